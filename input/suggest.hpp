@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace weft {
+
+/// The end of a message about an unknown word: "did you mean 'size'?" if one of `known` is near,
+/// else "expected one of: ...".
+std::string suggest(std::string_view word, const std::vector<std::string_view>& known);
+
+}  // namespace weft

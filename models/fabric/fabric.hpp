@@ -1,0 +1,98 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "sim/event_queue.hpp"
+#include "sim/observer.hpp"
+#include "sim/resource.hpp"
+
+namespace weft {
+
+struct Train;
+
+/// The adapters at the edge of a fabric.
+class FabricClient {
+ public:
+  /// `train` has begun to leave its source port, which can start another at `free_at`.
+  /// May be called from inside Fabric::send.
+  virtual void departed(Train& train, Time free_at) = 0;
+  /// The first packet of `train` has wholly reached its destination port, and `train.at.tail` says
+  /// when the last will. Returns when the adapter's buffer will be clear of it: until then it holds
+  /// link credits. The train is the client's again, and may be reused at once.
+  virtual Time arrived(Train& train) = 0;
+  /// `train` was lost in a full buffer or on a dead link, and is the client's again.
+  virtual void dropped(Train& train) = 0;
+
+ protected:
+  ~FabricClient() = default;
+};
+
+/// One of a node's ports.
+struct NodePort {
+  int node = 0;
+  int port = 0;
+};
+
+/// Consecutive packets of one flow that travel as a unit. Adapters derive from it to add cargo.
+struct Train : Event {
+  NodePort from;
+  NodePort to;
+  Bytes size;    // on the wire, headers included
+  Bytes packet;  // the first packet, on the wire
+  /// Given to `send`: when the first and the last packet are ready to leave. Then the fabric's.
+  Passage at;
+  std::uint32_t flow = 0;  // a hash of the connection, for ECMP
+  Trail trail{};
+  /// Set by the fabric if other traffic shared a link: the sender then keeps its trains short.
+  bool contended = false;
+
+  // The fabric's own, while the train is in it.
+  Train* next = nullptr;
+  class Fabric* carrier = nullptr;
+  std::int32_t link = 0;
+
+  void fire() final;
+
+ protected:
+  ~Train() = default;
+};
+
+/// The load on one direction of a link over a run.
+struct LinkLoad {
+  std::string from;
+  std::string to;
+  Bytes bytes;
+  Time busy;
+};
+
+/// Moves bytes between nodes' ports and calls back. With Engine, the seam for a second engine.
+class Fabric {
+ public:
+  virtual ~Fabric() = default;
+
+  /// Queues `train` at its source port, first in first out. `train.at.head` is not in the past.
+  virtual void send(Train& train) = 0;
+
+  /// How long a short packet takes between two ports when nothing is in its way.
+  [[nodiscard]] virtual Time latency(NodePort from, NodePort to) const = 0;
+  /// The rate of the cable at `port`; a degraded link differs from the rest.
+  [[nodiscard]] virtual Rate rate(NodePort port) const = 0;
+
+  /// From now on the cable at `port` carries nothing.
+  virtual void fail(NodePort port) = 0;
+
+  [[nodiscard]] virtual std::vector<LinkLoad> busiest_links(std::size_t most) const = 0;
+  /// Why trains are stuck once no event is left (a dead link, a credit loop), or "" if none are.
+  [[nodiscard]] virtual std::string blockage() const = 0;
+
+  /// A train that the fabric scheduled is due.
+  virtual void advance(Train& train) = 0;
+};
+
+inline void Train::fire() {
+  carrier->advance(*this);
+}
+
+}  // namespace weft

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "models/host/buffer.hpp"
+
+namespace weft {
+
+class Placement;
+struct CollectiveRules;
+
+enum class Collective : std::uint8_t {
+  barrier,
+  bcast,
+  reduce,
+  allreduce,
+  allgather,
+  alltoall,
+  alltoallv,
+  reduce_scatter,
+  gather,
+  scatter,
+};
+
+/// As a scenario spells it.
+const char* name_of(Collective collective);
+
+/// An index into the table of algorithms; see algorithms.hpp.
+enum class Algorithm : std::uint8_t { library_choice };
+
+/// A group of ranks with its own matching context. Made once and shared by its members.
+struct Communicator {
+  int context = 0;  // 0 is the world; no two communicators of a run share one
+  /// World ranks, in the communicator's order; empty for the world.
+  std::vector<int> members;
+};
+
+struct CollectiveCall {
+  Collective kind = Collective::barrier;
+  Algorithm algorithm = Algorithm::library_choice;
+  Bytes size;  // as OSU counts it
+  int root = 0;
+  const Communicator* communicator = nullptr;  // null for the world
+  int rank = 0;                                // the caller's, in the communicator
+  /// For alltoallv, the bytes sent to each member; alive until the call ends.
+  const std::vector<Bytes>* sizes = nullptr;
+};
+
+/// One thing that a rank does in a collective.
+struct Action {
+  enum class Kind : std::uint8_t { send, receive, copy, reduce };
+
+  Kind kind = Kind::send;
+  int peer = 0;  // a world rank
+  Bytes size;
+  Buffer source;  // of a send, copy or reduce
+  Buffer target;  // of a receive, copy or reduce
+};
+
+/// One rank's part in one collective, unfolded a round at a time. A round's actions start in order,
+/// without blocking; the next round starts when all of them are complete.
+class Schedule {
+ public:
+  virtual ~Schedule() = default;
+
+  /// Appends the next round to the empty `round`. Returns false once there is none.
+  virtual bool next_round(std::vector<Action>& round) = 0;
+};
+
+/// Chooses algorithms by a library's rules, for the ranks of one run.
+class CollectivePlanner {
+ public:
+  CollectivePlanner(const CollectiveRules& rules, const Placement& placement);
+  ~CollectivePlanner();
+
+  [[nodiscard]] std::unique_ptr<Schedule> plan(const CollectiveCall& call);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace weft

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "models/mpi/collectives/collective.hpp"
+#include "sim/error.hpp"
+
+namespace weft {
+
+inline constexpr int any_source = -1;
+inline constexpr int any_tag = -1;
+
+enum class SendMode : std::uint8_t { standard, sync, ready };
+
+enum class Call : std::uint8_t {
+  send,
+  isend,
+  recv,
+  irecv,
+  sendrecv,
+  waitall,  // every open request of the thread
+  wait,     // every open request named `request`
+  waitany,  // one of the open requests named `request`
+  test,     // one poll; like waitany, but returns whether or not one is complete
+  compute,
+  collective,
+  end,
+};
+
+struct SendArguments {
+  int to = 0;  // a world rank
+  int tag = 0;
+  Bytes size;
+  SendMode mode = SendMode::standard;
+  std::int32_t buffer = Buffer::send;
+};
+
+struct ReceiveArguments {
+  int from = 0;  // a world rank, or any_source
+  int tag = 0;
+  Bytes capacity = Bytes::limit();
+  std::int32_t buffer = Buffer::receive;
+};
+
+/// One call that a program makes. Only the fields that `call` needs are read.
+struct Operation {
+  Call call = Call::end;
+  int line = 0;
+  int context = 0;  // of a point-to-point call's communicator
+  /// The name of an isend's or irecv's request, or of those to wait for; 0 is none. Many open
+  /// requests may share a name.
+  int request = 0;
+  SendArguments send;
+  ReceiveArguments receive;
+  /// Of a compute. On a wait it makes a test loop, with this much computing between the tests.
+  Time duration;
+  CollectiveCall collective;
+};
+
+/// What a program can know about the call that it has just made.
+struct CallStatus {
+  Time now;
+  /// After a test or waitany: whether a request was completed.
+  bool done = false;
+  /// Of the last receive that the thread completed.
+  int source = 0;
+  int tag = 0;
+  Bytes size;
+};
+
+/// The calls of one thread of one rank, made up as they are asked for.
+class StepSource {
+ public:
+  virtual ~StepSource() = default;
+
+  /// Fills in the next call, which is Call::end at the end. Peers, tags and sizes are in range.
+  virtual void next(const CallStatus& status, Operation& operation) = 0;
+};
+
+/// The programs of all ranks, for one run.
+class Workload {
+ public:
+  virtual ~Workload() = default;
+
+  /// How many threads each rank runs.
+  [[nodiscard]] virtual int threads() const = 0;
+  [[nodiscard]] virtual std::unique_ptr<StepSource> start(int rank, int thread) = 0;
+  /// Where `Operation::line` of a rank is, for errors and hang reports.
+  [[nodiscard]] virtual Location locate(int rank, int line) const = 0;
+};
+
+}  // namespace weft

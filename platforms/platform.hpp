@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "input/quantity.hpp"
+#include "input/yaml.hpp"
+
+namespace weft {
+
+struct ClusterParams;
+
+/// A dotted key and its value, from `--set`, a sweep or a case's `set`.
+struct Setting {
+  std::string key;
+  Yaml value;
+};
+
+/// A parameter's value in bytes, seconds or bytes a second, or as a plain number.
+struct FittedValue {
+  std::string key;
+  double value = 0;
+};
+
+/// A parameter that calibration may move.
+struct Tunable {
+  std::string key;
+  Dimension dimension = Dimension::number;
+  double value = 0;  // at present
+  double min = 0;
+  double max = 0;
+  /// The prior: the catalogue's value is expected to be right within this factor.
+  double spread = 0;
+  /// A size at which behaviour switches: found by search, since it has no gradient.
+  bool threshold = false;
+};
+
+/// A checked description of a cluster. Immutable, cheap to copy and safe to share between threads.
+class Platform {
+ public:
+  /// `reference` is a built-in name, a path, or a platform written in place.
+  static Platform load(const Yaml& reference);
+
+  /// Whether `key` is a platform key, or a library's own name for one.
+  static bool is_key(const std::string& key);
+
+  [[nodiscard]] Platform with(const std::vector<Setting>& settings) const;
+  /// Keeps each value with the part (host, adapter or library) that it belongs to. Quick, since
+  /// calibration calls it for every trial.
+  [[nodiscard]] Platform with_fitted(const std::vector<FittedValue>& values) const;
+  /// As a job of `ranks` ranks sees it: some of a library's defaults change with job size.
+  [[nodiscard]] Platform for_job(int ranks) const;
+
+  [[nodiscard]] const std::string& name() const;
+  [[nodiscard]] const ClusterParams& params() const;
+  [[nodiscard]] int nodes() const;
+  [[nodiscard]] int cores_per_node() const;
+  /// A numeric parameter, in the units of FittedValue.
+  [[nodiscard]] double number(const std::string& key) const;
+  /// The library's own name for the setting `key`, or "".
+  [[nodiscard]] std::string native_name(const std::string& key) const;
+  /// Those of its transport, less any that the user has set.
+  [[nodiscard]] std::vector<Tunable> tunables() const;
+  /// What the user should be told, such as fitted values dropped with their part.
+  [[nodiscard]] const std::vector<std::string>& notices() const;
+
+  /// As a platform file that stands alone. `fitted_to`, if present, is kept as its record.
+  [[nodiscard]] Yaml to_file(const Yaml& fitted_to = {}) const;
+
+ private:
+  struct State;
+  std::shared_ptr<const State> state_;
+};
+
+}  // namespace weft

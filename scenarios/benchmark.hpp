@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "models/host/placement.hpp"
+#include "platforms/platform.hpp"
+
+namespace weft {
+
+class Scenario;
+
+/// A scenario with a `size` parameter and one metric: a standard benchmark.
+/// Compiled once, cheap to copy and safe to share between threads.
+class Benchmark {
+ public:
+  /// A built-in name such as "osu_latency", or a path.
+  static Benchmark load(const std::string& name_or_path, const Location& named_at);
+  static bool is_builtin(const std::string& name);
+
+  [[nodiscard]] const std::string& name() const;
+  /// "us" or "MB/s".
+  [[nodiscard]] const std::string& unit() const;
+  /// The sizes that the real tool runs.
+  [[nodiscard]] std::vector<Bytes> default_sizes() const;
+
+  /// The figure that the real tool would print, in `unit()`. Refuses a shape that the platform or
+  /// the benchmark cannot run.
+  [[nodiscard]] double predict(const Platform& platform, const JobShape& shape, Bytes size) const;
+
+ private:
+  std::shared_ptr<const Scenario> scenario_;
+};
+
+}  // namespace weft
