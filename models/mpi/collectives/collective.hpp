@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <vector>
@@ -24,11 +25,38 @@ enum class Collective : std::uint8_t {
   scatter,
 };
 
+inline constexpr std::size_t collective_count = 10;
+
 /// As a scenario spells it.
 const char* name_of(Collective collective);
 
-/// An index into the table of algorithms; see algorithms.hpp.
-enum class Algorithm : std::uint8_t { library_choice };
+/// algorithms.hpp says which collective has which.
+enum class Algorithm : std::uint8_t {
+  library_choice,
+  binary,
+  binomial,
+  bruck,
+  butterfly,
+  chain,
+  dissemination,
+  k_nomial,
+  linear,
+  linear_nonblocking,
+  linear_sync,
+  neighbour_exchange,
+  pairwise,
+  pipeline,
+  rabenseifner,
+  recursive_doubling,
+  recursive_halving,
+  ring,
+  scatter_doubling,
+  scatter_ring,
+  scattered,
+  segmented_ring,
+  split_binary,
+  two_process,
+};
 
 /// A group of ranks with its own matching context. Made once and shared by its members.
 struct Communicator {

@@ -1,0 +1,91 @@
+#include "models/mpi/collectives/algorithms.hpp"
+
+#include <array>
+
+namespace weft {
+
+const char* name_of(Collective collective) {
+  static constexpr std::array<const char*, collective_count> names = {
+      "barrier",  "bcast",     "reduce",         "allreduce", "allgather",
+      "alltoall", "alltoallv", "reduce_scatter", "gather",    "scatter"};
+  return names.at(static_cast<std::size_t>(collective));
+}
+
+const char* name_of(Algorithm algorithm) {
+  static constexpr std::array names = {"library-choice",
+                                       "binary",
+                                       "binomial",
+                                       "bruck",
+                                       "butterfly",
+                                       "chain",
+                                       "dissemination",
+                                       "k-nomial",
+                                       "linear",
+                                       "linear-nonblocking",
+                                       "linear-sync",
+                                       "neighbour-exchange",
+                                       "pairwise",
+                                       "pipeline",
+                                       "rabenseifner",
+                                       "recursive-doubling",
+                                       "recursive-halving",
+                                       "ring",
+                                       "scatter-doubling",
+                                       "scatter-ring",
+                                       "scattered",
+                                       "segmented-ring",
+                                       "split-binary",
+                                       "two-process"};
+  return names.at(static_cast<std::size_t>(algorithm));
+}
+
+std::optional<Collective> collective_named(std::string_view name) {
+  for (std::size_t i = 0; i < collective_count; ++i) {
+    if (name == name_of(static_cast<Collective>(i))) return static_cast<Collective>(i);
+  }
+  return std::nullopt;
+}
+
+std::vector<Algorithm> algorithms_of(Collective collective) {
+  using enum Algorithm;
+  switch (collective) {
+    case Collective::barrier:
+      return {dissemination, bruck, recursive_doubling, binomial, linear, two_process};
+    case Collective::bcast:
+      return {binomial, k_nomial, binary,           split_binary, chain,
+              pipeline, linear,   scatter_doubling, scatter_ring};
+    case Collective::reduce:
+      return {binomial, k_nomial, binary, chain, pipeline, linear, rabenseifner};
+    case Collective::allreduce:
+      return {recursive_doubling, rabenseifner, ring, segmented_ring, binomial, linear};
+    case Collective::allgather:
+      return {recursive_doubling, bruck, ring, neighbour_exchange, two_process, linear};
+    case Collective::alltoall:
+      return {bruck, pairwise, scattered, linear, linear_sync, two_process};
+    case Collective::alltoallv:
+      return {pairwise, scattered, linear};
+    case Collective::reduce_scatter:
+      return {recursive_halving, recursive_doubling, butterfly, pairwise, ring, binomial, linear};
+    case Collective::gather:
+      return {binomial, linear, linear_sync};
+    case Collective::scatter:
+      return {binomial, linear, linear_nonblocking};
+  }
+  return {};
+}
+
+std::vector<std::string> algorithm_names(Collective collective) {
+  std::vector<std::string> names;
+  for (const Algorithm algorithm : algorithms_of(collective))
+    names.emplace_back(name_of(algorithm));
+  return names;
+}
+
+std::optional<Algorithm> algorithm_named(Collective collective, std::string_view name) {
+  for (const Algorithm algorithm : algorithms_of(collective)) {
+    if (name == name_of(algorithm)) return algorithm;
+  }
+  return std::nullopt;
+}
+
+}  // namespace weft
