@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "cli/command.hpp"
+#include "cli/output.hpp"
+#include "models/host/placement.hpp"
+#include "platforms/platform.hpp"
+
+namespace weft {
+
+/// The flags that mean the same to every command.
+namespace flags {
+Option platform();
+Option nodes();
+Option per_node();
+Option ranks();
+Option map_by();
+Option set();
+Option format();
+Option jobs();
+Option seed();
+/// `-o`, `--output`; required.
+Option output(std::string help);
+}  // namespace flags
+
+/// Whichever of --nodes, --per-node, --ranks and --map-by were given. Counts are at least 1.
+struct ShapeFlags {
+  std::optional<int> nodes;
+  std::optional<int> per_node;
+  std::optional<int> ranks;
+  std::optional<MapBy> map_by;
+};
+
+ShapeFlags shape_of(const Arguments& arguments);
+/// Each --set, in order. A value that starts with a bracket or brace is a YAML list or map.
+std::vector<Setting> settings_of(const Arguments& arguments);
+Format format_of(const Arguments& arguments);
+/// 0, if not given: one for each core.
+int jobs_of(const Arguments& arguments);
+std::optional<std::uint64_t> seed_of(const Arguments& arguments);
+
+/// The platform at `reference` with every --set applied; prints its notices.
+Platform platform_of(const Yaml& reference, const Arguments& arguments);
+
+}  // namespace weft

@@ -1,0 +1,7 @@
+#include "platforms/parameters/declarations.hpp"
+
+namespace weft {
+
+void declare_mpi(Declarations& /*d*/, ClusterParams& /*params*/) {}
+
+}  // namespace weft
