@@ -51,7 +51,8 @@ struct Train : Event {
   // The fabric's own, while the train is in it.
   Train* next = nullptr;
   class Fabric* carrier = nullptr;
-  std::int32_t link = 0;
+  std::int32_t link = 0;  // the last that it took
+  std::uint8_t lane = 0;
 
   void fire() final;
 
@@ -72,7 +73,8 @@ class Fabric {
  public:
   virtual ~Fabric() = default;
 
-  /// Queues `train` at its source port, first in first out. `train.at.head` is not in the past.
+  /// Queues `train` at its source port. `train.at.head` is not in the past. Trains with the same
+  /// ports and flow arrive in order; a lone packet may pass a long train of another flow.
   virtual void send(Train& train) = 0;
 
   /// How long a short packet takes between two ports when nothing is in its way.
