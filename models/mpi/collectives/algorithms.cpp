@@ -15,6 +15,7 @@ const char* name_of(Algorithm algorithm) {
   static constexpr std::array names = {"library-choice",
                                        "binary",
                                        "binomial",
+                                       "binomial-doubling",
                                        "bruck",
                                        "butterfly",
                                        "chain",
@@ -52,8 +53,8 @@ std::vector<Algorithm> algorithms_of(Collective collective) {
     case Collective::barrier:
       return {dissemination, bruck, recursive_doubling, binomial, linear, two_process};
     case Collective::bcast:
-      return {binomial, k_nomial, binary,           split_binary, chain,
-              pipeline, linear,   scatter_doubling, scatter_ring};
+      return {binomial, binomial_doubling, k_nomial, binary,           split_binary,
+              chain,    pipeline,          linear,   scatter_doubling, scatter_ring};
     case Collective::reduce:
       return {binomial, k_nomial, binary, chain, pipeline, linear, rabenseifner};
     case Collective::allreduce:
