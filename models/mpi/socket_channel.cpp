@@ -1,0 +1,336 @@
+#include "models/mpi/socket_channel.hpp"
+
+#include <fmt/core.h>
+
+#include <deque>
+#include <optional>
+
+#include "models/cluster_params.hpp"
+#include "models/host/memory.hpp"
+#include "models/host/placement.hpp"
+#include "models/mpi/fault.hpp"
+#include "models/mpi/job_report.hpp"
+#include "models/nic/tcp/stream.hpp"
+#include "sim/random.hpp"
+
+namespace weft {
+namespace {
+
+constexpr std::size_t links_reported = 10;
+/// Linux's ip_local_port_range.
+constexpr std::uint64_t first_ephemeral_port = 32768;
+constexpr std::uint64_t ephemeral_ports = 28232;
+
+class SocketChannel;
+
+/// A stream, and how far the packets on it have got.
+struct Rail {
+  std::unique_ptr<TcpStream> stream;  // made on first use
+  Bytes announced;                    // the end of the last packet that wholly arrived
+  Bytes read;
+};
+
+/// The sockets from one rank to another: one for each rail.
+struct Socket final : Connection, StreamClient {
+  void readable(const Segment& segment) override;
+  void acknowledged(Trail trail) override;
+
+  std::vector<Rail> rails;
+  Fifo<Packet> in_flight;
+  std::int64_t unread_packets = 0;
+  Bytes room_wanted;  // by a packet that was refused
+  Time last_read = Time(-1);
+  /// When the receiver, on its own clock, could begin to read the first packet in flight.
+  std::optional<Time> first_bytes;
+  /// What the receiver copied out while it was waiting for the rest.
+  Bytes read_ahead;
+};
+
+class SocketChannel final : public Channel {
+ public:
+  explicit SocketChannel(const ChannelContext& context)
+      : Channel(context.cluster.mpi.network),
+        context_(context),
+        costs_(context.cluster.tcp.costs),
+        ethernet_({context.cluster, context.placement.nodes(), context.engine, context.events,
+                   context.buses, context.observer, context.seed}),
+        tcp_{context.cluster.tcp, context.cluster.fabric.granularity, context.events, ethernet_,
+             context.observer},
+        send_buffer_(ethernet_.framing().socket_buffer(context.cluster.tcp.send_buffer)),
+        last_call_(static_cast<std::size_t>(context.placement.ranks())) {
+    for (const Fault& fault : context.faults) {
+      if (fault.kind == FaultKind::link_down) ethernet_.fail_at({fault.node, fault.port}, fault.at);
+    }
+  }
+
+  Connection& connect(int from, int to) override {
+    const bool one_rail = tcp_.params.bonding.enabled() || node_of(from) == node_of(to);
+    Socket& socket = sockets_.emplace_back();
+    socket.rails.resize(one_rail ? 1 : static_cast<std::size_t>(context_.cluster.fabric.rails()));
+    return socket;
+  }
+
+  /// A packet longer than half the buffer needs only that half: the rest follows as it drains.
+  bool has_room(const Packet& packet) override {
+    Socket& socket = socket_of(packet);
+    const Bytes wanted = std::min(packet.size, send_buffer_ / 2);
+    if (room(socket) >= wanted) return true;
+    // Linux wakes a writer once a third of the buffer is free.
+    socket.room_wanted = std::max(wanted, send_buffer_ / 3);
+    return false;
+  }
+
+  void load(Packet& packet, Buffer source, Cpu& cpu) override {
+    enter_kernel(cpu);
+    loading_ = {&packet, cpu};
+    context_.memory.copy(cpu, packet.payload, source, costs_.copy_rate);
+    loading_.end = cpu.now;
+    leave_kernel(cpu);
+  }
+
+  void post(Packet& packet, Cpu& cpu) override {
+    enter_kernel(cpu);
+    // A copy just made is part of this call, and the first burst goes before the last is copied.
+    const bool just_loaded = loading_.packet == &packet && loading_.end == cpu.now;
+    Cpu start = just_loaded ? loading_.start : cpu;
+    Socket& socket = socket_of(packet);
+    socket.in_flight.push(packet);
+    const Time copy = cpu.now - start.now;
+    for (std::size_t rail = 0; rail < socket.rails.size(); ++rail) {
+      const Bytes size = share(packet, rail);
+      if (size > Bytes()) write(socket, rail, size, copy.scaled(ratio(size, packet.size)), start);
+    }
+    cpu.spend(Delay::overhead, std::max(start.now - cpu.now, Time()));
+    loading_.packet = nullptr;
+    leave_kernel(cpu);
+  }
+
+  void take(Packet& packet, Cpu& cpu) override {
+    Socket& socket = socket_of(packet);
+    // A rank that comes late was not waiting, and so has read that much less ahead.
+    const Time late =
+        std::min(cpu.now - packet.ready, own_clock(cpu.rank, cpu.now) - last_call(cpu.rank));
+    socket.read_ahead -= std::min(socket.read_ahead, copied_in(late));
+    enter_kernel(cpu);
+    // One read takes all that has arrived.
+    if (packet.ready > socket.last_read) {
+      socket.last_read = cpu.now;
+      cpu.spend(Delay::overhead, costs_.system_call);
+    }
+    --socket.unread_packets;
+    for (std::size_t rail = 0; rail < socket.rails.size(); ++rail) {
+      socket.rails[rail].read += share(packet, rail);
+    }
+    open_window(socket, cpu.now, cpu.trail);
+    leave_kernel(cpu);
+  }
+
+  void unload(Packet& packet, Buffer target, Cpu& cpu) override {
+    Socket& socket = socket_of(packet);
+    const Bytes already = std::min(socket.read_ahead, packet.payload);
+    socket.read_ahead -= already;
+    enter_kernel(cpu);
+    context_.memory.copy(cpu, packet.payload - already, target, costs_.copy_rate);
+    leave_kernel(cpu);
+  }
+
+  [[nodiscard]] std::string blockage(const Connection& connection) const override {
+    for (const Rail& rail : static_cast<const Socket&>(connection).rails) {
+      if (!rail.stream || !rail.stream->gave_up()) continue;
+      const std::string cause = ethernet_.fabric().blockage();
+      return fmt::format("TCP from rank {} to rank {} gave up after {} retransmission timeouts{}{}",
+                         connection.from, connection.to, tcp_.params.retries,
+                         cause.empty() ? "" : ": ", cause);
+    }
+    return {};
+  }
+
+  void report(JobReport& report) const override {
+    report.retransmissions += tcp_.retransmissions;
+    report.busiest_links = ethernet_.fabric().busiest_links(links_reported);
+  }
+
+  void readable(Socket& socket, const Segment& segment) {
+    if (socket.unread_packets == 0) read_ahead(socket, segment);
+    while (!socket.in_flight.empty() && has_arrived(socket.in_flight.front())) {
+      Packet& packet = socket.in_flight.pop();
+      for (std::size_t rail = 0; rail < socket.rails.size(); ++rail) {
+        socket.rails[rail].announced += share(packet, rail);
+      }
+      ++socket.unread_packets;
+      socket.first_bytes.reset();
+      packet.ready = context_.events.now();
+      packet.trail = segment.trail;
+      context_.client.arrived(packet);
+    }
+    open_window(socket, context_.events.now(), segment.trail);
+  }
+
+  void acknowledged(Socket& socket, Trail trail) {
+    if (socket.room_wanted == Bytes() || room(socket) < socket.room_wanted) return;
+    socket.room_wanted = Bytes();
+    context_.client.unblocked(socket, trail);
+  }
+
+ private:
+  struct Loading {
+    const Packet* packet = nullptr;
+    Cpu start;
+    Time end{};
+  };
+
+  static Socket& socket_of(const Packet& packet) {
+    return static_cast<Socket&>(*packet.connection);
+  }
+
+  /// Fragments of long messages are striped over all rails. Other packets keep to one for each
+  /// pair.
+  static Bytes share(const Packet& packet, std::size_t rail) {
+    const Socket& socket = socket_of(packet);
+    const Bytes size = std::max(packet.size, 1_B);
+    const std::size_t rails = socket.rails.size();
+    if (rails == 1) return size;
+    const Bytes stripe =
+        packet.kind == PacketKind::fragment ? size / static_cast<std::int64_t>(rails) : Bytes();
+    const bool home = rail == scramble(pair_of(socket)) % rails;
+    return home ? size - stripe * static_cast<std::int64_t>(rails - 1) : stripe;
+  }
+
+  /// The same for both directions.
+  static std::uint64_t pair_of(const Connection& connection) {
+    const auto [low, high] = std::minmax(connection.from, connection.to);
+    return static_cast<std::uint64_t>(low) << 32 | static_cast<std::uint32_t>(high);
+  }
+
+  static bool has_arrived(const Packet& packet) {
+    const std::vector<Rail>& rails = socket_of(packet).rails;
+    for (std::size_t rail = 0; rail < rails.size(); ++rail) {
+      const Bytes size = share(packet, rail);
+      if (size > Bytes() && rails[rail].stream->readable() < rails[rail].announced + size)
+        return false;
+    }
+    return true;
+  }
+
+  /// A receiver that has taken every whole packet reads the next as it comes, so a packet longer
+  /// than the window gets through.
+  static void open_window(Socket& socket, Time when, Trail trail) {
+    for (Rail& rail : socket.rails) {
+      if (!rail.stream) continue;
+      rail.stream->read_to(socket.unread_packets == 0 ? rail.stream->readable() : rail.read, when,
+                           trail);
+    }
+  }
+
+  [[nodiscard]] int node_of(int rank) const { return context_.placement.node_of(rank); }
+
+  [[nodiscard]] Bytes room(const Socket& socket) const {
+    Bytes taken;
+    for (const Rail& rail : socket.rails) {
+      if (rail.stream) taken = std::max(taken, rail.stream->unacknowledged());
+    }
+    return send_buffer_ - taken;
+  }
+
+  TcpStream& stream_of(Socket& socket, std::size_t rail) {
+    std::unique_ptr<TcpStream>& stream = socket.rails[rail].stream;
+    if (stream) return *stream;
+    Random random(context_.seed + rail, pair_of(socket));
+    const auto ephemeral_port = [&] {
+      return static_cast<std::uint16_t>(first_ephemeral_port + random.below(ephemeral_ports));
+    };
+    StreamPath path{{node_of(socket.from), ephemeral_port()},
+                    {node_of(socket.to), ephemeral_port()},
+                    static_cast<int>(rail),
+                    static_cast<std::uint32_t>(random.bits())};
+    if (socket.from > socket.to) std::swap(path.from.port, path.to.port);
+    stream = std::make_unique<TcpStream>(tcp_, path, socket);
+    if (socket.reverse != nullptr && socket.reverse != &socket) {
+      if (const auto& other = static_cast<Socket&>(*socket.reverse).rails[rail].stream) {
+        stream->pair_with(*other);
+      }
+    }
+    return *stream;
+  }
+
+  /// One system call, in which each burst is copied and sent down the stack in turn.
+  void write(Socket& socket, std::size_t rail, Bytes size, Time copy, Cpu& cpu) {
+    // On the loopback device the sender's core does the receiver's part too, in long bursts.
+    const bool loopback = node_of(socket.from) == node_of(socket.to);
+    const Bytes burst = loopback ? Framing::largest_burst : ethernet_.framing().burst();
+    const std::int64_t bursts = ceil_div(size, burst);
+    const Time each_burst = loopback ? costs_.send + costs_.receive : costs_.send;
+    cpu.spend(Delay::overhead, costs_.system_call + each_burst);
+    const Time rest = copy + each_burst * (bursts - 1);
+    const Time first = bursts == 1 ? copy : copy.scaled(ratio(burst, size));
+    stream_of(socket, rail).write(size, {cpu.now + first, cpu.now + rest}, cpu.trail);
+    cpu.spend(Delay::copy, rest);
+  }
+
+  /// A waiting receiver copies out each batch of frames while the next is on its way.
+  void read_ahead(Socket& socket, const Segment& segment) {
+    if (!socket.first_bytes) socket.first_bytes = own_clock(socket.to, segment.at.head);
+    Bytes earlier = Bytes() - ethernet_.framing().mss() * segment.last_batch;
+    for (const Rail& rail : socket.rails) {
+      if (rail.stream) earlier += rail.stream->readable() - rail.read;
+    }
+    const Time idle = own_clock(socket.to, context_.events.now()) -
+                      std::max(*socket.first_bytes, last_call(socket.to));
+    socket.read_ahead = std::clamp(earlier, Bytes(), copied_in(idle));
+  }
+
+  [[nodiscard]] Bytes copied_in(Time time) const {
+    if (time <= Time()) return {};
+    return 1_MiB.scaled(std::min(1e6, ratio(time, 1_MiB / costs_.copy_rate + Time(1))));
+  }
+
+  InterruptCore* interrupts_of(int rank) {
+    return ethernet_.interrupt_core(node_of(rank), context_.placement.core_of(rank));
+  }
+
+  /// A clock that stands still while interrupts have the rank's core.
+  Time own_clock(int rank, Time time) {
+    const InterruptCore* core = interrupts_of(rank);
+    return core == nullptr ? time : time - core->interrupt_time();
+  }
+
+  /// When the rank last left the kernel, on its own clock.
+  Time& last_call(int rank) { return last_call_[static_cast<std::size_t>(rank)]; }
+
+  void enter_kernel(Cpu& cpu) {
+    const InterruptCore* core = interrupts_of(cpu.rank);
+    if (core != nullptr && core->free_at() > cpu.now) {
+      cpu.spend(Delay::overhead, core->free_at() - cpu.now);
+    }
+  }
+
+  void leave_kernel(const Cpu& cpu) {
+    if (InterruptCore* core = interrupts_of(cpu.rank)) core->occupy_until(cpu.now);
+    last_call(cpu.rank) = own_clock(cpu.rank, cpu.now);
+  }
+
+  ChannelContext context_;
+  const StackCosts& costs_;
+  Ethernet ethernet_;
+  TcpContext tcp_;
+  Bytes send_buffer_;
+  std::deque<Socket> sockets_;
+  std::vector<Time> last_call_;
+  Loading loading_;
+};
+
+void Socket::readable(const Segment& segment) {
+  static_cast<SocketChannel*>(channel)->readable(*this, segment);
+}
+
+void Socket::acknowledged(Trail trail) {
+  static_cast<SocketChannel*>(channel)->acknowledged(*this, trail);
+}
+
+}  // namespace
+
+std::unique_ptr<Channel> make_socket_channel(const ChannelContext& context) {
+  return std::make_unique<SocketChannel>(context);
+}
+
+}  // namespace weft
