@@ -8,7 +8,8 @@ void TcpStream::take_data(Segment& segment) {
   const bool in_order = segment.data.begin == before && !arrived_.has_gaps();
   const Bytes duplicated = segment.data.size() - arrived_.missing(segment.data);
   const ByteRange stretch = arrived_.insert(segment.data);
-  longest_train_ = segment.contended ? Bytes() : std::max(longest_train_, segment.data.size() * 2);
+  // A single frame says little about whether the path is clear.
+  if (segment.contended || segment.frames > 1) train_length_.observe(segment.contended);
   if (readable() > before) client_.readable(segment);
 
   const StackCosts& costs = context_.params.costs;

@@ -5,9 +5,6 @@ namespace {
 
 /// Linux's TCP_RTO_MAX.
 constexpr Time longest_timeout = Time::seconds(120);
-/// A train grows from the first length to the last while it has its path to itself.
-constexpr std::int64_t shortest_train_frames = 4;
-constexpr std::int64_t longest_train_frames = 180;
 /// A train is acknowledged whole, so the window must hold several if the wire is to stay busy.
 constexpr std::int64_t trains_in_window = 6;
 
@@ -86,12 +83,10 @@ ByteRange TcpStream::next_new_data() {
 Bytes TcpStream::train_length() const {
   const Bytes mss = framing().mss();
   if (path_.from.node == path_.to.node) return framing().whole_frames(Framing::largest_burst);
-  if (context_.granularity == Granularity::packet) return mss;
   const Bytes window = std::min(
       {window_.congestion_window(), context_.params.send_buffer, context_.params.receive_buffer});
-  const Bytes length = std::min(longest_train_, window / trains_in_window);
-  return std::clamp(framing().whole_frames(length), mss * shortest_train_frames,
-                    mss * longest_train_frames);
+  const Bytes longest = mss * train_length_.packets(context_.granularity, mss);
+  return std::clamp(framing().whole_frames(window / trains_in_window), mss, longest);
 }
 
 /// Sends the first train of `data`.

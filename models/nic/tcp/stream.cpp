@@ -40,7 +40,7 @@ void TcpStream::received(Segment& segment) {
 /// The retransmission timer runs only once something has been lost, so healthy runs do not pay for
 /// it.
 void TcpStream::lost(const Segment& segment) {
-  longest_train_ = Bytes();
+  train_length_.observe(true);
   if (deadline_ == Time::never()) restart_timer();
   if (segment.data.empty() || reverse_ == nullptr) return;
   // It carried an acknowledgement too, which the other direction may be waiting for.

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "models/fabric/train_length.hpp"
 #include "models/nic/tcp/ethernet.hpp"
 #include "models/nic/tcp/send_window.hpp"
 
@@ -104,7 +105,7 @@ class TcpStream final : SegmentOwner {
   Bytes copied_;   // of what is written
   Bytes pushed_;   // before this, even a short frame goes at once
   Bytes on_ring_;  // given to the card, and not yet on the wire
-  Bytes longest_train_;
+  TrainLength train_length_;
   Bytes left_of_burst_;
   MemberPair members_;  // of the burst
   Time last_sent_;
