@@ -281,7 +281,8 @@ class SocketChannel final : public Channel {
 
   [[nodiscard]] Bytes copied_in(Time time) const {
     if (time <= Time()) return {};
-    return 1_MiB.scaled(std::min(1e6, ratio(time, 1_MiB / costs_.copy_rate + Time(1))));
+    return Bytes(
+        static_cast<std::int64_t>(time.in_seconds() * costs_.copy_rate.in_bytes_per_second()));
   }
 
   InterruptCore* interrupts_of(int rank) {
