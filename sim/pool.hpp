@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <memory>
 #include <new>
 #include <vector>
 
@@ -23,19 +22,23 @@ class Pool {
 
   void give_back(T& item) { free_.push_back(&item); }
 
+  /// Visits every slot, those not in use too, in the order they were first handed out.
+  template <class Visit>
+  void for_each(Visit visit) const {
+    for (const auto& block : blocks_) std::for_each(block.begin(), block.end(), visit);
+  }
+
  private:
   T& take_new() {
-    if (used_ == block_size_) {
-      block_size_ = std::clamp<std::size_t>(2 * block_size_, 16, 4096);
-      blocks_.push_back(std::make_unique<T[]>(block_size_));
+    if (blocks_.empty() || used_ == blocks_.back().size()) {
+      blocks_.emplace_back(std::clamp<std::size_t>(2 * used_, 8, 4096));
       used_ = 0;
     }
     return blocks_.back()[used_++];
   }
 
-  std::vector<std::unique_ptr<T[]>> blocks_;
+  std::vector<std::vector<T>> blocks_;
   std::vector<T*> free_;
-  std::size_t block_size_ = 0;
   std::size_t used_ = 0;
 };
 

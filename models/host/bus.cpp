@@ -23,7 +23,15 @@ Passage Buses::carry(int node, int card, Toward toward, Passage ready, Bytes siz
   const std::size_t index = lane(node, card, toward);
   const Time whole = duration(size);
   const Time first = size <= packet ? whole : duration(packet);
-  const Time start = lanes_[index].book(ready.head, whole);
+  Lane& own = lanes_[index];
+  Time start = own.book(ready.head, whole);
+  if (size > packet) {
+    own.train_until = start + whole;
+  } else if (ready.head < own.train_until) {
+    // Transactions interleave, so a lone packet shares the bus with a train and does not wait it
+    // out.
+    start = std::min(start, own.gaps.book(ready.head, whole * 2) + whole);
+  }
   // Read requests and acknowledgements travel the other way.
   if (!params_.shared) lanes_[index ^ 1].book(Time(), whole.scaled(params_.reverse_load));
   return {start + first, std::max(start + whole, ready.tail + first)};

@@ -29,12 +29,17 @@ class Buses {
   [[nodiscard]] Time duration(Bytes size) const;
 
  private:
+  struct Lane : Resource {
+    Time train_until;  // the end of the last transfer of many packets
+    Resource gaps;     // between its packets, where single packets go
+  };
+
   [[nodiscard]] std::size_t lane(int node, int card, Toward toward) const;
 
   BusParams params_;
   Rate rate_;
   int cards_;
-  std::vector<Resource> lanes_;
+  std::vector<Lane> lanes_;
 };
 
 }  // namespace weft

@@ -27,6 +27,7 @@ struct MemoryParams {
   Bytes cache;
   Rate copy_rate;
   Rate uncached_copy_rate;
+  Rate arrival_copy_rate;
   Rate bandwidth;
   Rate reduce_rate;
   CoreToCore same_socket;

@@ -6,6 +6,7 @@
 #include "models/host/buffer.hpp"
 #include "models/host/cpu.hpp"
 #include "models/mpi/packet.hpp"
+#include "sim/error.hpp"
 
 namespace weft {
 
@@ -76,13 +77,15 @@ class Channel {
   /// Copies the payload into the receiver's `target`, and frees the channel's buffer.
   virtual void unload(Packet& packet, Buffer target, Cpu& cpu) = 0;
 
-  /// Whether the sender is so far ahead that even short messages should wait for their receives.
-  [[nodiscard]] virtual bool congested(const Connection& /*connection*/) const { return false; }
+  /// Into how many parts, each for its own rail, a put or get is cut.
+  [[nodiscard]] virtual int stripes(Bytes /*size*/) const { return 1; }
   /// Makes `buffer` reachable by a put or get.
   virtual void expose(Buffer /*buffer*/, Bytes /*size*/, Cpu& /*cpu*/) {}
   /// Starts a put or get (by `packet.opcode`) between the caller's `local` and its peer's `remote`.
   /// Returns whether a packet posted next is sure to arrive after it.
-  virtual bool transfer(Packet& packet, Buffer local, Buffer remote, Cpu& cpu);
+  virtual bool transfer(Packet& /*packet*/, Buffer /*local*/, Buffer /*remote*/, Cpu& /*cpu*/) {
+    broken_invariant("this channel has no put or get");
+  }
 
   /// Why what was sent on `connection` cannot arrive, once no event is left; "" if all has.
   [[nodiscard]] virtual std::string blockage(const Connection& /*connection*/) const { return {}; }

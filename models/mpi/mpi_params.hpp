@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "sim/units.hpp"
@@ -16,6 +17,7 @@ enum class OnNode : std::uint8_t { shared_memory, network };
 /// How a library uses one channel.
 struct ProtocolParams {
   Bytes eager_limit;
+  Bytes blocking_eager_limit;
   Bytes counted_header;
   Bytes header;
   Rendezvous rendezvous = Rendezvous::copy;
@@ -23,6 +25,7 @@ struct ProtocolParams {
   Bytes fragment;
   Bytes direct_fragment;
   int pipeline_depth = 0;
+  int overflow_limit = 0;
   Time send_overhead;
   Time receive_overhead;
   Time rendezvous_overhead;
@@ -30,7 +33,9 @@ struct ProtocolParams {
   bool buffers_backlog = false;
   Waiting wait = Waiting::spin;
 
-  [[nodiscard]] Bytes largest_eager() const { return eager_limit - counted_header; }
+  [[nodiscard]] Bytes largest_eager(bool blocking) const {
+    return (blocking ? std::max(eager_limit, blocking_eager_limit) : eager_limit) - counted_header;
+  }
 };
 
 struct ShmParams {
@@ -38,6 +43,7 @@ struct ShmParams {
   Bytes queue;
   int cells = 0;
   Bytes inline_limit;
+  double inline_penalty = 1;
 };
 
 struct VerbsParams {
@@ -47,7 +53,6 @@ struct VerbsParams {
   Bytes stripe_from;
   int max_rails = 0;
   int send_queue = 0;
-  int overflow_limit = 0;
   int coalesce_from = 0;
   Time channel_overhead;
 
@@ -62,6 +67,7 @@ struct VerbsParams {
   int srq = 0;
   int srq_max = 0;
   int srq_limit = 0;
+  int srq_batch = 0;
   Time rnr_timer;
 
   Bytes buffer;

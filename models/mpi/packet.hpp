@@ -47,6 +47,7 @@ struct Packet : WorkRequest {
     Packet* coalesced;           // eager: the next message in the same work request
   };
   Bytes payload;
+  Bytes total;  // of the message; in a clear-to-send or finish, of the piece that it is about
   int context = 0;
   int tag = 0;
   int line = 0;
@@ -61,6 +62,9 @@ struct Connection {
   Channel* channel = nullptr;
   Connection* reverse = nullptr;  // null until that direction is used
   Fifo<Packet> backlog;           // packets that the channel had no room for
+  Request* assembling = nullptr;  // takes the further fragments of a long eager message
+  int backlog_length = 0;
+  bool flush_due = false;
 };
 
 }  // namespace weft

@@ -14,8 +14,6 @@ struct RdmaParams {
   Time fetch_time;
   Rate stream_rate;
   Rate inline_rate;
-  Bytes max_inline;
-  Bytes receive_inline;
   Bytes mtu;
   Time register_call;
   Time register_page;

@@ -2,6 +2,73 @@
 
 namespace weft {
 
-void declare_rdma(Declarations& /*d*/, ClusterParams& /*params*/) {}
+void declare_rdma(Declarations& d, ClusterParams& params) {
+  RdmaParams& rdma = params.rdma;
+  const auto add = [&](auto& field, Spec spec) {
+    spec.key = "network.adapter." + spec.key;
+    spec.owner = Owner::adapter;
+    spec.applies_to = AppliesTo::rdma;
+    d.add(field, std::move(spec));
+  };
+  d.part("adapter", {.key = "network.adapter",
+                     .help = "The network card; if not named, one that suits the link."});
+  add(rdma.latency, {.key = "latency",
+                     .fallback = "250ns",
+                     .min = "1ns",
+                     .max = "100us",
+                     .help = "Through the sending and the receiving adapter together.",
+                     .spread = 2.5});
+  add(rdma.request_time, {.key = "request_time",
+                          .fallback = "40ns",
+                          .min = "0.1ns",
+                          .max = "100us",
+                          .help = "What each work request costs its own queue pair.",
+                          .spread = 3});
+  add(rdma.message_gap, {.key = "message_gap",
+                         .fallback = "9ns",
+                         .min = "0.1ns",
+                         .max = "100us",
+                         .help = "One over the message rate of the whole card, each way.",
+                         .spread = 1.5});
+  add(rdma.fetch_time,
+      {.key = "fetch_time",
+       .fallback = "150ns",
+       .min = "1ns",
+       .max = "100us",
+       .help = "Starting the DMA of data that is not inline, beyond the bus's round trip.",
+       .spread = 3});
+  add(rdma.read_time, {.key = "read_time",
+                       .fallback = "100ns",
+                       .min = "1ns",
+                       .max = "100us",
+                       .help = "Turning an RDMA read round at the responder.",
+                       .spread = 3});
+  add(rdma.stream_rate, {.key = "stream_rate",
+                         .fallback = "13GB/s",
+                         .min = "10MB/s",
+                         .max = "1TB/s",
+                         .help = "The most that one queue pair can send.",
+                         .spread = 1.3});
+  add(rdma.inline_rate, {.key = "inline_rate",
+                         .fallback = "4GB/s",
+                         .min = "10MB/s",
+                         .max = "1TB/s",
+                         .help = "A core writing inline data to the card.",
+                         .spread = 3});
+  add(rdma.mtu, {.key = "mtu",
+                 .fallback = "4096",
+                 .min = "256",
+                 .max = "4096",
+                 .help = "The largest payload of a packet."});
+  add(rdma.register_call,
+      {.key = "register_call",
+       .fallback = "15us",
+       .max = "1s",
+       .help = "Registering a buffer: the system call and the card's command."});
+  add(rdma.register_page, {.key = "register_page",
+                           .fallback = "100ns",
+                           .max = "1ms",
+                           .help = "Pinning and translating each page of it."});
+}
 
 }  // namespace weft

@@ -1,0 +1,143 @@
+// Matching, and the eager protocol: data goes at once, and the receiver keeps it if it is early.
+
+#include <fmt/core.h>
+
+#include "models/mpi/library.hpp"
+
+namespace weft {
+namespace {
+
+/// Where the library parks the data of an unexpected message.
+Buffer temporary_for(const Packet& packet) {
+  return {Buffer::scratch, packet.total};
+}
+
+Envelope envelope_of(const Packet& packet) {
+  return {packet.context, packet.connection->from, packet.tag};
+}
+
+}  // namespace
+
+Packet& Library::make_envelope(PacketKind kind, Request& send) {
+  Packet& packet = kind == PacketKind::eager ? next_fragment(send, kind)
+                                             : make_packet(kind, *send.connection, &send);
+  packet.total = send.size;
+  packet.context = send.envelope.context;
+  packet.tag = send.envelope.tag;
+  packet.line = send.line;
+  return packet;
+}
+
+Packet& Library::next_fragment(Request& send, PacketKind kind) {
+  Packet& packet = make_packet(kind, *send.connection, &send);
+  packet.payload = std::min(send.unstarted, send.connection->channel->protocol().fragment);
+  packet.size += packet.payload;
+  packet.total = send.size;
+  packet.receive = send.partner;
+  send.unstarted -= packet.payload;
+  return packet;
+}
+
+void Library::send_eagerly(Request& send, Cpu& cpu) {
+  Packet& packet = make_envelope(PacketKind::eager, send);
+  const bool forced =
+      unbuffered_ && send.mode == SendMode::standard && !is_collective(send.envelope);
+  packet.wants_ack = send.awaits_match = send.mode == SendMode::sync || forced;
+  packet.ready_mode = send.mode == SendMode::ready;
+  if (packet.wants_ack) ++send.pending;
+  submit(packet, cpu);
+}
+
+void Library::start_receive(Request& receive, Cpu& cpu) {
+  ++counts_.receives.posted;
+  receive.kind = Request::Kind::receive;
+  Process& own = process(cpu.rank);
+  Request* early = own.unexpected.take_message_for(receive.envelope);
+  if (early == nullptr) return own.posted.push(receive);
+
+  --own.unexpected_count;
+  Packet& packet = *early->packet;
+  const Bytes received = early->size - early->missing;
+  if (packet.connection->assembling == early) packet.connection->assembling = &receive;
+  release(*early);
+  match(receive, packet, cpu);
+  if (packet.kind != PacketKind::eager) return dispose(packet, Buffer(), cpu);
+  if (!packet.loaded) memory_.copy(cpu, received, receive.buffer);
+  dispose(packet, receive.buffer, cpu);
+  deliver(receive, received, cpu);
+}
+
+void Library::on_envelope(Packet& packet, Cpu& cpu) {
+  Request* receive = process(cpu.rank).posted.take_receive_for(envelope_of(packet));
+  if (receive == nullptr) return keep_unexpected(packet, cpu);
+  match(*receive, packet, cpu);
+  if (packet.kind != PacketKind::eager) return dispose(packet, Buffer(), cpu);
+  const Bytes payload = packet.payload;
+  if (payload < packet.total) packet.connection->assembling = receive;
+  dispose(packet, receive->buffer, cpu);
+  deliver(*receive, payload, cpu);
+}
+
+void Library::keep_unexpected(Packet& packet, Cpu& cpu) {
+  if (packet.ready_mode && params_.discards_ready) {
+    count_unmatched(discarded_, packet, true);
+    packet.connection->assembling = nullptr;
+    return dispose(packet, temporary_for(packet), cpu);
+  }
+  Request& early = new_request();
+  early.kind = Request::Kind::unexpected;
+  early.envelope = envelope_of(packet);
+  early.packet = &packet;
+  early.buffer = temporary_for(packet);
+  early.size = packet.total;
+  early.missing = packet.total - packet.payload;
+  const bool in_parts = packet.kind == PacketKind::eager && early.missing > Bytes();
+  if (in_parts) packet.connection->assembling = &early;
+  Channel& channel = *packet.connection->channel;
+  if (in_parts || !channel.protocol().holds_unexpected) {
+    channel.unload(packet, early.buffer, cpu);
+    packet.loaded = false;
+  }
+  Process& own = process(cpu.rank);
+  own.unexpected.push(early);
+  counts_.peak_unexpected = std::max(counts_.peak_unexpected, ++own.unexpected_count);
+}
+
+void Library::match(Request& receive, const Packet& packet, Cpu& cpu) {
+  if (packet.total > receive.size) {
+    throw InputError(
+        workload_.locate(cpu.rank, receive.line),
+        fmt::format(
+            "rank {} has room for {}, but rank {} sends it {} (at {}); make the sizes agree",
+            cpu.rank, to_text(receive.size), packet.connection->from, to_text(packet.total),
+            workload_.locate(packet.connection->from, packet.line).text()));
+  }
+  receive.matched = true;
+  receive.envelope = envelope_of(packet);
+  receive.connection = packet.connection;
+  receive.size = receive.missing = packet.total;
+  receive.buffer.extent = std::max(receive.buffer.extent, packet.total);
+  if (packet.kind == PacketKind::request_to_send) {
+    receive.partner = packet.send;
+    packet.send->matched = true;
+    accept_rendezvous(receive, cpu);
+  } else if (packet.wants_ack) {
+    packet.send->matched = true;
+    submit(make_packet(PacketKind::sync_ack, reverse_of(*packet.connection), packet.send), cpu);
+  }
+}
+
+void Library::on_fragment(Packet& packet, Cpu& cpu) {
+  Connection& connection = *packet.connection;
+  Request* receive = packet.receive != nullptr ? packet.receive : connection.assembling;
+  // The rest of a ready-mode message that was thrown away.
+  if (receive == nullptr) return dispose(packet, temporary_for(packet), cpu);
+  const Bytes payload = packet.payload;
+  if (receive == connection.assembling && payload == receive->missing) {
+    connection.assembling = nullptr;
+  }
+  dispose(packet, receive->buffer, cpu);
+  deliver(*receive, payload, cpu);
+}
+
+}  // namespace weft

@@ -1,0 +1,186 @@
+#include "models/mpi/job.hpp"
+
+#include <deque>
+
+#include "models/cluster_params.hpp"
+#include "models/engine.hpp"
+#include "models/mpi/hang.hpp"
+
+namespace weft {
+namespace {
+
+/// One run: puts threads on cores, wakes them for the library, and reports.
+class Job final : LibraryClient {
+ public:
+  Job(const ClusterParams& cluster, const JobShape& shape, Workload& workload,
+      const JobOptions& options);
+
+  JobReport run();
+
+ private:
+  void attention(int rank, Trail trail) override;
+
+  void start_rank(int rank);
+  void share_cores();
+  void report_cpu_use(JobReport& report) const;
+  std::span<Thread> threads_of(int rank);
+  /// Calls `visit(thread, core)` for the programs' threads, with cores numbered through the job.
+  template <class Threads, class Visit>
+  void for_each_seat(Threads& threads, Visit visit) const;
+  [[nodiscard]] std::size_t cores() const;
+
+  const ClusterParams& cluster_;
+  Workload& workload_;
+  const JobOptions& options_;
+  const Engine& engine_;
+  Placement placement_;
+  int program_threads_;
+  int per_rank_;  // with the progress thread, which comes last and has a core to itself
+  EventQueue events_;
+  Library library_;
+  CollectivePlanner planner_;
+  ThreadContext context_;
+  std::vector<Thread> threads_;
+  std::deque<SharedCore> shared_cores_;
+};
+
+Job::Job(const ClusterParams& cluster, const JobShape& shape, Workload& workload,
+         const JobOptions& options)
+    : cluster_(cluster),
+      workload_(workload),
+      options_(options),
+      engine_(options.engine != nullptr ? *options.engine : native_engine()),
+      placement_(shape, cluster.host.sockets, cluster.host.cores_per_socket),
+      program_threads_(workload.threads()),
+      per_rank_(program_threads_ + static_cast<int>(cluster.mpi.progress == Progress::async)),
+      library_(cluster, placement_, workload, options, engine_, events_, *this),
+      planner_(cluster.collectives, placement_),
+      context_{cluster, events_, library_, *this, planner_, per_rank_ > 1},
+      threads_(static_cast<std::size_t>(shape.ranks) * static_cast<std::size_t>(per_rank_)) {
+  for (int rank = 0; rank < shape.ranks; ++rank) start_rank(rank);
+  share_cores();
+}
+
+std::span<Thread> Job::threads_of(int rank) {
+  const auto count = static_cast<std::size_t>(per_rank_);
+  return std::span(threads_).subspan(static_cast<std::size_t>(rank) * count, count);
+}
+
+void Job::start_rank(int rank) {
+  std::vector<Interruptions::Pause> pauses;
+  for (const Fault& fault : options_.faults) {
+    if (fault.kind == FaultKind::paused_rank && fault.rank == rank) {
+      pauses.push_back({fault.at, fault.duration});
+    }
+  }
+  const KernelParams& kernel = cluster_.host.kernel;
+  const int node = placement_.node_of(rank);
+  const Cpu cpu = {.observer = options_.observer,
+                   .rank = rank,
+                   .node = node,
+                   .socket = node * cluster_.host.sockets + placement_.socket_of(rank)};
+  int index = 0;
+  for (Thread& thread : threads_of(rank)) {
+    thread.start(context_, cpu, index < program_threads_ ? workload_.start(rank, index) : nullptr);
+    ++index;
+    if (pauses.empty() && kernel.noise_duration == Time()) continue;
+    const auto stream = static_cast<std::uint64_t>(&thread - threads_.data());
+    thread.interrupt_by({kernel, Random(options_.seed, ~stream), pauses});
+  }
+}
+
+std::size_t Job::cores() const {
+  return static_cast<std::size_t>(placement_.nodes()) *
+         static_cast<std::size_t>(placement_.cores_per_node());
+}
+
+template <class Threads, class Visit>
+void Job::for_each_seat(Threads& threads, Visit visit) const {
+  const auto per_node = static_cast<std::size_t>(placement_.cores_per_node());
+  // A rank with one thread is bound to its core. Several threads are dealt round the node.
+  std::vector<std::size_t> dealt(static_cast<std::size_t>(placement_.nodes()));
+  for (std::size_t index = 0; index < threads.size(); ++index) {
+    if (static_cast<int>(index % static_cast<std::size_t>(per_rank_)) >= program_threads_) continue;
+    const int rank = threads[index].rank();
+    const auto node = static_cast<std::size_t>(placement_.node_of(rank));
+    const std::size_t core = program_threads_ == 1
+                                 ? static_cast<std::size_t>(placement_.core_of(rank))
+                                 : dealt[node]++ % per_node;
+    visit(threads[index], node * per_node + core);
+  }
+}
+
+void Job::share_cores() {
+  std::vector<int> load(cores());
+  for_each_seat(threads_, [&](Thread& /*thread*/, std::size_t core) { ++load[core]; });
+  std::unordered_map<std::size_t, SharedCore*> shared;
+  for_each_seat(threads_, [&](Thread& thread, std::size_t core) {
+    if (load[core] == 1) return;
+    SharedCore*& scheduler = shared[core];
+    if (scheduler == nullptr)
+      scheduler = &shared_cores_.emplace_back(cluster_.host.kernel, events_);
+    thread.share(*scheduler);
+  });
+}
+
+void Job::attention(int rank, Trail trail) {
+  const std::span<Thread> threads = threads_of(rank);
+  if (per_rank_ == 1) {
+    if (threads[0].idle()) threads[0].wake(events_.now(), trail);
+    return;
+  }
+  // One thread inside a blocking call is enough; failing that, whichever tests next.
+  for (Thread& thread : threads) {
+    if (!thread.polling() || thread.ended()) continue;
+    if (thread.idle()) thread.wake(events_.now(), trail);
+    return;
+  }
+  const bool all_ended = std::ranges::all_of(threads, &Thread::ended);
+  for (Thread& thread : threads) {
+    const bool is_progress = &thread - threads.data() == program_threads_;
+    if (thread.idle() && (thread.in_test_loop() || is_progress || all_ended)) {
+      thread.wake(events_.now(), trail);
+    }
+  }
+}
+
+void Job::report_cpu_use(JobReport& report) const {
+  std::vector<double> busy(cores());
+  std::vector<char> spinning(cores());
+  for_each_seat(threads_, [&](const Thread& thread, std::size_t core) {
+    const bool spins_on = !thread.ended() && thread.spinning();
+    const Time awake = thread.awake() + (spins_on ? report.time - thread.last_active() : Time());
+    if (report.time > Time()) busy[core] += ratio(awake, report.time);
+    if (spins_on) spinning[core] = 1;
+  });
+  const auto per_node = static_cast<std::size_t>(placement_.cores_per_node());
+  for (std::size_t core = 0; core < busy.size(); ++core) {
+    NodeUse& use = report.nodes[core / per_node];
+    use.cpu += std::min(1.0, busy[core]) / static_cast<double>(per_node);
+    use.cpu_in_hang += spinning[core] / static_cast<double>(per_node);
+  }
+}
+
+JobReport Job::run() {
+  engine_.run(events_);
+  JobReport report;
+  report.events = events_.scheduled();
+  report.nodes.resize(static_cast<std::size_t>(placement_.nodes()));
+  for (const Thread& thread : threads_) {
+    report.time = std::max(report.time, thread.last_active());
+    report.hung = report.hung || !thread.ended();
+  }
+  report_cpu_use(report);
+  library_.report(report);
+  if (report.hung) diagnose_hang(threads_, per_rank_, library_, workload_, report.hang);
+  return report;
+}
+
+}  // namespace
+
+JobReport run_job(const ClusterParams& cluster, const JobShape& shape, Workload& workload,
+                  const JobOptions& options) {
+  return Job(cluster, shape, workload, options).run();
+}
+
+}  // namespace weft

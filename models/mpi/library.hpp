@@ -1,0 +1,132 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <tuple>
+#include <vector>
+
+#include "models/host/bus.hpp"
+#include "models/host/memory.hpp"
+#include "models/mpi/channel.hpp"
+#include "models/mpi/connection_table.hpp"
+#include "models/mpi/job.hpp"
+#include "models/mpi/match_queue.hpp"
+#include "models/mpi/mpi_params.hpp"
+#include "sim/pool.hpp"
+
+namespace weft {
+
+/// The threads, as the library sees them.
+class LibraryClient {
+ public:
+  /// `rank` has something to poll, at the end of `trail`.
+  virtual void attention(int rank, Trail trail) = 0;
+
+ protected:
+  ~LibraryClient() = default;
+};
+
+/// The library's state in one rank.
+struct Process {
+  Fifo<Packet> inbox;  // arrivals and completions not yet polled
+  std::vector<Connection*> unblocked;
+  MatchQueue posted;
+  MatchQueue unexpected;
+  std::int64_t unexpected_count = 0;
+  ConnectionTable connections;
+  Time lock_free_at;
+  int node = 0;
+
+  [[nodiscard]] bool has_work() const { return !inbox.empty() || !unblocked.empty(); }
+};
+
+/// The point-to-point protocols of every rank: matching, eager and rendezvous, over any channel.
+/// It does nothing by itself. Threads call it, and it charges their clocks.
+/// library.cpp has the set-up and the queues, eager.cpp and rendezvous.cpp the protocols.
+class Library final : ChannelClient {
+ public:
+  Library(const ClusterParams& cluster, const Placement& placement, const Workload& workload,
+          const JobOptions& options, const Engine& engine, EventQueue& events,
+          LibraryClient& client);
+
+  Request& new_request() { return requests_.take(); }
+  void release(Request& request) {
+    request.kind = Request::Kind::unused;
+    requests_.give_back(request);
+  }
+
+  /// Each may complete the request before it returns.
+  void start_send(Request& send, int to, Cpu& cpu);
+  void start_receive(Request& receive, Cpu& cpu);
+  /// Deals with one item of the rank's work.
+  void poll(Cpu& cpu);
+
+  Process& process(int rank) { return processes_[static_cast<std::size_t>(rank)]; }
+  [[nodiscard]] const std::vector<Process>& processes() const { return processes_; }
+  [[nodiscard]] const Pool<Request>& requests() const { return requests_; }
+  Memory& memory() { return memory_; }
+  /// Whether two ranks talk through shared memory.
+  [[nodiscard]] bool shares_memory(int a, int b) const;
+
+  /// Adds the counts, the unmatched messages and what the channels have to say.
+  void report(JobReport& report) const;
+
+ private:
+  using UnmatchedKey = std::tuple<int, int, int, bool>;
+  using Unmatched = std::map<UnmatchedKey, UnmatchedMessages>;
+
+  void arrived(Packet& packet) override;
+  void completed(Packet& packet) override;
+  void unblocked(Connection& connection, Trail trail) override;
+  Packet& new_packet() override { return packets_.take(); }
+  Connection& reverse_of(Connection& connection) override;
+
+  Connection& connection(int from, int to);
+  Packet& make_packet(PacketKind kind, Connection& connection, Request* send);
+  Packet& make_envelope(PacketKind kind, Request& send);
+  void submit(Packet& packet, Cpu& cpu);
+  void flush(Connection& connection, Cpu& cpu);
+  void emit(Packet& packet, Cpu& cpu);
+  void load(Packet& packet, Cpu& cpu);
+  void dispatch(Packet& packet, Cpu& cpu);
+  void dispose(Packet& packet, Buffer target, Cpu& cpu);
+  void settle(Request& send, const Cpu& cpu);
+  void deliver(Request& receive, Bytes size, const Cpu& cpu);
+  void count_unmatched(Unmatched& unmatched, const Packet& packet, bool discarded) const;
+
+  // eager.cpp
+  void send_eagerly(Request& send, Cpu& cpu);
+  Packet& next_fragment(Request& send, PacketKind kind);
+  void on_envelope(Packet& packet, Cpu& cpu);
+  void on_fragment(Packet& packet, Cpu& cpu);
+  void keep_unexpected(Packet& packet, Cpu& cpu);
+  void match(Request& receive, const Packet& packet, Cpu& cpu);
+
+  // rendezvous.cpp
+  void request_to_send(Request& send, Cpu& cpu);
+  void accept_rendezvous(Request& receive, Cpu& cpu);
+  void ask_for_pieces(Request& receive, Cpu& cpu);
+  void on_clear_to_send(const Packet& packet, Cpu& cpu);
+  void transfer(Request& send, Request& receive, Bytes size, Rendezvous kind, Cpu& cpu);
+  void on_transferred(const Packet& packet, Cpu& cpu);
+  void on_finish(const Packet& packet, Cpu& cpu);
+  void announce_put(const Request& send, Request& receive, Bytes size, Cpu& cpu);
+
+  const MpiParams& params_;
+  const Workload& workload_;
+  LibraryClient& client_;
+  bool unbuffered_;
+  bool uses_sockets_;
+  Memory memory_;
+  Buses buses_;
+  ChannelContext channel_context_;
+  std::vector<Process> processes_;
+  Pool<Request> requests_;
+  Pool<Packet> packets_;
+  std::unique_ptr<Channel> network_;
+  std::unique_ptr<Channel> shared_memory_;
+  JobReport counts_;
+  Unmatched discarded_;
+};
+
+}  // namespace weft

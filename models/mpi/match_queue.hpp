@@ -1,0 +1,38 @@
+#pragma once
+
+#include <memory>
+
+#include "models/mpi/request.hpp"
+
+namespace weft {
+
+/// A rank's posted receives, or its unexpected messages, oldest first. Matches are nearly always at
+/// the front, so it is a list; a search that goes deep builds an index, kept until the list
+/// empties.
+class MatchQueue {
+ public:
+  MatchQueue();
+  MatchQueue(MatchQueue&& other) noexcept;
+  ~MatchQueue();
+
+  [[nodiscard]] bool empty() const { return first_ == nullptr; }
+  [[nodiscard]] const Request* first() const { return first_; }
+
+  void push(Request& request);
+  /// Removes the oldest receive that takes a message with this envelope.
+  Request* take_receive_for(const Envelope& message);
+  /// Removes the oldest message that a receive with this envelope, wildcards and all, takes.
+  Request* take_message_for(const Envelope& pattern);
+
+ private:
+  struct Index;
+
+  Request* oldest(unsigned wildcards, const Envelope& key);
+  Request* remove(Request* request);
+
+  Request* first_ = nullptr;
+  Request* last_ = nullptr;
+  std::unique_ptr<Index> index_;
+};
+
+}  // namespace weft

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <list>
+#include <memory>
+#include <unordered_map>
+#include <vector>
+
+#include "models/host/buffer.hpp"
+#include "models/host/cpu.hpp"
+
+namespace weft {
+
+struct ClusterParams;
+struct JobReport;
+class Placement;
+
+/// The memory that each rank has registered with its adapter: the library's pool of message
+/// buffers, which grows and never shrinks, and the cache of users' buffers.
+class PinnedMemory {
+ public:
+  PinnedMemory(const ClusterParams& cluster, const Placement& placement);
+
+  /// Takes buffers from the pool of `cpu`'s rank, and pays for growing it if it runs out.
+  void acquire(Cpu& cpu, int count) {
+    Rank& own = rank(cpu.rank);
+    own.in_use += count;
+    while (own.in_use > own.pool) grow(own, cpu);
+  }
+  void release(int owner) { --rank(owner).in_use; }
+  /// Buffers that are pinned outside any MPI call of `owner`, such as a ring's slots.
+  void set_aside(int owner, Bytes size) { rank(owner).set_aside += size; }
+
+  /// Registers `size` more bytes of a user's buffer, unless the cache has them.
+  void expose(Buffer buffer, Bytes size, Cpu& cpu);
+
+  /// Adds each node's buffer memory, and the time it takes to release at exit.
+  void report(JobReport& report) const;
+
+ private:
+  struct Registration {
+    std::int32_t buffer;
+    Bytes covered;
+  };
+  struct Cache {
+    std::list<Registration> recent;  // most recent first
+    std::unordered_map<std::int32_t, std::list<Registration>::iterator> by_buffer;
+  };
+  struct Rank {
+    std::int64_t pool = 0;
+    std::int64_t in_use = 0;
+    Bytes set_aside;
+    std::unique_ptr<Cache> cache;
+  };
+
+  Rank& rank(int index) { return ranks_[static_cast<std::size_t>(index)]; }
+  void grow(Rank& own, Cpu& cpu);
+  Registration& look_up(Rank& own, std::int32_t buffer);
+  [[nodiscard]] Time registration_time(Bytes size) const;
+
+  const ClusterParams& cluster_;
+  const Placement& placement_;
+  std::vector<Rank> ranks_;
+};
+
+}  // namespace weft

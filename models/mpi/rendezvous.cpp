@@ -1,0 +1,132 @@
+// Rendezvous: the envelope goes first, and the data once the receive is posted.
+//
+//   put:  request-to-send >   < clear-to-send   write, finish >
+//   get:  request-to-send >   < read            < finish
+//   copy: request-to-send >   < clear-to-send   fragments >
+//
+// The receiver asks for a put or get in pieces, so that registering one overlaps moving another.
+
+#include "models/mpi/library.hpp"
+
+namespace weft {
+namespace {
+
+using Opcode = WorkRequest::Opcode;
+
+const ProtocolParams& protocol_of(const Request& request) {
+  return request.connection->channel->protocol();
+}
+
+Rendezvous variant_for(const Request& request) {
+  const ProtocolParams& protocol = protocol_of(request);
+  const bool too_short = request.size < protocol.copy_below || request.size == Bytes();
+  return too_short ? Rendezvous::copy : protocol.rendezvous;
+}
+
+}  // namespace
+
+void Library::request_to_send(Request& send, Cpu& cpu) {
+  send.awaits_match = true;
+  cpu.spend(Delay::overhead, protocol_of(send).rendezvous_overhead);
+  if (variant_for(send) == Rendezvous::get) {
+    send.connection->channel->expose(send.buffer, send.size, cpu);
+  }
+  submit(make_envelope(PacketKind::request_to_send, send), cpu);
+}
+
+void Library::accept_rendezvous(Request& receive, Cpu& cpu) {
+  cpu.spend(Delay::overhead, protocol_of(receive).rendezvous_overhead);
+  if (variant_for(receive) != Rendezvous::copy) {
+    receive.unstarted = receive.size;
+    return ask_for_pieces(receive, cpu);
+  }
+  Packet& reply =
+      make_packet(PacketKind::clear_to_send, reverse_of(*receive.connection), receive.partner);
+  reply.receive = &receive;
+  submit(reply, cpu);
+}
+
+void Library::ask_for_pieces(Request& receive, Cpu& cpu) {
+  const ProtocolParams& protocol = protocol_of(receive);
+  const Bytes window = protocol.direct_fragment * protocol.pipeline_depth;
+  while (receive.unstarted > Bytes() && receive.missing - receive.unstarted < window) {
+    const Bytes piece = std::min(receive.unstarted, protocol.direct_fragment);
+    receive.unstarted -= piece;
+    receive.connection->channel->expose(receive.buffer, piece, cpu);
+    if (protocol.rendezvous == Rendezvous::get) {
+      transfer(*receive.partner, receive, piece, Rendezvous::get, cpu);
+      continue;
+    }
+    Packet& reply =
+        make_packet(PacketKind::clear_to_send, reverse_of(*receive.connection), receive.partner);
+    reply.receive = &receive;
+    reply.total = piece;
+    submit(reply, cpu);
+  }
+}
+
+void Library::on_clear_to_send(const Packet& packet, Cpu& cpu) {
+  Request& send = *packet.send;
+  send.partner = packet.receive;
+  if (variant_for(send) == Rendezvous::copy) {
+    return submit(next_fragment(send, PacketKind::fragment), cpu);
+  }
+  send.connection->channel->expose(send.buffer, packet.total, cpu);
+  transfer(send, *packet.receive, packet.total, Rendezvous::put, cpu);
+  send.unstarted -= packet.total;
+  if (send.unstarted == Bytes()) settle(send, cpu);
+}
+
+void Library::transfer(Request& send, Request& receive, Bytes size, Rendezvous kind, Cpu& cpu) {
+  const bool put = kind == Rendezvous::put;
+  Connection& connection = put ? *send.connection : reverse_of(*send.connection);
+  for (int stripes = connection.channel->stripes(send.size); stripes > 0 && size > Bytes();
+       --stripes) {
+    const Bytes stripe = (size + Bytes(stripes - 1)) / stripes;
+    size -= stripe;
+    Packet& packet = make_packet(PacketKind::direct, connection, &send);
+    packet.opcode = put ? Opcode::write : Opcode::read;
+    packet.size = packet.payload = stripe;
+    packet.total = send.size;
+    packet.receive = &receive;
+    if (put) ++send.pending;
+    cpu.spend(Delay::overhead, protocol_of(send).send_overhead);
+    const bool ordered = connection.channel->transfer(packet, (put ? send : receive).buffer,
+                                                      (put ? receive : send).buffer, cpu);
+    if (put && ordered) {
+      packet.receive = nullptr;
+      announce_put(send, receive, stripe, cpu);
+    }
+  }
+}
+
+void Library::announce_put(const Request& send, Request& receive, Bytes size, Cpu& cpu) {
+  Packet& finish = make_packet(PacketKind::finish, *send.connection, nullptr);
+  finish.receive = &receive;
+  finish.total = size;
+  submit(finish, cpu);
+}
+
+/// A put, a get or a zero-copy send has completed at the rank that started it.
+void Library::on_transferred(const Packet& packet, Cpu& cpu) {
+  cpu.spend(Delay::overhead, params_.call_overhead);
+  Request& send = *packet.send;
+  if (packet.opcode == Opcode::write || packet.opcode == Opcode::send) {
+    if (packet.receive != nullptr) announce_put(send, *packet.receive, packet.payload, cpu);
+    return settle(send, cpu);
+  }
+  Request& receive = *packet.receive;
+  const bool more = packet.payload < receive.missing;
+  if (!more) submit(make_packet(PacketKind::finish, *packet.connection, &send), cpu);
+  deliver(receive, packet.payload, cpu);
+  if (more) ask_for_pieces(receive, cpu);
+}
+
+void Library::on_finish(const Packet& packet, Cpu& cpu) {
+  if (packet.receive == nullptr) return settle(*packet.send, cpu);
+  const bool more = packet.total < packet.receive->missing;
+  deliver(*packet.receive, packet.total, cpu);
+  if (more) ask_for_pieces(*packet.receive, cpu);
+}
+
+}  // namespace weft

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "models/host/buffer.hpp"
+#include "models/host/cpu.hpp"
+#include "models/mpi/operation.hpp"
+#include "models/mpi/packet.hpp"
+
+namespace weft {
+
+/// A thread, as its requests see it.
+class RequestOwner {
+ public:
+  /// `request` is complete, by the work of `cpu`, and is the owner's to release.
+  virtual void complete(Request& request, const Cpu& cpu) = 0;
+
+ protected:
+  ~RequestOwner() = default;
+};
+
+/// A send, a receive, or an unexpected message waiting for its receive.
+struct Request {
+  enum class Kind : std::uint8_t { unused, send, receive, unexpected };
+
+  // Its place in a MatchQueue.
+  Request* next = nullptr;
+  Request* previous = nullptr;
+  std::uint64_t order = 0;
+
+  Envelope envelope;  // a receive's holds wildcards until it is matched
+  int line = 0;
+  RequestOwner* owner = nullptr;
+  Connection* connection = nullptr;  // from the sender; null in a receive until it is matched
+  union {
+    Request* partner = nullptr;  // the other side of a rendezvous
+    Packet* packet;              // the first packet of an unexpected message
+  };
+  Buffer buffer;
+  Bytes size;       // a receive's is its capacity until it is matched
+  Bytes unstarted;  // not yet sent, or not yet asked for
+  Bytes missing;    // not yet received
+  int pending = 0;  // steps that a send still waits for
+  int name = 0;
+  Kind kind = Kind::unused;
+  SendMode mode : 2 = SendMode::standard;
+  bool blocking : 1 = false;  // a send made with MPI_Send
+  bool on_node : 1 = false;
+  bool matched : 1 = false;
+  bool awaits_match : 1 = false;  // a send that cannot complete before its receive is posted
+  bool done : 1 = false;
+};
+
+/// Collectives match in a context of their own beside each communicator's.
+constexpr int matching_context(int communicator, bool collective) {
+  return 2 * communicator + static_cast<int>(collective);
+}
+constexpr bool is_collective(const Envelope& envelope) {
+  return envelope.context % 2 == 1;
+}
+
+}  // namespace weft

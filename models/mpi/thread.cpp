@@ -1,0 +1,363 @@
+#include "models/mpi/thread.hpp"
+
+#include <array>
+#include <limits>
+
+#include "models/cluster_params.hpp"
+
+namespace weft {
+namespace {
+
+/// In place of a request's name: the call that opens it also waits for it.
+constexpr int blocking = -1;
+
+}  // namespace
+
+void Thread::start(ThreadContext& context, const Cpu& cpu, std::unique_ptr<StepSource> program) {
+  context_ = &context;
+  cpu_ = cpu;
+  program_ = std::move(program);
+  if (program_) {
+    call_ = Call::compute;
+    context.events.schedule(Time(), *this);
+  } else {
+    in_call_ = idle_ = true;
+  }
+}
+
+void Thread::share(SharedCore& core) {
+  core_ = &core;
+  seat_ = core.admit(*this);
+}
+
+void Thread::interrupt_by(Interruptions interruptions) {
+  interruptions_ = std::make_unique<Interruptions>(std::move(interruptions));
+}
+
+void Thread::fire() {
+  if (const Time now = context_->events.now(); now > cpu_.now) {
+    cpu_.spend(Delay::descheduled, now - cpu_.now);
+  }
+  while (core_ == nullptr || core_->claim(seat_)) {
+    if (interruptions_ && !wait_out(cpu_.now)) return;
+    const Time start = cpu_.now;
+    if (start == context_->events.now() && !step()) return go_idle();
+    if (interruptions_ && !wait_out(start)) return;
+    if (!catch_up()) return;
+  }
+}
+
+/// Adds the interruptions since `start` to the clock. False if the thread will never run again.
+bool Thread::wait_out(Time start) {
+  const Time end = interruptions_->stretch(start, cpu_.now);
+  if (end == Time::never()) {
+    paused_ = true;
+    if (core_ != nullptr) core_->idle(seat_, SharedCore::State::asleep);
+  } else if (end > cpu_.now) {
+    cpu_.spend(Delay::descheduled, end - cpu_.now);
+  }
+  return !paused_;
+}
+
+/// A step looks at queues that others fill, so the rest of the world must first reach this clock.
+bool Thread::catch_up() {
+  EventQueue& events = context_->events;
+  if (cpu_.now == events.now() || events.skip_to(cpu_.now)) return true;
+  events.schedule(cpu_.now, *this);
+  return false;
+}
+
+/// Does the next small piece of work. False if there is none until something happens.
+bool Thread::step() {
+  if (in_call_) return step_in_call();
+  if (computing_ > Time()) {
+    compute();
+  } else {
+    status_.now = cpu_.now;
+    program_->next(status_, context_->operation);
+    begin(context_->operation);
+  }
+  return true;
+}
+
+void Thread::compute() {
+  const Time slice = core_ != nullptr ? core_->slice_end() - cpu_.now : computing_;
+  const Time part = std::min(computing_, slice);
+  computing_ -= part;
+  cpu_.spend(Delay::compute, part);
+}
+
+bool Thread::step_in_call() {
+  Library& library = context_->library;
+  const bool has_work = library.process(cpu_.rank).has_work();
+  if (has_work && poll_budget_ > 0) {
+    --poll_budget_;
+    lock();
+    library.poll(cpu_);
+    unlock();
+    return true;
+  }
+  poll_budget_ = 0;
+  if (satisfied()) {
+    if (schedule_) {
+      next_round();
+    } else {
+      finish_call();
+    }
+    return true;
+  }
+  if (!has_work) return false;
+  if (in_test_loop()) cpu_.spend(Delay::compute, test_interval_);
+  begin_poll();
+  return true;
+}
+
+void Thread::begin_poll() {
+  const int batch = context_->cluster.mpi.poll_batch;
+  poll_budget_ = batch > 0 ? batch : std::numeric_limits<int>::max();
+}
+
+void Thread::go_idle() {
+  idle_ = true;
+  if (core_ == nullptr) return;
+  const bool keeps_core = waiting() == Waiting::spin;
+  core_->idle(seat_, keeps_core ? SharedCore::State::spinning : SharedCore::State::asleep);
+}
+
+void Thread::wake(Time when, Trail trail) {
+  idle_ = false;
+  const Time since = cpu_.now;
+  if (when > since) {
+    cpu_.now = when;
+    cpu_.trail = trail;
+  }
+  if (in_test_loop()) {
+    // The tests that found nothing need no events.
+    const std::int64_t tests = ceil_div(cpu_.now - since, test_interval_);
+    cpu_.spend(Delay::compute, since + test_interval_ * tests - cpu_.now);
+  } else if (waiting() == Waiting::block) {
+    if (!ended()) asleep_ += cpu_.now - since;
+    cpu_.spend(Delay::descheduled, context_->cluster.host.kernel.wake_up);
+  }
+  begin_poll();
+  context_->events.schedule(cpu_.now, *this);
+}
+
+Waiting Thread::waiting() const {
+  if (ended()) return Waiting::block;
+  if (in_test_loop()) return Waiting::spin;
+  const MpiParams& mpi = context_->cluster.mpi;
+  return open_on_node_ > 0 ? mpi.shm.protocol.wait : mpi.network.wait;
+}
+
+void Thread::lock() {
+  if (!context_->locks) return;
+  const Time free_at = context_->library.process(cpu_.rank).lock_free_at;
+  if (free_at > cpu_.now) cpu_.spend(Delay::descheduled, free_at - cpu_.now);
+  cpu_.spend(Delay::overhead, context_->cluster.mpi.lock_overhead);
+}
+
+void Thread::unlock() {
+  if (context_->locks) context_->library.process(cpu_.rank).lock_free_at = cpu_.now;
+}
+
+void Thread::begin(const Operation& operation) {
+  call_ = operation.call;
+  line_ = operation.line;
+  if (call_ == Call::compute) {
+    computing_ = operation.duration;
+    return compute();
+  }
+  in_call_ = true;
+  if (call_ == Call::end) {
+    // It goes on polling, as MPI_Finalize does, so that what it has sent still leaves.
+    if (cpu_.observer != nullptr) cpu_.observer->finish(cpu_.rank, cpu_.trail);
+    return;
+  }
+
+  lock();
+  cpu_.spend(Delay::overhead, context_->cluster.mpi.call_overhead);
+  const int context = matching_context(operation.context, false);
+  const bool immediate = call_ == Call::isend || call_ == Call::irecv;
+  name_ = immediate ? operation.request : blocking;
+  switch (call_) {
+    case Call::recv:
+    case Call::irecv:
+      receive(operation.receive, context, Bytes());
+      break;
+    case Call::sendrecv:
+      receive(operation.receive, context, Bytes());
+      [[fallthrough]];
+    case Call::send:
+    case Call::isend:
+      send(operation.send, context, operation.send.size, !immediate);
+      break;
+    case Call::collective:
+      collective_ = operation.collective.kind;
+      communicator_ = operation.collective.communicator != nullptr
+                          ? operation.collective.communicator->context
+                          : 0;
+      schedule_ = context_->planner.plan(operation.collective);
+      break;
+    case Call::test:
+      name_ = operation.request;
+      begin_poll();
+      break;
+    default:
+      name_ = operation.request;
+      test_interval_ = operation.duration;
+      if (!satisfied()) begin_poll();
+  }
+  unlock();
+  if (poll_budget_ == 0 && !schedule_ && satisfied()) finish_call();
+}
+
+void Thread::next_round() {
+  std::vector<Action>& round = context_->round;
+  round.clear();
+  if (!schedule_->next_round(round)) {
+    schedule_.reset();
+    return finish_call();
+  }
+  const int context = matching_context(communicator_, true);
+  const int tag = static_cast<int>(collective_);
+  Memory& memory = context_->library.memory();
+  // Libraries write a round with one send as a blocking send or a sendrecv.
+  const bool one_send = std::ranges::count(round, Action::Kind::send, &Action::kind) == 1;
+  lock();
+  for (const Action& action : round) {
+    cpu_.spend(Delay::overhead, context_->cluster.mpi.call_overhead);
+    if (action.kind == Action::Kind::send) {
+      send({action.peer, tag, action.size, SendMode::standard, action.source.id}, context,
+           std::max(action.source.extent, action.size), one_send);
+    } else if (action.kind == Action::Kind::receive) {
+      receive({action.peer, tag, Bytes::limit(), action.target.id}, context, action.target.extent);
+    } else {
+      const bool reduces = action.kind == Action::Kind::reduce;
+      const double missed =
+          (memory.touch(cpu_, rank(), action.source) + memory.touch(cpu_, rank(), action.target)) /
+          2;
+      memory.stream(cpu_, reduces ? Delay::reduction : Delay::copy, action.size,
+                    reduces ? memory.params().reduce_rate : memory.params().copy_rate, missed);
+    }
+  }
+  unlock();
+}
+
+Request& Thread::open(const Envelope& envelope, int peer, Buffer buffer, Bytes size) {
+  Library& library = context_->library;
+  Request& request = library.new_request();
+  request.envelope = envelope;
+  request.line = line_;
+  request.owner = this;
+  request.buffer = buffer;
+  request.size = size;
+  request.name = name_;
+  request.on_node = library.shares_memory(rank(), peer == any_source ? rank() : peer);
+  ++open_;
+  open_on_node_ += static_cast<int>(request.on_node);
+  if (name_ == blocking) {
+    ++open_blocking_;
+  } else if (name_ != 0) {
+    if (!names_) names_ = std::make_unique<std::unordered_map<int, Named>>();
+    ++(*names_)[name_].open;
+  }
+  return request;
+}
+
+void Thread::send(const SendArguments& arguments, int context, Bytes extent, bool alone) {
+  Request& request = open({context, rank(), arguments.tag}, arguments.to,
+                          {arguments.buffer, extent}, arguments.size);
+  request.blocking = alone;
+  request.mode = arguments.mode;
+  context_->library.start_send(request, arguments.to, cpu_);
+}
+
+void Thread::receive(const ReceiveArguments& arguments, int context, Bytes extent) {
+  Request& request = open({context, arguments.from, arguments.tag}, arguments.from,
+                          {arguments.buffer, extent}, arguments.capacity);
+  context_->library.start_receive(request, cpu_);
+}
+
+void Thread::complete(Request& request, const Cpu& cpu) {
+  --open_;
+  open_on_node_ -= static_cast<int>(request.on_node);
+  open_blocking_ -= static_cast<int>(request.name == blocking);
+  if (request.name > 0) {
+    Named& same = *named(request.name);
+    --same.open;
+    request.done = true;
+    same.done.push(request);
+  } else {
+    retire(request);
+  }
+  if (idle_ && satisfied()) wake(cpu.now, cpu.trail);
+}
+
+void Thread::retire(Request& request) {
+  if (request.kind == Request::Kind::receive && !is_collective(request.envelope)) {
+    status_.source = request.envelope.source;
+    status_.tag = request.envelope.tag;
+    status_.size = request.size;
+  }
+  context_->library.release(request);
+}
+
+void Thread::retire_all(Named& named) {
+  while (!named.done.empty()) retire(named.done.pop());
+}
+
+Thread::Named* Thread::named(int name) const {
+  if (!names_) return nullptr;
+  const auto found = names_->find(name);
+  return found == names_->end() ? nullptr : &found->second;
+}
+
+bool Thread::satisfied() const {
+  switch (call_) {
+    case Call::waitall:
+      return open_ == 0;
+    case Call::wait:
+    case Call::waitany: {
+      const Named* same = named(name_);
+      return same == nullptr || same->open == 0 || (call_ == Call::waitany && !same->done.empty());
+    }
+    case Call::end:
+      return false;
+    default:
+      return open_blocking_ == 0;
+  }
+}
+
+bool Thread::awaits(const Request& request) const {
+  return !request.done && !ended() && (call_ == Call::waitall || request.name == name_);
+}
+
+void Thread::finish_call() {
+  in_call_ = false;
+  test_interval_ = Time();
+  if (call_ == Call::waitall && names_) {
+    for (auto& [name, same] : *names_) retire_all(same);
+    names_.reset();
+  } else if (call_ == Call::wait || call_ == Call::waitany || call_ == Call::test) {
+    Named* same = named(name_);
+    status_.done = same != nullptr && !same->done.empty();
+    if (status_.done) {
+      call_ == Call::wait ? retire_all(*same) : retire(same->done.pop());
+      if (same->open == 0 && same->done.empty()) names_->erase(name_);
+    }
+  }
+  // What it leaves unread is now for another of the rank's threads.
+  if (context_->locks && context_->library.process(rank()).has_work()) {
+    context_->ranks.attention(rank(), cpu_.trail);
+  }
+}
+
+const char* Thread::call_name() const {
+  constexpr std::array names = {"send", "isend",   "recv", "irecv",   "sendrecv", "waitall",
+                                "wait", "waitany", "test", "compute", "",         "finalize"};
+  static_assert(names.size() == static_cast<std::size_t>(Call::end) + 1);
+  return call_ == Call::collective ? name_of(collective_) : names[static_cast<std::size_t>(call_)];
+}
+
+}  // namespace weft

@@ -1,0 +1,118 @@
+#pragma once
+
+#include <memory>
+#include <unordered_map>
+#include <vector>
+
+#include "models/host/core.hpp"
+#include "models/host/interruptions.hpp"
+#include "models/mpi/library.hpp"
+
+namespace weft {
+
+/// What all the threads of a run share.
+struct ThreadContext {
+  const ClusterParams& cluster;
+  EventQueue& events;
+  Library& library;
+  LibraryClient& ranks;
+  CollectivePlanner& planner;
+  /// Whether a rank has several threads, which then take turns under the library's lock.
+  bool locks = false;
+  // Scratch space, which no thread keeps across an event.
+  Operation operation;
+  std::vector<Action> round;
+};
+
+/// One thread of a rank: a state machine that makes its program's calls and waits in them.
+/// It takes in packets only while it is inside a call that waits.
+class Thread final : public Event, public RequestOwner {
+ public:
+  /// With no `program` it is the library's progress thread, which only polls.
+  void start(ThreadContext& context, const Cpu& cpu, std::unique_ptr<StepSource> program);
+  void share(SharedCore& core);
+  void interrupt_by(Interruptions interruptions);
+
+  /// Something happened at `when`, at the end of `trail`, that an idle thread should look at.
+  void wake(Time when, Trail trail);
+
+  [[nodiscard]] bool idle() const { return idle_; }
+  [[nodiscard]] bool paused() const { return paused_; }
+  [[nodiscard]] bool ended() const { return call_ == Call::end && in_call_; }
+  /// Whether it is inside a call that looks at every arrival as it comes.
+  [[nodiscard]] bool polling() const { return in_call_ && !in_test_loop() && !paused_; }
+  [[nodiscard]] bool in_test_loop() const { return test_interval_ > Time(); }
+  /// Whether its present wait keeps a core busy.
+  [[nodiscard]] bool spinning() const { return !paused_ && waiting() != Waiting::block; }
+  [[nodiscard]] bool awaits(const Request& request) const;
+  [[nodiscard]] const char* call_name() const;
+  [[nodiscard]] int line() const { return line_; }
+  [[nodiscard]] int rank() const { return cpu_.rank; }
+  /// When its program ended, or else when it last did anything.
+  [[nodiscard]] Time last_active() const { return ended() ? status_.now : cpu_.now; }
+  /// How long it has been awake, up to `last_active`.
+  [[nodiscard]] Time awake() const { return last_active() - asleep_; }
+
+ private:
+  /// The open and the completed requests of one name.
+  struct Named {
+    int open = 0;
+    Fifo<Request> done;
+  };
+
+  void fire() override;
+  void complete(Request& request, const Cpu& cpu) override;
+
+  bool wait_out(Time start);
+  bool catch_up();
+  bool step();
+  bool step_in_call();
+  void compute();
+  void begin_poll();
+  void go_idle();
+  void begin(const Operation& operation);
+  void finish_call();
+  void next_round();
+  void lock();
+  void unlock();
+
+  Request& open(const Envelope& envelope, int peer, Buffer buffer, Bytes size);
+  void send(const SendArguments& arguments, int context, Bytes extent, bool alone);
+  void receive(const ReceiveArguments& arguments, int context, Bytes extent);
+  void retire(Request& request);
+  void retire_all(Named& named);
+  [[nodiscard]] bool satisfied() const;
+  [[nodiscard]] Waiting waiting() const;
+  [[nodiscard]] Named* named(int name) const;
+
+  ThreadContext* context_ = nullptr;
+  Cpu cpu_;
+  std::unique_ptr<StepSource> program_;
+  CallStatus status_;
+
+  // The call in progress.
+  Call call_ = Call::end;
+  Collective collective_ = Collective::barrier;
+  bool in_call_ = false;
+  bool idle_ = false;
+  bool paused_ = false;
+  int line_ = 0;
+  int name_ = 0;
+  int communicator_ = 0;
+  int poll_budget_ = 0;  // packets that the poll under way may still take
+  Time test_interval_;
+  Time computing_;
+  std::unique_ptr<Schedule> schedule_;
+
+  int open_ = 0;
+  int open_blocking_ = 0;
+  int open_on_node_ = 0;
+  std::unique_ptr<std::unordered_map<int, Named>> names_;
+
+  int seat_ = 0;
+  SharedCore* core_ = nullptr;
+  std::unique_ptr<Interruptions> interruptions_;
+  Time asleep_;
+};
+
+}  // namespace weft

@@ -1,0 +1,281 @@
+#include "models/nic/rdma.hpp"
+
+#include "models/cluster_params.hpp"
+#include "models/engine.hpp"
+
+namespace weft {
+namespace {
+
+using Opcode = WorkRequest::Opcode;
+
+// Header sizes are those in UCX's src/uct/ib/base.
+/// Route and transport headers, two CRCs and the delimiters.
+constexpr Bytes infiniband_overhead = 28_B;
+/// RoCE v2: Ethernet with its preamble and gap (38), IPv4 (20), UDP (8), transport header, CRC.
+constexpr Bytes roce_overhead = 82_B;
+/// The remote address, in the first packet of a write and in a read request.
+constexpr Bytes rdma_header = 16_B;
+/// A work-queue or completion-queue entry, which crosses the bus beside the data. Assumed.
+constexpr Bytes descriptor = 64_B;
+
+Bytes padded(Bytes payload) {
+  return 4_B * ceil_div(payload, 4_B);
+}
+
+/// A read request names its data but carries none.
+Bytes data_of(const WorkRequest& request) {
+  return request.opcode == Opcode::read ? Bytes() : request.size;
+}
+
+bool stalled(const QueuePair& pair) {
+  return pair.refused_at != Time::never();
+}
+
+}  // namespace
+
+RdmaAdapters::RdmaAdapters(const RdmaContext& context)
+    : params_(context.cluster.rdma),
+      events_(context.events),
+      buses_(context.buses),
+      client_(context.client),
+      observer_(context.observer),
+      mtu_(context.mtu),
+      packet_overhead_(context.cluster.fabric.transport == Transport::roce ? roce_overhead
+                                                                           : infiniband_overhead),
+      packet_fetch_(buses_.duration(mtu_ + descriptor)),
+      granularity_(context.cluster.fabric.granularity),
+      cards_per_node_(context.cluster.fabric.adapters),
+      ports_per_card_(context.cluster.fabric.ports),
+      cards_(static_cast<std::size_t>(context.nodes) * static_cast<std::size_t>(cards_per_node_)),
+      fabric_(context.engine.make_fabric(
+          {context.cluster, context.nodes, events_, *this, observer_, context.seed})) {
+  for (int i = 0; i < context.nodes * context.cluster.fabric.rails(); ++i)
+    ports_.emplace_back(*this);
+}
+
+RdmaAdapters::Port& RdmaAdapters::port_at(NodePort where) {
+  const int index = where.node * cards_per_node_ * ports_per_card_ + where.port;
+  return ports_[static_cast<std::size_t>(index)];
+}
+
+RdmaAdapters::Card& RdmaAdapters::card_at(NodePort where) {
+  const int index = where.node * cards_per_node_ + where.port / ports_per_card_;
+  return cards_[static_cast<std::size_t>(index)];
+}
+
+void RdmaAdapters::post(const QueuePairAddress& address, WorkRequest& request, Time when) {
+  if (*address.handle == nullptr) {
+    QueuePair& fresh = pairs_.take();
+    fresh.adapters = this;
+    fresh.address = address;
+    *address.handle = &fresh;
+  }
+  QueuePair& pair = **address.handle;
+  // These are latencies, not occupancy: the adapter works on one request while it fetches the next.
+  if (request.opcode != Opcode::read_response) when += buses_.latency();
+  if (!request.is_inline) when += buses_.latency() * 2 + params_.fetch_time;
+  note(observer_, request.trail, Delay::bus, when);
+  request.ready = when + params_.latency;
+  note(observer_, request.trail, Delay::adapter, request.ready + params_.request_time);
+  pair.queue.push(request);
+  ++pair.open;
+  if (!pair.active) activate(pair);
+}
+
+void RdmaAdapters::activate(QueuePair& pair) {
+  const bool between_requests = pair.sent == Bytes();
+  pair.active = !pair.queue.empty() && !(between_requests && stalled(pair));
+  if (!pair.active) return;
+  Time when = std::max(pair.free_at, pair.queue.front().ready);
+  if (between_requests) when += params_.request_time;
+  events_.schedule(std::max(when, events_.now()), pair);
+}
+
+void QueuePair::fire() {
+  adapters->offer(*this);
+}
+
+void RdmaAdapters::offer(QueuePair& pair) {
+  Port& port = port_at({pair.address.from, pair.address.port});
+  const bool lone_packet = pair.sent == Bytes() && data_of(pair.queue.front()) <= mtu_;
+  // Queue pairs really take turns by the packet, so a lone one does not wait out a whole train.
+  if (lone_packet && port.unsent == 0 && events_.now() < port.train_until) {
+    launch(port, pair);
+  } else {
+    port.turn.push(pair);
+  }
+  port.serve();
+}
+
+void RdmaAdapters::Port::serve() {
+  while (!turn.empty() && unsent == 0) {
+    if (adapters.events_.now() < free_at) return alarm.ring_by(free_at);
+    adapters.launch(*this, turn.pop());
+  }
+}
+
+RdmaAdapters::Burst& RdmaAdapters::cut(Port& port, QueuePair& pair) {
+  WorkRequest& request = pair.queue.front();
+  if (!port.turn.empty()) port.train_length.observe(true);
+  const Bytes left = data_of(request) - pair.sent;
+  Burst& burst = bursts_.take();
+  burst.pair = &pair;
+  burst.request = &request;
+  burst.payload = std::min(left, mtu_ * port.train_length.packets(granularity_, mtu_));
+  burst.first = pair.sent == Bytes();
+  burst.last = burst.payload == left;
+  burst.from = {pair.address.from, pair.address.port};
+  burst.to = {pair.address.to, pair.address.port};
+  burst.flow = pair.address.flow;
+  burst.trail = request.trail;
+
+  const bool addressed = request.opcode == Opcode::write || request.opcode == Opcode::read;
+  const Bytes extra = burst.first && addressed ? rdma_header : Bytes();
+  const std::int64_t packets = burst.payload <= mtu_ ? 1 : ceil_div(burst.payload, mtu_);
+  burst.size = padded(burst.payload) + packet_overhead_ * packets + extra;
+  burst.packet = packets == 1 ? burst.size : mtu_ + packet_overhead_ + extra;
+
+  pair.on_wire += static_cast<int>(burst.first);
+  pair.sent = burst.last ? Bytes() : pair.sent + burst.payload;
+  if (burst.last) pair.queue.pop();
+  return burst;
+}
+
+void RdmaAdapters::launch(Port& port, QueuePair& pair) {
+  if (pair.sent == Bytes() && stalled(pair)) {
+    pair.active = false;
+    return resend_if_ready(pair);
+  }
+  Burst& burst = cut(port, pair);
+  Time start = events_.now();
+  note(observer_, burst.trail, port.limit, start);
+  if (burst.first) start = card_at(burst.from).sending.book(start, params_.message_gap);
+  note(observer_, burst.trail, Delay::adapter, start);
+
+  const Bytes extra = burst.first ? descriptor : Bytes();
+  burst.at = buses_.carry(burst.from.node, burst.from.port / ports_per_card_, Toward::card,
+                          {start, start}, burst.payload + extra, mtu_ + extra);
+  note(observer_, burst.trail, Delay::bus, burst.at.head);
+  const Time fetched = burst.at.tail;
+  burst.at.tail = std::max(fetched, start + burst.payload / params_.stream_rate);
+  // Whichever takes longer, the adapter or the bus, is what later requests wait for.
+  const Time own = std::max(burst.at.tail - fetched, burst.first ? params_.request_time : Time());
+  port.limit = fetched - start < own + (start - events_.now()) ? Delay::adapter : Delay::bus;
+
+  pair.free_at = burst.at.tail;
+  port.free_at = std::max(port.free_at, fetched);
+  if (burst.size > burst.packet) port.train_until = fetched;
+  ++port.unsent;
+  port.launching = true;
+  fabric_->send(burst);
+  port.launching = false;
+  activate(pair);
+}
+
+void RdmaAdapters::departed(Train& train, Time free_at) {
+  Port& port = port_at(train.from);
+  --port.unsent;
+  // The next train is fetched just in time, so that turns are decided as late as they can be.
+  if (free_at - packet_fetch_ > port.free_at) {
+    port.free_at = free_at - packet_fetch_;
+    port.limit = Delay::wire;
+    if (train.size > train.packet) port.train_until = port.free_at;
+  }
+  if (!port.launching) port.serve();
+}
+
+Time RdmaAdapters::arrived(Train& train) {
+  auto& burst = static_cast<Burst&>(train);
+  bursts_.give_back(burst);
+  QueuePair& pair = *burst.pair;
+  WorkRequest& request = *burst.request;
+  if (burst.size > burst.packet) port_at(burst.from).train_length.observe(burst.contended);
+
+  if (burst.first && !stalled(pair) && request.opcode == Opcode::send &&
+      !client_.claim_receive(request, pair)) {
+    pair.refused_at = events_.now();
+  }
+  if (burst.last) --pair.on_wire;
+  if (stalled(pair)) {
+    const Time clear = burst.at.tail;
+    if (burst.last) refuse(pair, request);
+    return clear;
+  }
+
+  Passage at = {events_.now(), burst.at.tail};
+  if (burst.first) at.head = card_at(burst.to).receiving.book(at.head, params_.message_gap);
+  note(observer_, burst.trail, Delay::wire, at.tail);
+  note(observer_, burst.trail, Delay::adapter, at.head);
+  at.tail = std::max(at.head, at.tail);
+  if (request.opcode != Opcode::read) {
+    const Bytes extra = burst.last && request.opcode != Opcode::write ? descriptor : Bytes();
+    at = buses_.carry(burst.to.node, burst.to.port / ports_per_card_, Toward::memory, at,
+                      burst.payload + extra, mtu_ + extra);
+  }
+  if (burst.last) {
+    request.trail = burst.trail;
+    land(pair, request, at.tail);
+  }
+  return at.tail;
+}
+
+void RdmaAdapters::land(QueuePair& pair, WorkRequest& request, Time when) {
+  if (request.opcode == Opcode::read) {
+    request.opcode = Opcode::read_response;
+    request.is_inline = false;
+    note(observer_, request.trail, Delay::adapter, when + params_.read_time);
+    post(client_.responder(request, pair.address.port), request, when + params_.read_time);
+    return close(pair);
+  }
+  pair.last_delivery = std::max(pair.last_delivery, when + buses_.latency());
+  note(observer_, request.trail, Delay::bus, pair.last_delivery);
+  Delivery& delivery = deliveries_.take();
+  delivery.pair = &pair;
+  delivery.request = &request;
+  events_.schedule(pair.last_delivery, delivery);
+}
+
+void RdmaAdapters::Delivery::fire() {
+  RdmaAdapters& adapters = *pair->adapters;
+  adapters.deliveries_.give_back(*this);
+  const QueuePairAddress address = pair->address;
+  adapters.close(*pair);
+  adapters.client_.delivered(*request, address);
+}
+
+void RdmaAdapters::close(QueuePair& pair) {
+  if (--pair.open > 0) return;
+  *pair.address.handle = nullptr;
+  pairs_.give_back(pair);
+}
+
+void RdmaAdapters::refuse(QueuePair& pair, WorkRequest& request) {
+  pair.refused.push_front(request);
+  resend_if_ready(pair);
+}
+
+void RdmaAdapters::retry(QueuePair& pair, Time when, Time timer) {
+  pair.retry_at =
+      pair.refused_at + timer * std::max<std::int64_t>(1, ceil_div(when - pair.refused_at, timer));
+  resend_if_ready(pair);
+}
+
+/// Goes back to the refused request, once all that followed it has been thrown away too.
+void RdmaAdapters::resend_if_ready(QueuePair& pair) {
+  if (pair.retry_at == Time::never() || pair.on_wire > 0 || pair.active) return;
+  while (!pair.refused.empty()) {
+    WorkRequest& request = pair.refused.pop();
+    note(observer_, request.trail, Delay::back_off, pair.retry_at);
+    pair.queue.push_front(request);
+  }
+  pair.free_at = std::max(pair.free_at, pair.retry_at);
+  pair.refused_at = pair.retry_at = Time::never();
+  activate(pair);
+}
+
+/// Only a dead link loses packets, and what it loses is never delivered.
+void RdmaAdapters::dropped(Train& train) {
+  bursts_.give_back(static_cast<Burst&>(train));
+}
+
+}  // namespace weft

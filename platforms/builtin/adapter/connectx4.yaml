@@ -1,0 +1,18 @@
+format: 1
+description: Mellanox ConnectX-4, EDR or 100 Gb/s
+transports: [infiniband, roce]
+suits: {transports: [roce], up_to: 50Gb/s}
+values:
+  - assumed: the usual setting
+    network.adapter.mtu: 4096
+  - assumed: typical of its generation
+    network.adapter:
+      latency: 300ns
+      request_time: 30ns
+      message_gap: 9ns
+      fetch_time: 150ns
+      read_time: 100ns
+      stream_rate: 13GB/s
+      inline_rate: 4GB/s
+      register_call: 15us
+      register_page: 100ns

@@ -1,0 +1,18 @@
+format: 1
+description: Mellanox ConnectX-5, EDR or 100 Gb/s
+transports: [infiniband, roce]
+suits: {transports: [infiniband, roce], links: [edr], up_to: 100Gb/s}
+values:
+  - assumed: the usual setting
+    network.adapter.mtu: 4096
+  - assumed: typical of its generation
+    network.adapter:
+      latency: 220ns
+      request_time: 25ns
+      message_gap: 7ns
+      fetch_time: 150ns
+      read_time: 100ns
+      stream_rate: 14GB/s
+      inline_rate: 4GB/s
+      register_call: 15us
+      register_page: 100ns

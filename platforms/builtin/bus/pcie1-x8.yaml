@@ -1,0 +1,6 @@
+format: 1
+description: PCI Express 1.0, 8 lanes
+extends: pcie1-x16
+values:
+  - source: 250 MB/s a lane
+    nodes.bus.rate: 2000MB/s

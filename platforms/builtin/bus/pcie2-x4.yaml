@@ -1,0 +1,6 @@
+format: 1
+description: PCI Express 2.0, 4 lanes
+extends: pcie2-x16
+values:
+  - source: 500 MB/s a lane
+    nodes.bus.rate: 2000MB/s

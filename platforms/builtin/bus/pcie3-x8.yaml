@@ -1,0 +1,6 @@
+format: 1
+description: PCI Express 3.0, 8 lanes
+extends: pcie3-x16
+values:
+  - source: 984.6 MB/s a lane
+    nodes.bus.rate: 7877MB/s

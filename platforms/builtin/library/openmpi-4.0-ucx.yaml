@@ -1,0 +1,48 @@
+format: 1
+description: Open MPI 4.0 over UCX
+values:
+  - source: Open MPI 4.0, ompi/mca/coll/tuned; UCX 1.16, src/uct/sm/mm
+    mpi: {collectives: openmpi-4.0, shm: {fragment: 8256, cells: 256, queue: 2MiB}}
+  - source: UCX 1.16, src/uct/ib and src/ucp/core/ucp_context.c
+    transports: [infiniband, roce]
+    mpi:
+      fragment: 8256
+      send_queue: 256
+      srq: {size: 4096, max: 0}
+      rnr_timer: 1ms
+      max_rails: 2
+      pool.buffer: 8256
+  - source: UCX 1.16, src/uct/tcp/tcp_iface.c
+    transports: [tcp]
+    mpi: {fragment: 8KiB, rendezvous: copy}
+  - assumed: UCX works its thresholds out at run time, so these are typical outcomes
+    mpi:
+      eager_limit: 16KiB
+      counted_header: 1
+      blocking_eager_limit: 256KiB
+      shm: {eager_limit: 8256, blocking_eager_limit: 256KiB, inline_limit: 92, rendezvous: get}
+  - assumed: headers, and costs on a processor of its day
+    mpi:
+      header: 10
+      call_overhead: 30ns
+      send_overhead: 70ns
+      receive_overhead: 50ns
+      rendezvous_overhead: 100ns
+      shm: {header: 10, send_overhead: 50ns, receive_overhead: 50ns}
+  - assumed: typical limits of its short and zero-copy sends
+    transports: [infiniband, roce]
+    mpi: {rendezvous: get, inline_limit: 220, zero_copy_from: 2KiB, channel_overhead: 20ns}
+names:
+  UCX_RNDV_THRESH: mpi.eager_limit
+  UCX_RNDV_SEND_NBR_THRESH: mpi.blocking_eager_limit
+  UCX_ZCOPY_THRESH: mpi.zero_copy_from
+  UCX_RNDV_SCHEME: {key: mpi.rendezvous, values: {get_zcopy: get, put_zcopy: put, am: copy}}
+  UCX_MAX_RNDV_RAILS: mpi.max_rails
+  UCX_IB_SEG_SIZE: {key: mpi.fragment, transports: [infiniband, roce]}
+  UCX_IB_TX_QUEUE_LEN: mpi.send_queue
+  UCX_IB_RX_QUEUE_LEN: mpi.srq.size
+  UCX_RC_RNR_TIMEOUT: mpi.rnr_timer
+  UCX_TCP_TX_SEG_SIZE: {key: mpi.fragment, transports: [tcp]}
+  UCX_MM_SEG_SIZE: mpi.shm.fragment
+  UCX_MM_FIFO_SIZE: mpi.shm.cells
+  mpi_yield_when_idle: {key: mpi.wait, values: {0: spin, 1: yield}}

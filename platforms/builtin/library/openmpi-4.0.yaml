@@ -1,0 +1,20 @@
+format: 1
+description: Open MPI 4.0 (2019), with the openib, tcp and vader transports
+extends: openmpi-1.6
+values:
+  - source: Open MPI 4.0, opal/mca/btl/vader and ompi/mca/coll/tuned
+    mpi: {collectives: openmpi-4.0, shm: {eager_limit: 4KiB, fragment: 32KiB}}
+  - assumed: a kernel copy (CMA) on the node, and costs on a processor of its day
+    mpi:
+      call_overhead: 30ns
+      shm: {rendezvous: get, inline_limit: 256, send_overhead: 40ns, receive_overhead: 40ns}
+  - assumed: the adapter's own MTU, and costs on a processor of its day
+    transports: [infiniband, roce]
+    mpi: {mtu: 4096, send_overhead: 150ns, receive_overhead: 120ns, channel_overhead: 80ns}
+names:
+  btl_sm_eager_limit: none
+  btl_sm_max_send_size: none
+  btl_vader_eager_limit: mpi.shm.eager_limit
+  btl_vader_max_send_size: mpi.shm.fragment
+  btl_vader_max_inline_send: mpi.shm.inline_limit
+  btl_vader_single_copy_mechanism: {key: mpi.shm.rendezvous, values: {cma: get, none: copy}}

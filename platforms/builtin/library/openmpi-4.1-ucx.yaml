@@ -1,0 +1,6 @@
+format: 1
+description: Open MPI 4.1 over UCX
+extends: openmpi-4.0-ucx
+values:
+  - source: Open MPI 4.1, ompi/mca/coll/tuned
+    mpi.collectives: openmpi-4.1

@@ -1,0 +1,22 @@
+format: 1
+description: A Pentium III or early Pentium 4 machine
+values:
+  - assumed: typical of its day
+    nodes.memory:
+      capacity: 512MiB
+      cache: 512KiB
+      copy_rate: 1.5GB/s
+      uncached_copy_rate: 250MB/s
+      arrival_copy_rate: 350MB/s
+      bandwidth: 800MB/s
+      reduce_rate: 400MB/s
+      same_socket: {latency: 300ns, rate: 400MB/s}
+      cross_socket: {latency: 300ns, rate: 400MB/s}
+    nodes.kernel:
+      page_fault: 8us
+      page_release: 1us
+      cross_copy_call: 4us
+      cross_copy_rate: 800MB/s
+      time_slice: 50ms
+      context_switch: 5us
+      wake_up: 10us

@@ -1,0 +1,22 @@
+format: 1
+description: A single-core Xeon or Opteron server
+values:
+  - assumed: typical of its day
+    nodes.memory:
+      capacity: 2GiB
+      cache: 1MiB
+      copy_rate: 4GB/s
+      uncached_copy_rate: 900MB/s
+      arrival_copy_rate: 1.1GB/s
+      bandwidth: 3GB/s
+      reduce_rate: 1GB/s
+      same_socket: {latency: 250ns, rate: 1GB/s}
+      cross_socket: {latency: 300ns, rate: 900MB/s}
+    nodes.kernel:
+      page_fault: 4us
+      page_release: 700ns
+      cross_copy_call: 3us
+      cross_copy_rate: 2.5GB/s
+      time_slice: 100ms
+      context_switch: 4us
+      wake_up: 8us

@@ -1,0 +1,22 @@
+format: 1
+description: A quad-core Xeon server with a front-side bus
+values:
+  - assumed: typical of its day
+    nodes.memory:
+      capacity: 16GiB
+      cache: 6MiB
+      copy_rate: 8GB/s
+      uncached_copy_rate: 1.5GB/s
+      arrival_copy_rate: 1.8GB/s
+      bandwidth: 4.5GB/s
+      reduce_rate: 2GB/s
+      same_socket: {latency: 100ns, rate: 6GB/s}
+      cross_socket: {latency: 300ns, rate: 1.2GB/s}
+    nodes.kernel:
+      page_fault: 3us
+      page_release: 500ns
+      cross_copy_call: 1.8us
+      cross_copy_rate: 6GB/s
+      time_slice: 100ms
+      context_switch: 3us
+      wake_up: 6us

@@ -1,0 +1,22 @@
+format: 1
+description: A Westmere or Sandy Bridge server
+values:
+  - assumed: typical of its day
+    nodes.memory:
+      capacity: 48GiB
+      cache: 16MiB
+      copy_rate: 12GB/s
+      uncached_copy_rate: 5GB/s
+      arrival_copy_rate: 6GB/s
+      bandwidth: 30GB/s
+      reduce_rate: 3GB/s
+      same_socket: {latency: 60ns, rate: 8GB/s}
+      cross_socket: {latency: 180ns, rate: 3GB/s}
+    nodes.kernel:
+      page_fault: 1.5us
+      page_release: 300ns
+      cross_copy_call: 1us
+      cross_copy_rate: 8GB/s
+      time_slice: 3ms
+      context_switch: 2us
+      wake_up: 5us

@@ -1,0 +1,22 @@
+format: 1
+description: A Haswell to Skylake server
+values:
+  - assumed: typical of its day
+    nodes.memory:
+      capacity: 128GiB
+      cache: 32MiB
+      copy_rate: 16GB/s
+      uncached_copy_rate: 6GB/s
+      arrival_copy_rate: 10GB/s
+      bandwidth: 55GB/s
+      reduce_rate: 4GB/s
+      same_socket: {latency: 70ns, rate: 9GB/s}
+      cross_socket: {latency: 180ns, rate: 4GB/s}
+    nodes.kernel:
+      page_fault: 1us
+      page_release: 250ns
+      cross_copy_call: 0.8us
+      cross_copy_rate: 10GB/s
+      time_slice: 3ms
+      context_switch: 2us
+      wake_up: 4us

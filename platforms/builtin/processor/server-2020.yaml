@@ -1,0 +1,22 @@
+format: 1
+description: An EPYC, Ice Lake or later server
+values:
+  - assumed: typical of its day
+    nodes.memory:
+      capacity: 256GiB
+      cache: 64MiB
+      copy_rate: 30GB/s
+      uncached_copy_rate: 11GB/s
+      arrival_copy_rate: 14GB/s
+      bandwidth: 140GB/s
+      reduce_rate: 8GB/s
+      same_socket: {latency: 50ns, rate: 18GB/s}
+      cross_socket: {latency: 180ns, rate: 6GB/s}
+    nodes.kernel:
+      page_fault: 0.8us
+      page_release: 150ns
+      cross_copy_call: 1us
+      cross_copy_rate: 14GB/s
+      time_slice: 3ms
+      context_switch: 1.5us
+      wake_up: 3us

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "sim/event_queue.hpp"
+#include "sim/pool.hpp"
+
+namespace weft {
+
+/// Hands items to `Owner::*Deliver` at set times, for items that are not events themselves.
+template <class Owner, class Item, void (Owner::*Deliver)(Item&)>
+class Courier {
+ public:
+  Courier(EventQueue& events, Owner& owner) : events_(events), owner_(owner) {}
+
+  void deliver_at(Time when, Item& item) {
+    Errand& errand = errands_.take();
+    errand.courier = this;
+    errand.item = &item;
+    events_.schedule(when, errand);
+  }
+
+ private:
+  struct Errand final : Event {
+    void fire() override {
+      courier->errands_.give_back(*this);
+      (courier->owner_.*Deliver)(*item);
+    }
+
+    Courier* courier = nullptr;
+    Item* item = nullptr;
+  };
+
+  EventQueue& events_;
+  Owner& owner_;
+  Pool<Errand> errands_;
+};
+
+}  // namespace weft
