@@ -26,7 +26,7 @@ struct CollectiveRule {
 
   double size_below = unbounded;
   double total_below = unbounded;  // size x ranks
-  double ranks_from = 0;
+  double ranks_from = -unbounded;
   double ranks_below = unbounded;
   /// Both bounds on the ranks rise by one for each of this many bytes.
   double bytes_per_rank = unbounded;
