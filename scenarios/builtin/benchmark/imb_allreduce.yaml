@@ -1,0 +1,21 @@
+format: 1
+description: IMB Allreduce time, that of the slowest rank (t_max); size is the vector
+platform: ddr-8x8
+params:
+  algorithm: auto
+  sync: 1   # 0 leaves out the barrier between calls, as releases before 2017 did
+  warmup: 16 if size <= 8KiB and ranks <= 64 else 1
+  iterations: 4 if size <= 8KiB and ranks <= 64 else 2
+sweep: {size: 4:4MiB}
+program:
+  - repeat: warmup
+    do: [allreduce: {size: size, algorithm: algorithm}]
+  - barrier
+  - barrier
+  - repeat: iterations
+    do:
+      - time: calls
+        do: [allreduce: {size: size, algorithm: algorithm}]
+      - {if: sync, then: [barrier]}
+metrics:
+  t_max: {value: max(calls) / iterations, unit: us}

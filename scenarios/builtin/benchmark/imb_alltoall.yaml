@@ -1,0 +1,21 @@
+format: 1
+description: IMB Alltoall time, that of the slowest rank (t_max); size is the bytes to each peer
+platform: ddr-8x8
+params:
+  algorithm: auto
+  sync: 1   # 0 leaves out the barrier between calls, as releases before 2017 did
+  warmup: 16 if size <= 8KiB and ranks <= 64 else 1
+  iterations: 4 if size <= 8KiB and ranks <= 64 else 2
+sweep: {size: 1:4MiB}
+program:
+  - repeat: warmup
+    do: [alltoall: {size: size, algorithm: algorithm}]
+  - barrier
+  - barrier
+  - repeat: iterations
+    do:
+      - time: calls
+        do: [alltoall: {size: size, algorithm: algorithm}]
+      - {if: sync, then: [barrier]}
+metrics:
+  t_max: {value: max(calls) / iterations, unit: us}

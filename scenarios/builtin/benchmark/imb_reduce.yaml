@@ -1,0 +1,24 @@
+format: 1
+description: IMB Reduce time, that of the slowest rank (t_max); size is the vector
+platform: ddr-8x8
+params:
+  algorithm: auto
+  sync: 1   # 0 leaves out the barrier between calls, as releases before 2017 did
+  root_shift: 0   # 1 moves the root on after each call, as releases before 2017 did
+  warmup: 16 if size <= 8KiB and ranks <= 64 else 1
+  iterations: ranks if root_shift else 4 if size <= 8KiB and ranks <= 64 else 2
+sweep: {size: 4:4MiB}
+program:
+  - repeat: warmup
+    as: i
+    do: [reduce: {size: size, root: i * root_shift % ranks, algorithm: algorithm}]
+  - barrier
+  - barrier
+  - repeat: iterations
+    as: i
+    do:
+      - time: calls
+        do: [reduce: {size: size, root: i * root_shift % ranks, algorithm: algorithm}]
+      - {if: sync, then: [barrier]}
+metrics:
+  t_max: {value: max(calls) / iterations, unit: us}

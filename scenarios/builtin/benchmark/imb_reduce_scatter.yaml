@@ -1,0 +1,23 @@
+format: 1
+description: IMB Reduce_scatter time, that of the slowest rank (t_max); size is each rank's share
+platform: ddr-8x8
+params:
+  algorithm: auto
+  sync: 1   # 0 leaves out the barrier between calls, as releases before 2017 did
+  whole_vector: 0   # 1 makes size the whole vector, as it was before 2019 Update 1
+  vector: size if whole_vector else size * ranks
+  warmup: 16 if size <= 8KiB and ranks <= 64 else 1
+  iterations: 4 if size <= 8KiB and ranks <= 64 else 2
+sweep: {size: 4:4MiB}
+program:
+  - repeat: warmup
+    do: [reduce_scatter: {size: vector, algorithm: algorithm}]
+  - barrier
+  - barrier
+  - repeat: iterations
+    do:
+      - time: calls
+        do: [reduce_scatter: {size: vector, algorithm: algorithm}]
+      - {if: sync, then: [barrier]}
+metrics:
+  t_max: {value: max(calls) / iterations, unit: us}

@@ -1,0 +1,18 @@
+format: 1
+description: OSU allreduce latency, the mean over ranks; size is the vector
+platform: ddr-8x8
+params:
+  algorithm: auto
+  warmup: 16 if size <= 8KiB and ranks <= 64 else 1
+  iterations: 4 if size <= 8KiB and ranks <= 64 else 2
+sweep: {size: 4:1MiB}
+program:
+  - repeat: warmup
+    do: [allreduce: {size: size, algorithm: algorithm}, barrier]
+  - repeat: iterations
+    do:
+      - time: calls
+        do: [allreduce: {size: size, algorithm: algorithm}]
+      - barrier
+metrics:
+  latency: {value: mean(calls) / iterations, unit: us}

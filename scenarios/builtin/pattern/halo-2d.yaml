@@ -1,0 +1,39 @@
+format: 1
+description: Each rank of a 2D grid swaps faces with its 4 neighbours, then computes
+platform: ddr-8x8
+params:
+  size: 16KiB       # of one face
+  work: 200us       # computing in a step
+  steps: 10
+  periodic: 1       # 0 leaves the grid's edges without neighbours
+  scaling: weak     # strong keeps the whole problem as it is on base_ranks ranks
+  base_ranks: 8
+  share: 1.0 * base_ranks / ranks if scaling == 'strong' else 1.0
+  nx: dims(ranks, 2, 0)
+  ny: dims(ranks, 2, 1)
+require:
+  - {that: "scaling in ('weak', 'strong')", message: scaling must be weak or strong}
+program:
+  - time: run
+    do:
+      - repeat: steps
+        do:
+          - repeat: 4
+            as: direction
+            do:
+              - let:
+                  axis: direction / 2
+                  side: nx if axis == 0 else ny
+                  stride: ny if axis == 0 else 1
+                  face: size * base_ranks ** 0.5 * side / ranks if scaling == 'strong' else size
+                  here: rank / stride % side
+                  there: here + 2 * (direction % 2) - 1
+                  neighbour: rank + (there % side - here) * stride
+              - if: side > 1 and (periodic or 0 <= there < side)
+                then:
+                  - irecv: {from: neighbour, tag: direction ^ 1}
+                  - isend: {to: neighbour, size: face, tag: direction}
+          - waitall
+          - compute: work * share
+metrics:
+  per_step: {value: max(run) / steps, unit: us}
