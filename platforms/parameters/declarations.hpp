@@ -113,5 +113,7 @@ void declare_rdma(Declarations& d, ClusterParams& params);
 void declare_tcp(Declarations& d, ClusterParams& params);
 void declare_mpi(Declarations& d, ClusterParams& params);
 void declare_collectives(Declarations& d, ClusterParams& params);
+/// Last, since the cables follow from the nodes, their ports and their bonding.
+void declare_wiring(Declarations& d);
 
 }  // namespace weft

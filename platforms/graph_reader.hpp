@@ -1,0 +1,17 @@
+#pragma once
+
+#include "input/yaml.hpp"
+#include "models/fabric/wiring.hpp"
+
+namespace weft {
+
+/// A whole number from 1 to `most`, or 0 if `value` is absent.
+int read_count(const Yaml& value, int most);
+
+/// The wiring of a `kind: graph` topology, with the first `nodes` of the nodes that it lists.
+Wiring read_graph(const Yaml& topology, int nodes);
+
+/// Slows the cables listed in `degraded`, and unplugs those in `failed`. Either may be absent.
+void read_damage(const Yaml& degraded, const Yaml& failed, Wiring& wiring);
+
+}  // namespace weft

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "input/yaml.hpp"
+#include "sim/units.hpp"
+
+namespace weft {
+
+/// The data rate of an InfiniBand link such as "ddr-4x"; nothing if `name` is not one.
+std::optional<Rate> infiniband_rate(std::string_view name);
+
+/// The data rate of a link given as an InfiniBand name or as a rate.
+Rate read_link(const Yaml& value);
+
+}  // namespace weft

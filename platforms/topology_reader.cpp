@@ -1,0 +1,207 @@
+#include "platforms/topology_reader.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "models/fabric/layouts.hpp"
+#include "models/fabric/routing.hpp"
+#include "platforms/graph_reader.hpp"
+
+namespace weft {
+namespace {
+
+enum class Kind : std::uint8_t { direct, single_switch, fat_tree, torus, dragonfly, graph };
+
+constexpr int largest_figure = 16384;  // in a shape
+constexpr std::size_t most_dimensions = 16;
+
+class TopologyReader {
+ public:
+  TopologyReader(const ClusterParams& params, Provenance& provenance)
+      : params_(params),
+        fabric_(params.fabric),
+        provenance_(provenance),
+        topology_(provenance.written("network.topology")),
+        failed_(provenance.written("network.failed")),
+        kind_(static_cast<Kind>(topology_.require("kind").choice(
+            {"direct", "switch", "fat-tree", "torus", "dragonfly", "graph"}))) {}
+
+  std::shared_ptr<const Topology> read() {
+    Layout layout = kind_ == Kind::graph ? graph() : generated();
+    read_damage(provenance_.written("network.degraded"), failed_, layout.wiring);
+    if (kind_ == Kind::graph || has_failures()) check_connected(layout.wiring);
+    const Routing engine = table_engine();
+    if (engine != Routing::automatic) {
+      layout.router = located([&] { return table_router(layout.wiring, engine); });
+      layout.copies = 1;
+    }
+    auto topology = std::make_shared<const Topology>(std::move(layout), multipath());
+    if (engine == Routing::minhop && fabric_.lossless()) report_credit_loop(*topology);
+    return topology;
+  }
+
+ private:
+  /// Calls `make`, whose refusals do not know where the platform was written.
+  template <class Make>
+  auto located(Make make) const -> decltype(make()) {
+    try {
+      return make();
+    } catch (const InputError& error) {
+      provenance_.refuse({"network.topology", "nodes.count", "network.adapters", "network.ports"},
+                         error.what());
+      throw;  // not reached: compilers do not trust a virtual [[noreturn]]
+    }
+  }
+
+  [[nodiscard]] int figure(std::string_view key) const {
+    return read_count(topology_.find(key), largest_figure);
+  }
+  [[nodiscard]] bool has_failures() const { return failed_ && !failed_.items().empty(); }
+
+  [[nodiscard]] bool separate_rails() const {
+    if (is_bonded()) return params_.tcp.bonding.separate_switches();
+    if (fabric_.rail_layout != RailLayout::automatic)
+      return fabric_.rail_layout == RailLayout::separate;
+    return kind_ != Kind::single_switch;
+  }
+
+  [[nodiscard]] Layout graph() const {
+    topology_.allow_only({"kind", "nodes", "switches", "cables"});
+    return {read_graph(topology_, params_.host.count)};
+  }
+
+  [[nodiscard]] Layout generated() const {
+    const int copies = separate_rails() ? fabric_.rails() : 1;
+    Layout layout = one_network({params_.host.count, fabric_.rails() / copies});
+    if (copies > 1) layout.wiring = located([&] { return layout.wiring.replicated(copies); });
+    layout.copies = copies;
+    return layout;
+  }
+
+  [[nodiscard]] Layout one_network(NodeSet nodes) const {
+    if (kind_ == Kind::direct) {
+      topology_.allow_only({"kind"});
+      return located([&] { return direct_cables(nodes); });
+    }
+    if (kind_ == Kind::single_switch) {
+      topology_.allow_only({"kind", "switch_ports"});
+      const int ports = figure("switch_ports");
+      return located([&] { return single_switch(nodes, ports); });
+    }
+    if (kind_ == Kind::fat_tree) {
+      topology_.allow_only({"kind", "nodes_per_leaf", "uplinks", "switch_ports", "spines",
+                            "leaves_per_pod", "pod_uplinks"});
+      const FatTreeShape shape{figure("nodes_per_leaf"), figure("uplinks"),
+                               figure("switch_ports"),   figure("spines"),
+                               figure("leaves_per_pod"), figure("pod_uplinks")};
+      return located([&] { return fat_tree(nodes, shape); });
+    }
+    if (kind_ == Kind::torus) {
+      topology_.allow_only({"kind", "dimensions", "nodes_per_switch"});
+      const TorusShape shape{dimensions(), figure("nodes_per_switch")};
+      return located([&] { return torus(nodes, shape); });
+    }
+    topology_.allow_only({"kind", "nodes_per_switch", "switches_per_group", "global_links"});
+    const DragonflyShape shape{figure("nodes_per_switch"), figure("switches_per_group"),
+                               figure("global_links")};
+    return located([&] { return dragonfly(nodes, shape); });
+  }
+
+  [[nodiscard]] std::vector<int> dimensions() const {
+    const Yaml list = topology_.find("dimensions");
+    if (!list) return {};
+    if (list.items().empty() || list.items().size() > most_dimensions) {
+      list.refuse(fmt::format("a torus has from 1 to a limit of {} dimensions, as in [4, 4, 4]",
+                              most_dimensions));
+    }
+    std::vector<int> sizes;
+    for (const Yaml& size : list.items()) sizes.push_back(read_count(size, largest_figure));
+    return sizes;
+  }
+
+  /// The engine that fills in forwarding tables, or `automatic` if the layout's arithmetic serves.
+  [[nodiscard]] Routing table_engine() const {
+    const Routing asked = fabric_.routing;
+    if (kind_ == Kind::direct || kind_ == Kind::single_switch) return Routing::automatic;
+    if (asked == Routing::minhop || asked == Routing::updn) return asked;
+    if (kind_ == Kind::fat_tree) return has_failures() ? Routing::ftree : Routing::automatic;
+    if (asked == Routing::ftree) return asked;
+    if (kind_ == Kind::graph) return Routing::minhop;
+    return has_failures() ? Routing::updn : Routing::automatic;
+  }
+
+  [[nodiscard]] Multipath multipath() const {
+    if (kind_ == Kind::direct || kind_ == Kind::single_switch) return Multipath::none;
+    if (fabric_.routing == Routing::adaptive) return Multipath::by_load;
+    const bool ethernet = fabric_.transport != Transport::infiniband;
+    const bool ecmp =
+        fabric_.routing == Routing::ecmp || (fabric_.routing == Routing::automatic && ethernet);
+    return ecmp ? Multipath::by_flow : Multipath::none;
+  }
+
+  void check_connected(const Wiring& wiring) const {
+    const std::vector<int> cut_off = unreachable_nodes(wiring, fabric_.rails(), rails_mix());
+    if (cut_off.empty()) return;
+    constexpr std::size_t most_named = 10;
+    std::string names = wiring.name(cut_off.front());
+    for (std::size_t each = 1; each < std::min(cut_off.size(), most_named); ++each) {
+      names += ", " + wiring.name(cut_off[each]);
+    }
+    if (cut_off.size() > most_named)
+      names += fmt::format(" and {} more", cut_off.size() - most_named);
+    provenance_.refuse(
+        {has_failures() ? "network.failed" : "network.topology"},
+        fmt::format("the fabric is disconnected: {} cannot reach the other nodes{}; {}", names,
+                    fabric_.rails() > 1 ? " on every rail" : "",
+                    has_failures() ? "fail fewer cables" : "add the missing cables"));
+  }
+
+  [[nodiscard]] bool is_bonded() const {
+    return fabric_.transport == Transport::tcp && params_.tcp.bonding.enabled();
+  }
+  [[nodiscard]] bool rails_mix() const { return is_bonded() && !separate_rails(); }
+
+  void report_credit_loop(const Topology& topology) const {
+    const std::vector<int> loop = find_credit_loop(topology);
+    if (loop.empty()) return;
+    provenance_.notice(
+        fmt::format("the routes form a credit loop, {}, which heavy traffic can deadlock; "
+                    "'network.routing: updn' forms none",
+                    topology.wiring().path_name(loop)));
+  }
+
+  const ClusterParams& params_;
+  const FabricParams& fabric_;
+  Provenance& provenance_;
+  Yaml topology_;
+  Yaml failed_;
+  Kind kind_;
+};
+
+}  // namespace
+
+std::vector<Field> topology_fields() {
+  return {
+      {"kind", "direct, switch, fat-tree, torus, dragonfly or graph."},
+      {"switch_ports", "switch, fat-tree: the ports on a switch."},
+      {"nodes_per_leaf", "fat-tree: the nodes on a leaf switch."},
+      {"uplinks", "fat-tree: the cables up from a leaf."},
+      {"spines", "fat-tree: how many top switches share the uplinks, if not the fewest."},
+      {"leaves_per_pod", "fat-tree: the leaves in a pod, in a tree of three levels."},
+      {"pod_uplinks", "fat-tree: the cables up from each of a pod's spines."},
+      {"dimensions", "torus: the switches along each ring, as in [4, 4, 4]."},
+      {"nodes_per_switch", "torus, dragonfly: the nodes on a switch."},
+      {"switches_per_group", "dragonfly: the switches in a fully connected group."},
+      {"global_links", "dragonfly: the cables from a switch to other groups."},
+      {"nodes", "graph: the nodes' names, in order."},
+      {"switches", "graph: the switches' names."},
+      {"cables", "graph: a list of {between: [A, B]}, each with an optional count and link."},
+  };
+}
+
+std::shared_ptr<const Topology> read_topology(const ClusterParams& params, Provenance& provenance) {
+  return TopologyReader(params, provenance).read();
+}
+
+}  // namespace weft
