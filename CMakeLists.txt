@@ -26,6 +26,11 @@ find_package(yaml-cpp REQUIRED)
 function(weft_layer folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  if(NOT sources)
+    add_library(weft_${folder} INTERFACE)
+    target_link_libraries(weft_${folder} INTERFACE ${ARGN})
+    return()
+  endif()
   add_library(weft_${folder} STATIC ${sources})
   target_include_directories(weft_${folder} PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(weft_${folder} PUBLIC ${ARGN})
@@ -33,11 +38,37 @@ endfunction()
 
 weft_layer(sim fmt::fmt Threads::Threads)
 weft_layer(models weft_sim PRIVATE Boost::headers)
-weft_layer(input weft_sim PRIVATE yaml-cpp)
+weft_layer(input weft_sim PRIVATE yaml-cpp nlohmann_json::nlohmann_json)
 weft_layer(platforms weft_models weft_input)
 weft_layer(scenarios weft_platforms)
 weft_layer(validation weft_scenarios PRIVATE Eigen3::Eigen)
-weft_layer(cli weft_validation PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+weft_layer(analysis weft_validation)
+weft_layer(cli weft_analysis PRIVATE CLI11::CLI11)
+
+file(GLOB builtins CONFIGURE_DEPENDS */builtin/*/*.yaml)
+# Rewritten only when the list changes, so that removing a file also renews the embedded copy.
+file(CONFIGURE OUTPUT generated/builtins.txt CONTENT "${builtins}")
+add_custom_command(
+  OUTPUT generated/builtins.cpp
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DOUTPUT=generated/builtins.cpp
+          -P ${PROJECT_SOURCE_DIR}/cmake/embed_builtins.cmake
+  DEPENDS ${builtins} ${PROJECT_BINARY_DIR}/generated/builtins.txt cmake/embed_builtins.cmake)
+target_sources(weft_input PRIVATE generated/builtins.cpp)
+
+file(GLOB commands CONFIGURE_DEPENDS cli/commands/*.cpp)
+foreach(command IN LISTS commands)
+  cmake_path(GET command STEM name)
+  string(APPEND command_declarations "Command ${name}_command();\n")
+  string(APPEND command_calls "${name}_command(), ")
+endforeach()
+configure_file(cmake/commands.cpp.in generated/commands.cpp)
+target_sources(weft_cli PRIVATE ${PROJECT_BINARY_DIR}/generated/commands.cpp)
+set_source_files_properties(cli/command.cpp PROPERTIES
+  COMPILE_DEFINITIONS WEFT_VERSION="${PROJECT_VERSION}")
+
+# Slow to optimise, and run once for a command.
+set_source_files_properties(cli/command.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(input/json.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
 add_executable(weft cli/main.cpp)
 target_link_libraries(weft PRIVATE weft_cli)

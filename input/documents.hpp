@@ -19,8 +19,21 @@ struct Builtin {
 /// By kind, then name.
 const std::vector<Builtin>& builtins();
 
+/// In any letter case; null if no built-in of one of `kinds` has the name.
+const Builtin* find_builtin(std::string_view name, const std::vector<std::string_view>& kinds);
+
+/// Parsed on first use. Its values are located at "builtin:KIND/NAME.yaml".
+Yaml load_builtin(const Builtin& builtin);
+bool is_builtin(const Location& where);
+
+/// The name of a built-in, or of a file without its folder and extension.
+std::string document_name(const Yaml& document);
+
+/// Refuses a map whose `format` this version does not read.
+void check_format(const Yaml& document);
+
 /// Loads a file, or else a built-in of one of `kinds`, and checks its `format`.
-/// A path is relative to the file of `named_at`.
+/// A path is relative to the file of `named_at`; a built-in names only other built-ins.
 Yaml load_document(const std::string& name_or_path, const std::vector<std::string_view>& kinds,
                    const Location& named_at);
 

@@ -11,6 +11,9 @@ namespace weft {
 /// too large or not text is an InputError at `named_at`.
 std::string read_text(const std::string& path, const Location& named_at);
 
+/// Whether there is something at `path` that can be read as a file: not a folder.
+bool is_file(const std::string& path);
+
 /// `path` as written in the file of `named_at`: relative to that file, or to the working folder if
 /// it came from the command line.
 std::string resolve_path(const std::string& path, const Location& named_at);

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "sim/error.hpp"
@@ -27,5 +28,9 @@ bool parse_flag(std::string_view text, const Location& where);
 Bytes parse_size(std::string_view text, const Location& where);
 Time parse_time(std::string_view text, const Location& where);
 Rate parse_rate(std::string_view text, const Location& where);
+
+/// Bytes, seconds, bytes a second or a plain number, as text that the functions above read back.
+/// Sizes are exact; the others have six figures.
+std::string quantity_text(double value, Dimension dimension);
 
 }  // namespace weft

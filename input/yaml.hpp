@@ -19,6 +19,8 @@ class Yaml {
   Yaml();
   /// Refuses bad syntax, repeated keys, and nesting or alias expansion past the limits.
   static Yaml parse(std::string_view text, const std::string& file);
+  /// A value typed on a command line: a list or map if it starts like one, else a scalar.
+  static Yaml argument(const std::string& text, const Location& where);
   static Yaml scalar(std::string text, Location where = {});
   static Yaml list(std::vector<Yaml> items, Location where = {});
   static Yaml map(std::vector<Entry> entries, Location where = {});
@@ -28,6 +30,8 @@ class Yaml {
   [[nodiscard]] bool is_scalar() const;
   [[nodiscard]] bool is_list() const;
   [[nodiscard]] bool is_map() const;
+  /// A scalar with no text.
+  [[nodiscard]] bool is_blank() const;
   [[nodiscard]] const Location& where() const;
 
   [[nodiscard]] const std::string& text() const;
@@ -35,7 +39,7 @@ class Yaml {
   /// In the order written.
   [[nodiscard]] const std::vector<Entry>& entries() const;
 
-  /// Absent if the map has no such key.
+  /// The key as written here or, failing that, in another letter case; else absent.
   [[nodiscard]] Yaml find(std::string_view key) const;
   [[nodiscard]] Yaml require(std::string_view key) const;
   /// Refuses any other key, and suggests the nearest of these.
@@ -47,9 +51,15 @@ class Yaml {
 
   /// As YAML text that parses back to the same value.
   [[nodiscard]] std::string dump() const;
+  /// The same on one line; a scalar is its bare text.
+  [[nodiscard]] std::string dump_line() const;
 
  private:
   struct Node;
+  explicit Yaml(Node node);
+  [[nodiscard]] const Node& node() const;
+  [[noreturn]] void refuse_kind(const char* expected) const;
+
   std::shared_ptr<const Node> node_;
 };
 

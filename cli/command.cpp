@@ -1,0 +1,152 @@
+#include "cli/command.hpp"
+
+#include <fmt/core.h>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <algorithm>
+#include <csignal>
+
+#include "cli/output.hpp"
+#include "input/suggest.hpp"
+#include "input/text.hpp"
+
+namespace weft {
+namespace {
+
+bool is_flag(const Option& option) {
+  return option.name.starts_with('-');
+}
+
+std::string overview(const std::vector<Command>& all) {
+  std::string text =
+      "Weft predicts how MPI communication behaves on a cluster's interconnect, and says why.\n\n"
+      "Usage: weft COMMAND [OPTIONS]\n\nCommands:\n";
+  for (const auto& command : all)
+    text += fmt::format("  {:<11}{}\n", command.name, command.summary);
+  return text +
+         "\nExample:\n  weft bench osu_latency --platform ddr-8x8\n\n"
+         "'weft COMMAND --help' describes a command, and 'weft --version' prints the version.\n"
+         "Exit status: 0 done; 1 a validation or check found a problem; 2 bad input;\n"
+         "3 a simulated program hung; 4 an I/O or internal failure.\n";
+}
+
+void describe(const Command& command, CLI::App& app, Arguments::Given& given) {
+  app.name("weft " + command.name);
+  app.description(command.summary + (command.details.empty() ? "" : "\n\n" + command.details) +
+                  "\n");
+  app.footer("Examples:\n  " + join(views_of(command.examples), "\n  "));
+  app.get_formatter()->column_width(32);
+  app.allow_extras();
+  for (const auto& option : command.options) {
+    const auto names = (option.short_name.empty() ? "" : option.short_name + ",") + option.name;
+    auto& values = given[option.name];
+    if (is_flag(option) && option.value.empty()) {
+      app.add_flag_callback(
+          names, [&values] { values.emplace_back("true"); }, option.help);
+      continue;
+    }
+    const auto keep = [&values](const CLI::results_t& results) {
+      values = results;
+      return true;
+    };
+    CLI::Option* added = app.add_option(names, keep, option.help)->type_name(option.value);
+    if (option.repeats) added->take_all();
+    if (option.repeats && !is_flag(option)) added->expected(1, -1)->allow_extra_args();
+    added->required(option.required);
+  }
+}
+
+void refuse_extras(const Command& command, const CLI::App& app) {
+  std::vector<std::string_view> flags;
+  for (const auto& option : command.options) {
+    if (is_flag(option)) flags.emplace_back(option.name);
+  }
+  for (const auto& extra : app.remaining()) {
+    if (extra == "--") continue;
+    const std::string word = extra.substr(0, extra.find('='));
+    if (word.starts_with('-')) {
+      throw InputError(fmt::format("unknown option {}; {}", in_quotes(word), suggest(word, flags)));
+    }
+    throw InputError(fmt::format("unexpected argument {}; see 'weft {} --help'", in_quotes(extra),
+                                 command.name));
+  }
+}
+
+ExitStatus run(const Command& command, std::vector<std::string> words) {
+  CLI::App app;
+  Arguments::Given given;
+  describe(command, app, given);
+  std::ranges::reverse(words);  // as CLI11 takes them
+  try {
+    app.parse(words);
+  } catch (const CLI::CallForHelp&) {
+    print(app.help());
+    return ExitStatus::done;
+  } catch (const CLI::ParseError& error) {
+    refuse_extras(command, app);
+    throw InputError(fmt::format("{}; for example: {}", error.what(), command.examples.at(0)));
+  }
+  refuse_extras(command, app);
+  return command.run(Arguments(std::move(given)));
+}
+
+ExitStatus dispatch(std::vector<std::string> words) {
+  const auto all = commands();
+  if (words.size() == 2 && words[0] == "help") words = {words[1], "--help"};
+  if (words.empty()) throw InputError("name a command\n\n" + std::string(trim(overview(all))));
+  const std::string& name = words[0];
+  if (name == "--help" || name == "-h" || name == "help") {
+    print(overview(all));
+    return ExitStatus::done;
+  }
+  if (name == "--version") {
+    print("weft " WEFT_VERSION "\n");
+    return ExitStatus::done;
+  }
+  std::vector<std::string_view> names;
+  for (const auto& command : all) {
+    if (command.name == name) return run(command, {words.begin() + 1, words.end()});
+    names.emplace_back(command.name);
+  }
+  throw InputError(fmt::format("unknown command {}; {}", in_quotes(name), suggest(name, names)));
+}
+
+}  // namespace
+
+std::string Arguments::text(const std::string& name) const {
+  return has(name) ? all(name).back() : "";
+}
+
+const std::vector<std::string>& Arguments::all(const std::string& name) const {
+  static const std::vector<std::string> none;
+  const auto found = given_.find(name);
+  return found == given_.end() ? none : found->second;
+}
+
+Yaml Arguments::value(const std::string& name) const {
+  if (!has(name)) return {};
+  return Yaml::scalar(text(name), {name.starts_with('-') ? name : ""});
+}
+
+ExitStatus run_command_line(int argc, const char* const* argv) {
+  // A closed pipe or a file past its quota then fails the write, which is reported.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  try {
+    return dispatch({argv + 1, argv + argc});
+  } catch (const InputError& error) {
+    print_error(error.what());
+    return ExitStatus::bad_input;
+  } catch (const IoError& error) {
+    print_error(error.what());
+  } catch (const std::bad_alloc&) {
+    print_error("out of memory; try fewer ranks, or --jobs 1");
+  } catch (const std::exception& error) {
+    print_error(fmt::format("internal failure: {}", error.what()));
+  }
+  return ExitStatus::failure;
+}
+
+}  // namespace weft

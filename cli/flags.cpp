@@ -1,0 +1,126 @@
+#include "cli/flags.hpp"
+
+#include <fmt/core.h>
+
+#include <limits>
+
+#include "input/quantity.hpp"
+#include "input/text.hpp"
+
+namespace weft {
+
+namespace flags {
+
+Option platform() {
+  return {"--platform", "P", "A platform: a built-in name or a file"};
+}
+
+Option nodes() {
+  return {"--nodes", "N", "Nodes in the job"};
+}
+
+Option per_node() {
+  return {"--per-node", "N", "Ranks on each node"};
+}
+
+Option ranks() {
+  return {"--ranks", "N", "Ranks in all, if the last node is part full"};
+}
+
+Option map_by() {
+  return {"--map-by", "core|socket|node", "How ranks are placed (default: core)"};
+}
+
+Option set() {
+  return {.name = "--set",
+          .value = "KEY=VALUE",
+          .help = "Set a platform key or a scenario parameter; repeatable",
+          .repeats = true};
+}
+
+Option format() {
+  return {"--format", "table|csv|json", "The form of standard output (default: table)"};
+}
+
+Option jobs() {
+  return {"--jobs", "N", "Threads to use (default: one for each core)"};
+}
+
+Option seed() {
+  return {"--seed", "N", "The seed of every random choice"};
+}
+
+Option output(std::string help) {
+  return {.name = "--output",
+          .value = "FILE",
+          .help = std::move(help),
+          .required = true,
+          .short_name = "-o"};
+}
+
+}  // namespace flags
+
+namespace {
+
+std::int64_t integer_in(const Yaml& value, std::int64_t least, std::int64_t most) {
+  const auto number = parse_integer(value.text(), value.where());
+  if (number < least) value.refuse(fmt::format("must be at least {}, not {}", least, number));
+  if (number > most) value.refuse(fmt::format("{} is past the limit of {}", number, most));
+  return number;
+}
+
+std::optional<int> count_of(const Yaml& value) {
+  if (!value) return std::nullopt;
+  return static_cast<int>(integer_in(value, 1, std::numeric_limits<int>::max()));
+}
+
+}  // namespace
+
+ShapeFlags shape_of(const Arguments& arguments) {
+  ShapeFlags shape{count_of(arguments.value("--nodes")), count_of(arguments.value("--per-node")),
+                   count_of(arguments.value("--ranks"))};
+  if (const Yaml map_by = arguments.value("--map-by")) {
+    shape.map_by = static_cast<MapBy>(map_by.choice({"core", "socket", "node"}));
+  }
+  return shape;
+}
+
+std::vector<Setting> settings_of(const Arguments& arguments) {
+  std::vector<Setting> settings;
+  for (const std::string& text : arguments.all("--set")) {
+    const auto equals = text.find('=');
+    const std::string key(trim(std::string_view(text).substr(0, equals)));
+    if (equals == std::string::npos || key.empty()) {
+      throw InputError({"--set"}, fmt::format("expected KEY=VALUE, such as mpi.eager_limit=16KiB, "
+                                              "but found {}",
+                                              in_quotes(text)));
+    }
+    settings.push_back({key, Yaml::argument(text.substr(equals + 1), {"--set " + key})});
+  }
+  return settings;
+}
+
+Format format_of(const Arguments& arguments) {
+  const Yaml format = arguments.value("--format");
+  return format ? static_cast<Format>(format.choice({"table", "csv", "json"})) : Format::table;
+}
+
+int jobs_of(const Arguments& arguments) {
+  constexpr int most_jobs = 1024;
+  const Yaml jobs = arguments.value("--jobs");
+  return jobs ? static_cast<int>(integer_in(jobs, 0, most_jobs)) : 0;
+}
+
+std::optional<std::uint64_t> seed_of(const Arguments& arguments) {
+  const Yaml seed = arguments.value("--seed");
+  if (!seed) return std::nullopt;
+  return static_cast<std::uint64_t>(integer_in(seed, 0, std::numeric_limits<std::int64_t>::max()));
+}
+
+Platform platform_of(const Yaml& reference, const Arguments& arguments) {
+  Platform platform = Platform::load(reference).with(settings_of(arguments));
+  for (const auto& message : platform.notices()) notice(message);
+  return platform;
+}
+
+}  // namespace weft

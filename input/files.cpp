@@ -1,0 +1,123 @@
+#include "input/files.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+
+namespace weft {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t largest_file = std::size_t{256} << 20;
+
+std::string last_error() {
+  return std::generic_category().message(errno);
+}
+
+void normalise(std::string& text) {
+  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+  std::size_t kept = 0;
+  bool after_return = false;
+  for (auto i = text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0; i < text.size();
+       ++i) {
+    const char c = text[i];
+    if (c != '\n' || !after_return) text[kept++] = c == '\r' ? '\n' : c;
+    after_return = c == '\r';
+  }
+  text.resize(kept);
+}
+
+/// Leaves the reason for a failure in errno.
+bool write_in_place(const std::string& path, std::string_view text) {
+  std::FILE* file = std::fopen(path.c_str(), "wb");
+  if (file == nullptr) return false;
+  const bool written = std::fwrite(text.data(), 1, text.size(), file) == text.size();
+  return std::fclose(file) == 0 && written;
+}
+
+/// Makes Ctrl-C and the like wait, so that they leave no temporary file behind.
+class SignalsHeld {
+ public:
+  SignalsHeld() {
+    sigset_t held;
+    sigemptyset(&held);
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) sigaddset(&held, signal);
+    pthread_sigmask(SIG_BLOCK, &held, &before_);
+  }
+  SignalsHeld(const SignalsHeld&) = delete;
+  SignalsHeld& operator=(const SignalsHeld&) = delete;
+  ~SignalsHeld() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
+
+ private:
+  sigset_t before_{};
+};
+
+}  // namespace
+
+std::string read_text(const std::string& path, const Location& named_at) {
+  const auto unreadable = [&](const std::string& why) {
+    return InputError(named_at, fmt::format("cannot read '{}': {}", path, why));
+  };
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"),
+                                                             std::fclose);
+  if (!file) throw unreadable(last_error());
+
+  std::string text;
+  std::array<char, 1 << 16> block{};
+  while (const auto count = std::fread(block.data(), 1, block.size(), file.get())) {
+    const std::string_view piece(block.data(), count);
+    if (piece.find('\0') != std::string_view::npos) {
+      throw unreadable("it is not UTF-8 text; if it is UTF-16 or compressed, save it as UTF-8");
+    }
+    if (text.size() + count > largest_file) {
+      throw unreadable(fmt::format("it is past the limit of {} MiB", largest_file >> 20));
+    }
+    text += piece;
+  }
+  if (std::ferror(file.get()) != 0) throw unreadable(last_error());
+  normalise(text);
+  return text;
+}
+
+bool is_file(const std::string& path) {
+  std::error_code ignored;
+  const auto status = fs::status(path, ignored);
+  return fs::exists(status) && !fs::is_directory(status);
+}
+
+std::string resolve_path(const std::string& path, const Location& named_at) {
+  if (named_at.line == 0) return path;
+  return (fs::path(named_at.file).parent_path() / path).string();
+}
+
+void write_text(const std::string& path, std::string_view text) {
+  const auto unwritable = [&] {
+    return IoError(fmt::format("cannot write '{}': {}", path, last_error()));
+  };
+  std::error_code error;
+  const auto status = fs::status(path, error);
+  if (fs::exists(status) && !fs::is_regular_file(status)) {
+    // A device or a pipe is written to, not replaced.
+    if (!write_in_place(path, text)) throw unwritable();
+    return;
+  }
+
+  const std::string target = fs::exists(status) ? fs::canonical(path).string() : path;
+  const std::string temporary = fmt::format("{}.{}.part", target, getpid());
+  const SignalsHeld held;
+  if (write_in_place(temporary, text) && std::rename(temporary.c_str(), target.c_str()) == 0)
+    return;
+  const int cause = errno;
+  fs::remove(temporary, error);
+  errno = cause;
+  throw unwritable();
+}
+
+}  // namespace weft
