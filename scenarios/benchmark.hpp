@@ -10,8 +10,9 @@
 namespace weft {
 
 class Scenario;
+struct Result;
 
-/// A scenario with a `size` parameter and one metric: a standard benchmark.
+/// A scenario with a `size` parameter whose first metric is its figure.
 /// Compiled once, cheap to copy and safe to share between threads.
 class Benchmark {
  public:
@@ -28,6 +29,10 @@ class Benchmark {
   /// The figure that the real tool would print, in `unit()`. Refuses a shape that the platform or
   /// the benchmark cannot run.
   [[nodiscard]] double predict(const Platform& platform, const JobShape& shape, Bytes size) const;
+
+  [[nodiscard]] const Scenario& scenario() const { return *scenario_; }
+  /// The figure of a run of `scenario()`. Refuses a run that hung.
+  [[nodiscard]] double figure(const Result& result) const;
 
  private:
   std::shared_ptr<const Scenario> scenario_;

@@ -1,0 +1,96 @@
+#include "scenarios/benchmark.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "input/documents.hpp"
+#include "scenarios/definition.hpp"
+#include "scenarios/simulate.hpp"
+
+namespace weft {
+namespace {
+
+Yaml number(std::int64_t value) {
+  return Yaml::scalar(std::to_string(value));
+}
+
+std::vector<Setting> settings_for(const JobShape& shape) {
+  if (shape.cores.empty()) {
+    const char* map_by = shape.map_by == MapBy::core     ? "core"
+                         : shape.map_by == MapBy::socket ? "socket"
+                                                         : "node";
+    return {{"nodes", number(shape.nodes)},
+            {"per_node", number(shape.per_node)},
+            {"ranks", number(shape.ranks)},
+            {"map_by", Yaml::scalar(map_by)}};
+  }
+  std::vector<Yaml> cores(shape.cores.size());
+  std::ranges::transform(shape.cores, cores.begin(), number);
+  return {{"ranks", number(shape.ranks)}, {"cores", Yaml::list(cores)}};
+}
+
+}  // namespace
+
+Benchmark Benchmark::load(const std::string& name_or_path, const Location& named_at) {
+  const Yaml document = load_document(name_or_path, {"benchmark"}, named_at);
+  Benchmark benchmark;
+  benchmark.scenario_ = std::make_shared<const Scenario>(document, name_or_path);
+  const Definition& definition = benchmark.scenario_->definition();
+  if (!definition.is_parameter("size") || definition.metrics.empty()) {
+    document.refuse(
+        "a benchmark needs a 'size' parameter and a metric; run this one with 'weft run'");
+  }
+  for (const Axis& axis : definition.axes) {
+    if (axis.key == "size") continue;
+    throw InputError(axis.where, fmt::format("a benchmark sweeps only 'size'; move '{}' out of the "
+                                             "sweep, or use 'weft run'",
+                                             axis.key));
+  }
+  return benchmark;
+}
+
+bool Benchmark::is_builtin(const std::string& name) {
+  return std::ranges::any_of(builtins(), [&](const Builtin& builtin) {
+    return builtin.kind == "benchmark" && builtin.name == name;
+  });
+}
+
+const std::string& Benchmark::name() const {
+  return scenario_->name();
+}
+
+const std::string& Benchmark::unit() const {
+  return scenario_->definition().metrics.front().unit;
+}
+
+std::vector<Bytes> Benchmark::default_sizes() const {
+  const Definition& definition = scenario_->definition();
+  const std::vector<Yaml> values =
+      definition.axes.empty() ? std::vector{definition.document.require("params").require("size")}
+                              : definition.axes.front().values;
+  std::vector<Bytes> sizes;
+  sizes.reserve(values.size());
+  for (const Yaml& value : values) sizes.push_back(parse_size(value.text(), value.where()));
+  return sizes;
+}
+
+double Benchmark::figure(const Result& result) const {
+  const Definition& definition = scenario_->definition();
+  const MetricDefinition& metric = definition.metrics.front();
+  if (result.report.hung) {
+    definition.document.refuse(fmt::format("the benchmark hangs; 'weft run {}' says why", name()));
+  }
+  if (result.metrics.empty() || result.metrics.front().name != metric.name) {
+    metric.value.refuse("a timer never ran, so the benchmark has no figure");
+  }
+  return result.metrics.front().value;
+}
+
+double Benchmark::predict(const Platform& platform, const JobShape& shape, Bytes size) const {
+  Point point{.overrides = settings_for(shape)};
+  point.overrides.push_back({"size", number(size.count())});
+  return figure(simulate(platform, *scenario_, point));
+}
+
+}  // namespace weft

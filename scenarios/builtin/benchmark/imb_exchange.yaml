@@ -1,0 +1,33 @@
+format: 1
+description: IMB Exchange with both neighbours in a ring
+platform: ddr-8x8
+nodes: 2
+sweep:
+  size: 0:4MiB
+params:
+  # Past the 16 messages after which a library may set up an RDMA ring.
+  warmup: 20 if size <= 128KiB else 2
+  iterations: 16 if size <= 128KiB else 2
+require:
+  - that: ranks >= 2
+    message: imb_exchange needs at least 2 ranks; raise --nodes or --per-node
+program:
+  - let: {left: (rank - 1) % ranks, right: (rank + 1) % ranks}
+  - barrier
+  - repeat: warmup
+    do: &iteration
+      - isend: {to: left, size: size}
+      - isend: {to: right, size: size, buffer: second}
+      - recv: {from: left}
+      - recv: {from: right}
+      - waitall
+  - time: loop
+    do:
+      - {repeat: iterations, do: *iteration}
+metrics:
+  t_max:
+    value: max(loop) / iterations
+    unit: us
+  bandwidth:
+    value: 4 * size * iterations / max(loop)
+    unit: MB/s

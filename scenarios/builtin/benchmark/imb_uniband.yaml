@@ -1,0 +1,44 @@
+format: 1
+description: IMB Uniband, the one-way bandwidth of many pairs at once
+platform: ddr-8x8
+nodes: 2
+sweep:
+  size: 0:4MiB
+params:
+  pairs: ranks / 2
+  window: 64
+  warmup: 2 if size <= 8KiB else 1
+  iterations: 4 if size <= 8KiB else 2
+require:
+  - that: ranks >= 2
+    message: imb_uniband needs at least 2 ranks; raise --nodes or --per-node
+program:
+  - let: {peer: (rank + pairs) % (2 * pairs)}
+  - barrier
+  - if: rank < 2 * pairs
+    then:
+      - repeat: warmup
+        do: &iteration
+          - if: rank < pairs
+            then:
+              - repeat: window
+                do:
+                  - isend: {to: peer, size: size}
+              - waitall
+              - recv: {from: peer, tag: 1}
+            else:
+              - repeat: window
+                do:
+                  - irecv: {from: peer}
+              - waitall
+              - send: {to: peer, size: 1, tag: 1}
+      - time: loop
+        do:
+          - {repeat: iterations, do: *iteration}
+metrics:
+  bandwidth:
+    value: pairs * size * window * iterations / max(loop)
+    unit: MB/s
+  message_rate:
+    value: pairs * window * iterations / max(loop)
+    unit: 1/s

@@ -1,0 +1,31 @@
+format: 1
+description: OSU two-way bandwidth, in windows of 64 messages each way
+platform: ddr-8x8
+ranks: 2
+sweep:
+  size: 1:4MiB
+params:
+  window: 64
+  warmup: 2 if size <= 8KiB else 1
+  iterations: 4 if size <= 8KiB else 2
+require:
+  - that: ranks == 2
+    message: osu_bibw runs on exactly 2 ranks; use --nodes 2 --per-node 1, or --nodes 1 --per-node 2
+program:
+  - repeat: warmup
+    do: &iteration
+      - repeat: window
+        do:
+          - irecv: {from: 1 - rank}
+      - repeat: window
+        do:
+          - isend: {to: 1 - rank, size: size, request: sends}
+      - wait: sends
+      - waitall
+  - time: loop
+    do:
+      - {repeat: iterations, do: *iteration}
+metrics:
+  bandwidth:
+    value: 2 * size * window * iterations / elapsed(loop, 0)
+    unit: MB/s

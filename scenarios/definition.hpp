@@ -1,0 +1,85 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "models/mpi/fault.hpp"
+#include "platforms/platform.hpp"
+#include "scenarios/step.hpp"
+
+namespace weft {
+
+/// The top-level keys of a scenario that a sweep or an override may also set.
+inline constexpr std::array<std::string_view, 7> job_keys = {
+    "nodes", "per_node", "ranks", "map_by", "cores", "threads", "platform"};
+
+/// A key of a sweep.
+struct Axis {
+  std::string key;
+  std::vector<Yaml> values;
+  /// If the values are names for settings: those of each.
+  std::vector<std::vector<Setting>> settings;
+  Location where;
+};
+
+struct NamedFields {
+  std::string name;
+  Fields fields;
+};
+
+struct MetricDefinition {
+  std::string name;
+  Expression value;
+  std::string unit;
+  int time_power = 0;
+  double scale = 1;  // what one unit is worth in an expression
+};
+
+struct FaultDefinition {
+  FaultKind kind;
+  Fields fields;
+};
+
+/// What a scenario file says. Only scenarios/ looks inside.
+struct Definition {
+  Definition(const Yaml& file, std::string file_name);
+
+  /// Whether it is in `params` or `sweep`. A parameter hides a job key of the same name.
+  [[nodiscard]] bool is_parameter(const std::string& key) const { return parameters.contains(key); }
+  [[nodiscard]] bool is_job_key(const std::string& key) const;
+  [[nodiscard]] bool is_platform_key(const std::string& key) const;
+  /// Refuses a key that is none of the three.
+  void check_key(const std::string& key, const Location& where) const;
+
+  /// A parameter's value: a word if it looks like one and names nothing, else an expression.
+  [[nodiscard]] Expression read_value(const Yaml& scalar) const;
+
+  std::string name;
+  Yaml document;
+  std::string about;
+  /// With the value in `params`, if there is one.
+  std::map<std::string, std::optional<Expression>> parameters;
+  std::vector<std::string> parameter_order;  // of those in `params`
+  std::vector<Axis> axes;
+  std::vector<Fields> requirements;
+  std::vector<NamedFields> communicators;
+  std::vector<Step> program;
+  std::vector<MetricDefinition> metrics;
+  std::vector<Fields> measured;
+  std::vector<FaultDefinition> faults;
+
+ private:
+  void read_parameters();
+  void read_sweep(const Yaml& sweep);
+  void read_measured(const Yaml& list);
+};
+
+/// The values that a sweep takes from a list, a range of sizes or a single value.
+std::vector<Yaml> swept_values(const Yaml& value);
+bool is_range(const Yaml& value);
+/// A scalar's text, or a list or map in brackets.
+std::string one_line(const Yaml& value);
+
+}  // namespace weft

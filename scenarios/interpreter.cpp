@@ -1,0 +1,315 @@
+#include "scenarios/interpreter.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <tuple>
+
+#include "scenarios/constants.hpp"
+#include "sim/random.hpp"
+
+namespace weft {
+namespace {
+
+constexpr std::int64_t idle_iteration_limit = 50'000'000;
+constexpr Bytes frame_memory_limit = 2048_MiB;
+
+/// Keeps the programs' random streams apart from those of the models.
+constexpr std::uint64_t first_stream = std::uint64_t{0x5ce} << 48;
+
+[[noreturn]] void refuse_range(const Operand& operand, const char* field, Slot value, Slot most) {
+  operand.source->refuse(value < 0
+                             ? fmt::format("'{}' is {}, but cannot be negative", field, value)
+                             : fmt::format("'{}' is {}, past the limit of {}", field, value, most));
+}
+
+[[noreturn]] void refuse_rank(const Operand& operand, const char* field, Slot value, int ranks) {
+  operand.source->refuse(fmt::format(
+      "'{}' is {}, but the ranks are 0 to {}; wrap it with '% ranks', or guard the step with 'if'",
+      field, value, ranks - 1));
+}
+
+}  // namespace
+
+/// A thread's place in the program. All else that it knows is in its frame.
+class Interpreter::Thread final : public StepSource {
+ public:
+  Thread(const Interpreter& run, Slot* frame)
+      : run_(run), frame_(frame), next_(run.program_.instructions.data()) {}
+
+  void next(const CallStatus& status, Operation& operation) override {
+    try {
+      if (run_.program_.status_slot >= 0) keep(status);
+      const Instruction& call = advance(status.now);
+      if (call.call != Call::end) next_ = &call + 1;
+      describe(call, operation);
+    } catch (const InputError& error) {
+      const std::string thread =
+          run_.threads_ > 1 ? fmt::format(", thread {}", frame_[Program::thread_slot]) : "";
+      throw InputError(fmt::format("{} (on rank {}{})", error.what(), rank(), thread));
+    }
+  }
+
+ private:
+  [[nodiscard]] int rank() const { return static_cast<int>(frame_[Program::rank_slot]); }
+
+  void keep(const CallStatus& status) {
+    const Program& program = run_.program_;
+    Slot* slots = frame_ + program.status_slot;
+    slots[Program::last_source] = status.source;
+    slots[Program::last_tag] = status.tag;
+    slots[Program::last_size] = status.size.count();
+    if (next_ == program.instructions.data()) {
+      slots[Program::done] = 0;
+    } else if (next_[-1].call == Call::test || next_[-1].call == Call::waitany) {
+      slots[Program::done] = status.done ? 1 : 0;
+    }
+    for (std::size_t i = 0; i < program.splits.size(); ++i) {
+      if (program.splits[i].source_slot < 0) continue;
+      const auto& places = run_.splits_[i].places;
+      const Split::Place source = places[static_cast<std::size_t>(status.source)];
+      const bool is_fellow = source.group == places[static_cast<std::size_t>(rank())].group;
+      frame_[program.splits[i].source_slot] = is_fellow ? source.rank : -1;
+    }
+  }
+
+  /// Runs as far as the next call.
+  const Instruction& advance(Time now) {
+    using enum Instruction::Kind;
+    const Instruction* const first = run_.program_.instructions.data();
+    // An iteration began in this advance, and so has made no call, if it began at or after here.
+    const Instruction* idle_from = nullptr;
+    std::int64_t idle_iterations = 0;
+    for (const Instruction* at = next_;;) {
+      const Instruction& instruction = *at++;
+      Slot* const slot = frame_ + instruction.slot;
+      switch (instruction.kind) {
+        case call:
+          return instruction;
+        case store:
+          *slot = (*instruction.value.code)(frame_);
+          break;
+        case jump_unless:
+          if ((*instruction.value.code)(frame_) != 0) break;
+          [[fallthrough]];
+        case jump:
+          at = first + instruction.target;
+          break;
+        case begin_loop:
+          slot[0] = 0;
+          slot[1] = up_to(instruction.value, "repeat", std::numeric_limits<Slot>::max());
+          if (slot[1] == 0) at = first + instruction.target;
+          break;
+        case uniform_loop:
+          // Having made no call, it would make none in the iterations that are left.
+          if (idle_from != nullptr && idle_from <= first + instruction.target) break;
+          [[fallthrough]];
+        case count_loop:
+          if (++slot[0] == slot[1]) break;
+          if (++idle_iterations > idle_iteration_limit) refuse_idle_loop(instruction);
+          at = first + instruction.target;
+          if (idle_from == nullptr || at < idle_from) idle_from = at;
+          break;
+        case start_timer:
+          *slot = (*slot == unset ? 0 : *slot) - now.count();
+          break;
+        case stop_timer:
+          *slot += now.count();
+          break;
+      }
+    }
+  }
+
+  [[noreturn]] void refuse_idle_loop(const Instruction& loop) const {
+    throw InputError({run_.file_, loop.line},
+                     fmt::format("this loop passes the limit of {} iterations in a row without a "
+                                 "call; move the 'if' outside it, or lower its count",
+                                 idle_iteration_limit));
+  }
+
+  void describe(const Instruction& call, Operation& operation) {
+    operation.call = call.call;
+    operation.line = call.line;
+    operation.request = call.request;
+    if (call.index) {
+      operation.request +=
+          request_name_limit * static_cast<int>(up_to(call.index, "index", request_index_limit));
+    }
+    const Communicator* group = call.split < 0 ? nullptr : &group_of(call);
+    operation.context = group == nullptr ? 0 : group->context;
+    switch (call.call) {
+      case Call::send:
+      case Call::isend:
+        return describe_send(call, group, operation.send);
+      case Call::recv:
+      case Call::irecv:
+        operation.receive = {source(call, group), call.tag ? tag(call) : any_tag,
+                             call.size ? size(call) : Bytes::limit(), call.receive_buffer};
+        return;
+      case Call::sendrecv:
+        describe_send(call, group, operation.send);
+        operation.receive = {source(call, group), operation.send.tag, Bytes::limit(),
+                             call.receive_buffer};
+        return;
+      case Call::collective:
+        return describe_collective(call, group, operation.collective);
+      default:
+        operation.duration =
+            call.value ? as_duration(call.value.code->as<double>(frame_), *call.value.source)
+                       : Time();
+    }
+  }
+
+  void describe_send(const Instruction& call, const Communicator* group, SendArguments& send) {
+    send = {world_rank(call.to, "to", group), tag(call), size(call), call.mode, call.send_buffer};
+  }
+
+  void describe_collective(const Instruction& call, const Communicator* group,
+                           CollectiveCall& collective) {
+    collective = {.kind = call.collective,
+                  .algorithm = call.algorithm,
+                  .root = call.value ? member(call.value, "root", group) : 0,
+                  .communicator = group,
+                  .rank = group == nullptr ? rank() : place(call).rank};
+    if (call.collective != Collective::alltoallv) {
+      collective.size = call.size ? size(call) : Bytes();
+      return;
+    }
+    if (!sizes_) sizes_ = std::make_unique<std::vector<Bytes>>();
+    sizes_->clear();
+    for (Slot& peer = frame_[call.slot] = 0; peer < size_of(group); ++peer)
+      sizes_->push_back(size(call));
+    collective.sizes = sizes_.get();
+  }
+
+  [[nodiscard]] Split::Place place(const Instruction& call) const {
+    return run_.splits_[static_cast<std::size_t>(call.split)]
+        .places[static_cast<std::size_t>(rank())];
+  }
+
+  [[nodiscard]] const Communicator& group_of(const Instruction& call) const {
+    const auto split = static_cast<std::size_t>(call.split);
+    const int group = place(call).group;
+    if (group >= 0) return run_.splits_[split].groups[static_cast<std::size_t>(group)];
+    throw InputError({run_.file_, call.line},
+                     fmt::format("a negative color leaves this rank out of '{0}'; guard the step "
+                                 "with 'if: {0}.ranks > 0'",
+                                 run_.program_.splits[split].name));
+  }
+
+  [[nodiscard]] int size_of(const Communicator* group) const {
+    return group == nullptr ? run_.ranks() : static_cast<int>(group->members.size());
+  }
+
+  Slot up_to(const Operand& operand, const char* field, Slot most) {
+    const Slot value = (*operand.code)(frame_);
+    if (value < 0 || value > most) refuse_range(operand, field, value, most);
+    return value;
+  }
+
+  int member(const Operand& operand, const char* field, const Communicator* group) {
+    const Slot value = (*operand.code)(frame_);
+    if (value < 0 || value >= size_of(group)) refuse_rank(operand, field, value, size_of(group));
+    return static_cast<int>(value);
+  }
+
+  int world_rank(const Operand& operand, const char* field, const Communicator* group) {
+    const int rank = member(operand, field, group);
+    return group == nullptr ? rank : group->members[static_cast<std::size_t>(rank)];
+  }
+
+  int source(const Instruction& call, const Communicator* group) {
+    return call.from ? world_rank(call.from, "from", group) : any_source;
+  }
+
+  int tag(const Instruction& call) {
+    return static_cast<int>(up_to(call.tag, "tag", std::numeric_limits<int>::max()));
+  }
+
+  Bytes size(const Instruction& call) {
+    return Bytes(up_to(call.size, "size", Bytes::limit().count()));
+  }
+
+  const Interpreter& run_;
+  Slot* frame_;
+  const Instruction* next_;
+  std::unique_ptr<std::vector<Bytes>> sizes_;  // of an alltoallv
+};
+
+Interpreter::Interpreter(const Program& program, Placement placement, int threads,
+                         std::uint64_t seed, std::string file)
+    : program_(program),
+      placement_(std::move(placement)),
+      threads_(threads),
+      seed_(seed),
+      file_(std::move(file)) {
+  // A split takes about two slots' worth for each rank.
+  const std::size_t slots =
+      frame_start(ranks(), 0) + 2 * program.splits.size() * static_cast<std::size_t>(ranks());
+  if (Bytes(static_cast<std::int64_t>(slots * sizeof(Slot))) > frame_memory_limit) {
+    throw InputError(
+        {file_},
+        fmt::format("the variables, loops and communicators of {} ranks pass the limit of {}",
+                    ranks(), to_text(frame_memory_limit)));
+  }
+  frames_.assign(frame_start(ranks(), 0), unset);
+  int last_context = 0;
+  for (const SplitCode& code : program.splits) splits_.push_back(split_world(code, last_context));
+}
+
+Interpreter::Split Interpreter::split_world(const SplitCode& code, int& last_context) const {
+  std::vector<std::tuple<Slot, Slot, int>> order;
+  for (int rank = 0; rank < ranks(); ++rank) {
+    std::array<Slot, 2> frame{};
+    frame[Program::rank_slot] = rank;
+    frame[Program::node_slot] = placement_.node_of(rank);
+    const Slot color = (*code.color.code)(frame.data());
+    if (color >= 0) order.emplace_back(color, code.key ? (*code.key.code)(frame.data()) : 0, rank);
+  }
+  std::ranges::sort(order);
+  Split split{.places = std::vector<Split::Place>(static_cast<std::size_t>(ranks()))};
+  Slot current = -1;
+  for (const auto& [color, key, rank] : order) {
+    if (color != current) split.groups.push_back({.context = ++last_context});
+    current = color;
+    std::vector<int>& members = split.groups.back().members;
+    split.places[static_cast<std::size_t>(rank)] = {static_cast<int>(split.groups.size()) - 1,
+                                                    static_cast<int>(members.size())};
+    members.push_back(rank);
+  }
+  return split;
+}
+
+std::size_t Interpreter::frame_start(int rank, int thread) const {
+  return static_cast<std::size_t>((std::int64_t{rank} * threads_ + thread) * program_.frame_size);
+}
+
+std::unique_ptr<StepSource> Interpreter::start(int rank, int thread) {
+  Slot* frame = &frames_[frame_start(rank, thread)];
+  frame[Program::rank_slot] = rank;
+  frame[Program::node_slot] = placement_.node_of(rank);
+  frame[Program::thread_slot] = thread;
+  if (program_.random_slot >= 0) {
+    const auto stream = first_stream + static_cast<std::uint64_t>(rank * threads_ + thread);
+    frame[program_.random_slot] = std::bit_cast<Slot>(Random(seed_, stream).bits());
+  }
+  for (std::size_t i = 0; i < splits_.size(); ++i) {
+    const SplitCode& code = program_.splits[i];
+    const Split::Place place = splits_[i].places[static_cast<std::size_t>(rank)];
+    if (code.rank_slot >= 0) frame[code.rank_slot] = place.rank;
+    if (code.ranks_slot < 0) continue;
+    frame[code.ranks_slot] =
+        place.group < 0
+            ? 0
+            : std::ssize(splits_[i].groups[static_cast<std::size_t>(place.group)].members);
+  }
+  return std::make_unique<Thread>(*this, frame);
+}
+
+std::optional<Time> Interpreter::elapsed(int timer_slot, int rank, int thread) const {
+  const Slot total = frames_[frame_start(rank, thread) + static_cast<std::size_t>(timer_slot)];
+  return total == unset ? std::nullopt : std::optional(Time(total));
+}
+
+}  // namespace weft

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "models/host/placement.hpp"
+#include "scenarios/program.hpp"
+
+namespace weft {
+
+/// Runs a Program as every thread of every rank, for one run.
+class Interpreter : public Workload {
+ public:
+  /// `file` is the scenario's. The program must outlive the interpreter.
+  Interpreter(const Program& program, Placement placement, int threads, std::uint64_t seed,
+              std::string file);
+
+  [[nodiscard]] int threads() const override { return threads_; }
+  [[nodiscard]] std::unique_ptr<StepSource> start(int rank, int thread) override;
+  [[nodiscard]] Location locate(int /*rank*/, int line) const override { return {file_, line}; }
+
+  [[nodiscard]] int ranks() const { return placement_.ranks(); }
+  /// What a thread's timer has added up; nothing if it never ran.
+  [[nodiscard]] std::optional<Time> elapsed(int timer_slot, int rank, int thread) const;
+
+ private:
+  class Thread;
+
+  /// The communicators that one entry of `communicators` makes.
+  struct Split {
+    struct Place {
+      int group = -1;  // none
+      int rank = -1;
+    };
+
+    std::vector<Communicator> groups;
+    std::vector<Place> places;  // by world rank
+  };
+
+  Split split_world(const SplitCode& code, int& last_context) const;
+  [[nodiscard]] std::size_t frame_start(int rank, int thread) const;
+
+  const Program& program_;
+  Placement placement_;
+  int threads_;
+  std::uint64_t seed_;
+  std::string file_;
+  std::vector<Split> splits_;
+  std::vector<Slot> frames_;
+};
+
+}  // namespace weft

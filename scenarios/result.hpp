@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "models/host/placement.hpp"
+#include "models/mpi/job_report.hpp"
+
+namespace weft {
+
+/// What a parameter or swept key was in one run.
+struct ParameterValue {
+  std::string name;
+  /// In bytes, seconds or bytes a second; or a word.
+  std::variant<std::int64_t, double, std::string> value;
+  std::string text;  // for people
+  bool swept = false;
+};
+
+struct Metric {
+  std::string name;
+  double value = 0;  // in `unit`
+  std::string unit;
+  std::string source;  // of a measured one
+};
+
+/// One run of a scenario.
+struct Result {
+  /// The swept keys, then the other parameters.
+  std::vector<ParameterValue> params;
+  std::string platform;
+  JobShape shape;
+  int threads = 1;
+  /// Its notices include those about the platform and the shape.
+  JobReport report;
+  /// None if the run hung.
+  std::vector<Metric> metrics;
+  std::vector<Metric> measured;
+};
+
+}  // namespace weft

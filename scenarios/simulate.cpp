@@ -1,0 +1,141 @@
+#include "scenarios/simulate.hpp"
+
+#include <fmt/core.h>
+
+#include <atomic>
+
+#include "models/cluster_params.hpp"
+#include "scenarios/metrics.hpp"
+#include "scenarios/shape.hpp"
+#include "sim/parallel.hpp"
+
+namespace weft {
+namespace {
+
+void check_requirements(const Definition& definition, Constants& constants) {
+  for (const Fields& requirement : definition.requirements) {
+    const Expression& condition = requirement.required("that");
+    if (constants.holds(&condition)) continue;
+    const Yaml message = requirement.word("message");
+    const JobShape& shape = constants.shape();
+    throw InputError(
+        condition.where(),
+        fmt::format("{} (this job has nodes={}, per_node={}, ranks={})",
+                    message ? message.text() : "the scenario requires that " + condition.text(),
+                    shape.nodes, shape.per_node, shape.ranks));
+  }
+}
+
+Fault make_fault(const FaultDefinition& definition, Constants& constants, Compiler& compiler,
+                 int ports) {
+  const Fields& fields = definition.fields;
+  const auto below = [&](std::string_view field, int count) {
+    const Expression* value = fields.find(field);
+    return value == nullptr ? 0 : constants.integer(*value, field, 0, count - 1);
+  };
+  const auto duration = [&](std::string_view field, Time fallback) {
+    const Expression* value = fields.find(field);
+    return value == nullptr
+               ? fallback
+               : as_duration(compiler.duration(*value, constants, field).number(), *value);
+  };
+  const JobShape& shape = constants.shape();
+  return {.kind = definition.kind,
+          .at = duration("at", Time()),
+          .duration = duration("duration", Time::never()),
+          .rank = below("rank", shape.ranks),
+          .peer = below("peer", shape.ranks),
+          .node = below("node", shape.nodes),
+          .port = below("port", ports),
+          .line = fields.where().line};
+}
+
+int count_threads(const Definition& definition, Constants& constants) {
+  const int threads = constants.threads();
+  if (std::int64_t{threads} * constants.shape().ranks <= rank_limit) return threads;
+  definition.document.refuse(fmt::format("{} ranks of {} threads pass the limit of {} threads",
+                                         constants.shape().ranks, threads, rank_limit));
+}
+
+Result run_point(const Platform& platform, const Definition& definition, const Point& point,
+                 JobOptions options) {
+  Compiler compiler(options.seed);
+  Constants constants(definition, point, platform, compiler);
+  Result result{.platform = platform.name(), .shape = constants.shape()};
+  result.threads = count_threads(definition, constants);
+  check_requirements(definition, constants);
+  result.params = constants.values();
+  result.measured = measured_figures(definition, constants, compiler);
+  const ClusterParams& cluster = platform.params();
+  for (const FaultDefinition& fault : definition.faults) {
+    if (!constants.holds(fault.fields.find("if"))) continue;
+    options.faults.push_back(make_fault(fault, constants, compiler, cluster.fabric.rails()));
+  }
+  const Program program = compile_program(definition, constants, compiler);
+  Interpreter interpreter(program,
+                          {result.shape, cluster.host.sockets, cluster.host.cores_per_socket},
+                          result.threads, options.seed, definition.document.where().file);
+  // A mistake in a metric should not have to wait for the end of a long run.
+  evaluate_metrics(definition, constants, compiler, {program, interpreter});
+  result.report = run_workload(platform, result.shape, interpreter, options);
+  if (!result.report.hung) {
+    result.metrics =
+        evaluate_metrics(definition, constants, compiler, {program, interpreter, &result.report});
+  }
+  return result;
+}
+
+}  // namespace
+
+Result simulate(const Platform& platform, const Scenario& scenario, const Point& point,
+                const JobOptions& options) {
+  const std::vector<Setting> settings = scenario.platform_settings(point);
+  return run_point(settings.empty() ? platform : platform.with(settings), scenario.definition(),
+                   point, options);
+}
+
+JobReport run_workload(const Platform& platform, const JobShape& shape, Workload& workload,
+                       const JobOptions& options) {
+  const Platform sized = platform.for_job(shape.ranks);
+  JobReport report = run_job(sized.params(), shape, workload, options);
+  std::vector<std::string> notices = platform.notices();
+  if (const auto crowding = crowding_notice(shape, workload.threads(), platform))
+    notices.push_back(*crowding);
+  report.notices.insert(report.notices.begin(), notices.begin(), notices.end());
+  return report;
+}
+
+std::vector<Platform> load_platforms(const Scenario& scenario, const std::vector<Point>& points) {
+  // Points share the very YAML value that names their platform, so its address identifies it.
+  std::map<const Location*, Platform> loaded;
+  std::vector<Platform> platforms;
+  platforms.reserve(points.size());
+  for (const Point& point : points) {
+    const Yaml reference = scenario.platform(point);
+    auto found = loaded.find(&reference.where());
+    if (found == loaded.end())
+      found = loaded.emplace(&reference.where(), Platform::load(reference)).first;
+    platforms.push_back(found->second);
+  }
+  return platforms;
+}
+
+std::vector<Result> run_sweep(const Scenario& scenario, const std::vector<Point>& points,
+                              const SweepOptions& options) {
+  const std::vector<Platform> platforms = load_platforms(scenario, points);
+  std::vector<Result> results(points.size());
+  std::atomic<std::size_t> finished = 0;
+  parallel_for(points.size(), options.jobs, [&](std::size_t i) {
+    try {
+      results[i] = simulate(platforms[i], scenario, points[i], options.job);
+    } catch (const InputError& error) {
+      if (points.size() == 1) throw;
+      throw InputError(fmt::format("{} (with {})", error.what(), points[i].text()));
+    }
+    if (options.progress)
+      options.progress(static_cast<double>(++finished) / static_cast<double>(points.size()));
+  });
+  return results;
+}
+
+}  // namespace weft
