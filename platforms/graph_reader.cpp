@@ -204,7 +204,7 @@ void read_damage(const Yaml& degraded, const Yaml& failed, Wiring& wiring) {
     entry.allow_only({"node", "between", "cable"});
     out.push_back(finder.find(entry));
   }
-  for (const int port : out) wiring.unplug(port);
+  for (const int port : out) wiring.fail(port);
 }
 
 }  // namespace weft

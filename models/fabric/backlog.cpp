@@ -3,9 +3,22 @@
 #include <utility>
 
 namespace weft {
+namespace {
+
+void retire(InputQueue& queue, Pool<InputQueue>& pool) {
+  if (queue.input != nullptr) {
+    InputQueue** place = &queue.input->queues;
+    while (*place != &queue) place = &(*place)->next_of_input;
+    *place = queue.next_of_input;
+  }
+  pool.give_back(queue);
+}
+
+}  // namespace
 
 InputQueue* Backlog::find(const InputBuffer* input, int lane) const {
-  if (input == nullptr) return empty(lane) ? nullptr : &round(lane).front();
+  if (empty(lane)) return nullptr;
+  if (input == nullptr) return &round(lane).queues.front();
   // An input holds a bounded number of trains, whereas an output may have any number of inputs.
   InputQueue* queue = input->queues;
   while (queue != nullptr && (queue->output != this || queue->lane != lane)) {
@@ -16,9 +29,16 @@ InputQueue* Backlog::find(const InputBuffer* input, int lane) const {
 
 bool Backlog::has_trains_from(const InputBuffer* input) const {
   for (int lane = 0; lane < max_lanes; ++lane) {
-    if (!empty(lane) && find(input, lane) != nullptr) return true;
+    const InputQueue* queue = find(input, lane);
+    if (queue != nullptr && !queue->trains.empty()) return true;
   }
   return false;
+}
+
+int Backlog::inputs() const {
+  int count = 0;
+  for (const Round& each : rounds_) count += each.inputs;
+  return count;
 }
 
 void Backlog::add(Train& train, InputBuffer* input, int lane, Pool<InputQueue>& pool) {
@@ -27,39 +47,31 @@ void Backlog::add(Train& train, InputBuffer* input, int lane, Pool<InputQueue>& 
     queue = &pool.take();
     *queue = {.input = input, .output = this, .lane = lane};
     if (input != nullptr) queue->next_of_input = std::exchange(input->queues, queue);
-    round(lane).push(*queue);
-    ++inputs_;
+    round(lane).queues.push(*queue);
   }
+  if (queue->trains.empty()) ++round(lane).inputs;
   queue->trains.push(train);
   size_ += train.size;
 }
 
-Train& Backlog::next(int lane) {
-  Fifo<InputQueue>& queues = round(lane);
-  if (&queues.front() == &queues.back()) queues.front().turns_owed = 0;
-  while (queues.front().turns_owed > 0) {
-    --queues.front().turns_owed;
-    queues.push(queues.pop());
-  }
-  return queues.front().trains.front();
-}
-
 void Backlog::pop(int lane, Pool<InputQueue>& pool) {
-  InputQueue& queue = round(lane).pop();
-  const Train& train = queue.trains.pop();
+  auto& [queues, inputs] = round(lane);
+  InputQueue& served = queues.front();
+  const Train& train = served.trains.pop();
   size_ -= train.size;
-  if (!queue.trains.empty()) {
-    queue.turns_owed = ceil_div(train.size, train.packet) - 1;
-    round(lane).push(queue);
-    return;
+  served.turns_owed = ceil_div(train.size, train.packet);
+  if (served.trains.empty()) --inputs;
+  while (!queues.empty()) {
+    InputQueue& queue = queues.front();
+    if (inputs > 0 && queue.turns_owed > 0) {
+      --queue.turns_owed;
+      queues.push(queues.pop());
+    } else if (queue.trains.empty()) {
+      retire(queues.pop(), pool);
+    } else {
+      return;
+    }
   }
-  if (queue.input != nullptr) {
-    InputQueue** place = &queue.input->queues;
-    while (*place != &queue) place = &(*place)->next_of_input;
-    *place = queue.next_of_input;
-  }
-  --inputs_;
-  pool.give_back(queue);
 }
 
 }  // namespace weft

@@ -9,9 +9,6 @@
 
 namespace weft {
 
-/// The most virtual lanes that a routing uses.
-constexpr int max_lanes = 3;
-
 /// The trains in one input buffer that wait for one lane of one output.
 struct InputQueue {
   Fifo<Train> trains;
@@ -24,31 +21,37 @@ struct InputQueue {
 };
 
 /// The trains that wait for one link. Inputs take turns a packet at a time, so one that sends a
-/// train sits out a turn for each further packet in it.
+/// train sits out a turn for each further packet in it, even if it has nothing more to send yet.
 class Backlog {
  public:
+  /// The most virtual lanes that a routing uses.
+  static constexpr int max_lanes = 3;
+
   void add(Train& train, InputBuffer* input, int lane, Pool<InputQueue>& pool);
   /// The train whose turn it is on `lane`, which must not be empty.
-  [[nodiscard]] Train& next(int lane);
-  /// Removes the train that `next` gave.
+  [[nodiscard]] Train& next(int lane) const { return round(lane).queues.front().trains.front(); }
+  /// Removes that train.
   void pop(int lane, Pool<InputQueue>& pool);
 
-  [[nodiscard]] bool empty(int lane) const { return round(lane).empty(); }
+  [[nodiscard]] bool empty(int lane) const { return round(lane).inputs == 0; }
   [[nodiscard]] bool has_trains_from(const InputBuffer* input) const;
-  [[nodiscard]] int inputs() const { return inputs_; }
+  /// How many inputs have a train waiting.
+  [[nodiscard]] int inputs() const;
   [[nodiscard]] Bytes size() const { return size_; }
 
  private:
-  [[nodiscard]] Fifo<InputQueue>& round(int lane) {
-    return rounds_[static_cast<std::size_t>(lane)];
-  }
-  [[nodiscard]] const Fifo<InputQueue>& round(int lane) const {
+  struct Round {
+    Fifo<InputQueue> queues;  // the first is the one whose turn it is
+    int inputs = 0;
+  };
+
+  [[nodiscard]] Round& round(int lane) { return rounds_[static_cast<std::size_t>(lane)]; }
+  [[nodiscard]] const Round& round(int lane) const {
     return rounds_[static_cast<std::size_t>(lane)];
   }
   [[nodiscard]] InputQueue* find(const InputBuffer* input, int lane) const;
 
-  std::array<Fifo<InputQueue>, max_lanes> rounds_;
-  int inputs_ = 0;
+  std::array<Round, max_lanes> rounds_;
   Bytes size_;
 };
 

@@ -239,7 +239,7 @@ void TrainFabric::occupy(Train& train, const Move& move, Time start) {
   note_sharing(train, out, start, duration, stalled);
   out.free_at = start + duration;
   out.gaps = 0;
-  if (train.size > TrainLength::shortest + train.packet) {
+  if (train.size > TrainLength::shortest(params_) + train.packet) {
     out.long_flow = flow_key(train);
     out.next_gap = start + train.packet / out.rate;
     out.gap_spacing = static_cast<std::int32_t>(train.packet.count());

@@ -52,6 +52,7 @@ std::string TrainFabric::blockage() const {
   std::vector<std::pair<int, int>> waits;
   const auto add_waits = [&](const InputBuffer& buffer, int port, int lane) {
     for (const InputQueue* queue = buffer.queues; queue != nullptr; queue = queue->next_of_input) {
+      if (queue->trains.empty()) continue;
       const int output = static_cast<const Arbiter*>(queue->output)->port;
       waits.emplace_back(port * lanes_ + lane, output * lanes_ + queue->lane);
     }

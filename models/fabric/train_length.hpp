@@ -7,31 +7,37 @@
 
 namespace weft {
 
-/// How many packets a sender puts in a flow's next train: few while the flow shares a link, so that
-/// flows interleave as their packets would, and twice as many each time the path proves clear.
+/// How many packets a sender puts in a flow's next train. While the flow shares a link they are
+/// few, so that flows interleave as their packets would. On a clear path they double every eight
+/// trains, so the one train that a newcomer meets is a small part of what has been sent.
 class TrainLength {
  public:
-  static constexpr Bytes shortest = 8_KiB;
+  /// Trains share links as packets do only if a buffer holds several of them.
+  [[nodiscard]] static Bytes shortest(const FabricParams& fabric) {
+    return fabric.lossless() && fabric.switch_buffer >= 128_KiB ? 16_KiB : 8_KiB;
+  }
 
-  [[nodiscard]] int packets(Granularity granularity, Bytes mtu) const {
-    if (granularity == Granularity::packet) return 1;
-    return static_cast<int>(
-        std::max<std::int64_t>(1, (shortest.count() << doublings_) / mtu.count()));
+  [[nodiscard]] int packets(const FabricParams& fabric, Bytes mtu) const {
+    if (fabric.granularity == Granularity::packet) return 1;
+    const Bytes size = std::min(longest, shortest(fabric) * (1 << (clear_trains_ / patience)));
+    return static_cast<int>(std::max<std::int64_t>(1, size.count() / mtu.count()));
   }
 
   /// Takes Train::contended from each of the flow's trains as it arrives.
   void observe(bool contended) {
     if (contended) {
-      doublings_ = 0;
-    } else if (doublings_ < most_doublings) {
-      ++doublings_;
+      clear_trains_ = 0;
+    } else if (clear_trains_ < most_doublings * patience) {
+      ++clear_trains_;
     }
   }
 
  private:
+  static constexpr Bytes longest = 256_KiB;
   static constexpr int most_doublings = 5;
+  static constexpr int patience = 8;
 
-  std::uint8_t doublings_ = 0;
+  std::uint8_t clear_trains_ = 0;
 };
 
 }  // namespace weft

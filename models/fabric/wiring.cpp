@@ -43,11 +43,11 @@ void Wiring::connect(int port, int other_port) {
   ++cables_;
 }
 
-void Wiring::unplug(int port) {
+void Wiring::fail(int port) {
   if (peer(port) == unplugged) return;
+  failed_.emplace_back(port, peer(port));
   ports_[index(peer(port))].peer = unplugged;
   ports_[index(port)].peer = unplugged;
-  --cables_;
 }
 
 void Wiring::set_rate(int port, Rate rate) {

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "models/fabric/fabric.hpp"
@@ -22,7 +23,8 @@ class Wiring {
   int add_node(int ports, std::string name = {});
   int add_switch(int ports, std::string name);
   void connect(int port, int other_port);
-  void unplug(int port);
+  /// Takes the cable at `port` out of use. It still counts as a cable.
+  void fail(int port);
   /// Gives the cable at `port` a rate other than the platform's.
   void set_rate(int port, Rate rate);
 
@@ -36,6 +38,8 @@ class Wiring {
   /// The nodes' ports, which are numbered from 0.
   [[nodiscard]] int endpoints() const { return first_port(nodes_); }
   [[nodiscard]] int cables() const { return cables_; }
+  /// The ports at the two ends of each.
+  [[nodiscard]] const std::vector<std::pair<int, int>>& failed_cables() const { return failed_; }
 
   [[nodiscard]] bool is_node(int device) const { return device < nodes_; }
   [[nodiscard]] std::string name(int device) const;
@@ -77,6 +81,7 @@ class Wiring {
   int cables_ = 0;
   std::vector<int> first_port_{0};
   std::vector<Port> ports_;
+  std::vector<std::pair<int, int>> failed_;
   std::vector<Rate> rates_;  // as far as the last port that has its own; infinite for none
   std::vector<std::string> node_names_;
   std::vector<std::string> switch_names_;

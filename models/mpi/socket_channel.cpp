@@ -54,7 +54,7 @@ class SocketChannel final : public Channel {
         costs_(context.cluster.tcp.costs),
         ethernet_({context.cluster, context.placement.nodes(), context.engine, context.events,
                    context.buses, context.observer, context.seed}),
-        tcp_{context.cluster.tcp, context.cluster.fabric.granularity, context.events, ethernet_,
+        tcp_{context.cluster.tcp, context.cluster.fabric, context.events, ethernet_,
              context.observer},
         send_buffer_(ethernet_.framing().socket_buffer(context.cluster.tcp.send_buffer)),
         last_call_(static_cast<std::size_t>(context.placement.ranks())) {

@@ -43,7 +43,7 @@ RdmaAdapters::RdmaAdapters(const RdmaContext& context)
       packet_overhead_(context.cluster.fabric.transport == Transport::roce ? roce_overhead
                                                                            : infiniband_overhead),
       packet_fetch_(buses_.duration(mtu_ + descriptor)),
-      granularity_(context.cluster.fabric.granularity),
+      network_(context.cluster.fabric),
       cards_per_node_(context.cluster.fabric.adapters),
       ports_per_card_(context.cluster.fabric.ports),
       cards_(static_cast<std::size_t>(context.nodes) * static_cast<std::size_t>(cards_per_node_)),
@@ -121,7 +121,7 @@ RdmaAdapters::Burst& RdmaAdapters::cut(Port& port, QueuePair& pair) {
   Burst& burst = bursts_.take();
   burst.pair = &pair;
   burst.request = &request;
-  burst.payload = std::min(left, mtu_ * port.train_length.packets(granularity_, mtu_));
+  burst.payload = std::min(left, mtu_ * port.train_length.packets(network_, mtu_));
   burst.first = pair.sent == Bytes();
   burst.last = burst.payload == left;
   burst.from = {pair.address.from, pair.address.port};

@@ -155,7 +155,7 @@ class RdmaAdapters final : FabricClient {
   Bytes mtu_;
   Bytes packet_overhead_;
   Time packet_fetch_;
-  Granularity granularity_;
+  const FabricParams& network_;
   int cards_per_node_;
   int ports_per_card_;
   std::deque<Port> ports_;

@@ -85,7 +85,7 @@ Bytes TcpStream::train_length() const {
   if (path_.from.node == path_.to.node) return framing().whole_frames(Framing::largest_burst);
   const Bytes window = std::min(
       {window_.congestion_window(), context_.params.send_buffer, context_.params.receive_buffer});
-  const Bytes longest = mss * train_length_.packets(context_.granularity, mss);
+  const Bytes longest = mss * train_length_.packets(context_.network, mss);
   return std::clamp(framing().whole_frames(window / trains_in_window), mss, longest);
 }
 

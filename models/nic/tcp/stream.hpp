@@ -31,7 +31,7 @@ struct SocketWrite {
 /// What the streams of a run have in common.
 struct TcpContext {
   const TcpParams& params;
-  Granularity granularity;
+  const FabricParams& network;
   EventQueue& events;
   Ethernet& ethernet;
   Observer* observer;
