@@ -38,6 +38,14 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
   return pieces;
 }
 
+std::vector<std::string_view> split_words(std::string_view text) {
+  std::vector<std::string_view> words;
+  for (text = trim(text); !text.empty(); text = trim(text.substr(words.back().size()))) {
+    words.push_back(text.substr(0, text.find_first_of(" \t")));
+  }
+  return words;
+}
+
 std::string join(const std::vector<std::string_view>& words, std::string_view separator) {
   std::string text;
   for (const auto& word : words) {
@@ -49,6 +57,14 @@ std::string join(const std::vector<std::string_view>& words, std::string_view se
 
 std::vector<std::string_view> views_of(const std::vector<std::string>& words) {
   return {words.begin(), words.end()};
+}
+
+std::string some_of(const std::vector<std::string>& names) {
+  constexpr std::size_t most = 8;
+  std::vector<std::string_view> shown = views_of(names);
+  if (shown.size() <= most) return join(shown, ", ");
+  shown.resize(most);
+  return join(shown, ", ") + " and " + std::to_string(names.size() - most) + " more";
 }
 
 std::string in_quotes(std::string_view text) {

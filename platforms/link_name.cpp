@@ -2,12 +2,11 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <array>
-#include <cctype>
 
 #include "input/quantity.hpp"
 #include "input/suggest.hpp"
+#include "input/text.hpp"
 
 namespace weft {
 namespace {
@@ -29,16 +28,10 @@ constexpr std::array generations{Generation{"sdr", 2},
                                  Generation{"xdr", 200}};
 constexpr std::array widths{4, 1, 2, 8, 12};
 
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  std::ranges::transform(lower, lower.begin(), [](unsigned char c) { return std::tolower(c); });
-  return lower;
-}
-
 }  // namespace
 
 std::optional<Rate> infiniband_rate(std::string_view name) {
-  const std::string wanted = lower_case(name);
+  const std::string wanted = lowercase(name);
   for (const auto& [generation, lane_gbps] : generations) {
     if (!wanted.starts_with(generation)) continue;
     for (const int width : widths) {
@@ -62,7 +55,7 @@ Rate read_link(const Yaml& value) {
     value.refuse(
         fmt::format("'{}' is neither an InfiniBand link (1x, 2x, 4x, 8x or 12x wide) nor a "
                     "rate such as 25Gb/s; {}",
-                    text, suggest(text, {names.begin(), names.end()})));
+                    text, suggest(text, views_of(names))));
   }
   const Rate rate = parse_rate(text, value.where());
   if (rate < Rate::bits_per_second(1e6) || rate > Rate::bits_per_second(1e14)) {

@@ -2,8 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
+#include "input/text.hpp"
 #include "models/fabric/layouts.hpp"
 #include "models/fabric/routing.hpp"
 #include "platforms/graph_reader.hpp"
@@ -143,17 +142,13 @@ class TopologyReader {
   void check_connected(const Wiring& wiring) const {
     const std::vector<int> cut_off = unreachable_nodes(wiring, fabric_.rails(), rails_mix());
     if (cut_off.empty()) return;
-    constexpr std::size_t most_named = 10;
-    std::string names = wiring.name(cut_off.front());
-    for (std::size_t each = 1; each < std::min(cut_off.size(), most_named); ++each) {
-      names += ", " + wiring.name(cut_off[each]);
-    }
-    if (cut_off.size() > most_named)
-      names += fmt::format(" and {} more", cut_off.size() - most_named);
+    std::vector<std::string> names;
+    names.reserve(cut_off.size());
+    for (const int node : cut_off) names.push_back(wiring.name(node));
     provenance_.refuse(
         {has_failures() ? "network.failed" : "network.topology"},
-        fmt::format("the fabric is disconnected: {} cannot reach the other nodes{}; {}", names,
-                    fabric_.rails() > 1 ? " on every rail" : "",
+        fmt::format("the fabric is disconnected: {} cannot reach the other nodes{}; {}",
+                    some_of(names), fabric_.rails() > 1 ? " on every rail" : "",
                     has_failures() ? "fail fewer cables" : "add the missing cables"));
   }
 

@@ -1,0 +1,73 @@
+#include "platforms/import/import.hpp"
+
+#include <fmt/core.h>
+
+#include "cli/flags.hpp"
+#include "input/files.hpp"
+#include "models/cluster_params.hpp"
+#include "models/fabric/topology.hpp"
+
+namespace weft {
+namespace {
+
+TreeAssumptions assumptions_of(const Arguments& arguments) {
+  TreeAssumptions assume{.add_root = arguments.has("--add-root")};
+  if (const Yaml given = arguments.value("--oversubscription")) {
+    std::string_view ratio = given.text();
+    if (ratio.ends_with(":1")) ratio.remove_suffix(2);
+    assume.oversubscription = parse_number(ratio, given.where());
+    if (assume.oversubscription < 1) given.refuse("the ratio is at least 1, which is a full tree");
+  }
+  return assume;
+}
+
+ExitStatus import_platform(const Arguments& arguments) {
+  const std::string file = arguments.text("FILE");
+  const ImportedFabric imported =
+      import_fabric(read_text(file, {}), file, assumptions_of(arguments));
+  const Platform base = Platform::load(arguments.value("--platform"));
+  const Platform platform = base.with(imported.settings).with(settings_of(arguments));
+  for (const std::string& message : imported.notices) notice(message);
+  for (const std::string& message : platform.notices()) notice(message);
+  const FabricParams& fabric = platform.params().fabric;
+  if (fabric.link_rate > base.params().fabric.link_rate) {
+    notice(
+        fmt::format("the links are faster than those of {}; check that its nodes.bus and "
+                    "network.adapter are this cluster's",
+                    base.name()));
+  }
+  const std::string output = arguments.text("--output");
+  write_text(output, platform.to_file().dump());
+  const Wiring& wiring = fabric.topology->wiring();
+  print(fmt::format("Wrote {} (nodes: {}, switches: {}, cables: {})\n", output, wiring.nodes(),
+                    wiring.switches(), wiring.cables()));
+  return ExitStatus::done;
+}
+
+}  // namespace
+
+Command import_command() {
+  Option base = flags::platform();
+  base.help = "The platform whose hosts, adapters and MPI library the new one takes";
+  base.required = true;
+  return {
+      .name = "import",
+      .summary = "Make a platform from a description of a real fabric",
+      .examples =
+          {"weft import fabric.txt --platform ddr-8x8 -o ours.yaml",
+           "weft import topology.conf --platform edr-fat-tree --oversubscription 2 -o ours.yaml"},
+      .options = {{.name = "FILE",
+                   .help = "The output of ibnetdiscover, or Slurm's topology.conf",
+                   .required = true},
+                  base,
+                  flags::output("The platform file to write"),
+                  flags::set(),
+                  {.name = "--oversubscription",
+                   .value = "RATIO",
+                   .help = "For topology.conf: a leaf's nodes for each of its uplinks (default 1)"},
+                  {.name = "--add-root",
+                   .help = "For topology.conf: join separate trees under an assumed switch"}},
+      .run = import_platform};
+}
+
+}  // namespace weft

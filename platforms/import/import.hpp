@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "platforms/import/survey.hpp"
+#include "platforms/platform.hpp"
+
+namespace weft {
+
+struct ImportedFabric {
+  /// What turns a platform into one with this fabric.
+  std::vector<Setting> settings;
+  std::vector<std::string> notices;
+};
+
+/// Reads `ibnetdiscover` output or Slurm's topology.conf, whichever `text` is.
+ImportedFabric import_fabric(std::string_view text, const std::string& file,
+                             TreeAssumptions assume = {});
+
+}  // namespace weft
