@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <csignal>
 
+#include "cli/engine_choice.hpp"
 #include "cli/output.hpp"
 #include "input/suggest.hpp"
 #include "input/text.hpp"
@@ -74,13 +75,13 @@ void refuse_extras(const Command& command, const CLI::App& app) {
   }
 }
 
-ExitStatus run(const Command& command, std::vector<std::string> words) {
+ExitStatus run(const Command& command, const std::vector<std::string>& words,
+               const Engine* simgrid) {
   CLI::App app;
   Arguments::Given given;
   describe(command, app, given);
-  std::ranges::reverse(words);  // as CLI11 takes them
   try {
-    app.parse(words);
+    app.parse(std::vector(words.rbegin(), words.rend()));  // CLI11 takes them reversed
   } catch (const CLI::CallForHelp&) {
     print(app.help());
     return ExitStatus::done;
@@ -89,10 +90,10 @@ ExitStatus run(const Command& command, std::vector<std::string> words) {
     throw InputError(fmt::format("{}; for example: {}", error.what(), command.examples.at(0)));
   }
   refuse_extras(command, app);
-  return command.run(Arguments(std::move(given)));
+  return run_on_chosen_engine(command, Arguments(std::move(given)), words, simgrid);
 }
 
-ExitStatus dispatch(std::vector<std::string> words) {
+ExitStatus dispatch(std::vector<std::string> words, const Engine* simgrid) {
   const auto all = commands();
   if (words.size() == 2 && words[0] == "help") words = {words[1], "--help"};
   if (words.empty()) throw InputError("name a command\n\n" + std::string(trim(overview(all))));
@@ -107,7 +108,7 @@ ExitStatus dispatch(std::vector<std::string> words) {
   }
   std::vector<std::string_view> names;
   for (const auto& command : all) {
-    if (command.name == name) return run(command, {words.begin() + 1, words.end()});
+    if (command.name == name) return run(command, {words.begin() + 1, words.end()}, simgrid);
     names.emplace_back(command.name);
   }
   throw InputError(fmt::format("unknown command {}; {}", in_quotes(name), suggest(name, names)));
@@ -130,12 +131,12 @@ Yaml Arguments::value(const std::string& name) const {
   return Yaml::scalar(text(name), {name.starts_with('-') ? name : ""});
 }
 
-ExitStatus run_command_line(int argc, const char* const* argv) {
+ExitStatus run_command_line(int argc, const char* const* argv, const Engine* simgrid) {
   // A closed pipe or a file past its quota then fails the write, which is reported.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   try {
-    return dispatch({argv + 1, argv + argc});
+    return dispatch({argv + 1, argv + argc}, simgrid);
   } catch (const InputError& error) {
     print_error(error.what());
     return ExitStatus::bad_input;

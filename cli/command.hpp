@@ -10,6 +10,8 @@
 
 namespace weft {
 
+class Engine;
+
 enum class ExitStatus : std::uint8_t {
   done = 0,
   problem_found = 1,
@@ -60,7 +62,8 @@ struct Command {
 /// By name.
 std::vector<Command> commands();
 
-/// Runs the command that the arguments name, and reports what it throws.
-ExitStatus run_command_line(int argc, const char* const* argv);
+/// Runs the command that the arguments name, and reports what it throws. `simgrid` is that
+/// engine, in the program that links it.
+ExitStatus run_command_line(int argc, const char* const* argv, const Engine* simgrid = nullptr);
 
 }  // namespace weft

@@ -50,6 +50,10 @@ Option seed() {
   return {"--seed", "N", "The seed of every random choice"};
 }
 
+Option engine() {
+  return {"--engine", "native|simgrid", "The event kernel and network model (default: native)"};
+}
+
 Option output(std::string help) {
   return {.name = "--output",
           .value = "FILE",
@@ -105,10 +109,16 @@ Format format_of(const Arguments& arguments) {
   return format ? static_cast<Format>(format.choice({"table", "csv", "json"})) : Format::table;
 }
 
+bool wants_simgrid(const Arguments& arguments) {
+  const Yaml engine = arguments.value("--engine");
+  return engine && engine.choice({"native", "simgrid"}) == 1;
+}
+
 int jobs_of(const Arguments& arguments) {
   constexpr int most_jobs = 1024;
   const Yaml jobs = arguments.value("--jobs");
-  return jobs ? static_cast<int>(integer_in(jobs, 0, most_jobs)) : 0;
+  const int asked = jobs ? static_cast<int>(integer_in(jobs, 0, most_jobs)) : 0;
+  return wants_simgrid(arguments) ? 1 : asked;
 }
 
 std::optional<std::uint64_t> seed_of(const Arguments& arguments) {

@@ -22,6 +22,8 @@ Option set();
 Option format();
 Option jobs();
 Option seed();
+/// All that a command needs in order to run on either engine.
+Option engine();
 /// `-o`, `--output`; required.
 Option output(std::string help);
 }  // namespace flags
@@ -38,7 +40,8 @@ ShapeFlags shape_of(const Arguments& arguments);
 /// Each --set, in order. A value that starts with a bracket or brace is a YAML list or map.
 std::vector<Setting> settings_of(const Arguments& arguments);
 Format format_of(const Arguments& arguments);
-/// 0, if not given: one for each core.
+bool wants_simgrid(const Arguments& arguments);
+/// 0, if not given: one for each core. SimGrid serves one run at a time, so with it 1.
 int jobs_of(const Arguments& arguments);
 std::optional<std::uint64_t> seed_of(const Arguments& arguments);
 

@@ -19,8 +19,9 @@ class FabricClient {
   /// May be called from inside Fabric::send.
   virtual void departed(Train& train, Time free_at) = 0;
   /// The first packet of `train` has wholly reached its destination port, and `train.at.tail` says
-  /// when the last will. Returns when the adapter's buffer will be clear of it: until then it holds
-  /// link credits. The train is the client's again, and may be reused at once.
+  /// when the last will; a fluid fabric calls later, up to that time. Returns when the adapter's
+  /// buffer will be clear of it: until then it holds link credits. The train is the client's again,
+  /// and may be reused at once.
   virtual Time arrived(Train& train) = 0;
   /// `train` was lost in a full buffer or on a dead link, and is the client's again.
   virtual void dropped(Train& train) = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "models/cluster_params.hpp"
+#include "models/fabric/link_figures.hpp"
 #include "models/fabric/train_length.hpp"
 
 namespace weft {
@@ -12,11 +13,6 @@ namespace {
 constexpr Bytes largest_control_packet = 256_B;
 /// How many trains after a sign of sharing are still told of it.
 constexpr std::uint8_t sharing_memory = 2;
-
-Bytes last_packet(const Train& train) {
-  if (train.size <= train.packet) return train.size;
-  return train.size - train.packet * (ceil_div(train.size, train.packet) - 1);
-}
 
 std::uint32_t flow_key(const Train& train) {
   return flow_key(train.from, train.to, train.flow);
@@ -56,7 +52,7 @@ TrainFabric::TrainFabric(const FabricContext& context)
 Link& TrainFabric::link(int port) {
   return links_.at(port, [this](Link& fresh, int its_port) {
     if (its_port >= wiring_.ports()) return;
-    fresh.rate = link_rate(its_port);
+    fresh.rate = link_rate(params_, its_port);
     fresh.far_device = wiring_.neighbour(its_port);
   });
 }

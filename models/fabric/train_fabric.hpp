@@ -45,7 +45,6 @@ class TrainFabric final : public Fabric {
 
   Link& link(int port);
   InputBuffer& buffer(Link& link, int port, int lane);
-  [[nodiscard]] Rate link_rate(int port) const;
 
   Hop choose_hop(const Train& train, int device);
   Time expected_wait(const Hop& hop);

@@ -1,53 +1,29 @@
 // What a TrainFabric can say about itself; how it moves trains is in train_fabric.cpp.
 
-#include <algorithm>
-
+#include "models/fabric/link_figures.hpp"
 #include "models/fabric/routing.hpp"
 #include "models/fabric/train_fabric.hpp"
 
 namespace weft {
 
-Rate TrainFabric::link_rate(int port) const {
-  return wiring_.rate(port).value_or(params_.link_rate);
-}
-
 Rate TrainFabric::rate(NodePort port) const {
-  return link_rate(wiring_.endpoint(port));
+  return link_rate(params_, wiring_.endpoint(port));
 }
 
 Time TrainFabric::latency(NodePort from, NodePort to) const {
-  const int links = topology_.distance(from, to);
-  return params_.cable_delay * links + params_.switch_latency * (links - 1);
+  return route_latency(params_, topology_.distance(from, to));
 }
 
 std::vector<LinkLoad> TrainFabric::busiest_links(std::size_t most) const {
-  struct Used {
-    Time busy;
-    int port;
-    Bytes carried;
-  };
-  std::vector<Used> used;
+  std::vector<Carried> used;
   links_.for_each([&](const Link& link, int port) {
-    if (link.carried > 0_B) used.push_back({link.carried / link.rate, port, link.carried});
+    if (link.carried > 0_B) used.push_back({port, link.carried});
   });
-  const auto end = used.begin() + static_cast<std::ptrdiff_t>(std::min(most, used.size()));
-  std::partial_sort(used.begin(), end, used.end(), [](const Used& a, const Used& b) {
-    return a.busy != b.busy ? a.busy > b.busy : a.port < b.port;
-  });
-  used.erase(end, used.end());
-  std::vector<LinkLoad> loads;
-  loads.reserve(used.size());
-  for (const auto& [busy, port, carried] : used) {
-    loads.push_back(
-        {wiring_.port_name(port), wiring_.port_name(wiring_.peer(port)), carried, busy});
-  }
-  return loads;
+  return busiest_of(params_, std::move(used), most);
 }
 
 std::string TrainFabric::blockage() const {
-  if (fatal_link_ != Wiring::unplugged) {
-    return "packets were lost on the dead link " + wiring_.path_name({fatal_link_});
-  }
+  if (fatal_link_ != Wiring::unplugged) return lost_on(wiring_, fatal_link_);
   // With no event left, whatever is still in a buffer waits for another that is full.
   std::vector<std::pair<int, int>> waits;
   const auto add_waits = [&](const InputBuffer& buffer, int port, int lane) {

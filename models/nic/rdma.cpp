@@ -202,7 +202,7 @@ Time RdmaAdapters::arrived(Train& train) {
     return clear;
   }
 
-  Passage at = {events_.now(), burst.at.tail};
+  Passage at = burst.at;
   if (burst.first) at.head = card_at(burst.to).receiving.book(at.head, params_.message_gap);
   note(observer_, burst.trail, Delay::wire, at.tail);
   note(observer_, burst.trail, Delay::adapter, at.head);
