@@ -21,5 +21,8 @@ std::vector<std::string_view> views_of(const std::vector<std::string>& words);
 std::string some_of(const std::vector<std::string>& names);
 /// The user's text inside a message: in quotes, on one line, and cut short if it is long.
 std::string in_quotes(std::string_view text);
+/// Safe as text or in a double-quoted attribute of XML, SVG or HTML. Control characters, which XML
+/// forbids, become spaces.
+std::string escape_markup(std::string_view text);
 
 }  // namespace weft

@@ -11,6 +11,9 @@ target_compile_definitions(test_support PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS
 
 # One executable for each folder of tests: tests/models/mpi builds test_models_mpi.
 file(GLOB_RECURSE suites RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *_test.cpp)
+if(NOT TARGET weft_simgrid)
+  list(FILTER suites EXCLUDE REGEX "simgrid|smpi")
+endif()
 foreach(suite IN LISTS suites)
   cmake_path(GET suite PARENT_PATH folder)
   string(REPLACE "/" "_" target test_${folder})
@@ -25,3 +28,7 @@ foreach(suite IN LISTS suites)
   endif()
   target_sources(${target} PRIVATE ${suite})
 endforeach()
+
+if(TARGET weft_simgrid)
+  target_link_libraries(test_models_simgrid PRIVATE weft_simgrid)
+endif()

@@ -53,6 +53,7 @@ class Topology {
 
   [[nodiscard]] const Wiring& wiring() const { return layout_.wiring; }
   [[nodiscard]] Multipath multipath() const { return multipath_; }
+  [[nodiscard]] int copies() const { return layout_.copies; }
   [[nodiscard]] int lanes() const { return layout_.router->lanes(); }
 
   /// The static route, with devices and ports numbered as in the wiring.
