@@ -1,0 +1,198 @@
+#include <doctest/doctest.h>
+
+#include "tests/models/mpi/round_cluster.hpp"
+
+namespace weft {
+namespace {
+
+using doctest::Approx;
+
+const std::string one_message = either("send: {to: 1, size: size}", "recv: {from: 0}");
+const std::string stream = either("{repeat: count, do: [isend: {to: 1, size: size}]}, waitall",
+                                  "{repeat: count, do: [irecv: {from: 0}]}, waitall");
+
+double one_way(int size, Overrides overrides = {}) {
+  overrides.emplace_back("size", std::to_string(size));
+  return nanoseconds_of(one_message, overrides);
+}
+
+/// What each further message adds to a long run, once registration and caches are warm.
+double per_message(const std::string& program, int size, Overrides overrides = {}) {
+  overrides.emplace_back("size", std::to_string(size));
+  overrides.emplace_back("count", "40");
+  const double shorter = nanoseconds_of(program, overrides);
+  overrides.back().second = "80";
+  return (nanoseconds_of(program, overrides) - shorter) / 40;
+}
+
+Overrides on_node(Overrides overrides = {}) {
+  overrides.insert(overrides.end(), {{"nodes", "1"}, {"per_node", "2"}});
+  return overrides;
+}
+
+// The stages of one packet of `bytes`, the library's header included.
+double bus(double bytes) {
+  return (bytes + 64) / 2;
+}
+double wire(double bytes) {
+  return bytes + 28 + 100;
+}
+constexpr double to_adapter = 100 + 1000 + 200;  // doorbell, latency, request
+constexpr double fetch = 2 * 100 + 300;
+constexpr double take = 200 + 50;
+/// From the start of sending a bare header until the receiver has dealt with it.
+const double control = 100 + 32 + to_adapter + bus(32) + wire(32) + bus(32) + 100 + take;
+
+TEST_CASE("an eager message is copied, fetched, sent, stored and copied again") {
+  const double sender = 10 + 100 + 1024 / 4.0;
+  const double receiver = take + 1024 / 2.0;
+  CHECK(one_way(1024) ==
+        sender + to_adapter + fetch + bus(1056) + wire(1056) + bus(1056) + 100 + receiver);
+}
+
+TEST_CASE("a packet up to the inline limit is written by the core and not fetched") {
+  const double inlined =
+      110 + 96 / 4.0 + 128 + to_adapter + 2 * bus(128) + wire(128) + 100 + take + 48;
+  CHECK(one_way(96) == inlined);
+  // One more byte, which the wire pads to four.
+  CHECK(one_way(97) == inlined - 128 + fetch + 0.25 + 1 + 4 + 0.5);
+}
+
+TEST_CASE("past the MTU, packets are pipelined and each has its own headers") {
+  // 4064 and 6112 bytes fill two and three packets; the wire is the slowest stage.
+  CHECK(one_way(6112) - one_way(4064) == 2048 / 4.0 + (2048 + 28) + 2048 / 2.0);
+}
+
+TEST_CASE("a put is a request, a reply and a write, with registration on both sides") {
+  const double registration = 10'000 + 4 * 1000;
+  const double first_packet = bus(2048);
+  const double write = 100 + to_adapter + fetch + first_packet + 16384 + 8 * 28 + 16 + 100;
+  // The finish is on the heels of the write, and waits for its last packet to reach memory.
+  CHECK(one_way(16384) == 10 + 30 + control + 30 + registration + control + registration + write +
+                              2048 / 2.0 + 100 + take);
+}
+
+TEST_CASE("a get registers before the request, and the sender ends last") {
+  const double registration = 10'000 + 4 * 1000;
+  const double request = 100 + to_adapter + bus(0) + wire(16);
+  const double response =
+      400 + fetch + 1000 + 200 + bus(2048) + 16384 + 8 * 28 + 100 + bus(2048) + 100;
+  CHECK(one_way(16384, {{"mpi.rendezvous", "get"}}) ==
+        10 + 30 + registration + control + 30 + registration + request + response + 10 + control);
+}
+
+TEST_CASE("registration is paid once for a cached buffer, and every time otherwise") {
+  const auto loop = [](const std::string& buffer) {
+    return either("{repeat: count, do: [send: {to: 1, size: size" + buffer + "}]}",
+                  "{repeat: count, do: [recv: {from: 0" + buffer + "}]}");
+  };
+  const double warm = per_message(loop(""), 16384);
+  CHECK(per_message(loop(", buffer: fresh"), 16384) - warm == 2 * 14'000);
+  CHECK(per_message(loop(""), 16384, {{"mpi.registration_cache", "0"}}) - warm == 2 * 14'000);
+}
+
+TEST_CASE("a pipelined rendezvous registers one piece while another moves") {
+  const double whole = one_way(1 << 22);
+  const double pipelined = one_way(1 << 22, {{"mpi.direct_fragment", "256KiB"}});
+  const double on_wire = (1 << 22) * 2076.0 / 2048;
+  CHECK(whole == Approx(on_wire + 2 * 1'034'000).epsilon(0.01));
+  // Only the receiver's first four pieces and the sender's first are registered in the open.
+  CHECK(pipelined == Approx(on_wire + 2 * 74'000).epsilon(0.06));
+}
+
+TEST_CASE("a rendezvous by copy registers nothing") {
+  const double copied = one_way(65536, {{"mpi.rendezvous", "copy"}});
+  CHECK(copied ==
+        one_way(65536, {{"mpi.rendezvous", "copy"}, {"network.adapter.register_call", "1s"}}));
+  CHECK(copied == one_way(65536, {{"mpi.copy_below", "65537"}}));
+  CHECK(one_way(65536) == one_way(65536, {{"mpi.copy_below", "65536"}}));
+}
+
+TEST_CASE("a stream runs at the pace of its slowest stage") {
+  SUBCASE("the link") {
+    CHECK(per_message(stream, 4064) == 2 * 2076);
+  }
+  SUBCASE("the queue pair and the bus") {
+    CHECK(per_message(stream, 4064, {{"network.link", "qdr-4x"}}) == Approx(200 + bus(4096)));
+  }
+  SUBCASE("the receiving core") {
+    CHECK(per_message(stream, 0) == Approx(take));
+  }
+  SUBCASE("the card") {
+    CHECK(per_message(stream, 0, {{"network.adapter.message_gap", "3us"}}) == 3000);
+  }
+}
+
+TEST_CASE("pairs share the card's message rate but not each other's request time") {
+  const std::string pairs = R"([{repeat: count, do: [{if: node == 0,
+      then: [send: {to: rank + 4, size: 0}], else: [recv: {from: rank - 4}]}]}])";
+  CHECK(per_message(pairs, 0, {{"per_node", "4"}, {"network.adapter.message_gap", "1us"}}) ==
+        Approx(4000));
+  CHECK(per_message(pairs, 0, {{"per_node", "4"}, {"network.adapter.request_time", "1us"}}) ==
+        Approx(1000 + bus(32)).epsilon(0.01));
+}
+
+TEST_CASE("a parallel bus carries both directions, and PCIe one each") {
+  const std::string exchange =
+      "[{repeat: count, do: [sendrecv: {to: 1 - rank, from: 1 - rank, size: size}]}]";
+  const Overrides fast_link = {{"network.link", "edr-4x"}, {"nodes.bus.reverse_load", "0.001"}};
+  Overrides shared = fast_link;
+  shared.emplace_back("nodes.bus.shared", "true");
+  CHECK(per_message(exchange, 1 << 22, fast_link) == Approx((1 << 22) / 2.0).epsilon(0.01));
+  CHECK(per_message(exchange, 1 << 22, shared) == Approx(1 << 22).epsilon(0.02));
+}
+
+TEST_CASE("long messages are striped over rails, and ports of one card share its slot") {
+  const Overrides bus_bound = {{"network.link", "qdr-4x"}};
+  const auto with = [&](const char* key) {
+    Overrides overrides = bus_bound;
+    overrides.emplace_back(key, "2");
+    return per_message(stream, 1 << 20, overrides);
+  };
+  const double one = per_message(stream, 1 << 20, bus_bound);
+  CHECK(with("network.ports") == Approx(one).epsilon(0.01));
+  CHECK(with("network.adapters") == Approx(one / 2).epsilon(0.01));
+}
+
+TEST_CASE("a short message is not held up by another rank's long one") {
+  const std::string program = R"([
+      {if: rank == 0, then: [send: {to: 2, size: 64MiB}]}, {if: rank == 2, then: [recv: {from: 0}]},
+      {if: rank == 1, then: [compute: 50ms, send: {to: 3, size: 8}]},
+      {if: rank == 3, then: [compute: 50ms, {time: wait, do: [recv: {from: 1}]}]}]
+metrics: {wait: {value: max(wait), unit: ns}})";
+  CHECK(run_round(program, {{"per_node", "2"}}).metrics.at(0).value < control + 3 * 2076);
+}
+
+TEST_CASE("shared memory costs what moving cache lines between the two cores does") {
+  CHECK(one_way(64, on_node()) == 10 + 20 + 2 * 16 + 50 + 40 + 2 * 16);
+  // One more byte takes a cell, whose first line each side must fetch.
+  CHECK(one_way(65, on_node()) == 10 + 20 + 50 + 16.25 + 50 + 40 + 50 + 16.25);
+  CHECK(one_way(1000, on_node({{"map_by", "socket"}})) ==
+        10 + 20 + 200 + 1000 + 200 + 40 + 200 + 1000);
+}
+
+TEST_CASE("a double copy is pipelined, and a single copy is the receiver's alone") {
+  const std::string loop = either("{repeat: count, do: [send: {to: 1, size: size}]}",
+                                  "{repeat: count, do: [recv: {from: 0}]}");
+  const int size = 1 << 20;
+  CHECK(per_message(loop, size, on_node()) == Approx(128 * (40 + 50 + 2048)).epsilon(0.001));
+  const double handshake = 10 + 30 + 20 + 50 + 40 + 30 + 20 + 10 + 20 + 50 + 40;
+  CHECK(per_message(loop, size, on_node({{"mpi.shm.rendezvous", "get"}})) ==
+        handshake + 1000 + size / 8.0);
+}
+
+TEST_CASE("copies slow down once their buffers leave the cache, and then share the memory") {
+  const std::string pairs = R"([{repeat: count, do: [{if: rank % 2 == 0,
+      then: [send: {to: rank + 1, size: size}], else: [recv: {from: rank - 1}]}]}])";
+  Overrides overrides = {{"nodes", "1"},
+                         {"per_node", "4"},
+                         {"nodes.cores_per_socket", "4"},
+                         {"mpi.shm.rendezvous", "get"}};
+  CHECK(per_message(pairs, 1 << 19, overrides) == Approx((1 << 19) / 8.0).epsilon(0.03));
+  CHECK(per_message(pairs, 1 << 21, overrides) == Approx(1 << 21).epsilon(0.01));
+  overrides.emplace_back("nodes.memory.bandwidth", "1GB/s");
+  CHECK(per_message(pairs, 1 << 21, overrides) == Approx(2 * 2 * (1 << 21)).epsilon(0.01));
+}
+
+}  // namespace
+}  // namespace weft
