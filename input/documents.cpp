@@ -61,6 +61,10 @@ bool is_builtin(const Location& where) {
   return where.file.starts_with(builtin_prefix);
 }
 
+Yaml builtin_reference(std::string name) {
+  return Yaml::scalar(std::move(name), {std::string(builtin_prefix)});
+}
+
 std::string document_name(const Yaml& document) {
   std::string name = document.where().file;
   name.erase(0, name.rfind('/') + 1);

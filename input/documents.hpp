@@ -25,6 +25,8 @@ const Builtin* find_builtin(std::string_view name, const std::vector<std::string
 /// Parsed on first use. Its values are located at "builtin:KIND/NAME.yaml".
 Yaml load_builtin(const Builtin& builtin);
 bool is_builtin(const Location& where);
+/// A name that means the built-in, whatever files there are.
+Yaml builtin_reference(std::string name);
 
 /// The name of a built-in, or of a file without its folder and extension.
 std::string document_name(const Yaml& document);

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "input/quantity.hpp"
@@ -37,18 +38,41 @@ struct Tunable {
   bool threshold = false;
 };
 
+/// Where a value comes from.
+struct Origin {
+  enum class Kind : std::uint8_t { user, source, calibration, assumed };
+
+  Kind kind = Kind::user;
+  std::string detail;  // the source, the case or the reason
+  std::string from;    // "default", "adapter connectx", "platform ddr-8x8", "setting"
+};
+
+/// "user", "source", "calibration" or "assumed".
+std::string_view name_of(Origin::Kind kind);
+
+/// The value in force for one key.
+struct ResolvedValue {
+  std::string key;
+  Yaml value;  // as a user would write it
+  Origin origin;
+};
+
 /// A checked description of a cluster. Immutable, cheap to copy and safe to share between threads.
 class Platform {
  public:
+  /// To be assigned before any use.
+  Platform() = default;
+
   /// `reference` is a built-in name, a path, or a platform written in place.
   static Platform load(const Yaml& reference);
 
-  /// Whether `key` is a platform key, or a library's own name for one.
+  /// Whether `key` is meant for a platform: it starts with `nodes.`, `network.` or `mpi.`, or is a
+  /// library's own name for a setting.
   static bool is_key(const std::string& key);
 
   [[nodiscard]] Platform with(const std::vector<Setting>& settings) const;
   /// Keeps each value with the part (host, adapter or library) that it belongs to. Quick, since
-  /// calibration calls it for every trial.
+  /// calibration calls it for every trial. A key that the user has set keeps the user's value.
   [[nodiscard]] Platform with_fitted(const std::vector<FittedValue>& values) const;
   /// As a job of `ranks` ranks sees it: some of a library's defaults change with job size.
   [[nodiscard]] Platform for_job(int ranks) const;
@@ -61,7 +85,9 @@ class Platform {
   [[nodiscard]] double number(const std::string& key) const;
   /// The library's own name for the setting `key`, or "".
   [[nodiscard]] std::string native_name(const std::string& key) const;
-  /// Those of its transport, less any that the user has set.
+  /// Every key that has a value and applies to its transport, in the order declared.
+  [[nodiscard]] std::vector<ResolvedValue> values() const;
+  /// Those of its transport, less any that the user has set and any that are zero or unlimited.
   [[nodiscard]] std::vector<Tunable> tunables() const;
   /// What the user should be told, such as fitted values dropped with their part.
   [[nodiscard]] const std::vector<std::string>& notices() const;
@@ -71,6 +97,8 @@ class Platform {
 
  private:
   struct State;
+  explicit Platform(State state);
+
   std::shared_ptr<const State> state_;
 };
 

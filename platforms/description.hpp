@@ -1,0 +1,52 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "platforms/part.hpp"
+
+namespace weft {
+
+/// Values that a platform lays over those of its parts, and the parts that they were found for.
+struct Tuning {
+  Group group;
+  std::string adapter;  // "": whichever suits the link
+  std::string library;  // "": the default
+  Transport transport = Transport::infiniband;
+};
+
+/// What was written about a platform, through all its files and settings, before it is checked.
+struct Description {
+  std::string name;
+  std::string summary;
+  /// Of each layer's plain keys.
+  std::vector<Origin> layers;
+  std::vector<Assignment> assignments;
+  std::vector<Tuning> values;
+  std::vector<Tuning> fitted;
+  Yaml fitted_to;
+  PartFiles part_files;
+  /// About what has been dropped on the way.
+  std::vector<std::string> notices;
+
+  /// Takes what Platform::load takes.
+  static Description read(const Yaml& reference);
+  /// As a platform file that needs no other.
+  [[nodiscard]] Yaml write() const;
+
+  void add_layer(const std::vector<Yaml::Entry>& entries, Origin origin);
+  /// Names a part, unless one is named already.
+  void pin(std::string_view key, const std::string& part);
+
+  /// Null if the key has not been assigned.
+  [[nodiscard]] const Assignment* last(std::string_view key) const;
+  /// The layers' values for the key, merged over `under`.
+  [[nodiscard]] Yaml merged(const Parameter& parameter, Yaml under) const;
+  /// For `network.transport` and `network.link`, which no part may change.
+  [[nodiscard]] Yaml value_or_default(std::string_view key) const;
+};
+
+/// A later layer's value over an earlier one's: as `merge`, but another `kind` starts afresh.
+Yaml overlay(const Yaml& under, const Yaml& over);
+
+}  // namespace weft

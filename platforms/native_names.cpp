@@ -1,0 +1,93 @@
+#include "platforms/native_names.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "input/documents.hpp"
+#include "input/suggest.hpp"
+#include "input/text.hpp"
+#include "platforms/assignment.hpp"
+
+namespace weft {
+namespace {
+
+NativeName read_native_name(const std::string& name, const Yaml& meaning) {
+  NativeName native{.name = name};
+  Yaml key = meaning;
+  if (meaning.is_map()) {
+    meaning.allow_only({"key", "unit", "transports", "values"});
+    key = meaning.require("key");
+    native.transports = read_transports(meaning.find("transports"));
+    native.values = meaning.find("values");
+    if (const Yaml unit = meaning.find("unit")) {
+      if (!find_unit(unit.text())) unit.refuse("expected a unit, such as KiB or us");
+      native.unit = unit.text();
+    }
+  }
+  native.key = lowercase(key.text());
+  const Parameter* parameter = Schema::get().find(native.key);
+  if (parameter == nullptr) {
+    key.refuse(fmt::format("unknown key {}; {}", in_quotes(key.text()),
+                           Schema::get().suggest_key(native.key)));
+  }
+  if (parameter->type == Parameter::Type::part || native.key == keys::transport) {
+    key.refuse(fmt::format("a library cannot have its own name for {}", native.key));
+  }
+  return native;
+}
+
+/// Whether `text` has a line that starts, after its indentation, with `name` and a colon.
+bool lists(std::string_view text, std::string_view name) {
+  const auto names = text.find("\nnames:");
+  if (names == std::string_view::npos) return false;
+  return std::ranges::any_of(split(text.substr(names), '\n'), [&](std::string_view line) {
+    const auto colon = line.find(':');
+    return line.starts_with("  ") && colon != std::string_view::npos &&
+           same_word(line.substr(2, colon - 2), name) && trim(line.substr(colon + 1)) != "none";
+  });
+}
+
+}  // namespace
+
+Yaml NativeName::translate(const Yaml& value) const {
+  if (!value.is_scalar()) return value;
+  if (values) {
+    std::vector<std::string_view> words;
+    for (const auto& entry : values.entries()) words.emplace_back(entry.key);
+    const Yaml& meant = values.entries()[value.choice(words)].value;
+    return meant.is_scalar() ? Yaml::scalar(meant.text(), value.where()) : meant;
+  }
+  const std::string& text = value.text();
+  const auto digits = text.find_first_not_of("0123456789.");
+  if (digits == std::string::npos) return Yaml::scalar(text + unit, value.where());
+  // Libraries read 64K and 2m as powers of two.
+  const bool has_suffix = digits > 0 && text.find_first_of("kKmMgG") == digits &&
+                          digits + 1 == text.size() &&
+                          Schema::get().at(key).dimension() == Dimension::size;
+  return has_suffix ? Yaml::scalar(text + "iB", value.where()) : value;
+}
+
+void read_native_names(const Yaml& map, std::vector<NativeName>& names) {
+  if (!map) return;
+  for (const auto& entry : map.entries()) {
+    std::erase_if(names, [&](const NativeName& old) { return old.name == entry.key; });
+    if (entry.value.is_scalar() && same_word(entry.value.text(), "none")) continue;
+    names.push_back(read_native_name(entry.key, entry.value));
+  }
+}
+
+std::vector<std::string_view> libraries_listing(std::string_view name) {
+  std::vector<std::string_view> libraries;
+  for (const auto& builtin : builtins()) {
+    if (builtin.kind == "library" && lists(builtin.text, name)) libraries.push_back(builtin.name);
+  }
+  return libraries;
+}
+
+bool may_be_native_name(std::string_view word) {
+  if (word.find('.') != std::string_view::npos) return false;
+  return word.find('_') != std::string_view::npos || !libraries_listing(word).empty();
+}
+
+}  // namespace weft

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "input/yaml.hpp"
+#include "models/fabric/fabric_params.hpp"
+
+namespace weft {
+
+/// A library's own name for a setting, such as MV2_IBA_EAGER_THRESHOLD.
+struct NativeName {
+  std::string name;
+  std::string key;
+  std::string unit;                   // of a bare number; "": the key's own
+  std::vector<Transport> transports;  // empty: all
+  Yaml values;                        // if present, the library's words and what each means
+
+  /// A value for `key`, from one written as the library takes it.
+  [[nodiscard]] Yaml translate(const Yaml& value) const;
+};
+
+/// Adds a profile's `names` to those that it inherits.
+void read_native_names(const Yaml& map, std::vector<NativeName>& names);
+
+/// The built-in libraries whose own file lists `name`. Quick: it parses none of them.
+std::vector<std::string_view> libraries_listing(std::string_view name);
+
+/// Whether `word` is a built-in library's name for a setting, or is shaped like one.
+bool may_be_native_name(std::string_view word);
+
+}  // namespace weft

@@ -1,0 +1,201 @@
+#include "platforms/selection.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <optional>
+
+#include "input/documents.hpp"
+#include "input/suggest.hpp"
+#include "input/text.hpp"
+
+namespace weft {
+namespace {
+
+using Chosen = Selection::Chosen;
+
+class Chooser {
+ public:
+  Chooser(Description& description, int ranks)
+      : description_(description),
+        transport_(read_transport(description.value_or_default(keys::transport))),
+        ranks_(ranks) {}
+
+  Selection choose() {
+    std::vector<Chosen> parts;
+    for (const Parameter& parameter : Schema::get().parameters()) {
+      if (parameter.type != Parameter::Type::part) continue;
+      if (auto chosen = named_by_user(parameter)) parts.push_back(std::move(*chosen));
+    }
+    for (const Chosen& chosen : parts) add(chosen);
+    // The default bus and library name other parts, whose own defaults then give way.
+    for (const auto key : {keys::bus, keys::library}) add_default(Schema::get().at(key));
+    for (const Parameter& parameter : Schema::get().parameters()) {
+      if (parameter.type == Parameter::Type::part) add_default(parameter);
+    }
+    return {transport_, std::move(chosen_)};
+  }
+
+ private:
+  [[nodiscard]] bool has(const Parameter& parameter) const {
+    return std::ranges::find(taken_, &parameter) != taken_.end();
+  }
+
+  std::shared_ptr<const Part> load(const Parameter& parameter, const Yaml& reference) {
+    return load_part(parameter.part_kind, reference, description_.part_files);
+  }
+
+  std::optional<Chosen> named_by_user(const Parameter& parameter) {
+    const Assignment* named = description_.last(parameter.key);
+    if (named == nullptr) return std::nullopt;
+    Chosen chosen{&parameter, load(parameter, named->value),
+                  description_.layers[static_cast<std::size_t>(named->layer)]};
+    if (!allows(chosen.part->transports, transport_) && !keep_unsuited(chosen, *named)) {
+      std::erase_if(description_.assignments,
+                    [&](const Assignment& one) { return one.parameter == &parameter; });
+      return std::nullopt;
+    }
+    taken_.push_back(&parameter);
+    return chosen;
+  }
+
+  /// Decides about a named part that does not serve the transport.
+  bool keep_unsuited(const Chosen& chosen, const Assignment& named) {
+    const std::string problem =
+        fmt::format("the {} {} does not run {}", chosen.parameter->part_kind, chosen.part->name,
+                    name_of(transport_));
+    if (same_family(chosen.part->transports.front(), transport_)) {
+      description_.notices.push_back(problem + "; it is simulated as if it did");
+      return true;
+    }
+    const Assignment* transport = description_.last(keys::transport);
+    const bool changed_since = transport != nullptr && transport->layer > named.layer;
+    if (!changed_since || chosen.parameter->default_value) {
+      (changed_since ? *transport : named)
+          .value.refuse(fmt::format("{}; change {} or {}", problem, named.key, keys::transport));
+    }
+    description_.notices.push_back(problem + ", so one that suits the link takes its place");
+    return false;
+  }
+
+  void add_default(const Parameter& parameter) {
+    if (has(parameter)) return;
+    std::string name = parameter.fallback;
+    Origin origin{Origin::Kind::assumed, "", "default"};
+    if (name.empty()) {
+      name =
+          suited_part(parameter.part_kind, transport_, description_.value_or_default(keys::link));
+      origin.detail = "suits the link";
+    }
+    if (name.empty()) return;
+    taken_.push_back(&parameter);
+    add({&parameter, load(parameter, builtin_reference(name)), origin});
+  }
+
+  /// After any parts that it names.
+  void add(const Chosen& chosen) {
+    // Another slot does not make another host: the bus first named decides the processor.
+    auto namer = chosen.part;
+    const auto first = std::ranges::find(description_.assignments, keys::bus, &Assignment::key);
+    if (chosen.parameter->key == keys::bus && first != description_.assignments.end() &&
+        first->layer < description_.last(keys::bus)->layer) {
+      namer = load(*chosen.parameter, first->value);
+    }
+    for (auto group = namer->groups.rbegin(); group != namer->groups.rend(); ++group) {
+      if (!group->holds(transport_, ranks_)) continue;
+      for (const auto& one : group->assignments) {
+        if (one.parameter->type != Parameter::Type::part || has(*one.parameter)) continue;
+        taken_.push_back(one.parameter);
+        add({one.parameter, load(*one.parameter, one.value), group->origin});
+      }
+    }
+    chosen_.push_back(chosen);
+  }
+
+  Description& description_;
+  Transport transport_;
+  int ranks_;
+  std::vector<const Parameter*> taken_;
+  std::vector<Chosen> chosen_;
+};
+
+[[noreturn]] void refuse_name(const Assignment& unknown, const Part& library) {
+  std::vector<std::string_view> names;
+  names.reserve(library.names.size());
+  for (const auto& native : library.names) names.emplace_back(native.name);
+  const auto others = libraries_listing(unknown.key);
+  if (!others.empty()) {
+    unknown.value.refuse(fmt::format(
+        "{} is a setting of {}, but the library here is {}; 'weft show {}' lists its settings",
+        unknown.key, join(others, " and "), library.name, library.name));
+  }
+  unknown.value.refuse(fmt::format(
+      "unknown key {}; {}", in_quotes(unknown.key),
+      nearest(unknown.key, names) ? suggest(unknown.key, names)
+                                  : Schema::get().suggest_key("mpi." + lowercase(unknown.key))));
+}
+
+void translate_names(Description& description, const Part& library, Transport transport) {
+  for (Assignment& one : description.assignments) {
+    if (one.parameter != nullptr) continue;
+    const auto native = std::ranges::find_if(
+        library.names, [&](const NativeName& known) { return same_word(known.name, one.key); });
+    if (native == library.names.end()) refuse_name(one, library);
+    if (allows(native->transports, transport)) {
+      one = {&Schema::get().at(native->key), native->key, native->translate(one.value), one.layer};
+    } else {
+      description.notices.push_back(
+          fmt::format("{} has no effect over {}", native->name, name_of(transport)));
+    }
+  }
+  std::erase_if(description.assignments,
+                [](const Assignment& one) { return one.parameter == nullptr; });
+}
+
+void drop_stale(Tuning& tuning, const char* what, const Selection& selection,
+                Description& description) {
+  const auto drop = [&](const std::string& found_for, const std::string& now, auto belongs) {
+    const auto count = std::erase_if(
+        tuning.group.assignments, [&](const Assignment& one) { return belongs(*one.parameter); });
+    if (count == 0) return;
+    description.notices.push_back(
+        fmt::format("dropped {} {} {} for {}; the catalogue's are used for {}", count, what,
+                    count == 1 ? "value" : "values", found_for, now));
+  };
+  const auto drop_with_part = [&](std::string_view key, const std::string& name, Owner owner) {
+    const std::string now = selection.name(key);
+    if (name.empty() ? description.last(key) == nullptr : same_word(name, now)) return;
+    const std::string& kind = Schema::get().at(key).part_kind;
+    drop(name.empty() ? "the default " + kind : fmt::format("the {} {}", kind, name), now,
+         [owner](const Parameter& parameter) { return parameter.owner == owner; });
+  };
+  drop_with_part(keys::adapter, tuning.adapter, Owner::adapter);
+  drop_with_part(keys::library, tuning.library, Owner::library);
+  if (!same_family(tuning.transport, selection.transport) && tuning.group.transports.empty()) {
+    drop(name_of(tuning.transport), name_of(selection.transport),
+         [](const Parameter& parameter) { return parameter.per_transport; });
+  }
+}
+
+}  // namespace
+
+const Part* Selection::part(std::string_view key) const {
+  const auto found =
+      std::ranges::find_if(parts, [&](const Chosen& one) { return one.parameter->key == key; });
+  return found == parts.end() ? nullptr : found->part.get();
+}
+
+std::string Selection::name(std::string_view key) const {
+  const Part* found = part(key);
+  return found != nullptr ? found->name : "";
+}
+
+Selection select_parts(Description& description, int ranks) {
+  Selection selection = Chooser(description, ranks).choose();
+  translate_names(description, *selection.part(keys::library), selection.transport);
+  for (Tuning& tuning : description.values) drop_stale(tuning, "listed", selection, description);
+  for (Tuning& tuning : description.fitted) drop_stale(tuning, "fitted", selection, description);
+  return selection;
+}
+
+}  // namespace weft
