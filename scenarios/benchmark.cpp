@@ -51,9 +51,7 @@ Benchmark Benchmark::load(const std::string& name_or_path, const Location& named
 }
 
 bool Benchmark::is_builtin(const std::string& name) {
-  return std::ranges::any_of(builtins(), [&](const Builtin& builtin) {
-    return builtin.kind == "benchmark" && builtin.name == name;
-  });
+  return find_builtin(name, {"benchmark"}) != nullptr;
 }
 
 const std::string& Benchmark::name() const {
@@ -75,6 +73,10 @@ std::vector<Bytes> Benchmark::default_sizes() const {
   return sizes;
 }
 
+bool Benchmark::has_parameter(const std::string& name) const {
+  return scenario_->definition().is_parameter(name);
+}
+
 double Benchmark::figure(const Result& result) const {
   const Definition& definition = scenario_->definition();
   const MetricDefinition& metric = definition.metrics.front();
@@ -87,9 +89,11 @@ double Benchmark::figure(const Result& result) const {
   return result.metrics.front().value;
 }
 
-double Benchmark::predict(const Platform& platform, const JobShape& shape, Bytes size) const {
+double Benchmark::predict(const Platform& platform, const JobShape& shape, Bytes size,
+                          const std::vector<Setting>& parameters) const {
   Point point{.overrides = settings_for(shape)};
   point.overrides.push_back({"size", number(size.count())});
+  point.overrides.insert(point.overrides.end(), parameters.begin(), parameters.end());
   return figure(simulate(platform, *scenario_, point));
 }
 

@@ -25,10 +25,12 @@ class Benchmark {
   [[nodiscard]] const std::string& unit() const;
   /// The sizes that the real tool runs.
   [[nodiscard]] std::vector<Bytes> default_sizes() const;
+  [[nodiscard]] bool has_parameter(const std::string& name) const;
 
   /// The figure that the real tool would print, in `unit()`. Refuses a shape that the platform or
   /// the benchmark cannot run.
-  [[nodiscard]] double predict(const Platform& platform, const JobShape& shape, Bytes size) const;
+  [[nodiscard]] double predict(const Platform& platform, const JobShape& shape, Bytes size,
+                               const std::vector<Setting>& parameters = {}) const;
 
   [[nodiscard]] const Scenario& scenario() const { return *scenario_; }
   /// The figure of a run of `scenario()`. Refuses a run that hung.

@@ -19,7 +19,7 @@ bool has_key(const std::vector<Setting>& settings, const std::string& key) {
 
 /// The value of a key that the platform reads in its own way: a quantity, or else a word.
 Expression quantity_or_word(const Yaml& value) {
-  const Yaml scalar = Yaml::scalar(one_line(value), value.where());
+  const Yaml scalar = Yaml::scalar(value.dump_line(), value.where());
   try {
     if (Expression parsed(scalar); parsed.root().kind == Syntax::Kind::number) return parsed;
   } catch (const InputError&) {

@@ -192,18 +192,6 @@ bool is_range(const Yaml& value) {
   return value.is_scalar() && value.text().find(':') != std::string::npos;
 }
 
-std::string one_line(const Yaml& value) {
-  if (value.is_scalar()) return value.text();
-  std::string inner;
-  const auto append = [&](const std::string& item) { inner += (inner.empty() ? "" : ", ") + item; };
-  if (value.is_list()) {
-    for (const Yaml& item : value.items()) append(one_line(item));
-    return "[" + inner + "]";
-  }
-  for (const Yaml::Entry& entry : value.entries()) append(entry.key + ": " + one_line(entry.value));
-  return "{" + inner + "}";
-}
-
 std::vector<Yaml> swept_values(const Yaml& value) {
   std::vector<Yaml> values;
   for (const Yaml& item : value.is_list() ? value.items() : std::vector{value}) {
@@ -211,9 +199,8 @@ std::vector<Yaml> swept_values(const Yaml& value) {
       values.push_back(item);
       continue;
     }
-    for (const Bytes size : parse_sizes(item.text(), item.where())) {
-      values.push_back(Yaml::scalar(std::to_string(size.count()), item.where()));
-    }
+    const Yaml sizes = size_list(parse_sizes(item.text(), item.where()), item.where());
+    values.insert(values.end(), sizes.items().begin(), sizes.items().end());
   }
   if (values.empty()) value.refuse("there is nothing to sweep; give at least one value");
   return values;

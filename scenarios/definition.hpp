@@ -79,7 +79,5 @@ struct Definition {
 /// The values that a sweep takes from a list, a range of sizes or a single value.
 std::vector<Yaml> swept_values(const Yaml& value);
 bool is_range(const Yaml& value);
-/// A scalar's text, or a list or map in brackets.
-std::string one_line(const Yaml& value);
 
 }  // namespace weft

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "input/suggest.hpp"
+#include "input/text.hpp"
 #include "models/mpi/collectives/algorithms.hpp"
 #include "scenarios/definition.hpp"
 #include "scenarios/thread_scope.hpp"
@@ -15,8 +16,7 @@ namespace {
 using Kind = Instruction::Kind;
 
 bool is_any(const Expression& expression) {
-  const std::string& text = expression.root().text;
-  return expression.root().operands.empty() && (text == "any" || text == "Any" || text == "ANY");
+  return same_word(expression.text(), "any");
 }
 
 Program with_splits(const Definition& definition, Scope& constants, Compiler& compiler) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <variant>
@@ -38,6 +39,14 @@ struct Result {
   /// None if the run hung.
   std::vector<Metric> metrics;
   std::vector<Metric> measured;
+
+  [[nodiscard]] const char* status() const { return report.hung ? "deadlock" : "ok"; }
+  /// The most that the library's buffers took on any node.
+  [[nodiscard]] Bytes buffer_memory() const {
+    Bytes most;
+    for (const NodeUse& node : report.nodes) most = std::max(most, node.buffer_memory);
+    return most;
+  }
 };
 
 }  // namespace weft

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <ranges>
 
 #include "input/documents.hpp"
+#include "input/text.hpp"
 #include "scenarios/definition.hpp"
 
 namespace weft {
@@ -92,7 +92,8 @@ Yaml Point::find(const std::string& key) const {
 std::string Point::text() const {
   std::string text;
   for (const Setting& setting : swept) {
-    text += fmt::format("{}{}={}", text.empty() ? "" : ", ", setting.key, one_line(setting.value));
+    text +=
+        fmt::format("{}{}={}", text.empty() ? "" : ", ", setting.key, setting.value.dump_line());
   }
   return text;
 }
@@ -157,16 +158,21 @@ std::vector<Setting> Scenario::platform_settings(const Point& point) const {
 
 std::vector<Bytes> parse_sizes(const std::string& text, const Location& where) {
   std::vector<Bytes> sizes;
-  for (const auto piece : std::views::split(text, ',')) {
-    const std::string_view item(piece.begin(), piece.end());
+  for (const std::string_view item : split(text, ',')) {
     const std::size_t colon = item.find(':');
     const Bytes first = parse_size(item.substr(0, colon), where);
     const Bytes last =
         colon == std::string_view::npos ? first : parse_size(item.substr(colon + 1), where);
     append_range(first, last, where, sizes);
   }
-  if (sizes.empty()) throw InputError(where, "no size is given; write sizes as 1:4MiB or 8,512");
   return sizes;
+}
+
+Yaml size_list(const std::vector<Bytes>& sizes, const Location& where) {
+  std::vector<Yaml> items;
+  items.reserve(sizes.size());
+  for (const Bytes size : sizes) items.push_back(Yaml::scalar(std::to_string(size.count()), where));
+  return Yaml::list(std::move(items), where);
 }
 
 }  // namespace weft

@@ -51,5 +51,7 @@ class Scenario {
 
 /// "1:4MiB" doubles from one size to the other (after 0 comes 1); "8,512" lists; they can be mixed.
 std::vector<Bytes> parse_sizes(const std::string& text, const Location& where);
+/// As a value that sweeps them.
+Yaml size_list(const std::vector<Bytes>& sizes, const Location& where);
 
 }  // namespace weft

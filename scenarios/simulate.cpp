@@ -120,20 +120,26 @@ std::vector<Platform> load_platforms(const Scenario& scenario, const std::vector
   return platforms;
 }
 
-std::vector<Result> run_sweep(const Scenario& scenario, const std::vector<Point>& points,
-                              const SweepOptions& options) {
-  const std::vector<Platform> platforms = load_platforms(scenario, points);
-  std::vector<Result> results(points.size());
+void for_each_point(const std::vector<Point>& points, int jobs, const SweepProgress& progress,
+                    const std::function<void(std::size_t)>& work) {
   std::atomic<std::size_t> finished = 0;
-  parallel_for(points.size(), options.jobs, [&](std::size_t i) {
+  parallel_for(points.size(), jobs, [&](std::size_t i) {
     try {
-      results[i] = simulate(platforms[i], scenario, points[i], options.job);
+      work(i);
     } catch (const InputError& error) {
       if (points.size() == 1) throw;
       throw InputError(fmt::format("{} (with {})", error.what(), points[i].text()));
     }
-    if (options.progress)
-      options.progress(static_cast<double>(++finished) / static_cast<double>(points.size()));
+    if (progress) progress(static_cast<double>(++finished) / static_cast<double>(points.size()));
+  });
+}
+
+std::vector<Result> run_sweep(const Scenario& scenario, const std::vector<Point>& points,
+                              const SweepOptions& options) {
+  const std::vector<Platform> platforms = load_platforms(scenario, points);
+  std::vector<Result> results(points.size());
+  for_each_point(points, options.jobs, options.progress, [&](std::size_t i) {
+    results[i] = simulate(platforms[i], scenario, points[i], options.job);
   });
   return results;
 }

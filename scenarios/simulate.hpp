@@ -18,15 +18,22 @@ Result simulate(const Platform& platform, const Scenario& scenario, const Point&
 JobReport run_workload(const Platform& platform, const JobShape& shape, Workload& workload,
                        const JobOptions& options);
 
+/// Told the share of a sweep that is done, from any thread. May be empty.
+using SweepProgress = std::function<void(double)>;
+
 struct SweepOptions {
   JobOptions job;
   int jobs = 0;  // threads; 0 for one on each core
-  /// Told the share that is done, from any thread.
-  std::function<void(double)> progress;
+  SweepProgress progress;
 };
 
 /// The platform that each of `points` names, before its platform keys. Each is loaded once.
 std::vector<Platform> load_platforms(const Scenario& scenario, const std::vector<Point>& points);
+
+/// Calls `work` with the index of each point, on `jobs` threads. Its errors come to name their
+/// point.
+void for_each_point(const std::vector<Point>& points, int jobs, const SweepProgress& progress,
+                    const std::function<void(std::size_t)>& work);
 
 /// Simulates `points` in parallel, each on the platform that it names.
 std::vector<Result> run_sweep(const Scenario& scenario, const std::vector<Point>& points,

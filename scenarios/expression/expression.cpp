@@ -10,6 +10,7 @@
 
 #include "input/quantity.hpp"
 #include "input/suggest.hpp"
+#include "input/text.hpp"
 
 namespace weft {
 namespace {
@@ -64,10 +65,7 @@ bool is_keyword(std::string_view word) {
 }
 
 [[noreturn]] void refuse_in(const Yaml& source, const std::string& problem) {
-  constexpr std::size_t shown = 80;
-  const std::string& text = source.text();
-  source.refuse(fmt::format("in '{}{}': {}", text.substr(0, shown),
-                            text.size() > shown ? "..." : "", problem));
+  source.refuse(fmt::format("in {}: {}", in_quotes(source.text()), problem));
 }
 
 class Parser {

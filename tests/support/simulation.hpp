@@ -14,9 +14,7 @@ using TextSettings = std::vector<std::pair<std::string, std::string>>;
 inline std::vector<Setting> as_overrides(const TextSettings& settings) {
   std::vector<Setting> overrides;
   for (const auto& [key, value] : settings) {
-    const bool nested = value.starts_with('[') || value.starts_with('{');
-    overrides.push_back(
-        {key, nested ? Yaml::parse(value, "--set") : Yaml::scalar(value, {"--set"})});
+    overrides.push_back({key, Yaml::argument(value, {"--set"})});
   }
   return overrides;
 }
@@ -31,6 +29,16 @@ inline Result simulate_text(const std::string& text, const TextSettings& setting
   const Scenario scenario = scenario_from(text);
   const Point point = scenario.points(as_overrides(settings)).front();
   return simulate(Platform::load(scenario.platform(point)), scenario, point, options);
+}
+
+/// The message with which a scenario is refused; empty if it runs.
+inline std::string refusal_of(const std::string& text, const TextSettings& settings = {}) {
+  try {
+    simulate_text(text, settings);
+  } catch (const InputError& error) {
+    return error.what();
+  }
+  return "";
 }
 
 }  // namespace weft

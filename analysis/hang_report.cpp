@@ -1,0 +1,218 @@
+#include "analysis/hang_report.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <map>
+#include <span>
+
+namespace weft {
+namespace {
+
+/// Of any one list, so that a report on 10,000 ranks still fits a screen.
+constexpr std::size_t most_shown = 8;
+
+/// A heading over the first few of `count` lines.
+std::string section(const std::string& heading, std::size_t count,
+                    const std::function<std::string(std::size_t)>& line) {
+  if (count == 0) return "";
+  std::string text = heading + ":\n";
+  for (std::size_t i = 0; i < std::min(count, most_shown); ++i) text += "  " + line(i) + "\n";
+  if (count > most_shown) text += fmt::format("  and {} more\n", count - most_shown);
+  return text;
+}
+
+std::span<const StuckThread> threads_of(const Hang& hang, int rank) {
+  const auto found = std::ranges::equal_range(hang.stuck, rank, {}, &StuckThread::rank);
+  return {found.begin(), found.end()};
+}
+
+/// The thread through which the cycle's rank at `place` waits for the next.
+const StuckThread& link_at(const Hang& hang, std::size_t place) {
+  const int next = hang.cycle[(place + 1) % hang.cycle.size()];
+  const auto threads = threads_of(hang, hang.cycle[place]);
+  const auto found = std::ranges::find_if(threads, [&](const StuckThread& thread) {
+    return std::ranges::find(thread.waits_for, next) != thread.waits_for.end();
+  });
+  invariant(found != threads.end(), "each rank of a cycle waits for the next");
+  return *found;
+}
+
+std::string name_of(const StuckThread& thread, int threads) {
+  return threads > 1 ? fmt::format("rank {}, thread {},", thread.rank, thread.thread)
+                     : fmt::format("rank {}", thread.rank);
+}
+
+std::string describe_thread(const StuckThread& thread, int threads) {
+  return fmt::format("{} in {} at {}: {}", name_of(thread, threads), thread.call,
+                     thread.where.text(), thread.reason);
+}
+
+std::string describe_cycle(const Hang& hang, int threads) {
+  std::string order;
+  for (std::size_t i = 0; i < std::min(hang.cycle.size(), most_shown); ++i) {
+    order += fmt::format("{} -> ", hang.cycle[i]);
+  }
+  if (hang.cycle.size() > most_shown) order += "... -> ";
+  if (!hang.cycle.empty()) order += std::to_string(hang.cycle.front());
+  return section(fmt::format("Wait cycle ({})", order), hang.cycle.size(),
+                 [&](std::size_t i) { return describe_thread(link_at(hang, i), threads); });
+}
+
+/// The threads outside the cycle, gathered by the call that they are in.
+std::string describe_bystanders(const Hang& hang, int threads) {
+  struct Group {
+    const StuckThread* first = nullptr;
+    std::vector<int> ranks;
+  };
+  std::vector<bool> in_cycle(hang.stuck.size());
+  for (std::size_t i = 0; i < hang.cycle.size(); ++i) {
+    in_cycle[static_cast<std::size_t>(&link_at(hang, i) - hang.stuck.data())] = true;
+  }
+  std::map<std::pair<int, std::string_view>, std::size_t> index;
+  std::vector<Group> groups;
+  for (std::size_t i = 0; i < hang.stuck.size(); ++i) {
+    if (in_cycle[i]) continue;
+    const StuckThread& thread = hang.stuck[i];
+    const auto [place, is_new] = index.try_emplace({thread.where.line, thread.call}, groups.size());
+    if (is_new) groups.push_back({&thread});
+    std::vector<int>& ranks = groups[place->second].ranks;
+    if (ranks.empty() || ranks.back() != thread.rank) ranks.push_back(thread.rank);
+  }
+  return section(hang.cycle.empty() ? "Waiting" : "Also waiting, outside that cycle", groups.size(),
+                 [&](std::size_t i) {
+                   const auto& [first, ranks] = groups[i];
+                   if (ranks.size() == 1) return describe_thread(*first, threads);
+                   return fmt::format("{} in {} at {}; for rank {}, {}",
+                                      describe_set("rank", ranks), first->call, first->where.text(),
+                                      first->rank, first->reason);
+                 });
+}
+
+std::vector<int> finished_ranks(const Result& result) {
+  std::vector<int> finished;
+  for (int rank = 0; rank < result.shape.ranks; ++rank) {
+    if (threads_of(result.report.hang, rank).empty()) finished.push_back(rank);
+  }
+  return finished;
+}
+
+/// Whether a rank of the cycle is receiving from the very rank whose send it leaves waiting.
+bool passes_over_a_message(const Hang& hang) {
+  return hang.cycle.size() == 2 &&
+         link_at(hang, 0).needs_buffering != link_at(hang, 1).needs_buffering;
+}
+
+const char* verdict(const JobReport& report) {
+  switch (blame_for(report.hang)) {
+    case Blame::transport:
+      return "The transport is to blame: what was sent cannot arrive.";
+    case Blame::buffering:
+      if (passes_over_a_message(report.hang)) {
+        return "The program is to blame: either a send and a receive do not match, or it relies on "
+               "buffering to get past the send.";
+      }
+      return "The program is to blame: it relies on the library to buffer a send, which MPI does "
+             "not promise.";
+    case Blame::program:
+      break;
+  }
+  if (!report.hang.cycle.empty()) {
+    return "The program is to blame: these ranks wait for each other, and no buffering would help.";
+  }
+  return report.unmatched.empty()
+             ? "The program is to blame: it waits for a call that no rank makes."
+             : "The program is to blame: a send and a receive do not match. Compare their ranks, "
+               "tags and counts.";
+}
+
+}  // namespace
+
+Blame blame_for(const Hang& hang) {
+  if (!hang.transport_faults.empty()) return Blame::transport;
+  // Buffering one send of a cycle opens it. A send outside any cycle is simply never received.
+  for (std::size_t i = 0; i < hang.cycle.size(); ++i) {
+    if (link_at(hang, i).needs_buffering) return Blame::buffering;
+  }
+  // A receive from any source closes a cycle without naming whom it waits for.
+  const auto waits_for_anyone = [](const StuckThread& thread) { return thread.waits_for.empty(); };
+  const bool frees_one =
+      hang.cycle.empty() && std::ranges::any_of(hang.stuck, [&](const StuckThread& sender) {
+        return sender.needs_buffering && std::ranges::all_of(sender.waits_for, [&](int rank) {
+                 return std::ranges::any_of(threads_of(hang, rank), waits_for_anyone);
+               });
+      });
+  return frees_one ? Blame::buffering : Blame::program;
+}
+
+const char* name_of(Blame blame) {
+  return blame == Blame::buffering ? "buffering"
+         : blame == Blame::program ? "program"
+                                   : "transport";
+}
+
+std::string describe_hang(const Result& result) {
+  const JobReport& report = result.report;
+  const Hang& hang = report.hang;
+  std::string text = fmt::format("Deadlock at {}. {}\n", to_text(report.time), verdict(report));
+  text += section("Broken", hang.transport_faults.size(),
+                  [&](std::size_t i) { return hang.transport_faults[i]; });
+  text += describe_cycle(hang, result.threads);
+  text += describe_bystanders(hang, result.threads);
+  text += describe_unmatched(report.unmatched);
+  if (const auto finished = finished_ranks(result); !finished.empty()) {
+    text += fmt::format("Finished: {}\n", describe_set("rank", finished));
+  }
+  text += fmt::format("Completed: {} of {} sends and {} of {} receives posted\n",
+                      report.sends.completed, report.sends.posted, report.receives.completed,
+                      report.receives.posted);
+  return text + fmt::format("CPU use in the hang: {}\n",
+                            describe_cpu_use(report.nodes, &NodeUse::cpu_in_hang));
+}
+
+std::string describe_unmatched(const std::vector<UnmatchedMessages>& unmatched) {
+  return section("Sent and never received", unmatched.size(), [&](std::size_t i) {
+    const UnmatchedMessages& messages = unmatched[i];
+    return fmt::format("{} from rank {} to rank {} with tag {}, sent at {}{}",
+                       messages.count == 1 ? to_text(messages.size)
+                                           : fmt::format("{} messages, the first of {},",
+                                                         messages.count, to_text(messages.size)),
+                       messages.from, messages.to, messages.tag, messages.where.text(),
+                       messages.discarded ? "; discarded, as ready mode found no receive" : "");
+  });
+}
+
+std::string describe_cpu_use(const std::vector<NodeUse>& nodes, double NodeUse::*share) {
+  constexpr std::size_t most_levels = 4;
+  std::map<long, std::vector<int>, std::greater<>> by_percent;
+  for (std::size_t node = 0; node < nodes.size(); ++node) {
+    by_percent[std::lround(100 * nodes[node].*share)].push_back(static_cast<int>(node));
+  }
+  if (by_percent.size() > most_levels) {
+    return fmt::format("from {}% on {} to {}% on {}", by_percent.rbegin()->first,
+                       describe_set("node", by_percent.rbegin()->second), by_percent.begin()->first,
+                       describe_set("node", by_percent.begin()->second));
+  }
+  std::string text;
+  for (const auto& [percent, which] : by_percent) {
+    text +=
+        fmt::format("{}{}% on {}", text.empty() ? "" : "; ", percent, describe_set("node", which));
+  }
+  return text;
+}
+
+std::string describe_set(const std::string& noun, const std::vector<int>& numbers) {
+  std::string text = numbers.size() == 1 ? noun : noun + "s";
+  std::size_t runs = 0;
+  for (std::size_t first = 0, last = 0; first < numbers.size(); first = ++last) {
+    if (runs++ == most_shown) return text + fmt::format(", ... ({} in all)", numbers.size());
+    while (last + 1 < numbers.size() && numbers[last + 1] == numbers[last] + 1) ++last;
+    text += fmt::format("{} {}", first == 0 ? "" : ",", numbers[first]);
+    if (last > first) text += fmt::format("-{}", numbers[last]);
+  }
+  return text;
+}
+
+}  // namespace weft

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "scenarios/result.hpp"
+
+namespace weft {
+
+/// What a hang is put down to.
+enum class Blame : std::uint8_t {
+  buffering,  // the program needs its standard-mode sends to be buffered
+  program,    // its calls cannot match, whatever the library does
+  transport,  // something that was sent cannot arrive
+};
+
+Blame blame_for(const Hang& hang);
+const char* name_of(Blame blame);
+
+/// Who waits for whom and at which line, the cycle apart from the bystanders, and what is to blame.
+/// Its length does not grow with the job.
+std::string describe_hang(const Result& result);
+
+/// A paragraph on the messages that nothing received; empty if there are none.
+std::string describe_unmatched(const std::vector<UnmatchedMessages>& unmatched);
+
+/// "100% on nodes 0-5; 50% on node 6". `share` picks the figure.
+std::string describe_cpu_use(const std::vector<NodeUse>& nodes, double NodeUse::*share);
+
+/// "rank 3" or "ranks 0-5, 8", cut short if long. `numbers` are in order.
+std::string describe_set(const std::string& noun, const std::vector<int>& numbers);
+
+}  // namespace weft

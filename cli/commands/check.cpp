@@ -1,0 +1,153 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "analysis/hang_check.hpp"
+#include "analysis/hang_report.hpp"
+#include "cli/flags.hpp"
+#include "cli/progress.hpp"
+#include "cli/result_json.hpp"
+#include "cli/result_text.hpp"
+#include "cli/scenario_flags.hpp"
+#include "input/text.hpp"
+
+namespace weft {
+namespace {
+
+std::optional<Variation> variation_of(const Arguments& arguments) {
+  const Yaml given = arguments.value("--vary");
+  if (!given) return std::nullopt;
+  const std::vector<std::string_view> sides = split(given.text(), '=');
+  Variation variation{.key = std::string(trim(sides[0])), .where = given.where()};
+  if (sides.size() == 1) return variation;
+  const std::vector<std::string_view> ends = split(sides[1], ':');
+  if (sides.size() > 2 || ends.size() != 2)
+    given.refuse("expected a name and a range, such as size=1:64KiB");
+  variation.least = parse_size(ends[0], given.where()).count();
+  variation.most = parse_size(ends[1], given.where()).count();
+  if (variation.most < variation.least)
+    given.refuse("the range runs backwards; put its lower end first");
+  return variation;
+}
+
+/// The search covers the varied key, so the sweep need not.
+std::vector<Point> points_of(const Scenario& scenario, const std::optional<Variation>& variation,
+                             const Arguments& arguments) {
+  std::vector<Setting> overrides = overrides_of(arguments);
+  std::vector<Point> points = scenario.points(overrides);
+  const Yaml first = variation ? points.front().find(variation->key) : Yaml();
+  if (!variation || !first) return points;
+  overrides.push_back({variation->key, first});
+  return scenario.points(overrides);
+}
+
+std::vector<HangCheck> check_points(const Scenario& scenario,
+                                    const std::optional<Variation>& variation,
+                                    const Arguments& arguments) {
+  const std::vector<Point> points = points_of(scenario, variation, arguments);
+  const std::vector<Platform> platforms = load_platforms(scenario, points);
+  const JobOptions options = job_options_of(arguments);
+  std::vector<HangCheck> checks(points.size());
+  ProgressBar bar(scenario.name());
+  for_each_point(
+      points, jobs_of(arguments), [&](double done) { bar.show(done); },
+      [&](std::size_t i) {
+        checks[i] = check_for_hangs(platforms[i], scenario, points[i], variation, options);
+      });
+  return checks;
+}
+
+/// The one to show in full: that which hangs soonest, else any that hangs, else any that is unsafe.
+const HangCheck& worst_of(const std::vector<HangCheck>& checks) {
+  return *std::ranges::min_element(checks, {}, [](const HangCheck& check) {
+    return std::tuple(check.safe(), check.only_unbuffered, !check.hangs_from, check.hangs_from);
+  });
+}
+
+Json add_findings(Json object, const HangCheck& check) {
+  const JobReport& report = check.hung ? check.hung->report : check.given.report;
+  Json workarounds = Json::array();
+  for (const Workaround& change : check.workarounds) {
+    workarounds.push(Json::object({{"key", change.key},
+                                   {"native_name", change.native_name},
+                                   {"present", change.present},
+                                   {"needed", change.needed}}));
+  }
+  object.add("safe", check.safe()).add("hangs", check.given.report.hung);
+  object.add("blame", check.hung ? Json(name_of(check.blame)) : Json());
+  object.add("hangs_from", check.hangs_from).add("searched_to", check.searched_to);
+  object.add("cycle", report.hang.cycle).add("workarounds", std::move(workarounds));
+  object.add("hang", hang_json(report)).add("unmatched", unmatched_json(report));
+  return object;
+}
+
+Json to_json(const std::vector<HangCheck>& checks) {
+  Json entries = Json::array();
+  for (const HangCheck& check : checks) {
+    entries.push(add_findings(Json::object({{"params", params_json(check.given)}}), check));
+  }
+  return add_findings(Json::object(), worst_of(checks)).add("results", std::move(entries));
+}
+
+Table to_table(const std::vector<HangCheck>& checks) {
+  std::vector<std::string> headings = swept_names(checks.front().given);
+  headings.insert(headings.end(), {"safe", "status", "hangs_from", "blame"});
+  Table table(headings);
+  for (const HangCheck& check : checks) {
+    std::vector<Cell> row = swept_cells(check.given);
+    row.insert(row.end(), {check.safe() ? "yes" : "no", check.given.status(),
+                           check.hangs_from ? Cell(*check.hangs_from) : Cell(),
+                           check.hung ? name_of(check.blame) : ""});
+    table.add(std::move(row));
+  }
+  return table;
+}
+
+std::string to_text(const Scenario& scenario, const std::vector<HangCheck>& checks,
+                    const std::string& varied) {
+  std::vector<Result> runs(checks.size());
+  std::ranges::transform(checks, runs.begin(), &HangCheck::given);
+  const HangCheck& worst = worst_of(checks);
+  std::string text = heading_of(scenario.name(), runs) + "\n";
+  if (checks.size() > 1) {
+    text += to_table(checks).aligned() + "\n";
+    if (!worst.safe()) text += fmt::format("With {}:\n", point_text(worst.given));
+  }
+  return text + describe_check(worst, varied);
+}
+
+ExitStatus check(const Arguments& arguments) {
+  const Format format = format_of(arguments);
+  const auto variation = variation_of(arguments);
+  const Scenario scenario = Scenario::load(arguments.text("SCENARIO"), {});
+  const std::vector<HangCheck> checks = check_points(scenario, variation, arguments);
+  for (const HangCheck& one : checks) {
+    for (const std::string& message : one.given.report.notices) notice(message);
+  }
+  if (format == Format::json) {
+    print(to_json(checks));
+  } else {
+    print(format == Format::csv ? to_table(checks).csv()
+                                : to_text(scenario, checks, variation ? variation->key : ""));
+  }
+  return worst_of(checks).safe() ? ExitStatus::done : ExitStatus::problem_found;
+}
+
+}  // namespace
+
+Command check_command() {
+  return {.name = "check",
+          .summary = "Say whether a program relies on buffering, and from which value it hangs",
+          .details =
+              "Runs the program as it is, and again with no send buffered. The exit status is 1 if "
+              "either hangs.",
+          .examples = {"weft check imb_exchange --nodes 4 --set size=8 --vary size=0:64KiB"},
+          .options = with_scenario_flags(
+              {{.name = "SCENARIO", .help = "A built-in name or a file", .required = true},
+               {.name = "--vary",
+                .value = "NAME[=A:B]",
+                .help = "Find the least value of this parameter at which the program hangs"}}),
+          .run = check};
+}
+
+}  // namespace weft

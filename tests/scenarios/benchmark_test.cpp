@@ -1,0 +1,71 @@
+#include "scenarios/benchmark.hpp"
+
+#include <doctest/doctest.h>
+
+#include "tests/support/simulation.hpp"
+
+namespace weft {
+namespace {
+
+using doctest::Approx;
+
+const JobShape one_pair = {.nodes = 2, .per_node = 1, .ranks = 2};
+
+double predict(const std::string& name, Bytes size, const JobShape& shape = one_pair,
+               const TextSettings& parameters = {}) {
+  static const Platform platform = Platform::load(Yaml::scalar("ddr-8x8"));
+  return Benchmark::load(name, {}).predict(platform, shape, size, as_overrides(parameters));
+}
+
+TEST_CASE("a longer run changes no benchmark's figure by more than 3%") {
+  for (const std::string name : {"osu_latency", "osu_bw", "osu_bibw", "osu_mbw_mr", "osu_multi_lat",
+                                 "netpipe", "imb_pingpong", "imb_pingping", "imb_sendrecv",
+                                 "imb_exchange", "imb_uniband", "imb_biband"}) {
+    for (const Bytes size : {8_B, 4_KiB, 256_KiB}) {
+      CAPTURE(name);
+      CAPTURE(size.count());
+      const double longer = predict(name, size, one_pair, {{"warmup", "20"}, {"iterations", "20"}});
+      CHECK(predict(name, size) / longer == Approx(1).epsilon(0.015));
+    }
+  }
+}
+
+TEST_CASE("the ping-pong benchmarks all report half a round trip") {
+  const Result trips = simulate_text(R"(
+platform: ddr-8x8
+nodes: 2
+program:
+  - repeat: 10000
+    do:
+      - if: rank == 0
+        then: [send: {to: 1, size: 64}, recv: {from: 1}]
+        else: [recv: {from: 0}, send: {to: 0, size: 64}])");
+  for (const char* name : {"osu_latency", "osu_multi_lat", "netpipe", "imb_pingpong"}) {
+    CHECK(predict(name, 64_B) == Approx(trips.report.time.in_microseconds() / 20000).epsilon(0.01));
+    CHECK(Benchmark::load(name, {}).unit() == "us");
+  }
+}
+
+TEST_CASE("bandwidths count every pair and direction") {
+  const double one_way = predict("osu_bw", 1_MiB);
+  CHECK(one_way == Approx(1048576 / predict("osu_latency", 1_MiB)).epsilon(0.05));
+  const JobShape apart = {.nodes = 4, .per_node = 1, .ranks = 4};
+  CHECK(predict("osu_mbw_mr", 1_MiB, apart) == Approx(2 * one_way).epsilon(0.01));
+  CHECK(predict("imb_uniband", 1_MiB, apart) == Approx(2 * one_way).epsilon(0.01));
+  CHECK(predict("imb_biband", 1_MiB, apart) ==
+        Approx(2 * predict("osu_bibw", 1_MiB)).epsilon(0.01));
+}
+
+TEST_CASE("a benchmark knows its sizes and the shapes that it can run") {
+  const auto sizes = Benchmark::load("imb_pingpong", {}).default_sizes();
+  CHECK(sizes.size() == 24);
+  CHECK(sizes.front() == 0_B);
+  CHECK(sizes.back() == 4_MiB);
+  CHECK(Benchmark::is_builtin("osu_bw"));
+  CHECK_FALSE(Benchmark::is_builtin("ddr-8x8"));
+  CHECK_THROWS_WITH(predict("osu_latency", 8_B, {.nodes = 2, .per_node = 2, .ranks = 4}),
+                    doctest::Contains("exactly 2 ranks"));
+}
+
+}  // namespace
+}  // namespace weft
