@@ -4,8 +4,6 @@
 #include <cmath>
 #include <limits>
 
-#include "validation/measured_point.hpp"
-
 namespace weft {
 namespace {
 
@@ -24,6 +22,10 @@ struct Loopback {
     return latency + (flow - latency) * share;
   }
 };
+
+double relative_error(double a, double b) {
+  return std::max(a / b, b / a) - 1;
+}
 
 double stream_share(const CurvePoint& point) {
   return ratio(point.in_stream, point.between_nodes);
