@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cmath>
 
 #include "input/suggest.hpp"
 #include "scenarios/scenario.hpp"
@@ -46,7 +47,7 @@ MetricDefinition read_metric(const Yaml::Entry& entry) {
   metric.scale = unit->factor;
   if (unit->dimension == Dimension::time) {
     metric.time_power = 1;
-    metric.scale *= picoseconds_a_second;
+    metric.scale = std::round(metric.scale * picoseconds_a_second);
   } else if (unit->dimension == Dimension::rate) {
     metric.time_power = -1;
     metric.scale /= picoseconds_a_second;
