@@ -1,0 +1,137 @@
+#include <doctest/doctest.h>
+
+#include <array>
+#include <cmath>
+#include <string>
+
+#include "models/mpi/collectives/algorithms.hpp"
+#include "tests/support/simulation.hpp"
+
+namespace weft {
+namespace {
+
+Result run_builtin(const std::string& name, const TextSettings& settings) {
+  const Scenario scenario = Scenario::load(name, {});
+  const Point point = scenario.points(as_overrides(settings)).front();
+  Result result = simulate(Platform::load(scenario.platform(point)), scenario, point);
+  REQUIRE_FALSE(result.report.hung);
+  return result;
+}
+
+/// On up to 32 ranks, four to a node.
+Result run_on(int ranks, const std::string& name, TextSettings settings = {}) {
+  settings.insert(settings.end(), {{"ranks", std::to_string(ranks)}, {"per_node", "4"}});
+  return run_builtin(name, settings);
+}
+
+double figure(const Result& result) {
+  return result.metrics.at(0).value;
+}
+
+constexpr std::array patterns = {
+    "halo-2d",        "halo-3d", "fft-transpose",     "wavefront", "conjugate-gradient",
+    "master-workers", "incast",  "random-permutation"};
+
+TEST_CASE("a collective's messages are those of its algorithm") {
+  const auto messages = [](const std::string& step, int ranks) {
+    const std::string text = "platform: ddr-8x8\nper_node: 2\nprogram: [" + step + "]";
+    return simulate_text(text, {{"ranks", std::to_string(ranks)}}).report.messages;
+  };
+  CHECK(messages("allreduce: {size: 4KiB, algorithm: recursive-doubling}", 11) == 3 + 8 * 3 + 3);
+  CHECK(messages("bcast: {size: 1MiB, root: 5, algorithm: pipeline}", 9) == 16 * 8);
+  CHECK(messages("alltoall: {size: 64KiB, algorithm: bruck}", 6) == 6 * 3);
+  CHECK(messages("alltoallv: {size: peer * 8KiB}", 5) == 5 * 4);
+  CHECK(messages("gather: {size: 64KiB, algorithm: linear-sync}", 5) == 4 * 2);
+}
+
+TEST_CASE(
+    "collective benchmarks finish under each family of rules, and take longer for more bytes") {
+  for (std::size_t i = 0; i < collective_count; ++i) {
+    const auto kind = static_cast<Collective>(i);
+    for (const std::string tool : {"osu_", "imb_"}) {
+      for (const std::string library :
+           {"mvapich-0.9.7", "mvapich2-2.3", "openmpi-4.0", "openmpi-4.1-ucx"}) {
+        const std::string name = tool + name_of(kind);
+        INFO(name, " under ", library);
+        const auto at = [&](const std::string& size) {
+          return figure(
+              run_on(6, name, {{"size", size}, {"mpi.library", library}, {"warmup", "1"}}));
+        };
+        const double shortest = at("4");
+        CHECK(shortest > 0);
+        if (kind != Collective::barrier) CHECK(at("128KiB") > 4 * shortest);
+      }
+    }
+  }
+}
+
+TEST_CASE("OSU reports the mean over the ranks and IMB the slowest") {
+  const TextSettings relay = {{"size", "64KiB"}, {"algorithm", "pipeline"}, {"nodes", "8"}};
+  // Along a chain of 8, rank r returns after r + 1 hops and the last after 7: a mean of 35/8.
+  CHECK(figure(run_builtin("osu_bcast", relay)) / figure(run_builtin("imb_bcast", relay)) ==
+        doctest::Approx(35.0 / 8 / 7).epsilon(0.05).scale(0));
+}
+
+TEST_CASE("the settings of older IMB releases change what is sent") {
+  const TextSettings once = {
+      {"size", "1KiB"}, {"warmup", "0"}, {"iterations", "1"}, {"algorithm", "pairwise"}};
+  const auto with = [&](const char* key, const char* value) {
+    TextSettings settings = once;
+    settings.emplace_back(key, value);
+    return run_on(4, "imb_reduce_scatter", settings).report;
+  };
+  CHECK(with("whole_vector", "0").bytes == 1_KiB * 4 * 3);
+  CHECK(with("whole_vector", "1").bytes == 1_KiB * 3);
+  CHECK(with("sync", "1").messages - with("sync", "0").messages == 4 * 2);
+}
+
+TEST_CASE("every pattern finishes on any number of ranks, with no sweep and no need of buffering") {
+  for (const std::string name : patterns) {
+    CHECK(Scenario::load(name, {}).points().size() == 1);
+    for (const int ranks : {1, 2, 3, 7, 12, 27}) {
+      for (const std::string scaling : {"weak", "strong"}) {
+        INFO(name, " on ", ranks, " ranks, ", scaling);
+        const Result result =
+            run_on(ranks, name, {{"scaling", scaling}, {"size", "256KiB"}, {"work", "1us"}});
+        CHECK(figure(result) > 0);
+        CHECK(result.report.unmatched.empty());
+      }
+    }
+  }
+}
+
+TEST_CASE("patterns send the messages that their grids imply") {
+  const auto messages = [](const std::string& name, int ranks, TextSettings settings = {}) {
+    settings.emplace_back("steps", "1");
+    return run_on(ranks, name, settings).report.messages;
+  };
+  CHECK(messages("halo-2d", 12) == 12 * 4);
+  CHECK(messages("halo-2d", 12, {{"periodic", "0"}}) == 2 * (3 * 3 + 4 * 2));  // 4 by 3
+  CHECK(messages("halo-3d", 12) == 12 * 6);
+  CHECK(messages("halo-3d", 7) == 7 * 2);
+  CHECK(messages("wavefront", 12, {{"blocks", "2"}}) == 4 * 2 * (3 * 3 + 4 * 2));
+  CHECK(messages("conjugate-gradient", 8) == 8 * 6 + 2 * 8 * 3);
+  CHECK(messages("fft-transpose", 12) == 12 * (3 + 2));
+  CHECK(messages("fft-transpose", 12, {{"rows", "1"}}) == 12 * 11);
+  CHECK(messages("incast", 12) == 11);
+  CHECK(run_on(5, "master-workers", {{"tasks", "10"}}).report.messages == 2 * (10 + 4));
+}
+
+TEST_CASE("strong scaling shares out the problem of base_ranks ranks") {
+  const TextSettings strong = {
+      {"scaling", "strong"}, {"size", "9KiB"}, {"steps", "1"}, {"work", "1ms"}};
+  CHECK(run_on(8, "halo-3d", strong).report.bytes == 9_KiB * 6 * 8);
+  CHECK(run_on(27, "halo-3d", strong).report.bytes == 4_KiB * 6 * 27);  // sides 2/3 as long
+  CHECK(run_on(32, "halo-2d", strong).report.bytes.count() ==
+        doctest::Approx(2 * 9216 * std::sqrt(8.0) * (8 + 4)).epsilon(0.001));
+  CHECK(run_on(1, "halo-3d", strong).report.time.in_microseconds() ==
+        doctest::Approx(8000).epsilon(0.001));
+}
+
+TEST_CASE("a pattern refuses a scaling that it does not know") {
+  CHECK_THROWS_WITH_AS(run_on(4, "incast", {{"scaling", "stong"}}),
+                       doctest::Contains("weak or strong"), InputError);
+}
+
+}  // namespace
+}  // namespace weft
