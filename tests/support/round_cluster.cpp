@@ -1,4 +1,4 @@
-#include "tests/models/mpi/round_cluster.hpp"
+#include "tests/support/round_cluster.hpp"
 
 #include "tests/support/simulation.hpp"
 

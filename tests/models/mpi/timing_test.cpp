@@ -1,6 +1,6 @@
 #include <doctest/doctest.h>
 
-#include "tests/models/mpi/round_cluster.hpp"
+#include "tests/support/round_cluster.hpp"
 
 namespace weft {
 namespace {
