@@ -13,8 +13,9 @@ const std::string receives = "{repeat: count, do: [recv: {from: 0}]}";
 /// Whether `count` sends can all return while the receiver is away.
 bool absorbs(int count, Overrides overrides) {
   overrides.emplace_back("count", std::to_string(count));
+  const std::string paced = "{repeat: count, do: [send: {to: 1, size: size}, compute: 10us]}";
   const std::string program =
-      either("{time: sending, do: [" + sends + "]}", "compute: 1s, " + receives) +
+      either("{time: sending, do: [" + paced + "]}", "compute: 1s, " + receives) +
       "\nmetrics: {sending: {value: max(sending), unit: s}}";
   return run_round(program, overrides).metrics.at(0).value < 0.5;
 }

@@ -59,8 +59,9 @@ TEST_CASE("a packet up to the inline limit is written by the core and not fetche
 }
 
 TEST_CASE("past the MTU, packets are pipelined and each has its own headers") {
-  // 4064 and 6112 bytes fill two and three packets; the wire is the slowest stage.
-  CHECK(one_way(6112) - one_way(4064) == 2048 / 4.0 + (2048 + 28) + 2048 / 2.0);
+  // 2016 and 3040 bytes fill two and three packets; the wire is the slowest stage.
+  const Overrides mtu = {{"mpi.mtu", "1024"}};
+  CHECK(one_way(3040, mtu) - one_way(2016, mtu) == 1024 / 4.0 + (1024 + 28) + 1024 / 2.0);
 }
 
 TEST_CASE("a put is a request, a reply and a write, with registration on both sides") {
@@ -113,7 +114,9 @@ TEST_CASE("a stream runs at the pace of its slowest stage") {
     CHECK(per_message(stream, 4064) == 2 * 2076);
   }
   SUBCASE("the queue pair and the bus") {
-    CHECK(per_message(stream, 4064, {{"network.link", "qdr-4x"}}) == Approx(200 + bus(4096)));
+    CHECK(
+        per_message(stream, 2016, {{"network.link", "qdr-4x"}, {"mpi.receive_overhead", "1ns"}}) ==
+        Approx(200 + bus(2048)));
   }
   SUBCASE("the receiving core") {
     CHECK(per_message(stream, 0) == Approx(take));
@@ -175,7 +178,8 @@ TEST_CASE("a double copy is pipelined, and a single copy is the receiver's alone
   const std::string loop = either("{repeat: count, do: [send: {to: 1, size: size}]}",
                                   "{repeat: count, do: [recv: {from: 0}]}");
   const int size = 1 << 20;
-  CHECK(per_message(loop, size, on_node()) == Approx(128 * (40 + 50 + 2048)).epsilon(0.001));
+  // The receiver is the slower side; the handshake and the first copy in are not overlapped.
+  CHECK(per_message(loop, size, on_node()) == Approx(129 * (40 + 50 + 2048)).epsilon(0.001));
   const double handshake = 10 + 30 + 20 + 50 + 40 + 30 + 20 + 10 + 20 + 50 + 40;
   CHECK(per_message(loop, size, on_node({{"mpi.shm.rendezvous", "get"}})) ==
         handshake + 1000 + size / 8.0);
