@@ -36,6 +36,14 @@ std::string advice_on(const std::string& name, const std::string& path,
 
 }  // namespace
 
+std::vector<std::string_view> builtin_kinds() {
+  std::vector<std::string_view> kinds;
+  for (const auto& builtin : builtins()) {
+    if (kinds.empty() || kinds.back() != builtin.kind) kinds.push_back(builtin.kind);
+  }
+  return kinds;
+}
+
 const Builtin* find_builtin(std::string_view name, const std::vector<std::string_view>& kinds) {
   for (const auto kind : kinds) {
     for (const auto& builtin : builtins()) {
@@ -45,15 +53,16 @@ const Builtin* find_builtin(std::string_view name, const std::vector<std::string
   return nullptr;
 }
 
+std::string builtin_file(const Builtin& builtin) {
+  return fmt::format("{}{}/{}.yaml", builtin_prefix, builtin.kind, builtin.name);
+}
+
 Yaml load_builtin(const Builtin& builtin) {
   static std::mutex mutex;
   static std::map<const Builtin*, Yaml> parsed;
   const std::lock_guard lock(mutex);
   Yaml& document = parsed[&builtin];
-  if (!document) {
-    document = Yaml::parse(builtin.text,
-                           fmt::format("{}{}/{}.yaml", builtin_prefix, builtin.kind, builtin.name));
-  }
+  if (!document) document = Yaml::parse(builtin.text, builtin_file(builtin));
   return document;
 }
 

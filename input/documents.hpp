@@ -19,10 +19,14 @@ struct Builtin {
 /// By kind, then name.
 const std::vector<Builtin>& builtins();
 
+std::vector<std::string_view> builtin_kinds();
+
 /// In any letter case; null if no built-in of one of `kinds` has the name.
 const Builtin* find_builtin(std::string_view name, const std::vector<std::string_view>& kinds);
 
-/// Parsed on first use. Its values are located at "builtin:KIND/NAME.yaml".
+/// "builtin:KIND/NAME.yaml", which is where its values are located.
+std::string builtin_file(const Builtin& builtin);
+/// Parsed on first use.
 Yaml load_builtin(const Builtin& builtin);
 bool is_builtin(const Location& where);
 /// A name that means the built-in, whatever files there are.
