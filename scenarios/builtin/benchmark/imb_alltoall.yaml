@@ -4,14 +4,12 @@ platform: ddr-8x8
 params:
   algorithm: auto
   sync: 1   # 0 leaves out the barrier between calls, as releases before 2017 did
-  warmup: 16 if size <= 8KiB and ranks <= 64 else 1
-  iterations: 4 if size <= 8KiB and ranks <= 64 else 2
+  warmup: 16 if size <= 8KiB and ranks <= 64 else 2
+  iterations: 16 if not sync else 4 if size <= 8KiB and ranks <= 64 else 1
 sweep: {size: 1:4MiB}
 program:
   - repeat: warmup
-    do: [alltoall: {size: size, algorithm: algorithm}]
-  - barrier
-  - barrier
+    do: [alltoall: {size: size, algorithm: algorithm}, barrier]
   - repeat: iterations
     do:
       - time: calls

@@ -6,14 +6,12 @@ params:
   sync: 1   # 0 leaves out the barrier between calls, as releases before 2017 did
   whole_vector: 0   # 1 makes size the whole vector, as it was before 2019 Update 1
   vector: size if whole_vector else size * ranks
-  warmup: 16 if size <= 8KiB and ranks <= 64 else 1
-  iterations: 4 if size <= 8KiB and ranks <= 64 else 2
+  warmup: 16 if size <= 8KiB and ranks <= 64 else 2
+  iterations: 16 if not sync else 4 if size <= 8KiB and ranks <= 64 else 1
 sweep: {size: 4:4MiB}
 program:
   - repeat: warmup
-    do: [reduce_scatter: {size: vector, algorithm: algorithm}]
-  - barrier
-  - barrier
+    do: [reduce_scatter: {size: vector, algorithm: algorithm}, barrier]
   - repeat: iterations
     do:
       - time: calls

@@ -5,15 +5,13 @@ params:
   algorithm: auto
   sync: 1   # 0 leaves out the barrier between calls, as releases before 2017 did
   root_shift: 0   # 1 moves the root on after each call, as releases before 2017 did
-  warmup: 16 if size <= 8KiB and ranks <= 64 else 1
-  iterations: ranks if root_shift else 4 if size <= 8KiB and ranks <= 64 else 2
+  warmup: 2 * ranks if root_shift else 16 if size <= 8KiB and ranks <= 64 else 2
+  iterations: ranks if root_shift else 16 if not sync else 4 if size <= 8KiB and ranks <= 64 else 1
 sweep: {size: 1:4MiB}
 program:
   - repeat: warmup
     as: i
-    do: [scatter: {size: size, root: i * root_shift % ranks, algorithm: algorithm}]
-  - barrier
-  - barrier
+    do: [scatter: {size: size, root: i * root_shift % ranks, algorithm: algorithm}, barrier]
   - repeat: iterations
     as: i
     do:

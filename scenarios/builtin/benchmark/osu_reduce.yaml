@@ -3,8 +3,8 @@ description: OSU reduce latency, the mean over ranks; size is the vector
 platform: ddr-8x8
 params:
   algorithm: auto
-  warmup: 16 if size <= 8KiB and ranks <= 64 else 1
-  iterations: 4 if size <= 8KiB and ranks <= 64 else 2
+  warmup: 16 if size <= 8KiB and ranks <= 64 else 2
+  iterations: 4 if size <= 8KiB and ranks <= 64 else 1
 sweep: {size: 4:1MiB}
 program:
   - repeat: warmup
