@@ -61,7 +61,7 @@ void Ethernet::transmit(Segment& segment) {
   segment.size = segment.data.empty() ? segment.packet * segment.frames : framing_.on_wire(payload);
   segment.at = {now, now};
   if (segment.from.node == segment.to.node) {
-    segment.owner->departed(segment);
+    segment.owner->departed(payload);
     looped_.push(segment);
     loopback_.ring_by(now);
     return;
@@ -101,19 +101,45 @@ Passage Ethernet::through_card(NodePort port, Passage ready, const Segment& segm
   return {start + first, std::max(start + whole, ready.tail + first)};
 }
 
-void Ethernet::departed(Train& train, Time /*free_at*/) {
+/// The fabric books the wire ahead, but a train holds its place on the card until it starts.
+void Ethernet::departed(Train& train, Time free_at) {
   auto& segment = static_cast<Segment&>(train);
   TransmitRing& ring = rings_[index_of(segment.from)];
   segment.has_left = true;
-  ring.frames_on_card -= segment.frames;
-  segment.owner->departed(segment);
+  const Rate rate = context_.cluster.fabric.link_rate;
+  const Departure departure{.owner = segment.owner,
+                            .payload = segment.data.size(),
+                            .frames = segment.frames,
+                            .start = free_at - segment.size / rate};
+  // A wait of less than a frame is not worth an event.
+  if (departure.start <= context_.events.now() + params_.mtu / rate) {
+    leave(ring, departure);
+    return;
+  }
+  ring.ethernet = this;
+  if (ring.departures.empty()) context_.events.schedule(departure.start, ring);
+  ring.departures.push(departures_.take() = departure);
+}
+
+void Ethernet::TransmitRing::fire() {
+  EventQueue& events = ethernet->context_.events;
+  Departure& first = departures.pop();
+  if (!departures.empty()) events.schedule(std::max(events.now(), departures.front().start), *this);
+  ethernet->leave(*this, first);
+  ethernet->departures_.give_back(first);
+}
+
+void Ethernet::leave(TransmitRing& ring, const Departure& departure) {
+  ring.frames_on_card -= departure.frames;
+  departure.owner->departed(departure.payload);
   fetch(ring);
 }
 
 /// The fixed latency of both cards is charged here, where it holds up no transmit ring.
 Time Ethernet::arrived(Train& train) {
   auto& segment = static_cast<Segment&>(train);
-  const Time last_frame = segment.at.tail;
+  const Time last_frame =
+      segment.at.tail;  // the card has room for whatever its bus cannot yet take
   const Passage stored = through_card(segment.to, segment.at, segment);
   const int card = segment.to.port / context_.cluster.fabric.ports;
   const Passage written = context_.buses.carry(segment.to.node, card, Toward::memory, stored,
@@ -121,7 +147,7 @@ Time Ethernet::arrived(Train& train) {
   const Time bus_latency = context_.buses.latency() * 2;
   const Time latency = bus_latency + params_.card.latency;
   segment.at = {written.head + latency, written.tail + latency};
-  note(context_.observer, segment.trail, bottleneck_, last_frame);
+
   note(context_.observer, segment.trail, Delay::adapter, stored.tail);
   note(context_.observer, segment.trail, Delay::bus, written.tail + bus_latency);
   queue_for(segment).add(segment);

@@ -51,8 +51,22 @@ class Ethernet final : FabricClient {
   void fail_at(NodePort port, Time when);
 
  private:
-  struct TransmitRing {
+  /// A train that has its turn on the wire.
+  struct Departure {
+    Departure* next = nullptr;
+    SegmentOwner* owner = nullptr;
+    Bytes payload;
+    std::int64_t frames = 0;
+    Time start;
+  };
+
+  /// Fires when the first of `departures` starts.
+  struct TransmitRing final : Event {
+    void fire() override;
+
+    Ethernet* ethernet = nullptr;
     Fifo<Segment> waiting;
+    Fifo<Departure> departures;
     std::int64_t frames_on_card = 0;
     bool fetching = false;
   };
@@ -76,6 +90,7 @@ class Ethernet final : FabricClient {
   ReceiveQueue& queue_for(const Segment& segment);
   Passage through_card(NodePort port, Passage ready, const Segment& segment);
   void fetch(TransmitRing& ring);
+  void leave(TransmitRing& ring, const Departure& departure);
   void loop_back();
 
   EthernetContext context_;
@@ -85,6 +100,7 @@ class Ethernet final : FabricClient {
   int cores_;
   int interrupt_cores_;  // of a node
   Pool<Segment> segments_;
+  Pool<Departure> departures_;
   ReceiveContext receive_context_;
   Bonding bonding_;
   std::vector<TransmitRing> rings_;

@@ -20,8 +20,8 @@ struct Segment;
 /// Both ends of one direction of a connection, as the cards see it.
 class SegmentOwner {
  public:
-  /// `segment` has begun to leave its card.
-  virtual void departed(const Segment& segment) = 0;
+  /// `payload` bytes have begun to leave the card.
+  virtual void departed(Bytes payload) = 0;
   virtual void lost(const Segment& segment) = 0;
   /// The kernel at the far end has worked through `segment`.
   virtual void received(Segment& segment) = 0;

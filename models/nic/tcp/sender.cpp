@@ -116,9 +116,9 @@ void TcpStream::send(ByteRange data) {
   context_.ethernet.transmit(segment);
 }
 
-void TcpStream::departed(const Segment& segment) {
-  if (segment.data.empty()) return;
-  on_ring_ -= segment.data.size();
+void TcpStream::departed(Bytes payload) {
+  if (payload == Bytes()) return;
+  on_ring_ -= payload;
   if (!sending_ && (window_.sent() < written_ || window_.recovering())) wake_.ring_by(now());
 }
 

@@ -68,7 +68,7 @@ class TcpStream final : SegmentOwner {
   [[nodiscard]] bool gave_up() const { return timeouts_ > context_.params.retries; }
 
  private:
-  void departed(const Segment& segment) override;
+  void departed(Bytes payload) override;
   void lost(const Segment& segment) override;
   void received(Segment& segment) override;
 

@@ -1,0 +1,26 @@
+format: 1
+description: 16 Pentium 4 nodes of 2002, each with three Fast Ethernet cards bonded over three switches
+source: the cards, bond, switches and library of a report to a cluster mailing list, 2002; the bus is assumed
+nodes: {count: 16, sockets: 1, cores_per_socket: 1, bus: pci-32-33}
+network:
+  transport: tcp
+  link: 100Mb/s
+  adapters: 3
+  bonding: {mode: balance-rr}
+  topology: {kind: switch, switch_ports: 16}
+mpi: {library: lam-6.5}
+values:
+  - assumed: Linux 2.4 on a processor of 1 to 2 GHz
+    network.tcp:
+      send_buffer: 64KiB
+      receive_buffer: 64KiB
+      initial_window: 2
+      max_reordering: 127
+      probe_timeout: 0s
+      system_call: 2us
+      send_time: 4us
+      receive_time: 4us
+      frame_time: 1us
+      interrupt_time: 5us
+      out_of_order_time: 2us
+      copy_rate: 500MB/s
