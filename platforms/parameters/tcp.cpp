@@ -217,10 +217,7 @@ void derive_bonding(ClusterParams& params, Provenance& provenance) {
     bonding.switches =
         bonding.mode == BondMode::balance_rr ? BondSwitches::per_link : BondSwitches::trunk;
   }
-  if (!bonding.enabled()) return;
-  params.fabric.rail_layout =
-      bonding.separate_switches() ? RailLayout::separate : RailLayout::shared;
-  if (params.fabric.rails() == 1) {
+  if (bonding.enabled() && params.fabric.rails() == 1) {
     provenance.notice(
         "network.bonding has only one port to join; raise network.adapters or network.ports");
   }

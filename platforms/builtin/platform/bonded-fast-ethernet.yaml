@@ -10,17 +10,5 @@ network:
   topology: {kind: switch, switch_ports: 16}
 mpi: {library: lam-6.5}
 values:
-  - assumed: Linux 2.4 on a processor of 1 to 2 GHz
-    network.tcp:
-      send_buffer: 64KiB
-      receive_buffer: 64KiB
-      initial_window: 2
-      max_reordering: 127
-      probe_timeout: 0s
-      system_call: 2us
-      send_time: 4us
-      receive_time: 4us
-      frame_time: 1us
-      interrupt_time: 5us
-      out_of_order_time: 2us
-      copy_rate: 500MB/s
+  - assumed: LAM sets its socket buffers to its short-message limit
+    network.tcp: {send_buffer: 64KiB, receive_buffer: 64KiB}

@@ -20,3 +20,15 @@ values:
       time_slice: 50ms
       context_switch: 5us
       wake_up: 10us
+  - assumed: the network stack of Linux 2.4
+    network.tcp:
+      system_call: 2us
+      send_time: 4us
+      receive_time: 4us
+      frame_time: 1us
+      interrupt_time: 5us
+      out_of_order_time: 2us
+      copy_rate: 500MB/s
+      initial_window: 2
+      max_reordering: 127
+      probe_timeout: 0s

@@ -20,3 +20,15 @@ values:
       time_slice: 100ms
       context_switch: 4us
       wake_up: 8us
+  - assumed: the network stack of early Linux 2.6
+    network.tcp:
+      system_call: 1.2us
+      send_time: 2.5us
+      receive_time: 2.5us
+      frame_time: 500ns
+      interrupt_time: 4us
+      out_of_order_time: 1us
+      copy_rate: 1.2GB/s
+      initial_window: 3
+      max_reordering: 127
+      probe_timeout: 0s

@@ -20,3 +20,15 @@ values:
       time_slice: 100ms
       context_switch: 3us
       wake_up: 6us
+  - assumed: the network stack of Linux 2.6
+    network.tcp:
+      system_call: 700ns
+      send_time: 1.5us
+      receive_time: 1.5us
+      frame_time: 200ns
+      interrupt_time: 2.5us
+      out_of_order_time: 700ns
+      copy_rate: 2.2GB/s
+      initial_window: 3
+      max_reordering: 127
+      probe_timeout: 0s

@@ -20,3 +20,12 @@ values:
       time_slice: 3ms
       context_switch: 2us
       wake_up: 4us
+  - assumed: the network stack of Linux 4
+    network.tcp:
+      system_call: 500ns
+      send_time: 800ns
+      receive_time: 800ns
+      frame_time: 60ns
+      interrupt_time: 1.2us
+      out_of_order_time: 400ns
+      copy_rate: 6GB/s

@@ -20,3 +20,12 @@ values:
       time_slice: 3ms
       context_switch: 1.5us
       wake_up: 3us
+  - assumed: the network stack of Linux 5
+    network.tcp:
+      system_call: 400ns
+      send_time: 700ns
+      receive_time: 700ns
+      frame_time: 40ns
+      interrupt_time: 1us
+      out_of_order_time: 300ns
+      copy_rate: 9GB/s
