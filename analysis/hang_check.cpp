@@ -218,16 +218,18 @@ std::string describe_fix(const HangCheck& check, const Hang& hang) {
   std::string text =
       "\nFix: post the receive before the send with irecv, use sendrecv, or let one side receive "
       "first.\n";
+  if (check.workarounds.empty()) return text;
+  text += check.hung_at
+              ? "The threshold follows this setting; raising it only puts the hang off:\n"
+              : "Until then it finishes with this, though a larger message would hang it again:\n";
   for (const Workaround& change : check.workarounds) {
-    text += fmt::format("{} raise {} from {} to {} bytes.\n",
-                        &change == check.workarounds.data() ? "Until then," : "Also",
-                        change.native_name.empty()
-                            ? change.key
-                            : fmt::format("{} ({})", change.native_name, change.key),
-                        change.present.count(), change.needed.count());
+    const std::string name = change.native_name.empty()
+                                 ? change.key
+                                 : fmt::format("{} ({})", change.native_name, change.key);
+    text += check.hung_at ? fmt::format("  {} is {} bytes\n", name, change.present.count())
+                          : fmt::format("  raise {} from {} to {} bytes\n", name,
+                                        change.present.count(), change.needed.count());
   }
-  if (!check.workarounds.empty())
-    text += "The run then finishes, but a larger message would hang it again.\n";
   return text;
 }
 

@@ -48,6 +48,11 @@ std::string real_text(double value, int time_power) {
 }  // namespace
 
 std::optional<Term> Constants::find(const std::string& name) {
+  read_.insert(name);
+  return resolve(name);
+}
+
+std::optional<Term> Constants::resolve(const std::string& name) {
   if (name == "nodes" || name == "per_node" || name == "ranks") {
     // One count may be written in terms of another, as in `ranks: nodes * per_node - 1`.
     if (resolving_shape_) {
@@ -197,7 +202,7 @@ ParameterValue Constants::value_of(const std::string& name, bool swept) {
   const Yaml set = point_.find(name);
   // A swept count is shown as it was asked for, even if the job leaves some nodes empty.
   const bool is_count = name == "nodes" || name == "per_node" || name == "ranks";
-  const auto found = is_count ? compiler_.constant(count(name).value_or(0)) : find(name);
+  const auto found = is_count ? compiler_.constant(count(name).value_or(0)) : resolve(name);
   invariant(found.has_value(), "a parameter has a value");
   const Term term = found.value_or(Term());
   ParameterValue value{.name = name, .swept = swept};
@@ -224,6 +229,17 @@ std::vector<ParameterValue> Constants::values() {
   for (const Setting& setting : point_.swept) values.push_back(value_of(setting.key, true));
   std::ranges::stable_partition(values, &ParameterValue::swept);
   return values;
+}
+
+std::vector<std::string> Constants::unused_sweeps() const {
+  std::vector<std::string> notices;
+  for (const Axis& axis : definition_.axes) {
+    const bool varies = axis.values.size() > 1 && axis.settings.empty();
+    if (!varies || !definition_.is_parameter(axis.key) || read_.contains(axis.key)) continue;
+    notices.push_back(fmt::format("{}: '{}' is swept but not used; check its spelling",
+                                  axis.where.text(), axis.key));
+  }
+  return notices;
 }
 
 Time as_duration(double picoseconds, const Expression& source) {

@@ -3,6 +3,7 @@
 #include <deque>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,8 @@ class Constants : public Scope {
   const JobShape& shape();
   int threads();
   std::vector<ParameterValue> values();
+  /// A notice for each swept parameter that nothing has read, as it is likely to be misspelt.
+  [[nodiscard]] std::vector<std::string> unused_sweeps() const;
 
   /// Refuses a value outside `least` to `most`.
   int integer(const Expression& expression, std::string_view field, int least, int most);
@@ -37,6 +40,7 @@ class Constants : public Scope {
  private:
   /// What the point or the file says of a job key; absent if neither does.
   [[nodiscard]] Yaml written(const std::string& key) const;
+  std::optional<Term> resolve(const std::string& name);
   const Expression& keep(Expression expression);
   const Expression& parameter(const std::string& name);
   Term evaluate(const std::string& name, const Expression& expression);
@@ -51,6 +55,7 @@ class Constants : public Scope {
   Compiler& compiler_;
   std::deque<Expression> parsed_;
   std::map<std::string, Term> known_;
+  std::set<std::string> read_;
   std::vector<std::string> pending_;  // names being worked out, each for the one before
   std::optional<JobShape> shape_;
   bool resolving_shape_ = false;

@@ -12,7 +12,10 @@
 namespace weft {
 namespace {
 
+using Kind = Instruction::Kind;
+
 constexpr std::int64_t idle_iteration_limit = 50'000'000;
+constexpr std::uint64_t calls_between_reports = 1 << 16;
 constexpr Bytes frame_memory_limit = 2048_MiB;
 
 /// Keeps the programs' random streams apart from those of the models.
@@ -35,7 +38,7 @@ constexpr std::uint64_t first_stream = std::uint64_t{0x5ce} << 48;
 /// A thread's place in the program. All else that it knows is in its frame.
 class Interpreter::Thread final : public StepSource {
  public:
-  Thread(const Interpreter& run, Slot* frame)
+  Thread(Interpreter& run, Slot* frame)
       : run_(run), frame_(frame), next_(run.program_.instructions.data()) {}
 
   void next(const CallStatus& status, Operation& operation) override {
@@ -44,6 +47,7 @@ class Interpreter::Thread final : public StepSource {
       const Instruction& call = advance(status.now);
       if (call.call != Call::end) next_ = &call + 1;
       describe(call, operation);
+      if (++run_.calls_ % calls_between_reports == 0) report_progress(call);
     } catch (const InputError& error) {
       const std::string thread =
           run_.threads_ > 1 ? fmt::format(", thread {}", frame_[Program::thread_slot]) : "";
@@ -53,6 +57,12 @@ class Interpreter::Thread final : public StepSource {
 
  private:
   [[nodiscard]] int rank() const { return static_cast<int>(frame_[Program::rank_slot]); }
+
+  void report_progress(const Instruction& call) const {
+    if (!run_.progress_ || call.outer_loop < 0) return;
+    const Slot* loop = frame_ + call.outer_loop;
+    run_.progress_(static_cast<double>(loop[0]) / static_cast<double>(loop[1]));
+  }
 
   void keep(const CallStatus& status) {
     const Program& program = run_.program_;
@@ -74,51 +84,48 @@ class Interpreter::Thread final : public StepSource {
     }
   }
 
-  /// Runs as far as the next call.
+  /// The loops that have gone round since the last call.
+  struct Idling {
+    int first_body = std::numeric_limits<int>::max();
+    std::int64_t iterations = 0;
+  };
+
+  /// Runs as far as the next call. Plain tests in order of frequency beat a table of jumps here.
   const Instruction& advance(Time now) {
-    using enum Instruction::Kind;
     const Instruction* const first = run_.program_.instructions.data();
-    // An iteration began in this advance, and so has made no call, if it began at or after here.
-    const Instruction* idle_from = nullptr;
-    std::int64_t idle_iterations = 0;
-    for (const Instruction* at = next_;;) {
-      const Instruction& instruction = *at++;
-      Slot* const slot = frame_ + instruction.slot;
-      switch (instruction.kind) {
-        case call:
-          return instruction;
-        case store:
-          *slot = (*instruction.value.code)(frame_);
-          break;
-        case jump_unless:
-          if ((*instruction.value.code)(frame_) != 0) break;
-          [[fallthrough]];
-        case jump:
-          at = first + instruction.target;
-          break;
-        case begin_loop:
-          slot[0] = 0;
-          slot[1] = up_to(instruction.value, "repeat", std::numeric_limits<Slot>::max());
-          if (slot[1] == 0) at = first + instruction.target;
-          break;
-        case uniform_loop:
-          // Having made no call, it would make none in the iterations that are left.
-          if (idle_from != nullptr && idle_from <= first + instruction.target) break;
-          [[fallthrough]];
-        case count_loop:
-          if (++slot[0] == slot[1]) break;
-          if (++idle_iterations > idle_iteration_limit) refuse_idle_loop(instruction);
-          at = first + instruction.target;
-          if (idle_from == nullptr || at < idle_from) idle_from = at;
-          break;
-        case start_timer:
-          *slot = (*slot == unset ? 0 : *slot) - now.count();
-          break;
-        case stop_timer:
-          *slot += now.count();
-          break;
-      }
+    Idling idling;
+    const Instruction* at = next_;
+    while (at->kind != Kind::call) at = jumps(*at, now, idling) ? first + at->target : at + 1;
+    return *at;
+  }
+
+  /// Carries out an instruction, and returns whether to go on at its target.
+  bool jumps(const Instruction& instruction, Time now, Idling& idling) {
+    const Kind kind = instruction.kind;
+    if (kind == Kind::count_loop || kind == Kind::uniform_loop) return repeats(instruction, idling);
+    if (kind == Kind::jump) return !instruction.value || (*instruction.value.code)(frame_) == 0;
+    Slot* const slot = frame_ + instruction.slot;
+    if (kind == Kind::begin_loop) {
+      slot[0] = 0;
+      slot[1] = up_to(instruction.value, "repeat", std::numeric_limits<Slot>::max());
+      return slot[1] == 0;
     }
+    if (instruction.value) {
+      *slot = (*instruction.value.code)(frame_);
+    } else {
+      *slot =
+          (*slot == unset ? 0 : *slot) + (kind == Kind::stop_timer ? now.count() : -now.count());
+    }
+    return false;
+  }
+
+  bool repeats(const Instruction& loop, Idling& idling) {
+    // An iteration that made no call shows that those which are left would make none.
+    if (loop.kind == Kind::uniform_loop && idling.first_body <= loop.target) return false;
+    if (++frame_[loop.slot] == frame_[loop.slot + 1]) return false;
+    if (++idling.iterations > idle_iteration_limit) refuse_idle_loop(loop);
+    idling.first_body = std::min(idling.first_body, loop.target);
+    return true;
   }
 
   [[noreturn]] void refuse_idle_loop(const Instruction& loop) const {
@@ -138,27 +145,18 @@ class Interpreter::Thread final : public StepSource {
     }
     const Communicator* group = call.split < 0 ? nullptr : &group_of(call);
     operation.context = group == nullptr ? 0 : group->context;
-    switch (call.call) {
-      case Call::send:
-      case Call::isend:
-        return describe_send(call, group, operation.send);
-      case Call::recv:
-      case Call::irecv:
-        operation.receive = {source(call, group), call.tag ? tag(call) : any_tag,
-                             call.size ? size(call) : Bytes::limit(), call.receive_buffer};
-        return;
-      case Call::sendrecv:
-        describe_send(call, group, operation.send);
-        operation.receive = {source(call, group), operation.send.tag, Bytes::limit(),
-                             call.receive_buffer};
-        return;
-      case Call::collective:
-        return describe_collective(call, group, operation.collective);
-      default:
-        operation.duration =
-            call.value ? as_duration(call.value.code->as<double>(frame_), *call.value.source)
-                       : Time();
+    if (call.call == Call::collective)
+      return describe_collective(call, group, operation.collective);
+    if (call.to) describe_send(call, group, operation.send);
+    if (call.call == Call::recv || call.call == Call::irecv) {
+      operation.receive = {source(call, group), call.tag ? tag(call) : any_tag,
+                           call.size ? size(call) : Bytes::limit(), call.receive_buffer};
+    } else if (call.call == Call::sendrecv) {
+      operation.receive = {source(call, group), operation.send.tag, Bytes::limit(),
+                           call.receive_buffer};
     }
+    operation.duration =
+        call.value ? as_duration(call.value.code->as<double>(frame_), *call.value.source) : Time();
   }
 
   void describe_send(const Instruction& call, const Communicator* group, SendArguments& send) {
@@ -231,7 +229,7 @@ class Interpreter::Thread final : public StepSource {
     return Bytes(up_to(call.size, "size", Bytes::limit().count()));
   }
 
-  const Interpreter& run_;
+  Interpreter& run_;
   Slot* frame_;
   const Instruction* next_;
   std::unique_ptr<std::vector<Bytes>> sizes_;  // of an alltoallv

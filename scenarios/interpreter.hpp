@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -21,6 +22,9 @@ class Interpreter : public Workload {
   [[nodiscard]] int threads() const override { return threads_; }
   [[nodiscard]] std::unique_ptr<StepSource> start(int rank, int thread) override;
   [[nodiscard]] Location locate(int /*rank*/, int line) const override { return {file_, line}; }
+
+  /// Now and then `progress` is told how far a thread is through its outermost loop.
+  void watch(std::function<void(double)> progress) { progress_ = std::move(progress); }
 
   [[nodiscard]] int ranks() const { return placement_.ranks(); }
   /// What a thread's timer has added up; nothing if it never ran.
@@ -50,6 +54,8 @@ class Interpreter : public Workload {
   std::string file_;
   std::vector<Split> splits_;
   std::vector<Slot> frames_;
+  std::function<void(double)> progress_;
+  std::uint64_t calls_ = 0;
 };
 
 }  // namespace weft

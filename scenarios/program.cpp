@@ -46,6 +46,7 @@ class Generator {
 
  private:
   struct Loop {
+    int slot;
     std::size_t timers;  // those open outside it
     std::vector<int> breaks;
   };
@@ -103,8 +104,8 @@ class Generator {
 
   void branch(const Step& step) {
     const Expression& condition = step.fields.required("if");
-    int skip = emit({.kind = Kind::jump_unless,
-                     .value = {compiler_.condition(condition, scope_).code, &condition}});
+    int skip = emit(
+        {.kind = Kind::jump, .value = {compiler_.condition(condition, scope_).code, &condition}});
     block(step.body);
     if (!step.otherwise.empty()) {
       const int jump = emit({.kind = Kind::jump});
@@ -122,7 +123,7 @@ class Generator {
     const Yaml counter = step.fields.word("as");
     if (counter) scope_.define(counter.text(), compiler_.variable(slot, {}, Varies::always));
     const int draws = scope_.draws();
-    loops_.push_back({timers_.size(), {begin}});
+    loops_.push_back({slot, timers_.size(), {begin}});
     scope_.enter_loop();
     block(step.body);
     scope_.leave_loop();
@@ -162,6 +163,7 @@ class Generator {
   void call(const Step& step) {
     Instruction call{.call = step.call, .collective = step.collective, .line = step.where.line};
     call.split = split(step);
+    if (!loops_.empty()) call.outer_loop = loops_.front().slot;
     if (step.call == Call::collective) {
       collective(step, call);
     } else {

@@ -28,8 +28,7 @@ struct Instruction {
   enum class Kind : std::uint8_t {
     call,
     store,         // `value` into `slot`
-    jump,          // to `target`
-    jump_unless,   // `value`
+    jump,          // to `target`, unless there is a `value` and it is true
     begin_loop,    // of `value` iterations; to `target` if none. Takes `slot` and the one after
     count_loop,    // ends an iteration of a loop whose counter is `slot`; back to `target`
     uniform_loop,  // the same, where every iteration takes the same branches unless it makes a call
@@ -47,6 +46,7 @@ struct Instruction {
   int target = 0;
   int split = -1;  // the communicator's index in the scenario; -1 for the world
   int request = 0;
+  int outer_loop = -1;  // the slot of the outermost loop round a call
   std::int32_t send_buffer = Buffer::send;
   std::int32_t receive_buffer = Buffer::receive;
   Operand value;  // also a duration, or a collective's root

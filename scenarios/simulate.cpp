@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <atomic>
+#include <utility>
 
 #include "models/cluster_params.hpp"
 #include "scenarios/metrics.hpp"
@@ -58,7 +59,7 @@ int count_threads(const Definition& definition, Constants& constants) {
 }
 
 Result run_point(const Platform& platform, const Definition& definition, const Point& point,
-                 JobOptions options) {
+                 JobOptions options, const ProgressReport& progress) {
   Compiler compiler(options.seed);
   Constants constants(definition, point, platform, compiler);
   Result result{.platform = platform.name(), .shape = constants.shape()};
@@ -77,7 +78,10 @@ Result run_point(const Platform& platform, const Definition& definition, const P
                           result.threads, options.seed, definition.document.where().file);
   // A mistake in a metric should not have to wait for the end of a long run.
   evaluate_metrics(definition, constants, compiler, {program, interpreter});
+  interpreter.watch(progress);
   result.report = run_workload(platform, result.shape, interpreter, options);
+  for (std::string& notice : constants.unused_sweeps())
+    result.report.notices.push_back(std::move(notice));
   if (!result.report.hung) {
     result.metrics =
         evaluate_metrics(definition, constants, compiler, {program, interpreter, &result.report});
@@ -88,10 +92,10 @@ Result run_point(const Platform& platform, const Definition& definition, const P
 }  // namespace
 
 Result simulate(const Platform& platform, const Scenario& scenario, const Point& point,
-                const JobOptions& options) {
+                const JobOptions& options, const ProgressReport& progress) {
   const std::vector<Setting> settings = scenario.platform_settings(point);
   return run_point(settings.empty() ? platform : platform.with(settings), scenario.definition(),
-                   point, options);
+                   point, options, progress);
 }
 
 JobReport run_workload(const Platform& platform, const JobShape& shape, Workload& workload,
@@ -120,17 +124,22 @@ std::vector<Platform> load_platforms(const Scenario& scenario, const std::vector
   return platforms;
 }
 
-void for_each_point(const std::vector<Point>& points, int jobs, const SweepProgress& progress,
-                    const std::function<void(std::size_t)>& work) {
-  std::atomic<std::size_t> finished = 0;
+void for_each_point(const std::vector<Point>& points, int jobs, const ProgressReport& progress,
+                    const std::function<void(std::size_t, const ProgressReport&)>& work) {
+  std::atomic<double> total = 0;
   parallel_for(points.size(), jobs, [&](std::size_t i) {
+    double done = 0;
+    const ProgressReport report = [&](double share) {
+      const double gain = share - std::exchange(done, share);
+      if (progress) progress((total += gain) / static_cast<double>(points.size()));
+    };
     try {
-      work(i);
+      work(i, report);
     } catch (const InputError& error) {
       if (points.size() == 1) throw;
       throw InputError(fmt::format("{} (with {})", error.what(), points[i].text()));
     }
-    if (progress) progress(static_cast<double>(++finished) / static_cast<double>(points.size()));
+    report(1);
   });
 }
 
@@ -138,9 +147,10 @@ std::vector<Result> run_sweep(const Scenario& scenario, const std::vector<Point>
                               const SweepOptions& options) {
   const std::vector<Platform> platforms = load_platforms(scenario, points);
   std::vector<Result> results(points.size());
-  for_each_point(points, options.jobs, options.progress, [&](std::size_t i) {
-    results[i] = simulate(platforms[i], scenario, points[i], options.job);
-  });
+  for_each_point(points, options.jobs, options.progress,
+                 [&](std::size_t i, const ProgressReport& progress) {
+                   results[i] = simulate(platforms[i], scenario, points[i], options.job, progress);
+                 });
   return results;
 }
 

@@ -9,31 +9,31 @@
 
 namespace weft {
 
+/// Told the share of some work that is done, from any thread. May be empty.
+using ProgressReport = std::function<void(double)>;
+
 /// Runs one point of `scenario` on `platform`, with the point's platform keys applied. The
 /// scenario's faults are added to those of `options`. Touches no global state and opens no file.
 Result simulate(const Platform& platform, const Scenario& scenario, const Point& point,
-                const JobOptions& options = {});
+                const JobOptions& options = {}, const ProgressReport& progress = {});
 
 /// Runs any workload, such as a trace, and adds the notices about the platform and the shape.
 JobReport run_workload(const Platform& platform, const JobShape& shape, Workload& workload,
                        const JobOptions& options);
 
-/// Told the share of a sweep that is done, from any thread. May be empty.
-using SweepProgress = std::function<void(double)>;
-
 struct SweepOptions {
   JobOptions job;
   int jobs = 0;  // threads; 0 for one on each core
-  SweepProgress progress;
+  ProgressReport progress;
 };
 
 /// The platform that each of `points` names, before its platform keys. Each is loaded once.
 std::vector<Platform> load_platforms(const Scenario& scenario, const std::vector<Point>& points);
 
-/// Calls `work` with the index of each point, on `jobs` threads. Its errors come to name their
-/// point.
-void for_each_point(const std::vector<Point>& points, int jobs, const SweepProgress& progress,
-                    const std::function<void(std::size_t)>& work);
+/// Calls `work` with the index of each point and a way to report on it, on `jobs` threads. Its
+/// errors come to name their point.
+void for_each_point(const std::vector<Point>& points, int jobs, const ProgressReport& progress,
+                    const std::function<void(std::size_t, const ProgressReport&)>& work);
 
 /// Simulates `points` in parallel, each on the platform that it names.
 std::vector<Result> run_sweep(const Scenario& scenario, const std::vector<Point>& points,

@@ -51,7 +51,7 @@ std::vector<HangCheck> check_points(const Scenario& scenario,
   ProgressBar bar(scenario.name());
   for_each_point(
       points, jobs_of(arguments), [&](double done) { bar.show(done); },
-      [&](std::size_t i) {
+      [&](std::size_t i, const ProgressReport& /*progress*/) {
         checks[i] = check_for_hangs(platforms[i], scenario, points[i], variation, options);
       });
   return checks;

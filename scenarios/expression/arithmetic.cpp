@@ -235,6 +235,16 @@ Slot shuffled(const Code& code, Slot* frame, Integer (Permutation::*direction)(I
 
 }  // namespace
 
+Slot Code::evaluate(Slot* frame) const {
+  // A few predictable tests cost less than one indirect call, so the commonest are tried by name.
+  if (run == binary<Integer, add>) return binary<Integer, add>(*this, frame);
+  if (run == binary<Integer, modulo>) return binary<Integer, modulo>(*this, frame);
+  if (run == binary<Integer, multiply>) return binary<Integer, multiply>(*this, frame);
+  if (run == binary<Integer, subtract>) return binary<Integer, subtract>(*this, frame);
+  if (run == binary<Integer, divide>) return binary<Integer, divide>(*this, frame);
+  return run(*this, frame);
+}
+
 const Primitive* find_primitive(std::string_view name, int operands) {
   const auto* found = std::ranges::find_if(primitives, [&](const Primitive& primitive) {
     return primitive.operands == operands && primitive.name == name;

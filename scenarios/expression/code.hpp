@@ -31,13 +31,17 @@ struct Code {
   Slot operator()(Slot* frame) const {
     if (run == nullptr) return value;
     if (slot >= 0 && frame[slot] != unset) return frame[slot];
-    return run(*this, frame);
+    return evaluate(frame);
   }
 
   template <class Number>
   Number as(Slot* frame) const {
     return std::bit_cast<Number>((*this)(frame));
   }
+
+ private:
+  /// Calls `run`. Defined beside the arithmetic, which it inlines.
+  Slot evaluate(Slot* frame) const;
 };
 
 }  // namespace weft

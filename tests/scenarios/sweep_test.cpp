@@ -123,6 +123,24 @@ TEST_CASE("results and errors do not depend on the number of jobs") {
       doctest::Contains("(with size=16, network.link=sdr-4x)"));
 }
 
+TEST_CASE("a swept parameter that nothing reads is noticed") {
+  CHECK(simulate_text(with("sweep: {per_nod: [2, 4]}")).report.notices.size() == 1);
+  CHECK(simulate_text(with("sweep: {n: [2, 4]}\nper_node: n")).report.notices.empty());
+}
+
+TEST_CASE("progress is reported inside a long run, and ends at 1") {
+  const Scenario scenario = scenario_from(
+      "platform: ddr-8x8\nnodes: 1\nsweep: {n: [1, 100000]}\nprogram: [{repeat: n, do: [compute: "
+      "1us]}]");
+  std::vector<double> shares;
+  run_sweep(scenario, scenario.points(),
+            {.jobs = 1, .progress = [&](double share) { shares.push_back(share); }});
+  REQUIRE(shares.size() == 3);
+  CHECK(shares[0] == 0.5);
+  CHECK(shares[1] == doctest::Approx(0.5 + 0.65535 / 2));
+  CHECK(shares[2] == doctest::Approx(1));
+}
+
 TEST_CASE("sizes are listed or doubled") {
   CHECK(parse_sizes("3:12, 1KiB", {}) == std::vector{3_B, 6_B, 12_B, 1_KiB});
   for (const char* text : {"", "8:1", "1:2:3", "1us", "1:2TiB"})
