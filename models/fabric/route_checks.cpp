@@ -155,7 +155,11 @@ std::vector<int> unreachable_nodes(const Wiring& wiring, int rails, bool rails_m
   };
   const auto largest_part = [&](int rail) {
     std::vector<int> sizes(parts.size());
-    for (int node = 0; node < wiring.nodes(); ++node) ++sizes[part(node, rail)];
+    for (int node = 0; node < wiring.nodes(); ++node) {
+      // A port with no cable is cut off even if the rest is one node.
+      sizes[part(node, rail)] +=
+          wiring.peer(wiring.endpoint({node, rail})) == Wiring::unplugged ? 1 : 2;
+    }
     return static_cast<std::size_t>(std::ranges::max_element(sizes) - sizes.begin());
   };
   std::vector<int> cut_off;
