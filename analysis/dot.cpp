@@ -7,6 +7,7 @@
 #include <map>
 #include <numeric>
 
+#include "input/text.hpp"
 #include "models/cluster_params.hpp"
 #include "models/fabric/topology.hpp"
 
@@ -35,20 +36,18 @@ class Drawing {
       : wiring_(fabric.topology->wiring()), usual_rate_(fabric.link_rate) {
     group_nodes();
     measure_heights();
+    bundle_cables();
   }
 
   [[nodiscard]] std::string text(const std::string& title) const {
     return fmt::format(
         "graph fabric {{\n"
-        "  graph [{}, fontname=Helvetica, labelloc=t, outputorder=edgesfirst,\n"
-        "         label=\"{}\\nnodes: {}, switches: {}, cables: {}; links {} unless marked\"];\n"
+        "  graph [{}, outputorder=edgesfirst,\n"
+        "         fontname=Helvetica, labelloc=t, label=\"{}\\n{}\\n \"];\n"
         "  node [shape=box, style=filled, fontname=Helvetica, fontsize=10, height=0.3];\n"
-        "  edge [color=gray55, fontname=Helvetica, fontsize=9];\n"
+        "  edge [color=gray60, fontname=Helvetica, fontsize=10];\n"
         "{}{}}}\n",
-        is_tree() ? "layout=dot, rankdir=BT, ranksep=1.2, nodesep=0.15, splines=line"
-                  : "layout=neato, overlap=false, sep=\"+8\"",
-        escaped(title), wiring_.nodes(), wiring_.switches(), wiring_.cables(),
-        in_gigabits(usual_rate_), devices(), cables());
+        layout(), escaped(title), legend(), devices(), cables());
   }
 
  private:
@@ -123,40 +122,68 @@ class Drawing {
     return lines;
   }
 
-  [[nodiscard]] std::string cables() const {
-    std::map<Bundle, int> bundles;
+  [[nodiscard]] std::string layout() const {
+    if (!is_tree()) return "layout=neato, overlap=false, sep=\"+8\"";
+    // Wide trees need their rows further apart for the cables to be told apart.
+    return fmt::format("layout=dot, rankdir=BT, ranksep={:.1f}, splines=line",
+                       0.8 + std::min(8.0, wiring_.switches() / 12.0));
+  }
+
+  [[nodiscard]] std::string legend() const {
+    std::string text = fmt::format(
+        "nodes: {}, switches: {}, cables: {}\\nunless marked, links are {}", wiring_.nodes(),
+        wiring_.switches(), wiring_.cables(), in_gigabits(usual_rate_));
+    if (usual_trunk_ > 1)
+      text += fmt::format(" and a line between switches is {} cables", usual_trunk_);
+    return text;
+  }
+
+  void bundle_cables() {
     const auto add = [&](int port, int peer, bool failed) {
       int lower = box(wiring_.owner(port));
       int upper = box(wiring_.owner(peer));
       if (std::pair(height(lower), lower) > std::pair(height(upper), upper))
         std::swap(lower, upper);
-      ++bundles[{lower, upper, rate(port), failed}];
+      ++bundles_[{lower, upper, rate(port), failed}];
     };
     for (int port = 0; port < wiring_.ports(); ++port) {
       if (wiring_.peer(port) > port) add(port, wiring_.peer(port), false);
     }
     for (const auto& [port, peer] : wiring_.failed_cables()) add(port, peer, true);
+    std::map<int, int> trunks;
+    for (const auto& [bundle, count] : bundles_) {
+      if (!wiring_.is_node(bundle.lower) && ++trunks[count] > trunks[usual_trunk_])
+        usual_trunk_ = count;
+    }
+  }
+
+  [[nodiscard]] std::string cables() const {
     std::string lines;
-    for (const auto& [bundle, count] : bundles) {
+    for (const auto& [bundle, count] : bundles_) {
       lines +=
           fmt::format("  d{} -- d{} [{}];\n", bundle.lower, bundle.upper, style(bundle, count));
     }
     return lines;
   }
 
+  [[nodiscard]] std::string label(const Bundle& bundle, int count) const {
+    if (bundle.failed) return fmt::format("{} failed", count);
+    const int usual = wiring_.is_node(bundle.lower)
+                          ? static_cast<int>(members_.at(bundle.lower).size())
+                          : usual_trunk_;
+    std::vector<std::string> remarks;
+    if (count != usual) remarks.push_back(fmt::format("{} cable{}", count, count == 1 ? "" : "s"));
+    if (bundle.rate != usual_rate_) remarks.push_back(in_gigabits(bundle.rate));
+    return join(views_of(remarks), ", ");
+  }
+
   [[nodiscard]] std::string style(const Bundle& bundle, int count) const {
-    std::string label = count > 1 ? fmt::format("{}x ", count) : "";
     std::string style = fmt::format("penwidth={:.2g}", std::min(4.0, std::sqrt(count)));
-    if (bundle.failed) {
-      label += "failed";
-      style += ", style=dashed";
-    } else if (bundle.rate != usual_rate_) {
-      label += in_gigabits(bundle.rate);
-    }
+    if (bundle.failed) style += ", style=dashed";
     if (bundle.failed || bundle.rate < usual_rate_) style += ", color=red, fontcolor=red";
     if (height(bundle.lower) == height(bundle.upper)) style += ", constraint=false";
-    if (!label.empty()) style += fmt::format(", label=\"{}\"", label);
-    return style;
+    const std::string text = label(bundle, count);
+    return text.empty() ? style : fmt::format("{}, xlabel=\" {} \"", style, text);
   }
 
   const Wiring& wiring_;
@@ -164,6 +191,8 @@ class Drawing {
   std::vector<int> boxes_;  // for each node, the first of those drawn with it
   std::map<int, std::vector<int>> members_;
   std::vector<int> heights_;  // in cables from the nearest node
+  std::map<Bundle, int> bundles_;
+  int usual_trunk_ = 1;  // the commonest count of cables between two switches
 };
 
 }  // namespace

@@ -21,6 +21,14 @@ TreeAssumptions assumptions_of(const Arguments& arguments) {
   return assume;
 }
 
+/// The base platform's own description no longer holds.
+Yaml described(const Yaml& document, std::string description) {
+  std::vector<Yaml::Entry> entries = document.entries();
+  std::erase_if(entries, [](const Yaml::Entry& entry) { return entry.key == "description"; });
+  entries.insert(entries.begin() + 1, {"description", Yaml::scalar(std::move(description))});
+  return Yaml::map(std::move(entries));
+}
+
 ExitStatus import_platform(const Arguments& arguments) {
   const std::string file = arguments.text("FILE");
   const ImportedFabric imported =
@@ -37,7 +45,10 @@ ExitStatus import_platform(const Arguments& arguments) {
                     base.name()));
   }
   const std::string output = arguments.text("--output");
-  write_text(output, platform.to_file().dump());
+  write_text(output,
+             described(platform.to_file(),
+                       fmt::format("The fabric of {}, with the nodes of {}", file, base.name()))
+                 .dump());
   const Wiring& wiring = fabric.topology->wiring();
   print(fmt::format("Wrote {} (nodes: {}, switches: {}, cables: {})\n", output, wiring.nodes(),
                     wiring.switches(), wiring.cables()));

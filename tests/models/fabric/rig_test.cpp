@@ -11,6 +11,7 @@ FabricParams round_figures(Layout layout, Multipath multipath) {
           .cable_delay = 10_ns,
           .switch_latency = 100_ns,
           .switch_buffer = 32_KiB,
+          .routing = multipath == Multipath::by_load ? Routing::adaptive : Routing::automatic,
           .topology = std::make_shared<Topology>(std::move(layout), multipath)};
 }
 
@@ -114,6 +115,7 @@ TEST_CASE("trains double on a clear path, up to 256 KiB, and fall back when it i
     }
   }
   CHECK(length.packets({.granularity = Granularity::packet}, 2_KiB) == 1);
+  CHECK(length.packets({.routing = Routing::adaptive}, 2_KiB) == 4);
   length.observe(true);
   CHECK(length.packets(fabric, 2_KiB) == 4);
   CHECK(length.packets(fabric, 9000_B) == 1);
