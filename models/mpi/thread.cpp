@@ -2,6 +2,7 @@
 
 #include <array>
 #include <limits>
+#include <utility>
 
 #include "models/cluster_params.hpp"
 
@@ -38,6 +39,13 @@ void Thread::fire() {
   if (const Time now = context_->events.now(); now > cpu_.now) {
     cpu_.spend(Delay::descheduled, now - cpu_.now);
   }
+  if (core_ == nullptr && !interruptions_ && !context_->locks) {
+    // Nothing can disturb it, so it runs ahead of the world for as long as its steps are private.
+    while (next_step_is_private() || catch_up()) {
+      if (!step()) return go_idle();
+    }
+    return;
+  }
   while (core_ == nullptr || core_->claim(seat_)) {
     if (interruptions_ && !wait_out(cpu_.now)) return;
     const Time start = cpu_.now;
@@ -45,6 +53,18 @@ void Thread::fire() {
     if (interruptions_ && !wait_out(start)) return;
     if (!catch_up()) return;
   }
+}
+
+/// Whether the next step reads nothing that another rank or an adapter could still change.
+bool Thread::next_step_is_private() {
+  const Process& process = context_->library.process(rank());
+  if (in_call_) {
+    // An arrival wakes an idle thread no earlier than its own clock.
+    return satisfied() ? poll_budget_ == 0 && !schedule_ : !process.has_work() && !in_test_loop();
+  }
+  if (!fetched_) return true;
+  const bool receives = operation_.call == Call::recv || operation_.call == Call::irecv;
+  return receives ? process.unexpected.empty() : operation_.call == Call::waitall;
 }
 
 /// Adds the interruptions since `start` to the clock. False if the thread will never run again.
@@ -72,10 +92,12 @@ bool Thread::step() {
   if (in_call_) return step_in_call();
   if (computing_ > Time()) {
     compute();
+  } else if (std::exchange(fetched_, false)) {
+    begin(operation_);
   } else {
     status_.now = cpu_.now;
-    program_->next(status_, context_->operation);
-    begin(context_->operation);
+    program_->next(status_, operation_);
+    fetched_ = true;
   }
   return true;
 }
@@ -135,7 +157,7 @@ void Thread::wake(Time when, Trail trail) {
     // The tests that found nothing need no events.
     const std::int64_t tests = ceil_div(cpu_.now - since, test_interval_);
     cpu_.spend(Delay::compute, since + test_interval_ * tests - cpu_.now);
-  } else if (waiting() == Waiting::block) {
+  } else if (when > since && waiting() == Waiting::block) {
     if (!ended()) asleep_ += cpu_.now - since;
     cpu_.spend(Delay::descheduled, context_->cluster.host.kernel.wake_up);
   }

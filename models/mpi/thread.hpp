@@ -20,7 +20,6 @@ struct ThreadContext {
   /// Whether a rank has several threads, which then take turns under the library's lock.
   bool locks = false;
   // Scratch space, which no thread keeps across an event.
-  Operation operation;
   std::vector<Action> round;
 };
 
@@ -64,6 +63,7 @@ class Thread final : public Event, public RequestOwner {
   void complete(Request& request, const Cpu& cpu) override;
 
   bool wait_out(Time start);
+  bool next_step_is_private();
   bool catch_up();
   bool step();
   bool step_in_call();
@@ -89,6 +89,8 @@ class Thread final : public Event, public RequestOwner {
   Cpu cpu_;
   std::unique_ptr<StepSource> program_;
   CallStatus status_;
+  Operation operation_;
+  bool fetched_ = false;  // operation_ is still to be begun
 
   // The call in progress.
   Call call_ = Call::end;
