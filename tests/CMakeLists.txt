@@ -1,12 +1,11 @@
 find_package(doctest REQUIRED)
-find_package(rapidcheck REQUIRED)
 
 # The code under test is optimised; the tests themselves are quicker to build than to speed up.
 add_compile_options(-O0)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support})
-target_link_libraries(test_support PUBLIC weft_sim doctest::doctest rapidcheck)
+target_link_libraries(test_support PUBLIC weft_input doctest::doctest)
 target_compile_definitions(test_support PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 
 # One executable for each folder of tests: tests/models/mpi builds test_models_mpi.
@@ -24,7 +23,6 @@ foreach(suite IN LISTS suites)
     string(REPLACE models scenarios layer ${layer})
     target_link_libraries(${target} PRIVATE test_support weft_${layer})
     add_test(NAME ${folder} COMMAND ${target})
-    set_tests_properties(${folder} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
   endif()
   target_sources(${target} PRIVATE ${suite})
 endforeach()
@@ -32,3 +30,25 @@ endforeach()
 if(TARGET weft_simgrid)
   target_link_libraries(test_models_simgrid PRIVATE weft_simgrid)
 endif()
+
+set_source_files_properties(support/scratch.cpp PROPERTIES
+  COMPILE_DEFINITIONS WEFT_BUILD_FOLDER="${PROJECT_BINARY_DIR}")
+add_dependencies(test_cli weft)
+
+add_executable(parameters_page docs/parameters_page.cpp)
+target_link_libraries(parameters_page PRIVATE weft_platforms)
+add_test(NAME docs/parameters.md
+  COMMAND sh -c "\"$0\" | diff docs/parameters.md -" $<TARGET_FILE:parameters_page>
+  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+
+# One test for each page, which runs the commands that it shows.
+find_package(Python3 REQUIRED)
+file(GLOB_RECURSE pages RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md)
+list(REMOVE_ITEM pages docs/parameters.md)
+foreach(page IN LISTS pages ITEMS README.md)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${page})
+    add_test(NAME ${page}
+      COMMAND ${Python3_EXECUTABLE} tests/docs/run_page.py ${PROJECT_BINARY_DIR} ${page}
+      WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  endif()
+endforeach()

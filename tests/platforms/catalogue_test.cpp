@@ -1,0 +1,80 @@
+#include <doctest/doctest.h>
+
+#include "input/documents.hpp"
+#include "platforms/part.hpp"
+
+namespace weft {
+namespace {
+
+std::vector<std::string> names_of(const std::string& kind) {
+  std::vector<std::string> names;
+  for (const Builtin& builtin : builtins()) {
+    if (builtin.kind == kind) names.emplace_back(builtin.name);
+  }
+  return names;
+}
+
+Platform platform_with(const Parameter& parameter, const std::string& part, Transport transport) {
+  return Platform::load(Yaml::map({{"network.transport", Yaml::scalar(name_of(transport))},
+                                   {parameter.key, builtin_reference(part)}}));
+}
+
+void check_part(const Parameter& parameter, const std::string& name) {
+  CAPTURE(name);
+  PartFiles files;
+  const auto part = load_part(parameter.part_kind, builtin_reference(name), files);
+  for (const auto transport : {Transport::infiniband, Transport::roce, Transport::tcp}) {
+    if (!allows(part->transports, transport)) continue;
+    const Platform platform = platform_with(parameter, name, transport);
+    CHECK(platform.notices().empty());
+    CHECK_NOTHROW(std::ignore = platform.for_job(1 << 20));
+  }
+  for (const Group& group : part->groups) CHECK_FALSE(group.origin.detail.empty());
+  for (const NativeName& native : part->names) {
+    CAPTURE(native.name);
+    CHECK(Platform::is_key(native.name));
+    if (!native.values) continue;
+    ClusterParams params;
+    for (const auto& word : native.values.entries()) {
+      CHECK_NOTHROW(Schema::get().at(native.key).assign(word.value, params));
+    }
+  }
+}
+
+TEST_CASE("every part loads on each transport that it serves, and says where its values are from") {
+  for (const Parameter& parameter : Schema::get().parameters()) {
+    if (parameter.type != Parameter::Type::part) continue;
+    const auto names = names_of(parameter.part_kind);
+    CHECK_FALSE(names.empty());
+    for (const auto& name : names) check_part(parameter, name);
+  }
+}
+
+TEST_CASE("every built-in platform says where its values are from, and survives being written") {
+  for (const auto& name : names_of("platform")) {
+    CAPTURE(name);
+    const Platform platform = Platform::load(builtin_reference(name));
+    CHECK(platform.notices().empty());
+    const auto values = platform.values();
+    const auto copied = Platform::load(Yaml::parse(platform.to_file().dump(), "copy")).values();
+    REQUIRE(copied.size() == values.size());
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      CAPTURE(values[i].key);
+      CHECK(values[i].origin.kind != Origin::Kind::user);
+      CHECK(copied[i].value.dump_line() == values[i].value.dump_line());
+    }
+  }
+}
+
+TEST_CASE("every parameter has help, and one that is fitted has a number and bounds") {
+  for (const Parameter& parameter : Schema::get().parameters()) {
+    CAPTURE(parameter.key);
+    CHECK_FALSE(parameter.help.empty());
+    if (parameter.spread <= 1 && !parameter.threshold) continue;
+    CHECK(parameter.is_numeric());
+    CHECK(parameter.least < parameter.most);
+  }
+}
+
+}  // namespace
+}  // namespace weft
