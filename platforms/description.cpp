@@ -187,6 +187,11 @@ void Description::add_layer(const std::vector<Yaml::Entry>& entries, Origin orig
 
 void Description::pin(std::string_view key, const std::string& part) {
   if (last(key) != nullptr || part.empty()) return;
+  // Values listed for the part while it had no name stay with it.
+  for (Tuning& tuning : values) {
+    if (key == keys::adapter && tuning.adapter.empty()) tuning.adapter = part;
+    if (key == keys::library && tuning.library.empty()) tuning.library = part;
+  }
   assignments.push_back({&Schema::get().at(key), std::string(key), Yaml::scalar(part),
                          static_cast<int>(layers.size()) - 1});
 }

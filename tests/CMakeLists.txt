@@ -5,7 +5,7 @@ add_compile_options(-O0)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support})
-target_link_libraries(test_support PUBLIC weft_input doctest::doctest)
+target_link_libraries(test_support PUBLIC weft_scenarios doctest::doctest)
 target_compile_definitions(test_support PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 
 # One executable for each folder of tests: tests/models/mpi builds test_models_mpi.
@@ -18,9 +18,7 @@ foreach(suite IN LISTS suites)
   string(REPLACE "/" "_" target test_${folder})
   if(NOT TARGET ${target})
     add_executable(${target})
-    # Models are tested through platforms and scenarios, as users reach them.
     string(REGEX MATCH "^[a-z]+" layer ${folder})
-    string(REPLACE models scenarios layer ${layer})
     target_link_libraries(${target} PRIVATE test_support weft_${layer})
     add_test(NAME ${folder} COMMAND ${target})
   endif()

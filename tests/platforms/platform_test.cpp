@@ -220,6 +220,13 @@ TEST_CASE("fitted values stay with their part") {
   CHECK(kept(with(platform, {{"network.transport", "tcp"}})) == "host shm ");
 }
 
+TEST_CASE("values listed for an unnamed adapter outlast calibration, but not another adapter") {
+  const auto platform = from_text("values: [{assumed: a guess, network.adapter.latency: 9us}]")
+                            .with_fitted({{"mpi.send_overhead", 1e-7}});
+  CHECK(with(platform, {{"network.link", "edr-4x"}}).params().rdma.latency == 9_us);
+  CHECK(with(platform, {{"network.adapter", "connectx5"}}).params().rdma.latency != 9_us);
+}
+
 TEST_CASE("calibration leaves alone what the user has set") {
   const std::string key = "network.adapter.latency";
   const auto tunable = [&](const Platform& platform) {
