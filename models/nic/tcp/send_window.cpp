@@ -14,15 +14,19 @@ Bytes SendWindow::in_flight() const {
   return recovering() ? unsettled - arrived_.missing({resent_below_, lost_below_}) : unsettled;
 }
 
+Bytes SendWindow::unused_window() const {
+  return (state_ == State::fast_recovery ? recovery_window_ : window_) - in_flight();
+}
+
 Bytes SendWindow::room() const {
-  return std::max(std::min(window_ - in_flight(), window_end_ - sent_), Bytes());
+  return std::max(std::min(unused_window(), window_end_ - sent_), Bytes());
 }
 
 ByteRange SendWindow::next_retransmission() const {
   if (!recovering()) return {};
   ByteRange gap = arrived_.first_gap({resent_below_, lost_below_});
   if (gap.empty()) return {};
-  Bytes allowed = mss_ * ((window_ - in_flight()).count() / mss_.count());
+  Bytes allowed = mss_ * (unused_window().count() / mss_.count());
   // The frame that holds everything up goes at once, however full the window.
   if (gap.begin == acknowledged()) allowed = std::max(allowed, mss_);
   gap.end = std::min(gap.end, gap.begin + allowed);
@@ -43,6 +47,8 @@ void SendWindow::record_sent(ByteRange range) {
 void SendWindow::acknowledge(const Ack& ack, std::int64_t count) {
   const Bytes before = acknowledged();
   const Bytes disorder = arrived_.highest() - before;
+  const Bytes unsettled = arrived_.missing({Bytes(), sent_});
+  if (reveals_lost_retransmission(ack)) resent_below_ = before;
   window_end_ = std::max(window_end_, ack.window_end);
   arrived_.insert({Bytes(), ack.next});
   if (!ack.selective.empty()) arrived_.insert(ack.selective);
@@ -59,6 +65,19 @@ void SendWindow::acknowledge(const Ack& ack, std::int64_t count) {
   }
   if (ack.duplicated > Bytes()) undo(ack.duplicated);
   if (arrived_.has_gaps()) find_losses();
+  if (state_ == State::fast_recovery) {
+    // The queue that overflowed is still full, so send little more than has left it (RFC 6937).
+    const Bytes delivered = unsettled - arrived_.missing({Bytes(), sent_});
+    recovery_window_ = std::min(window_, in_flight() + delivered + mss_);
+  }
+}
+
+/// A retransmission that arrives ahead of an earlier one shows that one lost. Kernels that probe
+/// for tail losses know this too (RFC 8985).
+bool SendWindow::reveals_lost_retransmission(const Ack& ack) const {
+  if (!recovering() || params_.probe_timeout == Time()) return false;
+  return arrived_.missing({ack.selective.begin, std::min(ack.selective.end, resent_below_)}) >
+         Bytes();
 }
 
 void SendWindow::grow(Bytes delivered) {

@@ -36,6 +36,8 @@ class SendWindow {
   enum class State : std::uint8_t { open, fast_recovery, timed_out };
 
   [[nodiscard]] Bytes in_flight() const;
+  [[nodiscard]] Bytes unused_window() const;
+  [[nodiscard]] bool reveals_lost_retransmission(const Ack& ack) const;
   void grow(Bytes delivered);
   void find_losses();
   void reduce(State state);
@@ -55,6 +57,7 @@ class SendWindow {
   bool probed_ = false;
   std::int64_t reordering_;  // in frames
   std::int64_t duplicate_acks_ = 0;
+  Bytes recovery_window_;
   Bytes recovered_at_;
   Bytes lost_below_;
   Bytes resent_below_;

@@ -2,8 +2,9 @@ format: 1
 description: One stream over two bonded gigabit cards can be slower than over one
 about: >
   Two dual 1.4 GHz Pentium III hosts with gigabit cards on 64-bit, 66 MHz PCI. The measured figures
-  are NetPIPE's as posted; a reply blamed reordering, and no cause was confirmed. The cards, the
-  window and the kernel's costs are assumed.
+  are NetPIPE's as posted; a reply blamed reordering, and no cause was confirmed. The cards and the
+  window are assumed. The kernel's cost for a frame was chosen so that one link just fills a
+  processor, as the one-link figure suggests: the result is an illustration, not a prediction.
 platform:
   extends: bonded-fast-ethernet
   nodes: {count: 2, sockets: 2, bus: pci-64-66}
@@ -11,7 +12,7 @@ platform:
     link: 1Gb/s
     adapter: pro1000
     topology: {kind: direct}
-    tcp: {send_buffer: 256KiB, receive_buffer: 256KiB}
+    tcp: {send_buffer: 256KiB, receive_buffer: 256KiB, send_time: 7.5us, receive_time: 7.5us}
 nodes: 2
 params: {size: 4MiB, count: 4}
 sweep:
