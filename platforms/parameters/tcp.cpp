@@ -88,7 +88,7 @@ void declare_recovery(Declarations& d, TcpParams& tcp) {
                                              .source = "Linux, include/net/tcp.h"}));
   d.add(tcp.probe_timeout,
         tcp_key({.key = "probe_timeout",
-                 .fallback = "2ms",
+                 .fallback = "5ms",
                  .max = "120s",
                  .help = "The wait before a tail loss probe; 0 for a kernel that sends none."}));
   d.add(

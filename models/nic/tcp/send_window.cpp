@@ -36,12 +36,12 @@ ByteRange SendWindow::next_retransmission() const {
 void SendWindow::record_sent(ByteRange range) {
   if (range.end > sent_) {
     sent_ = range.end;
-    peak_in_flight_ = std::max(peak_in_flight_, in_flight());
   } else if (recovering()) {
     resent_below_ = range.end;
     resent_ += range.size();
     sent_at_last_resend_ = sent_;
   }
+  peak_in_flight_ = std::max(peak_in_flight_, in_flight());
 }
 
 void SendWindow::acknowledge(const Ack& ack, std::int64_t count) {
@@ -150,7 +150,8 @@ void SendWindow::time_out() {
 }
 
 void SendWindow::restart() {
-  window_ = std::min(window_, mss_ * params_.initial_window);
+  // What still counts as in flight arrived long ago, and only its acknowledgement was put off.
+  window_ = std::min(window_, mss_ * params_.initial_window + in_flight());
   peak_in_flight_ = Bytes();
 }
 

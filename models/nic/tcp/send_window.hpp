@@ -15,6 +15,7 @@ class SendWindow {
 
   [[nodiscard]] Bytes acknowledged() const { return arrived_.contiguous(); }
   [[nodiscard]] Bytes sent() const { return sent_; }
+  [[nodiscard]] Bytes window_end() const { return window_end_; }
   [[nodiscard]] Bytes congestion_window() const { return window_; }
   [[nodiscard]] bool recovering() const { return state_ != State::open; }
 

@@ -66,6 +66,7 @@ void TcpStream::send_what_fits() {
     send(data);
   }
   sending_ = false;
+  if (window_full_ && lost_window_end_ > window_.window_end()) start_timer();
 }
 
 ByteRange TcpStream::next_new_data() {
@@ -140,6 +141,18 @@ void TcpStream::take_ack(const Ack& ack, std::int64_t count, Trail trail) {
   if (progress) client_.acknowledged(trail);
 }
 
+void TcpStream::miss(const Ack& ack) {
+  lost_window_end_ = std::max(lost_window_end_, ack.window_end);
+  if (ack.next > window_.acknowledged() ||
+      (window_full_ && ack.window_end > window_.window_end())) {
+    start_timer();
+  }
+}
+
+void TcpStream::start_timer() {
+  if (deadline_ == Time::never() && !gave_up()) restart_timer();
+}
+
 void TcpStream::restart_timer() {
   const TcpParams& params = context_.params;
   Time wait = params.retransmission_timeout;
@@ -165,8 +178,7 @@ void TcpStream::time_out() {
   deadline_ = Time::never();
   if (window_.acknowledged() == sent) {
     // Only a window update can have been lost. One byte more draws another.
-    collect_writes();
-    if (sent == copied_) return;
+    if (!window_full_) return;
     probed_ = true;
     send({sent, sent + 1_B});
   } else if (!probed_ && !window_.recovering()) {

@@ -40,12 +40,13 @@ void TcpStream::received(Segment& segment) {
 /// The retransmission timer runs only once something has been lost, so healthy runs do not pay for
 /// it.
 void TcpStream::lost(const Segment& segment) {
+  if (segment.data.empty()) {
+    miss(segment.ack);
+    return;
+  }
   train_length_.observe(true);
-  if (deadline_ == Time::never()) restart_timer();
-  if (segment.data.empty() || reverse_ == nullptr) return;
-  // It carried an acknowledgement too, which the other direction may be waiting for.
-  TcpStream& other = *reverse_;
-  if (other.deadline_ == Time::never() && other.unacknowledged() > Bytes()) other.restart_timer();
+  start_timer();
+  if (reverse_ != nullptr) reverse_->miss(segment.ack);
 }
 
 }  // namespace weft

@@ -83,6 +83,8 @@ class TcpStream final : SegmentOwner {
   [[nodiscard]] Bytes train_length() const;
   void send(ByteRange data);
   void take_ack(const Ack& ack, std::int64_t count, Trail trail);
+  void miss(const Ack& ack);
+  void start_timer();
   void restart_timer();
   void check_timer();
   void time_out();
@@ -106,6 +108,7 @@ class TcpStream final : SegmentOwner {
   Bytes pushed_;   // before this, even a short frame goes at once
   Bytes on_ring_;  // given to the card, and not yet on the wire
   TrainLength train_length_;
+  Bytes lost_window_end_;  // the furthest that a lost acknowledgement offered
   Bytes left_of_burst_;
   MemberPair members_;  // of the burst
   Time last_sent_;

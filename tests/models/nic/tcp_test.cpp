@@ -15,7 +15,7 @@ platform:
     count: 32
     sockets: 1
     cores_per_socket: 4
-    bus: {name: pcie5-x16, latency: 0s, rate: 10TB/s}
+    bus: {name: pcie5-x16, latency: 10ns, rate: 10TB/s}
   network:
     transport: tcp
     link: 1Gb/s
@@ -163,13 +163,18 @@ TEST_CASE("sends wait for a busy receiver once both socket buffers are full") {
 
 TEST_CASE("an incast collapses when it overflows the switch") {
   const double wire_time = 24 * (32768 + 48 + 23 * 90) * 0.008;
-  const JobReport collapsed = run(incast);
+  const std::pair<std::string, std::string> no_probes = {"network.tcp.probe_timeout", "0s"};
+  const JobReport collapsed = run(incast, {no_probes});
   CHECK(collapsed.retransmissions > 0);
-  CHECK(collapsed.time > 200_ms);
+  CHECK(collapsed.time.in_microseconds() > 200e3);
 
-  CHECK(microseconds(incast, {{"network.switch.buffer", "1MiB"}}) == about(wire_time, 0.02));
-  CHECK(microseconds(incast, {{"network.switch.pause", "true"}}) == about(wire_time, 0.02));
-  CHECK(microseconds(incast, {{"network.tcp.retransmission_timeout", "1ms"}}) < 2 * wire_time);
+  CHECK(microseconds(incast, {no_probes, {"network.switch.buffer", "1MiB"}}) ==
+        about(wire_time, 0.02));
+  CHECK(microseconds(incast, {no_probes, {"network.switch.pause", "true"}}) ==
+        about(wire_time, 0.02));
+  CHECK(microseconds(incast, {no_probes, {"network.tcp.retransmission_timeout", "1ms"}}) <
+        2 * wire_time);
+  CHECK(microseconds(incast) < 20e3);
 }
 
 TEST_CASE("a dead link") {
@@ -180,11 +185,11 @@ TEST_CASE("a dead link") {
     REQUIRE(report.hang.transport_faults.size() == 1);
     CHECK(report.hang.transport_faults.front().find("gave up after 15") != std::string::npos);
   }
-  SUBCASE("costs an active-backup bond one retransmission timeout") {
+  SUBCASE("costs an active-backup bond a probe and one retransmission timeout") {
     const double time = microseconds(
         cut,
         {{"count", "20"}, {"network.adapters", "2"}, {"network.bonding.mode", "active-backup"}});
-    CHECK(time == about(200e3 + 20 * 65536 / 117.7, 0.03));
+    CHECK(time == about(5e3 + 200e3 + 20 * 65536 / 117.7));
   }
 }
 
