@@ -92,6 +92,7 @@ double Benchmark::figure(const Result& result) const {
 double Benchmark::predict(const Platform& platform, const JobShape& shape, Bytes size,
                           const std::vector<Setting>& parameters) const {
   Point point{.overrides = settings_for(shape)};
+  point.overrides.insert(point.overrides.end(), parameters.begin(), parameters.end());
   point.overrides.push_back({"size", number(size.count())});
   point.overrides.insert(point.overrides.end(), parameters.begin(), parameters.end());
   return figure(simulate(platform, *scenario_, point));

@@ -1,0 +1,115 @@
+#include "cli/measured_input.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cli/flags.hpp"
+#include "input/text.hpp"
+#include "validation/read/read.hpp"
+#include "validation/runs.hpp"
+
+namespace weft {
+
+namespace flags {
+
+Option benchmark() {
+  return {"--benchmark", "NAME", "What a table without a title is, such as osu_latency"};
+}
+
+std::vector<Option> measured_files() {
+  const Option skip{.name = "--skip",
+                    .value = "NAME",
+                    .help = "Leave out a benchmark's tables; repeatable",
+                    .repeats = true};
+  return {platform(), set(), nodes(), per_node(), ranks(), map_by(), benchmark(), skip};
+}
+
+}  // namespace flags
+
+namespace {
+
+std::vector<MeasuredTable> kept_tables(const std::vector<std::string>& paths,
+                                       const Arguments& arguments) {
+  std::vector<MeasuredTable> tables;
+  for (const std::string& path : paths) {
+    for (MeasuredTable& table : tables_of(path, arguments)) tables.push_back(std::move(table));
+  }
+  for (const std::string& name : arguments.all("--skip")) {
+    if (std::erase_if(tables,
+                      [&](const auto& table) { return same_word(table.benchmark, name); }) == 0) {
+      notice(fmt::format("--skip {} matches no table; 'weft read' lists them", name));
+    }
+  }
+  return tables;
+}
+
+Case case_of_files(const std::vector<std::string>& paths, const Arguments& arguments) {
+  const std::vector<MeasuredTable> tables = kept_tables(paths, arguments);
+  if (!arguments.has("--platform")) {
+    throw InputError({paths.front()},
+                     "benchmark output does not say what cluster it is from; give "
+                     "--platform, with a file or a name from 'weft list'");
+  }
+  std::vector<std::string_view> names;
+  names.reserve(paths.size());
+  for (const std::string& path : paths)
+    names.push_back(std::string_view(path).substr(path.rfind('/') + 1));
+  Case result{.name = join(names, ", ")};
+  const ShapeFlags shape = shape_of(arguments);
+  result.measurements = measurements_from(
+      tables, {shape.nodes, shape.per_node, shape.ranks, shape.map_by}, result.notices);
+  if (result.measurements.empty()) {
+    std::ranges::for_each(result.notices, notice);
+    throw InputError({paths.front()},
+                     "no table is left of a benchmark that Weft models; 'weft list' names those");
+  }
+  return result;
+}
+
+Case named_case(const std::string& name, const Arguments& arguments) {
+  for (const char* flag :
+       {"--nodes", "--per-node", "--ranks", "--map-by", "--benchmark", "--skip"}) {
+    if (!arguments.has(flag)) continue;
+    throw InputError({flag}, fmt::format("this describes files of benchmark output, but {} is a "
+                                         "case, which says how each of its measurements was run",
+                                         name));
+  }
+  return load_case(name, {});
+}
+
+}  // namespace
+
+std::vector<MeasuredTable> tables_of(const std::string& path, const Arguments& arguments) {
+  std::optional<Benchmark> untitled;
+  if (const Yaml name = arguments.value("--benchmark"))
+    untitled = Benchmark::load(name.text(), name.where());
+  Reading reading = read_file(path, {}, untitled);
+  std::ranges::for_each(reading.notices, notice);
+  return std::move(reading.tables);
+}
+
+std::vector<Case> cases_of(const std::vector<std::string>& inputs, const Arguments& arguments) {
+  std::vector<Case> cases;
+  std::vector<std::string> files;
+  for (const std::string& input : inputs) {
+    if (is_case(input)) {
+      cases.push_back(named_case(input, arguments));
+    } else {
+      files.push_back(input);
+    }
+  }
+  if (!cases.empty() && !files.empty()) {
+    throw InputError({files.front()},
+                     "give either cases or files of benchmark output; a case can "
+                     "take a file with 'file:'");
+  }
+  if (!files.empty()) cases.push_back(case_of_files(files, arguments));
+  for (Case& one : cases) {
+    if (arguments.has("--platform")) one.platform = arguments.value("--platform");
+    std::ranges::for_each(one.notices, notice);
+  }
+  return cases;
+}
+
+}  // namespace weft

@@ -1,0 +1,167 @@
+#include "validation/calibration.hpp"
+
+#include <doctest/doctest.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "sim/random.hpp"
+#include "validation/contradictions.hpp"
+#include "validation/record.hpp"
+#include "validation/verdict.hpp"
+
+namespace weft {
+namespace {
+
+using doctest::Contains;
+
+const std::vector<Bytes> sizes{4_B,   32_B,   256_B,  1_KiB,  2_KiB,  4_KiB,
+                               8_KiB, 16_KiB, 32_KiB, 64_KiB, 256_KiB};
+
+Platform cluster(const std::string& network = "link: ddr-4x", const std::string& bus = "pcie1-x8") {
+  return Platform::load(Yaml::parse(
+      "nodes: {count: 2, sockets: 2, cores_per_socket: 4, bus: " + bus +
+          "}\nnetwork: {adapter: infinihost3, " + network + "}\nmpi: {library: mvapich-0.9.7}",
+      "cluster.yaml"));
+}
+
+/// What `benchmark` would print on a machine that is exactly `truth`.
+Measurement measure(const Platform& truth, const std::string& benchmark,
+                    const std::vector<Bytes>& at = sizes, const JobShape& shape = {}) {
+  Measurement measurement{.benchmark = Benchmark::load(benchmark, {}), .shape = shape};
+  for (const Bytes size : at)
+    measurement.points.push_back({size, measurement.predict(truth, size)});
+  return measurement;
+}
+
+double normal(Random& random) {
+  const double radius = std::sqrt(2 * random.exponential());
+  return radius * std::cos(2 * std::numbers::pi * random.uniform());
+}
+
+const Estimate& estimate_of(const Calibration& calibration, const std::string& key) {
+  const auto found = std::ranges::find(calibration.estimates, key,
+                                       [](const Estimate& one) { return one.prior.key; });
+  REQUIRE(found != calibration.estimates.end());
+  return *found;
+}
+
+TEST_CASE("known parameters are recovered from noisy curves, within the reported uncertainty") {
+  const Platform base = cluster();
+  int judged = 0;
+  int within_one = 0;
+  int within_three = 0;
+  int strong = 0;
+  for (std::uint64_t seed = 1; seed <= 3; ++seed) {
+    Random random(seed);
+    std::vector<FittedValue> values;
+    for (const Tunable& tunable : base.tunables()) {
+      if (!tunable.threshold)
+        values.push_back(
+            {tunable.key, tunable.value * std::pow(tunable.spread, 0.7 * normal(random))});
+    }
+    const Platform truth = base.with_fitted(values);
+    std::vector curves{measure(truth, "osu_latency"), measure(truth, "osu_bw")};
+    for (Measurement& curve : curves) {
+      for (MeasuredPoint& point : curve.points) point.value *= std::exp(0.02 * normal(random));
+    }
+
+    const Calibration calibration = calibrate(base, curves, {});
+    for (const Estimate& estimate : calibration.estimates) {
+      if (estimate.prior.threshold || estimate.evidence == Evidence::none) continue;
+      const double miss = std::abs(std::log(estimate.value / truth.number(estimate.prior.key)));
+      const double deviations = miss / (estimate.uncertainty() / estimate.value);
+      ++judged;
+      within_one += deviations <= 1 ? 1 : 0;
+      within_three += deviations <= 3 ? 1 : 0;
+      strong += estimate.evidence == Evidence::strong ? 1 : 0;
+    }
+    const Measurement unseen = measure(truth, "imb_pingping");
+    CHECK(summarise(score(calibration.platform, {unseen}, 0).front().errors()).median < 0.05);
+  }
+  // The catalogue's wide priors alone would pass the counts below, so some must have been narrowed.
+  CHECK(strong >= 6);
+  CHECK(within_one >= 0.6 * judged);
+  CHECK(within_three >= 0.95 * judged);
+}
+
+TEST_CASE("an eager limit is found between two measured sizes") {
+  const Platform truth = cluster().with_fitted({{"mpi.eager_limit", 3000}});
+  const Calibration calibration = calibrate(cluster(), {measure(truth, "osu_latency")}, {});
+  CHECK(bracket_text(estimate_of(calibration, "mpi.eager_limit")) == "between 2 KiB and 4 KiB");
+  CHECK(calibration.platform.number("mpi.eager_limit") > 2048);
+  CHECK(calibration.platform.number("mpi.eager_limit") <= 4096);
+}
+
+TEST_CASE("what the curves cannot see is left alone, and a measurement of it is advised") {
+  const Platform base = cluster();
+  const Platform truth = base.with_fitted({{"network.adapter.latency", 3e-6}});
+  const std::vector<Bytes> few{8_B, 1_KiB, 64_KiB};
+  const Calibration calibration = calibrate(
+      base, {measure(truth, "osu_latency", few), measure(truth, "osu_bw", few)}, {.advise = true});
+  CHECK(calibration.platform.number("mpi.eager_limit") == base.number("mpi.eager_limit"));
+  const Estimate& on_node = estimate_of(calibration, "mpi.shm.send_overhead");
+  CHECK(on_node.evidence == Evidence::none);
+  CHECK(on_node.value == on_node.prior.value);
+  const std::string command = calibration.advice ? calibration.advice->command : "";
+  CHECK(command.starts_with("mpirun -np "));
+  CHECK(command.find("ppr") == std::string::npos);  // within one node
+}
+
+TEST_CASE("the fitted file is the same on any number of threads, and knows its measurements") {
+  const Platform truth = cluster().with_fitted({{"network.adapter.latency", 3e-6}});
+  const Case measured{
+      .measurements = {measure(truth, "osu_latency"), measure(truth, "imb_pingping")}};
+  const std::vector fitted{measured.measurements.front()};
+  const auto file = [&](int jobs) {
+    const Calibration calibration = calibrate(cluster(), fitted, {.jobs = jobs});
+    return calibration.platform
+        .to_file(
+            calibration_record(calibration, score(calibration.platform, fitted, jobs), "a test"))
+        .dump();
+  };
+  const std::string text = file(1);
+  CHECK(text == file(4));
+
+  const Verdict verdict =
+      judge_as_it_is(Platform::load(Yaml::parse(text, "fitted.yaml")), measured, 0);
+  CHECK(verdict.scores.at(0).measurement.use == Use::fit);
+  CHECK(verdict.scores.at(1).measurement.use == Use::predict);
+  CHECK(summarise(verdict.scores.at(0).errors()).p90 < 0.02);
+}
+
+TEST_CASE("a predict entry has no say in the fit") {
+  Measurement absurd = measure(cluster("link: sdr-1x"), "osu_latency");
+  absurd.use = Use::predict;
+  CHECK_THROWS_WITH_AS(calibrate(cluster(), {absurd}, {}), Contains("nothing to fit"), InputError);
+  const Calibration calibration =
+      calibrate(cluster(), {measure(cluster(), "osu_latency"), absurd}, {});
+  for (const Estimate& estimate : calibration.estimates) {
+    CHECK(estimate.value / estimate.prior.value == doctest::Approx(1).epsilon(1e-3));
+  }
+}
+
+TEST_CASE("measurements that belie the hardware draw a warning") {
+  const auto warnings = [](const Platform& stated, const Measurement& measurement) {
+    std::string text;
+    for (const std::string& warning : contradictions(stated, {measurement})) text += warning;
+    return text;
+  };
+  const std::vector large{1_MiB};
+  CHECK(warnings(cluster(), measure(cluster(), "osu_bw", large)).empty());
+  CHECK(warnings(cluster(), measure(cluster(), "osu_latency")).empty());
+  CHECK(warnings(cluster("link: sdr-4x"), measure(cluster(), "osu_bw", large)).c_str() ==
+        Contains("faster than the stated link"));
+  CHECK(
+      warnings(cluster(), measure(cluster("link: ddr-4x", "pcie1-x4"), "osu_bw", large)).c_str() ==
+      Contains("nodes.bus=pcie1-x4"));
+  CHECK(warnings(cluster(), measure(cluster("link: ddr-1x"), "osu_bw", large)).c_str() ==
+        Contains("network.link=ddr-1x"));
+  Measurement misplaced = measure(cluster(), "osu_latency", {8_B}, {1, 2, 2});
+  misplaced.shape = {};
+  CHECK(warnings(cluster(), misplaced).c_str() == Contains("shared memory"));
+}
+
+}  // namespace
+}  // namespace weft

@@ -1,0 +1,160 @@
+#include "validation/case.hpp"
+
+#include <doctest/doctest.h>
+
+#include <cmath>
+
+#include "tests/support/scratch.hpp"
+#include "validation/read/read.hpp"
+#include "validation/runs.hpp"
+#include "validation/verdict.hpp"
+
+namespace weft {
+namespace {
+
+using doctest::Approx;
+using doctest::Contains;
+
+std::string osu_latency(const std::string& at_8) {
+  return "# OSU MPI Latency Test v5.9\n0 1.00\n8 " + at_8 + "\n";
+}
+
+std::string imb_bcast(int ranks, int waiting) {
+  return "# Benchmarking Bcast\n# #processes = " + std::to_string(ranks) + "\n# ( " +
+         std::to_string(waiting) +
+         " additional processes waiting in MPI_Barrier)\n#bytes #repetitions t_max[usec]\n8 1000 "
+         "2.0\n";
+}
+
+struct Placed {
+  std::vector<std::string> notices;
+  std::vector<Measurement> measurements;
+
+  Placed(const std::string& text, const Launch& launch)
+      : measurements(measurements_from(read_output(text, "job.out").tables, launch, notices)) {}
+
+  [[nodiscard]] std::string label(std::size_t index = 0) const {
+    return measurements.at(index).label();
+  }
+};
+
+TEST_CASE("two ranks are on two nodes, with a notice, unless the flags say otherwise") {
+  const Placed assumed(osu_latency("2.0"), {});
+  CHECK(assumed.label() == "osu_latency on 2 x 1");
+  CHECK(assumed.notices.at(0).c_str() == Contains("--nodes 1"));
+  CHECK(Placed(osu_latency("2.0"), {.nodes = 2}).notices.empty());
+  CHECK(Placed(osu_latency("2.0"), {.per_node = 2}).label() == "osu_latency on 1 x 2");
+  CHECK(Placed(osu_latency("2.0"), {.nodes = 1, .map_by = MapBy::socket}).label() ==
+        "osu_latency on 1 x 2 by socket");
+  CHECK(Placed(osu_latency("2.0"), {.nodes = 4, .per_node = 8}).label() == "osu_latency on 2 x 1");
+}
+
+TEST_CASE("more ranks are not placed by guess") {
+  const std::string allreduce = "# OSU MPI Allreduce Latency Test v5.9\n4 3.00\n";
+  CHECK_THROWS_WITH_AS(Placed(allreduce, {}), Contains("--nodes and --per-node"), InputError);
+  CHECK_THROWS_WITH(Placed(allreduce, {.nodes = 4}), Contains("--nodes and --per-node"));
+  CHECK(Placed(allreduce, {.nodes = 4, .per_node = 2}).label() == "osu_allreduce on 4 x 2");
+  CHECK_THROWS_WITH(Placed(imb_bcast(2, 14), {}), Contains("--nodes and --per-node"));
+  CHECK_THROWS_WITH(Placed(imb_bcast(16, 0), {.nodes = 2, .per_node = 4}), Contains("do not fit"));
+}
+
+TEST_CASE("IMB runs on the first ranks of its job") {
+  const std::string text = imb_bcast(2, 14) + imb_bcast(8, 8);
+  const Placed blocks(text, {.nodes = 4});
+  CHECK(blocks.label(0) == "imb_bcast on 1 x 2");
+  CHECK(blocks.label(1) == "imb_bcast on 2 x 4");
+  const Placed dealt(text, {.nodes = 4, .map_by = MapBy::node});
+  CHECK(dealt.label(0) == "imb_bcast on 2 x 1");
+  CHECK(dealt.label(1) == "imb_bcast on 4 x 2 by node");
+}
+
+TEST_CASE("repeats become a median and a spread, and a stray run is pointed out") {
+  const Placed placed(osu_latency("2.0") + osu_latency("2.2") + osu_latency("9.0"), {.nodes = 2});
+  const Measurement& measurement = placed.measurements.at(0);
+  CHECK(measurement.runs == 3);
+  REQUIRE(measurement.points.size() == 1);
+  CHECK(measurement.points[0].value == 2.2);
+  CHECK(measurement.points[0].spread == Approx(1.4826 * std::log(1.1)));
+  CHECK(placed.notices.at(0).c_str() == Contains("job.out:8: this run is far from"));
+}
+
+TEST_CASE("a benchmark that is not modelled is named and passed over") {
+  const Placed placed(
+      "# OSU MPI Non-blocking Barrier Latency Test v5.9\n# Overall(us) Compute(us)\n4.0 3.0\n" +
+          osu_latency("2.0"),
+      {.nodes = 2});
+  CHECK(placed.measurements.size() == 1);
+  CHECK(placed.notices.at(0).c_str() == Contains("osu_ibarrier"));
+}
+
+Case case_with(const Scratch& folder, const std::string& entries, const std::string& more = "") {
+  return load_case(
+      folder.write("case.yaml", "format: 1\nplatform: ddr-8x8\nmeasurements:\n" + entries + more),
+      {});
+}
+
+TEST_CASE("a case takes points or files, and sorts its entries into classes") {
+  const Scratch folder;
+  (void)folder.write("a.out", osu_latency("2.0") + imb_bcast(4, 0));
+  (void)folder.write("b.out", "8 3.0\n");
+  const Case loaded = case_with(folder, R"(
+- {benchmark: osu_latency, nodes: 2, per_node: 1, file: [a.out, b.out]}
+- {benchmark: osu_bw, nodes: 2, per_node: 1, use: predict, set: {window: 8}, points: {4KiB: [1, 3, 2], 8: 5}}
+- {benchmark: imb_bcast, nodes: 4, per_node: 1, use: predict, file: a.out, tolerance: 0.5}
+- {benchmark: osu_bw, nodes: 2, per_node: 1, use: predict, set: {network.link: sdr-4x}, points: {8: 5}}
+)",
+                                "tolerance: {fit: 3%, load: 20 %}\n");
+  const auto& entries = loaded.measurements;
+  REQUIRE(entries.size() == 4);
+  CHECK(entries[0].points.at(0).value == 2.5);
+  CHECK(entries[1].points.at(1).size == 4_KiB);
+  CHECK(entries[1].points.at(1).value == 2);
+  const std::array tolerances{0.03, 0.2, 0.5, 0.1};
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    CHECK(entries[i].error_class() == error_classes.at(i));
+    CHECK(tolerance_of(entries[i]) == Approx(tolerances.at(i)));
+  }
+}
+
+TEST_CASE("a mistake in a case is refused at its line") {
+  const Scratch folder;
+  (void)folder.write("a.out", osu_latency("2.0"));
+  const auto entry = [&](const std::string& fields) {
+    return case_with(folder, "- {benchmark: osu_bw, nodes: 2, per_node: 1, " + fields + "}\n");
+  };
+  CHECK_THROWS_WITH(entry("use: fit"), Contains("case.yaml:4: a measurement needs either"));
+  CHECK_THROWS_WITH(entry("point: {8: 1}"), Contains("'points'"));
+  CHECK_THROWS_WITH(entry("points: {8: 0}"), Contains("above 0"));
+  CHECK_THROWS_WITH(entry("points: {1KiB: 1, 1024: 2}"), Contains("given twice"));
+  CHECK_THROWS_WITH(entry("points: {8: 1}, tolerance: 5"), Contains("write 5%"));
+  CHECK_THROWS_WITH(entry("file: a.out"), Contains("it has osu_latency on 2 ranks"));
+}
+
+TEST_CASE("every built-in case loads, is credited and has something to fit") {
+  CHECK(builtin_cases().size() >= 9);
+  for (const std::string& name : builtin_cases()) {
+    CAPTURE(name);
+    const Case loaded = load_case(name, {});
+    CHECK_FALSE(loaded.source.empty());
+    CHECK(loaded.measurements.front().use == Use::fit);
+    CHECK(Platform::load(loaded.platform).nodes() >= loaded.measurements.back().shape.nodes);
+  }
+}
+
+TEST_CASE("a class's error is the mean over cases of each one's median and 90th percentile") {
+  const auto verdict = [](const std::vector<double>& predicted) {
+    Measurement measurement{.benchmark = Benchmark::load("osu_latency", {})};
+    measurement.points.assign(predicted.size(), {8_B, 10});
+    return Verdict{.scores = {{measurement, predicted}}};
+  };
+  const std::vector verdicts{verdict({10, 11, 5}), verdict({13})};
+  const ErrorSummary errors = mean_errors(verdicts, ErrorClass::fit).value_or(ErrorSummary{});
+  CHECK(errors.median == Approx((0.1 + 0.3) / 2));
+  CHECK(errors.p90 == Approx((0.1 + 0.8 * 0.9 + 0.3) / 2));
+  CHECK_FALSE(mean_errors(verdicts, ErrorClass::load));
+  CHECK(passes(verdict({10.9}).scores[0]));
+  CHECK_FALSE(passes(verdict({11.1}).scores[0]));
+}
+
+}  // namespace
+}  // namespace weft

@@ -1,0 +1,242 @@
+#include "validation/read/read.hpp"
+
+#include <doctest/doctest.h>
+
+#include "sim/random.hpp"
+
+namespace weft {
+namespace {
+
+using doctest::Approx;
+using doctest::Contains;
+
+const std::string latency = R"(# OSU MPI Latency Test v5.9
+# Size          Latency (us)
+0                       1.50
+1                       1.52
+2                       1.53
+4                       1.61
+)";
+
+const std::string sendrecv = R"(#    Intel(R) MPI Benchmarks 2019 Update 4, MPI-1 part
+#---------------------------------------------------
+# Benchmarking Sendrecv
+# #processes = 4
+# ( 12 additional processes waiting in MPI_Barrier)
+#---------------------------------------------------
+       #bytes #repetitions  t_min[usec]  t_max[usec]  t_avg[usec]   Mbytes/sec
+            0         1000         2.00         2.20         2.10         0.00
+         1024         1000         3.00         4.00         3.50       512.00
+)";
+
+Reading read(const std::string& text, const std::string& untitled = "") {
+  if (untitled.empty()) return read_output(text, "job.out");
+  return read_output(text, "job.out", Benchmark::load(untitled, {}));
+}
+
+MeasuredTable only_table(const std::string& text, const std::string& untitled = "") {
+  const Reading reading = read(text, untitled);
+  REQUIRE(reading.tables.size() == 1);
+  return reading.tables.front();
+}
+
+/// "size=value size=value ..."
+std::string figures(const MeasuredTable& table) {
+  std::string text;
+  for (const MeasuredPoint& point : table.points) {
+    text += (text.empty() ? "" : " ") + std::to_string(point.size.count()) + "=" +
+            quantity_text(point.value, Dimension::number);
+  }
+  return text;
+}
+
+TEST_CASE("OSU's titles name their programs") {
+  const std::vector<std::pair<std::string, std::string>> titles{
+      {"MPI Latency Test (Version 2.2)", "osu_latency"},
+      {"MPI Bidirectional Bandwidth Test (Version 2.2)", "osu_bibw"},
+      {"MPI Bi-Directional Bandwidth Test v7.4", "osu_bibw"},
+      {"MPI Multiple Bandwidth / Message Rate Test v5.4.3", "osu_mbw_mr"},
+      {"MPI Multi Latency Test v5.8", "osu_multi_lat"},
+      {"MPI Multi-threaded Latency Test v5.8", "osu_latency_mt"},
+      {"MPI All-to-All Personalized Exchange Latency Test v5.8", "osu_alltoall"},
+      {"MPI Reduce_scatter Latency Test v5.8", "osu_reduce_scatter"},
+      {"MPI Non-blocking Broadcast Latency Test v5.8", "osu_ibcast"},
+      {"MPI_Put Bandwidth Test v5.8", "osu_mpi_put_bandwidth"},
+      {"MPI-CUDA Bandwidth Test v5.8\n# Send Buffer on HOST (H) and Receive Buffer on HOST (H)",
+       "osu_bw"},
+      {"MPI-CUDA Bandwidth Test v5.8\n# Send Buffer on DEVICE (D) and Receive Buffer on DEVICE (D)",
+       "osu_bw_gpu"},
+  };
+  for (const auto& [title, name] : titles)
+    CHECK(only_table("# OSU " + title + "\n8 1.00\n").benchmark == name);
+}
+
+TEST_CASE("an OSU table is found among noise, tags and other columns") {
+  const MeasuredTable table = only_table(R"(Loading 3 modules
+17 42
+[1,0]<stdout>:# OSU MPI Multiple Bandwidth / Message Rate Test v7.3
+[1,0]<stdout>:# [ pairs: 4 ] [ window size: 128 ]
+[1,0]<stdout>:# Size      MB/s    Messages/s  Validation
+[1,0]<stdout>:# Datatype: MPI_CHAR.
+[1,0]<stdout>:1          10.00   10000000.00        Pass
+7 more processes have sent this help message
+[1,0]<stdout>:2          19.00    9500000.00        Pass
+[1,0]<stdout>:4          36.00    9000000.00        Fail
+real 0m2.5s
+1700000000 55 12
+)");
+  CHECK(figures(table) == "1=10 2=19");
+  CHECK(table.unit == "MB/s");
+  CHECK(table.ranks == 8);
+  CHECK(table.parameters.at("window") == 128);
+  CHECK(table.where.line == 7);
+}
+
+TEST_CASE("a log may hold many tables, and end in the middle of a figure") {
+  const Reading reading = read(latency + "done\n" + sendrecv + latency + "8       1");
+  REQUIRE(reading.tables.size() == 3);
+  CHECK(reading.tables[1].benchmark == "imb_sendrecv");
+  CHECK(figures(reading.tables[2]) == "0=1.5 1=1.52 2=1.53 4=1.61");
+  CHECK(reading.tables[2].ranks == 2);
+  CHECK(reading.notices.at(0).c_str() == Contains("cut short"));
+  CHECK(only_table(latency + "8       1.75").points.size() == 5);
+}
+
+TEST_CASE("a barrier has one figure and no size") {
+  CHECK(figures(only_table(
+            "# OSU MPI Barrier Latency Test v5.8\n# Avg Latency(us)\n     7.25\n")) == "0=7.25");
+  CHECK(figures(only_table(
+            "# Benchmarking Barrier\n# #processes = 4\n"
+            " #repetitions  t_min[usec]  t_max[usec]  t_avg[usec]\n 1000 5.0 7.0 6.0\n")) == "0=7");
+}
+
+TEST_CASE("IMB's figure is the slowest rank's time, and a row that timed out is noted") {
+  const Reading reading = read(sendrecv + "   2048 time-out.; Time limit is over\n");
+  const MeasuredTable& table = reading.tables.at(0);
+  CHECK(figures(table) == "0=2.2 1024=4");
+  CHECK(table.ranks == 4);
+  CHECK(table.job_ranks() == 16);
+  CHECK(table.parameters.empty());
+  CHECK(reading.notices.at(0).c_str() == Contains("job.out:10: leaving out 2048 bytes"));
+}
+
+TEST_CASE("an IMB release or flag says how collectives were timed") {
+  const std::string bcast =
+      "# Benchmarking Bcast\n# ( #processes = 2 )\n#bytes #repetitions t[usec]\n8 1000 2.0\n";
+  using Parameters = std::map<std::string, int>;
+  CHECK(only_table("# PALLAS MPI Benchmark Suite V2.2, MPI-1 part\n" + bcast).parameters ==
+        Parameters{{"root_shift", 1}, {"sync", 0}, {"whole_vector", 1}});
+  CHECK(only_table("# Intel(R) MPI Benchmarks 2019, MPI-1 part\n" + bcast).parameters ==
+        Parameters{{"whole_vector", 1}});
+  CHECK(only_table("# Intel(R) MPI Benchmarks 2021.3\n# IMB-MPI1 -sync off\n" + bcast).parameters ==
+        Parameters{{"sync", 0}});
+}
+
+TEST_CASE("the message rate shows which megabyte IMB means") {
+  const std::string heading =
+      "# Benchmarking Uniband\n#bytes #repetitions Mbytes/sec Msg/sec\n0 1000 0.00 900000\n";
+  CHECK(figures(only_table(heading + "4096 1000 1024.00 250000\n")) == "0=0 4096=1024");
+  CHECK(only_table(heading + "4096 1000 976.56 250000\n").points[1].value ==
+        Approx(1024).epsilon(1e-5));
+}
+
+TEST_CASE("Intel MPI's list of ranks gives the placement") {
+  const auto job_on = [](const std::string& hosts) {
+    std::string text = "[0] MPI startup(): Rank    Pid      Node name  Pin cpu\n";
+    for (std::size_t rank = 0; rank < hosts.size(); ++rank) {
+      text +=
+          "[0] MPI startup(): " + std::to_string(rank) + "   4711   " + hosts[rank] + "   {0}\n";
+    }
+    return only_table(text + "# OSU MPI Allreduce Latency Test v5.8\n4 3.00\n").job;
+  };
+  const JobShape dealt = job_on("abcabc").value_or(JobShape{});
+  CHECK((dealt.nodes == 3 && dealt.per_node == 2 && dealt.map_by == MapBy::node));
+  const JobShape blocks = job_on("aaabbb").value_or(JobShape{});
+  CHECK((blocks.nodes == 2 && blocks.per_node == 3 && blocks.map_by == MapBy::core));
+  CHECK_FALSE(job_on("abba"));
+}
+
+TEST_CASE("NetPIPE is known by its columns") {
+  // 1024 bytes in 10 us is 781.25 x 2^20 bit/s; the rate has the figures that the time has lost.
+  const MeasuredTable old =
+      only_table("1 61.035156 0.00000013\n512 781.250000 0.00000500\n1024 781.250000 0.00001000\n");
+  CHECK(old.benchmark == "netpipe");
+  CHECK(figures(old) == "1=0.125 512=5 1024=10");
+  CHECK(figures(only_table("100 0.4 0.3 0.5 2.00\n200 0.8 0.7 0.9 2.00\n400 1.0 0.9 1.1 3.20\n")) ==
+        "100=2 200=2 400=3.2");
+  CHECK(figures(only_table("  0:   512 bytes  900 times -->  781.25 Mbps in   5.00 usec\n"
+                           "  1:  1024 bytes  800 times -->  781.25 Mbps in  10.00 usec\n")) ==
+        "512=5 1024=10");
+}
+
+TEST_CASE("a table without a title needs the flag") {
+  const std::string bare = "first\n1 2.0\n2 2.1\n4 2.2\nsecond\n1 3.0\n2 3.1\n4 3.2\n";
+  CHECK_THROWS_WITH_AS(read(bare), Contains("--benchmark"), InputError);
+  const Reading reading = read(bare, "osu_bw");
+  REQUIRE(reading.tables.size() == 2);
+  CHECK(reading.tables[1].unit == "MB/s");
+  CHECK(figures(reading.tables[1]) == "1=3 2=3.1 4=3.2");
+  CHECK(read(latency + bare).notices.at(0).c_str() == Contains("no title"));
+  CHECK(figures(only_table("8 1000 1.0 3.0 2.0\n", "imb_bcast")) == "8=3");
+  CHECK_THROWS_WITH(read("# Size Latency (us)\n1 2.0\n", "osu_bw"), Contains("is in us"));
+}
+
+TEST_CASE("CSV gives the same figures however it was saved") {
+  for (const char* text : {
+           "size,latency (us)\n8,1.5\n4096,1200.25\n",
+           "Run of Monday\n\nSize;Latency [\u00b5s]\n8;1,5\n;\n4.096;1.200,25\nTotal;1.201,75\n",
+           "\"Message size\",\"Latency_us\"\n\"8\",\"1.5\"\n\"4,096\",\"1,200.25\"\n",
+           "latency_ns\tbytes\n1200250\t4KiB\n1500\t8\n",
+           "| size | time (ms) |\n|---|---|\n| 8 | 0.0015 |\n| 4K | 1.20025 |\n",
+           "size,min_us,avg_us,bandwidth (MB/s)\n8,1,1.5,5\n16,,n/a,\n4096,1100,1200.25,3\n",
+           "size latency_ms\n8 0.0015\n4096 1.20025\n",
+           "8,1.5\n4096,1200.25\n",
+       }) {
+    CAPTURE(text);
+    CHECK(figures(only_table(text, "osu_latency")) == "8=1.5 4096=1200.25");
+  }
+}
+
+TEST_CASE("CSV can name its benchmarks, units and jobs") {
+  const Reading wide = read("size,osu_latency (us),osu_bw (Gb/s)\n8,1.5,0.8\n");
+  CHECK(figures(wide.tables.at(0)) == "8=1.5");
+  CHECK(figures(wide.tables.at(1)) == "8=100");
+  const Reading tall = read(
+      "benchmark,nodes,per_node,unit,size,value\nosu_bcast,4,2,us,8,3\nosu_bcast,8,2,ms,8,4\n");
+  CHECK(tall.tables.at(0).ranks == 8);
+  CHECK(figures(tall.tables.at(1)) == "8=4000");
+}
+
+TEST_CASE("CSV that could mean two things is refused at its line") {
+  CHECK_THROWS_WITH(read("size;latency (us)\n8;1,234\n", "osu_latency"),
+                    Contains("job.out:2: '1,234' is ambiguous"));
+  CHECK_THROWS_WITH(read("size,latency (us)\n8,1,5\n", "osu_latency"),
+                    Contains("job.out:2: this row has 3 fields"));
+  CHECK_THROWS_WITH(read("size,a (us),b (us)\n8,1,2\n", "osu_latency"), Contains("which column"));
+  CHECK_THROWS_WITH(read("size,latency\n8,fast\n", "osu_latency"), Contains("not 'fast'"));
+  CHECK_THROWS_WITH(read("size,latency\n8,1\n"), Contains("--benchmark"));
+  CHECK_THROWS_WITH(read("srun: error: no nodes\n"), Contains("found no table"));
+}
+
+TEST_CASE("damaged output is read or refused, and nothing worse") {
+  const std::string whole = latency + sendrecv + "size;osu_bw\n8;1,5\n";
+  const std::string_view alphabet = "0123456789.,;#-eE \n\"[]:";
+  int readable = 0;
+  for (std::uint64_t seed = 0; seed < 400; ++seed) {
+    Random random(seed);
+    std::string text = whole.substr(random.below(whole.size() - 1));
+    for (int i = 0; i < 6; ++i)
+      text[random.below(text.size())] = alphabet[random.below(alphabet.size())];
+    try {
+      for (const MeasuredTable& table : read(text, "imb_uniband").tables)
+        CHECK(!table.points.empty());
+      ++readable;
+    } catch (const InputError& error) {
+      CHECK(error.what() == Contains("job.out"));
+    }
+  }
+  CHECK(readable > 100);
+}
+
+}  // namespace
+}  // namespace weft

@@ -1,0 +1,111 @@
+#include "validation/advice.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <functional>
+
+#include "models/cluster_params.hpp"
+#include "sim/parallel.hpp"
+#include "validation/fit/facet.hpp"
+#include "validation/tuning.hpp"
+
+namespace weft {
+namespace {
+
+constexpr int most_pairs = 8;
+/// Each size that is tried stands for this many of a real run's.
+constexpr double sizes_stood_for = 4;
+/// A parameter is worth naming if its uncertainty would fall to this share or less.
+constexpr double narrowed = 0.85;
+constexpr std::size_t most_keys = 4;
+
+std::vector<Measurement> candidates(const Platform& platform) {
+  std::vector<Measurement> result;
+  const auto offer = [&](const std::string& name, int nodes, int per_node, MapBy map_by) {
+    if (nodes > platform.nodes() || per_node > platform.cores_per_node()) return;
+    Measurement& added =
+        result.emplace_back(Measurement{.benchmark = Benchmark::load(name, {}),
+                                        .shape = {nodes, per_node, nodes * per_node, map_by}});
+    for (const Bytes size : {8_B, 256_B, 4_KiB, 64_KiB, 2_MiB}) {
+      if (nodes * per_node <= 4 || size <= 64_KiB) added.points.push_back({size, 1});
+    }
+  };
+  const HostParams& host = platform.params().host;
+  for (const char* name : {"osu_latency", "osu_bw"}) {
+    offer(name, 2, 1, MapBy::core);
+    offer(name, 1, 2, MapBy::core);
+    if (host.sockets > 1 && host.cores_per_socket > 1) offer(name, 1, 2, MapBy::socket);
+  }
+  offer("osu_bibw", 2, 1, MapBy::core);
+  offer("osu_mbw_mr", 2, std::clamp(platform.cores_per_node(), 2, most_pairs), MapBy::core);
+  offer("osu_allreduce", 1, std::clamp(platform.cores_per_node(), 2, 4), MapBy::core);
+  return result;
+}
+
+/// In Open MPI's words.
+std::string command_for(const Measurement& measurement) {
+  const JobShape& shape = measurement.shape;
+  const std::string mapping = shape.nodes > 1 ? fmt::format("ppr:{}:node", shape.per_node)
+                                              : std::string(name_of(shape.map_by));
+  return fmt::format("mpirun -np {} --map-by {} --bind-to core {}", shape.ranks, mapping,
+                     measurement.benchmark.name());
+}
+
+/// The posterior as it would be after `candidate` had been measured and found as predicted.
+fit::NormalEquations foresee(const Platform& platform, Measurement candidate,
+                             const fit::Solution& solution) {
+  const Tuning tuning(platform, {std::move(candidate)});
+  const fit::Problem problem = tuning.problem(1);
+  const fit::Vector& x = solution.best.x;
+  fit::NormalEquations posterior = solution.posterior;
+  std::vector<bool> likely(x.size());
+  for (std::size_t i = 0; i < problem.observations.size(); ++i) {
+    const double residual = problem.residual(x, i);
+    fit::Facet facet(problem, i, x, residual, likely);
+    facet.shift(-residual);
+    posterior.add(facet.slopes(fit::Multiples(x)), 0,
+                  sizes_stood_for * solution.observation_weight);
+    likely.assign(x.size(), false);
+    facet.mark_unknowns(likely);
+  }
+  return posterior;
+}
+
+std::vector<std::string> keys_narrowed(const std::vector<Tunable>& tunables,
+                                       const fit::Vector& before, const fit::Vector& after) {
+  std::vector<std::pair<double, std::string>> shares;
+  for (std::size_t j = 0; j < tunables.size(); ++j) {
+    if (after[j] <= narrowed * before[j])
+      shares.emplace_back(after[j] / before[j], tunables[j].key);
+  }
+  std::ranges::sort(shares);
+  shares.resize(std::min(shares.size(), most_keys));
+  std::vector<std::string> keys;
+  keys.reserve(shares.size());
+  for (auto& share : shares) keys.push_back(std::move(share.second));
+  return keys;
+}
+
+}  // namespace
+
+std::optional<Advice> advise(const Platform& platform, const std::vector<Measurement>& done,
+                             const fit::Solution& solution, int jobs) {
+  std::vector<Measurement> open = candidates(platform);
+  std::erase_if(open, [&](const Measurement& candidate) {
+    return std::ranges::count(done, candidate.label(), &Measurement::label) > 0;
+  });
+  if (open.empty()) return std::nullopt;
+
+  std::vector<fit::NormalEquations> after(open.size(), solution.posterior);
+  parallel_for(open.size(), jobs,
+               [&](std::size_t k) { after[k] = foresee(platform, open[k], solution); });
+  const auto best = std::ranges::max_element(after, {}, &fit::NormalEquations::information);
+  Measurement& chosen = open[static_cast<std::size_t>(best - after.begin())];
+  chosen.points.clear();
+  return Advice{
+      chosen, command_for(chosen),
+      keys_narrowed(platform.tunables(), solution.posterior.deviations(), best->deviations())};
+}
+
+}  // namespace weft

@@ -1,0 +1,188 @@
+#include "validation/case.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "input/documents.hpp"
+#include "input/files.hpp"
+#include "input/text.hpp"
+#include "validation/read/read.hpp"
+#include "validation/runs.hpp"
+
+namespace weft {
+namespace {
+
+constexpr std::int64_t most_ranks = MeasuredTable::most_ranks;
+
+using ClassTolerances = std::array<std::optional<double>, error_class_names.size()>;
+
+int count_in(const Yaml& value) {
+  const std::int64_t count = parse_integer(value.text(), value.where());
+  if (count < 1) value.refuse("expected a count of at least 1");
+  if (count > most_ranks)
+    value.refuse(fmt::format("{} is past the limit of {}", count, most_ranks));
+  return static_cast<int>(count);
+}
+
+JobShape shape_in(const Yaml& entry) {
+  JobShape shape{.nodes = count_in(entry.require("nodes")),
+                 .per_node = count_in(entry.require("per_node"))};
+  const std::int64_t slots = std::int64_t{shape.nodes} * shape.per_node;
+  if (slots > most_ranks) {
+    entry.refuse(fmt::format("{} ranks is past the limit of {}", slots, most_ranks));
+  }
+  const Yaml ranks = entry.find("ranks");
+  shape.ranks = ranks ? count_in(ranks) : static_cast<int>(slots);
+  if (shape.ranks > slots) ranks.refuse("there are more ranks than nodes x per_node");
+  if (const Yaml map_by = entry.find("map_by")) {
+    shape.map_by = static_cast<MapBy>(map_by.choice({"core", "socket", "node"}));
+  }
+  return shape;
+}
+
+std::vector<Yaml> one_or_many(const Yaml& value) {
+  return value.is_list() ? value.items() : std::vector{value};
+}
+
+void take_points(const Yaml& points, Measurement& measurement) {
+  std::set<Bytes> sizes;
+  for (const auto& [key, figures, where] : points.entries()) {
+    const Bytes size = parse_size(key, where);
+    if (!sizes.insert(size).second) {
+      throw InputError(where, fmt::format("{} is given twice; write repeats as a list, such as "
+                                          "{}: [1.2, 1.3]",
+                                          to_text(size), key));
+    }
+    const std::vector<Yaml> repeats = one_or_many(figures);
+    measurement.runs = std::max(measurement.runs, static_cast<int>(repeats.size()));
+    for (const Yaml& figure : repeats) {
+      const double value = parse_number(figure.text(), figure.where());
+      if (value > 0) {
+        measurement.points.push_back({size, value});
+      } else if (size > 0_B) {
+        figure.refuse(
+            fmt::format("expected a figure above 0, in {}", measurement.benchmark.unit()));
+      }
+    }
+  }
+  measurement.points = usable_points(std::move(measurement.points));
+}
+
+void take_files(const Yaml& files, Measurement& measurement, std::vector<std::string>& notices) {
+  const std::string& name = measurement.benchmark.name();
+  std::vector<MeasuredTable> repeats;
+  for (const Yaml& file : one_or_many(files)) {
+    Reading reading =
+        read_file(resolve_path(file.text(), file.where()), file.where(), measurement.benchmark);
+    notices.insert(notices.end(), reading.notices.begin(), reading.notices.end());
+    const std::size_t before = repeats.size();
+    std::set<std::string> others;
+    for (MeasuredTable& table : reading.tables) {
+      const int ranks = table.ranks.value_or(measurement.shape.ranks);
+      if (table.benchmark == name && ranks == measurement.shape.ranks) {
+        repeats.push_back(std::move(table));
+      } else if (others.size() < 8) {
+        others.insert(table.label());
+      }
+    }
+    if (repeats.size() > before) continue;
+    const std::string found = join({others.begin(), others.end()}, ", ");
+    file.refuse(fmt::format("{} has no table of {} on {} ranks; it has {}", file.text(), name,
+                            measurement.shape.ranks, found));
+  }
+  take_repeats(repeats, measurement, notices);
+}
+
+Measurement measurement_in(const Yaml& entry, std::vector<std::string>& notices) {
+  entry.allow_only({"benchmark", "nodes", "per_node", "ranks", "map_by", "use", "set", "tolerance",
+                    "points", "file"});
+  const Yaml benchmark = entry.require("benchmark");
+  Measurement measurement{.benchmark = Benchmark::load(benchmark.text(), benchmark.where()),
+                          .shape = shape_in(entry),
+                          .where = entry.where()};
+  if (const Yaml use = entry.find("use")) {
+    measurement.use = static_cast<Use>(use.choice({"fit", "predict"}));
+  }
+  if (const Yaml settings = entry.find("set")) {
+    for (const auto& setting : settings.entries()) {
+      const bool own = measurement.benchmark.has_parameter(setting.key);
+      (own ? measurement.parameters : measurement.settings).push_back({setting.key, setting.value});
+    }
+  }
+  if (const Yaml tolerance = entry.find("tolerance")) {
+    measurement.tolerance = parse_tolerance(tolerance);
+  }
+
+  const Yaml points = entry.find("points");
+  const Yaml files = entry.find("file");
+  if (static_cast<bool>(points) == static_cast<bool>(files)) {
+    entry.refuse(
+        "a measurement needs either 'points', such as {8: 1.2, 4KiB: 3.1}, or a 'file' "
+        "of benchmark output, and not both");
+  }
+  if (points) take_points(points, measurement);
+  if (files) take_files(files, measurement, notices);
+  if (measurement.points.empty()) entry.refuse("this measurement has no points");
+  return measurement;
+}
+
+ClassTolerances tolerances_in(const Yaml& value) {
+  ClassTolerances tolerances;
+  if (value.is_map()) value.allow_only({error_class_names.begin(), error_class_names.end()});
+  for (std::size_t i = 0; i < tolerances.size(); ++i) {
+    const Yaml own = value.is_map() ? value.find(error_class_names[i]) : value;
+    if (own) tolerances[i] = parse_tolerance(own);
+  }
+  return tolerances;
+}
+
+}  // namespace
+
+Case load_case(const std::string& name_or_path, const Location& named_at) {
+  const Yaml document = load_document(name_or_path, {"case"}, named_at);
+  document.allow_only(
+      {"format", "description", "about", "source", "tolerance", "platform", "measurements"});
+  Case result{.name = document_name(document), .platform = document.require("platform")};
+  if (const Yaml source = document.find("source")) result.source = source.text();
+
+  const ClassTolerances tolerances = tolerances_in(document.find("tolerance"));
+  const Yaml entries = document.require("measurements");
+  if (entries.items().empty()) entries.refuse("a case needs at least one measurement");
+  for (const Yaml& entry : entries.items()) {
+    Measurement& added = result.measurements.emplace_back(measurement_in(entry, result.notices));
+    if (!added.tolerance)
+      added.tolerance = tolerances[static_cast<std::size_t>(added.error_class())];
+  }
+  return result;
+}
+
+std::vector<std::string> builtin_cases() {
+  std::vector<std::string> names;
+  for (const Builtin& builtin : builtins()) {
+    if (builtin.kind == "case") names.emplace_back(builtin.name);
+  }
+  return names;
+}
+
+bool is_case(const std::string& name_or_path) {
+  if (name_or_path.ends_with(".yaml") || name_or_path.ends_with(".yml")) return true;
+  // A bare word that is no file is a built-in's name, or a try at one.
+  return name_or_path.find_first_of("./") == std::string::npos && !is_file(name_or_path);
+}
+
+double parse_tolerance(const Yaml& value) {
+  std::string_view text = value.text();
+  const bool percent = text.ends_with('%');
+  text = text.substr(0, text.find_last_not_of("% ") + 1);
+  const double number = parse_number(text, value.where());
+  if (number < 0) value.refuse("a tolerance cannot be negative");
+  if (!percent && number > 1) {
+    value.refuse(
+        fmt::format("a tolerance of {0} is ambiguous; write {0}% or {1:g}%", text, number * 100));
+  }
+  return percent ? number / 100 : number;
+}
+
+}  // namespace weft

@@ -1,0 +1,181 @@
+#include "validation/contradictions.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "input/documents.hpp"
+#include "input/text.hpp"
+#include "models/cluster_params.hpp"
+
+namespace weft {
+namespace {
+
+/// From here up, the time goes in moving bytes.
+constexpr Bytes plateau_size = 256_KiB;
+/// Up to here, it goes in latency.
+constexpr Bytes latency_size = 64_B;
+constexpr int most_ranks = 16;
+
+// As differences of log time.
+constexpr double measurement_error = 0.02;
+constexpr double well_short = 0.3;
+constexpr double fits = 0.15;
+constexpr double far_too_quick = 0.8;
+
+/// One point of a measurement, to be held against platforms.
+struct Witness {
+  const Measurement& measurement;
+  MeasuredPoint point;
+
+  /// log(predicted time / measured time); nothing if the platform cannot run it.
+  [[nodiscard]] std::optional<double> excess(const Platform& platform,
+                                             const JobShape& shape) const {
+    try {
+      return measurement.slowdown(
+          measurement.benchmark.predict(platform, shape, point.size, measurement.parameters),
+          point.value);
+    } catch (const InputError&) {
+      return std::nullopt;
+    }
+  }
+  [[nodiscard]] std::optional<double> excess(const Platform& platform) const {
+    return excess(platform, measurement.shape);
+  }
+
+  [[nodiscard]] std::string text() const {
+    return fmt::format("{}: {} shows {:g} {} at {}", measurement.where.text(), measurement.label(),
+                       point.value, measurement.benchmark.unit(), to_text(point.size));
+  }
+};
+
+/// The excess with every cost far below what is plausible, which leaves the link and the bus.
+double least_excess(const Witness& witness, Platform platform, double excess) {
+  for (const Tunable& tunable : platform.tunables()) {
+    if (tunable.threshold) continue;
+    const double reach = std::pow(tunable.spread, 4);
+    for (const double factor : {1 / reach, reach}) {
+      if (tunable.dimension == (factor > 1 ? Dimension::time : Dimension::rate)) continue;
+      const double value = std::clamp(tunable.value * factor, tunable.min, tunable.max);
+      try {
+        const Platform trial = platform.with_fitted({{tunable.key, value}});
+        // A tie is taken too: it may be one of two bottlenecks.
+        if (const auto left = witness.excess(trial); left && *left <= excess) {
+          platform = trial;
+          excess = *left;
+        }
+      } catch (const InputError&) {
+        continue;  // the value does not go with the others
+      }
+      if (excess < measurement_error) return excess;
+    }
+  }
+  return excess;
+}
+
+/// The slots and links that a cluster may have come up with in place of its own.
+std::vector<Setting> other_hardware(const Platform& platform) {
+  std::vector<Setting> settings;
+  const auto offer = [&](const char* key, std::string_view value) {
+    settings.push_back({key, Yaml::scalar(std::string(value))});
+  };
+  for (const Builtin& builtin : builtins()) {
+    if (builtin.kind == "bus") offer("nodes.bus", builtin.name);
+  }
+  if (platform.params().fabric.transport == Transport::infiniband) {
+    for (const char* generation : {"sdr", "ddr", "qdr", "fdr", "edr", "hdr", "ndr"}) {
+      for (const int lanes : {4, 1})
+        offer("network.link", fmt::format("{}-{}x", generation, lanes));
+    }
+  } else {
+    for (const double gigabits : {0.1, 1.0, 10.0, 25.0, 40.0, 50.0, 100.0, 200.0}) {
+      offer("network.link", fmt::format("{}Gb/s", gigabits));
+    }
+  }
+  return settings;
+}
+
+/// The changes of one part that would give the measured plateau, the closest first.
+std::vector<std::string> hardware_that_fits(const Witness& witness, const Platform& platform) {
+  constexpr std::size_t most_named = 4;
+  std::vector<std::pair<double, std::string>> found;
+  for (const Setting& setting : other_hardware(platform)) {
+    try {
+      const double miss = std::abs(witness.excess(platform.with({setting})).value_or(fits));
+      if (miss < fits) found.emplace_back(miss, setting.key + "=" + setting.value.text());
+    } catch (const InputError&) {
+      continue;  // the part does not go with the others
+    }
+  }
+  std::ranges::sort(found);
+  std::vector<std::string> names;
+  for (std::size_t i = 0; i < std::min(found.size(), most_named); ++i)
+    names.push_back(found[i].second);
+  return names;
+}
+
+std::string hardware_text(const Platform& platform) {
+  return fmt::format("the stated link ({}) and bus ({})",
+                     to_text(platform.params().fabric.link_rate),
+                     to_text(platform.params().host.bus.rate));
+}
+
+std::optional<std::string> too_fast(const Witness& plateau, const Platform& platform,
+                                    double excess) {
+  if (excess < measurement_error || least_excess(plateau, platform, excess) < measurement_error)
+    return {};
+  return fmt::format(
+      "{}, which is faster than {} can carry; check network.link, nodes.bus and the "
+      "number of adapters, and that the ranks were on different nodes",
+      plateau.text(), hardware_text(platform));
+}
+
+std::string too_slow(const Witness& plateau, const Platform& platform, double excess) {
+  std::string text = fmt::format("{}, which is {:.0f}% of the rate expected of {}", plateau.text(),
+                                 100 * std::exp(excess), hardware_text(platform));
+  const std::vector<std::string> fitting = hardware_that_fits(plateau, platform);
+  if (!fitting.empty()) text += "; it fits " + join(views_of(fitting), " or ");
+  return text + "; check the slot's width (lspci -vv) and the link's rate (ibstat, ethtool)";
+}
+
+std::optional<std::string> on_one_node(const Measurement& measurement, const Platform& platform) {
+  const Witness latency{measurement, measurement.points.front()};
+  if (measurement.is_rate() || latency.point.size > latency_size) return {};
+  const double apart = latency.excess(platform).value_or(0);
+  if (apart < far_too_quick) return {};
+  const int ranks = measurement.shape.ranks;
+  if (std::abs(latency.excess(platform, {1, ranks, ranks}).value_or(apart)) >= apart) return {};
+  return fmt::format(
+      "{}, which looks like shared memory and not the network; if the ranks were on "
+      "one node, say so with --nodes 1, or 'nodes: 1' in a case",
+      latency.text());
+}
+
+}  // namespace
+
+std::vector<std::string> contradictions(const Platform& platform,
+                                        const std::vector<Measurement>& measurements) {
+  std::vector<std::string> warnings;
+  std::optional<std::pair<Witness, double>> slow;
+  bool reaches_plateau = false;
+  for (const Measurement& measurement : measurements) {
+    if (measurement.shape.nodes < 2 || measurement.shape.ranks > most_ranks ||
+        measurement.is_collective() || !measurement.settings.empty()) {
+      continue;
+    }
+    if (auto warning = on_one_node(measurement, platform)) warnings.push_back(std::move(*warning));
+    const Witness plateau{measurement, measurement.points.back()};
+    if (plateau.point.size < plateau_size) continue;
+    const double excess = plateau.excess(platform).value_or(0);
+    if (auto warning = too_fast(plateau, platform, excess)) warnings.push_back(std::move(*warning));
+    // One curve that reaches the plateau clears the hardware, whatever holds the others back.
+    reaches_plateau |= excess > -well_short;
+    if (!slow || excess > slow->second) slow.emplace(plateau, excess);
+  }
+  if (slow && !reaches_plateau) warnings.push_back(too_slow(slow->first, platform, slow->second));
+  return warnings;
+}
+
+}  // namespace weft

@@ -1,0 +1,177 @@
+#include "validation/fit/atlas.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <set>
+#include <utility>
+
+#include "sim/parallel.hpp"
+
+namespace weft::fit {
+namespace {
+
+/// A facet that is this close to the simulator is right.
+constexpr double tolerance = 0.005;
+constexpr std::size_t most_facets = 10;
+/// One in this many new observations is differentiated first, to guide the next few.
+constexpr std::size_t scout_interval = 4;
+/// How far `explore` moves an unknown, in standard deviations of its prior.
+constexpr double reach = 2;
+
+/// The facets that do not contradict `residual`, lowered to meet it where they are a little above.
+/// The latest that passes through it is made exact. Empty if there is no such facet.
+std::vector<Facet> anchor(const std::vector<Facet>& facets, const Multiples& at, double residual) {
+  std::vector<Facet> result;
+  bool anchored = false;
+  for (auto facet = facets.rbegin(); facet != facets.rend(); ++facet) {
+    const double excess = facet->residual(at) - residual;
+    if (excess > tolerance) continue;
+    const bool first_through = !anchored && excess >= -tolerance;
+    result.push_back(*facet);
+    if (first_through || excess > 0) result.back().shift(-excess);
+    anchored = anchored || first_through;
+  }
+  if (!anchored) result.clear();
+  return result;
+}
+
+/// The far values worth trying, for each unknown that has next to no effect in `slopes`.
+Slopes far_moves(const Problem& problem, const Vector& x, const Slopes& slopes) {
+  Vector share(x.size());
+  for (const Slope& slope : slopes) share[slope.unknown] = std::abs(slope.value);
+  Slopes moves;
+  for (std::size_t j = 0; j < x.size(); ++j) {
+    const Unknown& unknown = problem.unknowns[j];
+    if (unknown.is_threshold() || share[j] > 0.05) continue;
+    const double way = unknown.slower > 0 ? 1 : -1;
+    const double far = way * (std::max(way * x[j], 0.0) + reach * unknown.spread);
+    moves.push_back({j, std::clamp(far, unknown.low, unknown.high)});
+  }
+  return moves;
+}
+
+}  // namespace
+
+Atlas::Atlas(const Problem& problem)
+    : problem_(&problem),
+      facets_(problem.observations.size()),
+      likely_(problem.observations.size(), std::vector<bool>(problem.unknowns.size())) {}
+
+void Atlas::add_facet(std::size_t observation, const Vector& x, double residual) {
+  std::vector<Facet>& facets = facets_[observation];
+  std::vector<bool>& likely = likely_[observation];
+  if (facets.size() == most_facets) facets.erase(facets.begin());
+  facets.emplace_back(*problem_, observation, x, residual, likely);
+  likely.assign(likely.size(), false);
+  facets.back().mark_unknowns(likely);
+}
+
+void Atlas::measure(const Trial& trial, const std::vector<std::size_t>& observations) {
+  std::vector<std::size_t> scouts;
+  std::vector<std::size_t> followers;
+  // Backwards, since the largest sizes take longest and should not be left to the end.
+  for (auto i = observations.rbegin(); i != observations.rend(); ++i) {
+    const bool guided = *i % scout_interval != 0 && facets_[*i].empty();
+    (guided ? followers : scouts).push_back(*i);
+  }
+  const auto differentiate = [&](const std::vector<std::size_t>& which) {
+    parallel_for(which.size(), problem_->jobs,
+                 [&](std::size_t k) { add_facet(which[k], trial.x, trial.residuals[which[k]]); });
+  };
+  differentiate(scouts);
+  for (const std::size_t i : followers) likely_[i] = likely_[i - i % scout_interval];
+  differentiate(followers);
+}
+
+Surrogate Atlas::surrogate_at(const Trial& centre) {
+  const Multiples at(centre.x);
+  std::vector<std::vector<Facet>> anchored;
+  std::vector<std::size_t> missing;
+  for (std::size_t i = 0; i < facets_.size(); ++i) {
+    anchored.push_back(anchor(facets_[i], at, centre.residuals[i]));
+    if (anchored.back().empty()) missing.push_back(i);
+  }
+  measure(centre, missing);
+  for (const std::size_t i : missing) {
+    anchored[i] = anchor(facets_[i], at, centre.residuals[i]);
+    // A model that cannot run here has no facet that passes through it.
+    if (anchored[i].empty()) anchored[i].push_back(facets_[i].back());
+  }
+  return {*problem_, std::move(anchored)};
+}
+
+void Atlas::learn_from(const Trial& actual, const Trial& expected) {
+  std::vector<std::size_t> slower;
+  for (std::size_t i = 0; i < facets_.size(); ++i) {
+    if (actual.residuals[i] > expected.residuals[i] + 2 * tolerance) slower.push_back(i);
+  }
+  measure(actual, slower);
+}
+
+void Atlas::probe(std::size_t observation, const Trial& centre, const Slopes& moves,
+                  Slopes& found) {
+  if (moves.empty()) return;
+  Vector x = centre.x;
+  for (const Slope& move : moves) x[move.unknown] = move.value;
+  const double actual = problem_->residual(x, observation);
+  const Multiples at(x);
+  const auto explains = [&](const Facet& facet) {
+    return std::abs(facet.residual(at) - actual) < 4 * tolerance;
+  };
+  if (actual < centre.residuals[observation] + 4 * tolerance) return;
+  if (moves.size() > 1) {
+    if (std::ranges::any_of(facets_[observation], explains)) return;
+    const auto middle = moves.begin() + static_cast<std::ptrdiff_t>(moves.size() / 2);
+    probe(observation, centre, {moves.begin(), middle}, found);
+    probe(observation, centre, {middle, moves.end()}, found);
+    return;
+  }
+  if (std::ranges::none_of(facets_[observation], explains)) add_facet(observation, x, actual);
+  found.push_back(moves.front());
+}
+
+std::vector<Vector> Atlas::explore(const Trial& centre, const std::vector<std::size_t>& too_fast) {
+  const Multiples at(centre.x);
+  std::vector<Slopes> found(too_fast.size());
+  parallel_for(too_fast.size(), problem_->jobs, [&](std::size_t k) {
+    const std::size_t i = too_fast[k];
+    const auto nearest = std::ranges::min_element(facets_[i], {}, [&](const Facet& facet) {
+      return std::abs(facet.residual(at) - centre.residuals[i]);
+    });
+    probe(i, centre, far_moves(*problem_, centre.x, nearest->slopes(at)), found[k]);
+  });
+  std::set<Vector> places;
+  for (const Slopes& moves : found) {
+    for (const Slope& move : moves) {
+      Vector x = centre.x;
+      x[move.unknown] = move.value;
+      places.insert(std::move(x));
+    }
+  }
+  return {places.begin(), places.end()};
+}
+
+std::vector<Slopes> Atlas::refresh(const Trial& centre) {
+  const Multiples at(centre.x);
+  std::vector<std::size_t> all(facets_.size());
+  std::iota(all.begin(), all.end(), 0);
+  measure(centre, all);
+  std::vector<Slopes> slopes;
+  for (const std::size_t i : all) {
+    Facet fresh = std::move(facets_[i].back());
+    facets_[i].pop_back();
+    std::erase_if(facets_[i], [&](const Facet& facet) {
+      return facet.residual(at) > centre.residuals[i] - tolerance;
+    });
+    slopes.push_back(fresh.slopes(at));
+    facets_[i].push_back(std::move(fresh));
+  }
+  return slopes;
+}
+
+void Atlas::forget(std::size_t observation) {
+  facets_[observation].clear();
+}
+
+}  // namespace weft::fit

@@ -1,0 +1,68 @@
+#include "validation/fit/objective.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "validation/statistics.hpp"
+
+namespace weft::fit {
+namespace {
+
+constexpr double degrees_of_freedom = 4;
+/// No model of a real machine is trusted more closely than this, however well it happens to fit.
+constexpr double least_noise = 0.02;
+/// A threshold is usually a library's documented default, so it moves only on clear evidence: odds
+/// of e^6, about 400 to 1.
+constexpr double threshold_reluctance = 6;
+
+double noise_in(Vector residuals) {
+  for (double& residual : residuals) residual = std::abs(residual);
+  return std::max(least_noise, robust_deviation(std::move(residuals)));
+}
+
+}  // namespace
+
+Objective::Objective(const Problem& problem, const Vector& residuals)
+    : problem_(&problem), noise_(noise_in(residuals)) {}
+
+void Objective::narrow_to(const Vector& residuals) {
+  noise_ = std::min(noise_, noise_in(residuals));
+}
+
+double Objective::variance(std::size_t observation) const {
+  const double repeats = problem_->observations[observation].noise;
+  return noise_ * noise_ + repeats * repeats;
+}
+
+double Objective::operator()(const Trial& trial) const {
+  double sum = 0;
+  for (std::size_t i = 0; i < trial.residuals.size(); ++i) {
+    const double squared = trial.residuals[i] * trial.residuals[i] / variance(i);
+    sum += (degrees_of_freedom + 1) / 2 * std::log1p(squared / degrees_of_freedom);
+  }
+  for (std::size_t j = 0; j < trial.x.size(); ++j) {
+    const Unknown& unknown = problem_->unknowns[j];
+    const double distance = trial.x[j] / unknown.spread;
+    sum += distance * distance / 2;
+    if (unknown.is_threshold() && trial.x[j] != 0) sum += threshold_reluctance;
+  }
+  return sum;
+}
+
+NormalEquations Objective::linearise(const Trial& trial, const std::vector<Slopes>& slopes,
+                                     double worth) const {
+  NormalEquations equations(trial.x.size());
+  for (std::size_t i = 0; i < slopes.size(); ++i) {
+    const double residual = trial.residuals[i];
+    const double weight =
+        (degrees_of_freedom + 1) / (degrees_of_freedom * variance(i) + residual * residual);
+    equations.add(slopes[i], residual, worth * weight);
+  }
+  for (std::size_t j = 0; j < trial.x.size(); ++j) {
+    const double spread = problem_->unknowns[j].spread;
+    equations.add({{j, 1}}, trial.x[j], 1 / (spread * spread));
+  }
+  return equations;
+}
+
+}  // namespace weft::fit

@@ -1,0 +1,218 @@
+#include "validation/fit/solve.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <utility>
+
+#include "sim/parallel.hpp"
+#include "sim/random.hpp"
+#include "validation/fit/atlas.hpp"
+#include "validation/fit/objective.hpp"
+
+namespace weft::fit {
+namespace {
+
+// The search is bounded by counts and never by the clock, so that it always ends in the same place.
+constexpr int long_descent = 16;
+constexpr int short_descent = 5;
+constexpr int most_rounds = 3;
+constexpr int most_leaps = 3;
+constexpr std::size_t random_starts = 24;
+
+/// Of a step, in log space: a factor of 2.7.
+constexpr double widest_radius = 1;
+constexpr double narrowest_radius = 0.02;
+/// Gains in the objective, which is a log probability, that are worth a step and a fresh descent.
+constexpr double worth_a_step = 0.2;
+constexpr double worth_a_descent = 1.5;
+
+Trial simulate(const Problem& problem, Vector x) {
+  const std::size_t count = problem.observations.size();
+  Trial trial{std::move(x), Vector(count)};
+  parallel_for(count, problem.jobs, [&](std::size_t from_end) {
+    const std::size_t i = count - 1 - from_end;
+    trial.residuals[i] = problem.residual(trial.x, i);
+  });
+  return trial;
+}
+
+double distance(const Vector& a, const Vector& b) {
+  double longest = 0;
+  for (std::size_t j = 0; j < a.size(); ++j) longest = std::max(longest, std::abs(a[j] - b[j]));
+  return longest;
+}
+
+/// How much of an independent observation each one is worth. Where the model is wrong it is wrong
+/// at neighbouring sizes alike, and counting those separately would overstate what is known.
+double independence(const Problem& problem, const Vector& residuals, double noise) {
+  const auto clipped = [&](std::size_t i) {
+    return std::clamp(residuals[i], -2 * noise, 2 * noise);
+  };
+  double products = 0;
+  double squares = 0;
+  for (std::size_t i = 0; i < residuals.size(); ++i) {
+    squares += clipped(i) * clipped(i);
+    if (i > 0 && problem.observations[i].curve == problem.observations[i - 1].curve) {
+      products += clipped(i) * clipped(i - 1);
+    }
+  }
+  const double correlation = squares > 0 ? std::clamp(products / squares, 0.0, 0.8) : 0;
+  return (1 - correlation) / (1 + correlation);
+}
+
+class Search {
+ public:
+  explicit Search(const Problem& problem)
+      : problem_(problem),
+        best_(simulate(problem, Vector(problem.unknowns.size()))),
+        objective_(problem, best_.residuals),
+        atlas_(problem) {}
+
+  Solution run() {
+    settle();
+    for (int round = 0; round < most_rounds; ++round) {
+      const bool switched = move_thresholds();
+      const bool leapt = (round == 0 || switched) && leap();
+      if (!switched && !leapt) break;
+      settle();
+    }
+    atlas_.refresh(best_);
+    settle();
+    const double noise = objective_.noise();
+    const double worth = independence(problem_, best_.residuals, noise);
+    return {best_, objective_.linearise(best_, atlas_.refresh(best_), worth),
+            worth / (noise * noise), brackets_};
+  }
+
+ private:
+  /// A trust-region descent: minimise the surrogate, try the result, and learn from any surprise.
+  Trial descend(Trial here, Atlas& atlas, int steps) const {
+    double radius = widest_radius;
+    for (int step = 0; step < steps && radius > narrowest_radius; ++step) {
+      const Surrogate surrogate = atlas.surrogate_at(here);
+      const Trial expected = surrogate.minimise(objective_, here.x, radius);
+      const double promised = objective_(surrogate.predict(here.x)) - objective_(expected);
+      if (promised < worth_a_step) break;
+      Trial actual = simulate(problem_, expected.x);
+      const double gained = objective_(here) - objective_(actual);
+      const double length = distance(here.x, actual.x);
+      if (gained < promised / 4) radius = length / 2;
+      if (gained > promised / 2) radius = std::min(widest_radius, 2 * radius);
+      if (gained > 0) {
+        here = std::move(actual);
+      } else {
+        atlas.learn_from(actual, expected);
+      }
+    }
+    return here;
+  }
+
+  /// Descends until the estimate of the noise stops falling.
+  void settle() {
+    for (double before = HUGE_VAL; objective_.noise() < 0.8 * before;) {
+      before = objective_.noise();
+      best_ = descend(best_, atlas_, long_descent);
+      objective_.narrow_to(best_.residuals);
+    }
+  }
+
+  bool adopt_if_better(Trial trial) {
+    if (objective_(trial) > objective_(best_) - worth_a_step) return false;
+    best_ = std::move(trial);
+    return true;
+  }
+
+  /// Looks for a better valley, in which some other resource is the bottleneck.
+  bool leap() {
+    std::vector<std::size_t> too_fast;
+    for (std::size_t i = 0; i < best_.residuals.size(); ++i) {
+      if (best_.residuals[i] < -objective_.noise()) too_fast.push_back(i);
+    }
+    std::vector<Vector> starts = atlas_.explore(best_, too_fast);
+    for (std::size_t k = 0; k < random_starts; ++k) starts.push_back(random_start(k));
+
+    bool improved = false;
+    for (int attempt = 0; attempt < most_leaps; ++attempt) {
+      const Surrogate surrogate = atlas_.surrogate_at(best_);
+      std::vector<Trial> ends(starts.size());
+      parallel_for(starts.size(), problem_.jobs, [&](std::size_t k) {
+        ends[k] = surrogate.minimise(objective_, starts[k], HUGE_VAL);
+      });
+      const auto lowest = std::ranges::min_element(ends, {}, std::cref(objective_));
+      if (objective_(*lowest) > objective_(best_) - worth_a_descent) break;
+      improved |= adopt_if_better(descend(simulate(problem_, lowest->x), atlas_, short_descent));
+      starts.erase(starts.begin() + (lowest - ends.begin()));
+    }
+    return improved;
+  }
+
+  [[nodiscard]] Vector random_start(std::size_t index) const {
+    Random random(1, index);
+    Vector x = best_.x;
+    for (std::size_t j = 0; j < x.size(); ++j) {
+      const Unknown& unknown = problem_.unknowns[j];
+      const double move = (2 * random.uniform() - 1) * 1.5 * unknown.spread;
+      if (!unknown.is_threshold()) x[j] = std::clamp(x[j] + move, unknown.low, unknown.high);
+    }
+    return x;
+  }
+
+  bool move_thresholds() {
+    bool moved = false;
+    for (std::size_t j = 0; j < problem_.unknowns.size(); ++j) {
+      if (!problem_.unknowns[j].is_threshold()) continue;
+      const ThresholdScan scan(problem_, best_, j);
+      moved |= move_threshold(scan, scan.choice_of(best_.x[j]));
+      brackets_[j] = scan.bracket(scan.choice_of(best_.x[j]));
+    }
+    return moved;
+  }
+
+  /// The costs were fitted round the present choice, so a rival is judged only after a refit.
+  bool move_threshold(const ThresholdScan& scan, std::size_t present) {
+    double to_beat = objective_(best_) - worth_a_descent;
+    std::optional<std::pair<Vector, Atlas>> winner;
+    for (const std::size_t choice : rivals(scan, present)) {
+      const Trial& trial = scan.trials()[choice];
+      Atlas atlas = atlas_;
+      for (const std::size_t i : scan.differences(present, choice)) atlas.forget(i);
+      Trial refitted = atlas.surrogate_at(trial).minimise(objective_, trial.x, widest_radius);
+      if (objective_(refitted) >= to_beat) continue;
+      to_beat = objective_(refitted);
+      winner.emplace(std::move(refitted.x), std::move(atlas));
+    }
+    if (!winner) return false;
+    auto& [x, atlas] = *winner;
+    if (!adopt_if_better(descend(simulate(problem_, x), atlas, short_descent))) return false;
+    atlas_ = std::move(atlas);
+    return true;
+  }
+
+  /// The neighbouring intervals, the catalogue's value and whichever choice fits best as it is.
+  [[nodiscard]] std::set<std::size_t> rivals(const ThresholdScan& scan, std::size_t present) const {
+    const auto& trials = scan.trials();
+    const auto lowest = std::ranges::min_element(trials, {}, std::cref(objective_));
+    std::set<std::size_t> result{static_cast<std::size_t>(lowest - trials.begin()),
+                                 scan.choice_of(0)};
+    for (const int way : {-1, 1}) {
+      if (const auto neighbour = scan.next_distinct(present, way)) result.insert(*neighbour);
+    }
+    result.erase(present);
+    return result;
+  }
+
+  const Problem& problem_;
+  Trial best_;
+  Objective objective_;
+  Atlas atlas_;
+  std::map<std::size_t, Bracket> brackets_;
+};
+
+}  // namespace
+
+Solution solve(const Problem& problem) {
+  return Search(problem).run();
+}
+
+}  // namespace weft::fit

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "scenarios/benchmark.hpp"
+#include "validation/measured_point.hpp"
+
+namespace weft {
+
+enum class Use : std::uint8_t { fit, predict };
+
+/// How far a measurement is from what the platform was fitted to. Errors are reported by class.
+enum class ErrorClass : std::uint8_t { fit, load, collective, what_if };
+inline constexpr std::array error_classes{ErrorClass::fit, ErrorClass::load, ErrorClass::collective,
+                                          ErrorClass::what_if};
+inline constexpr std::array<std::string_view, 4> error_class_names{"fit", "load", "collective",
+                                                                   "what-if"};
+
+/// One curve from a real machine, and how it was run.
+struct Measurement {
+  Benchmark benchmark;
+  JobShape shape;
+  Use use = Use::fit;
+  /// What differed from the platform in this run.
+  std::vector<Setting> settings;
+  /// What differed from the benchmark's defaults, such as its window.
+  std::vector<Setting> parameters;
+  std::vector<MeasuredPoint> points;
+  int runs = 1;
+  /// The median error that it may have.
+  std::optional<double> tolerance;
+  Location where;
+
+  /// `platform` has had `settings` applied.
+  [[nodiscard]] double predict(const Platform& platform, Bytes size) const;
+  [[nodiscard]] bool is_rate() const;
+  [[nodiscard]] bool is_collective() const;
+  [[nodiscard]] ErrorClass error_class() const;
+  /// log(time at `value` / time at `reference`), for two figures in the benchmark's unit.
+  [[nodiscard]] double slowdown(double value, double reference) const;
+  /// Such as "osu_bw on 2 x 1" or "osu_latency on 1 x 2 by socket, with network.link=qdr-4x".
+  [[nodiscard]] std::string label() const;
+};
+
+std::string_view name_of(Use use);
+std::string_view name_of(ErrorClass error_class);
+std::string_view name_of(MapBy map_by);
+
+}  // namespace weft

@@ -1,0 +1,240 @@
+#include "validation/read/cells.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <charconv>
+#include <cmath>
+
+#include "input/quantity.hpp"
+#include "input/text.hpp"
+
+namespace weft::reading {
+namespace {
+
+constexpr std::string_view spaces = " \t";
+constexpr std::string_view digits = "0123456789";
+/// What spreadsheets put between thousands, other than a point or a comma.
+constexpr std::array<std::string_view, 5> plain_separators{" ", "'", "_", "\u00a0", "\u202f"};
+
+bool is_digit(char c) {
+  return c >= '0' && c <= '9';
+}
+
+/// Whether `whole` is digits in threes, such as "12,345".
+bool is_grouped(std::string_view whole, char separator) {
+  const std::size_t first = whole.find(separator);
+  if (first == 0 || first > 3 || whole[0] == '0' || (whole.size() - first) % 4 != 0) return false;
+  for (std::size_t i = 0; i < whole.size(); ++i) {
+    if (i % 4 == first % 4 ? whole[i] != separator : !is_digit(whole[i])) return false;
+  }
+  return true;
+}
+
+/// The cell as a number whose decimal mark is `mark`, if it is one.
+std::optional<double> number_in(std::string_view cell, char mark) {
+  std::string text(cell.substr(cell.starts_with('+') ? 1 : 0));
+  for (const std::string_view separator : plain_separators) {
+    for (auto at = text.find(separator); at != std::string::npos; at = text.find(separator, at)) {
+      text.replace(at, separator.size(), 1, mark == '.' ? ',' : '.');
+    }
+  }
+  const char other = mark == '.' ? ',' : '.';
+  if (const auto last = text.rfind(other); last != std::string::npos) {
+    const std::string_view whole = std::string_view(text).substr(0, text.find(mark));
+    if (last >= whole.size() || !is_grouped(whole, other)) return std::nullopt;
+    std::erase(text, other);
+  }
+  std::ranges::replace(text, mark, '.');
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(value)) {
+    return std::nullopt;
+  }
+  return value;
+}
+
+char decimal_mark(const std::vector<Row>& rows, std::size_t column, const std::string& file,
+                  bool commas_likely) {
+  const Row* doubtful = nullptr;
+  for (const Row& row : rows) {
+    const std::string_view cell = row.cells[column];
+    const auto with_point = number_in(cell, '.');
+    const auto with_comma = number_in(cell, ',');
+    if (with_point.has_value() != with_comma.has_value()) return with_point ? '.' : ',';
+    const bool has_comma = cell.find(',') != std::string_view::npos;
+    if (!doubtful && with_point != with_comma && (has_comma || commas_likely)) doubtful = &row;
+  }
+  if (!doubtful) return '.';
+  const std::string_view cell = doubtful->cells[column];
+  throw InputError(
+      {file, doubtful->line},
+      fmt::format("'{}' is ambiguous: it may be {} or {}; save the figures with two or "
+                  "four decimals",
+                  cell, number_in(cell, '.').value_or(0), number_in(cell, ',').value_or(0)));
+}
+
+std::optional<Scale> time_scale(std::string_view term) {
+  static constexpr std::array<std::pair<std::string_view, double>, 16> names{{{"us", 1},
+                                                                              {"usec", 1},
+                                                                              {"usecs", 1},
+                                                                              {"microseconds", 1},
+                                                                              {"ns", 1e-3},
+                                                                              {"nsec", 1e-3},
+                                                                              {"nsecs", 1e-3},
+                                                                              {"nanoseconds", 1e-3},
+                                                                              {"ms", 1e3},
+                                                                              {"msec", 1e3},
+                                                                              {"msecs", 1e3},
+                                                                              {"milliseconds", 1e3},
+                                                                              {"s", 1e6},
+                                                                              {"sec", 1e6},
+                                                                              {"secs", 1e6},
+                                                                              {"seconds", 1e6}}};
+  for (const auto& [name, factor] : names) {
+    if (term == name) return Scale{"us", factor};
+  }
+  return std::nullopt;
+}
+
+/// `word` is as written, since "Mb" and "MB" differ.
+std::optional<Scale> rate_scale(std::string_view word) {
+  const std::string lower = lowercase(word);
+  const std::size_t power = std::string_view("kmg").find(lower[0]) + 1;  // 0 if there is no prefix
+  const bool binary = power > 0 && lower.size() > 1 && lower[1] == 'i';
+  const std::size_t start = (power > 0 ? 1U : 0U) + (binary ? 1U : 0U);
+  const std::string_view rest = std::string_view(lower).substr(start);
+  // Those who write all in one case mean bytes by "mb/s", and bits by "mbps".
+  const bool one_case =
+      word == lower || std::ranges::none_of(word, [](unsigned char c) { return std::islower(c); });
+  bool bits = rest == "bit" || rest == "bits";
+  if (rest == "b" || rest == "bs") {
+    bits = !one_case && word[start] == 'b';
+  } else if (rest == "bps") {
+    bits = one_case || word[start] == 'b';
+  } else if (!bits && rest != "byte" && rest != "bytes") {
+    return std::nullopt;
+  }
+  const double bytes = std::pow(binary ? 1024 : 1000, static_cast<double>(power)) / (bits ? 8 : 1);
+  return Scale{"MB/s", bytes / 1e6};
+}
+
+Words runs_of_letters_and_digits(std::string_view text) {
+  const auto inside = [](unsigned char c) { return std::isalnum(c) != 0; };
+  Words runs;
+  for (auto at = text.begin(); (at = std::find_if(at, text.end(), inside)) != text.end();) {
+    const auto end = std::find_if_not(at, text.end(), inside);
+    runs.emplace_back(at, end);
+    at = end;
+  }
+  return runs;
+}
+
+}  // namespace
+
+Words words_of(std::string_view line) {
+  Words words;
+  for (std::size_t at = 0; (at = line.find_first_not_of(spaces, at)) != std::string_view::npos;) {
+    words.push_back(line.substr(at, line.find_first_of(spaces, at) - at));
+    at += words.back().size();
+  }
+  return words;
+}
+
+std::vector<std::string> terms_of(std::string_view text) {
+  std::vector<std::string> terms;
+  for (const std::string_view run : runs_of_letters_and_digits(text))
+    terms.push_back(lowercase(run));
+  return terms;
+}
+
+std::optional<int> count_after(std::string_view line, std::string_view marker) {
+  const std::size_t at = line.find(marker);
+  if (at == std::string_view::npos) return std::nullopt;
+  const std::string_view rest = trim(line.substr(at + marker.size()));
+  int count = 0;
+  const auto error = std::from_chars(rest.data(), rest.data() + rest.size(), count).ec;
+  // The bound keeps sums and products of two counts in range.
+  if (error != std::errc() || count < 1 || count > (1 << 24)) return std::nullopt;
+  return count;
+}
+
+bool is_numeric(std::string_view cell) {
+  return cell.find_first_of(digits) < 3 && (number_in(cell, '.') || number_in(cell, ','));
+}
+
+bool names_size(std::string_view heading) {
+  const std::vector<std::string> terms = terms_of(heading);
+  if (terms.empty() || terms.size() > 4 || scale_in(heading)) return false;
+  static constexpr std::array names{"size",   "sizes",   "bytes",      "nbytes",
+                                    "length", "msgsize", "messagesize"};
+  static constexpr std::array fillers{"message", "msg", "in", "b",  "byte",
+                                      "kb",      "kib", "mb", "mib"};
+  const auto among = [](const auto& known) {
+    return [&](const std::string& term) { return std::ranges::count(known, term) > 0; };
+  };
+  return std::ranges::any_of(terms, among(names)) &&
+         std::ranges::all_of(terms, [&](const std::string& term) {
+           return among(names)(term) || among(fillers)(term);
+         });
+}
+
+std::optional<Bytes> size_in(std::string_view cell, double unit) {
+  const std::size_t end = cell.find_last_of(digits) + 1;
+  const std::string suffix = lowercase(trim(cell.substr(end)));
+  if (const std::size_t power = std::string_view("kmg").find(suffix);
+      suffix.size() == 1 && power < 3) {
+    unit = std::pow(1024, static_cast<double>(power + 1));  // as the benchmarks' own flags count
+  } else if (!suffix.empty()) {
+    const auto named = find_unit(trim(cell.substr(end)));
+    if (!named || named->dimension != Dimension::size) return std::nullopt;
+    unit = named->factor;
+  }
+  // A size is whole, which settles what a point or a comma in it means.
+  for (const char mark : {'.', ','}) {
+    const double size = number_in(cell.substr(0, end), mark).value_or(-1) * unit;
+    const bool whole = std::abs(size - std::round(size)) < 1e-6;
+    if (whole && size >= 0 && size <= static_cast<double>(Bytes::limit().count())) {
+      return Bytes(std::llround(size));
+    }
+  }
+  return std::nullopt;
+}
+
+std::vector<double> read_column(const std::vector<Row>& rows, std::size_t column,
+                                const std::string& file, bool commas_likely) {
+  const char mark = decimal_mark(rows, column, file, commas_likely);
+  std::vector<double> values;
+  for (const Row& row : rows) {
+    const double value = number_in(row.cells[column], mark).value_or(-1);
+    if (value < 0) {
+      throw InputError({file, row.line}, fmt::format("expected a figure such as 12{}5, not {}",
+                                                     mark, in_quotes(row.cells[column])));
+    }
+    values.push_back(value);
+  }
+  return values;
+}
+
+std::optional<Scale> scale_in(std::string_view heading) {
+  for (const std::string_view micro : {"\u00b5s", "\u03bcs"}) {
+    if (heading.find(micro) != std::string_view::npos) return Scale{"us", 1};
+  }
+  const Words words = runs_of_letters_and_digits(heading);
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    const std::string word = lowercase(words[i]);
+    const std::string next = i + 1 < words.size() ? lowercase(words[i + 1]) : "";
+    const bool per_second = next == "s" || next == "sec" || next == "per";
+    if (per_second || word.ends_with("bps") || word.ends_with("bs")) {
+      if (auto rate = rate_scale(words[i])) return rate;
+    }
+    // "Messages/s" is no time.
+    const bool divides = words[i].data() != heading.data() && words[i].data()[-1] == '/';
+    if (auto time = time_scale(word); time && !divides) return time;
+  }
+  return std::nullopt;
+}
+
+}  // namespace weft::reading

@@ -1,0 +1,214 @@
+#include "validation/read/log.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "input/text.hpp"
+
+namespace weft::reading {
+namespace {
+
+/// After noise, a row that is more than this many times the last size is noise too.
+constexpr std::int64_t widest_gap = 16;
+
+/// Without what launchers and mail put before each line: "[1,0]<stdout>:", "[0] ", "0: ", "> ".
+std::string_view untagged(std::string_view line) {
+  line = trim(line);
+  while (line.starts_with('>')) line = trim(line.substr(1));
+  constexpr std::string_view stream = "<stdout>:";
+  if (const auto at = line.find(stream); at != std::string_view::npos) {
+    line = trim(line.substr(at + stream.size()));
+  }
+  const bool bracketed = line.starts_with('[');
+  const std::size_t end = line.find_first_not_of("0123456789", bracketed ? 1 : 0);
+  const bool tagged =
+      end != std::string_view::npos && end > 0 && line[end] == (bracketed ? ']' : ':');
+  return tagged ? trim(line.substr(end + 1)) : line;
+}
+
+bool names_columns(std::string_view line) {
+  const Words words = words_of(line.substr(line.starts_with("# ") ? 1 : 0));
+  if (words.size() < 2 || std::ranges::any_of(words, is_numeric)) return false;
+  if (names_size(words[0]) || words[0] == "#repetitions" || words[1] == "#bytes") {
+    return line.starts_with('#') || words[1] == "#bytes" || scale_in(line);
+  }
+  return line.starts_with("# Avg Latency") || line.starts_with("# Overall(");
+}
+
+/// The job whose ranks are on `hosts`, if they go in blocks or are dealt round.
+std::optional<JobShape> job_on(const Words& hosts) {
+  std::map<std::string_view, int> numbers;
+  std::vector<int> node_of;
+  for (const std::string_view host : hosts) {
+    node_of.push_back(numbers.try_emplace(host, numbers.size()).first->second);
+  }
+  const auto ranks = static_cast<int>(hosts.size());
+  const auto per_node = static_cast<int>(std::ranges::count(node_of, 0));
+  for (const MapBy map_by : {MapBy::core, MapBy::node}) {
+    const Placement placement({static_cast<int>(numbers.size()), per_node, ranks, map_by}, 1, 1);
+    int rank = 0;
+    const auto agrees = [&](int node) { return node == placement.node_of(rank++); };
+    if (ranks > 0 && std::ranges::all_of(node_of, agrees)) return placement.shape();
+  }
+  return std::nullopt;
+}
+
+std::size_t decimals(std::string_view cell) {
+  return cell.size() - std::min(cell.size(), cell.rfind('.'));
+}
+
+class Scanner {
+ public:
+  explicit Scanner(const std::string& file) : where_{file, 0} {}
+
+  Log scan(std::string_view text) && {
+    for (const std::string_view line : split(text, '\n')) {
+      ++where_.line;
+      const std::string_view content = untagged(line);
+      if (!content.empty() && !take_row(content)) take_text(content);
+    }
+    if (!text.ends_with('\n')) drop_row_cut_short();
+    return std::move(log_);
+  }
+
+ private:
+  void take_text(std::string_view line) {
+    adjacent_ = false;
+    if (const auto point = netpipe_progress(line, where_)) return take_progress(*point);
+    if (take_launch(line)) return;
+    std::optional<Heading> title = osu_title(line);
+    if (!title) title = imb_title(line);
+    if (title) return start(std::move(*title));
+    if (names_columns(line)) {
+      if (!awaiting_rows_) heading_ = {};
+      heading_.columns = line;
+      awaiting_rows_ = true;
+    } else if (heading_.suite == Suite::osu && line.starts_with("# Datatype")) {
+      awaiting_rows_ = true;  // OSU 7 can print a table for each type under one title
+    } else if (awaiting_rows_ && heading_.suite == Suite::osu) {
+      read_osu_line(line, heading_);
+    } else if (awaiting_rows_ && heading_.suite == Suite::imb) {
+      read_imb_line(line, heading_);
+    }
+  }
+
+  /// Reads the lines that describe a whole run: Intel MPI's list of ranks, and IMB's banner.
+  bool take_launch(std::string_view line) {
+    if (line.starts_with("MPI startup():")) {
+      const Words words = words_of(line);
+      if (words.size() < 5) return true;
+      if (words[2] == "Rank") hosts_.clear();
+      if (words[2] == std::to_string(hosts_.size()) && is_numeric(words[3]))
+        hosts_.push_back(words[4]);
+      job_.reset();
+      return true;
+    }
+    if (line.find("All processes entering MPI_Finalize") != std::string_view::npos) {
+      job_.reset();
+      imb_run_ = {};
+    }
+    if (line.starts_with('#')) read_imb_banner(line, imb_run_);
+    return false;
+  }
+
+  void start(Heading title) {
+    if (!hosts_.empty()) job_ = job_on(hosts_);
+    hosts_.clear();
+    heading_ = std::move(title);
+    heading_.table.job = job_;
+    if (heading_.suite == Suite::imb) {
+      heading_.table.parameters = imb_run_.parameters;
+      heading_.table.caveat = imb_run_.caveat;
+    } else {
+      job_.reset();  // each of OSU's tables is a run of its own
+    }
+    awaiting_rows_ = true;
+  }
+
+  void take_progress(MeasuredPoint point) {
+    auto& runs = log_.netpipe_runs;
+    if (runs.empty() || point.size < runs.back().points.back().size) {
+      runs.push_back({.benchmark = "netpipe", .unit = "us", .where = where_});
+    }
+    runs.back().points.push_back(point);
+  }
+
+  bool take_row(std::string_view line) {
+    Words words = words_of(line);
+    const auto text = std::ranges::find_if_not(words, is_numeric);
+    if (text == words.begin()) return false;
+    const std::string_view remark = text == words.end() ? "" : *text;
+    if (remark.starts_with("time-out") || remark.starts_with("out-of-mem") || remark == "Fail") {
+      note_missing(words.front(), remark.substr(0, remark.find_first_of(".;")));
+      return true;
+    }
+    words.erase(text, words.end());
+    const bool lone_figure = awaiting_rows_ && !heading_.has_sizes() && remark.empty();
+    if (!lone_figure && (words.size() < 2 || !size_in(words[0]))) return false;
+
+    Row row{std::move(words), where_.line};
+    if (awaiting_rows_ || log_.blocks.empty() || !continues(log_.blocks.back(), row)) {
+      open_block();
+    } else if (row.cells.size() < log_.blocks.back().rows.front().cells.size()) {
+      note_missing(row.cells.front(), "a row that is cut short");
+      return true;
+    }
+    log_.blocks.back().rows.push_back(std::move(row));
+    adjacent_ = true;
+    return true;
+  }
+
+  [[nodiscard]] bool continues(const Block& block, const Row& row) const {
+    if (!block.heading.has_sizes()) return false;
+    if (block.heading.columns.starts_with("Group")) return true;  // its first column is no size
+    const Bytes last = size_in(block.rows.back().cells[0]).value_or(0_B);
+    const Bytes size = size_in(row.cells[0]).value_or(0_B);
+    return size > last && (adjacent_ || size <= std::max(last, 1_B) * widest_gap);
+  }
+
+  void open_block() {
+    Heading heading = awaiting_rows_ ? heading_ : Heading{};
+    heading.table.where = where_;
+    log_.blocks.push_back({std::move(heading), {}});
+    awaiting_rows_ = false;
+  }
+
+  /// Says so once for each table.
+  void note_missing(std::string_view size, std::string_view cause) {
+    if (noted_block_ == log_.blocks.size()) return;
+    noted_block_ = log_.blocks.size();
+    log_.notices.push_back(
+        fmt::format("{}: leaving out {} bytes, and any like it: {}", where_.text(), size, cause));
+  }
+
+  /// A job that is killed can stop in the middle of a figure.
+  void drop_row_cut_short() {
+    if (log_.blocks.empty() || log_.blocks.back().heading.suite == Suite::unknown) return;
+    std::vector<Row>& rows = log_.blocks.back().rows;
+    if (rows.size() < 2 || rows.back().line != where_.line) return;
+    if (decimals(rows.back().cells.back()) >= decimals(rows[rows.size() - 2].cells.back())) return;
+    note_missing(rows.back().cells.front(), "a row that is cut short");
+    rows.pop_back();
+  }
+
+  Log log_;
+  Location where_;
+  Heading heading_;
+  bool awaiting_rows_ = false;  // `heading_` has no block yet
+  bool adjacent_ = false;       // the line before was a row
+  std::optional<std::size_t> noted_block_;
+
+  Words hosts_;
+  std::optional<JobShape> job_;
+  MeasuredTable imb_run_;
+};
+
+}  // namespace
+
+Log scan_log(std::string_view text, const std::string& file) {
+  return Scanner(file).scan(text);
+}
+
+}  // namespace weft::reading

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "validation/read/heading.hpp"
+
+namespace weft::reading {
+
+/// What a job log holds, once the noise is set aside.
+struct Log {
+  std::vector<Block> blocks;
+  /// What NetPIPE printed as it ran.
+  std::vector<MeasuredTable> netpipe_runs;
+  std::vector<std::string> notices;
+};
+
+/// The result refers to `text`.
+Log scan_log(std::string_view text, const std::string& file);
+
+}  // namespace weft::reading

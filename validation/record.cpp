@@ -1,0 +1,117 @@
+#include "validation/record.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "input/text.hpp"
+#include "sim/random.hpp"
+
+namespace weft {
+namespace {
+
+/// Shorter axes of the covariance are left out of the record.
+constexpr double least_change = 0.002;
+
+template <class... Values>
+Yaml formatted(fmt::format_string<Values...> format, Values&&... values) {
+  return Yaml::scalar(fmt::format(format, std::forward<Values>(values)...));
+}
+
+std::string digest_of(const Measurement& measurement) {
+  std::uint64_t digest = 0;
+  for (const MeasuredPoint& point : measurement.points) {
+    digest = scramble(digest + static_cast<std::uint64_t>(point.size.count()));
+    digest = scramble(digest + std::bit_cast<std::uint32_t>(static_cast<float>(point.value)));
+  }
+  return fmt::format("{:08x}", digest >> 32);
+}
+
+Yaml measurement_record(const Score& score) {
+  const Measurement& measurement = score.measurement;
+  return Yaml::map({
+      {"run", Yaml::scalar(measurement.label())},
+      {"sizes", formatted("{} from {} to {}", measurement.points.size(),
+                          to_text(measurement.points.front().size),
+                          to_text(measurement.points.back().size))},
+      {"repeats", formatted("{}", measurement.runs)},
+      {"median_error", formatted("{:.1f}%", 100 * summarise(score.errors()).median)},
+      {"digest", Yaml::scalar(digest_of(measurement))},
+  });
+}
+
+bool varies(const Estimate& estimate) {
+  return !estimate.prior.threshold && estimate.evidence != Evidence::none;
+}
+
+/// Each as one line of numbers, in the order of the uncertainties.
+Yaml directions_record(const Calibration& calibration) {
+  std::vector<Yaml> lines;
+  for (const std::vector<double>& direction : calibration.directions) {
+    if (std::ranges::max(direction) < least_change) continue;
+    std::vector<std::string> changes;
+    for (std::size_t j = 0; j < direction.size(); ++j) {
+      // Adding zero turns -0 into 0.
+      const double change = std::round(direction[j] * 1000) / 1000 + 0.0;
+      if (varies(calibration.estimates[j])) changes.push_back(fmt::format("{}", change));
+    }
+    lines.push_back(Yaml::scalar(join(views_of(changes), " ")));
+  }
+  return Yaml::list(std::move(lines));
+}
+
+}  // namespace
+
+Yaml calibration_record(const Calibration& calibration, const std::vector<Score>& scores,
+                        const std::string& source) {
+  std::vector<Yaml> measurements(scores.size());
+  std::ranges::transform(scores, measurements.begin(), measurement_record);
+  std::vector<Yaml::Entry> uncertainties;
+  std::vector<Yaml::Entry> thresholds;
+  std::vector<Yaml> unmeasured;
+  for (const Estimate& estimate : calibration.estimates) {
+    const std::string& key = estimate.prior.key;
+    if (varies(estimate)) {
+      uncertainties.push_back({key, formatted("{:.3f}", estimate.uncertainty() / estimate.value)});
+    } else if (estimate.evidence == Evidence::none) {
+      unmeasured.push_back(Yaml::scalar(key));
+    } else {
+      thresholds.push_back({key, Yaml::scalar(bracket_text(estimate))});
+    }
+  }
+  const double error = summarise(scores, ErrorClass::fit).value_or(ErrorSummary{}).median;
+  return Yaml::map({
+      {"source", Yaml::scalar(source)},
+      {"median_error", formatted("{:.1f}%", 100 * error)},
+      {"measurements", Yaml::list(std::move(measurements))},
+      {"thresholds", Yaml::map(std::move(thresholds))},
+      {"not_measured", Yaml::list(std::move(unmeasured))},
+      {"relative_uncertainty", Yaml::map(std::move(uncertainties))},
+      {"directions", directions_record(calibration)},
+  });
+}
+
+bool was_fitted_to(const Yaml& record, const Measurement& measurement) {
+  if (!record.is_map() || !record.find("measurements").is_list()) return false;
+  const std::string digest = digest_of(measurement);
+  return std::ranges::any_of(record.find("measurements").items(), [&](const Yaml& entry) {
+    return entry.is_map() && entry.find("digest").is_scalar() &&
+           entry.find("digest").text() == digest;
+  });
+}
+
+std::string bracket_text(const Estimate& estimate) {
+  const auto& below = estimate.size_below;
+  const auto& above = estimate.size_above;
+  if (below && above) {
+    const auto [low, high] = std::minmax(*below, *above);
+    if (low == high) return "at about " + to_text(low);
+    return fmt::format("between {} and {}", to_text(low), to_text(high));
+  }
+  if (below) return "above " + to_text(*below);
+  return above ? "below " + to_text(*above) : "";
+}
+
+}  // namespace weft

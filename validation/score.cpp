@@ -1,0 +1,62 @@
+#include "validation/score.hpp"
+
+#include <fmt/core.h>
+
+#include <atomic>
+#include <utility>
+
+#include "sim/parallel.hpp"
+#include "validation/statistics.hpp"
+
+namespace weft {
+
+std::vector<double> Score::errors() const {
+  std::vector<double> result;
+  result.reserve(predicted.size());
+  for (std::size_t i = 0; i < predicted.size(); ++i) {
+    result.push_back(relative_error(predicted[i], measurement.points[i].value));
+  }
+  return result;
+}
+
+std::vector<Score> score(const Platform& platform, const std::vector<Measurement>& measurements,
+                         int jobs, const std::function<void(double)>& progress) {
+  std::vector<Score> scores;
+  std::vector<Platform> platforms;
+  std::vector<std::pair<std::size_t, std::size_t>> runs;
+  for (const Measurement& measurement : measurements) {
+    for (std::size_t i = 0; i < measurement.points.size(); ++i) runs.emplace_back(scores.size(), i);
+    scores.push_back({measurement, std::vector<double>(measurement.points.size())});
+    platforms.push_back(platform.with(measurement.settings).for_job(measurement.shape.ranks));
+  }
+  std::atomic<std::size_t> done = 0;
+  parallel_for(runs.size(), jobs, [&](std::size_t run) {
+    const auto [curve, point] = runs[run];
+    const Measurement& measurement = measurements[curve];
+    try {
+      scores[curve].predicted[point] =
+          measurement.predict(platforms[curve], measurement.points[point].size);
+    } catch (const InputError& error) {
+      throw InputError(measurement.where,
+                       fmt::format("cannot simulate {}: {}", measurement.label(), error.what()));
+    }
+    if (progress) progress(static_cast<double>(++done) / static_cast<double>(runs.size()));
+  });
+  return scores;
+}
+
+ErrorSummary summarise(const std::vector<double>& errors) {
+  return {errors.size(), median(errors), quantile(errors, 0.9)};
+}
+
+std::optional<ErrorSummary> summarise(const std::vector<Score>& scores, ErrorClass error_class) {
+  std::vector<double> errors;
+  for (const Score& one : scores) {
+    if (one.measurement.error_class() != error_class) continue;
+    for (const double error : one.errors()) errors.push_back(error);
+  }
+  if (errors.empty()) return std::nullopt;
+  return summarise(errors);
+}
+
+}  // namespace weft

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "validation/fit/problem.hpp"
+#include "validation/measurement.hpp"
+
+namespace weft {
+
+/// A platform and its measurements, put as a least-squares problem.
+class Tuning {
+ public:
+  Tuning(const Platform& platform, std::vector<Measurement> measurements);
+
+  /// One for each unknown.
+  [[nodiscard]] const std::vector<Tunable>& tunables() const { return tunables_; }
+  /// Refers to this object. There is an observation for each point, in order.
+  [[nodiscard]] fit::Problem problem(int jobs) const;
+
+  /// The value of a tunable whose unknown is `x`.
+  [[nodiscard]] double value(std::size_t unknown, double x) const;
+  [[nodiscard]] Bytes size_of(std::size_t observation) const;
+
+ private:
+  struct Curve {
+    Measurement measurement;
+    Platform platform;
+    /// The unknowns that the measurement's own settings have not fixed or replaced.
+    std::vector<std::size_t> unknowns;
+  };
+  struct Place {
+    std::size_t curve;
+    MeasuredPoint point;
+  };
+
+  [[nodiscard]] double residual(const fit::Vector& x, std::size_t observation) const;
+
+  std::vector<Tunable> tunables_;
+  std::vector<Curve> curves_;
+  std::vector<Place> places_;
+};
+
+}  // namespace weft
