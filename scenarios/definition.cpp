@@ -16,15 +16,16 @@ constexpr std::size_t parameter_limit = 1000;
 
 const std::vector<Yaml>& items_of(const Yaml& list) {
   static const std::vector<Yaml> none;
-  return list ? list.items() : none;
+  return list && !list.is_blank() ? list.items() : none;
 }
 
 const std::vector<Yaml::Entry>& entries_of(const Yaml& map) {
   static const std::vector<Yaml::Entry> none;
-  if (map && map.entries().size() > parameter_limit) {
+  if (!map || map.is_blank()) return none;
+  if (map.entries().size() > parameter_limit) {
     map.refuse(fmt::format("this map passes the limit of {} entries", parameter_limit));
   }
-  return map ? map.entries() : none;
+  return map.entries();
 }
 
 MetricDefinition read_metric(const Yaml::Entry& entry) {

@@ -154,6 +154,8 @@ Step read_step(const Yaml& item) {
 }  // namespace
 
 std::vector<Step> read_steps(const Yaml& list) {
+  // A lone step needs no list round it.
+  if (!list.is_list() && !list.is_blank()) return {read_step(list)};
   std::vector<Step> steps;
   for (const Yaml& item : list.items()) steps.push_back(read_step(item));
   return steps;

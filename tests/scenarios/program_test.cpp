@@ -24,6 +24,7 @@ bool refused(const std::string& program, const std::string& words, const std::st
 
 TEST_CASE("repeat, if, let and break") {
   CHECK(time_of("{repeat: 4, as: i, do: [compute: i * 1us]}") == 6_us);
+  CHECK(time_of("{repeat: 2, do: {compute: 1us}}") == 2_us);
   CHECK(time_of("{repeat: 0, do: [compute: 1us]}") == Time());
   CHECK(time_of("{repeat: 3, as: i, do: [{repeat: i, do: [compute: 1us]}]}") == 3_us);
   CHECK(

@@ -34,7 +34,7 @@ std::vector<std::string> points(const std::string& keys, const TextSettings& set
 }
 
 TEST_CASE("any two counts of a shape give the third") {
-  CHECK(counts("") == Counts{8, 1, 8});
+  CHECK(counts("params:\nsweep:") == Counts{8, 1, 8});
   CHECK(counts("nodes: 3\nper_node: 4") == Counts{3, 4, 12});
   CHECK(counts("ranks: 13\nper_node: 2") == Counts{7, 2, 13});
   CHECK(counts("ranks: 15\nnodes: 4") == Counts{4, 4, 15});
