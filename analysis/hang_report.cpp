@@ -25,8 +25,8 @@ std::string section(const std::string& heading, std::size_t count,
 }
 
 std::span<const StuckThread> threads_of(const Hang& hang, int rank) {
-  const auto found = std::ranges::equal_range(hang.stuck, rank, {}, &StuckThread::rank);
-  return {found.begin(), found.end()};
+  return {std::ranges::lower_bound(hang.stuck, rank, {}, &StuckThread::rank),
+          std::ranges::upper_bound(hang.stuck, rank, {}, &StuckThread::rank)};
 }
 
 /// The thread through which the cycle's rank at `place` waits for the next.

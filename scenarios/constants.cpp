@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "scenarios/expression/local_scope.hpp"
 #include "scenarios/shape.hpp"
@@ -227,7 +228,7 @@ std::vector<ParameterValue> Constants::values() {
     if (!has_key(point_.swept, name)) values.push_back(value_of(name, false));
   }
   for (const Setting& setting : point_.swept) values.push_back(value_of(setting.key, true));
-  std::ranges::stable_partition(values, &ParameterValue::swept);
+  std::stable_partition(values.begin(), values.end(), std::mem_fn(&ParameterValue::swept));
   return values;
 }
 

@@ -82,9 +82,8 @@ void append_range(Bytes first, Bytes last, const Location& where, std::vector<By
 
 Yaml Point::find(const std::string& key) const {
   for (const auto* settings : {&overrides, &implied, &swept}) {
-    for (auto setting = settings->rbegin(); setting != settings->rend(); ++setting) {
-      if (setting->key == key) return setting->value;
-    }
+    const auto last = std::ranges::find(settings->rbegin(), settings->rend(), key, &Setting::key);
+    if (last != settings->rend()) return last->value;
   }
   return {};
 }

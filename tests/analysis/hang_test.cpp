@@ -4,6 +4,7 @@
 
 #include "analysis/hang_check.hpp"
 #include "analysis/hang_report.hpp"
+#include "tests/support/scratch.hpp"
 #include "tests/support/simulation.hpp"
 
 namespace weft {
@@ -34,18 +35,12 @@ Blame blame(const std::string& program, const std::string& rest = "",
   return blame_for(result.report.hang);
 }
 
-bool has(const std::string& text, const std::string& words) {
-  const bool found = text.find(words) != std::string::npos;
-  if (!found) MESSAGE(text);
-  return found;
-}
-
 TEST_CASE("a program that relies on buffering is unsafe even while it finishes") {
   const HangCheck found = check(job(send_first));
   CHECK_FALSE(found.safe());
   CHECK_FALSE(found.given.report.hung);
   CHECK(found.only_unbuffered);
-  CHECK(has(describe_check(found, ""), "relies on buffering. As given it finishes."));
+  CHECK(describe_check(found, "") == Has{"relies on buffering. As given it finishes."});
 }
 
 TEST_CASE("the search finds the first value that hangs, to the byte") {
@@ -76,8 +71,8 @@ TEST_CASE("the workaround covers the largest message, under the library's own na
   const HangCheck found = check(job(twice), {}, {{"size", "5000"}});
   REQUIRE(found.workarounds.size() == 1);
   CHECK(found.workarounds[0].needed == 10056_B);
-  CHECK(has(describe_check(found, ""),
-            "btl_vader_eager_limit (mpi.shm.eager_limit) from 4096 to 10056"));
+  CHECK(describe_check(found, "") ==
+        Has{"btl_vader_eager_limit (mpi.shm.eager_limit) from 4096 to 10056"});
   const HangCheck apart =
       check(job(send_first), {}, {{"size", "32KiB"}, {"nodes", "2"}, {"per_node", "1"}});
   REQUIRE(apart.workarounds.size() == 1);
@@ -99,7 +94,7 @@ TEST_CASE("a wrong tag is not mistaken for a need of buffering") {
       "{if: rank == 0, then: [send: {to: 1, size: 1MiB, tag: 1}], else: [recv: {from: 0, tag: 2}]}";
   const HangCheck found = check(job(wrong));
   CHECK(found.workarounds.empty());
-  CHECK(has(describe_check(found, ""), "calls do not match"));
+  CHECK(describe_check(found, "") == Has{"calls do not match"});
 }
 
 TEST_CASE("a report sets the cycle apart from the bystanders") {
@@ -107,10 +102,10 @@ TEST_CASE("a report sets the cycle apart from the bystanders") {
       describe_hang(simulate_text(job("{if: rank == 1 or rank == 3, then: [send: {to: 4 - rank, "
                                       "size: 1MiB}]},\n {if: rank < 5, then: [recv: {from: 1}]}"),
                                   {{"per_node", "7"}}));
-  CHECK(has(text, "Wait cycle (1 -> 3 -> 1):\n  rank 1 in send at test.yaml:5"));
-  CHECK(has(text, "outside that cycle:\n  ranks 0, 2, 4 in recv at test.yaml:6"));
-  CHECK(has(text, "1 MiB from rank 1 to rank 3 with tag 0, sent at test.yaml:5"));
-  CHECK(has(text, "Finished: ranks 5-6"));
+  CHECK(text == Has{"Wait cycle (1 -> 3 -> 1):\n  rank 1 in send at test.yaml:5"});
+  CHECK(text == Has{"outside that cycle:\n  ranks 0, 2, 4 in recv at test.yaml:6"});
+  CHECK(text == Has{"1 MiB from rank 1 to rank 3 with tag 0, sent at test.yaml:5"});
+  CHECK(text == Has{"Finished: ranks 5-6"});
 }
 
 TEST_CASE("a report on a thousand ranks fits a screen") {
@@ -121,7 +116,7 @@ TEST_CASE("a report on a thousand ranks fits a screen") {
                         {"per_node", "8"},
                         {"network.topology", "{kind: fat-tree, nodes_per_leaf: 16, uplinks: 4}"}}));
   CHECK(std::ranges::count(text, '\n') < 30);
-  CHECK(has(text, "and 992 more"));
+  CHECK(text == Has{"and 992 more"});
 }
 
 TEST_CASE("sets of numbers are written as ranges") {

@@ -3,12 +3,11 @@
 #include "cli/result_json.hpp"
 #include "cli/result_text.hpp"
 #include "cli/scenario_flags.hpp"
+#include "tests/support/scratch.hpp"
 #include "tests/support/simulation.hpp"
 
 namespace weft {
 namespace {
-
-using doctest::Contains;
 
 /// Each rank computes for `pause`; with `stuck`, rank 0 then waits for a message that never comes.
 std::vector<Result> results(const Arguments::Given& flags = {}) {
@@ -25,29 +24,25 @@ measured: [{if: not stuck, rate: 1.9GB/s, source: a log}])");
   return run_points(scenario, scenario.points(overrides_of(arguments)), arguments);
 }
 
-doctest::String shown(const std::string& text) {
-  return text.c_str();
-}
-
 TEST_CASE("JSON holds seconds and bytes, in the parameters too") {
   const std::vector<Result> both = results();
-  const auto healthy = shown(to_json(both[0]).compact());
-  CHECK(healthy == Contains(R"("params":{"pause":1.5e-06,"stuck":0,"size":4096})"));
-  CHECK(healthy == Contains(R"("status":"ok","time":1.5e-06,"messages":0)"));
-  CHECK(healthy == Contains(R"("cycle":[],"hang":null)"));
-  const auto hung = shown(to_json(both[1]).compact());
-  CHECK(hung == Contains(R"("status":"deadlock")"));
-  CHECK(hung == Contains(R"("receives":{"posted":1,"completed":0})"));
-  CHECK(hung == Contains(R"("call":"recv","file":"test.yaml","line":7)"));
+  const auto healthy = to_json(both[0]).compact();
+  CHECK(healthy == Has{R"("params":{"pause":1.5e-06,"stuck":0,"size":4096})"});
+  CHECK(healthy == Has{R"("status":"ok","time":1.5e-06,"messages":0)"});
+  CHECK(healthy == Has{R"("cycle":[],"hang":null)"});
+  const auto hung = to_json(both[1]).compact();
+  CHECK(hung == Has{R"("status":"deadlock")"});
+  CHECK(hung == Has{R"("receives":{"posted":1,"completed":0})"});
+  CHECK(hung == Has{R"("call":"recv","file":"test.yaml","line":7)"});
 }
 
 TEST_CASE("CSV has every column, and a table only those that say something") {
-  const auto csv = shown(sweep_table(results(), Format::csv));
-  CHECK(csv == Contains("pause,stuck,status,time,rate (MB/s),measured rate (MB/s),messages,"));
-  CHECK(csv == Contains("\n1.5e-06,0,ok,1.5e-06,2000"));
-  CHECK(csv == Contains("rnr_stalls"));
+  const auto csv = sweep_table(results(), Format::csv);
+  CHECK(csv == Has{"pause,stuck,status,time,rate (MB/s),measured rate (MB/s),messages,"});
+  CHECK(csv == Has{"\n1.5e-06,0,ok,1.5e-06,2000"});
+  CHECK(csv == Has{"rnr_stalls"});
   const std::string table = sweep_table(results(), Format::table);
-  CHECK(shown(table) == Contains("1.5 us      2000.00"));
+  CHECK(table == Has{"1.5 us      2000.00"});
   CHECK(table.find("rnr_stalls") == std::string::npos);
 }
 
@@ -58,8 +53,8 @@ TEST_CASE("flags override the scenario, and a single run is shown in full") {
                             {"--platform", {"ddr-lcc2"}}});
   REQUIRE(one.size() == 1);
   CHECK(heading_of("test", one) == "test on ddr-lcc2: 6 ranks on 3 nodes\n");
-  CHECK(shown(describe_run(one[0])) == Contains("measured rate    1900.00 MB/s (a log)"));
-  CHECK_THROWS_WITH(results({{"--nodes", {"9"}}}), Contains("--nodes: the job needs 9 nodes"));
+  CHECK(describe_run(one[0]) == Has{"measured rate    1900.00 MB/s (a log)"});
+  CHECK(refusal_of([] { results({{"--nodes", {"9"}}}); }) == Has{"--nodes: the job needs 9 nodes"});
 }
 
 }  // namespace

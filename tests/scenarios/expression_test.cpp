@@ -63,8 +63,9 @@ TEST_CASE("operators bind as in Python") {
                                                   {"1_000 + 0x10 + 1e3", 2016},
                                                   {"true + False", 1},
                                                   {"not -0.0", 1}};
-  for (const auto& [text, expected] : cases)
-    CHECK_MESSAGE(value(text) == expected, std::string(text));
+  for (const auto& example : cases) {
+    CHECK_MESSAGE(value(example.first) == example.second, std::string(example.first));
+  }
 }
 
 TEST_CASE("division rounds down, and the remainder has the divisor's sign") {

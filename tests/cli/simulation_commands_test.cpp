@@ -1,0 +1,66 @@
+#include <doctest/doctest.h>
+
+#include "input/yaml.hpp"
+#include "tests/support/scratch.hpp"
+
+namespace weft {
+namespace {
+
+constexpr const char* exchange = R"(format: 1
+about: Both ranks send first.
+platform: {extends: ddr-8x8, mpi: {library: openmpi-4.1}}
+nodes: 1
+per_node: 2
+sweep: {size: [8, 64KiB]}
+program:
+  - send: {to: 1 - rank, size: size}
+  - recv: {from: 1 - rank}
+)";
+
+Outcome on_exchange(const std::string& command) {
+  Scratch scratch;
+  scratch.write("exchange.yaml", exchange);
+  return scratch.run(command);
+}
+
+TEST_CASE("run prints every point and the hang, and exits with 3") {
+  const Outcome outcome = on_exchange("weft run exchange.yaml");
+  CHECK(outcome.status == 3);
+  CHECK(outcome.out == Has{"Both ranks send first.", "ok", "With size=64KiB:", "exchange.yaml:8"});
+  CHECK(on_exchange("weft run exchange.yaml --set size=8").status == 0);
+}
+
+TEST_CASE("a notice goes to standard error, once") {
+  const Outcome outcome =
+      Scratch().run("weft run imb_sendrecv --per-node 9 --set size=1:2 --format csv");
+  CHECK(outcome.err == "note: 9 ranks share the 8 cores of a node, so they take turns\n");
+  CHECK(outcome.out.starts_with("size,status,time,"));
+}
+
+TEST_CASE("check gives its verdict in JSON, and exits with 1 if the program is unsafe") {
+  const Outcome outcome = on_exchange("weft check exchange.yaml --vary size --format json");
+  CHECK(outcome.status == 1);
+  const Yaml verdict = Yaml::parse(outcome.out, "output");
+  CHECK(verdict.require("safe").text() == "false");
+  CHECK(verdict.require("hangs_from").text() == "4041");
+  CHECK(verdict.require("cycle").dump_line() == "[0, 1]");
+  CHECK(verdict.require("results").items().size() == 1);
+  CHECK(on_exchange("weft check osu_latency --set size=8").status == 0);
+  CHECK(on_exchange("weft check exchange.yaml --vary size=9:1").err == Has{"--vary", "backwards"});
+}
+
+TEST_CASE("bench runs the sizes asked for, and refuses what is not a benchmark") {
+  const Outcome outcome = Scratch().run("weft bench osu_bw --sizes 1KiB:2KiB,5 --format json");
+  const Yaml table = Yaml::parse(outcome.out, "output");
+  CHECK(table.require("unit").text() == "MB/s");
+  std::string sizes;
+  for (const Yaml& row : table.require("results").items())
+    sizes += row.require("size").text() + " ";
+  CHECK(sizes == "1024 2048 5 ");
+  const Outcome refused = on_exchange("weft bench exchange.yaml");
+  CHECK(refused.status == 2);
+  CHECK(refused.err == Has{"needs a 'size' parameter and a metric"});
+}
+
+}  // namespace
+}  // namespace weft
