@@ -2,6 +2,7 @@
 
 #include <array>
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -10,6 +11,8 @@
 #include "scenarios/step.hpp"
 
 namespace weft {
+
+struct CheckedTrace;
 
 /// The top-level keys of a scenario that a sweep or an override may also set.
 inline constexpr std::array<std::string_view, 7> job_keys = {
@@ -66,11 +69,13 @@ struct Definition {
   std::vector<Fields> requirements;
   std::vector<NamedFields> communicators;
   std::vector<Step> program;
+  std::shared_ptr<const CheckedTrace> trace;  // in place of a program
   std::vector<MetricDefinition> metrics;
   std::vector<Fields> measured;
   std::vector<FaultDefinition> faults;
 
  private:
+  void read_trace(const Yaml& path);
   void read_parameters();
   void read_sweep(const Yaml& sweep);
   void read_measured(const Yaml& list);

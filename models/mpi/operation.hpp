@@ -55,6 +55,8 @@ struct Operation {
   ReceiveArguments receive;
   /// Of a compute. On a wait it makes a test loop, with this much computing between the tests.
   Time duration;
+  /// A waitany returns by then, complete or not: the rank computes on another core meanwhile.
+  Time deadline = Time::never();
   CollectiveCall collective;
 };
 
@@ -63,6 +65,8 @@ struct CallStatus {
   Time now;
   /// After a test or waitany: whether a request was completed.
   bool done = false;
+  /// Of the call that opened the request that was completed last.
+  int line = 0;
   /// Of the last receive that the thread completed.
   int source = 0;
   int tag = 0;

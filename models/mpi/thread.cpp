@@ -141,9 +141,25 @@ void Thread::begin_poll() {
 
 void Thread::go_idle() {
   idle_ = true;
+  if (deadline_ && call_ == Call::waitany) deadline_->alarm.ring_by(deadline_->at);
   if (core_ == nullptr) return;
   const bool keeps_core = waiting() == Waiting::spin;
   core_->idle(seat_, keeps_core ? SharedCore::State::spinning : SharedCore::State::asleep);
+}
+
+void Thread::set_deadline(Time deadline) {
+  if (deadline_) {
+    deadline_->at = deadline;
+    deadline_->alarm.cancel();
+  } else if (deadline != Time::never()) {
+    deadline_ = std::make_unique<Deadline>(Deadline{deadline, {context_->events, *this}});
+  }
+}
+
+void Thread::reach_deadline() {
+  if (!idle_ || call_ != Call::waitany) return;
+  cpu_.spend(Delay::compute, std::max(deadline_->at, cpu_.now) - cpu_.now);
+  wake(cpu_.now, cpu_.trail);
 }
 
 void Thread::wake(Time when, Trail trail) {
@@ -228,6 +244,7 @@ void Thread::begin(const Operation& operation) {
     default:
       name_ = operation.request;
       test_interval_ = operation.duration;
+      set_deadline(operation.deadline);
       if (!satisfied()) begin_poll();
   }
   unlock();
@@ -317,6 +334,7 @@ void Thread::complete(Request& request, const Cpu& cpu) {
 }
 
 void Thread::retire(Request& request) {
+  status_.line = request.line;
   if (request.kind == Request::Kind::receive && !is_collective(request.envelope)) {
     status_.source = request.envelope.source;
     status_.tag = request.envelope.tag;
@@ -339,8 +357,10 @@ bool Thread::satisfied() const {
   switch (call_) {
     case Call::waitall:
       return open_ == 0;
-    case Call::wait:
-    case Call::waitany: {
+    case Call::waitany:
+      if (deadline_ && cpu_.now >= deadline_->at) return true;
+      [[fallthrough]];
+    case Call::wait: {
       const Named* same = named(name_);
       return same == nullptr || same->open == 0 || (call_ == Call::waitany && !same->done.empty());
     }

@@ -70,6 +70,8 @@ class Thread final : public Event, public RequestOwner {
   void compute();
   void begin_poll();
   void go_idle();
+  void set_deadline(Time deadline);
+  void reach_deadline();
   void begin(const Operation& operation);
   void finish_call();
   void next_round();
@@ -84,6 +86,12 @@ class Thread final : public Event, public RequestOwner {
   [[nodiscard]] bool satisfied() const;
   [[nodiscard]] Waiting waiting() const;
   [[nodiscard]] Named* named(int name) const;
+
+  /// Of a waitany. Few threads ever have one.
+  struct Deadline {
+    Time at;
+    Alarm<Thread, &Thread::reach_deadline> alarm;
+  };
 
   ThreadContext* context_ = nullptr;
   Cpu cpu_;
@@ -105,6 +113,7 @@ class Thread final : public Event, public RequestOwner {
   Time test_interval_;
   Time computing_;
   std::unique_ptr<Schedule> schedule_;
+  std::unique_ptr<Deadline> deadline_;
 
   int open_ = 0;
   int open_blocking_ = 0;
