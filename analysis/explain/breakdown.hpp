@@ -1,0 +1,101 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "scenarios/simulate.hpp"
+
+namespace weft {
+
+/// The names into which a critical path is split.
+enum class PathPart : std::uint8_t {
+  compute,
+  overhead,
+  copy,
+  reduction,
+  registration,
+  buffer_growth,
+  memory,
+  descheduled,
+  adapter,
+  bus,
+  wire,
+  queueing,
+  back_off,
+  handshake,
+  flow_control,
+};
+inline constexpr std::size_t path_part_count = 15;
+
+/// As in JSON: "buffer_growth".
+std::string_view name_of(PathPart part);
+/// For people: "growing the pool of pinned buffers".
+std::string_view meaning_of(PathPart part);
+
+/// The chain of delays that ends a run, summed by name.
+struct CriticalPath {
+  std::array<Time, path_part_count> parts{};
+
+  Time& operator[](PathPart part) { return parts.at(static_cast<std::size_t>(part)); }
+  Time operator[](PathPart part) const { return parts.at(static_cast<std::size_t>(part)); }
+  [[nodiscard]] Time total() const;
+  /// Of the total; 0 if that is 0.
+  [[nodiscard]] double share(PathPart part) const;
+  /// The parts that are not zero, the longest first.
+  [[nodiscard]] std::vector<PathPart> ranked() const;
+  /// All that is not the program's own computing.
+  [[nodiscard]] double communication_share() const;
+};
+
+enum class ResourceKind : std::uint8_t { cpu, memory, bus, adapter, link };
+std::string_view name_of(ResourceKind kind);
+
+struct Bottleneck {
+  ResourceKind kind = ResourceKind::cpu;
+  double share = 0;    // of the critical path
+  std::string detail;  // "the adapter's slot (pcie1-x8)"
+};
+
+/// How the messages of a range of sizes travelled.
+struct ProtocolUse {
+  bool on_node = false;
+  /// "eager", "eager, inline", "eager, zero-copy", "rendezvous by put" and so on.
+  std::string protocol;
+  bool rendezvous = false;
+  Bytes smallest;
+  Bytes largest;
+  std::int64_t messages = 0;
+};
+
+/// The algorithm that a collective's calls of a range of sizes ran.
+struct AlgorithmUse {
+  std::string collective;
+  std::string algorithm;
+  Bytes smallest;
+  Bytes largest;
+};
+
+/// Where the time of one run went.
+struct Breakdown {
+  Result result;
+  /// Adds up to `result.report.time`.
+  CriticalPath whole;
+  /// Only the stretches that the scenario times, so without a benchmark's warm-up.
+  std::optional<CriticalPath> timed;
+  Bottleneck bottleneck;  // of `path()`
+  std::vector<ProtocolUse> protocols;
+  std::vector<AlgorithmUse> algorithms;
+
+  [[nodiscard]] const CriticalPath& path() const { return timed ? *timed : whole; }
+};
+
+/// Takes the arguments of `simulate`, and runs it under an observer: once, or twice for a scenario
+/// with a timer. A run that hangs has no parts.
+Breakdown break_down(const Platform& platform, const Scenario& scenario, const Point& point,
+                     const JobOptions& options = {});
+
+}  // namespace weft
