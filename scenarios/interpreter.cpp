@@ -6,6 +6,7 @@
 #include <array>
 #include <tuple>
 
+#include "models/mpi/job_observer.hpp"
 #include "scenarios/constants.hpp"
 #include "sim/random.hpp"
 
@@ -115,6 +116,8 @@ class Interpreter::Thread final : public StepSource {
     } else {
       *slot =
           (*slot == unset ? 0 : *slot) + (kind == Kind::stop_timer ? now.count() : -now.count());
+      if (run_.observer_ != nullptr && frame_[Program::thread_slot] == 0)
+        run_.observer_->timer(rank(), kind != Kind::stop_timer, now);
     }
     return false;
   }

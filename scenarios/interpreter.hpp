@@ -12,6 +12,8 @@
 
 namespace weft {
 
+class JobObserver;
+
 /// Runs a Program as every thread of every rank, for one run.
 class Interpreter : public Workload {
  public:
@@ -25,6 +27,8 @@ class Interpreter : public Workload {
 
   /// Now and then `progress` is told how far a thread is through its outermost loop.
   void watch(std::function<void(double)> progress) { progress_ = std::move(progress); }
+  /// `observer`, if not null, is told when timers start and stop.
+  void report_timers_to(JobObserver* observer) { observer_ = observer; }
 
   [[nodiscard]] int ranks() const { return placement_.ranks(); }
   /// What a thread's timer has added up; nothing if it never ran.
@@ -55,6 +59,7 @@ class Interpreter : public Workload {
   std::vector<Split> splits_;
   std::vector<Slot> frames_;
   std::function<void(double)> progress_;
+  JobObserver* observer_ = nullptr;
   std::uint64_t calls_ = 0;
 };
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "models/cluster_params.hpp"
+#include "models/mpi/job_observer.hpp"
 #include "scenarios/metrics.hpp"
 #include "scenarios/shape.hpp"
 #include "sim/parallel.hpp"
@@ -79,6 +80,7 @@ Result run_point(const Platform& platform, const Definition& definition, const P
   // A mistake in a metric should not have to wait for the end of a long run.
   evaluate_metrics(definition, constants, compiler, {program, interpreter});
   interpreter.watch(progress);
+  interpreter.report_timers_to(job_observer(options.observer));
   result.report = run_workload(platform, result.shape, interpreter, options);
   for (std::string& notice : constants.unused_sweeps())
     result.report.notices.push_back(std::move(notice));

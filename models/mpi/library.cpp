@@ -1,6 +1,7 @@
 #include "models/mpi/library.hpp"
 
 #include "models/cluster_params.hpp"
+#include "models/mpi/job_observer.hpp"
 #include "models/mpi/shm_channel.hpp"
 #include "models/mpi/socket_channel.hpp"
 #include "models/mpi/verbs_channel.hpp"
@@ -101,7 +102,10 @@ void Library::flush(Connection& connection, Cpu& cpu) {
 
 void Library::emit(Packet& packet, Cpu& cpu) {
   if (!packet.loaded) load(packet, cpu);
-  packet.connection->channel->post(packet, cpu);
+  Channel* channel = packet.connection->channel;
+  channel->post(packet, cpu);
+  if (auto* watcher = job_observer(cpu.observer))
+    watcher->posted(packet, channel == shared_memory_.get(), cpu);
 }
 
 /// Fills the packet, then queues the message's next fragment or lets its send go.
@@ -127,6 +131,8 @@ void Library::load(Packet& packet, Cpu& cpu) {
 }
 
 void Library::arrived(Packet& packet) {
+  if (auto* watcher = job_observer(channel_context_.observer))
+    packet.trail = watcher->arrived(packet);
   process(packet.connection->to).inbox.push(packet);
   client_.attention(packet.connection->to, packet.trail);
 }

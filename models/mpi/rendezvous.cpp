@@ -6,6 +6,7 @@
 //
 // The receiver asks for a put or get in pieces, so that registering one overlaps moving another.
 
+#include "models/mpi/job_observer.hpp"
 #include "models/mpi/library.hpp"
 
 namespace weft {
@@ -27,6 +28,7 @@ Rendezvous variant_for(const Request& request) {
 
 void Library::request_to_send(Request& send, Cpu& cpu) {
   send.awaits_match = true;
+  if (auto* watcher = job_observer(cpu.observer)) watcher->rendezvous(send, variant_for(send));
   cpu.spend(Delay::overhead, protocol_of(send).rendezvous_overhead);
   if (variant_for(send) == Rendezvous::get) {
     send.connection->channel->expose(send.buffer, send.size, cpu);

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "models/cluster_params.hpp"
+#include "models/mpi/job_observer.hpp"
 
 namespace weft {
 namespace {
@@ -236,6 +237,8 @@ void Thread::begin(const Operation& operation) {
                           ? operation.collective.communicator->context
                           : 0;
       schedule_ = context_->planner.plan(operation.collective);
+      if (auto* watcher = job_observer(cpu_.observer))
+        watcher->collective(operation.collective, context_->planner);
       break;
     case Call::test:
       name_ = operation.request;

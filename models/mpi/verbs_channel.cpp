@@ -8,6 +8,7 @@
 #include "models/host/memory.hpp"
 #include "models/host/placement.hpp"
 #include "models/mpi/fault.hpp"
+#include "models/mpi/job_observer.hpp"
 #include "models/mpi/job_report.hpp"
 #include "models/mpi/pinned_memory.hpp"
 #include "models/mpi/request.hpp"
@@ -367,6 +368,7 @@ void VerbsChannel::return_credits(VerbsConnection& connection, Cpu& cpu) {
   update.loaded = true;
   cpu.spend(Delay::overhead, protocol().send_overhead);
   post(update, cpu);
+  if (auto* watcher = job_observer(cpu.observer)) watcher->posted(update, false, cpu);
 }
 
 void VerbsChannel::unload(Packet& packet, Buffer target, Cpu& cpu) {

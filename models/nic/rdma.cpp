@@ -158,6 +158,11 @@ void RdmaAdapters::launch(Port& port, QueuePair& pair) {
   note(observer_, burst.trail, Delay::bus, burst.at.head);
   const Time fetched = burst.at.tail;
   burst.at.tail = std::max(fetched, start + burst.payload / params_.stream_rate);
+  if (observer_ != nullptr && burst.at.tail - start > burst.size / fabric_->rate(burst.from)) {
+    // The link could go faster, so the train's tail waits for these and not for the wire.
+    note(observer_, burst.trail, burst.at.tail > fetched ? Delay::adapter : Delay::bus,
+         burst.at.tail);
+  }
   // Whichever takes longer, the adapter or the bus, is what later requests wait for.
   const Time own = std::max(burst.at.tail - fetched, burst.first ? params_.request_time : Time());
   port.limit = fetched - start < own + (start - events_.now()) ? Delay::adapter : Delay::bus;
