@@ -30,6 +30,7 @@ struct MemoryParams {
   Rate arrival_copy_rate;
   Rate bandwidth;
   Rate reduce_rate;
+  Time block_overhead;
   CoreToCore same_socket;
   CoreToCore cross_socket;
 };
@@ -43,6 +44,7 @@ struct KernelParams {
   Time time_slice;
   Time context_switch;
   Time wake_up;
+  Time noise_start;
   Time noise_interval;
   Time noise_duration;
 };

@@ -16,7 +16,7 @@ Time after(Interruptions::Pause pause, Time start, Time end) {
 Interruptions::Interruptions(const KernelParams& params, Random random, std::vector<Pause> pauses)
     : params_(params), random_(random), pauses_(std::move(pauses)) {
   std::ranges::sort(pauses_, std::greater(), &Pause::start);
-  if (params.noise_duration > Time()) draw_noise(Time());
+  if (params.noise_duration > Time()) draw_noise(params.noise_start);
 }
 
 void Interruptions::draw_noise(Time after) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "models/host/host_params.hpp"
@@ -17,6 +18,10 @@ class Interruptions {
   };
 
   Interruptions(const KernelParams& params, Random random, std::vector<Pause> pauses);
+
+  [[nodiscard]] Time next() const {
+    return pauses_.empty() ? noise_ : std::min(noise_, pauses_.back().start);
+  }
 
   /// When work that ran from `start` to `end` really ends. Never, after a pause that is for good.
   Time stretch(Time start, Time end);

@@ -48,11 +48,13 @@ void Memory::stream(Cpu& cpu, Delay delay, Bytes size, Rate cached_rate, double 
   const Bytes uncached = size.scaled(missed);
   cpu.spend(delay, (size - uncached) / cached_rate +
                        uncached / std::min(cached_rate, params_.uncached_copy_rate));
-  if (uncached == Bytes()) return;
+  if (uncached > Bytes()) await_channels(cpu, Delay::memory, start, uncached);
+}
+
+void Memory::await_channels(Cpu& cpu, Delay delay, Time start, Bytes size) {
   Resource& channels = sockets_[static_cast<std::size_t>(cpu.socket)].channels;
-  // Each byte is both read from memory and written back.
-  channels.book(start, uncached * 2 / params_.bandwidth);
-  if (channels.free_at() > cpu.now) cpu.spend(Delay::memory, channels.free_at() - cpu.now);
+  channels.book(start, size * 2 / params_.bandwidth);
+  if (channels.free_at() > cpu.now) cpu.spend(delay, channels.free_at() - cpu.now);
 }
 
 }  // namespace weft

@@ -26,6 +26,9 @@ class Memory {
   }
   void copy(Cpu& cpu, Bytes size, Buffer buffer) { copy(cpu, size, buffer, params_.copy_rate); }
 
+  /// Holds the core until memory has read and written back `size` bytes, asked for since `start`.
+  void await_channels(Cpu& cpu, Delay delay, Time start, Bytes size);
+
   [[nodiscard]] const MemoryParams& params() const { return params_; }
 
  private:

@@ -3,14 +3,16 @@
 #include <fmt/core.h>
 
 #include "models/cluster_params.hpp"
+#include "models/host/memory.hpp"
 #include "models/host/placement.hpp"
 #include "models/mpi/job_report.hpp"
 
 namespace weft {
 
-PinnedMemory::PinnedMemory(const ClusterParams& cluster, const Placement& placement)
+PinnedMemory::PinnedMemory(const ClusterParams& cluster, const Placement& placement, Memory& memory)
     : cluster_(cluster),
       placement_(placement),
+      memory_(memory),
       ranks_(static_cast<std::size_t>(placement.ranks())) {
   const VerbsParams& verbs = cluster.mpi.verbs;
   for (Rank& own : ranks_) {
@@ -29,8 +31,10 @@ void PinnedMemory::grow(Rank& own, Cpu& cpu) {
   const KernelParams& kernel = cluster_.host.kernel;
   const Bytes size = verbs.buffer * verbs.pool_step;
   own.pool += verbs.pool_step;
-  cpu.spend(Delay::buffer_growth,
-            kernel.page_fault * ceil_div(size, kernel.page) + registration_time(size));
+  const Time start = cpu.now;
+  cpu.spend(Delay::buffer_growth, kernel.page_fault * ceil_div(size, kernel.page));
+  memory_.await_channels(cpu, Delay::buffer_growth, start, size);
+  cpu.spend(Delay::buffer_growth, registration_time(size));
 }
 
 PinnedMemory::Registration& PinnedMemory::look_up(Rank& own, std::int32_t buffer) {
@@ -54,7 +58,9 @@ void PinnedMemory::expose(Buffer buffer, Bytes size, Cpu& cpu) {
   if (buffer.id != Buffer::fresh && cluster_.mpi.verbs.registration_cache > 0) {
     Registration& known = look_up(rank(cpu.rank), buffer.id);
     if (known.covered >= buffer.extent) return;
-    size = std::min(size, buffer.extent - known.covered);
+    // Which part a collective uses is not tracked, so all but a pipeline register the whole.
+    const Bytes rest = buffer.extent - known.covered;
+    size = size < cluster_.mpi.network.direct_fragment ? rest : std::min(size, rest);
     known.covered += size;
   }
   cpu.spend(Delay::registration, registration_time(size));

@@ -12,13 +12,14 @@ namespace weft {
 
 struct ClusterParams;
 struct JobReport;
+class Memory;
 class Placement;
 
 /// The memory that each rank has registered with its adapter: the library's pool of message
 /// buffers, which grows and never shrinks, and the cache of users' buffers.
 class PinnedMemory {
  public:
-  PinnedMemory(const ClusterParams& cluster, const Placement& placement);
+  PinnedMemory(const ClusterParams& cluster, const Placement& placement, Memory& memory);
 
   /// Takes buffers from the pool of `cpu`'s rank, and pays for growing it if it runs out.
   void acquire(Cpu& cpu, int count) {
@@ -59,6 +60,7 @@ class PinnedMemory {
 
   const ClusterParams& cluster_;
   const Placement& placement_;
+  Memory& memory_;
   std::vector<Rank> ranks_;
 };
 

@@ -34,25 +34,21 @@ void Thread::share(SharedCore& core) {
 
 void Thread::interrupt_by(Interruptions interruptions) {
   interruptions_ = std::make_unique<Interruptions>(std::move(interruptions));
+  next_interruption_ = interruptions_->next();
 }
 
 void Thread::fire() {
   if (const Time now = context_->events.now(); now > cpu_.now) {
     cpu_.spend(Delay::descheduled, now - cpu_.now);
   }
-  if (core_ == nullptr && !interruptions_ && !context_->locks) {
-    // Nothing can disturb it, so it runs ahead of the world for as long as its steps are private.
-    while (next_step_is_private() || catch_up()) {
-      if (!step()) return go_idle();
-    }
-    return;
-  }
-  while (core_ == nullptr || core_->claim(seat_)) {
-    if (interruptions_ && !wait_out(cpu_.now)) return;
-    const Time start = cpu_.now;
-    if (start == context_->events.now() && !step()) return go_idle();
-    if (interruptions_ && !wait_out(start)) return;
-    if (!catch_up()) return;
+  // With no other thread to mind, it runs ahead of the world for as long as its steps are private.
+  const bool alone = core_ == nullptr && !context_->locks;
+  for (Time start = cpu_.now;;) {
+    if (cpu_.now >= next_interruption_ && !wait_out(start)) return;
+    if (!(alone && next_step_is_private()) && !catch_up()) return;
+    if (core_ != nullptr && !core_->claim(seat_)) return;
+    start = cpu_.now;
+    if (!step()) return go_idle();
   }
 }
 
@@ -71,6 +67,7 @@ bool Thread::next_step_is_private() {
 /// Adds the interruptions since `start` to the clock. False if the thread will never run again.
 bool Thread::wait_out(Time start) {
   const Time end = interruptions_->stretch(start, cpu_.now);
+  next_interruption_ = interruptions_->next();
   if (end == Time::never()) {
     paused_ = true;
     if (core_ != nullptr) core_->idle(seat_, SharedCore::State::asleep);
@@ -275,6 +272,7 @@ void Thread::next_round() {
     } else if (action.kind == Action::Kind::receive) {
       receive({action.peer, tag, Bytes::limit(), action.target.id}, context, action.target.extent);
     } else {
+      cpu_.spend(Delay::overhead, memory.params().block_overhead * (action.pieces - 1));
       const bool reduces = action.kind == Action::Kind::reduce;
       const double missed =
           (memory.touch(cpu_, rank(), action.source) + memory.touch(cpu_, rank(), action.target)) /

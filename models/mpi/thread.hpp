@@ -123,6 +123,7 @@ class Thread final : public Event, public RequestOwner {
   int seat_ = 0;
   SharedCore* core_ = nullptr;
   std::unique_ptr<Interruptions> interruptions_;
+  Time next_interruption_ = Time::never();
   Time asleep_;
 };
 

@@ -105,7 +105,7 @@ VerbsChannel::VerbsChannel(const ChannelContext& context)
       context_(context),
       rails_(context.cluster.fabric.rails()),
       endpoints_(static_cast<std::size_t>(context.placement.ranks())),
-      pinned_(context.cluster, context.placement),
+      pinned_(context.cluster, context.placement, context.memory),
       adapters_({context.cluster, context.placement.nodes(),
                  std::min(params_.mtu, context.cluster.rdma.mtu), context.engine, context.events,
                  context.buses, *this, context.observer, context.seed}),

@@ -91,6 +91,11 @@ void declare_memory(Declarations& d, MemoryParams& memory) {
        "A socket's memory, reads and writes together, shared by its cores.", 1.5);
   rate(memory.reduce_rate, "nodes.memory.reduce_rate", "4GB/s",
        "One core adding two vectors within its cache, in bytes of result.", 2);
+  d.add(memory.block_overhead,
+        {.key = "nodes.memory.block_overhead",
+         .fallback = "40ns",
+         .max = "1ms",
+         .help = "Describing and finding each block that a collective packs or rotates."});
   declare_core_to_core(d, memory.same_socket, "same_socket", "the same socket", "70ns", "9GB/s");
   declare_core_to_core(d, memory.cross_socket, "cross_socket", "another socket", "180ns", "4GB/s");
 }
@@ -128,6 +133,7 @@ void declare_kernel(Declarations& d, KernelParams& kernel) {
        "Handing a core to another thread.");
   time(kernel.wake_up, "nodes.kernel.wake_up", "4us", "",
        "From an arrival until a thread that slept for it runs.");
+  time(kernel.noise_start, "nodes.noise.start", "0s", "", "Noise begins this long into a run.");
   time(kernel.noise_interval, "nodes.noise.interval", "10ms", "1us",
        "The mean gap between interruptions of a thread; gaps are exponential and seeded.");
   time(kernel.noise_duration, "nodes.noise.duration", "0s", "",
