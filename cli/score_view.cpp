@@ -17,7 +17,7 @@ std::string curve_text(const Score& score) {
   const std::vector<double> errors = score.errors();
   for (std::size_t i = 0; i < errors.size(); ++i) {
     const MeasuredPoint& point = measurement.points[i];
-    table.add({point.size, figure_cell(point.value), figure_cell(score.predicted[i]),
+    table.add({point.size, measured_cell(point.value), measured_cell(score.predicted[i]),
                percent_cell(errors[i])});
     measured.samples.push_back({point.size, point.value});
     predicted.samples.push_back({point.size, score.predicted[i]});
@@ -40,7 +40,7 @@ Cell percent_cell(double share) {
   return {share, fmt::format("{:.1f}%", 100 * share)};
 }
 
-Cell figure_cell(double value) {
+Cell measured_cell(double value) {
   return {value, fmt::format("{:.{}f}", value, value < 1 ? 3 : 2)};
 }
 

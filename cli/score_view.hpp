@@ -16,7 +16,7 @@ Option brief();
 /// 0.032, shown as "3.2%".
 Cell percent_cell(double share);
 /// A benchmark's figure, shown with the decimals that its tool prints.
-Cell figure_cell(double value);
+Cell measured_cell(double value);
 
 /// For each score, its predicted figures beside the measured, each point's error, and a plot.
 std::string curves_text(const std::vector<Score>& scores);

@@ -32,7 +32,7 @@ std::string as_csv(const std::vector<MeasuredTable>& tables) {
     ++number;
     for (const MeasuredPoint& point : table.points) {
       rows.add({number, table.benchmark, table.ranks ? Cell(*table.ranks) : Cell(), table.unit,
-                point.size, figure_cell(point.value)});
+                point.size, measured_cell(point.value)});
     }
   }
   return rows.csv();
@@ -43,7 +43,7 @@ std::string as_text(const std::vector<MeasuredTable>& tables) {
   for (const MeasuredTable& table : tables) {
     Table rows({"size", table.unit});
     for (const MeasuredPoint& point : table.points)
-      rows.add({point.size, figure_cell(point.value)});
+      rows.add({point.size, measured_cell(point.value)});
     text += fmt::format(
         "{}{}, at {}{}\n{}", text.empty() ? "" : "\n", table.label(), table.where.text(),
         Benchmark::is_builtin(table.benchmark) ? "" : " (not modelled)", rows.aligned());

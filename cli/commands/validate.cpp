@@ -70,7 +70,7 @@ std::string as_csv(const std::vector<Verdict>& verdicts) {
         table.add({verdict.name, run.label(), run.benchmark.name(), run.shape.nodes,
                    run.shape.per_node, text_cell(name_of(run.use)),
                    text_cell(name_of(run.error_class())), run.benchmark.unit(), run.points[i].size,
-                   figure_cell(run.points[i].value), figure_cell(one.predicted[i]),
+                   measured_cell(run.points[i].value), measured_cell(one.predicted[i]),
                    percent_cell(errors[i])});
       }
     }
