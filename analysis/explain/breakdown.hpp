@@ -60,6 +60,11 @@ struct Bottleneck {
   std::string detail;  // "the adapter's slot (pcie1-x8)"
 };
 
+/// The resource that holds the most of `path`. `platform` has had all its settings applied.
+Bottleneck bottleneck_of(const CriticalPath& path, const Platform& platform);
+/// The same for a resource that is known to be the limit.
+Bottleneck bottleneck_of(ResourceKind kind, const CriticalPath& path, const Platform& platform);
+
 /// How the messages of a range of sizes travelled.
 struct ProtocolUse {
   bool on_node = false;
@@ -69,6 +74,8 @@ struct ProtocolUse {
   Bytes smallest;
   Bytes largest;
   std::int64_t messages = 0;
+  /// The platform key of the limit that decides between eager and rendezvous for them.
+  std::string limit_key;
 };
 
 /// The algorithm that a collective's calls of a range of sizes ran.
@@ -77,6 +84,7 @@ struct AlgorithmUse {
   std::string algorithm;
   Bytes smallest;
   Bytes largest;
+  int ranks = 0;
 };
 
 /// Where the time of one run went.
@@ -89,8 +97,12 @@ struct Breakdown {
   Bottleneck bottleneck;  // of `path()`
   std::vector<ProtocolUse> protocols;
   std::vector<AlgorithmUse> algorithms;
+  /// By `on_node`: bit k is set if a message had more than 2^(k-1) bytes and at most 2^k.
+  std::array<std::uint64_t, 2> size_classes{};
 
   [[nodiscard]] const CriticalPath& path() const { return timed ? *timed : whole; }
+  /// Nothing if no message took that channel.
+  [[nodiscard]] std::optional<Bytes> largest_message(bool on_node) const;
 };
 
 /// Takes the arguments of `simulate`, and runs it under an observer: once, or twice for a scenario

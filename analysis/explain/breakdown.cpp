@@ -1,0 +1,176 @@
+#include "analysis/explain/breakdown.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "analysis/explain/census.hpp"
+#include "analysis/explain/platform_values.hpp"
+#include "models/cluster_params.hpp"
+
+namespace weft {
+namespace {
+
+struct PartFacts {
+  std::string_view name;
+  std::string_view meaning;
+  ResourceKind resource;
+};
+
+// A packet's round trip is mostly the adapters' latency, so the last two count as theirs.
+constexpr std::array<PartFacts, path_part_count> part_facts = {{
+    {"compute", "the program's own computing", ResourceKind::cpu},
+    {"overhead", "the library's and the kernel's work on a core", ResourceKind::cpu},
+    {"copy", "copying data on a core", ResourceKind::cpu},
+    {"reduction", "the arithmetic of reductions", ResourceKind::cpu},
+    {"registration", "registering the program's buffers with the adapter", ResourceKind::cpu},
+    {"buffer_growth", "growing the pool of pinned buffers", ResourceKind::memory},
+    {"memory", "waiting for memory, or for another core's cache", ResourceKind::memory},
+    {"descheduled", "waiting for a core, a wake-up or the library's lock", ResourceKind::cpu},
+    {"adapter", "passing through the adapters, or waiting for them", ResourceKind::adapter},
+    {"bus", "crossing the adapter's bus, or waiting for it", ResourceKind::bus},
+    {"wire", "crossing links and switches, or waiting for the node's link", ResourceKind::link},
+    {"queueing", "waiting behind other traffic in the fabric", ResourceKind::link},
+    {"back_off", "waiting to send again what was refused or lost", ResourceKind::adapter},
+    {"handshake", "the trips of requests to send and their answers", ResourceKind::adapter},
+    {"flow_control", "the trips of credits back to a stalled sender", ResourceKind::adapter},
+}};
+
+const PartFacts& facts_of(PathPart part) {
+  return part_facts.at(static_cast<std::size_t>(part));
+}
+
+double resource_share(ResourceKind kind, const CriticalPath& path, const Platform& platform) {
+  const bool tcp = platform.params().fabric.transport == Transport::tcp;
+  // With no time in an adapter the ranks share a node, and their handshakes cross its memory.
+  const bool on_node = path[PathPart::adapter] + path[PathPart::wire] == Time();
+  double share = 0;
+  for (const PathPart part : path.ranked()) {
+    ResourceKind resource = facts_of(part).resource;
+    if (part == PathPart::back_off && tcp) resource = ResourceKind::link;  // a switch dropped it
+    if (part == PathPart::handshake && on_node) resource = ResourceKind::memory;
+    if (resource == kind) share += path.share(part);
+  }
+  return share;
+}
+
+std::string resource_text(ResourceKind kind, const CriticalPath& path, const Platform& platform) {
+  const auto named = [&](const char* what, const char* key) {
+    const std::string value = value_text(platform, key);
+    return value.empty() ? what : fmt::format("{} ({})", what, value);
+  };
+  switch (kind) {
+    case ResourceKind::cpu:
+      return path.share(PathPart::compute) > 0.5 ? "the cores, with the program's own computing"
+                                                 : "the cores";
+    case ResourceKind::memory:
+      return "the node's memory";
+    case ResourceKind::bus:
+      return named("the adapter's bus", "nodes.bus");
+    case ResourceKind::adapter:
+      return named("the adapter", "network.adapter");
+    case ResourceKind::link:
+      break;
+  }
+  return named(path[PathPart::queueing] > path[PathPart::wire] ? "shared links" : "the link",
+               "network.link");
+}
+
+/// Trails end a few nanoseconds off their thread's clock where a model names a delay in advance.
+CriticalPath adding_up_to(Time total, CriticalPath path) {
+  const std::vector<PathPart> ranked = path.ranked();
+  if (total >= path.total()) path[PathPart::overhead] += total - path.total();
+  for (const PathPart part : ranked) path[part] -= std::min(path[part], path.total() - total);
+  return path;
+}
+
+}  // namespace
+
+std::string_view name_of(PathPart part) {
+  return facts_of(part).name;
+}
+
+std::string_view meaning_of(PathPart part) {
+  return facts_of(part).meaning;
+}
+
+std::string_view name_of(ResourceKind kind) {
+  return std::array{"cpu", "memory", "bus", "adapter", "link"}.at(static_cast<std::size_t>(kind));
+}
+
+Time CriticalPath::total() const {
+  return std::accumulate(parts.begin(), parts.end(), Time());
+}
+
+double CriticalPath::share(PathPart part) const {
+  return (*this)[part] == Time() ? 0 : ratio((*this)[part], total());
+}
+
+std::vector<PathPart> CriticalPath::ranked() const {
+  std::vector<PathPart> ranked;
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    if (parts.at(i) > Time()) ranked.push_back(static_cast<PathPart>(i));
+  }
+  std::ranges::stable_sort(ranked, [&](PathPart a, PathPart b) { return (*this)[a] > (*this)[b]; });
+  return ranked;
+}
+
+double CriticalPath::communication_share() const {
+  return total() == Time() ? 0 : 1 - share(PathPart::compute);
+}
+
+std::optional<Bytes> Breakdown::largest_message(bool on_node) const {
+  std::optional<Bytes> largest;
+  for (const ProtocolUse& use : protocols) {
+    if (use.on_node == on_node) largest = std::max(largest.value_or(Bytes()), use.largest);
+  }
+  return largest;
+}
+
+Bottleneck bottleneck_of(ResourceKind kind, const CriticalPath& path, const Platform& platform) {
+  return {kind, resource_share(kind, path, platform), resource_text(kind, path, platform)};
+}
+
+Bottleneck bottleneck_of(const CriticalPath& path, const Platform& platform) {
+  using enum ResourceKind;
+  const auto share = [&](ResourceKind kind) { return resource_share(kind, path, platform); };
+  return bottleneck_of(std::ranges::max({cpu, memory, bus, adapter, link}, {}, share), path,
+                       platform);
+}
+
+Breakdown break_down(const Platform& platform, const Scenario& scenario, const Point& point,
+                     const JobOptions& options) {
+  const auto run_under = [&](PathObserver& observer) {
+    JobOptions watched = options;
+    watched.observer = &observer;
+    return simulate(platform, scenario, point, watched);
+  };
+  CensusObserver census;
+  Breakdown breakdown{.result = run_under(census)};
+  const Platform applied =
+      platform.with(scenario.platform_settings(point)).for_job(breakdown.result.shape.ranks);
+  census.report(applied.params().mpi, breakdown);
+  if (breakdown.result.report.hung) return breakdown;
+
+  const auto path_again = [&](const std::vector<Stretch>& stretches) {
+    PathObserver observer = census.again(stretches);
+    run_under(observer);
+    const std::optional<CriticalPath> path = observer.path();
+    invariant(path.has_value(), "a run repeats itself exactly");
+    return path.value_or(CriticalPath());
+  };
+  const Time time = breakdown.result.report.time;
+  const std::optional<CriticalPath> whole = census.path();
+  breakdown.whole = adding_up_to(time, whole ? *whole : path_again({}));
+
+  const std::vector<Stretch> stretches = census.timed_stretches();
+  Time timed;
+  for (const Stretch& stretch : stretches) timed += stretch.end - stretch.start;
+  if (timed > Time() && timed < time.scaled(0.999))
+    breakdown.timed = adding_up_to(timed, path_again(stretches));
+  breakdown.bottleneck = bottleneck_of(breakdown.path(), applied);
+  return breakdown;
+}
+
+}  // namespace weft

@@ -1,0 +1,132 @@
+#include "analysis/explain/census.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "models/mpi/request.hpp"
+
+namespace weft {
+namespace {
+
+// These keep the memory of a long run bounded.
+constexpr std::size_t most_timed_ranks = 32;
+constexpr std::size_t most_stretches = 100'000;
+constexpr std::size_t most_distinct_calls = 4096;
+
+int size_class_of(Bytes size) {
+  const auto below = static_cast<std::uint64_t>(std::max<std::int64_t>(size.count() - 1, 0));
+  return static_cast<int>(std::bit_width(below));
+}
+
+}  // namespace
+
+void CensusObserver::count(bool on_node, Way way, bool blocking, Bytes size) {
+  Tally& tally = messages_[{on_node, way, blocking, size_class_of(size)}];
+  tally = {std::min(tally.smallest, size), std::max(tally.largest, size), tally.count + 1};
+}
+
+void CensusObserver::posted(const Packet& packet, bool on_node, const Cpu& cpu) {
+  PathObserver::posted(packet, on_node, cpu);
+  if (packet.kind != PacketKind::eager) return;
+  Way way = packet.is_inline ? Way::inlined : Way::copied;
+  if (packet.payload < packet.total) way = Way::fragmented;
+  if (packet.zero_copy) way = Way::zero_copy;
+  count(on_node, way, false, packet.total);
+}
+
+void CensusObserver::rendezvous(const Request& send, Rendezvous variant) {
+  constexpr std::array ways = {Way::put, Way::get, Way::by_copy};
+  count(send.on_node, ways.at(static_cast<std::size_t>(variant)), send.blocking, send.size);
+}
+
+void CensusObserver::collective(const CollectiveCall& call, CollectivePlanner& planner) {
+  if (call.rank != 0 || calls_seen_.size() == most_distinct_calls) return;
+  const int ranks =
+      call.communicator == nullptr ? 0 : static_cast<int>(call.communicator->members.size());
+  if (!calls_seen_.emplace(call.kind, call.algorithm, call.size.count(), ranks).second) return;
+  const AlgorithmUse use{name_of(call.kind), planner.describe(call), call.size, call.size, ranks};
+  const auto same = std::ranges::find_if(algorithms_, [&](const AlgorithmUse& other) {
+    return other.collective == use.collective && other.algorithm == use.algorithm;
+  });
+  if (same == algorithms_.end()) return algorithms_.push_back(use);
+  same->smallest = std::min(same->smallest, call.size);
+  same->largest = std::max(same->largest, call.size);
+}
+
+void CensusObserver::timer(int rank, bool starts, Time when) {
+  // The first ranks to start are often special, so those at the powers of two are added.
+  const bool sampled = timers_.size() < most_timed_ranks || timers_.contains(rank) ||
+                       std::has_single_bit(static_cast<unsigned>(rank) + 1);
+  if (!sampled || too_many_stretches_) return;
+  Timers& timers = timers_[rank];
+  if (starts) {
+    if (timers.running++ == 0) timers.stretches.push_back({when, when});
+    too_many_stretches_ = timers.stretches.size() > most_stretches;
+  } else if (timers.running > 0 && --timers.running == 0) {
+    timers.stretches.back().end = when;
+    timers.total += when - timers.stretches.back().start;
+  }
+}
+
+std::vector<Stretch> CensusObserver::timed_stretches() const {
+  const auto longest =
+      std::ranges::max_element(timers_, {}, [](const auto& entry) { return entry.second.total; });
+  if (too_many_stretches_ || longest == timers_.end() || longest->second.total == Time()) return {};
+  return longest->second.stretches;
+}
+
+ProtocolUse CensusObserver::describe(const Kind& kind, const Tally& tally, const MpiParams& mpi) {
+  constexpr std::array names = {"eager, inline",       "eager",
+                                "eager, in fragments", "eager, zero-copy",
+                                "rendezvous by copy",  "rendezvous by put",
+                                "rendezvous by get"};
+  const auto [on_node, way, blocking, size_class] = kind;
+  const ProtocolParams& protocol = on_node ? mpi.shm.protocol : mpi.network;
+  ProtocolUse use{.on_node = on_node,
+                  .protocol = names.at(static_cast<std::size_t>(way)),
+                  .rendezvous = way >= Way::by_copy,
+                  .smallest = tally.smallest,
+                  .largest = tally.largest,
+                  .messages = tally.count};
+  if (on_node && way > Way::by_copy) use.protocol = "rendezvous, single copy";
+
+  const bool two_limits = protocol.blocking_eager_limit > protocol.eager_limit;
+  const char* limit = "eager_limit";
+  if (use.rendezvous && tally.largest <= protocol.largest_eager(blocking)) {
+    use.protocol += ", for a long backlog";
+    limit = "overflow_limit";
+  } else if (use.rendezvous ? blocking && two_limits
+                            : tally.largest > protocol.largest_eager(false)) {
+    limit = "blocking_eager_limit";
+  }
+  use.limit_key = std::string(on_node ? "mpi.shm." : "mpi.") + limit;
+  return use;
+}
+
+void CensusObserver::report(const MpiParams& mpi, Breakdown& breakdown) const {
+  std::vector<ProtocolUse>& uses = breakdown.protocols;
+  for (const auto& [kind, tally] : messages_) {
+    const ProtocolUse use = describe(kind, tally, mpi);
+    breakdown.size_classes.at(static_cast<std::size_t>(use.on_node)) |= std::uint64_t{1}
+                                                                        << std::get<int>(kind);
+    const auto same = std::ranges::find_if(uses, [&](const ProtocolUse& other) {
+      return other.protocol == use.protocol && other.limit_key == use.limit_key;
+    });
+    if (same == uses.end()) {
+      uses.push_back(use);
+      continue;
+    }
+    same->smallest = std::min(same->smallest, use.smallest);
+    same->largest = std::max(same->largest, use.largest);
+    same->messages += use.messages;
+  }
+  std::ranges::stable_sort(uses, {}, [](const ProtocolUse& use) {
+    return std::pair(use.on_node, use.smallest.count());
+  });
+  breakdown.algorithms = algorithms_;
+  for (AlgorithmUse& use : breakdown.algorithms) {
+    if (use.ranks == 0) use.ranks = breakdown.result.shape.ranks;
+  }
+}
+
+}  // namespace weft

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <tuple>
+
+#include "analysis/explain/path_observer.hpp"
+
+namespace weft {
+
+/// Besides the critical path, notes which protocols and algorithms ran, and what was timed.
+class CensusObserver final : public PathObserver {
+ public:
+  void posted(const Packet& packet, bool on_node, const Cpu& cpu) override;
+  void rendezvous(const Request& send, Rendezvous variant) override;
+  void collective(const CollectiveCall& call, CollectivePlanner& planner) override;
+  void timer(int rank, bool starts, Time when) override;
+
+  /// Fills in the protocols, algorithms and size classes, once `breakdown` has its result.
+  void report(const MpiParams& mpi, Breakdown& breakdown) const;
+  /// Those of the rank, among a sample, whose timers ran longest. Empty if nothing was timed.
+  [[nodiscard]] std::vector<Stretch> timed_stretches() const;
+
+ private:
+  enum class Way : std::uint8_t { inlined, copied, fragmented, zero_copy, by_copy, put, get };
+  /// On the node, how, from a blocking send, and the size class.
+  using Kind = std::tuple<bool, Way, bool, int>;
+
+  struct Tally {
+    Bytes smallest = Bytes::limit();
+    Bytes largest;
+    std::int64_t count = 0;
+  };
+  struct Timers {
+    std::vector<Stretch> stretches;
+    int running = 0;
+    Time total;
+  };
+
+  void count(bool on_node, Way way, bool blocking, Bytes size);
+  static ProtocolUse describe(const Kind& kind, const Tally& tally, const MpiParams& mpi);
+
+  std::map<Kind, Tally> messages_;
+  std::set<std::tuple<Collective, Algorithm, std::int64_t, int>> calls_seen_;
+  std::vector<AlgorithmUse> algorithms_;
+  std::map<int, Timers> timers_;
+  bool too_many_stretches_ = false;
+};
+
+}  // namespace weft

@@ -1,0 +1,145 @@
+#include "analysis/explain/path_observer.hpp"
+
+#include <algorithm>
+#include <functional>
+
+namespace weft {
+namespace {
+
+/// 150 MB of trails, which is a hundred for each of 10,000 ranks.
+constexpr std::size_t widest_ring = std::size_t{1} << 20;
+
+PathPart part_of(Delay delay) {
+  static_assert(static_cast<int>(Delay::back_off) == static_cast<int>(PathPart::back_off));
+  return static_cast<PathPart>(delay);
+}
+
+/// What the trip of a packet without data counts as. A finish rides behind its data for free.
+std::optional<PathPart> errand_of(const Packet& packet) {
+  switch (packet.kind) {
+    case PacketKind::request_to_send:
+    case PacketKind::clear_to_send:
+    case PacketKind::sync_ack:
+      return PathPart::handshake;
+    case PacketKind::credit:
+      return PathPart::flow_control;
+    default:
+      return std::nullopt;
+  }
+}
+
+}  // namespace
+
+PathObserver::PathObserver(std::size_t kept) : capacity_(kept) {}
+
+PathObserver PathObserver::again(const std::vector<Stretch>& stretches) const {
+  PathObserver next(capacity_);
+  next.to_keep_ = missed_;
+  std::ranges::sort(next.to_keep_, std::greater());
+  next.stretches_ = stretches;
+  Time counted;
+  for (const Stretch& stretch : stretches) {
+    next.counted_before_.push_back(counted);
+    counted += stretch.end - stretch.start;
+  }
+  return next;
+}
+
+Time PathObserver::counted_by(Time instant) const {
+  if (stretches_.empty()) return instant;
+  const auto after = std::ranges::upper_bound(stretches_, instant, {}, &Stretch::start);
+  if (after == stretches_.begin()) return {};
+  const auto index = static_cast<std::size_t>(after - stretches_.begin()) - 1;
+  return counted_before_[index] + std::min(instant, stretches_[index].end) -
+         stretches_[index].start;
+}
+
+PathObserver::Totals PathObserver::look_up(Trail trail) {
+  if (trail == Trail{}) return {};
+  // A trail is the low half of a serial number.
+  const std::uint32_t age = static_cast<std::uint32_t>(newest_) - static_cast<std::uint32_t>(trail);
+  const std::uint64_t serial = newest_ - age;
+  if (serial >= oldest_) return ring_[serial & (capacity_ - 1)];
+  if (const auto found = kept_.find(serial); found != kept_.end()) {
+    const Totals totals = found->second.totals;
+    if (--found->second.uses == 0) kept_.erase(found);
+    return totals;
+  }
+  missed_.push_back(serial);
+  if (missed_.size() - missed_when_widened_ > capacity_ / 16 && capacity_ < widest_ring) widen();
+  return {.broken = true};
+}
+
+/// With many ranks, most trails outlive a narrow ring, and listing them all would cost more.
+void PathObserver::widen() {
+  std::vector<Totals> wider(2 * capacity_);
+  for (std::uint64_t serial = oldest_; serial <= newest_; ++serial)
+    wider[serial & (2 * capacity_ - 1)] = ring_[serial & (capacity_ - 1)];
+  ring_ = std::move(wider);
+  capacity_ *= 2;
+  missed_when_widened_ = missed_.size();
+}
+
+Trail PathObserver::store(const Totals& totals) {
+  if (static_cast<std::uint32_t>(++newest_) == 0) ++newest_;
+  if (newest_ - oldest_ >= capacity_) oldest_ = newest_ - capacity_ + 1;
+  const std::size_t slot = newest_ & (capacity_ - 1);
+  if (slot >= ring_.size()) ring_.resize(std::min(capacity_, 2 * slot + 64));
+  ring_[slot] = totals;
+  for (; !to_keep_.empty() && to_keep_.back() == newest_; to_keep_.pop_back())
+    ++kept_.try_emplace(newest_, Kept{totals}).first->second.uses;
+  return static_cast<Trail>(newest_);
+}
+
+Trail PathObserver::extend(Trail trail, Delay delay, Time until) {
+  Totals totals = look_up(trail);
+  if (until > totals.until) {
+    totals.path[part_of(delay)] += counted_by(until) - counted_by(totals.until);
+    totals.until = until;
+  }
+  return store(totals);
+}
+
+void PathObserver::finish(int /*rank*/, Trail trail) {
+  const Totals totals = look_up(trail);
+  // One that was dropped does not even say when it ended.
+  if (totals.broken && totals.until == Time()) last_ = {.until = Time::never(), .broken = true};
+  if (totals.until > last_.until) last_ = totals;
+}
+
+void PathObserver::posted(const Packet& packet, bool on_node, const Cpu& cpu) {
+  if (errand_of(packet)) under_way_[&packet] = {look_up(cpu.trail), on_node};
+}
+
+/// Renames a control packet's trip. Whatever it took beyond the quickest such trip was spent behind
+/// data, and stays with the bus or the wire.
+Trail PathObserver::arrived(const Packet& packet) {
+  const auto errand = errand_of(packet);
+  const auto sent = errand ? under_way_.find(&packet) : under_way_.end();
+  if (!errand || sent == under_way_.end()) return packet.trail;
+  const auto [before, on_node] = sent->second;
+  under_way_.erase(sent);
+
+  Totals totals = look_up(packet.trail);
+  totals.broken = totals.broken || before.broken;
+  const Time trip = totals.until - before.until;
+  const bool follows_on =
+      std::ranges::equal(totals.path.parts, before.path.parts, std::greater_equal());
+  if (totals.broken || trip <= Time() || !follows_on) return store(totals);
+
+  Time& quickest = quickest_trip_.at(static_cast<std::size_t>(on_node));
+  quickest = std::min(quickest, trip);
+  for (const PathPart part :
+       {PathPart::overhead, PathPart::memory, PathPart::adapter, PathPart::bus, PathPart::wire}) {
+    const Time renamed = (totals.path[part] - before.path[part]).scaled(ratio(quickest, trip));
+    totals.path[part] -= renamed;
+    totals.path[*errand] += renamed;
+  }
+  return store(totals);
+}
+
+std::optional<CriticalPath> PathObserver::path() const {
+  return last_.broken ? std::nullopt : std::optional(last_.path);
+}
+
+}  // namespace weft
