@@ -56,6 +56,17 @@ add_custom_command(
   DEPENDS ${builtins} ${PROJECT_BINARY_DIR}/generated/builtins.txt cmake/embed_builtins.cmake)
 target_sources(weft_input PRIVATE generated/builtins.cpp)
 
+find_file(CHART_JS chart.min.js REQUIRED PATHS /usr/share/javascript/chart.js
+  DOC "Chart.js 3, which reports embed (libjs-chart.js)")
+file(GLOB assets CONFIGURE_DEPENDS analysis/report/assets/*)
+add_custom_command(
+  OUTPUT generated/assets.cpp
+  COMMAND ${CMAKE_COMMAND} "-DFILES=${assets};${CHART_JS}" -DOUTPUT=generated/assets.cpp
+          -P ${PROJECT_SOURCE_DIR}/cmake/embed_assets.cmake
+  DEPENDS ${assets} ${CHART_JS} cmake/embed_assets.cmake
+  VERBATIM)
+target_sources(weft_analysis PRIVATE generated/assets.cpp)
+
 file(GLOB commands CONFIGURE_DEPENDS cli/commands/*.cpp)
 foreach(command IN LISTS commands)
   cmake_path(GET command STEM name)

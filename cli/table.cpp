@@ -95,4 +95,13 @@ std::string Table::text(Format format) const {
   return format == Format::csv ? csv() : aligned();
 }
 
+std::vector<std::vector<std::string>> Table::rows() const {
+  std::vector<std::vector<std::string>> shown;
+  for (const auto& row : rows_) {
+    shown.emplace_back();
+    for (const auto& cell : row) shown.back().push_back(cell.shown_);
+  }
+  return shown;
+}
+
 }  // namespace weft

@@ -43,6 +43,8 @@ class Table {
   [[nodiscard]] std::string csv() const;
   /// CSV for Format::csv, else aligned.
   [[nodiscard]] std::string text(Format format) const;
+  /// As people read them, the headings first; for Page::table.
+  [[nodiscard]] std::vector<std::vector<std::string>> rows() const;
 
  private:
   std::vector<std::vector<Cell>> rows_;  // the first holds the headings
