@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "models/mpi/job_observer.hpp"
 #include "models/mpi/library.hpp"
 
 namespace weft {
@@ -112,6 +113,7 @@ void Library::match(Request& receive, const Packet& packet, Cpu& cpu) {
             cpu.rank, to_text(receive.size), packet.connection->from, to_text(packet.total),
             workload_.locate(packet.connection->from, packet.line).text()));
   }
+  if (auto* watcher = job_observer(cpu.observer)) watcher->matched(receive, packet, cpu);
   receive.matched = true;
   receive.envelope = envelope_of(packet);
   receive.connection = packet.connection;

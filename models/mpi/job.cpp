@@ -5,6 +5,7 @@
 #include "models/cluster_params.hpp"
 #include "models/engine.hpp"
 #include "models/mpi/hang.hpp"
+#include "models/mpi/job_observer.hpp"
 
 namespace weft {
 namespace {
@@ -75,12 +76,14 @@ void Job::start_rank(int rank) {
   }
   const KernelParams& kernel = cluster_.host.kernel;
   const int node = placement_.node_of(rank);
-  const Cpu cpu = {.observer = options_.observer,
-                   .rank = rank,
-                   .node = node,
-                   .socket = node * cluster_.host.sockets + placement_.socket_of(rank)};
+  Cpu cpu = {.observer = options_.observer,
+             .rank = rank,
+             .node = node,
+             .socket = node * cluster_.host.sockets + placement_.socket_of(rank)};
   int index = 0;
   for (Thread& thread : threads_of(rank)) {
+    if (auto* watcher = job_observer(options_.observer))
+      cpu.observer = watcher->for_thread(rank, index);
     thread.start(context_, cpu, index < program_threads_ ? workload_.start(rank, index) : nullptr);
     ++index;
     if (pauses.empty() && kernel.noise_duration == Time()) continue;
@@ -162,6 +165,7 @@ void Job::report_cpu_use(JobReport& report) const {
 }
 
 JobReport Job::run() {
+  if (auto* watcher = job_observer(options_.observer)) watcher->starting(events_);
   engine_.run(events_);
   JobReport report;
   report.events = events_.scheduled();

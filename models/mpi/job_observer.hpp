@@ -7,6 +7,9 @@
 
 namespace weft {
 
+class EventQueue;
+class Fabric;
+struct Operation;
 struct Request;
 
 /// An observer that is also told what the MPI library does. It overrides what it wants to hear.
@@ -22,6 +25,28 @@ class JobObserver : public Observer {
   virtual void collective(const CollectiveCall& /*call*/, CollectivePlanner& /*planner*/) {}
   /// The first thread of `rank` starts or stops one of its program's timers.
   virtual void timer(int /*rank*/, bool /*starts*/, Time /*when*/) {}
+
+  /// The run is about to start. `events` is its clock.
+  virtual void starting(const EventQueue& /*events*/) {}
+  /// Who hears all that is told with this thread's Cpu, and its delays; null for nobody.
+  virtual Observer* for_thread(int /*rank*/, int /*thread*/) { return this; }
+  /// The thread leaves its last call and begins `operation`.
+  virtual void entered(const char* /*name*/, const Operation& /*operation*/, const Cpu& /*cpu*/) {}
+  /// The thread was idle until `cpu.now`.
+  virtual void woken(const Cpu& /*cpu*/) {}
+  /// The library wants `packet` sent, whether or not there is room for it.
+  virtual void submitted(const Packet& /*packet*/, const Cpu& /*cpu*/) {}
+  /// `connection` has packets that its channel has no room for.
+  virtual void blocked(const Connection& /*connection*/, const Cpu& /*cpu*/) {}
+  /// The put or get of `packet` starts.
+  virtual void transferring(const Packet& /*packet*/, bool /*on_node*/, const Cpu& /*cpu*/) {}
+  /// A get's request has reached the sender's adapter, or the data of a put or get has landed.
+  virtual void reached(const Packet& /*packet*/, Time /*when*/) {}
+  /// `packet` is the first of the message that `receive` takes.
+  virtual void matched(const Request& /*receive*/, const Packet& /*packet*/, const Cpu& /*cpu*/) {}
+  virtual void received(const Request& /*receive*/, const Cpu& /*cpu*/) {}
+  /// The run is over.
+  virtual void ended(const Fabric& /*fabric*/) {}
 };
 
 /// Null if nobody is watching, or only the delays.

@@ -81,6 +81,7 @@ Packet& Library::make_packet(PacketKind kind, Connection& connection, Request* s
 }
 
 void Library::submit(Packet& packet, Cpu& cpu) {
+  if (auto* watcher = job_observer(cpu.observer)) watcher->submitted(packet, cpu);
   Connection& connection = *packet.connection;
   if (connection.backlog.empty() && connection.channel->has_room(packet)) {
     emit(packet, cpu);
@@ -98,6 +99,8 @@ void Library::flush(Connection& connection, Cpu& cpu) {
     --connection.backlog_length;
     emit(connection.backlog.pop(), cpu);
   }
+  if (connection.backlog.empty()) return;
+  if (auto* watcher = job_observer(cpu.observer)) watcher->blocked(connection, cpu);
 }
 
 void Library::emit(Packet& packet, Cpu& cpu) {
@@ -204,6 +207,7 @@ void Library::deliver(Request& receive, Bytes size, const Cpu& cpu) {
   invariant(receive.missing >= Bytes(), "a receive got more bytes than were sent");
   if (receive.missing > Bytes() || receive.kind == Request::Kind::unexpected) return;
   ++counts_.receives.completed;
+  if (auto* watcher = job_observer(cpu.observer)) watcher->received(receive, cpu);
   receive.owner->complete(receive, cpu);
 }
 

@@ -93,6 +93,8 @@ void Library::transfer(Request& send, Request& receive, Bytes size, Rendezvous k
     packet.receive = &receive;
     if (put) ++send.pending;
     cpu.spend(Delay::overhead, protocol_of(send).send_overhead);
+    if (auto* watcher = job_observer(cpu.observer))
+      watcher->transferring(packet, connection.channel == shared_memory_.get(), cpu);
     const bool ordered = connection.channel->transfer(packet, (put ? send : receive).buffer,
                                                       (put ? receive : send).buffer, cpu);
     if (put && ordered) {

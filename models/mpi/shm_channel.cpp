@@ -3,6 +3,7 @@
 #include "models/cluster_params.hpp"
 #include "models/host/memory.hpp"
 #include "models/host/placement.hpp"
+#include "models/mpi/job_observer.hpp"
 #include "sim/courier.hpp"
 
 namespace weft {
@@ -84,6 +85,7 @@ class ShmChannel final : public Channel {
     cpu.spend(Delay::overhead, host_.kernel.cross_copy_call);
     memory.stream(cpu, Delay::copy, packet.payload, host_.kernel.cross_copy_rate, missed);
     packet.trail = cpu.trail;
+    if (auto* watcher = job_observer(context_.observer)) watcher->reached(packet, cpu.now);
     context_.client.completed(packet);
     return true;
   }

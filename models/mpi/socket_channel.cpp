@@ -9,6 +9,7 @@
 #include "models/host/memory.hpp"
 #include "models/host/placement.hpp"
 #include "models/mpi/fault.hpp"
+#include "models/mpi/job_observer.hpp"
 #include "models/mpi/job_report.hpp"
 #include "models/nic/tcp/stream.hpp"
 #include "sim/random.hpp"
@@ -148,6 +149,7 @@ class SocketChannel final : public Channel {
   void report(JobReport& report) const override {
     report.retransmissions += tcp_.retransmissions;
     report.busiest_links = ethernet_.fabric().busiest_links(links_reported);
+    if (auto* watcher = job_observer(context_.observer)) watcher->ended(ethernet_.fabric());
   }
 
   void readable(Socket& socket, const Segment& segment) {

@@ -166,6 +166,7 @@ void Thread::wake(Time when, Trail trail) {
   if (when > since) {
     cpu_.now = when;
     cpu_.trail = trail;
+    if (auto* watcher = job_observer(cpu_.observer)) watcher->woken(cpu_);
   }
   if (in_test_loop()) {
     // The tests that found nothing need no events.
@@ -200,6 +201,8 @@ void Thread::unlock() {
 void Thread::begin(const Operation& operation) {
   call_ = operation.call;
   line_ = operation.line;
+  if (call_ == Call::collective) collective_ = operation.collective.kind;
+  if (auto* watcher = job_observer(cpu_.observer)) watcher->entered(call_name(), operation, cpu_);
   if (call_ == Call::compute) {
     computing_ = operation.duration;
     return compute();
@@ -229,7 +232,6 @@ void Thread::begin(const Operation& operation) {
       send(operation.send, context, operation.send.size, !immediate);
       break;
     case Call::collective:
-      collective_ = operation.collective.kind;
       communicator_ = operation.collective.communicator != nullptr
                           ? operation.collective.communicator->context
                           : 0;

@@ -240,6 +240,8 @@ bool VerbsChannel::transfer(Packet& packet, Buffer /*local*/, Buffer /*remote*/,
 }
 
 QueuePairAddress VerbsChannel::responder(WorkRequest& request, int port) {
+  if (auto* watcher = job_observer(context_.observer))
+    watcher->reached(static_cast<Packet&>(request), context_.events.now());
   return address(verbs(context_.client.reverse_of(*static_cast<Packet&>(request).connection)),
                  port);
 }
@@ -277,6 +279,8 @@ void VerbsChannel::delivered(WorkRequest& request, const QueuePairAddress& addre
     acknowledgements_.deliver_at(when, done);
   };
   if (packet.kind == PacketKind::direct) {
+    if (auto* watcher = job_observer(context_.observer))
+      watcher->reached(packet, context_.events.now());
     if (!completes) return;
     return packet.opcode == Opcode::write ? acknowledge(packet) : complete(packet);
   }
@@ -403,6 +407,7 @@ void VerbsChannel::report(JobReport& report) const {
   if (std::string stuck = adapters_.fabric().blockage(); report.hung && !stuck.empty()) {
     report.hang.transport_faults.push_back(std::move(stuck));
   }
+  if (auto* watcher = job_observer(context_.observer)) watcher->ended(adapters_.fabric());
   pinned_.report(report);
 }
 
