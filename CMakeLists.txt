@@ -6,6 +6,12 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 option(WEFT_TESTS "Build the tests" ON)
 option(WEFT_SIMGRID "Build the SimGrid engine, if SimGrid is installed" ON)
+# A compiler cache marks a developer's build, which is best made file by file.
+string(COMPARE EQUAL "${CMAKE_CXX_COMPILER_LAUNCHER}" "" uncached)
+string(COMPARE NOTEQUAL "${CMAKE_CXX_COMPILER_LAUNCHER}" "" cached)
+option(WEFT_QUICK_BUILD "Compile sources in batches, and optimise cold code less" ${uncached})
+option(WEFT_WERROR "Treat warnings as errors" ${cached})
+set(WEFT_SANITIZE "" CACHE STRING "Sanitizers to build with: address,undefined or thread")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -13,7 +19,12 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 # Designated initialisers leave fields at their defaults on purpose.
-add_compile_options(-Wall -Wextra -Wconversion -Werror -Wno-missing-field-initializers)
+add_compile_options(-Wall -Wextra -Wconversion $<$<BOOL:${WEFT_WERROR}>:-Werror>
+                    -Wno-missing-field-initializers)
+if(WEFT_SANITIZE)
+  add_compile_options(-fsanitize=${WEFT_SANITIZE} -fno-sanitize-recover=all -g1)
+  add_link_options(-fsanitize=${WEFT_SANITIZE})
+endif()
 
 find_package(Boost REQUIRED)
 find_package(CLI11 REQUIRED)
@@ -102,7 +113,13 @@ else()
   message(STATUS "Building without SimGrid 3.32, so --engine simgrid will be refused")
 endif()
 
+include(cmake/install.cmake)
+
 if(WEFT_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+
+if(WEFT_QUICK_BUILD)
+  include(cmake/quick_build.cmake)
 endif()

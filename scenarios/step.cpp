@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "input/suggest.hpp"
+#include "scenarios/step_syntax.hpp"
 
 namespace weft {
 namespace {
@@ -152,6 +153,12 @@ Step read_step(const Yaml& item) {
 }
 
 }  // namespace
+
+std::vector<StepSyntax> step_syntax() {
+  std::vector<StepSyntax> all;
+  for (const Form& form : forms()) all.push_back({form.name, form.keys, form.is_flat()});
+  return all;
+}
 
 std::vector<Step> read_steps(const Yaml& list) {
   // A lone step needs no list round it.

@@ -39,6 +39,14 @@ add_test(NAME docs/parameters.md
   COMMAND sh -c "\"$0\" | diff docs/parameters.md -" $<TARGET_FILE:parameters_page>
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
+# A program that links the library would need the sanitizers too.
+if(NOT WEFT_SANITIZE)
+  add_test(NAME install/package COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/package.sh ${PROJECT_BINARY_DIR})
+endif()
+# Debian's own Python, which sees the modules of its packages.
+add_test(NAME install/schemas
+  COMMAND /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/install/schemas.py ${PROJECT_BINARY_DIR}/reference/schemas)
+
 # One test for each page, which runs the commands that it shows.
 find_package(Python3 REQUIRED)
 file(GLOB_RECURSE pages RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md)
