@@ -8,6 +8,7 @@
 
 #include "scenarios/expression/local_scope.hpp"
 #include "scenarios/shape.hpp"
+#include "scenarios/traces/trace.hpp"
 
 namespace weft {
 namespace {
@@ -130,6 +131,7 @@ Yaml Constants::written(const std::string& key) const {
 
 std::optional<int> Constants::count(const std::string& key) {
   const Yaml text = written(key);
+  if (!text && definition_.trace && key == "ranks") return definition_.trace->trace->ranks();
   if (!text) return std::nullopt;
   if (text.is_list())
     text.refuse(fmt::format("'{}' has one value; to try several, move it to 'sweep'", key));
@@ -171,6 +173,11 @@ JobShape Constants::resolve_shape() {
   ShapeRequest request{given("nodes"), given("per_node"), given("ranks")};
   if (const Yaml map_by = written("map_by")) {
     request.map_by = static_cast<MapBy>(map_by.choice({"core", "socket", "node"}));
+  }
+  if (definition_.trace) {
+    // Its number of ranks gives way to nothing, and by default they spread over all the nodes.
+    request.ranks.origin = ShapeCount::Origin::sweep;
+    if (!request.nodes.value && !request.per_node.value) request.nodes.value = platform_.nodes();
   }
   return complete_shape(request, platform_);
 }

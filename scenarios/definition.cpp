@@ -6,8 +6,10 @@
 #include <cctype>
 #include <cmath>
 
+#include "input/files.hpp"
 #include "input/suggest.hpp"
 #include "scenarios/scenario.hpp"
+#include "scenarios/traces/trace.hpp"
 
 namespace weft {
 namespace {
@@ -102,8 +104,9 @@ Definition::Definition(const Yaml& file, std::string file_name)
   }
   file.allow_only({"format", "description", "about", "platform", "nodes", "per_node", "ranks",
                    "map_by", "cores", "threads", "params", "sweep", "require", "communicators",
-                   "program", "metrics", "measured", "faults"});
+                   "program", "trace", "metrics", "measured", "faults"});
   if (const Yaml text = file.find("about")) about = text.text();
+  if (const Yaml path = file.find("trace")) read_trace(path);
   read_parameters();
   for (const Yaml& item : items_of(file.find("require"))) {
     requirements.emplace_back(item, FieldKeys{{"that"}, {}, {"message"}});
@@ -112,12 +115,29 @@ Definition::Definition(const Yaml& file, std::string file_name)
     check_new_name(entry.key, entry.where);
     communicators.push_back({entry.key, Fields(entry.value, {{"color"}, {"key"}, {}})});
   }
-  program = read_steps(file.require("program"));
+  if (!trace) program = read_steps(file.require("program"));
   for (const Yaml::Entry& entry : entries_of(file.find("metrics"))) {
     metrics.push_back(read_metric(entry));
   }
   read_measured(file.find("measured"));
   for (const Yaml& item : items_of(file.find("faults"))) faults.push_back(read_fault(item));
+}
+
+void Definition::read_trace(const Yaml& path) {
+  for (const char* key : {"program", "threads", "communicators", "metrics"}) {
+    if (const Yaml value = document.find(key)) {
+      value.refuse(fmt::format("a scenario that replays a trace takes no '{}'; remove it", key));
+    }
+  }
+  trace = std::make_shared<const CheckedTrace>(
+      load_trace(resolve_path(path.text(), path.where()), path.where()));
+  const auto offer = [&](const std::string& parameter, double fallback) {
+    parameters[parameter] = Expression(Yaml::scalar(fmt::format("{}", fallback), path.where()));
+    const Yaml declared = document.find("params");
+    if (!declared || !declared.find(parameter)) parameter_order.push_back(parameter);
+  };
+  offer("core_speed", CoreSpeed().factor);
+  if (trace->trace->counts_flops()) offer("flop_rate", CoreSpeed().flop_rate);
 }
 
 void Definition::read_parameters() {

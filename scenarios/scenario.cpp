@@ -5,8 +5,10 @@
 #include <algorithm>
 
 #include "input/documents.hpp"
+#include "input/files.hpp"
 #include "input/text.hpp"
 #include "scenarios/definition.hpp"
+#include "scenarios/traces/trace.hpp"
 
 namespace weft {
 namespace {
@@ -98,8 +100,15 @@ std::string Point::text() const {
 }
 
 Scenario Scenario::load(const std::string& name_or_path, const Location& named_at) {
-  return {load_document(name_or_path, {"benchmark", "pattern", "field-case", "lesson"}, named_at),
-          name_or_path};
+  const std::vector<std::string_view> kinds = {"benchmark", "pattern", "field-case", "lesson"};
+  const std::string path = resolve_path(name_or_path, named_at);
+  // A folder does not hide a built-in of the same name, though a file does.
+  const bool names_builtin =
+      is_builtin(named_at) || (!is_file(path) && find_builtin(name_or_path, kinds) != nullptr);
+  if (!names_builtin && is_trace(path)) {
+    return {Yaml::map({{"trace", Yaml::scalar(path)}}, {path}), name_or_path};
+  }
+  return {load_document(name_or_path, kinds, named_at), name_or_path};
 }
 
 Scenario::Scenario(const Yaml& document, const std::string& name)
@@ -139,6 +148,9 @@ Yaml Scenario::platform(const Point& point) const {
   if (Yaml chosen = point.find("platform"); chosen && definition_->is_job_key("platform"))
     return chosen;
   if (Yaml own = definition_->document.find("platform")) return own;
+  if (definition_->trace)
+    definition_->document.refuse(
+        "a trace needs a platform to run on; give one, as in --platform ddr-8x8");
   definition_->document.refuse(
       "there is no platform to run on; add 'platform: ddr-8x8', or give --platform");
 }

@@ -9,6 +9,7 @@
 #include "models/mpi/job_observer.hpp"
 #include "scenarios/metrics.hpp"
 #include "scenarios/shape.hpp"
+#include "scenarios/traces/replay.hpp"
 #include "sim/parallel.hpp"
 
 namespace weft {
@@ -59,6 +60,34 @@ int count_threads(const Definition& definition, Constants& constants) {
                                          constants.shape().ranks, threads, rank_limit));
 }
 
+double speed_parameter(const Definition& definition, Constants& constants,
+                       const std::string& name) {
+  const Term term = constants.find(name).value_or(Term());
+  if (term.type.is_word() || term.type.time_power != 0 || !(term.number() > 0)) {
+    definition.document.refuse(fmt::format("'{}' must be a plain number above 0", name));
+  }
+  return term.number();
+}
+
+void replay_trace(const Platform& platform, const Definition& definition, Constants& constants,
+                  const JobOptions& options, Result& result) {
+  const Trace& trace = *definition.trace->trace;
+  if (result.shape.ranks != trace.ranks() || result.threads != 1) {
+    definition.document.refuse(
+        fmt::format("the trace has {} ranks of one thread, and cannot be "
+                    "replayed with others; set only nodes or per_node",
+                    trace.ranks()));
+  }
+  CoreSpeed speed{.factor = speed_parameter(definition, constants, "core_speed")};
+  if (trace.counts_flops()) speed.flop_rate = speed_parameter(definition, constants, "flop_rate");
+  Replay replay(trace, speed);
+  result.report = run_workload(platform, result.shape, replay, options);
+  if (!result.report.hung) result.metrics = replay.metrics();
+  if (std::string notice = left_out_notice(definition.trace->summary); !notice.empty()) {
+    result.report.notices.push_back(std::move(notice));
+  }
+}
+
 Result run_point(const Platform& platform, const Definition& definition, const Point& point,
                  JobOptions options, const ProgressReport& progress) {
   Compiler compiler(options.seed);
@@ -72,6 +101,10 @@ Result run_point(const Platform& platform, const Definition& definition, const P
   for (const FaultDefinition& fault : definition.faults) {
     if (!constants.holds(fault.fields.find("if"))) continue;
     options.faults.push_back(make_fault(fault, constants, compiler, cluster.fabric.rails()));
+  }
+  if (definition.trace) {
+    replay_trace(platform, definition, constants, options, result);
+    return result;
   }
   const Program program = compile_program(definition, constants, compiler);
   Interpreter interpreter(program,

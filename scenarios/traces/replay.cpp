@@ -1,0 +1,49 @@
+#include "scenarios/traces/replay.hpp"
+
+#include <fmt/core.h>
+
+namespace weft {
+
+class Replay::TimedRank final : public StepSource {
+ public:
+  TimedRank(Replay& replay, int rank)
+      : replay_(replay), reader_(replay.trace_.read(rank, replay.speed_)) {}
+
+  void next(const CallStatus& status, Operation& operation) override {
+    if (computing_) computed_ += status.now - since_;
+    reader_->next(status, operation);
+    computing_ = operation.call == Call::compute;
+    since_ = status.now;
+    if (operation.call != Call::end) return;
+    replay_.compute_seconds_ += computed_.in_seconds();
+    replay_.total_seconds_ += status.now.in_seconds();
+    reader_.reset();
+  }
+
+ private:
+  Replay& replay_;
+  std::unique_ptr<RankReader> reader_;
+  bool computing_ = false;
+  Time since_;
+  Time computed_;
+};
+
+std::unique_ptr<StepSource> Replay::start(int rank, int /*thread*/) {
+  return std::make_unique<TimedRank>(*this, rank);
+}
+
+std::vector<Metric> Replay::metrics() const {
+  return {{"compute_time", compute_seconds_ / trace_.ranks(), "s"},
+          {"mpi_time", (total_seconds_ - compute_seconds_) / trace_.ranks(), "s"}};
+}
+
+std::string left_out_notice(const TraceSummary& summary) {
+  std::string text;
+  for (const auto& [what, count] : summary.left_out) {
+    text += fmt::format("{}{} ({})", text.empty() ? "the trace leaves out " : ", ", what,
+                        count == 1 ? "once" : fmt::format("{} times", count));
+  }
+  return text;
+}
+
+}  // namespace weft

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "scenarios/result.hpp"
+#include "scenarios/traces/trace.hpp"
+
+namespace weft {
+
+/// One run of a trace, which must outlive it.
+class Replay final : public Workload {
+ public:
+  Replay(const Trace& trace, CoreSpeed speed) : trace_(trace), speed_(speed) {}
+
+  [[nodiscard]] int threads() const override { return 1; }
+  [[nodiscard]] std::unique_ptr<StepSource> start(int rank, int thread) override;
+  [[nodiscard]] Location locate(int rank, int line) const override {
+    return {trace_.file(rank), line};
+  }
+
+  /// After the run: how long a rank computes and how long it is inside MPI, on average.
+  [[nodiscard]] std::vector<Metric> metrics() const;
+
+ private:
+  class TimedRank;
+
+  const Trace& trace_;
+  CoreSpeed speed_;
+  double compute_seconds_ = 0;  // of all ranks
+  double total_seconds_ = 0;
+};
+
+/// A sentence on what the replay of a trace leaves out; empty if nothing.
+std::string left_out_notice(const TraceSummary& summary);
+
+}  // namespace weft

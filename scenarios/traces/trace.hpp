@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "models/mpi/operation.hpp"
+
+namespace weft {
+
+class Lines;
+
+/// The cores on which a trace is replayed.
+struct CoreSpeed {
+  double factor = 1;       // 2 halves every stretch of computing
+  double flop_rate = 1e9;  // a second, for a trace that counts work and not time
+
+  /// How long work takes that took `nanoseconds`. Refuses, at `source`, a time past the limit.
+  [[nodiscard]] Time time_for(double nanoseconds, const Lines& source) const;
+};
+
+/// What the ranks of a trace say of themselves, added up.
+struct TraceSummary {
+  std::int64_t calls = 0;
+  /// Of a recorded run: the longest rank, and the mean time inside MPI.
+  Time time;
+  Time mpi_time;
+  /// The least share of its time for which any rank had a core.
+  double least_cpu_share = 1;
+  /// How often each thing happened that the replay leaves out.
+  std::map<std::string, std::int64_t> left_out;
+};
+
+/// One rank's calls, read as they are asked for.
+class RankReader : public StepSource {
+ public:
+  /// After the last call.
+  virtual void add_to(TraceSummary& /*summary*/) const {}
+};
+
+/// The files of one run, in any of the formats. Safe to share between threads.
+class Trace {
+ public:
+  virtual ~Trace() = default;
+
+  [[nodiscard]] virtual int ranks() const = 0;
+  [[nodiscard]] virtual std::string file(int rank) const = 0;
+  [[nodiscard]] virtual std::unique_ptr<RankReader> read(int rank, CoreSpeed speed) const = 0;
+
+  /// Whether it gives computing in flops.
+  [[nodiscard]] virtual bool counts_flops() const { return false; }
+  /// Whether it can tell by itself that no line is lost. A message that nobody receives is then the
+  /// program's doing, and no sign of damage.
+  [[nodiscard]] virtual bool knows_its_length() const { return false; }
+  /// The likely cause of ranks that disagree.
+  [[nodiscard]] virtual const char* why_inconsistent() const = 0;
+};
+
+/// A trace that has been read through once, and found whole and consistent.
+struct CheckedTrace {
+  std::unique_ptr<const Trace> trace;
+  TraceSummary summary;
+
+  /// Those that hold its calls, each once.
+  [[nodiscard]] std::vector<std::string> files() const;
+};
+
+/// Whether `path` is a folder, or a file that is named or starts like a trace.
+bool is_trace(const std::string& path);
+
+/// Refuses a truncated or inconsistent trace, with the file and line.
+CheckedTrace load_trace(const std::string& path, const Location& named_at);
+
+// The formats, unchecked.
+std::unique_ptr<Trace> open_recording(const std::string& folder);
+std::unique_ptr<Trace> open_time_independent(const std::string& path);
+std::unique_ptr<Trace> open_goal(const std::string& path);
+
+}  // namespace weft
