@@ -37,7 +37,7 @@ find_package(yaml-cpp REQUIRED)
 # One library for each folder, linked to the one that it stands on.
 function(weft_layer folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$|/models/simgrid/[^/]*$")
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$|/models/simgrid/[^/]*$|/record/pmpi/[^/]*$")
   if(NOT sources)
     add_library(weft_${folder} INTERFACE)
     target_link_libraries(weft_${folder} INTERFACE ${ARGN})
@@ -113,6 +113,7 @@ else()
   message(STATUS "Building without SimGrid 3.32, so --engine simgrid will be refused")
 endif()
 
+include(cmake/recorder.cmake)
 include(cmake/install.cmake)
 
 if(WEFT_TESTS)

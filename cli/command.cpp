@@ -75,13 +75,25 @@ void refuse_extras(const Command& command, const CLI::App& app) {
   }
 }
 
+/// Where the words begin that CLI11 must not see. After "--" they may be another program's, and it
+/// would split one that is in brackets. It is left the first, so that it can ask for one.
+std::vector<std::string>::const_iterator verbatim_words(const Command& command,
+                                                        const std::vector<std::string>& words) {
+  const auto dashes = std::ranges::find(words, "--");
+  const bool takes_many = !command.options.empty() && command.options.back().repeats &&
+                          !is_flag(command.options.back());
+  return takes_many && words.end() - dashes > 2 ? dashes + 2 : words.end();
+}
+
 ExitStatus run(const Command& command, const std::vector<std::string>& words,
                const Engine* simgrid) {
   CLI::App app;
   Arguments::Given given;
   describe(command, app, given);
+  const auto verbatim = verbatim_words(command, words);
   try {
-    app.parse(std::vector(words.rbegin(), words.rend()));  // CLI11 takes them reversed
+    // CLI11 takes them reversed.
+    app.parse(std::vector(std::reverse_iterator(verbatim), words.rend()));
   } catch (const CLI::CallForHelp&) {
     print(app.help());
     return ExitStatus::done;
@@ -90,6 +102,9 @@ ExitStatus run(const Command& command, const std::vector<std::string>& words,
     throw InputError(fmt::format("{}; for example: {}", error.what(), command.examples.at(0)));
   }
   refuse_extras(command, app);
+  std::for_each(verbatim, words.end(), [&](const std::string& word) {
+    given[command.options.back().name].push_back(word);
+  });
   return run_on_chosen_engine(command, Arguments(std::move(given)), words, simgrid);
 }
 

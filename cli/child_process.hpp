@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace weft {
+
+/// How a child process ended.
+struct ChildEnd {
+  std::optional<int> exit_status;
+  int signal = 0;  // if there is no exit status
+
+  /// "exit status 3", or the signal's name.
+  [[nodiscard]] std::string text() const;
+};
+
+/// Runs a program, which is looked for on PATH, and waits for it. A signal that would end this
+/// process is the child's to act on meanwhile. Throws std::system_error if it cannot be started.
+ChildEnd run_child(std::vector<std::string> words, std::vector<std::string> environment);
+
+}  // namespace weft

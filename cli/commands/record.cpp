@@ -1,0 +1,95 @@
+#include <fmt/core.h>
+
+#include <system_error>
+
+#include "cli/child_process.hpp"
+#include "cli/flags.hpp"
+#include "input/text.hpp"
+#include "scenarios/record/environment.hpp"
+#include "scenarios/record/trace_folder.hpp"
+#include "scenarios/traces/replay.hpp"
+
+namespace weft {
+namespace {
+
+/// Below this, a rank's waits for a core would pass for a good part of its computing.
+constexpr double usual_cpu_share = 0.8;
+
+ChildEnd run_recorded(const Arguments& arguments, const TraceFolder& folder) {
+  const std::vector<std::string>& command = arguments.all("COMMAND");
+  try {
+    return run_child(command, recording_environment(folder.partial(), arguments.has("--cpu-time")));
+  } catch (const std::system_error& error) {
+    throw InputError(
+        fmt::format("cannot run {}: {}", in_quotes(command[0]), error.code().message()));
+  }
+}
+
+CheckedTrace load_recorded(const TraceFolder& folder, const ChildEnd& end) {
+  const bool failed = end.exit_status != 0;
+  if (folder.is_empty()) {
+    if (failed)
+      throw IoError(fmt::format("the command failed ({}), and nothing was recorded", end.text()));
+    throw InputError(
+        "nothing was recorded; the command must start a program that calls MPI_Init and is linked "
+        "to MPI dynamically, and must pass its environment on");
+  }
+  try {
+    return load_trace(folder.partial(), {});
+  } catch (const InputError&) {
+    if (!failed) throw;
+    throw IoError(fmt::format("the command failed ({}); the calls up to then are in '{}'",
+                              end.text(), folder.partial()));
+  }
+}
+
+void report_recording(const CheckedTrace& recorded, const std::string& path) {
+  const TraceSummary& summary = recorded.summary;
+  const int ranks = recorded.trace->ranks();
+  notice(fmt::format(
+      "recorded {} calls of {} rank{} in '{}'; the run took {}, {:.0f}% of it inside MPI",
+      summary.calls, ranks, ranks == 1 ? "" : "s", path, to_text(summary.time),
+      100 * ratio(summary.mpi_time, std::max(summary.time, 1_ns))));
+  if (!summary.left_out.empty()) notice(left_out_notice(summary));
+  if (summary.least_cpu_share < usual_cpu_share) {
+    notice(
+        fmt::format("a rank was on a core for only {:.0f}% of the run; if the ranks had to share "
+                    "cores, their computing looks too long, so record with --cpu-time",
+                    100 * summary.least_cpu_share));
+  }
+}
+
+ExitStatus record_program(const Arguments& arguments) {
+  const TraceFolder folder(arguments.text("--output"));
+  const ChildEnd end = run_recorded(arguments, folder);
+  const CheckedTrace recorded = load_recorded(folder, end);
+  folder.commit();
+  report_recording(recorded, arguments.text("--output"));
+  if (end.exit_status == 0) return ExitStatus::done;
+  notice(fmt::format("the trace is whole, but the command failed ({})", end.text()));
+  return ExitStatus::problem_found;
+}
+
+}  // namespace
+
+Command record_command() {
+  return {
+      .name = "record",
+      .summary = "Record a real MPI run as a trace",
+      .details =
+          "The program needs no change. run, check, explain and compare take the folder as a "
+          "scenario.",
+      .examples = {"weft record -o app.trace -- mpirun -n 2 ./app",
+                   "weft run app.trace --platform edr-fat-tree"},
+      .options = {flags::output("The folder to write; an earlier recording there is replaced"),
+                  {.name = "--cpu-time",
+                   .help =
+                       "Count only the time that a rank is on a core, for ranks that share cores"},
+                  {.name = "COMMAND",
+                   .help = "After --, the command that starts the program",
+                   .required = true,
+                   .repeats = true}},
+      .run = record_program};
+}
+
+}  // namespace weft
