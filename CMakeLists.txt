@@ -11,6 +11,7 @@ string(COMPARE EQUAL "${CMAKE_CXX_COMPILER_LAUNCHER}" "" uncached)
 string(COMPARE NOTEQUAL "${CMAKE_CXX_COMPILER_LAUNCHER}" "" cached)
 option(WEFT_QUICK_BUILD "Compile sources in batches, and optimise cold code less" ${uncached})
 option(WEFT_WERROR "Treat warnings as errors" ${cached})
+option(WEFT_FUZZ "Instrument the readers for libFuzzer; needs clang" OFF)
 set(WEFT_SANITIZE "" CACHE STRING "Sanitizers to build with: address,undefined or thread")
 
 set(CMAKE_CXX_STANDARD 20)
@@ -22,7 +23,8 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 add_compile_options(-Wall -Wextra -Wconversion $<$<BOOL:${WEFT_WERROR}>:-Werror>
                     -Wno-missing-field-initializers)
 if(WEFT_SANITIZE)
-  add_compile_options(-fsanitize=${WEFT_SANITIZE} -fno-sanitize-recover=all -g1)
+  add_compile_options(-fsanitize=${WEFT_SANITIZE} -fno-sanitize-recover=all -g1
+                      -D_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=${WEFT_SANITIZE})
 endif()
 
@@ -56,6 +58,12 @@ weft_layer(scenarios weft_platforms)
 weft_layer(validation weft_scenarios PRIVATE Eigen3::Eigen)
 weft_layer(analysis weft_validation)
 weft_layer(cli weft_analysis PRIVATE CLI11::CLI11)
+
+if(WEFT_FUZZ)
+  foreach(layer IN ITEMS input platforms scenarios validation)
+    target_compile_options(weft_${layer} PRIVATE -fsanitize=fuzzer-no-link)
+  endforeach()
+endif()
 
 file(GLOB builtins CONFIGURE_DEPENDS */builtin/*/*.yaml)
 # Rewritten only when the list changes, so that removing a file also renews the embedded copy.

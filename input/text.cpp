@@ -69,7 +69,10 @@ std::string some_of(const std::vector<std::string>& names) {
 
 std::string in_quotes(std::string_view text) {
   constexpr std::size_t longest = 80;
-  std::string shown(text.substr(0, longest));
+  std::size_t kept = std::min(longest, text.size());
+  // Not in the middle of a UTF-8 character.
+  while (kept > 0 && kept < text.size() && (text[kept] & 0xC0) == 0x80) --kept;
+  std::string shown(text.substr(0, kept));
   std::ranges::replace_if(
       shown, [](unsigned char c) { return c < ' '; }, ' ');
   return "'" + shown + (text.size() > longest ? "...'" : "'");

@@ -22,6 +22,10 @@ constexpr std::size_t deepest_nesting = 200;
 constexpr std::size_t most_aliased_values = 1'000'000;
 constexpr std::size_t longest_flow_line = 72;
 
+[[noreturn]] void refuse_nesting(const Location& where) {
+  throw InputError(where, fmt::format("nesting is past the limit of {} levels", deepest_nesting));
+}
+
 /// Builds values from the parser's events. An alias shares its anchor's value, but is charged for
 /// a copy, since whoever reads the document will walk it.
 class Builder final : public YAML::EventHandler {
@@ -91,9 +95,7 @@ class Builder final : public YAML::EventHandler {
   };
 
   void check_depth(std::size_t more, const YAML::Mark& mark) const {
-    if (open_.size() + more <= deepest_nesting) return;
-    throw InputError(at(mark),
-                     fmt::format("nesting is past the limit of {} levels", deepest_nesting));
+    if (open_.size() + more > deepest_nesting) refuse_nesting(at(mark));
   }
 
   void open(const YAML::Mark& mark, YAML::anchor_t anchor, bool is_map) {
@@ -158,16 +160,39 @@ class Builder final : public YAML::EventHandler {
   std::size_t aliased_ = 0;
 };
 
-/// yaml-cpp reads a tab as no indentation at all, which would quietly move a key to another map.
-void refuse_tab_indents(std::string_view text, const std::string& file) {
-  int number = 0;
+/// Refuses what yaml-cpp would misread, describe badly, or take gigabytes to refuse.
+void check_lines(std::string_view text, const std::string& file) {
+  // Brackets in comments and quotes count too, so this is far looser than the limit on nesting.
+  constexpr std::ptrdiff_t most_open_brackets = 10'000;
+  std::ptrdiff_t open_brackets = 0;
+  Location where{file};
   for (const auto line : split(text, '\n')) {
-    ++number;
+    ++where.line;
     const auto content = trim(line);
+    // A tab counts as no indentation at all, which would quietly move a key to another map.
     if (line.starts_with('\t') && !content.empty() && !content.starts_with('#')) {
-      throw InputError({file, number}, "YAML cannot be indented with tabs; use spaces");
+      throw InputError(where, "YAML cannot be indented with tabs; use spaces");
+    }
+    if (line.starts_with("```")) {
+      throw InputError(where, "this is a Markdown fence, not YAML; remove the lines with ```");
+    }
+    for (const char c : line) {
+      open_brackets +=
+          static_cast<int>(c == '[' || c == '{') - static_cast<int>(c == ']' || c == '}');
+      if (open_brackets > most_open_brackets) refuse_nesting(where);
     }
   }
+}
+
+/// Text copied from a web page has no-break spaces where its reader sees spaces.
+std::string with_plain_spaces(std::string_view text) {
+  constexpr std::string_view no_break = "\u00a0";
+  std::string plain;
+  for (auto end = text.find(no_break); end != std::string_view::npos; end = text.find(no_break)) {
+    plain.append(text.substr(0, end)) += ' ';
+    text.remove_prefix(end + no_break.size());
+  }
+  return plain.append(text);
 }
 
 Yaml build(std::string_view text, Builder& builder) {
@@ -175,7 +200,7 @@ Yaml build(std::string_view text, Builder& builder) {
   if (text.size() > largest_text) {
     throw InputError(start, fmt::format("YAML is past the limit of {} MiB", largest_text >> 20));
   }
-  std::istringstream stream{std::string(text)};
+  std::istringstream stream{with_plain_spaces(text)};
   try {
     YAML::Parser parser(stream);
     // At a stray comma the parser finds empty documents for ever.
@@ -231,7 +256,7 @@ void emit(const Yaml& value, YAML::Emitter& out, bool top) {
 
 Yaml Yaml::parse(std::string_view text, const std::string& file) {
   Builder builder(file, true);
-  if (text.size() <= largest_text) refuse_tab_indents(text, file);
+  if (text.size() <= largest_text) check_lines(text, file);
   return build(text, builder);
 }
 

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 
 #include "input/suggest.hpp"
+#include "input/text.hpp"
 #include "scenarios/step_syntax.hpp"
 
 namespace weft {
@@ -70,7 +72,8 @@ const std::vector<Form>& forms() {
 }
 
 const Form* find_form(std::string_view name) {
-  const auto found = std::ranges::find(forms(), name, &Form::name);
+  const auto found =
+      std::ranges::find_if(forms(), [&](const Form& form) { return same_word(form.name, name); });
   return found == forms().end() ? nullptr : &*found;
 }
 
@@ -91,6 +94,10 @@ const Yaml::Entry& head_of(const Yaml& map) {
   const Yaml::Entry& first = map.entries().front();
   if (first.key == "do" || first.key == "then" || first.key == "else") {
     map.refuse(fmt::format("'{}' belongs to the step above; remove the '- ' before it", first.key));
+  }
+  if (std::isdigit(static_cast<unsigned char>(first.key[0])) != 0) {
+    map.refuse(
+        fmt::format("'{}' is not a step; write numbers as 1000.5, with no commas", first.key));
   }
   std::vector<std::string_view> names;
   for (const Form& form : forms()) names.push_back(form.name);

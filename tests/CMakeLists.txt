@@ -33,6 +33,12 @@ set_source_files_properties(support/scratch.cpp PROPERTIES
   COMPILE_DEFINITIONS WEFT_BUILD_FOLDER="${PROJECT_BINARY_DIR}")
 add_dependencies(test_cli weft)
 
+# scripts/fuzz builds the first of these; both are named here so that scripts/lint reads them.
+add_executable(fuzz EXCLUDE_FROM_ALL validation/fuzz/fuzzer.cpp)
+target_link_libraries(fuzz PRIVATE test_support weft_validation -fsanitize=fuzzer)
+add_executable(api_example EXCLUDE_FROM_ALL ../api/example/main.cpp)
+target_link_libraries(api_example PRIVATE weft_api)
+
 add_executable(parameters_page docs/parameters_page.cpp)
 target_link_libraries(parameters_page PRIVATE weft_platforms)
 add_test(NAME docs/parameters.md

@@ -166,6 +166,13 @@ void declare_host(Declarations& d, ClusterParams& params) {
   declare_bus(d, host.bus);
   declare_memory(d, host.memory);
   declare_kernel(d, host.kernel);
+  d.check([](const ClusterParams& cluster, const Provenance& provenance) {
+    constexpr std::int64_t most_cores = std::int64_t{1} << 28;
+    const HostParams& all = cluster.host;
+    if (std::int64_t{all.count} * all.sockets * all.cores_per_socket <= most_cores) return;
+    provenance.refuse({"nodes.count", "nodes.sockets", "nodes.cores_per_socket"},
+                      "the cluster is past the limit of " + std::to_string(most_cores) + " cores");
+  });
 }
 
 }  // namespace weft
