@@ -31,6 +31,8 @@ endif()
 
 set_source_files_properties(support/scratch.cpp PROPERTIES
   COMPILE_DEFINITIONS WEFT_BUILD_FOLDER="${PROJECT_BINARY_DIR}")
+set_source_files_properties(validation/fuzz/inputs_test.cpp PROPERTIES
+  COMPILE_DEFINITIONS WEFT_FUZZ_INPUTS="${CMAKE_CURRENT_SOURCE_DIR}/validation/fuzz/inputs")
 add_dependencies(test_cli weft)
 
 # scripts/fuzz builds the first of these; both are named here so that scripts/lint reads them.

@@ -7,7 +7,7 @@ namespace weft {
 namespace {
 
 TEST_CASE("the fuzzer's seeds are read, and what it once found is refused or read soundly") {
-  const auto inputs = std::filesystem::path(__FILE__).replace_filename("inputs");
+  const std::filesystem::path inputs = WEFT_FUZZ_INPUTS;
   for (const auto& reader : fuzzed::readers) {
     for (const auto& file : std::filesystem::directory_iterator(inputs / reader.name)) {
       const std::string name = file.path().filename();
