@@ -97,6 +97,16 @@ std::string resolve_path(const std::string& path, const Location& named_at) {
   return (fs::path(named_at.file).parent_path() / path).string();
 }
 
+void make_folder(const std::string& path, const Location& named_at) {
+  if (path.empty() || is_file(path)) {
+    throw InputError(named_at,
+                     fmt::format("'{}' is not a folder; name a folder, new or old", path));
+  }
+  std::error_code error;
+  fs::create_directories(path, error);
+  if (error) throw IoError(fmt::format("cannot make the folder '{}': {}", path, error.message()));
+}
+
 void write_text(const std::string& path, std::string_view text) {
   const auto unwritable = [&] {
     return IoError(fmt::format("cannot write '{}': {}", path, last_error()));

@@ -18,6 +18,9 @@ bool is_file(const std::string& path);
 /// it came from the command line.
 std::string resolve_path(const std::string& path, const Location& named_at);
 
+/// Makes the folder and its parents, unless it is there; throws IoError.
+void make_folder(const std::string& path, const Location& named_at);
+
 /// Writes the file whole or not at all; throws IoError.
 void write_text(const std::string& path, std::string_view text);
 

@@ -33,6 +33,8 @@ Yaml measurement_record(const Score& score) {
   const Measurement& measurement = score.measurement;
   return Yaml::map({
       {"run", Yaml::scalar(measurement.label())},
+      {"nodes", formatted("{}", measurement.shape.nodes)},
+      {"per_node", formatted("{}", measurement.shape.per_node)},
       {"sizes", formatted("{} from {} to {}", measurement.points.size(),
                           to_text(measurement.points.front().size),
                           to_text(measurement.points.back().size))},
@@ -40,6 +42,17 @@ Yaml measurement_record(const Score& score) {
       {"median_error", formatted("{:.1f}%", 100 * summarise(score.errors()).median)},
       {"digest", Yaml::scalar(digest_of(measurement))},
   });
+}
+
+/// So that a study can tell when a candidate has other hardware than was measured.
+Yaml hardware_record(const Platform& platform) {
+  const std::vector<std::string_view> keys = {"nodes.bus", "network.transport", "network.link",
+                                              "network.adapters", "network.ports"};
+  std::vector<Yaml::Entry> entries;
+  for (const ResolvedValue& value : platform.values()) {
+    if (std::ranges::count(keys, value.key) > 0) entries.push_back({value.key, value.value});
+  }
+  return Yaml::map(std::move(entries));
 }
 
 bool varies(const Estimate& estimate) {
@@ -86,6 +99,7 @@ Yaml calibration_record(const Calibration& calibration, const std::vector<Score>
       {"source", Yaml::scalar(source)},
       {"median_error", formatted("{:.1f}%", 100 * error)},
       {"measurements", Yaml::list(std::move(measurements))},
+      {"hardware", hardware_record(calibration.platform)},
       {"thresholds", Yaml::map(std::move(thresholds))},
       {"not_measured", Yaml::list(std::move(unmeasured))},
       {"relative_uncertainty", Yaml::map(std::move(uncertainties))},

@@ -105,6 +105,47 @@ Json case_file() {
                 {"platform", "measurements"});
 }
 
+Json study_file() {
+  const auto one_or_many = [](const Json& item) { return any_of({item, list_of(item)}); };
+  const auto set = key("set", "Platform keys and parameters to change.", map_of(Json::object()));
+  const auto scaling = key("scaling", "Whether the problem grows with the ranks, or is fixed.",
+                           one_of({"weak", "strong"}));
+  const Json parts = record_of({{}, {"node", "adapter", "switch", "spine", "cable", "fixed"}});
+  const auto with_cluster_keys = [&](Json::Fields keys) {
+    keys.insert(
+        keys.end(),
+        {platform_key(), set,
+         key("nodes", "The sizes of cluster to compare.", one_or_many(scalar())),
+         key("per_node", "Ranks on each node."), key("prices", "The price of each part.", parts),
+         key("power", "The watts that each part draws.", parts)});
+    return keys;
+  };
+  const Json scenario = name_or_path({"pattern"});
+  const Json workload =
+      record({key("scenario", "A built-in name, a scenario or a trace.", scenario),
+              key("name", "Its name in the results."),
+              key("weight", "How much it counts beside the others."), scaling, set},
+             {"scenario"});
+  return record(
+      file_keys(with_cluster_keys({
+          about_key(),
+          scaling,
+          key("workloads", "What the cluster is to run.",
+              one_or_many(any_of({scenario, workload}))),
+          key("candidates", "The networks to compare, by name.",
+              map_of(record(with_cluster_keys({key("description", "A few words about it.")})))),
+          key("currency", "Written after each price."),
+          key("prices_from", "Where the prices come from, to be shown with the result."),
+          key("budget", "Search for the fastest cluster that costs no more."),
+          key("oversubscription", "The ratios of fat tree that the search tries.",
+              one_or_many(scalar())),
+          key("max_nodes", "The most nodes that any search tries."),
+          key("samples", "Runs from which to work out each uncertainty."),
+          key("catalogue_uncertainty", "How far off a value that was not calibrated may be."),
+      })),
+      {"workloads", "candidates"});
+}
+
 std::pair<std::string, Json> whole_file(const std::string& kind, const Json& body,
                                         const Json::Fields& definitions) {
   return {kind, Json::object({{"$schema", "http://json-schema.org/draft-07/schema#"},
@@ -123,5 +164,5 @@ weft::Json::Fields weft::file_schemas() {
   return {
       whole_file("platform", reference_to("platform"), {cluster}),
       whole_file("scenario", scenario_file(), {cluster, {"step", any_step()}, {"steps", steps}}),
-      whole_file("case", case_file(), {cluster})};
+      whole_file("case", case_file(), {cluster}), whole_file("study", study_file(), {cluster})};
 }

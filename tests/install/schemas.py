@@ -9,7 +9,7 @@ from jsonschema import Draft7Validator
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILTINS = {"platform": "platforms/builtin/platform/*.yaml", "scenario": "scenarios/builtin/*/*.yaml",
-            "case": "validation/builtin/case/*.yaml"}
+            "case": "validation/builtin/case/*.yaml", "study": "analysis/builtin/study/*.yaml"}
 MISTAKES = [
     ("platform", "nodes: {cuont: 8}"),
     ("platform", "network: {transport: myrinet}"),
@@ -21,6 +21,7 @@ MISTAKES = [
     ("scenario", "program: [{repeat: 2, do: [recv: {form: 0}]}]"),
     ("scenario", "{platform: {mpi: {eager: 1KiB}}, program: [barrier]}"),
     ("case", "{platform: ddr-8x8, measurements: [{benchmark: osu_bw}]}"),
+    ("study", "{workloads: [halo-3d], candidates: {a: {prices: {nodes: 1}}}}"),
 ]
 
 

@@ -1,0 +1,81 @@
+#include "analysis/study/acceptance.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "analysis/explain/platform_values.hpp"
+#include "input/documents.hpp"
+#include "input/text.hpp"
+
+namespace weft {
+namespace {
+
+// Bandwidth is taken at large sizes only. A narrow link or slot leaves small messages alone, and a
+// curve is judged by its median error.
+constexpr Bytes least_streamed = 64_KiB;
+constexpr Bytes most_streamed = 1_MiB;
+
+std::string unused_stem(const std::string& name, const std::deque<AcceptanceSheet>& sheets) {
+  constexpr std::size_t longest_stem = 64;
+  std::string stem;
+  for (const char c : lowercase(name.substr(0, longest_stem))) {
+    if (std::isalnum(static_cast<unsigned char>(c)) != 0) {
+      stem += c;
+    } else if (!stem.empty() && stem.back() != '-') {
+      stem += '-';
+    }
+  }
+  if (stem.ends_with('-')) stem.pop_back();
+  if (stem.empty()) stem = "candidate";
+  std::string unused = stem;
+  for (int copy = 2; std::ranges::count(sheets, unused, &AcceptanceSheet::stem) > 0; ++copy) {
+    unused = fmt::format("{}-{}", stem, copy);
+  }
+  return unused;
+}
+
+}  // namespace
+
+double AcceptanceFigure::limit() const {
+  constexpr double factor = 1 + AcceptanceSheet::tolerance;
+  return is_rate ? expected() / factor : expected() * factor;
+}
+
+std::string AcceptanceSheet::commands() const {
+  return fmt::format(
+      "mpirun -np 2 --map-by node --bind-to core osu_latency > delivered.txt\n"
+      "mpirun -np 2 --map-by node --bind-to core osu_bw -m {1}:{2} >> delivered.txt\n"
+      "mpirun -np 2 --map-by node --bind-to core osu_bibw -m {1}:{2} >> delivered.txt\n"
+      "weft validate delivered.txt --platform {0}.yaml --nodes 2 --tolerance {3:.0f}%\n"
+      "weft explain delivered.txt --platform {0}.yaml --nodes 2   # if that fails\n",
+      stem, least_streamed.count(), most_streamed.count(), 100 * tolerance);
+}
+
+void add_acceptance_sheet(const Offer& offer, std::deque<AcceptanceSheet>& sheets,
+                          TrialQueue& queue) {
+  if (offer.nodes < 2) return;
+  const std::string stem = unused_stem(offer.design.candidate->name, sheets);
+  AcceptanceSheet& sheet = sheets.emplace_back(AcceptanceSheet{&offer, stem});
+  const auto add = [&](const std::string& benchmark, bool is_rate,
+                       const std::vector<Bytes>& sizes) {
+    const Scenario scenario = Scenario::load(benchmark, builtin_reference(benchmark).where());
+    for (const Bytes size : sizes) {
+      sheet.figures.push_back({benchmark, size, is_rate});
+      const std::vector<Point> points =
+          scenario.points({setting_of("size", std::to_string(size.count())),
+                           setting_of("nodes", "2"), setting_of("per_node", "1")});
+      queue.add({.platform = offer.platform,
+                 .scenario = scenario,
+                 .point = points.front(),
+                 .label = "the acceptance sheet of " + offer.name(),
+                 .outcome = &sheet.figures.back().outcome});
+    }
+  };
+  add("osu_latency", false, {8_B, 1_KiB, 8_KiB, 64_KiB});
+  add("osu_bw", true, {least_streamed, most_streamed});
+  add("osu_bibw", true, {least_streamed, most_streamed});
+}
+
+}  // namespace weft

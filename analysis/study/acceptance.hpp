@@ -1,0 +1,41 @@
+#pragma once
+
+#include <deque>
+#include <string>
+#include <vector>
+
+#include "analysis/study/offer.hpp"
+
+namespace weft {
+
+/// A figure that two nodes of a delivered cluster should reach.
+struct AcceptanceFigure {
+  std::string benchmark;
+  Bytes size;
+  bool is_rate = false;  // in MB/s; else in microseconds
+  TrialOutcome outcome;
+
+  [[nodiscard]] const char* unit() const { return is_rate ? "MB/s" : "us"; }
+  [[nodiscard]] double expected() const { return outcome.figure; }
+  /// The worst figure that is within the tolerance.
+  [[nodiscard]] double limit() const;
+};
+
+struct AcceptanceSheet {
+  /// As `weft validate` counts an error.
+  static constexpr double tolerance = 0.1;
+
+  const Offer* offer = nullptr;
+  /// For its files: safe in a path and in a shell.
+  std::string stem;
+  std::deque<AcceptanceFigure> figures;
+
+  /// What to run on delivery, beside the platform file STEM.yaml.
+  [[nodiscard]] std::string commands() const;
+};
+
+/// Adds a sheet for an offer of two nodes or more, and queues the trials that fill it in.
+void add_acceptance_sheet(const Offer& offer, std::deque<AcceptanceSheet>& sheets,
+                          TrialQueue& queue);
+
+}  // namespace weft

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "analysis/study/offer.hpp"
+
+namespace weft {
+
+/// A dearer network at one size, against what the same money buys of a cheaper one.
+struct Contest {
+  const Offer* dearer = nullptr;
+  const Offer* cheaper = nullptr;
+
+  /// The dearer network's speed over the other's.
+  [[nodiscard]] double advantage() const;
+  [[nodiscard]] bool dearer_wins() const { return advantage() > 1; }
+};
+
+/// Looks for the size from which a dearer network beats buying more nodes with a cheaper one.
+class BreakEven {
+ public:
+  /// Asks for a contest at each of the dearer candidate's sizes.
+  BreakEven(const Study& study, const Candidate& dearer, const Candidate& cheaper, Offers& offers);
+
+  /// Once those have run, asks for one between the last loss and the first win. False if they are
+  /// close enough, or if there is no such change.
+  bool refine(Offers& offers);
+
+  [[nodiscard]] const Candidate& dearer() const { return *dearer_; }
+  [[nodiscard]] const Candidate& cheaper() const { return *cheaper_; }
+  /// By size; only those in which both sides finish.
+  [[nodiscard]] std::vector<Contest> contests() const;
+  /// The smallest size from which the dearer network wins every contest.
+  [[nodiscard]] std::optional<int> wins_from() const;
+  /// The largest size at which it loses.
+  [[nodiscard]] std::optional<int> last_loss() const;
+
+ private:
+  struct Entry {
+    const Offer* dearer = nullptr;
+    std::vector<const Offer*> rivals;
+  };
+
+  void enter(Offers& offers, int nodes);
+
+  const Candidate* dearer_;
+  const Candidate* cheaper_;
+  int max_nodes_;
+  std::map<int, Entry> entries_;
+};
+
+/// Each candidate against the next cheaper and against the cheapest, among those that price a node.
+std::vector<BreakEven> start_break_evens(const Study& study, Offers& offers);
+
+}  // namespace weft

@@ -1,0 +1,237 @@
+#include "analysis/study/comparison.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "input/text.hpp"
+
+namespace weft {
+namespace {
+
+constexpr int refining_rounds = 4;
+
+void refine_searches(Comparison& comparison, Offers& offers, TrialQueue& queue) {
+  for (int round = 0; round < refining_rounds; ++round) {
+    bool asked = false;
+    for (BudgetSearch& search : comparison.searches) asked = search.refine(offers) || asked;
+    for (BreakEven& pair : comparison.break_evens) asked = pair.refine(offers) || asked;
+    if (!asked) return;
+    queue.run("refining");
+  }
+}
+
+/// A search that found nothing to run says why, if a workload refused what it could afford.
+std::string why_fruitless(const BudgetSearch& search) {
+  const std::string name = in_quotes(search.candidate().name);
+  if (search.tried().empty()) {
+    return search.candidate().prices.node.value_or(0) > 0
+               ? fmt::format("the budget does not buy two nodes of {}", name)
+               : fmt::format(
+                     "{} has no listed size within the budget, and no price for a node to "
+                     "search by",
+                     name);
+  }
+  for (const WorkloadRun& run : search.tried().front()->runs) {
+    if (run.outcome.status != TrialOutcome::Status::refused) continue;
+    return fmt::format("no size of {} within the budget runs the workloads: {}", name,
+                       run.outcome.messages.front());
+  }
+  return fmt::format("a workload hangs on every size of {} within the budget", name);
+}
+
+void add_budget_winners(Comparison& comparison, Offers& offers) {
+  for (const BudgetSearch& search : comparison.searches) {
+    if (search.was_capped()) {
+      comparison.notices.push_back(
+          fmt::format("the search stopped at {} nodes, and the budget buys more; raise 'max_nodes'",
+                      comparison.study->max_nodes));
+    }
+    const Offer* best = search.best();
+    if (best == nullptr) {
+      comparison.notices.push_back(why_fruitless(search));
+      continue;
+    }
+    auto listed = std::ranges::find(comparison.standings, best, &Standing::offer);
+    if (listed == comparison.standings.end()) {
+      listed = comparison.standings.insert(listed, {&offers.examined(best->design, best->nodes)});
+    }
+    listed->from_budget = true;
+  }
+  if (comparison.standings.empty()) {
+    throw InputError(
+        comparison.study->budget_where,
+        fmt::format("there is nothing to compare: {}; raise the budget, or list 'nodes'",
+                    comparison.notices.back()));
+  }
+}
+
+void gather_notices(Comparison& comparison, const Offer& offer) {
+  for (std::size_t w = 0; w < offer.runs.size(); ++w) {
+    const TrialOutcome& outcome = offer.runs[w].outcome;
+    const std::string& workload = comparison.study->workloads[w].name;
+    if (outcome.ok() && outcome.time == Time()) {
+      throw InputError(
+          offer.design.candidate->where,
+          fmt::format("the workload {} takes no time with {}, so it has no speed; give "
+                      "it something to do, or more nodes",
+                      in_quotes(workload), offer.name()));
+    }
+    for (const std::string& message : outcome.messages) {
+      comparison.notices.push_back(fmt::format("{}: {}", offer.design.candidate->name, message));
+    }
+    if (outcome.ok()) continue;
+    comparison.notices.push_back(fmt::format(
+        "{} hangs with {}, which is left unranked; 'weft check' on that workload says why",
+        workload, offer.name()));
+  }
+}
+
+bool has_price(const Offer& offer) {
+  return offer.price.value_or(0) > 0;
+}
+
+double log_work_per_money(const Offer& offer) {
+  return offer.log_speed() - std::log(offer.price.value_or(0));
+}
+
+bool beats_on_both(const Offer& one, const Offer& other) {
+  if (!one.finishes() || !one.price) return false;
+  return one.log_speed() >= other.log_speed() && one.price <= other.price &&
+         (one.log_speed() > other.log_speed() || one.price < other.price);
+}
+
+void score_standings(Comparison& comparison) {
+  const Offer* first_priced = nullptr;
+  for (Standing& standing : comparison.standings) {
+    const Offer& offer = *standing.offer;
+    gather_notices(comparison, offer);
+    int per_node = 1;
+    for (const WorkloadRun& run : offer.runs) per_node = std::max(per_node, run.outcome.per_node);
+    standing.basis = basis_of(offer.platform, per_node);
+    if (!offer.finishes()) continue;
+    if (comparison.baseline == nullptr) comparison.baseline = &offer;
+    standing.speed_up = comparison.speed_up(offer);
+    standing.uncertainty = speed_uncertainty(offer, comparison.baseline);
+    standing.unbeaten =
+        offer.price && std::ranges::none_of(comparison.standings, [&](const Standing& other) {
+          return beats_on_both(*other.offer, offer);
+        });
+    if (!has_price(offer)) continue;
+    if (first_priced == nullptr) first_priced = &offer;
+    standing.work_per_money =
+        std::exp(log_work_per_money(offer) - log_work_per_money(*first_priced));
+  }
+}
+
+bool is_listed(const Offer& offer) {
+  return offer.design.oversubscription == 0 &&
+         std::ranges::count(offer.design.candidate->sizes, offer.nodes) > 0;
+}
+
+void rank_standings(Comparison& comparison) {
+  std::vector<Standing>& standings = comparison.standings;
+  std::ranges::stable_sort(standings, {}, [](const Standing& standing) {
+    const Offer& offer = *standing.offer;
+    return std::tuple(!is_listed(offer), is_listed(offer) ? offer.nodes : 0,
+                      -standing.speed_up.value_or(0));
+  });
+  for (auto one = standings.begin(); one != standings.end(); ++one) {
+    for (auto other = one + 1; other != standings.end(); ++other) {
+      const bool are_rivals =
+          (one->from_budget && other->from_budget) ||
+          (one->offer->nodes == other->offer->nodes && is_listed(*other->offer));
+      if (!are_rivals || !one->speed_up || !other->speed_up) continue;
+      const double lead = one->offer->log_speed() - other->offer->log_speed();
+      if (!is_within_noise(lead, *one->offer, *other->offer)) continue;
+      comparison.ties.push_back(lead >= 0 ? Tie{one->offer, other->offer}
+                                          : Tie{other->offer, one->offer});
+    }
+  }
+}
+
+void choose_finalists(Comparison& comparison) {
+  const Study& study = *comparison.study;
+  std::vector<const Offer*>& finalists = comparison.finalists;
+  for (const Candidate& candidate : study.candidates) {
+    for (const Standing& standing : comparison.standings) {
+      const Offer& offer = *standing.offer;
+      if (offer.design.candidate != &candidate || !offer.finishes()) continue;
+      if (study.budget ? standing.from_budget : offer.nodes == candidate.sizes.back()) {
+        finalists.push_back(&offer);
+      }
+    }
+  }
+  using enum Comparison::Goal;
+  const bool all_priced =
+      std::ranges::all_of(finalists, [](const Offer* offer) { return has_price(*offer); });
+  comparison.goal = study.budget ? speed_within_budget : all_priced ? work_per_money : speed;
+  std::ranges::stable_sort(finalists, {}, [&](const Offer* offer) {
+    return std::pair(
+        comparison.goal == work_per_money ? -log_work_per_money(*offer) : -offer->log_speed(),
+        offer->price.value_or(0));
+  });
+}
+
+}  // namespace
+
+const Standing& Comparison::standing_of(const Offer& offer) const {
+  const auto found = std::ranges::find(standings, &offer, &Standing::offer);
+  invariant(found != standings.end(), "an examined offer has a standing");
+  return *found;
+}
+
+bool Comparison::any_hang() const {
+  return std::ranges::any_of(standings, [](const Standing& one) { return !one.offer->finishes(); });
+}
+
+std::optional<double> Comparison::speed_up(const Offer& offer,
+                                           std::optional<std::size_t> workload) const {
+  if (baseline == nullptr || !(workload ? offer.runs[*workload].outcome.ok() : offer.finishes())) {
+    return std::nullopt;
+  }
+  return std::exp(workload ? offer.log_speed(*workload) - baseline->log_speed(*workload)
+                           : offer.log_speed() - baseline->log_speed());
+}
+
+bool is_within_noise(double difference, const Offer& one, const Offer& other) {
+  // Repeated runs on a real machine differ by about as much.
+  constexpr double least_difference = 0.01;
+  return std::abs(difference) <=
+         std::max(least_difference, 2 * speed_uncertainty(one, &other).value_or(0));
+}
+
+Comparison begin_comparison(const Study& study, Offers& offers) {
+  Comparison comparison{.study = &study};
+  for (const Candidate& candidate : study.candidates) {
+    for (const int nodes : candidate.sizes) {
+      comparison.standings.push_back({&offers.examined({&candidate}, nodes)});
+    }
+  }
+  comparison.break_evens = start_break_evens(study, offers);
+  if (!study.budget) return comparison;
+  for (const Candidate& candidate : study.candidates) {
+    comparison.searches.emplace_back(study, candidate, offers);
+  }
+  return comparison;
+}
+
+void finish_comparison(Comparison& comparison, Offers& offers, TrialQueue& queue,
+                       bool every_sheet) {
+  refine_searches(comparison, offers, queue);
+  std::erase_if(comparison.break_evens,
+                [](const BreakEven& pair) { return pair.contests().empty(); });
+  add_budget_winners(comparison, offers);
+  queue.run("best within the budget");
+  score_standings(comparison);
+  rank_standings(comparison);
+  choose_finalists(comparison);
+  for (const Offer* offer : comparison.finalists) {
+    add_acceptance_sheet(*offer, comparison.sheets, queue);
+    if (!every_sheet) break;
+  }
+  queue.run("acceptance figures");
+}
+
+}  // namespace weft

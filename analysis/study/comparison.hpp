@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/study/acceptance.hpp"
+#include "analysis/study/basis.hpp"
+#include "analysis/study/break_even.hpp"
+#include "analysis/study/budget_search.hpp"
+
+namespace weft {
+
+/// How one cluster stands among the others. A cluster on which a workload hangs has no figures.
+struct Standing {
+  const Offer* offer = nullptr;
+  Basis basis;
+  bool from_budget = false;  // the best that its candidate's search found
+  /// Over the baseline's, with one standard deviation of that ratio, relative.
+  std::optional<double> speed_up;
+  std::optional<double> uncertainty;
+  /// Speed over price, where the first cluster with a price has 1.
+  std::optional<double> work_per_money;
+  /// No other is at least as fast and as cheap, and better in one of the two.
+  bool unbeaten = false;
+};
+
+/// Two clusters whose speeds cannot be told apart.
+struct Tie {
+  const Offer* faster = nullptr;
+  const Offer* slower = nullptr;
+};
+
+/// The outcome of a study. Refers to the study and to its offers.
+struct Comparison {
+  enum class Goal : std::uint8_t { speed_within_budget, work_per_money, speed };
+
+  const Study* study = nullptr;
+  /// The listed sizes, rising, then the budget's; each group with its fastest first.
+  std::vector<Standing> standings;
+  /// The first candidate that runs every workload, at its smallest size.
+  const Offer* baseline = nullptr;
+  Goal goal = Goal::speed;
+  /// Each candidate's best within the budget, or else its largest cluster; the best for the goal
+  /// first.
+  std::vector<const Offer*> finalists;
+  std::vector<Tie> ties;
+  std::vector<BreakEven> break_evens;
+  std::vector<BudgetSearch> searches;
+  /// The recommended cluster's comes first.
+  std::deque<AcceptanceSheet> sheets;
+  std::vector<std::string> notices;
+
+  [[nodiscard]] const Standing& standing_of(const Offer& offer) const;
+  [[nodiscard]] bool any_hang() const;
+  /// Over the baseline's, for all workloads by their weights or for one.
+  [[nodiscard]] std::optional<double> speed_up(
+      const Offer& offer, std::optional<std::size_t> workload = std::nullopt) const;
+};
+
+/// Whether a difference between the logarithms of two clusters' speeds, or of their speeds over
+/// their prices, is within twice its standard deviation or under 1%.
+bool is_within_noise(double difference, const Offer& one, const Offer& other);
+
+/// Queues all of a study that does not depend on a result, which is what shards can share.
+Comparison begin_comparison(const Study& study, Offers& offers);
+
+/// Once that has run: refines the searches and ranks the clusters. Makes an acceptance sheet for
+/// the recommended one, or for every finalist.
+void finish_comparison(Comparison& comparison, Offers& offers, TrialQueue& queue, bool every_sheet);
+
+}  // namespace weft

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/study/bill.hpp"
+#include "scenarios/scenario.hpp"
+
+namespace weft {
+
+struct StudyWorkload {
+  std::string name;
+  Scenario scenario;
+  double weight = 1;  // the weights of a study add up to 1
+  /// Whether the problem stays the same as ranks are added, if the study says. A scenario's own
+  /// `scaling` parameter has the last word.
+  std::optional<bool> strong;
+  std::vector<Setting> settings;
+};
+
+/// A network that could be bought, in any size.
+struct Candidate {
+  std::string name;
+  std::string description;
+  Platform base;
+  /// To be applied to `base` together with a number of nodes.
+  std::vector<Setting> changes;
+  /// For each workload, all its overrides but `nodes`.
+  std::vector<std::vector<Setting>> overrides;
+  /// Rising. Empty if the budget alone is to choose.
+  std::vector<int> sizes;
+  PartFigures prices;
+  PartFigures power;
+  Location where;
+};
+
+/// What the command line changes in a study. Any may be absent.
+struct StudyOverrides {
+  /// Top-level keys of the file, which also replace a candidate's own `nodes` and `per_node`.
+  std::vector<Yaml::Entry> keys;
+  /// Platform keys for every candidate, and parameters for every workload that has them.
+  std::vector<Setting> settings;
+};
+
+/// A parsed and checked study file.
+struct Study {
+  std::string name;
+  std::string about;
+  std::string currency;
+  std::string prices_from;
+  std::vector<StudyWorkload> workloads;
+  std::vector<Candidate> candidates;
+
+  std::optional<double> budget;
+  Location budget_where;
+  /// Of the fat trees that a budget search tries: a leaf's links down for each one up.
+  std::vector<int> oversubscriptions{1, 2, 4};
+  int max_nodes = 0;  // in any search
+
+  /// How many times each run is repeated with uncertain values moved.
+  int samples = 12;
+  /// One standard deviation, relative, of a value that could be calibrated and was not.
+  double catalogue_uncertainty = 0.25;
+
+  static Study load(const std::string& name_or_path, const StudyOverrides& overrides = {});
+};
+
+/// `workload` as `candidate` runs it on so many nodes.
+Point point_of(const Study& study, const Candidate& candidate, std::size_t workload, int nodes);
+
+}  // namespace weft

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "analysis/store/batch.hpp"
+
+namespace weft {
+
+/// What a study keeps of one simulation.
+struct TrialOutcome {
+  enum class Status : std::uint8_t { pending, ok, deadlock, refused };
+
+  Status status = Status::pending;
+  Time time;
+  int ranks = 0;
+  int per_node = 0;
+  std::string scaling;  // the scenario's parameter of that name, if it has one
+  double figure = 0;    // its first metric
+  /// The run's notices, or why it was refused.
+  std::vector<std::string> messages;
+
+  // Of an explained trial.
+  double communicating = 0;  // the share of the critical path
+  std::string limit;         // "link", "cpu" and so on
+  std::string limit_detail;
+
+  [[nodiscard]] bool ok() const { return status == Status::ok; }
+};
+
+struct Trial {
+  Platform platform;
+  Scenario scenario;
+  Point point;
+  /// Names it in an error. A trial without a label may be refused, as a search tries what it can.
+  std::string label;
+  std::uint64_t seed_offset = 0;
+  bool explained = false;
+  double cost = 1;
+  TrialOutcome* outcome = nullptr;
+};
+
+/// Collects trials, and runs them together so that all cores and shards have work.
+class TrialQueue {
+ public:
+  /// Called as a stage begins; what it returns is told how far the stage has come.
+  using StageProgress = std::function<ProgressReport(const std::string& stage)>;
+
+  TrialQueue(BatchRunner& runner, std::uint64_t seed, StageProgress progress)
+      : runner_(runner), seed_(seed), progress_(std::move(progress)) {}
+
+  void add(Trial trial) { waiting_.push_back(std::move(trial)); }
+  /// Fills in each trial's outcome, except under a shard.
+  void run(const std::string& stage);
+
+ private:
+  BatchRunner& runner_;
+  std::uint64_t seed_;
+  StageProgress progress_;
+  std::vector<Trial> waiting_;
+};
+
+}  // namespace weft

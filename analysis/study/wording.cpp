@@ -1,0 +1,253 @@
+#include "analysis/study/wording.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "input/text.hpp"
+
+namespace weft {
+namespace {
+
+std::string in_a_row(std::vector<std::string> items) {
+  if (items.size() < 2) return items.empty() ? "" : items.front();
+  const std::string last = std::move(items.back());
+  items.pop_back();
+  return join(views_of(items), ", ") + " and " + last;
+}
+
+/// "12% faster", "3.10 times as fast" and so on, to be followed by the other's name.
+std::string speed_against(const Offer& one, const Offer& other) {
+  const double factor = std::exp(one.log_speed() - other.log_speed());
+  if (std::abs(factor - 1) < 0.005) return "as fast as";
+  if (factor >= 2 || factor <= 0.5) return factor_text(factor) + " times as fast as";
+  return fmt::format("{:.0f}% {} than", 100 * std::abs(factor - 1),
+                     factor > 1 ? "faster" : "slower");
+}
+
+std::string price_against(const Offer& one, const Offer& other) {
+  const double extra = one.price.value_or(0) - other.price.value_or(0);
+  if (extra == 0) return "for the same price";
+  return fmt::format("for {} {}", money_text(std::abs(extra), one.study->currency),
+                     extra > 0 ? "more" : "less");
+}
+
+/// The size goes without saying if it is that of `beside`.
+std::string name_beside(const Offer& offer, const Offer& beside) {
+  return offer.nodes == beside.nodes ? offer.design.name() : offer.name();
+}
+
+std::string basis_text(const Candidate& candidate, const Basis& basis) {
+  std::string text = candidate.name;
+  if (!candidate.description.empty()) text += fmt::format(" ({})", candidate.description);
+  if (basis.kind == Basis::Kind::catalogue) {
+    text += " is not calibrated: it rests on the catalogue.";
+  } else {
+    text += basis.kind == Basis::Kind::calibrated
+                ? " is calibrated"
+                : " keeps only part of its calibration, since it changes a fitted part";
+    text += basis.fit_error.empty()
+                ? "."
+                : fmt::format(" (the fit's median error was {}).", basis.fit_error);
+  }
+  if (!basis.extrapolations.empty()) {
+    text += fmt::format(" Extrapolated: {}.", join(views_of(basis.extrapolations), "; "));
+  }
+  if (basis.assumed_keys.empty()) return text;
+  std::vector<std::string> parts = basis.assumed_parts;
+  for (std::string& part : parts) part = part == "default" ? "the defaults" : "the " + part;
+  return text +
+         fmt::format(" Assumed values: {}, from {}.", basis.assumed_keys.size(), in_a_row(parts));
+}
+
+std::string workloads_text(const Offer& offer) {
+  const Study& study = *offer.study;
+  std::vector<std::string> workloads;
+  for (std::size_t w = 0; w < study.workloads.size(); ++w) {
+    workloads.push_back(fmt::format("{} ({:.0f}%, {} scaling)", study.workloads[w].name,
+                                    100 * study.workloads[w].weight,
+                                    offer.is_strong(w) ? "strong" : "weak"));
+  }
+  return fmt::format(
+      "Speed is work done in a second, as a weighted geometric mean over {}. Under weak scaling "
+      "the "
+      "work grows with the ranks; under strong it is fixed. Each job has the cluster to itself.",
+      in_a_row(workloads));
+}
+
+std::string sampling_text(const Study& study) {
+  if (study.samples == 0) return "No uncertainty was worked out, since 'samples' is 0.";
+  return fmt::format(
+      "+/- is one standard deviation, from {} more runs with other seeds and with uncertain costs "
+      "moved: fitted ones as their calibration says, and the others by an assumed {:g}%. It leaves "
+      "out the error of the model itself, and of the workloads' likeness to your programs.",
+      study.samples, 100 * study.catalogue_uncertainty);
+}
+
+}  // namespace
+
+std::string money_text(double amount, const std::string& currency) {
+  const bool has_cents = amount < 100 && amount != std::floor(amount);
+  std::string text = fmt::format("{:.{}f}", amount, has_cents ? 2 : 0);
+  for (std::size_t at = text.size(); !has_cents && at > 3;) text.insert(at -= 3, ",");
+  return currency.empty() ? text : text + " " + currency;
+}
+
+std::string factor_text(double factor) {
+  const double digits_before_point = std::floor(std::log10(factor * 1.0005)) + 1;
+  return fmt::format("{:.{}f}", factor,
+                     static_cast<int>(std::clamp(3 - digits_before_point, 0.0, 6.0)));
+}
+
+std::string recommendation(const Comparison& comparison) {
+  const Study& study = *comparison.study;
+  const std::string budget = money_text(study.budget.value_or(0), study.currency);
+  if (comparison.finalists.empty()) {
+    return study.budget ? fmt::format("No cluster within {} runs every workload.", budget)
+                        : "No candidate runs every workload to its end at its largest size.";
+  }
+  const Offer& best = *comparison.finalists.front();
+  const std::string price =
+      best.price ? fmt::format(" ({})", money_text(best.price.value_or(0), study.currency)) : "";
+  if (study.candidates.size() == 1 && !study.budget) {
+    return fmt::format("The only candidate is {}{}; add another to compare it with.", best.name(),
+                       price);
+  }
+  using enum Comparison::Goal;
+  const std::string merit = comparison.goal == speed            ? "is the fastest"
+                            : comparison.goal == work_per_money ? "does the most work for the money"
+                                                                : "is the fastest within " + budget;
+  std::string text = fmt::format("Choose {}{}: it {}", best.name(), price, merit);
+  if (comparison.finalists.size() == 1) return text + ".";
+  const Offer& second = *comparison.finalists[1];
+  text += fmt::format(", {} {}", speed_against(best, second), name_beside(second, best));
+  return text + (best.price && second.price ? " " + price_against(best, second) + "." : ".");
+}
+
+std::vector<std::string> reservations(const Comparison& comparison) {
+  std::vector<std::string> texts;
+  if (comparison.finalists.empty()) return texts;
+  const Offer& best = *comparison.finalists.front();
+  const bool by_price = comparison.goal == Comparison::Goal::work_per_money;
+  std::vector<std::string> close;
+  std::vector<std::string> uncalibrated;
+  bool extrapolated = false;
+  for (const Offer* offer : comparison.finalists) {
+    const Basis& basis = comparison.standing_of(*offer).basis;
+    if (basis.kind != Basis::Kind::calibrated)
+      uncalibrated.push_back(offer->design.candidate->name);
+    extrapolated = extrapolated || !basis.extrapolations.empty();
+    double lead = best.log_speed() - offer->log_speed();
+    if (by_price) lead -= std::log(best.price.value_or(0) / offer->price.value_or(0));
+    if (offer != &best && is_within_noise(lead, best, *offer))
+      close.push_back(name_beside(*offer, best));
+  }
+  if (!close.empty()) {
+    texts.push_back(
+        fmt::format("Its lead over {} is too small to be sure of, so decide between them "
+                    "on {}other grounds.",
+                    in_a_row(close), by_price || !best.price ? "" : "price or "));
+  }
+  if (const Offer& fastest = *fastest_of(comparison.finalists); &fastest != &best && by_price) {
+    texts.push_back(fmt::format("The fastest is {}, which is {} it {}.", name_beside(fastest, best),
+                                speed_against(fastest, best), price_against(fastest, best)));
+  }
+  if (uncalibrated.size() == comparison.finalists.size()) {
+    texts.emplace_back(
+        "The figures rest on the catalogue's assumed values, not on measurements alone.");
+  } else if (!uncalibrated.empty()) {
+    texts.push_back(fmt::format("The figures for {} rest on the catalogue's assumed values.",
+                                in_a_row(uncalibrated)));
+  }
+  if (extrapolated)
+    texts.emplace_back("The study goes beyond what was measured; the assumptions say how.");
+  if (const std::string& source = comparison.study->prices_from; !source.empty()) {
+    texts.push_back(fmt::format("Prices: {}{}", source, source.ends_with('.') ? "" : "."));
+  }
+  return texts;
+}
+
+std::string tie_text(const Tie& tie) {
+  const auto deviation = speed_uncertainty(*tie.faster, tie.slower);
+  return fmt::format("{} and {} cannot be told apart: their speeds differ by {:.1f}%{}.",
+                     name_beside(*tie.faster, *tie.slower), tie.slower->name(),
+                     100 * std::expm1(tie.faster->log_speed() - tie.slower->log_speed()),
+                     deviation ? fmt::format(" +/- {:.1f}%", 100 * *deviation) : "");
+}
+
+std::string break_even_text(const BreakEven& pair) {
+  const std::vector<Contest> contests = pair.contests();
+  const std::string& dearer = pair.dearer().name;
+  const std::string rival = "spending the same on more nodes with " + pair.cheaper().name;
+  const int smallest = contests.front().dearer->nodes;
+  const int largest = contests.back().dearer->nodes;
+  const std::string everywhere =
+      smallest == largest
+          ? fmt::format("at {} nodes", largest)
+          : fmt::format("at the sizes tried, from {} to {} nodes", smallest, largest);
+  const auto from = pair.wins_from();
+  const auto loss = pair.last_loss();
+  if (!loss) return fmt::format("{} beats {} {}.", dearer, rival, everywhere);
+  if (from) {
+    return fmt::format("From {} nodes, {} beats {}; at {} it does not.", *from, dearer, rival,
+                       *loss);
+  }
+  std::vector<std::string> wins;
+  for (const Contest& contest : contests) {
+    if (contest.dearer_wins()) wins.push_back(std::to_string(contest.dearer->nodes));
+  }
+  if (wins.empty()) return fmt::format("{} does not beat {} {}.", dearer, rival, everywhere);
+  return fmt::format("{} beats {} at {} nodes, but not at {}.", dearer, rival, in_a_row(wins),
+                     largest);
+}
+
+std::string limits_text(const Offer& offer) {
+  std::vector<std::pair<std::string, std::vector<std::string>>> workloads_by_limit;
+  for (std::size_t w = 0; w < offer.runs.size(); ++w) {
+    const std::string& limit = offer.runs[w].outcome.limit_detail;
+    auto group = std::ranges::find_if(workloads_by_limit,
+                                      [&](const auto& one) { return one.first == limit; });
+    if (group == workloads_by_limit.end()) group = workloads_by_limit.insert(group, {limit, {}});
+    group->second.push_back(offer.study->workloads[w].name);
+  }
+  std::vector<std::string> limits;
+  limits.reserve(workloads_by_limit.size());
+  for (const auto& [limit, workloads] : workloads_by_limit) {
+    limits.push_back(workloads_by_limit.size() == 1
+                         ? "by " + limit
+                         : fmt::format("in {} by {}", in_a_row(workloads), limit));
+  }
+  const std::string text =
+      fmt::format("{} is limited {}.", offer.name(), join(views_of(limits), "; "));
+  const auto cost = offer.slow_cable_cost();
+  if (!cost) return text;
+  if (cost->extra_time < 0.005)
+    return text + " One cable at a quarter of its rate would cost under 1%.";
+  return text + fmt::format(" With {} at a quarter of its rate, runs take {:.0f}% longer.",
+                            cost->cable, 100 * cost->extra_time);
+}
+
+std::vector<std::string> assumptions(const Comparison& comparison) {
+  const Study& study = *comparison.study;
+  std::vector<std::string> texts{workloads_text(*comparison.standings.front().offer),
+                                 sampling_text(study)};
+  for (const Candidate& candidate : study.candidates) {
+    const Standing* largest = nullptr;
+    for (const Standing& standing : comparison.standings) {
+      if (standing.offer->design.candidate != &candidate) continue;
+      if (largest == nullptr || standing.offer->nodes > largest->offer->nodes) largest = &standing;
+    }
+    if (largest == nullptr) continue;
+    std::string text = basis_text(candidate, largest->basis);
+    for (const auto& [figures, what] :
+         {std::pair{&candidate.prices, "price"}, {&candidate.power, "power"}}) {
+      const std::vector<std::string> missing = largest->offer->bill.left_out(*figures);
+      if (!missing.empty()) text += fmt::format(" Its {} leaves out {}.", what, in_a_row(missing));
+    }
+    texts.push_back(std::move(text));
+  }
+  return texts;
+}
+
+}  // namespace weft

@@ -1,0 +1,98 @@
+#include <fmt/core.h>
+
+#include <memory>
+
+#include "cli/flags.hpp"
+#include "cli/progress.hpp"
+#include "cli/scenario_flags.hpp"
+#include "cli/store_flags.hpp"
+#include "cli/study_data.hpp"
+#include "cli/study_page.hpp"
+#include "cli/study_sections.hpp"
+#include "input/files.hpp"
+
+namespace weft {
+namespace {
+
+StudyOverrides study_overrides_of(const Arguments& arguments) {
+  StudyOverrides overrides{.settings = settings_of(arguments)};
+  for (const auto& [flag, key] : {std::pair{"--platform", "platform"},
+                                  {"--nodes", "nodes"},
+                                  {"--per-node", "per_node"},
+                                  {"--budget", "budget"},
+                                  {"--samples", "samples"}}) {
+    if (!arguments.has(flag)) continue;
+    overrides.keys.push_back({key, Yaml::argument(arguments.text(flag), {flag})});
+  }
+  if (const Yaml map_by = arguments.value("--map-by"))
+    overrides.settings.push_back({"map_by", map_by});
+  return overrides;
+}
+
+void write_acceptance_files(const Comparison& comparison, const std::string& folder) {
+  for (const AcceptanceSheet& sheet : comparison.sheets) {
+    const std::string stem = fmt::format("{}/{}", folder, sheet.stem);
+    write_text(stem + ".yaml", sheet.offer->platform.to_file().dump());
+    write_text(stem + ".txt", section_text(acceptance_section(comparison, sheet)));
+  }
+}
+
+ExitStatus compare(const Arguments& arguments) {
+  const Format format = format_of(arguments);
+  const Study study = Study::load(arguments.text("STUDY"), study_overrides_of(arguments));
+  FlaggedBatches batches(arguments);
+  TrialQueue queue(batches.runner(), job_options_of(arguments).seed, [](const std::string& stage) {
+    return [bar = std::make_shared<ProgressBar>(stage)](double done) { bar->show(done); };
+  });
+  Offers offers(study, queue);
+  Comparison comparison = begin_comparison(study, offers);
+  const bool is_shard = batches.runner().shard.has_value();
+  const bool wants_sheets = arguments.has("--acceptance");
+  if (wants_sheets && !is_shard) make_folder(arguments.text("--acceptance"), {"--acceptance"});
+  queue.run(study.name);
+  if (!is_shard) finish_comparison(comparison, offers, queue, wants_sheets);
+  batches.sum_up();
+  if (is_shard) return ExitStatus::done;
+
+  for (const std::string& message : comparison.notices) notice(message);
+  if (format == Format::json) print(comparison_json(comparison));
+  if (format == Format::csv) print(comparison_csv(comparison));
+  if (format == Format::table) print(comparison_text(comparison));
+  if (wants_sheets) write_acceptance_files(comparison, arguments.text("--acceptance"));
+  if (arguments.has("--report"))
+    write_text(arguments.text("--report"), comparison_page(comparison));
+  return comparison.any_hang() ? ExitStatus::hang : ExitStatus::done;
+}
+
+}  // namespace
+
+Command compare_command() {
+  return {
+      .name = "compare",
+      .summary = "Rank candidate networks by run time and price",
+      .details =
+          "A study crosses candidates, cluster sizes and workloads; 'weft list studies' names the "
+          "built-in ones, and 'weft show NAME' prints one to copy. The exit status is 3 if a "
+          "workload hangs on some candidate; the others are still ranked.",
+      .examples = {"weft compare bonding-gigabit-ddr --report decision.html",
+                   "weft compare roce-edr-hdr --nodes 16 --budget 200000 --acceptance sheets"},
+      .options = with_store_flags(
+          {{.name = "STUDY", .help = "A built-in name or a file", .required = true},
+           {"--platform", "P", "The platform of each candidate that names none of its own"},
+           {"--nodes", "N,N...", "The sizes of cluster to compare; A:B doubles from A to B"},
+           flags::per_node(),
+           flags::map_by(),
+           flags::set(),
+           {"--budget", "AMOUNT", "Search for the fastest cluster that costs no more"},
+           {"--samples", "N",
+            "Runs from which to work out each uncertainty (default: 12; 0 for none)"},
+           {"--acceptance", "DIR",
+            "Write each candidate's acceptance sheet and platform file here"},
+           {"--report", "FILE.html", "Write a page that stands alone"},
+           flags::format(),
+           flags::jobs(),
+           flags::seed()}),
+      .run = compare};
+}
+
+}  // namespace weft

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "analysis/study/comparison.hpp"
+#include "input/json.hpp"
+
+namespace weft {
+
+Json comparison_json(const Comparison& comparison);
+/// The JSON's `results`: a row for each workload on each cluster.
+std::string comparison_csv(const Comparison& comparison);
+
+}  // namespace weft

@@ -1,0 +1,155 @@
+#include "cli/study_page.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "analysis/report/page.hpp"
+#include "analysis/study/wording.hpp"
+#include "cli/study_sections.hpp"
+#include "input/text.hpp"
+
+namespace weft {
+namespace {
+
+using PointOfStanding = std::function<std::optional<ChartPoint>(const Standing&)>;
+
+ChartPoint point_with_bar(double x, double y, std::optional<double> relative_deviation) {
+  const double factor = 1 + relative_deviation.value_or(0);
+  return {.x = x, .y = y, .low = y / factor, .high = y * factor};
+}
+
+/// A series for each candidate, which has the same colour in every chart.
+std::vector<ChartSeries> series_by_candidate(const Comparison& comparison, ChartSeries::Style style,
+                                             const PointOfStanding& point_of_standing) {
+  std::vector<ChartSeries> all;
+  for (const Candidate& candidate : comparison.study->candidates) {
+    ChartSeries& series = all.emplace_back(ChartSeries{.name = candidate.name, .style = style});
+    for (const Standing& standing : comparison.standings) {
+      if (standing.offer->design.candidate != &candidate) continue;
+      if (auto point = point_of_standing(standing)) series.points.push_back(std::move(*point));
+    }
+    std::ranges::stable_sort(series.points, {}, &ChartPoint::x);
+  }
+  return all;
+}
+
+/// Curves against the number of nodes; or, if no candidate comes in two sizes, a bar for each.
+Chart chart_by_size(const Comparison& comparison, Chart chart,
+                    const PointOfStanding& point_of_standing) {
+  chart.x = {.title = "nodes", .log = true};
+  chart.y.log = true;
+  chart.series = series_by_candidate(comparison, ChartSeries::Style::line, point_of_standing);
+  if (std::ranges::any_of(chart.series, [](const auto& one) { return one.points.size() > 1; })) {
+    return chart;
+  }
+  chart.kind = Chart::Kind::stacked;
+  chart.x = {};
+  chart.y.log = false;
+  for (ChartSeries& series : chart.series) {
+    for (ChartPoint& point : series.points) {
+      chart.x.categories.push_back(fmt::format("{}, {} nodes", series.name, point.x));
+      point.x = static_cast<double>(chart.x.categories.size() - 1);
+    }
+    series.name.clear();
+  }
+  return chart;
+}
+
+void add_scaling(const Comparison& comparison, Page& page) {
+  page.section("Scaling");
+  page.chart(chart_by_size(
+      comparison,
+      {.title = "Speed-up over " + comparison.baseline->name(),
+       .caption = "All workloads, by their weights. Error bars are one standard deviation.",
+       .y = {.title = "speed-up"}},
+      [](const Standing& standing) -> std::optional<ChartPoint> {
+        if (!standing.speed_up) return std::nullopt;
+        return point_with_bar(standing.offer->nodes, *standing.speed_up, standing.uncertainty);
+      }));
+  std::vector<Page> parts(comparison.study->workloads.size());
+  for (std::size_t w = 0; w < parts.size(); ++w) {
+    parts[w].chart(
+        chart_by_size(comparison,
+                      {.title = fmt::format("{}, {} scaling", comparison.study->workloads[w].name,
+                                            comparison.baseline->is_strong(w) ? "strong" : "weak"),
+                       .y = {.title = "run time", .unit = ChartAxis::Unit::seconds}},
+                      [w](const Standing& standing) -> std::optional<ChartPoint> {
+                        const WorkloadRun& run = standing.offer->runs[w];
+                        if (!run.outcome.ok()) return std::nullopt;
+                        return point_with_bar(standing.offer->nodes, run.outcome.time.in_seconds(),
+                                              run.uncertainty());
+                      }));
+  }
+  page.columns(parts);
+}
+
+void add_prices(const Comparison& comparison, Page& page) {
+  const Study& study = *comparison.study;
+  ChartSeries frontier{.name = "unbeaten", .style = ChartSeries::Style::dashed};
+  Chart chart{.title = "Speed against price",
+              .caption =
+                  "Each point is a cluster, labelled with its nodes. Up and to the left is "
+                  "better; the dashed line joins those that no other beats on both.",
+              .x = {.title = study.currency.empty() ? "price" : "price (" + study.currency + ")"},
+              .y = {.title = "speed-up"}};
+  std::set<double> prices;
+  chart.series = series_by_candidate(
+      comparison, ChartSeries::Style::markers,
+      [&](const Standing& standing) -> std::optional<ChartPoint> {
+        const Offer& offer = *standing.offer;
+        if (!standing.speed_up || !offer.price) return std::nullopt;
+        prices.insert(*offer.price);
+        if (standing.unbeaten) frontier.points.push_back({*offer.price, *standing.speed_up});
+        ChartPoint point = point_with_bar(*offer.price, *standing.speed_up, standing.uncertainty);
+        point.label = std::to_string(offer.nodes);
+        return point;
+      });
+  if (prices.empty()) return;
+  chart.x.log = chart.y.log = *prices.begin() > 0 && *prices.rbegin() > 5 * *prices.begin();
+  std::ranges::sort(frontier.points, {}, &ChartPoint::x);
+  chart.series.push_back(std::move(frontier));
+  if (study.budget) chart.marks.push_back({*study.budget, "budget"});
+  page.section("Price");
+  page.chart(chart);
+}
+
+void add_headline(const Comparison& comparison, Page& page) {
+  page.verdict(recommendation(comparison), comparison.finalists.empty());
+  page.text(join(views_of(reservations(comparison)), " "));
+  if (comparison.finalists.empty()) return;
+  const Offer& best = *comparison.finalists.front();
+  std::vector<Page::Figure> figures{{"nodes", std::to_string(best.nodes)},
+                                    {"switches", std::to_string(best.bill.switches)}};
+  if (best.price) figures.push_back({"price", money_text(*best.price, comparison.study->currency)});
+  if (best.power) figures.push_back({"power", fmt::format("{:.1f} kW", *best.power / 1000)});
+  figures.push_back(
+      {"time spent communicating", fmt::format("{:.0f}%", 100 * best.communicating())});
+  page.figures(figures);
+}
+
+void add_study_section(const StudySection& section, Page& page) {
+  page.section(section.title);
+  if (!section.points.empty()) page.list(section.points);
+  if (section.table) page.table(section.table->rows());
+  if (!section.note.empty()) page.note(section.note);
+  if (!section.commands.empty()) page.preformatted(section.commands);
+}
+
+}  // namespace
+
+std::string comparison_page(const Comparison& comparison) {
+  Page page;
+  add_headline(comparison, page);
+  if (comparison.baseline != nullptr) {
+    add_scaling(comparison, page);
+    add_prices(comparison, page);
+  }
+  add_study_section(ranking_section(comparison), page);
+  for (const StudySection& section : detail_sections(comparison)) add_study_section(section, page);
+  if (!comparison.notices.empty()) add_study_section({"Notices", comparison.notices}, page);
+  return page.html(comparison.study->name, comparison.study->about);
+}
+
+}  // namespace weft
