@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <limits>
+
 #include "models/mpi/job_observer.hpp"
 #include "models/mpi/library.hpp"
 
@@ -15,6 +17,15 @@ Buffer temporary_for(const Packet& packet) {
 
 Envelope envelope_of(const Packet& packet) {
   return {packet.context, packet.connection->from, packet.tag};
+}
+
+/// Whether two packets are whole eager messages that no receive could tell apart.
+bool interchangeable(const Packet& a, const Packet& b) {
+  const auto plain = [](const Packet& packet) {
+    return packet.kind == PacketKind::eager && packet.payload == packet.total && !packet.wants_ack;
+  };
+  return plain(a) && plain(b) && a.connection == b.connection && a.context == b.context &&
+         a.tag == b.tag && a.total == b.total && a.line == b.line;
 }
 
 }  // namespace
@@ -57,10 +68,11 @@ void Library::start_receive(Request& receive, Cpu& cpu) {
   if (early == nullptr) return own.posted.push(receive);
 
   --own.unexpected_count;
-  Packet& packet = *early->packet;
+  const bool last = --early->pending == 0;
+  Packet& packet = last ? *early->packet : (packets_.take() = *early->packet);
   const Bytes received = early->size - early->missing;
   if (packet.connection->assembling == early) packet.connection->assembling = &receive;
-  release(*early);
+  if (last) release(*early);
   match(receive, packet, cpu);
   if (packet.kind != PacketKind::eager) return dispose(packet, Buffer(), cpu);
   if (!packet.loaded) memory_.copy(cpu, received, receive.buffer);
@@ -81,9 +93,24 @@ void Library::on_envelope(Packet& packet, Cpu& cpu) {
 
 void Library::keep_unexpected(Packet& packet, Cpu& cpu) {
   if (packet.ready_mode && params_.discards_ready) {
-    count_unmatched(discarded_, packet, true);
+    count_unmatched(discarded_, packet, 1, true);
     packet.connection->assembling = nullptr;
     return dispose(packet, temporary_for(packet), cpu);
+  }
+  Process& own = process(cpu.rank);
+  counts_.peak_unexpected = std::max(counts_.peak_unexpected, ++own.unexpected_count);
+  const bool in_parts = packet.kind == PacketKind::eager && packet.payload < packet.total;
+  Channel& channel = *packet.connection->channel;
+  if (in_parts || !channel.protocol().holds_unexpected) {
+    channel.unload(packet, temporary_for(packet), cpu);
+    packet.loaded = false;
+  }
+  // A flood is counted and not stored, unless an observer is following each message.
+  Request* newest = own.unexpected.last();
+  if (newest != nullptr && cpu.observer == nullptr && interchangeable(*newest->packet, packet) &&
+      newest->pending < std::numeric_limits<int>::max()) {
+    ++newest->pending;
+    return packets_.give_back(packet);
   }
   Request& early = new_request();
   early.kind = Request::Kind::unexpected;
@@ -92,16 +119,9 @@ void Library::keep_unexpected(Packet& packet, Cpu& cpu) {
   early.buffer = temporary_for(packet);
   early.size = packet.total;
   early.missing = packet.total - packet.payload;
-  const bool in_parts = packet.kind == PacketKind::eager && early.missing > Bytes();
+  early.pending = 1;
   if (in_parts) packet.connection->assembling = &early;
-  Channel& channel = *packet.connection->channel;
-  if (in_parts || !channel.protocol().holds_unexpected) {
-    channel.unload(packet, early.buffer, cpu);
-    packet.loaded = false;
-  }
-  Process& own = process(cpu.rank);
   own.unexpected.push(early);
-  counts_.peak_unexpected = std::max(counts_.peak_unexpected, ++own.unexpected_count);
 }
 
 void Library::match(Request& receive, const Packet& packet, Cpu& cpu) {

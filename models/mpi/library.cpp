@@ -211,16 +211,18 @@ void Library::deliver(Request& receive, Bytes size, const Cpu& cpu) {
   receive.owner->complete(receive, cpu);
 }
 
-void Library::count_unmatched(Unmatched& unmatched, const Packet& packet, bool discarded) const {
+void Library::count_unmatched(Unmatched& unmatched, const Packet& packet, int count,
+                              bool discarded) const {
   const Connection& connection = *packet.connection;
   UnmatchedMessages& entry = unmatched[{connection.from, connection.to, packet.tag, discarded}];
-  if (entry.count++ > 0) return;
+  entry.count += count;
+  if (entry.count > count) return;
   entry = {connection.from,
            connection.to,
            packet.tag,
            packet.total,
            workload_.locate(connection.from, packet.line),
-           1,
+           count,
            discarded};
 }
 
@@ -233,7 +235,8 @@ void Library::report(JobReport& report) const {
   Unmatched unmatched = discarded_;
   for (const Process& process : processes_) {
     for (const Request* left = process.unexpected.first(); left != nullptr; left = left->next) {
-      if (!is_collective(left->envelope)) count_unmatched(unmatched, *left->packet, false);
+      if (!is_collective(left->envelope))
+        count_unmatched(unmatched, *left->packet, left->pending, false);
     }
   }
   for (auto& [key, messages] : unmatched) report.unmatched.push_back(std::move(messages));

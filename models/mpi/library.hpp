@@ -92,7 +92,7 @@ class Library final : ChannelClient {
   void dispose(Packet& packet, Buffer target, Cpu& cpu);
   void settle(Request& send, const Cpu& cpu);
   void deliver(Request& receive, Bytes size, const Cpu& cpu);
-  void count_unmatched(Unmatched& unmatched, const Packet& packet, bool discarded) const;
+  void count_unmatched(Unmatched& unmatched, const Packet& packet, int count, bool discarded) const;
 
   // eager.cpp
   void send_eagerly(Request& send, Cpu& cpu);

@@ -17,11 +17,13 @@ class MatchQueue {
 
   [[nodiscard]] bool empty() const { return first_ == nullptr; }
   [[nodiscard]] const Request* first() const { return first_; }
+  [[nodiscard]] Request* last() const { return last_; }
 
   void push(Request& request);
   /// Removes the oldest receive that takes a message with this envelope.
   Request* take_receive_for(const Envelope& message);
   /// Removes the oldest message that a receive with this envelope, wildcards and all, takes.
+  /// An entry that stands for several messages stays in the queue.
   Request* take_message_for(const Envelope& pattern);
 
  private:

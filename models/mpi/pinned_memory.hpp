@@ -27,6 +27,8 @@ class PinnedMemory {
     own.in_use += count;
     while (own.in_use > own.pool) grow(own, cpu);
   }
+  /// The same outside any MPI call; `owner` pays for any growth when it next takes a buffer.
+  void borrow(int owner, int count) { rank(owner).in_use += count; }
   void release(int owner) { --rank(owner).in_use; }
   /// Buffers that are pinned outside any MPI call of `owner`, such as a ring's slots.
   void set_aside(int owner, Bytes size) { rank(owner).set_aside += size; }

@@ -38,7 +38,7 @@ struct Request {
   Bytes size;       // a receive's is its capacity until it is matched
   Bytes unstarted;  // not yet sent, or not yet asked for
   Bytes missing;    // not yet received
-  int pending = 0;  // steps that a send still waits for
+  int pending = 0;  // steps that a send still waits for; how many like messages are unexpected
   int name = 0;
   Kind kind = Kind::unused;
   SendMode mode : 2 = SendMode::standard;

@@ -250,13 +250,14 @@ bool VerbsChannel::claim_receive(WorkRequest& request, QueuePair& pair) {
   if (params_.srq == 0) return true;
   const int rank = static_cast<Packet&>(request).connection->to;
   Endpoint& own = endpoint(rank);
-  // At its limit the queue wakes a helper thread, which doubles it if it may grow.
-  if (own.posted <= params_.srq_limit && own.fill < params_.srq_max &&
-      !faulty(FaultKind::stalled_receive_queue, rank)) {
-    const int more = std::min(own.fill, params_.srq_max - own.fill);
-    own.fill += more;
-    own.posted += more;
+  // At its limit the queue wakes a helper thread, which replaces the buffers that have been polled
+  // and doubles the queue if it may grow.
+  if (own.posted <= params_.srq_limit && !faulty(FaultKind::stalled_receive_queue, rank)) {
+    const int more = std::clamp(params_.srq_max - own.fill, 0, own.fill);
+    pinned_.borrow(rank, own.polled);
     pinned_.set_aside(rank, params_.buffer * more);
+    own.fill += more;
+    own.posted += more + std::exchange(own.polled, 0);
   }
   if (own.posted == 0) {
     ++rnr_stalls_;
@@ -320,7 +321,7 @@ void VerbsChannel::take(Packet& packet, Cpu& cpu) {
     cpu.spend(Delay::overhead, params_.channel_overhead);
     if (params_.srq > 0 || packet.kind != PacketKind::credit) replace_receive(connection, cpu);
   }
-  if (params_.srq == 0 || !packet.has_buffer) pinned_.acquire(cpu, 1);
+  pinned_.acquire(cpu, params_.srq == 0 || !packet.has_buffer ? 1 : 0);
   return_credits(connection, cpu);
 
   Endpoint& own = endpoint(connection.to);
@@ -351,7 +352,9 @@ void VerbsChannel::replace_receive(VerbsConnection& connection, Cpu& cpu) {
     return;
   }
   Endpoint& own = endpoint(connection.to);
-  if (++own.polled < std::min(params_.srq_batch, own.fill)) return;
+  // Below its limit the helper thread is awake, and does not wait for a batch.
+  const bool helped = own.posted < params_.srq_limit;
+  if (++own.polled < std::min(params_.srq_batch, own.fill) && !helped) return;
   pinned_.acquire(cpu, own.polled);
   own.posted += std::exchange(own.polled, 0);
   for (QueuePair* pair : std::exchange(own.stalled, {})) {

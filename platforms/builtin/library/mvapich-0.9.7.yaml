@@ -12,19 +12,22 @@ values:
       mtu: 2048
       send_queue: 64
       holds_unexpected: true
-      buffers_backlog: true
       poll_batch: 0
       ring: {slots: 32, slot: 9KiB, after: 1, peers: 64, credit_packets: false}
       rnr_timer: 0.64ms
       credits: 64
       credit_batch: 10
-      pool: {buffer: 9KiB, size: 512, step: 128}
+      pool: {buffer: 9KiB, step: 128}
       registration_cache: 1000
       shm: {eager_limit: 32KiB, queue: 128KiB, fragment: 8KiB, cells: 4096, rendezvous: copy}
   - source: MVAPICH's changelog, which dates the throttle on senders and a growing SRQ after 0.9.7
     mpi: {overflow_limit: 0, coalesce_from: 0, srq.max: 0}
   - source: MVAPICH2 0.9.5, of the same year; it refills the SRQ when 100 buffers are left
     mpi.srq: {size: 512, limit: 30, batch: 412}
+  - source: MVAPICH2 0.9.5, where a send waits for room in the send queue; in MVAPICH 1.2 it does not
+    mpi.buffers_backlog: false
+  - assumed: the first 512 buffers all go to the SRQ, which leaves one step of growth to spare
+    mpi.pool.size: 128
   - assumed: headers, the rules of the MPICH beneath it, and costs on a processor of its day
     mpi:
       collectives: mpich-1.2

@@ -72,6 +72,33 @@ TEST_CASE("a refused send is tried again on the RNR timer") {
   CHECK(end("3.1ms").time - end("2.1ms").time == 1_ms);
 }
 
+TEST_CASE("at its limit the shared receive queue gets back its polled buffers without a call") {
+  // The receiver polls 20, too few for a batch, and then stays away.
+  const auto stalls = [](const char* count) {
+    return run_round(either("{repeat: count, do: [send: {to: 1, size: 0}, compute: 10us]}",
+                            "{repeat: count, as: i, do: [recv: {from: 0}, "
+                            "{if: i == 19, then: [compute: 1s]}]}"),
+                     {{"count", count}, {"mpi.srq.size", "100"}, {"mpi.srq.batch", "50"}})
+        .report.rnr_stalls;
+  };
+  CHECK(stalls("120") == 0);
+  CHECK(stalls("121") == 1);
+}
+
+TEST_CASE("a flood of like messages is counted in full, and keeps its place among others") {
+  const std::string three = "{repeat: 3, do: [send: {to: 1, size: 8}]}";
+  const JobReport report =
+      run_round(
+          either(three + ", send: {to: 1, size: 9}, " + three + ", send: {to: 1, size: 0, tag: 1}",
+                 "recv: {from: 0, tag: 1}, "
+                 "{repeat: 5, as: i, do: [recv: {from: 0, size: 8 + (i == 3)}]}"))
+          .report;
+  CHECK(report.peak_unexpected == 7);
+  REQUIRE(report.unmatched.size() == 1);
+  CHECK(report.unmatched[0].count == 2);
+  CHECK(report.unmatched[0].size == 8_B);
+}
+
 TEST_CASE("a ping-pong stays on the ring; a one-way stream uses it once") {
   const Overrides ring = {{"mpi.ring.slots", "8"},
                           {"mpi.ring.after", "1"},
