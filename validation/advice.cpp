@@ -55,7 +55,7 @@ std::string command_for(const Measurement& measurement) {
 /// The posterior as it would be after `candidate` had been measured and found as predicted.
 fit::NormalEquations foresee(const Platform& platform, Measurement candidate,
                              const fit::Solution& solution) {
-  const Tuning tuning(platform, {std::move(candidate)});
+  const Tuning tuning(platform, {std::move(candidate)}, 1);
   const fit::Problem problem = tuning.problem(1);
   const fit::Vector& x = solution.best.x;
   fit::NormalEquations posterior = solution.posterior;

@@ -99,24 +99,11 @@ Estimate estimate_threshold(const Tuning& tuning, std::size_t unknown, double x,
                     .high = tuning.value(unknown, bracket.high)};
   if (bracket.below) estimate.size_below = tuning.size_of(*bracket.below);
   if (bracket.above) estimate.size_above = tuning.size_of(*bracket.above);
-  if (bracket.below || bracket.above) estimate.evidence = Evidence::weak;
-  if (bracket.below && bracket.above) estimate.evidence = Evidence::strong;
+  // A limit that falls below the size of an acknowledgement shows in messages of any size.
+  if (estimate.size_below > Bytes(std::llround(estimate.value))) estimate.size_below.reset();
+  if (estimate.size_below || estimate.size_above) estimate.evidence = Evidence::weak;
+  if (estimate.size_below && estimate.size_above) estimate.evidence = Evidence::strong;
   return estimate;
-}
-
-/// Without the axes that belong to a threshold or to a parameter that no point depends on.
-std::vector<std::vector<double>> directions_of(const fit::Solution& solution,
-                                               const std::vector<Estimate>& estimates) {
-  std::vector<std::vector<double>> directions = solution.posterior.directions();
-  for (auto& direction : directions) {
-    for (std::size_t j = 0; j < estimates.size(); ++j) {
-      if (estimates[j].prior.threshold || estimates[j].evidence == Evidence::none) direction[j] = 0;
-    }
-  }
-  std::erase_if(directions, [](const std::vector<double>& direction) {
-    return std::ranges::all_of(direction, [](double entry) { return std::abs(entry) < 1e-4; });
-  });
-  return directions;
 }
 
 }  // namespace
@@ -132,7 +119,7 @@ Calibration calibrate(const Platform& platform, const std::vector<Measurement>& 
   // A run that cannot be simulated at all is reported here, not taken for a bad trial.
   score(platform, curves, options.jobs);
 
-  const Tuning tuning(platform, curves);
+  const Tuning tuning(platform, curves, options.jobs);
   const fit::Solution solution = fit::solve(tuning.problem(options.jobs));
   const fit::Vector deviations = solution.posterior.deviations();
   std::vector<FittedValue> fitted;
@@ -145,7 +132,9 @@ Calibration calibrate(const Platform& platform, const std::vector<Measurement>& 
     if (!kept) fitted.push_back({estimate.prior.key, estimate.value});
   }
   result.platform = platform.with_fitted(fitted);
-  result.directions = directions_of(solution, result.estimates);
+  std::vector<bool> varies;
+  for (const Estimate& estimate : result.estimates) varies.push_back(estimate.varies());
+  result.directions = solution.posterior.directions(varies);
   if (options.advise) result.advice = advise(platform, curves, solution, options.jobs);
   return result;
 }

@@ -28,6 +28,8 @@ struct Estimate {
   std::optional<Bytes> size_below;
   std::optional<Bytes> size_above;
 
+  /// Whether it has a part in the covariance.
+  [[nodiscard]] bool varies() const { return !prior.threshold && evidence != Evidence::none; }
   /// One standard deviation in the parameter's own unit; half the range of a threshold.
   [[nodiscard]] double uncertainty() const;
 };

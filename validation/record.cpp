@@ -55,10 +55,6 @@ Yaml hardware_record(const Platform& platform) {
   return Yaml::map(std::move(entries));
 }
 
-bool varies(const Estimate& estimate) {
-  return !estimate.prior.threshold && estimate.evidence != Evidence::none;
-}
-
 /// Each as one line of numbers, in the order of the uncertainties.
 Yaml directions_record(const Calibration& calibration) {
   std::vector<Yaml> lines;
@@ -68,7 +64,7 @@ Yaml directions_record(const Calibration& calibration) {
     for (std::size_t j = 0; j < direction.size(); ++j) {
       // Adding zero turns -0 into 0.
       const double change = std::round(direction[j] * 1000) / 1000 + 0.0;
-      if (varies(calibration.estimates[j])) changes.push_back(fmt::format("{}", change));
+      if (calibration.estimates[j].varies()) changes.push_back(fmt::format("{}", change));
     }
     lines.push_back(Yaml::scalar(join(views_of(changes), " ")));
   }
@@ -86,7 +82,7 @@ Yaml calibration_record(const Calibration& calibration, const std::vector<Score>
   std::vector<Yaml> unmeasured;
   for (const Estimate& estimate : calibration.estimates) {
     const std::string& key = estimate.prior.key;
-    if (varies(estimate)) {
+    if (estimate.varies()) {
       uncertainties.push_back({key, formatted("{:.3f}", estimate.uncertainty() / estimate.value)});
     } else if (estimate.evidence == Evidence::none) {
       unmeasured.push_back(Yaml::scalar(key));

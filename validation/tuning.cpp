@@ -5,6 +5,8 @@
 #include <set>
 #include <utility>
 
+#include "sim/parallel.hpp"
+
 namespace weft {
 namespace {
 
@@ -12,6 +14,11 @@ namespace {
 constexpr double refused_residual = 5;
 /// How far a threshold is looked for, in standard deviations of its prior.
 constexpr double threshold_reach = 3;
+
+constexpr Bytes large_message = 256_KiB;
+constexpr Bytes steady_stream = 4_MiB;
+constexpr std::int64_t shortest_window = 4;
+constexpr double largest_correction = 0.05;
 
 /// Round sizes, `per_octave` to each doubling, so that one lies between any two measured sizes.
 fit::Vector threshold_choices(const Tunable& tunable, int per_octave) {
@@ -45,11 +52,11 @@ fit::Unknown unknown_for(const Tunable& tunable, int choices_per_octave) {
 
 }  // namespace
 
-Tuning::Tuning(const Platform& platform, std::vector<Measurement> measurements)
+Tuning::Tuning(const Platform& platform, std::vector<Measurement> measurements, int jobs)
     : tunables_(platform.tunables()) {
   for (Measurement& measurement : measurements) {
     for (const MeasuredPoint& point : measurement.points)
-      places_.push_back({curves_.size(), point});
+      places_.push_back({curves_.size(), point, measurement.parameters});
     const Platform own = platform.with(measurement.settings);
     const std::vector<Tunable> left = own.tunables();
     std::vector<std::size_t> unknowns;
@@ -60,12 +67,27 @@ Tuning::Tuning(const Platform& platform, std::vector<Measurement> measurements)
     const int ranks = measurement.shape.ranks;
     curves_.push_back({std::move(measurement), own.for_job(ranks), std::move(unknowns)});
   }
+  parallel_for(places_.size(), jobs, [&](std::size_t i) { shorten_window(places_[i]); });
+}
+
+/// A stream of large messages is steady after a few, and the rest of its window would take most of
+/// the time of a calibration.
+void Tuning::shorten_window(Place& place) const {
+  const auto& [measurement, platform, unknowns] = curves_[place.curve];
+  const Bytes size = place.point.size;
+  if (size < large_message || !measurement.benchmark.has_parameter("window")) return;
+  const std::int64_t window = std::max(shortest_window, steady_stream.count() / size.count());
+  Place shorter = place;
+  std::erase_if(shorter.parameters, [](const Setting& one) { return one.key == "window"; });
+  shorter.parameters.push_back({"window", Yaml::scalar(std::to_string(window))});
+  shorter.correction = residual(platform, place) - residual(platform, shorter);
+  if (std::abs(shorter.correction) < largest_correction) place = std::move(shorter);
 }
 
 fit::Problem Tuning::problem(int jobs) const {
   fit::Problem problem{.jobs = jobs};
   bool only_powers_of_two = true;
-  for (const auto& [curve, point] : places_) {
+  for (const auto& [curve, point, parameters, correction] : places_) {
     // The error of a median falls with the root of the number of runs.
     const double noise = point.spread / std::sqrt(curves_[curve].measurement.runs);
     problem.observations.push_back({curve, noise});
@@ -88,16 +110,22 @@ Bytes Tuning::size_of(std::size_t observation) const {
   return places_[observation].point.size;
 }
 
+double Tuning::residual(const Platform& platform, const Place& place) const {
+  const Measurement& measurement = curves_[place.curve].measurement;
+  const double predicted = measurement.benchmark.predict(platform, measurement.shape,
+                                                         place.point.size, place.parameters);
+  return measurement.slowdown(predicted, place.point.value) + place.correction;
+}
+
 double Tuning::residual(const fit::Vector& x, std::size_t observation) const {
-  const auto& [index, point] = places_[observation];
-  const auto& [measurement, platform, unknowns] = curves_[index];
+  const Place& place = places_[observation];
+  const Curve& curve = curves_[place.curve];
   std::vector<FittedValue> values;
-  for (const std::size_t j : unknowns) {
+  for (const std::size_t j : curve.unknowns) {
     if (x[j] != 0) values.push_back({tunables_[j].key, value(j, x[j])});
   }
   try {
-    const double predicted = measurement.predict(platform.with_fitted(values), point.size);
-    const double slowdown = measurement.slowdown(predicted, point.value);
+    const double slowdown = residual(curve.platform.with_fitted(values), place);
     return std::isfinite(slowdown) ? slowdown : refused_residual;
   } catch (const InputError&) {
     return refused_residual;

@@ -11,7 +11,7 @@ namespace weft {
 /// A platform and its measurements, put as a least-squares problem.
 class Tuning {
  public:
-  Tuning(const Platform& platform, std::vector<Measurement> measurements);
+  Tuning(const Platform& platform, std::vector<Measurement> measurements, int jobs);
 
   /// One for each unknown.
   [[nodiscard]] const std::vector<Tunable>& tunables() const { return tunables_; }
@@ -32,8 +32,13 @@ class Tuning {
   struct Place {
     std::size_t curve;
     MeasuredPoint point;
+    /// The benchmark's parameters in a trial, and what to add for their not being the real ones.
+    std::vector<Setting> parameters;
+    double correction = 0;
   };
 
+  [[nodiscard]] double residual(const Platform& platform, const Place& place) const;
+  void shorten_window(Place& place) const;
   [[nodiscard]] double residual(const fit::Vector& x, std::size_t observation) const;
 
   std::vector<Tunable> tunables_;

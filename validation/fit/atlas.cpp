@@ -11,8 +11,7 @@
 namespace weft::fit {
 namespace {
 
-/// A facet that is this close to the simulator is right.
-constexpr double tolerance = 0.005;
+constexpr double least_tolerance = 0.005;
 constexpr std::size_t most_facets = 10;
 /// One in this many new observations is differentiated first, to guide the next few.
 constexpr std::size_t scout_interval = 4;
@@ -21,7 +20,8 @@ constexpr double reach = 2;
 
 /// The facets that do not contradict `residual`, lowered to meet it where they are a little above.
 /// The latest that passes through it is made exact. Empty if there is no such facet.
-std::vector<Facet> anchor(const std::vector<Facet>& facets, const Multiples& at, double residual) {
+std::vector<Facet> anchor(const std::vector<Facet>& facets, const Multiples& at, double residual,
+                          double tolerance) {
   std::vector<Facet> result;
   bool anchored = false;
   for (auto facet = facets.rbegin(); facet != facets.rend(); ++facet) {
@@ -56,13 +56,26 @@ Slopes far_moves(const Problem& problem, const Vector& x, const Slopes& slopes) 
 Atlas::Atlas(const Problem& problem)
     : problem_(&problem),
       facets_(problem.observations.size()),
-      likely_(problem.observations.size(), std::vector<bool>(problem.unknowns.size())) {}
+      likely_(problem.observations.size(), std::vector<bool>(problem.unknowns.size())),
+      involved_(likely_) {}
+
+double Atlas::tolerance(std::size_t observation) const {
+  return least_tolerance + 4 * problem_->observations[observation].jitter;
+}
 
 void Atlas::add_facet(std::size_t observation, const Vector& x, double residual) {
   std::vector<Facet>& facets = facets_[observation];
   std::vector<bool>& likely = likely_[observation];
   if (facets.size() == most_facets) facets.erase(facets.begin());
-  facets.emplace_back(*problem_, observation, x, residual, likely);
+  std::vector<bool>& involved = involved_[observation];
+  if (problem_->observations[observation].jitter > 0) {
+    if (std::ranges::count(involved, true) == 0) {
+      Facet(*problem_, observation, x, residual, likely).mark_unknowns(involved);
+    }
+    facets.push_back(Facet::trend(*problem_, observation, x, residual, involved));
+  } else {
+    facets.emplace_back(*problem_, observation, x, residual, likely);
+  }
   likely.assign(likely.size(), false);
   facets.back().mark_unknowns(likely);
 }
@@ -89,12 +102,12 @@ Surrogate Atlas::surrogate_at(const Trial& centre) {
   std::vector<std::vector<Facet>> anchored;
   std::vector<std::size_t> missing;
   for (std::size_t i = 0; i < facets_.size(); ++i) {
-    anchored.push_back(anchor(facets_[i], at, centre.residuals[i]));
+    anchored.push_back(anchor(facets_[i], at, centre.residuals[i], tolerance(i)));
     if (anchored.back().empty()) missing.push_back(i);
   }
   measure(centre, missing);
   for (const std::size_t i : missing) {
-    anchored[i] = anchor(facets_[i], at, centre.residuals[i]);
+    anchored[i] = anchor(facets_[i], at, centre.residuals[i], tolerance(i));
     // A model that cannot run here has no facet that passes through it.
     if (anchored[i].empty()) anchored[i].push_back(facets_[i].back());
   }
@@ -104,7 +117,8 @@ Surrogate Atlas::surrogate_at(const Trial& centre) {
 void Atlas::learn_from(const Trial& actual, const Trial& expected) {
   std::vector<std::size_t> slower;
   for (std::size_t i = 0; i < facets_.size(); ++i) {
-    if (actual.residuals[i] > expected.residuals[i] + 2 * tolerance) slower.push_back(i);
+    if (actual.residuals[i] > expected.residuals[i] + tolerance(i) + least_tolerance)
+      slower.push_back(i);
   }
   measure(actual, slower);
 }
@@ -116,10 +130,11 @@ void Atlas::probe(std::size_t observation, const Trial& centre, const Slopes& mo
   for (const Slope& move : moves) x[move.unknown] = move.value;
   const double actual = problem_->residual(x, observation);
   const Multiples at(x);
+  const double slack = tolerance(observation) + 3 * least_tolerance;
   const auto explains = [&](const Facet& facet) {
-    return std::abs(facet.residual(at) - actual) < 4 * tolerance;
+    return std::abs(facet.residual(at) - actual) < slack;
   };
-  if (actual < centre.residuals[observation] + 4 * tolerance) return;
+  if (actual < centre.residuals[observation] + slack) return;
   if (moves.size() > 1) {
     if (std::ranges::any_of(facets_[observation], explains)) return;
     const auto middle = moves.begin() + static_cast<std::ptrdiff_t>(moves.size() / 2);
@@ -162,7 +177,7 @@ std::vector<Slopes> Atlas::refresh(const Trial& centre) {
     Facet fresh = std::move(facets_[i].back());
     facets_[i].pop_back();
     std::erase_if(facets_[i], [&](const Facet& facet) {
-      return facet.residual(at) > centre.residuals[i] - tolerance;
+      return facet.residual(at) > centre.residuals[i] - tolerance(i);
     });
     slopes.push_back(fresh.slopes(at));
     facets_[i].push_back(std::move(fresh));

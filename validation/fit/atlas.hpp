@@ -27,13 +27,16 @@ class Atlas {
   void forget(std::size_t observation);
 
  private:
+  /// A facet that is this close to the simulator is right.
+  [[nodiscard]] double tolerance(std::size_t observation) const;
   void measure(const Trial& trial, const std::vector<std::size_t>& observations);
   void add_facet(std::size_t observation, const Vector& x, double residual);
   void probe(std::size_t observation, const Trial& centre, const Slopes& moves, Slopes& found);
 
   const Problem* problem_;
-  std::vector<std::vector<Facet>> facets_;  // of each observation, oldest first
-  std::vector<std::vector<bool>> likely_;   // the unknowns in its latest facet
+  std::vector<std::vector<Facet>> facets_;   // of each observation, oldest first
+  std::vector<std::vector<bool>> likely_;    // the unknowns in its latest facet
+  std::vector<std::vector<bool>> involved_;  // if it has jitter, those that move it at all
 };
 
 }  // namespace weft::fit

@@ -24,6 +24,10 @@ class Facet {
   /// that are `likely` to matter take one run each; the others are ruled out in groups.
   Facet(const Problem& problem, std::size_t observation, const Vector& x, double residual,
         const std::vector<bool>& likely);
+  /// For an observation with jitter: the trend round `x` in the unknowns that are `involved`, from
+  /// runs that each move all of them a long way.
+  static Facet trend(const Problem& problem, std::size_t observation, const Vector& x,
+                     double residual, const std::vector<bool>& involved);
 
   [[nodiscard]] double residual(const Multiples& at) const;
   [[nodiscard]] Slopes slopes(const Multiples& at) const;
@@ -43,6 +47,9 @@ class Facet {
     }
   };
 
+  explicit Facet(double residual);
+  /// Takes `part` out of the constant, as a term that has that value where its unknown is `x`.
+  void add_term(std::size_t unknown, double x, double part, bool inverse);
   /// Predicted time over measured time.
   [[nodiscard]] double ratio(const Multiples& at) const;
 

@@ -47,22 +47,28 @@ Vector NormalEquations::step(double damping, const std::vector<bool>& held) cons
 
 Vector NormalEquations::deviations() const {
   Vector result(gradient_.size());
-  for (const Vector& direction : directions()) {
+  for (const Vector& direction : directions(std::vector(result.size(), true))) {
     for (std::size_t i = 0; i < result.size(); ++i) result[i] = std::hypot(result[i], direction[i]);
   }
   return result;
 }
 
-std::vector<Vector> NormalEquations::directions() const {
-  if (gradient_.empty()) return {};
+std::vector<Vector> NormalEquations::directions(const std::vector<bool>& free) const {
+  std::vector<std::size_t> kept;
+  for (std::size_t j = 0; j < free.size(); ++j) {
+    if (free[j]) kept.push_back(j);
+  }
+  if (kept.empty()) return {};
   const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(
-      square_matrix(curvature_, gradient_.size()));
+      square_matrix(curvature_, gradient_.size())(kept, kept).eval());
   std::vector<Vector> result;
   for (Eigen::Index i = 0; i < solver.eigenvalues().size(); ++i) {
     const Eigen::VectorXd axis = solver.eigenvectors().col(i);
     // An axis has no sign of its own: point it the way of its largest entry.
     const double sign = axis.maxCoeff() >= -axis.minCoeff() ? 1 : -1;
-    result.push_back(to_vector(axis * (sign / std::sqrt(solver.eigenvalues()(i)))));
+    const Vector entries = to_vector(axis * (sign / std::sqrt(solver.eigenvalues()(i))));
+    Vector& direction = result.emplace_back(gradient_.size());
+    for (std::size_t k = 0; k < kept.size(); ++k) direction[kept[k]] = entries[k];
   }
   return result;
 }

@@ -21,7 +21,8 @@ class NormalEquations {
   /// Each unknown's standard deviation.
   [[nodiscard]] Vector deviations() const;
   /// The principal axes of the covariance, longest first, each one standard deviation long.
-  [[nodiscard]] std::vector<Vector> directions() const;
+  /// The unknowns that are not `free` are held where they are.
+  [[nodiscard]] std::vector<Vector> directions(const std::vector<bool>& free) const;
   /// Minus the logarithm of the volume in which the unknowns may lie.
   [[nodiscard]] double information() const;
 

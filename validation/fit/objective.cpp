@@ -30,8 +30,8 @@ void Objective::narrow_to(const Vector& residuals) {
 }
 
 double Objective::variance(std::size_t observation) const {
-  const double repeats = problem_->observations[observation].noise;
-  return noise_ * noise_ + repeats * repeats;
+  const Observation& own = problem_->observations[observation];
+  return noise_ * noise_ + own.noise * own.noise + own.jitter * own.jitter;
 }
 
 double Objective::operator()(const Trial& trial) const {

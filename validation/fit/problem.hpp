@@ -25,6 +25,7 @@ struct Unknown {
 struct Observation {
   std::size_t curve = 0;  // the points of a curve are adjacent, in order of size
   double noise = 0;       // the relative scatter of its repeats
+  double jitter = 0;      // that of the model, which `solve` finds out for itself
 };
 
 /// Bounded, regularised and robust least squares over a model that is costly to run.

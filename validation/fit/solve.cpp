@@ -8,6 +8,7 @@
 #include "sim/parallel.hpp"
 #include "sim/random.hpp"
 #include "validation/fit/atlas.hpp"
+#include "validation/fit/jitter.hpp"
 #include "validation/fit/objective.hpp"
 
 namespace weft::fit {
@@ -63,18 +64,21 @@ double independence(const Problem& problem, const Vector& residuals, double nois
 
 class Search {
  public:
-  explicit Search(const Problem& problem)
-      : problem_(problem),
-        best_(simulate(problem, Vector(problem.unknowns.size()))),
-        objective_(problem, best_.residuals),
-        atlas_(problem) {}
+  explicit Search(Problem problem)
+      : problem_(std::move(problem)),
+        best_(simulate(problem_, Vector(problem_.unknowns.size()))),
+        objective_(problem_, best_.residuals),
+        atlas_(problem_) {}
 
   Solution run() {
+    const Vector jitter = measure_jitter(problem_, best_);
+    for (std::size_t i = 0; i < jitter.size(); ++i) problem_.observations[i].jitter = jitter[i];
     settle();
     for (int round = 0; round < most_rounds; ++round) {
       const bool switched = move_thresholds();
-      const bool leapt = (round == 0 || switched) && leap();
-      if (!switched && !leapt) break;
+      const double before = objective_(best_);
+      if (round == 0 || switched) leap();
+      if (!switched && objective_(best_) > before - worth_a_descent) break;
       settle();
     }
     atlas_.refresh(best_);
@@ -124,7 +128,7 @@ class Search {
   }
 
   /// Looks for a better valley, in which some other resource is the bottleneck.
-  bool leap() {
+  void leap() {
     std::vector<std::size_t> too_fast;
     for (std::size_t i = 0; i < best_.residuals.size(); ++i) {
       if (best_.residuals[i] < -objective_.noise()) too_fast.push_back(i);
@@ -132,7 +136,6 @@ class Search {
     std::vector<Vector> starts = atlas_.explore(best_, too_fast);
     for (std::size_t k = 0; k < random_starts; ++k) starts.push_back(random_start(k));
 
-    bool improved = false;
     for (int attempt = 0; attempt < most_leaps; ++attempt) {
       const Surrogate surrogate = atlas_.surrogate_at(best_);
       std::vector<Trial> ends(starts.size());
@@ -141,10 +144,9 @@ class Search {
       });
       const auto lowest = std::ranges::min_element(ends, {}, std::cref(objective_));
       if (objective_(*lowest) > objective_(best_) - worth_a_descent) break;
-      improved |= adopt_if_better(descend(simulate(problem_, lowest->x), atlas_, short_descent));
+      adopt_if_better(descend(simulate(problem_, lowest->x), atlas_, short_descent));
       starts.erase(starts.begin() + (lowest - ends.begin()));
     }
-    return improved;
   }
 
   [[nodiscard]] Vector random_start(std::size_t index) const {
@@ -202,7 +204,7 @@ class Search {
     return result;
   }
 
-  const Problem& problem_;
+  Problem problem_;
   Trial best_;
   Objective objective_;
   Atlas atlas_;

@@ -11,12 +11,18 @@ namespace weft::fit {
 namespace {
 
 /// No measurement would show a smaller change.
-constexpr double noticeable = 0.01;
+constexpr double least_change = 0.01;
+
+double noticeable(const Observation& observation) {
+  return least_change + 4 * observation.jitter;
+}
 
 }  // namespace
 
 ThresholdScan::ThresholdScan(const Problem& problem, const Trial& centre, std::size_t unknown)
-    : choices_(problem.unknowns[unknown].choices), trials_(choices_.size(), centre) {
+    : problem_(&problem),
+      choices_(problem.unknowns[unknown].choices),
+      trials_(choices_.size(), centre) {
   for (std::size_t k = 0; k < choices_.size(); ++k) trials_[k].x[unknown] = choices_[k];
   const std::size_t present = choice_of(centre.x[unknown]);
   const std::size_t last = choices_.size() - 1;
@@ -27,8 +33,9 @@ ThresholdScan::ThresholdScan(const Problem& problem, const Trial& centre, std::s
     Vector stairs(choices_.size(), centre.residuals[i]);
     if (present != 0) stairs.front() = residual(0);
     if (present != last) stairs.back() = residual(last);
-    trace_staircase(stairs, 0, present, noticeable / 2, residual);
-    trace_staircase(stairs, present, last, noticeable / 2, residual);
+    const double flat = noticeable(problem.observations[i]) - least_change / 2;
+    trace_staircase(stairs, 0, present, flat, residual);
+    trace_staircase(stairs, present, last, flat, residual);
     for (std::size_t k = 0; k <= last; ++k) trials_[k].residuals[i] = stairs[k];
   });
 }
@@ -43,7 +50,7 @@ std::vector<std::size_t> ThresholdScan::differences(std::size_t a, std::size_t b
   };
   std::vector<std::size_t> result;
   for (std::size_t i = 0; i < trials_[a].residuals.size(); ++i) {
-    if (change(i) > noticeable) result.push_back(i);
+    if (change(i) > noticeable(problem_->observations[i])) result.push_back(i);
   }
   std::ranges::stable_sort(result, std::greater(), change);
   return result;

@@ -33,6 +33,7 @@ class ThresholdScan {
   [[nodiscard]] Bracket bracket(std::size_t choice) const;
 
  private:
+  const Problem* problem_;
   Vector choices_;
   std::vector<Trial> trials_;
 };
