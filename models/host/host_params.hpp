@@ -14,6 +14,7 @@ struct BusParams {
   double efficiency = 1;
   double reverse_load = 0;
   Time latency;
+  Time far_latency;
 };
 
 /// What it costs one core to read or overwrite lines that another core holds.
@@ -29,6 +30,7 @@ struct MemoryParams {
   Rate uncached_copy_rate;
   Rate arrival_copy_rate;
   Rate bandwidth;
+  Rate socket_link;
   Rate reduce_rate;
   Time block_overhead;
   CoreToCore same_socket;

@@ -16,6 +16,11 @@ double miss_share(Bytes reuse_distance, Bytes cache) {
   return std::clamp(2 * ratio(reuse_distance, cache) - 1.5, 0.0, 1.0);
 }
 
+void await(Resource& resource, Cpu& cpu, Delay delay, Time start, Time duration) {
+  resource.book(start, duration);
+  if (resource.free_at() > cpu.now) cpu.spend(delay, resource.free_at() - cpu.now);
+}
+
 }  // namespace
 
 Memory::Memory(const HostParams& params, int nodes)
@@ -43,18 +48,24 @@ double Memory::touch(const Cpu& cpu, int owner, Buffer buffer) {
   return missed;
 }
 
-void Memory::stream(Cpu& cpu, Delay delay, Bytes size, Rate cached_rate, double missed) {
+void Memory::stream(Cpu& cpu, Delay delay, Bytes size, Rate cached_rate, Misses misses) {
+  if (misses.source + misses.target == 0) return cpu.spend(delay, size / cached_rate);
   const Time start = cpu.now;
-  const Bytes uncached = size.scaled(missed);
+  const Bytes uncached = size.scaled((misses.source + misses.target) / 2);
   cpu.spend(delay, (size - uncached) / cached_rate +
                        uncached / std::min(cached_rate, params_.uncached_copy_rate));
-  if (uncached > Bytes()) await_channels(cpu, Delay::memory, start, uncached);
+  // A line that is written is first read, and later written back.
+  await_channels(cpu, Delay::memory, start, size.scaled(misses.source + 2 * misses.target));
 }
 
-void Memory::await_channels(Cpu& cpu, Delay delay, Time start, Bytes size) {
-  Resource& channels = sockets_[static_cast<std::size_t>(cpu.socket)].channels;
-  channels.book(start, size * 2 / params_.bandwidth);
-  if (channels.free_at() > cpu.now) cpu.spend(delay, channels.free_at() - cpu.now);
+void Memory::await_channels(Cpu& cpu, Delay delay, Time start, Bytes traffic) {
+  await(sockets_[static_cast<std::size_t>(cpu.socket)].channels, cpu, delay, start,
+        traffic / params_.bandwidth);
+}
+
+void Memory::await_socket_link(Cpu& cpu, Time start, Bytes size) {
+  await(sockets_[static_cast<std::size_t>(cpu.socket)].link, cpu, Delay::memory, start,
+        size / params_.socket_link);
 }
 
 }  // namespace weft

@@ -9,6 +9,12 @@
 
 namespace weft {
 
+/// The shares of a copy's source and of its target that were not in the cache.
+struct Misses {
+  double source = 0;
+  double target = 0;
+};
+
 /// The last-level cache and the memory channels of every socket. Charges cores for moving bytes.
 class Memory {
  public:
@@ -17,17 +23,22 @@ class Memory {
   /// Reads or writes `owner`'s buffer, and returns the share of it that was not in the cache.
   double touch(const Cpu& cpu, int owner, Buffer buffer);
 
-  /// Moves `size` bytes at `cached_rate`, but for the share `missed`, which waits for memory.
-  void stream(Cpu& cpu, Delay delay, Bytes size, Rate cached_rate, double missed);
+  /// Moves `size` bytes at `cached_rate`, but for those that miss, which wait for memory.
+  void stream(Cpu& cpu, Delay delay, Bytes size, Rate cached_rate, Misses misses);
 
-  /// Copies between one of the rank's buffers and a small, reused one of the library or kernel.
-  void copy(Cpu& cpu, Bytes size, Buffer buffer, Rate cached_rate) {
-    stream(cpu, Delay::copy, size, cached_rate, touch(cpu, cpu.rank, buffer) / 2);
+  /// Copies one of the rank's buffers to a small, reused one of the library or kernel.
+  void copy_from(Cpu& cpu, Bytes size, Buffer source, Rate cached_rate) {
+    stream(cpu, Delay::copy, size, cached_rate, {.source = touch(cpu, cpu.rank, source)});
   }
-  void copy(Cpu& cpu, Bytes size, Buffer buffer) { copy(cpu, size, buffer, params_.copy_rate); }
+  void copy_into(Cpu& cpu, Bytes size, Buffer target, Rate cached_rate) {
+    stream(cpu, Delay::copy, size, cached_rate, {.target = touch(cpu, cpu.rank, target)});
+  }
 
-  /// Holds the core until memory has read and written back `size` bytes, asked for since `start`.
-  void await_channels(Cpu& cpu, Delay delay, Time start, Bytes size);
+  /// Holds the core until its socket's memory has carried `traffic`, asked for since `start`.
+  void await_channels(Cpu& cpu, Delay delay, Time start, Bytes traffic);
+
+  /// Likewise until `size` bytes have come over the link from another socket.
+  void await_socket_link(Cpu& cpu, Time start, Bytes size);
 
   [[nodiscard]] const MemoryParams& params() const { return params_; }
 
@@ -39,6 +50,7 @@ class Memory {
   };
   struct Socket {
     Resource channels;
+    Resource link;
     std::vector<Resident> recent;  // most recent last
   };
 

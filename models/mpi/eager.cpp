@@ -75,7 +75,7 @@ void Library::start_receive(Request& receive, Cpu& cpu) {
   if (last) release(*early);
   match(receive, packet, cpu);
   if (packet.kind != PacketKind::eager) return dispose(packet, Buffer(), cpu);
-  if (!packet.loaded) memory_.copy(cpu, received, receive.buffer);
+  if (!packet.loaded) memory_.copy_into(cpu, received, receive.buffer, memory_.params().copy_rate);
   dispose(packet, receive.buffer, cpu);
   deliver(receive, received, cpu);
 }

@@ -42,6 +42,7 @@ struct ShmParams {
   ProtocolParams protocol;
   Bytes queue;
   int cells = 0;
+  bool one_queue = false;
   Bytes inline_limit;
   double inline_penalty = 1;
 };
@@ -84,6 +85,8 @@ struct MpiParams {
   Progress progress = Progress::in_calls;
   int poll_batch = 0;
   Time call_overhead;
+  Time collective_overhead;
+  Time poll_overhead;
   Time lock_overhead;
   bool discards_ready = false;
 };

@@ -33,7 +33,7 @@ void PinnedMemory::grow(Rank& own, Cpu& cpu) {
   own.pool += verbs.pool_step;
   const Time start = cpu.now;
   cpu.spend(Delay::buffer_growth, kernel.page_fault * ceil_div(size, kernel.page));
-  memory_.await_channels(cpu, Delay::buffer_growth, start, size);
+  memory_.await_channels(cpu, Delay::buffer_growth, start, size * 2);  // read, then written back
   cpu.spend(Delay::buffer_growth, registration_time(size));
 }
 

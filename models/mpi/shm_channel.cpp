@@ -1,5 +1,7 @@
 #include "models/mpi/shm_channel.hpp"
 
+#include <utility>
+
 #include "models/cluster_params.hpp"
 #include "models/host/memory.hpp"
 #include "models/host/placement.hpp"
@@ -27,6 +29,23 @@ struct Queue final : Connection {
   bool wake_due = false;
 };
 
+/// What the senders to one rank have in common.
+struct Receiver {
+  int senders = 0;
+  int last_sender = -1;
+};
+
+/// Shorter payloads cannot fill a cache, which spares them the bookkeeping.
+constexpr Bytes smallest_in_cells = 1_KiB;
+/// The id under which the cache tracks a receiver's cells.
+constexpr std::int32_t cells_buffer = Buffer::fresh - 1;
+
+/// A collective sends on what it has just received or reduced, which is then in its own core's
+/// cache alone. What was never written can stay in the reader's.
+bool just_written(Buffer source) {
+  return source.id == Buffer::receive || source.id == Buffer::scratch;
+}
+
 class ShmChannel final : public Channel {
  public:
   explicit ShmChannel(const ChannelContext& context)
@@ -34,12 +53,14 @@ class ShmChannel final : public Channel {
         params_(context.cluster.mpi.shm),
         host_(context.cluster.host),
         context_(context),
+        receivers_(static_cast<std::size_t>(context.placement.ranks())),
         arrivals_(context.events, *this),
         wakes_(context.events, *this) {}
 
   Connection& connect(int from, int to) override {
     Queue& queue = queues_.take();
     queue.cross_socket = context_.placement.socket_of(from) != context_.placement.socket_of(to);
+    ++receiver(to).senders;
     return queue;
   }
 
@@ -53,7 +74,17 @@ class ShmChannel final : public Channel {
     return false;
   }
 
-  void load(Packet& packet, Buffer source, Cpu& cpu) override { copy(packet, source, cpu); }
+  void load(Packet& packet, Buffer source, Cpu& cpu) override {
+    if (params_.one_queue) claim_head(*packet.connection, cpu);
+    if (is_inline(packet)) return copy_inline(packet, cpu);
+    Memory& memory = context_.memory;
+    const Bytes cells = std::min(params_.queue, packet.payload * params_.cells);
+    const bool cycles = params_.one_queue && packet.payload >= smallest_in_cells;
+    const Misses misses{
+        memory.touch(cpu, cpu.rank, source),
+        cycles ? memory.touch(cpu, packet.connection->to, {cells_buffer, cells}) : 0};
+    copy_cell(packet, misses, cpu);
+  }
 
   void post(Packet& packet, Cpu& cpu) override {
     Queue& queue = queue_of(packet);
@@ -65,11 +96,21 @@ class ShmChannel final : public Channel {
     arrivals_.deliver_at(queue.last_arrival, packet);
   }
 
-  void take(Packet& /*packet*/, Cpu& /*cpu*/) override {}
+  void take(Packet& /*packet*/, Cpu& cpu) override {
+    if (params_.one_queue) return;
+    cpu.spend(Delay::overhead,
+              context_.cluster.mpi.poll_overhead * (receiver(cpu.rank).senders - 1));
+  }
 
   void unload(Packet& packet, Buffer target, Cpu& cpu) override {
-    copy(packet, target, cpu);
     Queue& queue = queue_of(packet);
+    if (is_inline(packet)) {
+      copy_inline(packet, cpu);
+    } else {
+      const Time start = cpu.now;
+      copy_cell(packet, {.target = context_.memory.touch(cpu, cpu.rank, target)}, cpu);
+      if (queue.cross_socket) context_.memory.await_socket_link(cpu, start, packet.payload);
+    }
     queue.used.bytes -= packet.size;
     --queue.used.cells;
     queue.freeing = {packet.size, 1};
@@ -80,10 +121,20 @@ class ShmChannel final : public Channel {
 
   bool transfer(Packet& packet, Buffer local, Buffer remote, Cpu& cpu) override {
     Memory& memory = context_.memory;
-    const double missed =
-        (memory.touch(cpu, packet.connection->to, remote) + memory.touch(cpu, cpu.rank, local)) / 2;
+    const Queue& queue = queue_of(packet);
+    const double theirs = memory.touch(cpu, queue.to, remote);
+    const double ours = memory.touch(cpu, cpu.rank, local);
+    const bool reads = packet.opcode == WorkRequest::Opcode::read;
+    const bool pulled = just_written(reads ? remote : local);
+    const Rate rate = host_.kernel.cross_copy_rate;
     cpu.spend(Delay::overhead, host_.kernel.cross_copy_call);
-    memory.stream(cpu, Delay::copy, packet.payload, host_.kernel.cross_copy_rate, missed);
+    const Time start = cpu.now;
+    memory.stream(cpu, Delay::copy, packet.payload,
+                  pulled ? std::min(rate, path_of(queue).rate) : rate,
+                  reads ? Misses{theirs, ours} : Misses{ours, theirs});
+    if (queue.cross_socket) {
+      memory.await_socket_link(cpu, start, packet.payload.scaled(pulled ? 1 : theirs));
+    }
     packet.trail = cpu.trail;
     if (auto* watcher = job_observer(context_.observer)) watcher->reached(packet, cpu.now);
     context_.client.completed(packet);
@@ -97,15 +148,32 @@ class ShmChannel final : public Channel {
     return queue.cross_socket ? host_.memory.cross_socket : host_.memory.same_socket;
   }
 
+  Receiver& receiver(int rank) { return receivers_[static_cast<std::size_t>(rank)]; }
+
+  /// The head of a queue that all senders share is in the cache of whichever wrote it last.
+  void claim_head(const Connection& connection, Cpu& cpu) {
+    const int last = std::exchange(receiver(connection.to).last_sender, connection.from);
+    if (last < 0 || last == connection.from) return;
+    const bool near =
+        context_.placement.socket_of(last) == context_.placement.socket_of(connection.from);
+    cpu.spend(Delay::memory, (near ? host_.memory.same_socket : host_.memory.cross_socket).latency);
+  }
+
+  [[nodiscard]] bool is_inline(const Packet& packet) const {
+    return packet.payload <= params_.inline_limit;
+  }
+
   /// Either side pulls the queue's cache lines from the other's core.
-  void copy(const Packet& packet, Buffer buffer, Cpu& cpu) {
+  void copy_inline(const Packet& packet, Cpu& cpu) {
+    const Rate rate = path_of(queue_of(packet)).rate;
+    cpu.spend(Delay::copy, (packet.payload / rate).scaled(params_.inline_penalty));
+  }
+
+  /// The first line of a cell is a miss that nothing hides.
+  void copy_cell(const Packet& packet, Misses misses, Cpu& cpu) {
     const CoreToCore& path = path_of(queue_of(packet));
-    if (packet.payload <= params_.inline_limit) {
-      return cpu.spend(Delay::copy, (packet.payload / path.rate).scaled(params_.inline_penalty));
-    }
-    // The data is in a cell of its own, whose first line is a miss that nothing hides.
     cpu.spend(Delay::memory, path.latency);
-    context_.memory.copy(cpu, packet.payload, buffer, path.rate);
+    context_.memory.stream(cpu, Delay::copy, packet.payload, path.rate, misses);
   }
 
   void wake_when_freed(Queue& queue) {
@@ -124,6 +192,7 @@ class ShmChannel final : public Channel {
   const ShmParams& params_;
   const HostParams& host_;
   ChannelContext context_;
+  std::vector<Receiver> receivers_;
   Pool<Queue> queues_;
   Courier<ShmChannel, Packet, &ShmChannel::arrive> arrivals_;
   Courier<ShmChannel, Queue, &ShmChannel::wake> wakes_;

@@ -84,7 +84,7 @@ class SocketChannel final : public Channel {
   void load(Packet& packet, Buffer source, Cpu& cpu) override {
     enter_kernel(cpu);
     loading_ = {&packet, cpu};
-    context_.memory.copy(cpu, packet.payload, source, costs_.copy_rate);
+    context_.memory.copy_from(cpu, packet.payload, source, costs_.copy_rate);
     loading_.end = cpu.now;
     leave_kernel(cpu);
   }
@@ -131,7 +131,7 @@ class SocketChannel final : public Channel {
     const Bytes already = std::min(socket.read_ahead, packet.payload);
     socket.read_ahead -= already;
     enter_kernel(cpu);
-    context_.memory.copy(cpu, packet.payload - already, target, costs_.copy_rate);
+    context_.memory.copy_into(cpu, packet.payload - already, target, costs_.copy_rate);
     leave_kernel(cpu);
   }
 

@@ -235,6 +235,7 @@ void Thread::begin(const Operation& operation) {
       communicator_ = operation.collective.communicator != nullptr
                           ? operation.collective.communicator->context
                           : 0;
+      cpu_.spend(Delay::overhead, context_->cluster.mpi.collective_overhead);
       schedule_ = context_->planner.plan(operation.collective);
       if (auto* watcher = job_observer(cpu_.observer))
         watcher->collective(operation.collective, context_->planner);
@@ -276,11 +277,10 @@ void Thread::next_round() {
     } else {
       cpu_.spend(Delay::overhead, memory.params().block_overhead * (action.pieces - 1));
       const bool reduces = action.kind == Action::Kind::reduce;
-      const double missed =
-          (memory.touch(cpu_, rank(), action.source) + memory.touch(cpu_, rank(), action.target)) /
-          2;
+      const Misses misses{memory.touch(cpu_, rank(), action.source),
+                          memory.touch(cpu_, rank(), action.target)};
       memory.stream(cpu_, reduces ? Delay::reduction : Delay::copy, action.size,
-                    reduces ? memory.params().reduce_rate : memory.params().copy_rate, missed);
+                    reduces ? memory.params().reduce_rate : memory.params().copy_rate, misses);
     }
   }
   unlock();

@@ -42,6 +42,7 @@ struct VerbsConnection final : Connection {
 struct Endpoint {
   int node = 0;
   int rings = 0;
+  Time detour;  // to the nearest card, if that is in another socket
   // The shared receive queue.
   int fill = 0;
   int posted = 0;
@@ -51,6 +52,14 @@ struct Endpoint {
 
 VerbsConnection& verbs(Connection& connection) {
   return static_cast<VerbsConnection&>(connection);
+}
+
+/// Cards are spread evenly over the sockets, from the first.
+Time detour_from(const ClusterParams& cluster, int socket) {
+  const int sockets = cluster.host.sockets;
+  const int cards = cluster.fabric.adapters;
+  const bool has_card = socket % sockets * cards % sockets < cards;
+  return has_card ? Time() : cluster.host.bus.far_latency;
 }
 
 class VerbsChannel final : public Channel, RdmaClient {
@@ -80,6 +89,7 @@ class VerbsChannel final : public Channel, RdmaClient {
   QueuePairAddress address(VerbsConnection& connection, int port);
   [[nodiscard]] bool fits_ring(const Packet& packet) const;
   [[nodiscard]] Packet* open_bundle(const Packet& packet) const;
+  void ring_doorbell(Packet& packet, int port, const Cpu& cpu);
   void collect_credits(const Packet& packet, const Cpu& cpu);
   void replace_receive(VerbsConnection& connection, Cpu& cpu);
   void return_credits(VerbsConnection& connection, Cpu& cpu);
@@ -112,7 +122,10 @@ VerbsChannel::VerbsChannel(const ChannelContext& context)
       acknowledgements_(context.events, *this),
       link_faults_(context.events, *this) {
   for (int rank = 0; rank < context.placement.ranks(); ++rank) {
-    endpoint(rank) = {context.placement.node_of(rank), 0, params_.srq, params_.srq};
+    endpoint(rank) = {.node = context.placement.node_of(rank),
+                      .detour = detour_from(context.cluster, context.placement.socket_of(rank)),
+                      .fill = params_.srq,
+                      .posted = params_.srq};
   }
   for (const Fault& fault : context.faults) {
     if (fault.kind == FaultKind::link_down) link_faults_.deliver_at(fault.at, fault);
@@ -194,7 +207,7 @@ void VerbsChannel::load(Packet& packet, Buffer source, Cpu& cpu) {
   if (packet.zero_copy) return pinned_.expose(source, packet.payload, cpu);
   packet.has_buffer = true;
   pinned_.acquire(cpu, 1);
-  context_.memory.copy(cpu, packet.payload, source);
+  context_.memory.copy_from(cpu, packet.payload, source, context_.memory.params().copy_rate);
 }
 
 void VerbsChannel::post(Packet& packet, Cpu& cpu) {
@@ -222,7 +235,7 @@ void VerbsChannel::post(Packet& packet, Cpu& cpu) {
   packet.is_inline = packet.size <= params_.inline_limit && !packet.zero_copy;
   if (packet.is_inline) cpu.spend(Delay::copy, packet.size / context_.cluster.rdma.inline_rate);
   packet.trail = cpu.trail;
-  adapters_.post(address(connection, connection.home_port), packet, cpu.now);
+  ring_doorbell(packet, connection.home_port, cpu);
 }
 
 bool VerbsChannel::transfer(Packet& packet, Buffer /*local*/, Buffer /*remote*/, Cpu& cpu) {
@@ -235,8 +248,15 @@ bool VerbsChannel::transfer(Packet& packet, Buffer /*local*/, Buffer /*remote*/,
   }
   packet.is_inline = packet.opcode == Opcode::read;
   packet.trail = cpu.trail;
-  adapters_.post(address(connection, port), packet, cpu.now);
+  ring_doorbell(packet, port, cpu);
   return port == connection.home_port;
+}
+
+/// The detours at both ends are latencies, so they may as well be paid at the start.
+void VerbsChannel::ring_doorbell(Packet& packet, int port, const Cpu& cpu) {
+  VerbsConnection& connection = verbs(*packet.connection);
+  const Time detours = endpoint(connection.from).detour + endpoint(connection.to).detour;
+  adapters_.post(address(connection, port), packet, cpu.now + detours);
 }
 
 QueuePairAddress VerbsChannel::responder(WorkRequest& request, int port) {
@@ -325,6 +345,8 @@ void VerbsChannel::take(Packet& packet, Cpu& cpu) {
   return_credits(connection, cpu);
 
   Endpoint& own = endpoint(connection.to);
+  if (own.rings > 1)
+    cpu.spend(Delay::overhead, context_.cluster.mpi.poll_overhead * (own.rings - 1));
   if (!connection.has_ring && params_.ring_slots > 0 && own.rings < params_.ring_peers &&
       ++connection.received >= params_.ring_after) {
     connection.has_ring = true;
@@ -379,7 +401,8 @@ void VerbsChannel::return_credits(VerbsConnection& connection, Cpu& cpu) {
 }
 
 void VerbsChannel::unload(Packet& packet, Buffer target, Cpu& cpu) {
-  context_.memory.copy(cpu, packet.payload, target, context_.memory.params().arrival_copy_rate);
+  context_.memory.copy_into(cpu, packet.payload, target,
+                            context_.memory.params().arrival_copy_rate);
   pinned_.release(cpu.rank);
 }
 

@@ -42,6 +42,10 @@ void declare_bus(Declarations& d, BusParams& bus) {
          .min = "10ns",
          .max = "100us",
          .help = "One way across it, for a doorbell or a DMA write; a DMA read takes two."});
+  d.add(bus.far_latency, {.key = "nodes.bus.far_latency",
+                          .fallback = "0s",
+                          .max = "100us",
+                          .help = "More each way for a rank whose socket has no RDMA card."});
 }
 
 void declare_core_to_core(Declarations& d, CoreToCore& path, const std::string& name,
@@ -89,6 +93,8 @@ void declare_memory(Declarations& d, MemoryParams& memory) {
        "One core copying what an adapter has just written.", 2);
   rate(memory.bandwidth, "nodes.memory.bandwidth", "55GB/s",
        "A socket's memory, reads and writes together, shared by its cores.", 1.5);
+  rate(memory.socket_link, "nodes.memory.socket_link", "16GB/s",
+       "What the cores of a socket can together copy from other sockets.", 1.5);
   rate(memory.reduce_rate, "nodes.memory.reduce_rate", "4GB/s",
        "One core adding two vectors within its cache, in bytes of result.", 2);
   d.add(memory.block_overhead,

@@ -45,7 +45,9 @@ void declare_protocol(const Section& s, ProtocolParams& protocol, const char* ea
         {.key = "blocking_eager_limit",
          .fallback = "0",
          .max = "1GiB",
-         .help = "A higher limit for blocking sends; dropped if eager_limit is set without it."});
+         .help = "A higher limit for blocking sends; dropped if eager_limit is set without it.",
+         .spread = 3,
+         .threshold = true});
   s.add(protocol.counted_header,
         {.key = "counted_header",
          .fallback = "0",
@@ -116,6 +118,12 @@ void declare_shm(const Section& s, ShmParams& shm) {
                     .min = "64",
                     .help = "The bytes that a queue from one rank to another holds."});
   s.count(shm.cells, "cells", "256", "1", "The packets that it holds.");
+  s.add(
+      shm.one_queue,
+      {.key = "one_queue",
+       .fallback = "false",
+       .help =
+           "Whether all senders write one ring of cells, or the receiver polls a queue for each."});
   s.add(shm.inline_limit,
         {.key = "inline_limit",
          .fallback = "256",
@@ -229,6 +237,17 @@ void declare_mpi(Declarations& d, ClusterParams& params) {
             "Packets that a poll takes before its call may return; 0 is until none is left.");
   all.cost(mpi.call_overhead, "call_overhead", "25ns",
            "A core's work to enter a call and set up its request.");
+  all.add(mpi.collective_overhead,
+          {.key = "collective_overhead",
+           .fallback = "200ns",
+           .max = "1ms",
+           .help = "More for a collective: choosing its algorithm and allocating its buffers.",
+           .spread = 2});
+  all.add(mpi.poll_overhead,
+          {.key = "poll_overhead",
+           .fallback = "5ns",
+           .max = "1ms",
+           .help = "What each further peer's ring or queue adds to finding a packet."});
   all.add(mpi.lock_overhead,
           {.key = "lock_overhead",
            .fallback = "80ns",

@@ -57,6 +57,8 @@ platform:
     channel_overhead: 50ns
     rendezvous_overhead: 30ns
     lock_overhead: 40ns
+    collective_overhead: 0s
+    poll_overhead: 0s
     shm:
       eager_limit: 8KiB
       fragment: 8KiB

@@ -9,10 +9,11 @@ values:
     network.adapter:
       latency: 3us
       request_time: 1.2us
-      message_gap: 1.2us
       fetch_time: 400ns
       read_time: 2us
       stream_rate: 1GB/s
       inline_rate: 400MB/s
       register_call: 80us
       register_page: 800ns
+  - calibration: learnt from a predict entry, imb_exchange on four nodes of sdr-topspin-2006
+    network.adapter.message_gap: 2.6us

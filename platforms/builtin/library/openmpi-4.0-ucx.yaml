@@ -2,7 +2,7 @@ format: 1
 description: Open MPI 4.0 over UCX
 values:
   - source: Open MPI 4.0, ompi/mca/coll/tuned; UCX 1.16, src/uct/sm/mm
-    mpi: {collectives: openmpi-4.0, shm: {fragment: 8256, cells: 256, queue: 2MiB}}
+    mpi: {collectives: openmpi-4.0, shm: {fragment: 8256, cells: 256, queue: 2MiB, one_queue: true}}
   - source: UCX 1.16, src/uct/ib and src/ucp/core/ucp_context.c
     transports: [infiniband, roce]
     mpi:

@@ -9,6 +9,7 @@ values:
       uncached_copy_rate: 250MB/s
       arrival_copy_rate: 350MB/s
       bandwidth: 800MB/s
+      socket_link: 1GB/s
       reduce_rate: 400MB/s
       same_socket: {latency: 300ns, rate: 400MB/s}
       cross_socket: {latency: 300ns, rate: 400MB/s}

@@ -9,6 +9,7 @@ values:
       uncached_copy_rate: 900MB/s
       arrival_copy_rate: 1.1GB/s
       bandwidth: 3GB/s
+      socket_link: 2GB/s
       reduce_rate: 1GB/s
       same_socket: {latency: 250ns, rate: 1GB/s}
       cross_socket: {latency: 300ns, rate: 900MB/s}

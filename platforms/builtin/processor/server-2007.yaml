@@ -9,6 +9,7 @@ values:
       uncached_copy_rate: 1.5GB/s
       arrival_copy_rate: 1.8GB/s
       bandwidth: 4.5GB/s
+      socket_link: 4GB/s
       reduce_rate: 2GB/s
       same_socket: {latency: 100ns, rate: 6GB/s}
       cross_socket: {latency: 300ns, rate: 1.2GB/s}

@@ -9,9 +9,11 @@ values:
       uncached_copy_rate: 5GB/s
       arrival_copy_rate: 6GB/s
       bandwidth: 30GB/s
+      socket_link: 12GB/s
       reduce_rate: 3GB/s
       same_socket: {latency: 60ns, rate: 8GB/s}
       cross_socket: {latency: 180ns, rate: 3GB/s}
+    nodes.bus.far_latency: 150ns
     nodes.kernel:
       page_fault: 1.5us
       page_release: 300ns

@@ -9,9 +9,11 @@ values:
       uncached_copy_rate: 6GB/s
       arrival_copy_rate: 10GB/s
       bandwidth: 55GB/s
+      socket_link: 16GB/s
       reduce_rate: 4GB/s
       same_socket: {latency: 70ns, rate: 9GB/s}
       cross_socket: {latency: 180ns, rate: 4GB/s}
+    nodes.bus.far_latency: 120ns
     nodes.kernel:
       page_fault: 1us
       page_release: 250ns

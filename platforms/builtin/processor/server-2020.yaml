@@ -9,9 +9,11 @@ values:
       uncached_copy_rate: 11GB/s
       arrival_copy_rate: 14GB/s
       bandwidth: 140GB/s
+      socket_link: 50GB/s
       reduce_rate: 8GB/s
       same_socket: {latency: 50ns, rate: 18GB/s}
       cross_socket: {latency: 180ns, rate: 6GB/s}
+    nodes.bus.far_latency: 120ns
     nodes.kernel:
       page_fault: 0.8us
       page_release: 150ns

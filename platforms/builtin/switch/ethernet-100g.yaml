@@ -1,5 +1,5 @@
 format: 1
-description: A 50 or 100 Gb/s data-centre switch
+description: A 25 to 100 Gb/s data-centre switch
 transports: [tcp, roce]
 suits: {transports: [tcp, roce], up_to: 100Gb/s}
 values:

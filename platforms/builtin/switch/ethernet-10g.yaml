@@ -1,7 +1,7 @@
 format: 1
-description: A 10 to 40 Gb/s top-of-rack switch
+description: A 10 Gb/s top-of-rack switch
 transports: [tcp, roce]
-suits: {transports: [tcp, roce], up_to: 40Gb/s}
+suits: {transports: [tcp, roce], up_to: 20Gb/s}
 values:
   - assumed: typical of its class; the buffer is one port's share of the switch's memory
     network.switch:

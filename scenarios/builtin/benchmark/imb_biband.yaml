@@ -31,6 +31,9 @@ program:
               - recv: {from: peer, tag: 1}
             else:
               - send: {to: peer, size: 1, tag: 1}
+  - barrier   # pairs that share a link end the warm-up far apart
+  - if: rank < 2 * pairs
+    then:
       - time: loop
         do:
           - {repeat: iterations, do: *iteration}

@@ -32,6 +32,9 @@ program:
                   - irecv: {from: peer}
               - waitall
               - send: {to: peer, size: 1, tag: 1}
+  - barrier   # pairs that share a link end the warm-up far apart
+  - if: rank < 2 * pairs
+    then:
       - time: loop
         do:
           - {repeat: iterations, do: *iteration}

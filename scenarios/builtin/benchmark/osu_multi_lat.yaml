@@ -6,28 +6,38 @@ sweep:
   size: 1:4MiB
 params:
   pairs: ranks / 2
+  sharing: min(pairs, per_node)
   # Past the 16 messages after which a library may set up an RDMA ring.
   warmup: 20 if size <= 128KiB else 2
   iterations: 16 if size <= 128KiB else 2
 require:
   - that: ranks % 2 == 0
     message: osu_multi_lat pairs the ranks up; use an even number of them
+# Over thousands of iterations the pairs drift apart, until any two go the same way half the time.
+# One run in step and sharing - 1 runs with every other pair reversed come to the same.
 program:
   - let: {peer: (rank + pairs) % (2 * pairs)}
-  - barrier
-  - repeat: warmup
-    do: &iteration
-      - if: rank < pairs
-        then:
-          - send: {to: peer, size: size}
-          - recv: {from: peer}
-        else:
-          - recv: {from: peer}
-          - send: {to: peer, size: size}
-  - time: loop
+  - repeat: min(sharing, 2)
+    as: reversed
     do:
-      - {repeat: iterations, do: *iteration}
+      - let: {starts: (rank < pairs) != (reversed and rank % pairs % 2 == 1)}
+      - barrier
+      - repeat: warmup
+        do: &iteration
+          - if: starts
+            then:
+              - send: {to: peer, size: size}
+              - recv: {from: peer}
+            else:
+              - recv: {from: peer}
+              - send: {to: peer, size: size}
+      - time: in_step
+        do:
+          - {repeat: 0 if reversed else iterations, do: *iteration}
+      - time: apart
+        do:
+          - {repeat: iterations if reversed else 0, do: *iteration}
 metrics:
   latency:
-    value: mean(loop) / (2 * iterations)
+    value: (mean(in_step) + (sharing - 1) * mean(apart)) / (sharing * 2 * iterations)
     unit: us
