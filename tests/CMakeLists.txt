@@ -13,6 +13,9 @@ file(GLOB_RECURSE suites RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS 
 if(NOT TARGET weft_simgrid)
   list(FILTER suites EXCLUDE REGEX "simgrid|smpi")
 endif()
+if(NOT WEFT_RECORDERS)
+  list(FILTER suites EXCLUDE REGEX "^cli/record/")
+endif()
 foreach(suite IN LISTS suites)
   cmake_path(GET suite PARENT_PATH folder)
   string(REPLACE "/" "_" target test_${folder})
@@ -34,6 +37,12 @@ set_source_files_properties(support/scratch.cpp PROPERTIES
 set_source_files_properties(validation/fuzz/inputs_test.cpp PROPERTIES
   COMPILE_DEFINITIONS WEFT_FUZZ_INPUTS="${CMAKE_CURRENT_SOURCE_DIR}/validation/fuzz/inputs")
 add_dependencies(test_cli weft)
+if(WEFT_RECORDERS)
+  add_dependencies(test_cli_record weft)
+  list(JOIN WEFT_RECORDERS " " recorders)
+  target_compile_definitions(test_cli_record PRIVATE
+    WEFT_RECORDERS="${recorders}" WEFT_TEST_SOURCES="${CMAKE_CURRENT_SOURCE_DIR}/cli/record")
+endif()
 
 # scripts/fuzz builds the first of these; both are named here so that scripts/lint reads them.
 add_executable(fuzz EXCLUDE_FROM_ALL validation/fuzz/fuzzer.cpp)

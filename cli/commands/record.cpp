@@ -38,7 +38,7 @@ CheckedTrace load_recorded(const TraceFolder& folder, const ChildEnd& end) {
     return load_trace(folder.partial(), {});
   } catch (const InputError&) {
     if (!failed) throw;
-    throw IoError(fmt::format("the command failed ({}); the calls up to then are in '{}'",
+    throw IoError(fmt::format("the command failed ({}); what the ranks had written is in '{}'",
                               end.text(), folder.partial()));
   }
 }

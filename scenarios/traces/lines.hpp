@@ -33,6 +33,8 @@ class Lines {
   [[nodiscard]] std::string_view rest() const { return rest_; }
   [[nodiscard]] int words_left() const;
   [[nodiscard]] int number() const { return number_; }
+  /// Whether the line has its line end.
+  [[nodiscard]] bool whole() const { return whole_; }
   /// From what is left of this line to the end.
   [[nodiscard]] Extent from_here() const;
 
@@ -67,7 +69,7 @@ class Lines {
   std::int64_t end_;
   std::string_view rest_;
   int number_;
-  bool whole_ = true;  // the line has its line end
+  bool whole_ = true;
 };
 
 /// How many bytes each of `users` may buffer.

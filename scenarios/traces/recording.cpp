@@ -60,8 +60,9 @@ class Communicators {
 };
 
 void next_line(Lines& lines) {
-  if (lines.next()) return;
-  lines.refuse(
+  if (lines.next() && (lines.whole() || same_word(lines.rest(), "end"))) return;
+  throw InputError(
+      lines.where(),
       "the trace is truncated: it stops before its 'end' line; record it again, and let "
       "the program reach MPI_Finalize");
 }

@@ -219,6 +219,17 @@ class ActionReader final : public SequenceReader {
     add_collective(kind, world_, size_of(elements, type()), to);
     add_flops(flops);
   }
+  /// MPI_Reduce_scatter_block is written as a 0 for each element of a block, no flops, and the
+  /// type.
+  void reduce_scatter() {
+    const std::string_view fields = lines.rest();
+    const std::size_t type_at = fields.find_last_of(" \t") + 1;
+    const bool is_block = lines.words_left() > 2 && fields.find_first_not_of("0 \t") >= type_at;
+    if (!is_block) return reduction(Collective::reduce_scatter);
+    const std::int64_t block = lines.words_left() - 2;
+    lines.skip(type_at);
+    add_collective(Collective::reduce_scatter, world_, size_of(block * world_.size, type()));
+  }
   void scan() {
     const std::int64_t elements = count();
     const double flops = lines.amount("number of flops");
@@ -300,7 +311,7 @@ const std::vector<ActionReader::Verb> ActionReader::verbs = {
     {"bcast", [](ActionReader& r) { r.bcast(); }},
     {"reduce", [](ActionReader& r) { r.reduction(Collective::reduce); }},
     {"allreduce", [](ActionReader& r) { r.reduction(Collective::allreduce); }},
-    {"reducescatter", [](ActionReader& r) { r.reduction(Collective::reduce_scatter); }},
+    {"reducescatter", [](ActionReader& r) { r.reduce_scatter(); }},
     {"scan", [](ActionReader& r) { r.scan(); }},
     {"exscan", [](ActionReader& r) { r.scan(); }},
     {"alltoall", [](ActionReader& r) { r.blocks(Collective::alltoall); }},
@@ -334,8 +345,9 @@ class TimeIndependent final : public Trace {
   }
   [[nodiscard]] bool counts_flops() const override { return true; }
   [[nodiscard]] const char* why_inconsistent() const override {
-    return "lines may be missing, or the program may use communicators, which this format loses "
-           "and weft record keeps";
+    return "lines may be missing, or the program may use communicators or MPI_Sendrecv with "
+           "MPI_PROC_NULL, which "
+           "this format loses and weft record keeps";
   }
 
  private:

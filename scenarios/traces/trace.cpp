@@ -23,11 +23,12 @@ TraceFormat format_by_first_line(const fs::path& path) {
   if (line.starts_with("//") || line.starts_with("/*") || lines.accept("num_ranks")) {
     return TraceFormat::goal;
   }
-  const bool is_action = std::isdigit(static_cast<unsigned char>(line.front())) != 0 &&
-                         lines.words_left() > 1 && line.find(':') == std::string_view::npos;
+  if (line.find(':') != std::string_view::npos) return TraceFormat::none;
+  const bool is_action =
+      std::isdigit(static_cast<unsigned char>(line.front())) != 0 && lines.words_left() > 1;
   std::error_code ignored;
   const bool is_index = fs::is_regular_file(path.parent_path() / line, ignored) ||
-                        fs::is_regular_file(line, ignored) || line.find("_files/rank") != line.npos;
+                        fs::is_regular_file(line, ignored) || line.find("_files/") != line.npos;
   return is_action || is_index ? TraceFormat::time_independent : TraceFormat::none;
 }
 
