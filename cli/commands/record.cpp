@@ -73,6 +73,8 @@ ExitStatus record_program(const Arguments& arguments) {
 }  // namespace
 
 Command record_command() {
+  Option output = flags::output("The folder to write; an earlier recording there is replaced");
+  output.value = "DIR";
   return {
       .name = "record",
       .summary = "Record a real MPI run as a trace",
@@ -81,7 +83,7 @@ Command record_command() {
           "scenario.",
       .examples = {"weft record -o app.trace -- mpirun -n 2 ./app",
                    "weft run app.trace --platform edr-fat-tree"},
-      .options = {flags::output("The folder to write; an earlier recording there is replaced"),
+      .options = {output,
                   {.name = "--cpu-time",
                    .help =
                        "Count only the time that a rank is on a core, for ranks that share cores"},

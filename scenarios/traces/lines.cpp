@@ -19,7 +19,7 @@ namespace {
 constexpr std::size_t line_limit = std::size_t{32} << 20;
 
 bool is_blank(char c) {
-  return c == ' ' || c == '\t' || c == '\r';
+  return c == ' ' || c == '\t';
 }
 
 std::string_view first_word(std::string_view text) {
@@ -88,6 +88,9 @@ bool Lines::next_line() {
     refuse("this is not UTF-8 text; if it is UTF-16, binary or compressed, save it as UTF-8");
   }
   rest_ = trim(rest_);
+  if (rest_.find('\r') != std::string_view::npos) {
+    refuse("lines end in a carriage return alone; save the file with LF or CRLF line ends");
+  }
   return true;
 }
 

@@ -219,14 +219,13 @@ class ActionReader final : public SequenceReader {
     add_collective(kind, world_, size_of(elements, type()), to);
     add_flops(flops);
   }
-  /// MPI_Reduce_scatter_block is written as a 0 for each element of a block, no flops, and the
-  /// type.
+  /// MPI_Reduce_scatter_block is written as a 0 for each element of a block, and the type.
   void reduce_scatter() {
     const std::string_view fields = lines.rest();
     const std::size_t type_at = fields.find_last_of(" \t") + 1;
-    const bool is_block = lines.words_left() > 2 && fields.find_first_not_of("0 \t") >= type_at;
+    const bool is_block = lines.words_left() > 1 && fields.find_first_not_of("0 \t") >= type_at;
     if (!is_block) return reduction(Collective::reduce_scatter);
-    const std::int64_t block = lines.words_left() - 2;
+    const std::int64_t block = lines.words_left() - 1;
     lines.skip(type_at);
     add_collective(Collective::reduce_scatter, world_, size_of(block * world_.size, type()));
   }

@@ -33,6 +33,14 @@ offered() {
 [[ $(offered run --set network.gran) == network.granularity= ]]
 [[ -z $(offered calibrate -o '') ]]
 
+# The installed program finds its recorder.
+if [[ -f $1/libweft-record-mpich.so ]]; then
+  mpicc.mpich -x c - -o app <<<'#include <mpi.h>
+    int main(void) { return MPI_Init(0, 0) || MPI_Finalize(); }'
+  UCX_TLS=self,posix weft record -o app.trace -- mpirun.mpich -hosts 127.0.0.1 -n 1 ./app
+  grep -qx end app.trace/rank-0.calls
+fi
+
 # The library gives the figures that the program does.
 cmake -S usr/share/doc/weft/api/example -B example -DCMAKE_PREFIX_PATH="$PWD/usr" >/dev/null
 cmake --build example >/dev/null

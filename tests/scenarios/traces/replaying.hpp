@@ -7,9 +7,9 @@
 
 namespace weft {
 
-/// On ddr-8x8, with a rank on each node.
+/// On ddr-8x8, with a rank on each node and no noise.
 inline Result replay_of(const std::string& path, TextSettings settings = {}) {
-  settings.insert(settings.begin(), {"platform", "ddr-8x8"});
+  settings.insert(settings.begin(), {{"platform", "ddr-8x8"}, {"nodes.noise.duration", "0s"}});
   const Scenario scenario = Scenario::load(path, {});
   const Point point = scenario.points(as_overrides(settings)).front();
   return simulate(Platform::load(scenario.platform(point)), scenario, point, {});

@@ -65,7 +65,7 @@ TEST_CASE("collectives are the scenario's, whichever fields the writer leaves ou
   CHECK(time_of_actions(on_three_ranks("reducescatter 1 2 3 0 0")) ==
         time_of_program(3, "[reduce_scatter: {size: 48}]"));
   CHECK(time_of_actions(on_three_ranks("reducescatter 0 0 0 0 0 0 1")) ==
-        time_of_program(3, "[reduce_scatter: {size: 60}]"));
+        time_of_program(3, "[reduce_scatter: {size: 72}]"));
   CHECK(time_of_actions("0 gather 5 1 0 0\n1 gather 5 5 1 0 0\n2 gather 5 1 0 0\n") ==
         time_of_program(3, "[gather: {size: 40, root: 1}]"));
   CHECK(bytes_of_actions(on_three_ranks("alltoallv 6 1 2 3 6 1 2 3 1 1")) == 48_B);
@@ -91,6 +91,7 @@ TEST_CASE("an index, one shared file and a file saved on Windows give the same t
 TEST_CASE("a damaged time-independent trace is refused with its file and line") {
   const auto refusal = [](const std::string& text) { return refusal_of_trace("app.ti", text); };
   CHECK(refusal("") == Has{"app.ti", "empty"});
+  CHECK(refusal("0 compute 1\r0 compute 1\r") == Has{"app.ti:1", "carriage return"});
   CHECK(refusal("gone.txt\n") == Has{"app.ti:1", "gone.txt"});
   CHECK(refusal("0 init\n0 compute 1\n") == Has{"app.ti:2", "truncated"});
   CHECK(refusal("0 compute 1\n1 compute 1\n0 send 1 0\n") == Has{"app.ti:3", "before the count"});
