@@ -6,31 +6,10 @@
 
 #include "input/documents.hpp"
 #include "scenarios/definition.hpp"
+#include "scenarios/shape.hpp"
 #include "scenarios/simulate.hpp"
 
 namespace weft {
-namespace {
-
-Yaml number(std::int64_t value) {
-  return Yaml::scalar(std::to_string(value));
-}
-
-std::vector<Setting> settings_for(const JobShape& shape) {
-  if (shape.cores.empty()) {
-    const char* map_by = shape.map_by == MapBy::core     ? "core"
-                         : shape.map_by == MapBy::socket ? "socket"
-                                                         : "node";
-    return {{"nodes", number(shape.nodes)},
-            {"per_node", number(shape.per_node)},
-            {"ranks", number(shape.ranks)},
-            {"map_by", Yaml::scalar(map_by)}};
-  }
-  std::vector<Yaml> cores(shape.cores.size());
-  std::ranges::transform(shape.cores, cores.begin(), number);
-  return {{"ranks", number(shape.ranks)}, {"cores", Yaml::list(cores)}};
-}
-
-}  // namespace
 
 Benchmark Benchmark::load(const std::string& name_or_path, const Location& named_at) {
   const Yaml document = load_document(name_or_path, {"benchmark"}, named_at);
@@ -91,9 +70,9 @@ double Benchmark::figure(const Result& result) const {
 
 double Benchmark::predict(const Platform& platform, const JobShape& shape, Bytes size,
                           const std::vector<Setting>& parameters) const {
-  Point point{.overrides = settings_for(shape)};
+  Point point{.overrides = shape_settings(shape)};
   point.overrides.insert(point.overrides.end(), parameters.begin(), parameters.end());
-  point.overrides.push_back({"size", number(size.count())});
+  point.overrides.push_back({"size", Yaml::scalar(std::to_string(size.count()))});
   point.overrides.insert(point.overrides.end(), parameters.begin(), parameters.end());
   return figure(simulate(platform, *scenario_, point));
 }

@@ -70,6 +70,22 @@ JobShape shape_on_cores(std::vector<int> cores, const Platform& platform) {
   return {nodes, std::ranges::max(ranks_on), ranks, MapBy::core, std::move(cores)};
 }
 
+std::vector<Setting> shape_settings(const JobShape& shape) {
+  const auto number = [](int value) { return Yaml::scalar(std::to_string(value)); };
+  if (shape.cores.empty()) {
+    const char* map_by = shape.map_by == MapBy::core     ? "core"
+                         : shape.map_by == MapBy::socket ? "socket"
+                                                         : "node";
+    return {{"nodes", number(shape.nodes)},
+            {"per_node", number(shape.per_node)},
+            {"ranks", number(shape.ranks)},
+            {"map_by", Yaml::scalar(map_by)}};
+  }
+  std::vector<Yaml> cores(shape.cores.size());
+  std::ranges::transform(shape.cores, cores.begin(), number);
+  return {{"ranks", number(shape.ranks)}, {"cores", Yaml::list(cores)}};
+}
+
 std::optional<std::string> crowding_notice(const JobShape& shape, int threads,
                                            const Platform& platform) {
   const int fullest = shape.map_by == MapBy::node ? divide_up(shape.ranks, shape.nodes)

@@ -36,6 +36,9 @@ JobShape complete_shape(ShapeRequest request, const Platform& platform);
 /// The shape of a job whose ranks run on `cores`, which are all on the platform.
 JobShape shape_on_cores(std::vector<int> cores, const Platform& platform);
 
+/// The overrides that give a scenario this shape.
+std::vector<Setting> shape_settings(const JobShape& shape);
+
 /// What to tell the user if some ranks or threads must share a core.
 std::optional<std::string> crowding_notice(const JobShape& shape, int threads,
                                            const Platform& platform);

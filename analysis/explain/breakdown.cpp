@@ -26,15 +26,15 @@ constexpr std::array<PartFacts, path_part_count> part_facts = {{
     {"reduction", "the arithmetic of reductions", ResourceKind::cpu},
     {"registration", "registering the program's buffers with the adapter", ResourceKind::cpu},
     {"buffer_growth", "growing the pool of pinned buffers", ResourceKind::memory},
-    {"memory", "waiting for memory, or for another core's cache", ResourceKind::memory},
-    {"descheduled", "waiting for a core, a wake-up or the library's lock", ResourceKind::cpu},
-    {"adapter", "passing through the adapters, or waiting for them", ResourceKind::adapter},
-    {"bus", "crossing the adapter's bus, or waiting for it", ResourceKind::bus},
-    {"wire", "crossing links and switches, or waiting for the node's link", ResourceKind::link},
+    {"memory", "waiting for memory or another core's cache", ResourceKind::memory},
+    {"descheduled", "being kept off a core", ResourceKind::cpu},
+    {"adapter", "passing through the adapters", ResourceKind::adapter},
+    {"bus", "crossing the adapter's bus", ResourceKind::bus},
+    {"wire", "crossing links and switches", ResourceKind::link},
     {"queueing", "waiting behind other traffic in the fabric", ResourceKind::link},
     {"back_off", "waiting to send again what was refused or lost", ResourceKind::adapter},
-    {"handshake", "the trips of requests to send and their answers", ResourceKind::adapter},
-    {"flow_control", "the trips of credits back to a stalled sender", ResourceKind::adapter},
+    {"handshake", "asking the receiver and waiting for its answer", ResourceKind::adapter},
+    {"flow_control", "waiting for credits to come back", ResourceKind::adapter},
 }};
 
 const PartFacts& facts_of(PathPart part) {
@@ -167,8 +167,14 @@ Breakdown break_down(const Platform& platform, const Scenario& scenario, const P
   const std::vector<Stretch> stretches = census.timed_stretches();
   Time timed;
   for (const Stretch& stretch : stretches) timed += stretch.end - stretch.start;
-  if (timed > Time() && timed < time.scaled(0.999))
-    breakdown.timed = adding_up_to(timed, path_again(stretches));
+  if (timed > Time() && timed < time.scaled(0.999)) {
+    // A timer that runs on to the end, as most do, needs no further run.
+    const std::optional<CriticalPath> tail = census.path_since_mark();
+    const Time slack = timed / 200;
+    const bool is_tail = tail && stretches.front().start + timed + slack >= time &&
+                         tail->total() + slack >= timed && tail->total() <= timed + slack;
+    breakdown.timed = adding_up_to(timed, is_tail ? *tail : path_again(stretches));
+  }
   breakdown.bottleneck = bottleneck_of(breakdown.path(), applied);
   return breakdown;
 }

@@ -105,8 +105,8 @@ struct Breakdown {
   [[nodiscard]] std::optional<Bytes> largest_message(bool on_node) const;
 };
 
-/// Takes the arguments of `simulate`, and runs it under an observer: once, or twice for a scenario
-/// with a timer. A run that hangs has no parts.
+/// Takes the arguments of `simulate`, and runs it under an observer: at most three times, and
+/// usually once. A run that hangs has no parts.
 Breakdown break_down(const Platform& platform, const Scenario& scenario, const Point& point,
                      const JobOptions& options = {});
 

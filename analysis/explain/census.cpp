@@ -9,8 +9,8 @@ namespace weft {
 namespace {
 
 // These keep the memory of a long run bounded.
-constexpr std::size_t most_timed_ranks = 32;
-constexpr std::size_t most_stretches = 100'000;
+constexpr std::size_t most_timed_ranks = 4096;
+constexpr std::size_t most_stretches = 1'000'000;
 constexpr std::size_t most_distinct_calls = 4096;
 
 int size_class_of(Bytes size) {
@@ -57,11 +57,13 @@ void CensusObserver::timer(int rank, bool starts, Time when) {
   // The first ranks to start are often special, so those at the powers of two are added.
   const bool sampled = timers_.size() < most_timed_ranks || timers_.contains(rank) ||
                        std::has_single_bit(static_cast<unsigned>(rank) + 1);
-  if (!sampled || too_many_stretches_) return;
+  if (!sampled || stretches_ > most_stretches) return;
   Timers& timers = timers_[rank];
   if (starts) {
-    if (timers.running++ == 0) timers.stretches.push_back({when, when});
-    too_many_stretches_ = timers.stretches.size() > most_stretches;
+    mark(when);
+    if (timers.running++ > 0) return;
+    timers.stretches.push_back({when, when});
+    ++stretches_;
   } else if (timers.running > 0 && --timers.running == 0) {
     timers.stretches.back().end = when;
     timers.total += when - timers.stretches.back().start;
@@ -71,7 +73,8 @@ void CensusObserver::timer(int rank, bool starts, Time when) {
 std::vector<Stretch> CensusObserver::timed_stretches() const {
   const auto longest =
       std::ranges::max_element(timers_, {}, [](const auto& entry) { return entry.second.total; });
-  if (too_many_stretches_ || longest == timers_.end() || longest->second.total == Time()) return {};
+  if (stretches_ > most_stretches || longest == timers_.end() || longest->second.total == Time())
+    return {};
   return longest->second.stretches;
 }
 

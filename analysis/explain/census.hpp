@@ -44,7 +44,7 @@ class CensusObserver final : public PathObserver {
   std::set<std::tuple<Collective, Algorithm, std::int64_t, int>> calls_seen_;
   std::vector<AlgorithmUse> algorithms_;
   std::map<int, Timers> timers_;
-  bool too_many_stretches_ = false;
+  std::size_t stretches_ = 0;
 };
 
 }  // namespace weft

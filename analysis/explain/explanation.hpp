@@ -15,9 +15,12 @@ struct Figure {
   double value = 0;  // in `unit`
   std::string unit;  // "us", "MB/s", "s"
   bool is_rate = false;
+  bool hung = false;
 
   /// "3.12 us"
   [[nodiscard]] std::string text() const;
+  /// Rises with the time taken; infinite for a run that hung.
+  [[nodiscard]] double cost() const;
 };
 
 /// What a run gained when it was repeated with one thing 10% better.
@@ -26,30 +29,53 @@ struct Gain {
   double saved = 0;  // a share of the time
 };
 
+/// The arguments of one call of `simulate`.
+struct Subject {
+  Platform platform;
+  Scenario scenario;
+  Point point;
+
+  [[nodiscard]] Subject with(const std::vector<Setting>& settings) const;
+};
+
 struct ExplainedRun {
+  Subject subject;
   std::string label;  // "size=512"; empty for a lone run
   Figure figure;
   Breakdown breakdown;
+  /// The figure as a time: itself, or for a rate the time that one message takes at it.
+  Time basis;
+  std::optional<double> measured;  // in the figure's unit
   std::vector<Gain> gains;
+
+  /// How much of `basis` falls to `part`.
+  [[nodiscard]] Time time_in(PathPart part) const {
+    return basis.scaled(breakdown.path().share(part));
+  }
 };
 
-/// Two runs repeated with one setting moved.
+/// A repeat with one setting moved.
 struct Experiment {
   std::string key;          // a platform key, or a key of the scenario
   std::string native_name;  // the library's name for it, or ""
   std::string from;
   std::string to;
+  /// "KEY=VALUE" for each --set that repeats it.
+  std::vector<std::string> settings;
+  /// The same as the real library takes it, such as "btl_vader_eager_limit=8192"; or "".
+  std::string native_setting;
   /// Why the setting matters, as a sentence.
   std::string mechanism;
+  /// What a finding's two runs then gave; for a lone run, its figure before and after.
   Figure first;
   Figure second;
-  /// The share of the difference that went away.
+  /// The share that went away: of the difference, of a lone run's time, or of a model's misfit.
   double removed = 0;
 };
 
 /// A difference between two runs, and what is responsible.
 struct Finding {
-  enum class Kind : std::uint8_t { difference, step, dip, inversion };
+  enum class Kind : std::uint8_t { difference, step, dip, inversion, hang };
 
   Kind kind = Kind::difference;
   std::string key;  // what differs between the two
@@ -60,8 +86,12 @@ struct Finding {
   std::string observation;
   /// Absent if the model has no explanation.
   std::optional<Experiment> cause;
-  /// The other settings that were tried, the most telling first.
+  /// The other settings that removed some of it, the most telling first.
   std::vector<Experiment> others;
+  /// The keys that were moved to no effect.
+  std::vector<std::string> ruled_out;
+  /// Settings left untried, since the runs are long.
+  std::size_t untried = 0;
   /// The whole account, in paragraphs of plain text.
   std::vector<std::string> account;
 };
@@ -74,6 +104,8 @@ struct EagerTrial {
   double relative_time = 1;  // over that under the present limit
   Bytes buffer_memory;       // on the fullest node
   bool hangs = false;
+  /// "KEY=VALUE" for each --set that gives it.
+  std::vector<std::string> settings;
 };
 
 struct EagerAdvice {
@@ -86,6 +118,18 @@ struct EagerAdvice {
   std::string text;
 };
 
+/// Why measurements differ from what their platform should give.
+struct Diagnosis {
+  double median_error = 0;
+  double worst_error = 0;
+  /// The single fault that explains the gap, if there is a gap and one does.
+  std::optional<Experiment> fault;
+  double median_error_with_fault = 0;
+  /// Those that fit as well as `fault`.
+  std::vector<Experiment> rivals;
+  std::vector<std::string> account;
+};
+
 /// All that `weft explain` has to say about a scenario.
 struct Explanation {
   std::string scenario;
@@ -94,7 +138,13 @@ struct Explanation {
   std::vector<std::string> summary;
   std::vector<ExplainedRun> runs;
   std::vector<Finding> findings;
+  /// For a lone run: the single changes that help, the most telling first.
+  std::vector<Experiment> remedies;
   std::vector<EagerAdvice> eager_limits;  // one for each channel that was used
+  std::optional<Diagnosis> diagnosis;
+
+  /// The setting that matters most: the fault, or the first finding's cause, or the first remedy.
+  [[nodiscard]] const Experiment* cause() const;
 };
 
 }  // namespace weft

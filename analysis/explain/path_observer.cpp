@@ -94,6 +94,11 @@ Trail PathObserver::store(const Totals& totals) {
 Trail PathObserver::extend(Trail trail, Delay delay, Time until) {
   Totals totals = look_up(trail);
   if (until > totals.until) {
+    if (until > mark_ && totals.at_mark == 0 && !totals.broken && at_mark_.size() < widest_ring) {
+      at_mark_.push_back(totals.path);
+      if (totals.until < mark_) at_mark_.back()[part_of(delay)] += mark_ - totals.until;
+      totals.at_mark = static_cast<std::uint32_t>(at_mark_.size());
+    }
     totals.path[part_of(delay)] += counted_by(until) - counted_by(totals.until);
     totals.until = until;
   }
@@ -140,6 +145,15 @@ Trail PathObserver::arrived(const Packet& packet) {
 
 std::optional<CriticalPath> PathObserver::path() const {
   return last_.broken ? std::nullopt : std::optional(last_.path);
+}
+
+std::optional<CriticalPath> PathObserver::path_since_mark() const {
+  if (last_.broken || last_.at_mark == 0) return std::nullopt;
+  CriticalPath since = last_.path;
+  const CriticalPath& before = at_mark_[last_.at_mark - 1];
+  // A control packet that was under way at the mark has had its trip renamed since.
+  for (const PathPart part : before.ranked()) since[part] -= std::min(since[part], before[part]);
+  return since;
 }
 
 }  // namespace weft

@@ -22,7 +22,7 @@ struct Stretch {
 class PathObserver : public JobObserver {
  public:
   /// How many trails are kept at first: a power of two.
-  explicit PathObserver(std::size_t kept = std::size_t{1} << 14);
+  explicit PathObserver(std::size_t kept = std::size_t{1} << 17);
 
   /// For a repeat of the run that this one watched. With `stretches`, which are in order and apart,
   /// only the time inside them counts.
@@ -35,11 +35,18 @@ class PathObserver : public JobObserver {
 
   /// That of the rank which ended last.
   [[nodiscard]] std::optional<CriticalPath> path() const;
+  /// Its part after the mark, or after as soon as it could be noted.
+  [[nodiscard]] std::optional<CriticalPath> path_since_mark() const;
+
+ protected:
+  /// Has each trail note its totals when it passes `when`. Only the first call counts.
+  void mark(Time when) { mark_ = mark_ == Time::never() ? when : mark_; }
 
  private:
   struct Totals {
     CriticalPath path;
     Time until;
+    std::uint32_t at_mark = 0;  // an index into `at_mark_`, from 1
     bool broken = false;
   };
   struct Kept {
@@ -66,6 +73,8 @@ class PathObserver : public JobObserver {
   std::vector<std::uint64_t> to_keep_;  // falling, once for each use
   std::unordered_map<std::uint64_t, Kept> kept_;
 
+  Time mark_ = Time::never();
+  std::vector<CriticalPath> at_mark_;
   std::vector<Stretch> stretches_;
   std::vector<Time> counted_before_;
 

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "input/documents.hpp"
 #include "models/cluster_params.hpp"
+#include "platforms/part.hpp"
 #include "platforms/schema.hpp"
 
 namespace weft {
@@ -48,6 +50,31 @@ std::vector<Setting> link_scaled(const Platform& platform, double factor) {
   const double rate = platform.params().fabric.link_rate.in_bytes_per_second() * factor;
   constexpr double fastest_link = 1e5;  // Gb/s
   return link_alone(platform, fmt::format("{:g}Gb/s", std::min(rate * 8 / 1e9, fastest_link)));
+}
+
+std::string native_setting(const Platform& platform, const Setting& setting) {
+  const Parameter* parameter = Schema::get().find(setting.key);
+  const std::string library = value_text(platform, keys::library);
+  if (parameter == nullptr || !parameter->is_scalar() ||
+      find_builtin(library, {"library"}) == nullptr) {
+    return "";
+  }
+  const double value = parameter->parse(setting.value);
+  PartFiles files;
+  std::string found;
+  for (const NativeName& native : load_part("library", builtin_reference(library), files)->names) {
+    if (native.key != setting.key || !allows(native.transports, platform.params().fabric.transport))
+      continue;
+    if (native.values) {
+      for (const auto& word : native.values.entries()) {
+        if (parameter->parse(word.value) == value) return native.name + "=" + word.key;
+      }
+    } else if (parameter->is_numeric() && found.empty()) {
+      const double unit = find_unit(native.unit).value_or(Unit{Dimension::number, 1}).factor;
+      found = fmt::format("{}={:.0f}", native.name, std::ceil(value / unit));
+    }
+  }
+  return found;
 }
 
 std::string setting_name(const std::string& key, const std::string& native_name) {

@@ -22,6 +22,9 @@ Setting setting_near(const std::string& key, double value);
 std::vector<Setting> link_alone(const Platform& platform, const std::string& link);
 std::vector<Setting> link_scaled(const Platform& platform, double factor);
 
+/// As the platform's library takes it, such as "VIADEV_USE_SRQ=0"; "" if it has no way to say it.
+std::string native_setting(const Platform& platform, const Setting& setting);
+
 /// "btl_vader_eager_limit (mpi.shm.eager_limit)", or the key alone.
 std::string setting_name(const std::string& key, const std::string& native_name);
 

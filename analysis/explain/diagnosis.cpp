@@ -1,0 +1,295 @@
+#include "analysis/explain/diagnosis.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <set>
+
+#include "analysis/explain/platform_values.hpp"
+#include "analysis/explain/spares.hpp"
+#include "analysis/explain/wording.hpp"
+#include "models/cluster_params.hpp"
+#include "validation/statistics.hpp"
+
+namespace weft {
+namespace {
+
+/// An error in log time up to this is noise.
+constexpr double noise_floor = 0.03;
+/// With no point further off than this, there is no gap.
+constexpr double least_gap = 0.1;
+/// The share of the misfit that a fault must remove.
+constexpr double least_fit = 0.5;
+/// Faults cannot be told apart if their misfits are within this factor, give or take the noise.
+constexpr double as_close = 1.3;
+constexpr std::size_t worst_sampled = 8;
+constexpr std::size_t finalists = 8;
+
+using Indices = std::vector<std::size_t>;
+
+/// A fault, and the error of each point under it.
+struct FaultTrial {
+  Suspect fault;
+  std::vector<double> errors;
+  double misfit = 0;
+};
+
+/// log(measured time / simulated time)
+double error_of(const Specimen& specimen, const Figure& simulated) {
+  constexpr double hopeless = 5;
+  if (simulated.hung) return -hopeless;
+  Figure measured = simulated;
+  measured.value = specimen.run.measured.value_or(simulated.value);
+  return std::log(measured.cost() / simulated.cost());
+}
+
+double misfit_of(const std::vector<double>& errors) {
+  double sum = 0;
+  for (const double error : errors)
+    sum += std::pow(std::max(0.0, std::abs(error) - noise_floor), 2);
+  return sum;
+}
+
+double error_quantile(std::vector<double> errors, double fraction) {
+  for (double& error : errors) error = std::expm1(std::abs(error));
+  return quantile(std::move(errors), fraction);
+}
+
+void add_hardware_faults(const Specimen& user, std::vector<Suspect>& faults) {
+  const Platform& platform = user.platform;
+  const FabricParams& fabric = platform.params().fabric;
+  const char* look = fabric.transport == Transport::infiniband ? "ibstat" : "ethtool";
+  const auto plausible = [](Rate rate, Rate own) {
+    return rate != own && rate <= own.scaled(4.1) && rate >= own.scaled(0.009);
+  };
+  for (const Spare& link : spare_links(platform)) {
+    if (!plausible(link.rate, fabric.link_rate)) continue;
+    faults.push_back({"network.link", link_alone(platform, link.name),
+                      fmt::format("A link has come up as {}. '{}' on each node shows the rate.",
+                                  link.name, look)});
+  }
+  for (const Spare& bus : spare_buses(platform)) {
+    const bool same_family =
+        bus.name.starts_with("pcie") == value_text(platform, "nodes.bus").starts_with("pcie");
+    if (!same_family || !plausible(bus.rate, platform.params().host.bus.rate)) continue;
+    faults.push_back({"nodes.bus",
+                      {setting_of("nodes.bus", bus.name)},
+                      fmt::format("The adapter's slot runs as {}. 'lspci -vv' shows its speed and "
+                                  "width under LnkSta.",
+                                  bus.name)});
+  }
+}
+
+/// With more than two nodes, one slow cable looks different from all being slow.
+void add_cable_faults(const Specimen& user, std::vector<Suspect>& faults) {
+  if (user.result().shape.nodes <= 2) return;
+  const Rate own = user.platform.params().fabric.link_rate;
+  for (const Spare& link : spare_links(user.platform)) {
+    if (link.rate >= own || link.rate < own.scaled(0.09)) continue;
+    faults.push_back(
+        {"network.degraded",
+         {setting_of("network.degraded", fmt::format("[{{node: 1, link: {}}}]", link.name))},
+         fmt::format("One node's link, which need not be node 1's, has come up as {}.",
+                     link.name)});
+  }
+}
+
+/// One limit for each gap between the measured sizes.
+void add_eager_faults(const std::vector<Specimen>& specimens, bool on_node,
+                      std::vector<Suspect>& faults) {
+  std::set<std::int64_t> sizes;
+  const Specimen* user = nullptr;
+  for (const Specimen& specimen : specimens) {
+    const auto size = specimen.breakdown().largest_message(on_node);
+    if (!size) continue;
+    if (*size >= 32_B && *size <= 2_MiB) sizes.insert(size->count());
+    user = &specimen;
+  }
+  if (user == nullptr || sizes.empty()) return;
+  const MpiParams& mpi = user->platform.params().mpi;
+  const Bytes header = (on_node ? mpi.shm.protocol : mpi.network).counted_header;
+  const std::string key = on_node ? "mpi.shm.eager_limit" : "mpi.eager_limit";
+  for (auto size = sizes.begin(); std::next(size) != sizes.end(); ++size) {
+    const Bytes eager(*size);
+    const Bytes longer(*std::next(size));
+    const Bytes limit = header > Bytes() ? std::max(longer, eager + header) : eager;
+    faults.push_back({key,
+                      {setting_near(key, static_cast<double>(limit.count()))},
+                      fmt::format("The eager limit lies between {} and {}. Look for it in the "
+                                  "job's environment and in the library's site-wide settings.",
+                                  to_text(eager), to_text(longer))});
+  }
+}
+
+void add_setting_faults(const Specimen& user, std::vector<Suspect>& faults) {
+  constexpr std::array<std::array<const char*, 3>, 9> known = {{
+      {"network.adapters", "1", "Only one of a node's adapters carries traffic."},
+      {"network.ports", "1", "Only one port of the adapter carries traffic."},
+      {"mpi.registration_cache", "0", "The registration cache is off."},
+      {"mpi.wait", "block", "Waiting ranks sleep, and do not spin."},
+      {"mpi.mtu", "256", "The connection's MTU is the least possible."},
+      {"mpi.shm.rendezvous", "copy", "The kernel's single copy between processes is not in use."},
+      {"network.tcp.mtu", "1500", "Jumbo frames are not in use; 'ip link' shows the MTU."},
+      {"network.tcp.card.receive_offload", "false", "Receive offload is off; see 'ethtool -k'."},
+      {"network.tcp.card.segmentation_offload", "false",
+       "Segmentation offload is off; see 'ethtool -k'."},
+  }};
+  for (const auto& [key, value, meaning] : known) {
+    const std::string own = value_text(user.platform, key);
+    const bool listed = std::ranges::find(faults, key, &Suspect::key) != faults.end();
+    if (!own.empty() && own != value && concerns(key, user) && !listed)
+      faults.push_back({key, {setting_of(key, value)}, meaning});
+  }
+}
+
+std::vector<Suspect> possible_faults(const std::vector<Specimen>& specimens) {
+  std::vector<Suspect> faults;
+  const auto nodes = [](const Specimen& one) { return one.result().shape.nodes; };
+  const Specimen& widest = *std::ranges::max_element(specimens, {}, nodes);
+  if (widest.uses(false)) {
+    add_hardware_faults(widest, faults);
+    add_cable_faults(widest, faults);
+  }
+  for (const bool on_node : {false, true}) {
+    add_eager_faults(specimens, on_node, faults);
+    const auto user =
+        std::ranges::find_if(specimens, [&](const Specimen& one) { return one.uses(on_node); });
+    if (user != specimens.end()) add_setting_faults(*user, faults);
+  }
+  return faults;
+}
+
+/// The closest fit first. A fault that some point refuses is dropped.
+std::vector<FaultTrial> try_faults(const Laboratory& laboratory, const std::vector<Suspect>& faults,
+                                   const std::vector<Specimen>& specimens, const Indices& points) {
+  std::vector<Subject> subjects;
+  for (const Suspect& fault : faults) {
+    for (const std::size_t i : points)
+      subjects.push_back(specimens[i].run.subject.with(fault.settings));
+  }
+  const auto repeats = laboratory.repeat(subjects);
+  std::vector<FaultTrial> trials;
+  auto repeat = repeats.begin();
+  for (const Suspect& fault : faults) {
+    FaultTrial trial{fault};
+    for (const std::size_t i : points) {
+      if (const std::optional<Repeat>& one = *repeat++)
+        trial.errors.push_back(error_of(specimens[i], one->figure));
+    }
+    trial.misfit = misfit_of(trial.errors);
+    if (trial.errors.size() == points.size()) trials.push_back(std::move(trial));
+  }
+  std::ranges::stable_sort(trials, {}, &FaultTrial::misfit);
+  return trials;
+}
+
+/// As many points as can be run for every finalist, the quickest first.
+Indices affordable_points(const std::vector<Specimen>& specimens, double allowance) {
+  Indices points(specimens.size());
+  std::iota(points.begin(), points.end(), 0);
+  std::ranges::stable_sort(points, {}, [&](std::size_t i) { return specimens[i].effort(); });
+  std::size_t count = 0;
+  for (double left = allowance / finalists; count < points.size(); ++count) {
+    left -= specimens[points[count]].effort();
+    if (left < 0 && count >= 2 * worst_sampled) break;
+  }
+  points.resize(count);
+  return points;
+}
+
+/// The points that are furthest off, and a few from among the rest.
+Indices telling_points(Indices points, const std::vector<double>& errors) {
+  std::ranges::stable_sort(points, std::greater(),
+                           [&](std::size_t i) { return std::abs(errors[i]); });
+  Indices sample;
+  const std::size_t stride = std::max<std::size_t>(1, points.size() / 4);
+  for (std::size_t i = 0; i < points.size(); i += i < worst_sampled ? 1 : stride)
+    sample.push_back(points[i]);
+  return sample;
+}
+
+std::string gap_text(const std::vector<Specimen>& specimens, const std::vector<double>& errors,
+                     const Diagnosis& diagnosis) {
+  const auto worst = std::ranges::max_element(errors, {}, [](double e) { return std::abs(e); });
+  const ExplainedRun& run = specimens[static_cast<std::size_t>(worst - errors.begin())].run;
+  Figure measured = run.figure;
+  measured.value = run.measured.value_or(0);
+  return fmt::format(
+      "The median error against the platform is {}. The worst is at {}: {} measured, where the "
+      "platform gives {}.",
+      percent_text(diagnosis.median_error), run.label, measured.text(), run.figure.text());
+}
+
+void name_fault(const std::vector<FaultTrial>& trials, double misfit, const Specimen& specimen,
+                Diagnosis& diagnosis) {
+  const auto experiment_of = [&](const FaultTrial& trial) {
+    Experiment experiment = trial.fault.experiment(specimen);
+    experiment.removed = 1 - trial.misfit / misfit;
+    return experiment;
+  };
+  const FaultTrial& best = trials.front();
+  const Experiment& fault = diagnosis.fault.emplace(experiment_of(best));
+  diagnosis.median_error_with_fault = error_quantile(best.errors, 0.5);
+  diagnosis.account.push_back(fmt::format(
+      "The single fault that best explains the gap is {}. {} With it the median error is {} and "
+      "the worst {}, and {} of the misfit is gone.",
+      change_text(fault), fault.mechanism, percent_text(diagnosis.median_error_with_fault),
+      percent_text(error_quantile(best.errors, 1)), percent_text(fault.removed)));
+  std::vector<std::string> names;
+  for (std::size_t i = 1; i < trials.size(); ++i) {
+    if (trials[i].misfit > best.misfit * as_close + noise_floor * noise_floor) break;
+    diagnosis.rivals.push_back(experiment_of(trials[i]));
+    names.push_back(diagnosis.rivals.back().settings.front());
+  }
+  if (names.empty()) return;
+  diagnosis.account.push_back(
+      fmt::format("These measurements cannot tell it from {}.", list_text(names, "or")));
+}
+
+}  // namespace
+
+DiagnosedFault diagnose(const Laboratory& laboratory, const std::vector<Specimen>& specimens) {
+  std::vector<double> errors;
+  errors.reserve(specimens.size());
+  for (const Specimen& one : specimens) errors.push_back(error_of(one, one.run.figure));
+  DiagnosedFault found;
+  Diagnosis& diagnosis = found.diagnosis;
+  diagnosis.median_error = error_quantile(errors, 0.5);
+  diagnosis.worst_error = error_quantile(errors, 1);
+  if (diagnosis.worst_error < least_gap) {
+    diagnosis.account.push_back(fmt::format(
+        "The measurements agree with the platform, so there is no fault to find: the median error "
+        "is {} and the worst {}.",
+        percent_text(diagnosis.median_error), percent_text(diagnosis.worst_error)));
+    return found;
+  }
+  diagnosis.account.push_back(gap_text(specimens, errors, diagnosis));
+
+  const Indices points = affordable_points(specimens, laboratory.allowance());
+  const std::vector<Suspect> faults = possible_faults(specimens);
+  std::vector<Suspect> likeliest;
+  for (FaultTrial& trial :
+       try_faults(laboratory, faults, specimens, telling_points(points, errors))) {
+    if (likeliest.size() < finalists) likeliest.push_back(std::move(trial.fault));
+  }
+  const std::vector<FaultTrial> trials = try_faults(laboratory, likeliest, specimens, points);
+  std::vector<double> before;
+  before.reserve(points.size());
+  for (const std::size_t i : points) before.push_back(errors[i]);
+  const double misfit = misfit_of(before);
+  if (trials.empty() || misfit == 0 || trials.front().misfit > misfit * (1 - least_fit)) {
+    diagnosis.account.push_back(fmt::format(
+        "No single fault explains the gap: none of the {} other links, slots, eager limits and "
+        "settings that were tried removes half of it. If the platform has not been calibrated "
+        "for these machines, run 'weft calibrate' first.",
+        faults.size()));
+    return found;
+  }
+  name_fault(trials, misfit, specimens.front(), diagnosis);
+  found.settings = trials.front().fault.settings;
+  return found;
+}
+
+}  // namespace weft

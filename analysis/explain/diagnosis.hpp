@@ -1,0 +1,19 @@
+#pragma once
+
+#include <vector>
+
+#include "analysis/explain/suspects.hpp"
+
+namespace weft {
+
+struct DiagnosedFault {
+  Diagnosis diagnosis;
+  /// What puts the fault into the platform; empty if none was found.
+  std::vector<Setting> settings;
+};
+
+/// Looks for the one fault that brings the specimens, which all have measured figures, closest to
+/// those.
+DiagnosedFault diagnose(const Laboratory& laboratory, const std::vector<Specimen>& specimens);
+
+}  // namespace weft

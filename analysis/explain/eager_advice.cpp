@@ -1,0 +1,238 @@
+#include "analysis/explain/eager_advice.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "analysis/explain/platform_values.hpp"
+#include "analysis/explain/suspects.hpp"
+#include "analysis/explain/wording.hpp"
+#include "models/cluster_params.hpp"
+
+namespace weft {
+namespace {
+
+// Limits are tried that just admit 2^k bytes, for these k.
+constexpr int lowest_class = 8;
+constexpr int highest_class = 20;
+/// A change is advised only if it takes this share off some run.
+constexpr double least_gain = 0.03;
+/// A lower limit is preferred if it comes this close to the best.
+constexpr double as_good = 0.002;
+
+/// The eager limits of one channel.
+class LimitSearch {
+ public:
+  LimitSearch(const Laboratory& laboratory, std::vector<const Specimen*> users, bool on_node)
+      : laboratory_(laboratory),
+        users_(std::move(users)),
+        on_node_(on_node),
+        key_(on_node ? "mpi.shm.eager_limit" : "mpi.eager_limit"),
+        platform_(users_.front()->platform),
+        protocol_(on_node ? platform_.params().mpi.shm.protocol : platform_.params().mpi.network) {}
+
+  std::optional<EagerAdvice> advise(double allowance) {
+    std::vector<int> classes = useful_classes();
+    const auto distance = [&](int k) { return std::abs(std::log(ratio(limit_of(k), present()))); };
+    std::ranges::stable_sort(classes, {}, distance);
+    std::vector<Subject> subjects;
+    std::vector<int> tried;
+    for (const int k : classes) {
+      if (allowance <= 0 && tried.size() >= 2) break;
+      tried.push_back(k);
+      for (std::size_t run = 0; run < users_.size(); ++run) {
+        if (!plans_.try_emplace({run, eager_classes(run, k)}, Plan{subjects.size(), k}).second)
+          continue;
+        subjects.push_back(users_[run]->run.subject.with(settings_for(k)));
+        allowance -= users_[run]->effort();
+      }
+    }
+    if (tried.empty()) return std::nullopt;
+    repeats_ = laboratory_.repeat(subjects);
+    std::ranges::sort(tried);
+    return conclude(tried);
+  }
+
+ private:
+  /// Limits that send the same messages of a run eagerly share one repeat.
+  struct Plan {
+    std::size_t repeat = 0;
+    int size_class = 0;
+  };
+  /// The run that gains the most under a limit, and the one that loses the most.
+  struct Extremes {
+    std::pair<double, std::size_t> best{1, 0};
+    std::pair<double, std::size_t> worst{1, 0};
+  };
+
+  [[nodiscard]] Bytes present() const { return protocol_.eager_limit; }
+  [[nodiscard]] Bytes limit_of(int k) const {
+    // The header is rounded up, to give a number that someone would set.
+    const Bytes size(std::int64_t{1} << k);
+    const Bytes grain = size >= 4_KiB ? 1_KiB : 64_B;
+    return size + grain * ceil_div(protocol_.counted_header, grain);
+  }
+  [[nodiscard]] std::uint64_t classes_of(std::size_t run) const {
+    return users_[run]->breakdown().size_classes.at(static_cast<std::size_t>(on_node_));
+  }
+  [[nodiscard]] std::uint64_t eager_classes(std::size_t run, int k) const {
+    return classes_of(run) & ((std::uint64_t{2} << k) - 1);
+  }
+
+  /// Each class that holds a message, and the one below the first; none if all messages are tiny.
+  [[nodiscard]] std::vector<int> useful_classes() const {
+    std::uint64_t all = 0;
+    for (std::size_t run = 0; run < users_.size(); ++run) all |= classes_of(run);
+    std::vector<int> classes;
+    for (int k = lowest_class + 1; k <= highest_class; ++k) {
+      if ((all >> k & 1) == 0) continue;
+      if (classes.empty()) classes.push_back(k - 1);
+      classes.push_back(k);
+    }
+    return classes;
+  }
+
+  /// Whether the library sizes its buffers to hold any eager message whole.
+  [[nodiscard]] bool buffers_follow() const {
+    return !on_node_ && platform_.params().fabric.transport != Transport::tcp &&
+           platform_.params().mpi.verbs.buffer >= present();
+  }
+  [[nodiscard]] Bytes buffer_for(int k) const {
+    const Bytes buffer = platform_.params().mpi.verbs.buffer;
+    return buffers_follow() ? std::max(buffer, limit_of(k)) : buffer;
+  }
+
+  [[nodiscard]] std::vector<Setting> settings_for(int k) const {
+    std::vector<Setting> settings = eager_settings(key_, limit_of(k), platform_);
+    const auto limit = static_cast<double>(limit_of(k).count());
+    for (const char* key : {"mpi.pool.buffer", "mpi.ring.slot", "mpi.fragment"}) {
+      if (buffers_follow() && limit_of(k) > present() && platform_.number(key) < limit)
+        settings.push_back(setting_near(key, limit));
+    }
+    return settings;
+  }
+
+  /// The pinned buffers, and at most what the unexpected messages that are copied aside take.
+  [[nodiscard]] Bytes memory_of(const Result& result, const Specimen& user, Bytes limit,
+                                double buffer_scale) const {
+    const Bytes pinned = on_node_ ? Bytes() : result.buffer_memory().scaled(buffer_scale);
+    if (protocol_.holds_unexpected) return pinned;
+    const Bytes longest = std::min(limit, user.breakdown().largest_message(on_node_).value_or(0_B));
+    return pinned + longest * result.report.peak_unexpected * result.shape.per_node;
+  }
+
+  EagerTrial trial_of(int k, Extremes& extremes) const {
+    EagerTrial trial{.limit = limit_of(k)};
+    for (const Setting& setting : settings_for(k))
+      trial.settings.push_back(setting.key + "=" + setting.value.dump_line());
+    double logs = 0;
+    for (std::size_t run = 0; run < users_.size(); ++run) {
+      const Plan& plan = plans_.at({run, eager_classes(run, k)});
+      const std::optional<Repeat>& repeat = repeats_[plan.repeat];
+      trial.hangs = trial.hangs || !repeat || repeat->figure.hung;
+      if (!repeat || repeat->figure.hung) continue;
+      const double relative = repeat->figure.cost() / users_[run]->cost();
+      logs += std::log(relative);
+      extremes.best = std::min(extremes.best, {relative, run});
+      extremes.worst = std::max(extremes.worst, {relative, run});
+      const double scale = ratio(buffer_for(k), buffer_for(plan.size_class));
+      trial.buffer_memory = std::max(trial.buffer_memory,
+                                     memory_of(repeat->result, *users_[run], trial.limit, scale));
+    }
+    trial.relative_time = std::exp(logs / static_cast<double>(users_.size()));
+    return trial;
+  }
+
+  [[nodiscard]] EagerAdvice conclude(const std::vector<int>& tried) const {
+    EagerAdvice advice{.key = key_, .native_name = platform_.native_name(key_)};
+    advice.present.limit = present();
+    for (const Specimen* user : users_) {
+      advice.present.buffer_memory =
+          std::max(advice.present.buffer_memory, memory_of(user->result(), *user, present(), 1));
+    }
+    advice.best = advice.present;
+    Extremes of_best;
+    for (const int k : tried) {
+      Extremes extremes;
+      const EagerTrial& trial = advice.trials.emplace_back(trial_of(k, extremes));
+      if (trial.hangs || extremes.best.first > 1 - least_gain ||
+          trial.relative_time > advice.best.relative_time - as_good) {
+        continue;
+      }
+      advice.best = trial;
+      of_best = extremes;
+    }
+    advice.text = words_for(advice, of_best);
+    return advice;
+  }
+
+  [[nodiscard]] std::string words_for(const EagerAdvice& advice, const Extremes& extremes) const {
+    const std::string name = setting_name(advice.key, advice.native_name);
+    const EagerTrial& best = advice.best;
+    if (best.limit == present()) {
+      return fmt::format("Keep {} at {}: no other limit is clearly better for these messages.",
+                         name, to_text(present()));
+    }
+    std::string text =
+        fmt::format("{} {} from {} to {}. That takes {} off the time",
+                    best.limit > present() ? "Raise" : "Lower", name, to_text(present()),
+                    to_text(best.limit), percent_text(1 - best.relative_time));
+    if (users_.size() > 1) {
+      text += fmt::format(" on average, and {} with {}", percent_text(1 - extremes.best.first),
+                          users_[extremes.best.second]->run.label);
+    }
+    if (extremes.worst.first > 1 + least_gain) {
+      text += fmt::format(", but adds {} with {}", percent_text(extremes.worst.first - 1),
+                          users_[extremes.worst.second]->run.label);
+    }
+    const std::string before = memory_text(advice.present.buffer_memory);
+    const std::string after = memory_text(best.buffer_memory);
+    text += before == after ? ". It takes no more memory here."
+                            : fmt::format(". Message buffers then take {} on a node, against {}.",
+                                          after, before);
+    if (best.limit < present()) text += " Check first that the program is safe ('weft check').";
+    return text;
+  }
+
+  const Laboratory& laboratory_;
+  std::vector<const Specimen*> users_;
+  bool on_node_;
+  std::string key_;
+  const Platform& platform_;
+  const ProtocolParams& protocol_;
+  std::map<std::pair<std::size_t, std::uint64_t>, Plan> plans_;
+  std::vector<std::optional<Repeat>> repeats_;
+};
+
+bool share_a_limit(const std::vector<const Specimen*>& users, const char* key) {
+  const Platform& first = users.front()->platform;
+  const std::string library = value_text(first, "mpi.library");
+  return std::ranges::all_of(users, [&](const Specimen* user) {
+    return user->platform.number(key) == first.number(key) &&
+           user->platform.params().fabric.transport == first.params().fabric.transport &&
+           value_text(user->platform, "mpi.library") == library;
+  });
+}
+
+}  // namespace
+
+std::vector<EagerAdvice> advise_eager_limits(const Laboratory& laboratory,
+                                             const std::vector<Specimen>& specimens) {
+  std::vector<EagerAdvice> advice;
+  for (const bool on_node : {false, true}) {
+    std::vector<const Specimen*> users;
+    for (const Specimen& specimen : specimens) {
+      if (specimen.uses(on_node) && !specimen.run.figure.hung && specimen.cost() > 0)
+        users.push_back(&specimen);
+    }
+    if (users.empty() || !share_a_limit(users, on_node ? "mpi.shm.eager_limit" : "mpi.eager_limit"))
+      continue;
+    if (auto found = LimitSearch(laboratory, users, on_node).advise(laboratory.allowance() / 2))
+      advice.push_back(std::move(*found));
+  }
+  return advice;
+}
+
+}  // namespace weft

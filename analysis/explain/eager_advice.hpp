@@ -1,0 +1,14 @@
+#pragma once
+
+#include <vector>
+
+#include "analysis/explain/laboratory.hpp"
+
+namespace weft {
+
+/// Repeats the runs under other eager limits, for each channel on which that can matter. There is
+/// no advice if the runs differ in their limit or their library.
+std::vector<EagerAdvice> advise_eager_limits(const Laboratory& laboratory,
+                                             const std::vector<Specimen>& specimens);
+
+}  // namespace weft

@@ -1,0 +1,211 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/explain/diagnosis.hpp"
+#include "analysis/explain/eager_advice.hpp"
+#include "analysis/explain/explain.hpp"
+#include "analysis/explain/levers.hpp"
+#include "analysis/explain/platform_values.hpp"
+#include "analysis/explain/questions.hpp"
+#include "analysis/explain/wording.hpp"
+#include "scenarios/shape.hpp"
+
+namespace weft {
+namespace {
+
+/// What a single run of a benchmark is taken to vary by.
+constexpr double usual_noise = 0.025;
+/// The share of a measured anomaly that the model must show in order to speak for it.
+constexpr double least_likeness = 0.4;
+constexpr std::size_t most_measured_questions = 12;
+
+Subject subject_of(const Platform& platform, const Measurement& measurement, Bytes size) {
+  Point point{.overrides = measurement.settings};
+  const auto add = [&](const std::vector<Setting>& settings) {
+    point.overrides.insert(point.overrides.end(), settings.begin(), settings.end());
+  };
+  add(shape_settings(measurement.shape));
+  add(measurement.parameters);
+  point.swept.push_back(setting_of("size", std::to_string(size.count())));
+  return {platform, measurement.benchmark.scenario(), point};
+}
+
+/// One for each point of each measurement, with `changes` made to the platform.
+std::vector<Specimen> examine_measured(const Laboratory& laboratory, const Platform& platform,
+                                       const std::vector<Measurement>& measurements,
+                                       const std::vector<Setting>& changes) {
+  std::vector<Subject> subjects;
+  for (const Measurement& measurement : measurements) {
+    for (const MeasuredPoint& point : measurement.points)
+      subjects.push_back(subject_of(platform, measurement, point.size).with(changes));
+  }
+  std::vector<Specimen> specimens = laboratory.examine(subjects);
+  auto specimen = specimens.begin();
+  for (const Measurement& measurement : measurements) {
+    for (const MeasuredPoint& point : measurement.points) {
+      ExplainedRun& run = (specimen++)->run;
+      run.label = fmt::format("{}, {}", measurement.label(), run.label);
+      run.measured = point.value;
+    }
+  }
+  return specimens;
+}
+
+Figure measured_figure(const Specimen& specimen) {
+  Figure figure = specimen.run.figure;
+  figure.value = specimen.run.measured.value_or(0);
+  return figure;
+}
+
+/// The anomalies of the measured curves, the strongest first.
+std::vector<Question> measured_questions(const std::vector<Measurement>& measurements,
+                                         const std::vector<Specimen>& specimens) {
+  std::vector<Question> questions;
+  std::size_t next = 0;
+  for (const Measurement& measurement : measurements) {
+    Slice slice{"size"};
+    std::vector<TimedPoint> curve;
+    std::vector<Figure> figures;
+    std::vector<double> noise;
+    for (const MeasuredPoint& point : measurement.points) {
+      const std::size_t run = next++;
+      if (point.size == Bytes()) continue;
+      const auto size = static_cast<double>(point.size.count());
+      slice.runs.push_back(run);
+      figures.push_back(measured_figure(specimens[run]));
+      curve.push_back({size, time_at(figures.back(), size)});
+      noise.push_back(point.spread);
+    }
+    for (const Anomaly& anomaly : anomalies_by_size(curve, usual_noise)) {
+      if (anomaly.excess > 1 + 3 * std::hypot(noise[anomaly.slow], noise[anomaly.reference]))
+        questions.push_back(question_of(anomaly, slice, true, figures));
+    }
+  }
+  std::ranges::stable_sort(questions, std::greater(), &Question::excess);
+  return questions;
+}
+
+/// How far the model's two figures stand out from what was expected of the measured ones.
+double excess_in_model(const Question& question, const std::vector<Specimen>& specimens,
+                       const Figure& slow, const Figure& reference) {
+  const double measured = measured_figure(specimens[question.slow]).cost() /
+                          measured_figure(specimens[question.reference]).cost();
+  return question.excess * slow.cost() / reference.cost() / measured;
+}
+
+bool is_like(double modelled, const Question& question) {
+  const double likeness = std::log(modelled) / std::log(question.excess);
+  return likeness >= least_likeness && std::isfinite(likeness);
+}
+
+/// A threshold of the library that would give the anomaly if it lay between the two sizes.
+std::optional<Experiment> misplaced_threshold(const Laboratory& laboratory,
+                                              const Question& question,
+                                              const std::vector<Specimen>& specimens) {
+  const Specimen& slow = specimens[question.slow];
+  const Specimen& reference = specimens[question.reference];
+  const double longer = std::max(number_in(slow.result(), "size").value_or(0),
+                                 number_in(reference.result(), "size").value_or(0));
+  std::vector<Suspect> suspects;
+  std::vector<Subject> subjects;
+  for (const char* key :
+       {"mpi.eager_limit", "mpi.shm.eager_limit", "mpi.inline_limit", "mpi.shm.inline_limit"}) {
+    if (!concerns(key, slow) || !value_in(slow.platform, key)) continue;
+    suspects.push_back({key, {setting_near(key, longer - 1)}, mechanism_of(key)});
+    subjects.push_back(slow.run.subject.with(suspects.back().settings));
+    subjects.push_back(reference.run.subject.with(suspects.back().settings));
+  }
+  const auto repeats = laboratory.repeat(subjects);
+  std::optional<Experiment> best;
+  for (std::size_t i = 0; i < suspects.size(); ++i) {
+    const std::optional<Repeat>& own = repeats[2 * i];
+    const std::optional<Repeat>& other = repeats[2 * i + 1];
+    if (!own || !other) continue;
+    const double modelled = excess_in_model(question, specimens, own->figure, other->figure);
+    const double closeness = 1 - std::abs(std::log(modelled) / std::log(question.excess) - 1);
+    if (!(closeness >= least_likeness) || (best && best->removed >= closeness)) continue;
+    best = suspects[i].experiment(slow);
+    best->first = (question.slow < question.reference ? own : other)->figure;
+    best->second = (question.slow < question.reference ? other : own)->figure;
+    best->removed = closeness;
+  }
+  return best;
+}
+
+/// Returns the finding, and says it in brief in `summary`.
+Finding answer_measured(const Laboratory& laboratory, const Question& question,
+                        const std::vector<Specimen>& specimens, double allowance,
+                        std::vector<std::string>& summary) {
+  const Specimen& slow = specimens[question.slow];
+  const Specimen& reference = specimens[question.reference];
+  const std::string observation =
+      observation_of(question, specimens, measured_figure(slow), measured_figure(reference));
+  const std::string figures =
+      fmt::format("{} against {}", slow.run.figure.text(), reference.run.figure.text());
+  Question modelled = question;
+  modelled.excess = excess_in_model(question, specimens, slow.run.figure, reference.run.figure);
+  if (is_like(modelled.excess, question)) {
+    Finding finding = investigate(laboratory, modelled, specimens, allowance);
+    finding.observation = observation;
+    finding.account = account_of(finding, modelled, specimens);
+    finding.account.insert(finding.account.begin(),
+                           fmt::format("The model shows it too: {}.", figures));
+    summary.push_back(verdict_of(finding));
+    return finding;
+  }
+  const auto [first, second] = std::minmax(question.slow, question.reference);
+  Finding finding{question.kind, question.key, first, second, observation};
+  finding.account.push_back(fmt::format("The model does not show it: {}.", figures));
+  if (const auto threshold = misplaced_threshold(laboratory, question, specimens)) {
+    finding.others.push_back(*threshold);
+    finding.account.push_back(fmt::format(
+        "It would if {}, which the platform puts at {}, lay between the two sizes: they then give "
+        "{} and {}. {}",
+        setting_name(threshold->key, threshold->native_name), threshold->from,
+        threshold->first.text(), threshold->second.text(), threshold->mechanism));
+    summary.push_back(fmt::format("{} The model shows this only with {} between the two sizes.",
+                                  observation, threshold->key));
+  } else {
+    finding.account.emplace_back(
+        "The model has no explanation for it. Repeat the run to see whether it is noise.");
+    summary.push_back(observation + " The model has no explanation for it.");
+  }
+  return finding;
+}
+
+}  // namespace
+
+Explanation explain_measurements(const Platform& platform,
+                                 const std::vector<Measurement>& measurements,
+                                 const ExplainOptions& options) {
+  const Laboratory laboratory(options);
+  std::vector<Specimen> specimens = examine_measured(laboratory, platform, measurements, {});
+  if (specimens.empty()) throw InputError("the measurements have no points to explain");
+  DiagnosedFault fault = diagnose(laboratory, specimens);
+  Explanation explanation{.summary = fault.diagnosis.account};
+  for (const Specimen& specimen : specimens) explanation.runs.push_back(specimen.run);
+  if (!fault.settings.empty())
+    specimens = examine_measured(laboratory, platform, measurements, fault.settings);
+
+  const std::vector<Question> questions = measured_questions(measurements, specimens);
+  const std::size_t count = std::min(questions.size(), most_measured_questions);
+  for (std::size_t i = 0; i < count; ++i) {
+    explanation.findings.push_back(
+        answer_measured(laboratory, questions[i], specimens,
+                        laboratory.allowance() / static_cast<double>(count), explanation.summary));
+  }
+  if (questions.size() > count) {
+    explanation.summary.push_back(
+        fmt::format("{} weaker steps were not looked into; give fewer tables to see them.",
+                    questions.size() - count));
+  } else if (questions.empty()) {
+    explanation.summary.emplace_back("The measured curves have no step, dip or inversion.");
+  }
+  explanation.eager_limits = advise_eager_limits(laboratory, specimens);
+  explanation.diagnosis = std::move(fault.diagnosis);
+  return explanation;
+}
+
+}  // namespace weft

@@ -1,0 +1,196 @@
+#include "analysis/explain/inquiry.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace weft {
+namespace {
+
+/// However long the runs are.
+constexpr std::size_t fewest_trials = 5;
+/// Settings that helped the slow run, and are then tried on the other too.
+constexpr std::size_t most_confirmed = 5;
+/// As shares of the difference.
+constexpr double least_effect = 0.1;
+constexpr double least_cause = 0.3;
+/// As a share of a lone run's time.
+constexpr double least_remedy = 0.03;
+
+/// A suspect, and what became of the slow run under it.
+struct Screened {
+  Suspect suspect;
+  Figure figure;
+  double effect = 0;
+
+  /// Evidence only settles ties.
+  [[nodiscard]] double merit() const {
+    return std::min(effect, 1.0) * (suspect.weight() + 0.05 * suspect.evidence);
+  }
+};
+
+/// Drops repeats, and those that `allowance` does not reach; returns how many of those there were.
+std::size_t shortlist(std::vector<Suspect>& suspects, double effort, double allowance) {
+  std::vector<Suspect> distinct;
+  for (Suspect& suspect : suspects) {
+    const bool seen = std::ranges::any_of(distinct, [&](const Suspect& other) {
+      return other.key == suspect.key &&
+             other.settings.front().value.dump_line() == suspect.settings.front().value.dump_line();
+    });
+    if (!seen) distinct.push_back(std::move(suspect));
+  }
+  suspects = std::move(distinct);
+  std::ranges::stable_sort(suspects, std::greater(),
+                           [](const Suspect& one) { return one.weight() * one.evidence; });
+  const auto all = static_cast<double>(suspects.size());
+  const auto affordable = static_cast<std::size_t>(std::min(allowance / effort, all));
+  const std::size_t kept = std::min(suspects.size(), std::max(fewest_trials, affordable));
+  const std::size_t dropped = suspects.size() - kept;
+  suspects.resize(kept);
+  return dropped;
+}
+
+/// Repeats `specimen` under each suspect. `effect_of` judges its new cost. The best come first.
+std::vector<Screened> screen(const Laboratory& laboratory, const Specimen& specimen,
+                             const std::vector<Suspect>& suspects,
+                             const std::function<double(double)>& effect_of) {
+  std::vector<Subject> subjects;
+  subjects.reserve(suspects.size());
+  for (const Suspect& suspect : suspects)
+    subjects.push_back(specimen.run.subject.with(suspect.settings));
+  const auto repeats = laboratory.repeat(subjects);
+  std::vector<Screened> screened;
+  for (std::size_t i = 0; i < suspects.size(); ++i) {
+    const std::optional<Repeat>& repeat = repeats[i];
+    if (!repeat) continue;
+    const Figure& figure = repeat->figure;
+    screened.push_back({suspects[i], figure, figure.hung ? 0 : effect_of(figure.cost())});
+  }
+  std::ranges::stable_sort(screened, std::greater(), &Screened::merit);
+  return screened;
+}
+
+void keep_best_of_each_key(std::vector<Screened>& screened) {
+  std::vector<Screened> best;
+  for (Screened& one : screened) {
+    const auto same = [&](const Screened& other) { return other.suspect.key == one.suspect.key; };
+    if (std::ranges::none_of(best, same)) best.push_back(std::move(one));
+  }
+  screened = std::move(best);
+}
+
+PartShares normalised(PartShares shares) {
+  const double sum = std::accumulate(shares.begin(), shares.end(), 0.0);
+  for (double& share : shares) share = sum > 0 ? share / sum : 0;
+  return shares;
+}
+
+/// The share of the question's gap that is gone when the two runs cost `slow` and `reference`.
+/// A plain difference is one of time. An anomaly is one of shape, so it is no smaller when both
+/// runs merely get faster.
+double share_removed(const Question& question, const std::vector<Specimen>& specimens, double slow,
+                     double reference) {
+  if (question.kind == Finding::Kind::hang) return 1;
+  const double slow_before = specimens[question.slow].cost();
+  const double reference_before = specimens[question.reference].cost();
+  if (question.kind == Finding::Kind::difference)
+    return 1 - (slow - reference) / (slow_before - reference_before);
+  return std::log(slow_before / slow * reference / reference_before) / std::log(question.excess);
+}
+
+}  // namespace
+
+PartShares shares_in_question(const Question& question, const std::vector<Specimen>& specimens) {
+  const Specimen& slow = specimens[question.slow];
+  const Specimen& reference = specimens[question.reference];
+  const double expected = question.kind == Finding::Kind::difference
+                              ? reference.cost() / slow.cost()
+                              : 1 / question.excess;
+  PartShares shares{};
+  for (const PathPart part : slow.breakdown().path().ranked()) {
+    shares.at(static_cast<std::size_t>(part)) =
+        std::max(0.0, slow.breakdown().path().share(part) -
+                          expected * reference.breakdown().path().share(part));
+  }
+  return normalised(shares);
+}
+
+Finding investigate(const Laboratory& laboratory, const Question& question,
+                    const std::vector<Specimen>& specimens, double allowance) {
+  constexpr double hardware_factor = 8;
+  const Specimen& slow = specimens[question.slow];
+  const Specimen& reference = specimens[question.reference];
+  const PartShares shares = shares_in_question(question, specimens);
+  std::vector<Suspect> suspects = switches_between(slow, reference, question.key, shares);
+  for (Suspect& remedy : remedies_for(slow, shares, hardware_factor))
+    suspects.push_back(std::move(remedy));
+
+  const auto [first, second] = std::minmax(question.slow, question.reference);
+  Finding finding{.kind = question.kind, .key = question.key, .first = first, .second = second};
+  finding.untried = shortlist(suspects, slow.effort(), allowance * 0.75);
+  std::vector<Screened> screened = screen(laboratory, slow, suspects, [&](double cost) {
+    return share_removed(question, specimens, cost, reference.cost());
+  });
+  keep_best_of_each_key(screened);
+  for (const Screened& one : screened) {
+    if (one.effect < least_effect) finding.ruled_out.push_back(one.suspect.key);
+  }
+  std::erase_if(screened, [](const Screened& one) { return one.effect < least_effect; });
+  const auto affordable =
+      std::clamp(allowance * 0.25 / reference.effort(), 3.0, 2.0 * most_confirmed);
+  screened.resize(std::min(screened.size(), static_cast<std::size_t>(affordable)));
+
+  std::vector<Subject> subjects;
+  subjects.reserve(screened.size());
+  for (const Screened& one : screened)
+    subjects.push_back(reference.run.subject.with(one.suspect.settings));
+  const auto repeats = laboratory.repeat(subjects);
+  std::vector<std::pair<double, Experiment>> confirmed;
+  for (std::size_t i = 0; i < screened.size(); ++i) {
+    Screened& one = screened[i];
+    const std::optional<Repeat>& repeat = repeats[i];
+    if (!repeat || repeat->figure.hung) continue;
+    // Slowing the other run down would close the gap too, but is no cure.
+    one.effect = std::min(
+        one.effect, share_removed(question, specimens, one.figure.cost(), repeat->figure.cost()));
+    if (one.effect < least_effect) continue;
+    Experiment experiment = one.suspect.experiment(slow);
+    experiment.first = question.slow == first ? one.figure : repeat->figure;
+    experiment.second = question.slow == first ? repeat->figure : one.figure;
+    experiment.removed = std::min(one.effect, 1.0);
+    confirmed.emplace_back(one.merit(), std::move(experiment));
+  }
+  std::ranges::stable_sort(confirmed, std::greater(), &std::pair<double, Experiment>::first);
+  confirmed.resize(std::min(confirmed.size(), most_confirmed));
+  for (auto& [merit, experiment] : confirmed) {
+    if (!finding.cause && experiment.removed >= least_cause) {
+      finding.cause = std::move(experiment);
+    } else {
+      finding.others.push_back(std::move(experiment));
+    }
+  }
+  return finding;
+}
+
+std::vector<Experiment> find_remedies(const Laboratory& laboratory, const Specimen& specimen) {
+  if (specimen.cost() == 0) return {};
+  PartShares shares{};
+  for (const PathPart part : specimen.breakdown().path().ranked())
+    shares.at(static_cast<std::size_t>(part)) = specimen.breakdown().path().share(part);
+  std::vector<Suspect> suspects = remedies_for(specimen, shares, 2);
+  shortlist(suspects, specimen.effort(), laboratory.allowance());
+  std::vector<Screened> screened = screen(laboratory, specimen, suspects,
+                                          [&](double cost) { return 1 - cost / specimen.cost(); });
+  keep_best_of_each_key(screened);
+  std::vector<Experiment> remedies;
+  for (const Screened& one : screened) {
+    if (one.effect < least_remedy || remedies.size() == most_confirmed) continue;
+    Experiment& remedy = remedies.emplace_back(one.suspect.experiment(specimen));
+    remedy.first = specimen.run.figure;
+    remedy.second = one.figure;
+    remedy.removed = one.effect;
+  }
+  return remedies;
+}
+
+}  // namespace weft

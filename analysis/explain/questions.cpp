@@ -1,0 +1,160 @@
+#include "analysis/explain/questions.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "analysis/explain/platform_values.hpp"
+#include "scenarios/definition.hpp"
+
+namespace weft {
+namespace {
+
+/// Two runs closer than this are the same.
+constexpr double least_difference = 1.001;
+
+double x_of(const Specimen& specimen, const std::string& key) {
+  return number_in(specimen.result(), key).value_or(0);
+}
+
+std::optional<Question> first_hang(const Slice& slice, const std::vector<Specimen>& specimens) {
+  const auto hung = [&](std::size_t run) { return specimens[run].run.figure.hung; };
+  const auto change = std::ranges::adjacent_find(slice.runs, std::not_equal_to(), hung);
+  if (change == slice.runs.end()) return std::nullopt;
+  const bool first_hangs = hung(change[0]);
+  return Question{.kind = Finding::Kind::hang,
+                  .key = slice.key,
+                  .slow = change[first_hangs ? 0 : 1],
+                  .reference = change[first_hangs ? 1 : 0],
+                  .excess = HUGE_VAL};
+}
+
+/// The step or inversion between two sizes, if there is one.
+std::optional<Question> anomaly_between(const Laboratory& laboratory, const Slice& slice,
+                                        const std::vector<Specimen>& pair) {
+  std::vector<TimedPoint> curve;
+  std::vector<Figure> figures;
+  for (const std::size_t run : slice.runs) {
+    const double size = x_of(pair[run], slice.key);
+    curve.push_back({size, time_at(pair[run].run.figure, size)});
+    figures.push_back(pair[run].run.figure);
+  }
+  std::size_t first = 0;
+  if (curve[1].time > curve[0].time) {
+    const std::array beyond = {std::floor(curve[0].x * 0.875), std::ceil(curve[1].x * 1.125)};
+    const auto at = [&](std::size_t side) {
+      const Setting size = setting_of(slice.key, fmt::format("{:.0f}", beyond.at(side)));
+      return pair[slice.runs[side]].run.subject.with({size});
+    };
+    const auto repeats = laboratory.repeat({at(0), at(1)});
+    if (const auto& above = repeats[1]; above && !above->figure.hung)
+      curve.push_back({beyond[1], time_at(above->figure, beyond[1])});
+    if (const auto& below = repeats[0]; below && !below->figure.hung && beyond[0] > 0) {
+      curve.insert(curve.begin(), {beyond[0], time_at(below->figure, beyond[0])});
+      first = 1;
+    }
+  }
+  std::optional<Anomaly> anomaly = anomaly_by_size(curve, first);
+  if (!anomaly) return std::nullopt;
+  anomaly->slow -= first;
+  anomaly->reference -= first;
+  return question_of(*anomaly, slice, true, figures);
+}
+
+}  // namespace
+
+std::vector<Slice> slices_of(const std::vector<Specimen>& specimens) {
+  std::vector<Slice> slices;
+  for (const Setting& axis : specimens.front().run.subject.point.swept) {
+    std::map<std::string, std::size_t> index_of;
+    for (std::size_t run = 0; run < specimens.size(); ++run) {
+      if (!number_in(specimens[run].result(), axis.key)) continue;
+      Point rest{.swept = specimens[run].run.subject.point.swept};
+      std::erase_if(rest.swept, [&](const Setting& one) { return one.key == axis.key; });
+      const auto [entry, is_new] = index_of.try_emplace(rest.text(), slices.size());
+      if (is_new) slices.push_back({axis.key, entry->first});
+      slices[entry->second].runs.push_back(run);
+    }
+  }
+  for (Slice& slice : slices) {
+    const auto x = [&](std::size_t run) { return x_of(specimens[run], slice.key); };
+    std::ranges::stable_sort(slice.runs, {}, x);
+    slice.runs.erase(std::ranges::unique(slice.runs, {}, x).begin(), slice.runs.end());
+  }
+  std::erase_if(slices, [](const Slice& slice) { return slice.runs.size() < 2; });
+  return slices;
+}
+
+bool is_by_size(const Slice& slice, const std::vector<Specimen>& specimens) {
+  const Specimen& first = specimens[slice.runs.front()];
+  if (!first.run.subject.scenario.definition().is_parameter(slice.key)) return false;
+  if (slice.key == "size") return true;
+  return std::ranges::all_of(slice.runs, [&](std::size_t run) {
+    const Bytes size(static_cast<std::int64_t>(x_of(specimens[run], slice.key)));
+    const Breakdown& breakdown = specimens[run].breakdown();
+    return breakdown.largest_message(false) == size || breakdown.largest_message(true) == size;
+  });
+}
+
+double time_at(const Figure& figure, double size) {
+  const auto unit = find_unit(figure.unit);
+  const bool counts_bytes = unit && unit->dimension == Dimension::rate;
+  return figure.cost() * (counts_bytes ? size : 1);
+}
+
+Question question_of(const Anomaly& anomaly, const Slice& slice, bool by_size,
+                     const std::vector<Figure>& figures) {
+  const Figure& slow = figures[anomaly.slow];
+  const bool rate_falls = slow.is_rate && slow.cost() > figures[anomaly.reference].cost();
+  const bool dips = anomaly.kind == Finding::Kind::step && by_size && rate_falls;
+  return {dips ? Finding::Kind::dip : anomaly.kind,
+          slice.key,
+          slice.runs[anomaly.slow],
+          slice.runs[anomaly.reference],
+          anomaly.excess,
+          by_size};
+}
+
+std::vector<Question> questions_in(const Slice& slice, const std::vector<Specimen>& specimens) {
+  std::vector<Question> questions;
+  if (const auto hang = first_hang(slice, specimens)) questions.push_back(*hang);
+  const bool by_size = is_by_size(slice, specimens);
+  Slice usable{slice.key};
+  std::vector<TimedPoint> curve;
+  std::vector<Figure> figures;
+  for (const std::size_t run : slice.runs) {
+    const Figure& figure = specimens[run].run.figure;
+    const double x = x_of(specimens[run], slice.key);
+    // An empty message skips work that any other does, and may have no rate at all.
+    if (figure.hung || figure.value <= 0 || x <= 0) continue;
+    usable.runs.push_back(run);
+    curve.push_back({x, by_size ? time_at(figure, x) : figure.cost()});
+    figures.push_back(figure);
+  }
+  for (const Anomaly& anomaly : by_size ? anomalies_by_size(curve) : anomalies_by_count(curve))
+    questions.push_back(question_of(anomaly, usable, by_size, figures));
+  return questions;
+}
+
+std::optional<Question> question_between(const Laboratory& laboratory, const std::string& key,
+                                         const std::vector<Specimen>& pair) {
+  const Slice as_given{.key = key, .runs = {0, 1}};
+  if (pair[0].run.figure.hung || pair[1].run.figure.hung) return first_hang(as_given, pair);
+  if (pair[0].run.figure.unit != pair[1].run.figure.unit) return std::nullopt;
+  const double first = x_of(pair[0], key);
+  const double second = x_of(pair[1], key);
+  const std::size_t slow = pair[0].cost() > pair[1].cost() ? 0 : 1;
+  if (pair[1 - slow].cost() == 0) return std::nullopt;
+  const bool by_size = std::min(first, second) > 0 && first != second && is_by_size(as_given, pair);
+  if (by_size) {
+    Slice rising = as_given;
+    if (second < first) std::ranges::reverse(rising.runs);
+    if (auto anomaly = anomaly_between(laboratory, rising, pair)) return anomaly;
+  }
+  if (pair[slow].cost() < pair[1 - slow].cost() * least_difference) return std::nullopt;
+  return Question{.key = key, .slow = slow, .reference = 1 - slow, .by_size = by_size};
+}
+
+}  // namespace weft

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analysis/explain/anomalies.hpp"
+#include "analysis/explain/inquiry.hpp"
+
+namespace weft {
+
+/// The runs of a sweep that differ in one key only, in its rising order.
+struct Slice {
+  std::string key;
+  std::string others;  // "per_node=4"
+  std::vector<std::size_t> runs;
+};
+
+/// Along each swept key that is a number.
+std::vector<Slice> slices_of(const std::vector<Specimen>& specimens);
+
+/// Whether the slice's key is the length of the messages.
+bool is_by_size(const Slice& slice, const std::vector<Specimen>& specimens);
+
+/// The time that a message of `size` bytes takes at `figure`, in any unit.
+double time_at(const Figure& figure, double size);
+
+/// `anomaly` is one of the curve of the slice's runs, whose figures were `figures`.
+Question question_of(const Anomaly& anomaly, const Slice& slice, bool by_size,
+                     const std::vector<Figure>& figures);
+
+/// The slice's steps, dips and inversions, and where it first hangs.
+std::vector<Question> questions_in(const Slice& slice, const std::vector<Specimen>& specimens);
+
+/// What there is to ask about two runs; nothing if they are as good as equal. For sizes, two more
+/// runs just outside them give the trend.
+std::optional<Question> question_between(const Laboratory& laboratory, const std::string& key,
+                                         const std::vector<Specimen>& pair);
+
+}  // namespace weft

@@ -1,0 +1,259 @@
+// The suspects that one run suggests by itself.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "analysis/explain/levers.hpp"
+#include "analysis/explain/platform_values.hpp"
+#include "analysis/explain/spares.hpp"
+#include "analysis/explain/suspects.hpp"
+#include "models/cluster_params.hpp"
+#include "models/mpi/collectives/algorithms.hpp"
+#include "platforms/schema.hpp"
+#include "validation/measurement.hpp"
+
+namespace weft {
+namespace {
+
+using Standing = Suspect::Standing;
+
+/// For a lever that leaves no sign on the critical path.
+constexpr double unsigned_evidence = 0.15;
+constexpr double least_evidence = 0.02;
+
+/// The slowest that reaches `rate`; of the same width as `own`, if there is one.
+const Spare* first_as_fast(const std::vector<Spare>& spares, Rate rate, const std::string& own) {
+  const std::size_t dash = own.rfind('-');
+  for (const std::string& width : {own.substr(std::min(dash, own.size())), std::string()}) {
+    const auto found = std::ranges::find_if(spares, [&](const Spare& spare) {
+      return spare.rate >= rate.scaled(0.98) && spare.name.ends_with(width);
+    });
+    if (found != spares.end() && found->rate < rate.scaled(2.6)) return &*found;
+  }
+  return nullptr;
+}
+
+std::vector<Setting> better_hardware(const std::string& key, const Platform& platform,
+                                     double factor) {
+  if (key == keys::link) {
+    const std::vector<Spare> links = spare_links(platform);
+    const Spare* link = first_as_fast(links, platform.params().fabric.link_rate.scaled(factor),
+                                      value_text(platform, key));
+    return link != nullptr ? link_alone(platform, link->name) : link_scaled(platform, factor);
+  }
+  if (key == keys::bus) {
+    const Rate rate = platform.params().host.bus.rate;
+    const std::vector<Spare> buses = spare_buses(platform);
+    const auto own = std::ranges::find(buses, value_text(platform, key), &Spare::name);
+    const Spare* bus = first_as_fast(buses, rate.scaled(factor), value_text(platform, key));
+    if (bus != nullptr && own != buses.end() && own->rate == rate)
+      return {setting_of(key, bus->name)};
+    return {setting_near("nodes.bus.rate", rate.in_bytes_per_second() * factor)};
+  }
+  const bool is_time = Schema::get().at(key).type == Parameter::Type::time;
+  return {setting_near(key, platform.number(key) * (is_time ? 1 / factor : factor))};
+}
+
+std::vector<Setting> eased(const Lever& lever, const Platform& platform, double factor) {
+  const std::string key(lever.key);
+  if (lever.kind == Lever::Kind::hardware) return better_hardware(key, platform, factor);
+  if (lever.factor == 0) return {setting_of(key, std::string(lever.value))};
+  return {setting_near(key, platform.number(key) * lever.factor)};
+}
+
+bool changes(const Setting& setting, const Platform& platform) {
+  const Parameter& parameter = Schema::get().at(setting.key);
+  if (!parameter.is_scalar()) return setting.value.dump_line() != value_text(platform, setting.key);
+  return parameter.parse(setting.value) != parameter.get(platform.params());
+}
+
+void add_levers(const Specimen& slow, const PartShares& shares, double factor,
+                std::vector<Suspect>& suspects) {
+  const std::vector<ResolvedValue> values = slow.platform.values();
+  for (const Lever& lever : levers()) {
+    const std::string key(lever.key);
+    const double evidence = evidence_for(lever.signs, shares);
+    if (lever.kind == Lever::Kind::threshold || evidence < least_evidence || !concerns(key, slow) ||
+        std::ranges::find(values, key, &ResolvedValue::key) == values.end()) {
+      continue;
+    }
+    std::vector<Setting> settings = eased(lever, slow.platform, factor);
+    if (!changes(settings.front(), slow.platform)) continue;
+    suspects.push_back(
+        {key, std::move(settings), std::string(lever.mechanism),
+         lever.kind == Lever::Kind::hardware ? Standing::hardware : Standing::setting, evidence});
+  }
+}
+
+/// Each channel's longest messages, sent the other way.
+void add_eager_limits(const Specimen& slow, const PartShares& shares,
+                      std::vector<Suspect>& suspects) {
+  using enum PathPart;
+  for (const ProtocolUse& use : slow.breakdown().protocols) {
+    if (use.largest != slow.breakdown().largest_message(use.on_node) ||
+        use.limit_key.ends_with("overflow_limit") || (!use.rendezvous && use.largest < 1_KiB)) {
+      continue;
+    }
+    const Bytes limit =
+        use.rendezvous ? eager_limit_for(use.largest, slow.platform, use.on_node) : use.largest / 2;
+    const auto signs = use.rendezvous ? std::vector{handshake, registration, compute}
+                                      : std::vector{copy, buffer_growth};
+    suspects.push_back({use.limit_key, eager_settings(use.limit_key, limit, slow.platform),
+                        mechanism_of(use.limit_key), Standing::setting,
+                        std::max(unsigned_evidence, evidence_for(signs, shares))});
+  }
+}
+
+void add_algorithms(const Specimen& slow, std::vector<Suspect>& suspects) {
+  for (const AlgorithmUse& use : slow.breakdown().algorithms) {
+    const std::string key = "mpi.collectives." + use.collective;
+    const auto kind = collective_named(use.collective);
+    if (!kind || std::ranges::find(suspects, key, &Suspect::key) != suspects.end()) continue;
+    for (const std::string& name : algorithm_names(*kind)) {
+      if (name == use.algorithm || name == name_of(Algorithm::two_process)) continue;
+      suspects.push_back(
+          {key,
+           {setting_of(key, name)},
+           fmt::format("The library's rules pick {} for {} here.", use.algorithm, use.collective),
+           Standing::setting,
+           unsigned_evidence * slow.breakdown().path().communication_share()});
+    }
+  }
+}
+
+void add_fabric(const Specimen& slow, const PartShares& shares, std::vector<Suspect>& suspects) {
+  if (!slow.uses(false)) return;
+  const double evidence = evidence_for(lever_for("network.topology")->signs, shares);
+  const auto add = [&](const std::string& key, const std::string& value, const char* like) {
+    if (value == value_text(slow.platform, key)) return;
+    suspects.push_back(
+        {key, {setting_of(key, value)}, mechanism_of(like), Standing::setting, evidence});
+  };
+  const Yaml topology = value_in(slow.platform, "network.topology");
+  const Yaml down = topology.find("nodes_per_leaf");
+  const Yaml up = topology.find("uplinks");
+  if (down && up && parse_integer(up.text(), {}) < parse_integer(down.text(), {})) {
+    add("network.topology.uplinks", down.text(), "network.topology");
+  } else if (topology.find("kind").text() != "switch" && topology.find("kind").text() != "direct") {
+    add("network.topology", "{kind: switch}", "network.topology");
+    suspects.back().standing = Standing::hardware;
+    suspects.back().mechanism =
+        "Messages cross several switches, and share the links between them.";
+  }
+  const ClusterParams& params = slow.platform.params();
+  if (params.fabric.transport != Transport::tcp || !params.tcp.bonding.enabled()) return;
+  add("network.bonding.hash", "layer3+4", "network.bonding.hash");
+  add("network.bonding.mode", "balance-rr", "network.bonding.mode");
+  add("network.bonding.mode", "active-backup", "network.bonding.mode");
+}
+
+void add_placement(const Specimen& slow, std::vector<Suspect>& suspects) {
+  const JobShape& shape = slow.result().shape;
+  if (!shape.cores.empty() || shape.per_node == 1) return;
+  // Any other change would also change which ranks share a node, and so what the scenario means.
+  if (shape.map_by == MapBy::node && shape.nodes > 1) {
+    suspects.push_back({"map_by",
+                        {setting_of("map_by", "core")},
+                        "Ranks are dealt round the nodes, so neighbours talk over the network.",
+                        Standing::setting,
+                        unsigned_evidence});
+  } else {
+    const bool packed = shape.map_by == MapBy::core;
+    suspects.push_back({"map_by",
+                        {setting_of("map_by", packed ? "socket" : "core")},
+                        packed ? "The ranks fill one socket first, and share its cache and memory."
+                               : "Neighbouring ranks are on different sockets, so their messages "
+                                 "cross between them.",
+                        Standing::setting,
+                        unsigned_evidence});
+  }
+}
+
+}  // namespace
+
+double Suspect::weight() const {
+  return std::array{2.0, 1.0, 0.9, 0.7, 0.5}.at(static_cast<std::size_t>(standing));
+}
+
+Experiment Suspect::experiment(const Specimen& before) const {
+  const Platform& platform = before.platform;
+  const Setting& moved = settings.front();
+  Experiment experiment{.key = key,
+                        .from = value_text(platform, moved.key),
+                        .to = moved.value.dump_line(),
+                        .mechanism = mechanism};
+  for (const Setting& setting : settings)
+    experiment.settings.push_back(setting.key + "=" + setting.value.dump_line());
+  const std::string_view collective = "mpi.collectives.";
+  const std::string_view topology = "network.topology.";
+  if (key == "map_by") {
+    experiment.from = name_of(before.result().shape.map_by);
+  } else if (key.starts_with(collective) && collective_named(key.substr(collective.size()))) {
+    for (const AlgorithmUse& use : before.breakdown().algorithms) {
+      if (use.collective == key.substr(collective.size())) experiment.from = use.algorithm;
+    }
+    if (moved.value.is_list() && moved.value.items().size() == 1)
+      experiment.to = moved.value.items().front().require("use").text();
+  } else if (key.starts_with(topology)) {
+    const Yaml field = value_in(platform, "network.topology").find(key.substr(topology.size()));
+    if (field) experiment.from = field.dump_line();
+  } else if (const Yaml own = before.run.subject.point.find(key); own && experiment.from.empty()) {
+    experiment.from = own.dump_line();
+  }
+  if (Schema::get().find(key) != nullptr) {
+    experiment.native_name = platform.native_name(key);
+    experiment.native_setting = native_setting(platform, moved);
+  }
+  return experiment;
+}
+
+bool concerns(const std::string& key, const Specimen& specimen) {
+  constexpr std::array on_node = {"mpi.shm.", "nodes.memory.same_socket.",
+                                  "nodes.memory.cross_socket.", "nodes.kernel.cross_copy"};
+  constexpr std::array either = {"nodes.memory.",   "nodes.kernel.",     "nodes.noise.",
+                                 "nodes.cores",     "nodes.sockets",     "nodes.processor",
+                                 "mpi.collectives", "mpi.call_overhead", "mpi.lock_overhead",
+                                 "mpi.progress",    "mpi.wait",          "mpi.poll_batch",
+                                 "mpi.library"};
+  const auto leads = [&](const char* prefix) { return key.starts_with(prefix); };
+  if (std::ranges::any_of(on_node, leads)) return specimen.uses(true);
+  return std::ranges::any_of(either, leads) || specimen.uses(false);
+}
+
+double evidence_for(const std::vector<PathPart>& signs, const PartShares& shares) {
+  if (signs.empty()) return unsigned_evidence;
+  double sum = 0;
+  for (const PathPart part : signs) sum += shares.at(static_cast<std::size_t>(part));
+  return sum;
+}
+
+Bytes eager_limit_for(Bytes size, const Platform& platform, bool on_node) {
+  const MpiParams& mpi = platform.params().mpi;
+  const Bytes counted = size + (on_node ? mpi.shm.protocol : mpi.network).counted_header;
+  return Bytes(
+      static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(counted.count()))));
+}
+
+std::vector<Setting> eager_settings(const std::string& key, Bytes limit, const Platform& platform) {
+  std::vector<Setting> settings{setting_near(key, static_cast<double>(limit.count()))};
+  if (key.ends_with("blocking_eager_limit")) return settings;
+  const std::string blocking = key.substr(0, key.rfind('.')) + ".blocking_eager_limit";
+  if (platform.number(blocking) > platform.number(key))
+    settings.push_back(setting_near(blocking, platform.number(blocking)));
+  return settings;
+}
+
+std::vector<Suspect> remedies_for(const Specimen& slow, const PartShares& shares, double factor) {
+  std::vector<Suspect> suspects;
+  add_eager_limits(slow, shares, suspects);
+  if (slow.run.figure.hung) return suspects;
+  add_fabric(slow, shares, suspects);
+  add_levers(slow, shares, factor, suspects);
+  add_algorithms(slow, suspects);
+  add_placement(slow, suspects);
+  return suspects;
+}
+
+}  // namespace weft

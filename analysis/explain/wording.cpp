@@ -1,0 +1,302 @@
+#include "analysis/explain/wording.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/explain/platform_values.hpp"
+#include "input/text.hpp"
+
+namespace weft {
+namespace {
+
+using Kind = Finding::Kind;
+
+/// A cause that removes this much is said to remove all.
+constexpr double nearly_all = 0.9;
+
+std::string factor_text(double factor) {
+  return factor < 1.5 ? fmt::format("{} longer than", percent_text(factor - 1))
+                      : fmt::format("{:.{}f} times as long as", factor, factor < 20 ? 1 : 0);
+}
+
+/// The items of a label, such as "size=512", that the other label has too; or those that it lacks.
+std::string label_items(const std::string& label, const std::string& other, bool shared) {
+  const std::vector<std::string_view> theirs = split(other, ',');
+  std::vector<std::string_view> items;
+  for (const std::string_view item : split(label, ',')) {
+    const auto same = [&](std::string_view one) { return trim(one) == trim(item); };
+    if (std::ranges::any_of(theirs, same) == shared) items.push_back(trim(item));
+  }
+  return join(items, ", ");
+}
+
+/// The two runs of a question, each named by what sets it apart.
+struct Sides {
+  Sides(const Question& question, const std::vector<Specimen>& specimens)
+      : slow(specimens[question.slow].run),
+        reference(specimens[question.reference].run),
+        slow_name(label_items(slow.label, reference.label, false)),
+        reference_name(label_items(reference.label, slow.label, false)),
+        common(label_items(slow.label, reference.label, true)) {}
+
+  const ExplainedRun& slow;
+  const ExplainedRun& reference;
+  std::string slow_name;
+  std::string reference_name;
+  std::string common;
+};
+
+std::string parts_text(const Question& question, const std::vector<Specimen>& specimens) {
+  constexpr std::size_t most_parts = 3;
+  const Sides sides(question, specimens);
+  const PartShares shares = shares_in_question(question, specimens);
+  const auto share = [&](PathPart part) { return shares.at(static_cast<std::size_t>(part)); };
+  std::vector<PathPart> parts = sides.slow.breakdown.path().ranked();
+  std::ranges::stable_sort(parts, std::greater(), share);
+  std::vector<std::string> items;
+  for (const PathPart part : parts) {
+    if (items.size() == most_parts || share(part) < 0.15) break;
+    const Time other = sides.reference.time_in(part);
+    items.push_back(fmt::format("{} ({}, against {})", meaning_of(part),
+                                to_text(sides.slow.time_in(part)),
+                                other == Time() ? "none" : to_text(other)));
+  }
+  if (items.empty()) return "";
+  return fmt::format("{}, the extra time of {} goes in {}.",
+                     sides.slow.figure.is_rate ? "For each message" : "On the critical path",
+                     sides.slow_name, list_text(items));
+}
+
+/// What else sets the slow run apart, in terms that can be looked for on a real cluster.
+std::string symptoms_text(const Sides& sides) {
+  const Result& slow = sides.slow.breakdown.result;
+  const Result& reference = sides.reference.breakdown.result;
+  std::vector<std::string> items;
+  const auto add_count = [&](std::int64_t JobReport::*count, std::int64_t least, const char* what) {
+    if (slow.report.*count < std::max(least, 2 * (reference.report.*count))) return;
+    items.push_back(
+        fmt::format("{} {} (against {})", slow.report.*count, what, reference.report.*count));
+  };
+  add_count(&JobReport::rnr_stalls, 1, "stalls for want of a receive buffer");
+  add_count(&JobReport::retransmissions, 1, "retransmissions");
+  add_count(&JobReport::peak_unexpected, 100, "unexpected messages queued at one rank");
+  const bool swollen = slow.buffer_memory() > reference.buffer_memory().scaled(1.5);
+  if (swollen) {
+    items.push_back(fmt::format("{} of pinned buffers on a node (against {})",
+                                memory_text(slow.buffer_memory()),
+                                memory_text(reference.buffer_memory())));
+  }
+  if (items.empty()) return "";
+  std::string text = fmt::format("It also has {}.", list_text(items));
+  if (swollen && slow.report.exit_time > 10_ms) {
+    text += fmt::format(" A process then spends {} in the kernel at exit, unpinning them.",
+                        to_text(slow.report.exit_time));
+  }
+  return text;
+}
+
+std::string evidence_text(const Question& question, const std::vector<Specimen>& specimens) {
+  const Sides sides(question, specimens);
+  std::vector<std::string> sentences;
+  const std::string own = method_text(sides.slow.breakdown);
+  const std::string other = method_text(sides.reference.breakdown);
+  if (own != other && !own.empty() && !other.empty()) {
+    sentences.push_back(fmt::format("The method changes from '{}' with {} to '{}' with {}.", other,
+                                    sides.reference_name, own, sides.slow_name));
+  }
+  if (question.kind != Kind::hang) {
+    sentences.push_back(parts_text(question, specimens));
+    sentences.push_back(symptoms_text(sides));
+  }
+  std::erase(sentences, "");
+  return join(views_of(sentences), " ");
+}
+
+std::string move_text(const Experiment& experiment) {
+  if (experiment.to == "[]") return "emptied";
+  if (experiment.from.empty() || experiment.from.starts_with('{')) return "set to " + experiment.to;
+  return fmt::format("moved from {} to {}", experiment.from, experiment.to);
+}
+
+std::string outcome_text(const Finding& finding, const Experiment& experiment) {
+  if (finding.kind == Kind::hang) return "the hang is gone";
+  return experiment.removed >= nearly_all
+             ? fmt::format("the {} is gone", name_of(finding.kind))
+             : fmt::format("{} of the {} is gone", percent_text(experiment.removed),
+                           name_of(finding.kind));
+}
+
+std::string proof_text(const Finding& finding, const Experiment& cause, const Question& question,
+                       const Sides& sides) {
+  const bool slow_first = question.slow == finding.first;
+  const Figure& slow = slow_first ? cause.first : cause.second;
+  const Figure& reference = slow_first ? cause.second : cause.first;
+  if (same_word(cause.key, question.key)) {
+    return fmt::format("Test: with {} moved back from {} to {}, the slower run gives {}: {}.",
+                       cause.key, cause.from, cause.to, slow.text(), outcome_text(finding, cause));
+  }
+  return fmt::format("Test: both were run again with {}. Then {} gives {} and {} gives {}: {}.",
+                     change_text(cause), sides.slow_name, slow.text(), sides.reference_name,
+                     reference.text(), outcome_text(finding, cause));
+}
+
+std::string alternatives_text(const Finding& finding) {
+  constexpr std::size_t most_named = 6;
+  std::vector<std::string> sentences;
+  std::vector<std::string> items;
+  items.reserve(finding.others.size());
+  for (const Experiment& other : finding.others) {
+    items.push_back(fmt::format("{} removes {}", change_text(other),
+                                other.removed >= nearly_all ? "it" : percent_text(other.removed)));
+  }
+  if (!items.empty()) {
+    sentences.push_back(fmt::format(
+        "{}: {}.", finding.cause ? "Other changes that help" : "Changes that help a little",
+        join(views_of(items), "; ")));
+  }
+  if (!finding.ruled_out.empty()) {
+    std::vector<std::string> keys = finding.ruled_out;
+    if (keys.size() > most_named) {
+      keys.resize(most_named - 1);
+      keys.push_back(fmt::format("{} others", finding.ruled_out.size() - keys.size()));
+    }
+    sentences.push_back(fmt::format("Tried without success: {}.", list_text(keys)));
+  }
+  if (finding.untried > 0) {
+    sentences.push_back(fmt::format(
+        "{} less likely settings were not tried, since the runs are long; --thorough tries them.",
+        finding.untried));
+  }
+  return join(views_of(sentences), " ");
+}
+
+}  // namespace
+
+std::string percent_text(double share) {
+  const double percent = std::abs(share) < 0.0005 ? 0 : 100 * share;
+  return fmt::format("{:.{}f}%", percent, std::abs(percent) < 9.95 ? 1 : 0);
+}
+
+std::string memory_text(Bytes size) {
+  const auto count = static_cast<double>(size.count());
+  if (count < 1e3) return fmt::format("{} B", size.count());
+  const int step = std::min(4, static_cast<int>(std::log10(count * 1.001) / 3));
+  const double scaled = count / std::pow(1e3, step);
+  return fmt::format("{:.{}f} {}B", scaled, scaled < 10 ? 1 : 0, " kMGT"[step]);
+}
+
+std::string list_text(const std::vector<std::string>& items, const char* last_word) {
+  if (items.size() < 2) return items.empty() ? "" : items.front();
+  std::vector<std::string_view> first = views_of(items);
+  first.pop_back();
+  return fmt::format("{} {} {}", join(first, ", "), last_word, items.back());
+}
+
+std::string change_text(const Experiment& experiment) {
+  return setting_name(experiment.key, experiment.native_name) + " " + move_text(experiment);
+}
+
+std::string method_text(const Breakdown& breakdown) {
+  const auto call = std::ranges::max_element(breakdown.algorithms, {}, &AlgorithmUse::largest);
+  const auto use = std::ranges::max_element(breakdown.protocols, {}, [](const ProtocolUse& one) {
+    return std::tuple(one.largest.count(), !one.on_node, one.rendezvous);
+  });
+  if (use == breakdown.protocols.end()) return "";
+  // A barrier, or a short reduction beside longer messages, is seldom what a program is about.
+  if (call == breakdown.algorithms.end() || (call->largest * call->ranks < use->largest))
+    return use->protocol;
+  return fmt::format("{} ({})", call->algorithm, use->rendezvous ? "rendezvous" : "eager");
+}
+
+std::string observation_of(const Question& question, const std::vector<Specimen>& specimens,
+                           const Figure& slow, const Figure& reference) {
+  const Sides sides(question, specimens);
+  const std::string lead = sides.common.empty() ? "" : fmt::format("With {}: ", sides.common);
+  const std::string figures = fmt::format("{} against {}", slow.text(), reference.text());
+  if (question.kind == Kind::hang) {
+    return fmt::format("{}{} hangs, but {} does not.", lead, sides.slow_name, sides.reference_name);
+  }
+  if (question.kind == Kind::inversion) {
+    return fmt::format("{}{} takes {} {}, although its messages are shorter ({}).", lead,
+                       sides.slow_name, factor_text(question.excess), sides.reference_name,
+                       figures);
+  }
+  if (question.kind == Kind::difference) {
+    const double factor = slow.cost() / reference.cost();
+    if (slow.is_rate) {
+      return fmt::format("{}{} reaches {} of the {} of {} ({}).", lead, sides.slow_name,
+                         percent_text(1 / factor), slow.name, sides.reference_name, figures);
+    }
+    return fmt::format("{}{} takes {} {} ({}).", lead, sides.slow_name, factor_text(factor),
+                       sides.reference_name, figures);
+  }
+  const bool worse = slow.cost() > reference.cost();
+  const char* verb = !worse ? "goes" : slow.is_rate ? "falls" : "jumps";
+  return fmt::format("{}{} {} from {} at {} to {} at {}, which takes {} the trend predicts.",
+                     lead.empty() ? "The " : lead + "the ", slow.name, verb, reference.text(),
+                     sides.reference_name, slow.text(), sides.slow_name,
+                     factor_text(question.excess));
+}
+
+std::vector<std::string> account_of(const Finding& finding, const Question& question,
+                                    const std::vector<Specimen>& specimens) {
+  std::vector<std::string> paragraphs{evidence_text(question, specimens)};
+  if (finding.cause) {
+    const Experiment& cause = *finding.cause;
+    paragraphs.push_back(fmt::format("{}: {}. {}",
+                                     cause.removed >= 0.5 ? "Cause" : "Largest single cause",
+                                     setting_name(cause.key, cause.native_name), cause.mechanism));
+    paragraphs.push_back(proof_text(finding, cause, question, Sides(question, specimens)));
+  } else {
+    const PartShares shares = shares_in_question(question, specimens);
+    paragraphs.emplace_back(shares.at(static_cast<std::size_t>(PathPart::compute)) > 0.5
+                                ? "That is the program's own doing, and no setting removes it."
+                                : "The model has no single setting that explains it.");
+  }
+  paragraphs.push_back(alternatives_text(finding));
+  if (finding.cause && !same_word(finding.cause->key, question.key)) {
+    const std::string& native = finding.cause->native_setting;
+    paragraphs.push_back(
+        fmt::format("That is the cause in the model. For a real cluster it is a hypothesis{}.",
+                    native.empty() ? "" : fmt::format(", which a run with {} would test", native)));
+  }
+  std::erase(paragraphs, "");
+  return paragraphs;
+}
+
+std::string verdict_of(const Finding& finding) {
+  if (!finding.cause) return finding.observation + " No single setting explains it.";
+  const Experiment& cause = *finding.cause;
+  if (same_word(cause.key, finding.key)) return finding.observation;
+  return fmt::format("{} The cause in the model is {}: with it {}, {}.", finding.observation,
+                     setting_name(cause.key, cause.native_name), move_text(cause),
+                     outcome_text(finding, cause));
+}
+
+std::vector<std::string> summary_of_run(const ExplainedRun& run,
+                                        const std::vector<Experiment>& remedies) {
+  if (run.figure.hung) {
+    if (remedies.empty()) return {"The run hangs, and no eager limit frees it."};
+    return {
+        fmt::format("The run hangs. It ends with {}, so the program relies on buffering; "
+                    "'weft check' says from which size.",
+                    change_text(remedies.front()))};
+  }
+  const CriticalPath& path = run.breakdown.path();
+  if (path.total() == Time()) return {"The run takes no time, so there is nothing to explain."};
+  const PathPart longest = path.ranked().front();
+  std::vector<std::string> summary{
+      fmt::format("The {} is {}, and what limits it is {}. {} of the critical path goes in {}.",
+                  run.figure.name, run.figure.text(), run.breakdown.bottleneck.detail,
+                  percent_text(path.share(longest)), meaning_of(longest))};
+  if (!remedies.empty()) {
+    const Experiment& best = remedies.front();
+    summary.push_back(fmt::format("With {}, it is {}. {}", change_text(best), best.second.text(),
+                                  best.mechanism));
+  }
+  return summary;
+}
+
+}  // namespace weft

@@ -1,0 +1,143 @@
+#include "cli/explanation_json.hpp"
+
+#include "cli/result_json.hpp"
+
+namespace weft {
+namespace {
+
+template <class Item, class Convert>
+Json json_list(const std::vector<Item>& items, Convert convert) {
+  Json list = Json::array();
+  for (const Item& item : items) list.push(convert(item));
+  return list;
+}
+
+Json text_or_null(const std::string& text) {
+  return text.empty() ? Json() : Json(text);
+}
+
+Json figure_value(const Figure& figure) {
+  return figure.hung || figure.name.empty() ? Json() : Json(figure.value);
+}
+
+Json parts_json(const CriticalPath& path) {
+  Json parts = Json::object();
+  for (const PathPart part : path.ranked()) parts.add(std::string(name_of(part)), path[part]);
+  return parts;
+}
+
+Json protocol_json(const ProtocolUse& use) {
+  return Json::object({{"on_node", use.on_node},
+                       {"protocol", use.protocol},
+                       {"rendezvous", use.rendezvous},
+                       {"smallest", use.smallest},
+                       {"largest", use.largest},
+                       {"messages", use.messages}});
+}
+
+Json algorithm_json(const AlgorithmUse& use) {
+  return Json::object({{"collective", use.collective},
+                       {"algorithm", use.algorithm},
+                       {"smallest", use.smallest},
+                       {"largest", use.largest}});
+}
+
+Json explained_run_json(const ExplainedRun& run) {
+  const Breakdown& breakdown = run.breakdown;
+  const Bottleneck& limit = breakdown.bottleneck;
+  Json timed;
+  if (breakdown.timed) {
+    timed =
+        Json::object({{"time", breakdown.timed->total()}, {"parts", parts_json(*breakdown.timed)}});
+  }
+  Json gains = Json::object();
+  for (const Gain& gain : run.gains) gains.add(gain.name, gain.saved);
+  return Json::object(
+      {{"label", run.label},
+       {"params", params_json(breakdown.result)},
+       {"status", breakdown.result.status()},
+       {"time", breakdown.result.report.time},
+       {"parts", parts_json(breakdown.whole)},
+       {"timed", timed},
+       {"figure", Json::object({{"name", run.figure.name},
+                                {"value", figure_value(run.figure)},
+                                {"unit", run.figure.unit},
+                                {"measured", run.measured}})},
+       {"bottleneck", run.figure.hung ? Json()
+                                      : Json::object({{"kind", std::string(name_of(limit.kind))},
+                                                      {"share", limit.share},
+                                                      {"detail", limit.detail}})},
+       {"protocols", json_list(breakdown.protocols, protocol_json)},
+       {"algorithms", json_list(breakdown.algorithms, algorithm_json)},
+       {"gains", gains}});
+}
+
+Json experiment_json(const Experiment& experiment) {
+  return Json::object(
+      {{"key", experiment.key},
+       {"native_name", text_or_null(experiment.native_name)},
+       {"from", text_or_null(experiment.from)},
+       {"to", experiment.to},
+       {"set", experiment.settings},
+       {"native_setting", text_or_null(experiment.native_setting)},
+       {"mechanism", experiment.mechanism},
+       {"figures", Json::array({figure_value(experiment.first), figure_value(experiment.second)})},
+       {"removed", experiment.removed}});
+}
+
+Json cause_json(const Experiment* cause) {
+  return cause == nullptr ? Json() : experiment_json(*cause);
+}
+
+Json finding_json(const Finding& finding) {
+  return Json::object({{"kind", std::string(name_of(finding.kind))},
+                       {"key", finding.key},
+                       {"runs", Json::array({finding.first, finding.second})},
+                       {"observation", finding.observation},
+                       {"cause", cause_json(finding.cause ? &*finding.cause : nullptr)},
+                       {"others", json_list(finding.others, experiment_json)},
+                       {"ruled_out", finding.ruled_out},
+                       {"untried", finding.untried},
+                       {"account", finding.account}});
+}
+
+Json eager_trial_json(const EagerTrial& trial) {
+  return Json::object({{"limit", trial.limit},
+                       {"relative_time", trial.hangs ? Json() : Json(trial.relative_time)},
+                       {"buffer_memory", trial.buffer_memory},
+                       {"set", trial.settings}});
+}
+
+Json eager_advice_json(const EagerAdvice& advice) {
+  return Json::object({{"key", advice.key},
+                       {"native_name", text_or_null(advice.native_name)},
+                       {"present", eager_trial_json(advice.present)},
+                       {"best", eager_trial_json(advice.best)},
+                       {"trials", json_list(advice.trials, eager_trial_json)},
+                       {"advice", advice.text}});
+}
+
+Json diagnosis_json(const Diagnosis& diagnosis) {
+  return Json::object({{"median_error", diagnosis.median_error},
+                       {"worst_error", diagnosis.worst_error},
+                       {"fault", cause_json(diagnosis.fault ? &*diagnosis.fault : nullptr)},
+                       {"median_error_with_fault",
+                        diagnosis.fault ? Json(diagnosis.median_error_with_fault) : Json()},
+                       {"rivals", json_list(diagnosis.rivals, experiment_json)}});
+}
+
+}  // namespace
+
+Json explanation_json(const Explanation& explanation) {
+  return Json::object(
+      {{"scenario", explanation.scenario},
+       {"summary", explanation.summary},
+       {"cause", cause_json(explanation.cause())},
+       {"runs", json_list(explanation.runs, explained_run_json)},
+       {"findings", json_list(explanation.findings, finding_json)},
+       {"remedies", json_list(explanation.remedies, experiment_json)},
+       {"eager_limits", json_list(explanation.eager_limits, eager_advice_json)},
+       {"diagnosis", explanation.diagnosis ? diagnosis_json(*explanation.diagnosis) : Json()}});
+}
+
+}  // namespace weft
