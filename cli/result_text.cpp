@@ -17,12 +17,6 @@ std::string figure_text(double value) {
                      magnitude >= 5 ? 0 : static_cast<int>(std::max(2.0, 2 - magnitude)));
 }
 
-std::string metric_text(const Metric& metric) {
-  return figure_text(metric.value) + (metric.unit.empty()    ? ""
-                                      : metric.unit == "1/s" ? " /s"
-                                                             : " " + metric.unit);
-}
-
 /// Totals are rarely round, and their last digits say nothing.
 std::string rounded(Bytes size) {
   const auto count = static_cast<double>(size.count());
@@ -151,11 +145,17 @@ Cell metric_cell(const std::vector<Metric>& metrics, const std::string& name) {
   return found == metrics.end() ? Cell() : figure_cell(found->value);
 }
 
+std::string metric_text(const Metric& metric) {
+  return figure_text(metric.value) + (metric.unit.empty()    ? ""
+                                      : metric.unit == "1/s" ? " /s"
+                                                             : " " + metric.unit);
+}
+
 std::string metric_heading(const Metric& metric) {
   return metric.unit.empty() ? metric.name : fmt::format("{} ({})", metric.name, metric.unit);
 }
 
-std::string sweep_table(const std::vector<Result>& results, Format format) {
+Table tabulate_sweep(const std::vector<Result>& results, Format format) {
   const std::vector<Column> columns = columns_for(results, format);
   std::vector<std::string> headings = swept_names(results.front());
   for (const Column& column : columns) headings.push_back(column.heading);
@@ -165,7 +165,11 @@ std::string sweep_table(const std::vector<Result>& results, Format format) {
     for (const Column& column : columns) row.push_back(column.cell(result));
     table.add(std::move(row));
   }
-  return table.text(format);
+  return table;
+}
+
+std::string sweep_table(const std::vector<Result>& results, Format format) {
+  return tabulate_sweep(results, format).text(format);
 }
 
 std::string describe_run(const Result& result) {

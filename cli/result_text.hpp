@@ -22,10 +22,13 @@ std::vector<Cell> swept_cells(const Result& result);
 Cell figure_cell(double value);
 /// Empty if `metrics` has none of that name.
 Cell metric_cell(const std::vector<Metric>& metrics, const std::string& name);
+/// "3.12 us"
+std::string metric_text(const Metric& metric);
 /// "latency (us)"
 std::string metric_heading(const Metric& metric);
 
 /// A row for each result. For people, columns that would be all zeros are left out.
+Table tabulate_sweep(const std::vector<Result>& results, Format format);
 std::string sweep_table(const std::vector<Result>& results, Format format);
 
 /// One result in full, but for its hang.

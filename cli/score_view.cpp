@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "cli/plot.hpp"
+#include "validation/verdict.hpp"
 
 namespace weft {
 namespace {
@@ -11,14 +12,10 @@ std::string curve_text(const Score& score) {
   const Measurement& measurement = score.measurement;
   const std::string& unit = measurement.benchmark.unit();
   const bool fitted = measurement.use == Use::fit;
-  Table table({"size", "measured " + unit, "predicted " + unit, "error"});
   PlotSeries measured{"measured", PlotSeries::Style::markers};
   PlotSeries predicted{"predicted", PlotSeries::Style::line};
-  const std::vector<double> errors = score.errors();
-  for (std::size_t i = 0; i < errors.size(); ++i) {
+  for (std::size_t i = 0; i < measurement.points.size(); ++i) {
     const MeasuredPoint& point = measurement.points[i];
-    table.add({point.size, measured_cell(point.value), measured_cell(score.predicted[i]),
-               percent_cell(errors[i])});
     measured.samples.push_back({point.size, point.value});
     predicted.samples.push_back({point.size, score.predicted[i]});
   }
@@ -26,7 +23,7 @@ std::string curve_text(const Score& score) {
       measurement.runs > 1 ? fmt::format(", the median of {} runs", measurement.runs) : "";
   const std::string plot = log_plot({measured, predicted}, unit);
   return fmt::format("{}{} ({})\n\n{}\n{}{}", measurement.label(), repeats,
-                     fitted ? "fitted" : "not fitted", table.aligned(), plot,
+                     fitted ? "fitted" : "not fitted", points_table(score).aligned(), plot,
                      plot.empty() ? "" : "\n");
 }
 
@@ -42,6 +39,29 @@ Cell percent_cell(double share) {
 
 Cell measured_cell(double value) {
   return {value, fmt::format("{:.{}f}", value, value < 1 ? 3 : 2)};
+}
+
+Table points_table(const Score& score) {
+  const std::string& unit = score.measurement.benchmark.unit();
+  Table table({"size", "measured " + unit, "predicted " + unit, "error"});
+  const std::vector<double> errors = score.errors();
+  for (std::size_t i = 0; i < errors.size(); ++i) {
+    const MeasuredPoint& point = score.measurement.points[i];
+    table.add({point.size, measured_cell(point.value), measured_cell(score.predicted[i]),
+               percent_cell(errors[i])});
+  }
+  return table;
+}
+
+Table errors_table(const std::vector<Score>& scores) {
+  Table table({"measurement", "class", "median", "p90", "tolerance", ""});
+  for (const Score& one : scores) {
+    const ErrorSummary errors = summarise(one.errors());
+    table.add({one.measurement.label(), std::string(name_of(one.measurement.error_class())),
+               percent_cell(errors.median), percent_cell(errors.p90),
+               percent_cell(tolerance_of(one.measurement)), passes(one) ? "" : "FAILED"});
+  }
+  return table;
 }
 
 std::string curves_text(const std::vector<Score>& scores) {

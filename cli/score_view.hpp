@@ -18,6 +18,11 @@ Cell percent_cell(double share);
 /// A benchmark's figure, shown with the decimals that its tool prints.
 Cell measured_cell(double value);
 
+/// A row for each point.
+Table points_table(const Score& score);
+/// A row for each score, with its errors and its tolerance.
+Table errors_table(const std::vector<Score>& scores);
+
 /// For each score, its predicted figures beside the measured, each point's error, and a plot.
 std::string curves_text(const std::vector<Score>& scores);
 

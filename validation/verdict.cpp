@@ -19,6 +19,7 @@ Verdict calibrate_and_judge(const Platform& platform, const Case& measured, int 
   verdict.notices.insert(verdict.notices.end(), calibration.notices.begin(),
                          calibration.notices.end());
   verdict.scores = score(calibration.platform, measurements, jobs, progress);
+  verdict.platform = calibration.platform;
   return verdict;
 }
 
@@ -30,7 +31,7 @@ Verdict judge_as_it_is(const Platform& platform, const Case& measured, int jobs,
     measurement.use = was_fitted_to(record, measurement) ? Use::fit : Use::predict;
   }
   return {measured.name, score(platform, measurements, jobs, progress),
-          contradictions(platform, measurements)};
+          contradictions(platform, measurements), platform};
 }
 
 double tolerance_of(const Measurement& measurement) {

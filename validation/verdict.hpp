@@ -15,6 +15,8 @@ struct Verdict {
   std::string name;
   std::vector<Score> scores;
   std::vector<std::string> notices;
+  /// As it was scored, so after any calibration.
+  Platform platform;
 };
 
 /// Calibrates on the `fit` entries, if there are any, and scores every entry.

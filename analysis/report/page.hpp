@@ -48,7 +48,8 @@ class Page {
   /// One frame at a time, starting from `first`.
   void slider(std::string_view name, const std::vector<Frame>& frames, std::size_t first = 0);
 
-  [[nodiscard]] bool empty() const { return body_.empty(); }
+  /// In bytes, less what every page has.
+  [[nodiscard]] std::size_t size() const { return body_.size(); }
   /// The whole document, for `write_text`.
   [[nodiscard]] std::string html(std::string_view title, std::string_view subtitle) const;
 

@@ -4,6 +4,7 @@
 
 #include "analysis/hang_report.hpp"
 #include "cli/flags.hpp"
+#include "cli/pictures/run_pictures.hpp"
 #include "cli/result_text.hpp"
 #include "cli/scenario_flags.hpp"
 #include "input/text.hpp"
@@ -64,21 +65,22 @@ Table to_table(const Benchmark& benchmark, const std::vector<Result>& results) {
 ExitStatus bench(const Arguments& arguments) {
   const Format format = format_of(arguments);
   const Benchmark benchmark = Benchmark::load(arguments.text("NAME"), {});
-  const auto results = run_points(benchmark.scenario(), points_of(benchmark, arguments), arguments);
+  const std::vector<Point> points = points_of(benchmark, arguments);
+  const Pictures pictures(arguments, points.size());
+  const auto results = run_points(benchmark.scenario(), points, arguments);
   const auto hung = std::ranges::find_if(results, &JobReport::hung, &Result::report);
   if (hung != results.end()) {
     notice(fmt::format("{} hangs at {}. {}", benchmark.name(), to_text(size_of(*hung)),
                        trim(describe_hang(*hung))));
-    return ExitStatus::hang;
-  }
-  if (format == Format::json) {
+  } else if (format == Format::json) {
     print(to_json(benchmark, results));
   } else {
     const std::string heading =
         format == Format::table ? heading_of(benchmark.name(), results) + "\n" : "";
     print(heading + to_table(benchmark, results).text(format));
   }
-  return ExitStatus::done;
+  draw_runs(pictures, benchmark.scenario(), points, results, job_options_of(arguments));
+  return hung == results.end() ? ExitStatus::done : ExitStatus::hang;
 }
 
 }  // namespace
@@ -89,11 +91,11 @@ Command bench_command() {
       .summary = "Predict a standard benchmark",
       .examples = {"weft bench osu_latency --platform ddr-8x8",
                    "weft bench osu_mbw_mr --per-node 4 --sizes 512,4KiB --format csv"},
-      .options = with_scenario_flags(
+      .options = with_timeline_flags(with_scenario_flags(
           {{.name = "NAME", .help = "A benchmark from 'weft list', or a file", .required = true},
            {.name = "--sizes",
             .value = "A:B|A,B,C",
-            .help = "Doubling from A to B, or a list (default: the real tool's)"}}),
+            .help = "Doubling from A to B, or a list (default: the real tool's)"}})),
       .run = bench};
 }
 

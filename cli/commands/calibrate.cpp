@@ -4,6 +4,7 @@
 
 #include "cli/flags.hpp"
 #include "cli/measured_input.hpp"
+#include "cli/pictures/score_pictures.hpp"
 #include "cli/score_view.hpp"
 #include "input/files.hpp"
 #include "input/text.hpp"
@@ -45,21 +46,28 @@ std::string remark_on(const Estimate& estimate) {
   return estimate.evidence == Evidence::weak ? "not determined" : "";
 }
 
-std::string estimates_text(const std::vector<Estimate>& estimates) {
+/// Of those that a measured point depends on.
+Table estimates_table(const std::vector<Estimate>& estimates) {
   Table table({"parameter", "before", "fitted", "+/-", ""});
-  std::string unmeasured;
   for (const Estimate& estimate : estimates) {
     const Tunable& prior = estimate.prior;
-    if (estimate.evidence == Evidence::none) {
-      unmeasured += fmt::format("  {}\n", prior.key);
-      continue;
-    }
+    if (estimate.evidence == Evidence::none) continue;
     const double share = estimate.uncertainty() / estimate.value;
     table.add({prior.key,
                {prior.value, quantity_text(prior.value, prior.dimension)},
                {estimate.value, quantity_text(estimate.value, prior.dimension)},
                prior.threshold ? Cell() : percent_cell(share),
                remark_on(estimate)});
+  }
+  return table;
+}
+
+std::string estimates_text(const std::vector<Estimate>& estimates) {
+  const Table table = estimates_table(estimates);
+  std::string unmeasured;
+  for (const Estimate& estimate : estimates) {
+    if (estimate.evidence == Evidence::none)
+      unmeasured += fmt::format("  {}\n", estimate.prior.key);
   }
   if (unmeasured.empty()) return table.aligned();
   return table.aligned() + "\nNo measured point depends on these, so they are unchanged:\n" +
@@ -134,6 +142,7 @@ Json as_json(const Calibration& calibration, const std::vector<Score>& scores,
 
 ExitStatus run(const Arguments& arguments) {
   const Format format = format_of(arguments);
+  const Pictures pictures(arguments);
   const int jobs = jobs_of(arguments);
   const std::vector<std::string>& inputs = arguments.all("CASE|FILE");
   const std::vector<Case> cases = cases_of(inputs, arguments);
@@ -162,6 +171,9 @@ ExitStatus run(const Arguments& arguments) {
     if (!arguments.has("--brief")) print(curves_text(scores));
     print(estimates_text(calibration.estimates) + summary_text(calibration, errors, path));
   }
+  draw_calibration(pictures, {measured.name, scores, warnings, calibration.platform},
+                   summary_text(calibration, errors, path),
+                   estimates_table(calibration.estimates).rows());
   return ExitStatus::done;
 }
 
@@ -182,7 +194,7 @@ Command calibrate_command() {
               "Files need --platform, and --nodes and --per-node for runs of more than two ranks.",
           .examples = {"weft calibrate ddr-voltaire-2007 -o fitted.yaml",
                        "weft calibrate latency.txt bw.txt --platform cluster.yaml -o fitted.yaml"},
-          .options = std::move(options),
+          .options = with_picture_flags(std::move(options)),
           .run = run};
 }
 

@@ -5,6 +5,7 @@
 #include "analysis/hang_check.hpp"
 #include "analysis/hang_report.hpp"
 #include "cli/flags.hpp"
+#include "cli/pictures/run_pictures.hpp"
 #include "cli/progress.hpp"
 #include "cli/result_json.hpp"
 #include "cli/result_text.hpp"
@@ -41,11 +42,10 @@ std::vector<Point> points_of(const Scenario& scenario, const std::optional<Varia
   return scenario.points(overrides);
 }
 
-std::vector<HangCheck> check_points(const Scenario& scenario,
+std::vector<HangCheck> check_points(const Scenario& scenario, const std::vector<Point>& points,
+                                    const std::vector<Platform>& platforms,
                                     const std::optional<Variation>& variation,
                                     const Arguments& arguments) {
-  const std::vector<Point> points = points_of(scenario, variation, arguments);
-  const std::vector<Platform> platforms = load_platforms(scenario, points);
   const JobOptions options = job_options_of(arguments);
   std::vector<HangCheck> checks(points.size());
   ProgressBar bar(scenario.name());
@@ -120,7 +120,11 @@ ExitStatus check(const Arguments& arguments) {
   const Format format = format_of(arguments);
   const auto variation = variation_of(arguments);
   const Scenario scenario = Scenario::load(arguments.text("SCENARIO"), {});
-  const std::vector<HangCheck> checks = check_points(scenario, variation, arguments);
+  const Pictures pictures(arguments);
+  const std::vector<Point> points = points_of(scenario, variation, arguments);
+  const std::vector<Platform> platforms = load_platforms(scenario, points);
+  const std::vector<HangCheck> checks =
+      check_points(scenario, points, platforms, variation, arguments);
   for (const HangCheck& one : checks) {
     for (const std::string& message : one.given.report.notices) notice(message);
   }
@@ -130,7 +134,11 @@ ExitStatus check(const Arguments& arguments) {
     print(format == Format::csv ? to_table(checks).csv()
                                 : to_text(scenario, checks, variation ? variation->key : ""));
   }
-  return worst_of(checks).safe() ? ExitStatus::done : ExitStatus::problem_found;
+  const auto worst = static_cast<std::size_t>(&worst_of(checks) - checks.data());
+  draw_check(pictures, checks[worst],
+             {platforms[worst], scenario, points[worst], job_options_of(arguments)}, variation,
+             to_table(checks).rows());
+  return checks[worst].safe() ? ExitStatus::done : ExitStatus::problem_found;
 }
 
 }  // namespace
@@ -142,11 +150,11 @@ Command check_command() {
               "Runs the program as it is, and again with no send buffered. The exit status is 1 if "
               "either hangs.",
           .examples = {"weft check imb_exchange --nodes 4 --set size=8 --vary size=0:64KiB"},
-          .options = with_scenario_flags(
+          .options = with_timeline_flags(with_scenario_flags(
               {{.name = "SCENARIO", .help = "A built-in name or a file", .required = true},
                {.name = "--vary",
                 .value = "NAME[=A:B]",
-                .help = "Find the least value of this parameter at which the program hangs"}}),
+                .help = "Find the least value of this parameter at which the program hangs"}})),
           .run = check};
 }
 

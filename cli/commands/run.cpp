@@ -4,6 +4,7 @@
 
 #include "analysis/hang_report.hpp"
 #include "cli/flags.hpp"
+#include "cli/pictures/run_pictures.hpp"
 #include "cli/result_json.hpp"
 #include "cli/result_text.hpp"
 #include "cli/scenario_flags.hpp"
@@ -51,10 +52,12 @@ void print_results(const Scenario& scenario, const std::vector<Result>& results,
 ExitStatus run(const Arguments& arguments) {
   const Format format = format_of(arguments);
   const Scenario scenario = Scenario::load(arguments.text("SCENARIO"), {});
-  const auto results =
-      run_stored_points(scenario, scenario.points(overrides_of(arguments)), arguments);
+  const std::vector<Point> points = scenario.points(overrides_of(arguments));
+  const Pictures pictures(arguments, points.size());
+  const auto results = run_stored_points(scenario, points, arguments);
   if (arguments.has("--shard")) return ExitStatus::done;
   print_results(scenario, results, format);
+  draw_runs(pictures, scenario, points, results, job_options_of(arguments));
   const bool hung = std::ranges::any_of(results, &JobReport::hung, &Result::report);
   return hung ? ExitStatus::hang : ExitStatus::done;
 }
@@ -68,8 +71,8 @@ Command run_command() {
               "The exit status is 3 if a simulated program hangs; the results are still printed.",
           .examples = {"weft run halo-3d --nodes 4 --per-node 2",
                        "weft run osu_bw --set size=64KiB --set network.link=sdr-4x --format json"},
-          .options = with_store_flags(with_scenario_flags(
-              {{.name = "SCENARIO", .help = "A built-in name or a file", .required = true}})),
+          .options = with_timeline_flags(with_store_flags(with_scenario_flags(
+              {{.name = "SCENARIO", .help = "A built-in name or a file", .required = true}}))),
           .run = run};
 }
 

@@ -4,6 +4,7 @@
 
 #include "cli/flags.hpp"
 #include "cli/measured_input.hpp"
+#include "cli/pictures/score_pictures.hpp"
 #include "cli/progress.hpp"
 #include "cli/score_view.hpp"
 #include "validation/verdict.hpp"
@@ -15,18 +16,7 @@ Cell text_cell(std::string_view text) {
   return {std::string(text)};
 }
 
-std::string measurements_text(const Verdict& verdict) {
-  Table table({"measurement", "class", "median", "p90", "tolerance", ""});
-  for (const Score& one : verdict.scores) {
-    const ErrorSummary errors = summarise(one.errors());
-    table.add({one.measurement.label(), text_cell(name_of(one.measurement.error_class())),
-               percent_cell(errors.median), percent_cell(errors.p90),
-               percent_cell(tolerance_of(one.measurement)), passes(one) ? "" : "FAILED"});
-  }
-  return fmt::format("{}\n\n{}\n", verdict.name, table.aligned());
-}
-
-std::string classes_text(const std::vector<Verdict>& verdicts) {
+Table classes_table(const std::vector<Verdict>& verdicts) {
   Table table(
       {"case", "fitted", "other benchmarks, more pairs", "collectives", "another link or limit"});
   const auto add_row = [&](const std::string& name, const std::vector<Verdict>& group) {
@@ -42,17 +32,17 @@ std::string classes_text(const std::vector<Verdict>& verdicts) {
   };
   for (const Verdict& verdict : verdicts) add_row(verdict.name, {verdict});
   if (verdicts.size() > 1) add_row("mean", verdicts);
-  return "Error, median / 90th percentile. All but the first column are predictions.\n\n" +
-         table.aligned();
+  return table;
 }
 
 std::string as_text(const std::vector<Verdict>& verdicts, bool curves, std::size_t failures) {
   std::string text;
   for (const Verdict& verdict : verdicts) {
     if (curves) text += curves_text(verdict.scores);
-    text += measurements_text(verdict);
+    text += fmt::format("{}\n\n{}\n", verdict.name, errors_table(verdict.scores).aligned());
   }
-  text += classes_text(verdicts);
+  text += "Error, median / 90th percentile. All but the first column are predictions.\n\n" +
+          classes_table(verdicts).aligned();
   if (failures == 0) return text + "\nPassed: every median error is within its tolerance.\n";
   return text +
          fmt::format("\nFailed: the median error of {} measurement{} is above its tolerance.\n",
@@ -133,6 +123,7 @@ std::vector<Verdict> judge_all(std::vector<Case> cases, const Arguments& argumen
 
 ExitStatus validate(const Arguments& arguments) {
   const Format format = format_of(arguments);
+  const Pictures pictures(arguments);
   const bool named = arguments.has("CASE|FILE");
   if (!named && arguments.has("--platform")) {
     throw InputError({"--platform"}, "name the files or the case to score this platform against");
@@ -148,6 +139,7 @@ ExitStatus validate(const Arguments& arguments) {
   if (format == Format::csv) print(as_csv(verdicts));
   if (format == Format::table)
     print(as_text(verdicts, verdicts.size() == 1 && !arguments.has("--brief"), failures));
+  draw_verdicts(pictures, verdicts, classes_table(verdicts).rows());
   return failures == 0 ? ExitStatus::done : ExitStatus::problem_found;
 }
 
@@ -171,7 +163,7 @@ Command validate_command() {
               "its tolerance.",
           .examples = {"weft validate ddr-voltaire-2007",
                        "weft validate latency.txt bw.txt --platform fitted.yaml --tolerance 5%"},
-          .options = std::move(options),
+          .options = with_picture_flags(std::move(options)),
           .run = validate};
 }
 

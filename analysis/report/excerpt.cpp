@@ -1,0 +1,172 @@
+#include "analysis/report/excerpt.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <deque>
+#include <utility>
+
+#include "analysis/hang_report.hpp"
+#include "models/mpi/job_observer.hpp"
+#include "models/mpi/request.hpp"
+
+namespace weft {
+namespace {
+
+constexpr std::size_t most_lanes = 8;
+/// A job this small is shown whole.
+constexpr std::size_t small_job = 12;
+constexpr int most_threads = 4;
+constexpr std::size_t most_entries = 50'000;
+constexpr std::size_t most_arrows = 128;
+constexpr std::size_t messages_before_hang = 8;
+
+void add_once(std::vector<int>& ranks, int rank, std::size_t most) {
+  if (ranks.size() < most && std::ranges::find(ranks, rank) == ranks.end()) ranks.push_back(rank);
+}
+
+/// Watches a whole run for who talks to whom and when, in memory that does not grow with its
+/// length.
+class ExcerptScout final : public JobObserver {
+ public:
+  struct RankNotes {
+    std::vector<int> partners;
+    /// Those of collectives are replaced by the program's own, which say more about it.
+    bool point_to_point = false;
+    int open_timers = 0;
+    /// The last stretch that it timed.
+    Time timer_start = Time::never();
+    Time timer_stop;
+  };
+
+  ExcerptScout(int ranks, int stuck_rank)
+      : notes(static_cast<std::size_t>(ranks)), stuck_rank_(stuck_rank) {}
+
+  Trail extend(Trail trail, Delay /*delay*/, Time /*until*/) override { return trail; }
+  void finish(int /*rank*/, Trail /*trail*/) override {}
+  void ended(const Fabric& fabric) override { links = fabric.busiest_links(SIZE_MAX); }
+
+  void submitted(const Packet& packet, const Cpu& cpu) override {
+    if (packet.kind != PacketKind::eager && packet.kind != PacketKind::request_to_send) return;
+    const Connection& connection = *packet.connection;
+    const bool point_to_point = !is_collective({.context = packet.context});
+    meet(of(connection.from), connection.to, point_to_point);
+    meet(of(connection.to), connection.from, point_to_point);
+    if (connection.from != stuck_rank_ && connection.to != stuck_rank_) return;
+    last_sends.push_back(cpu.now);
+    if (last_sends.size() > messages_before_hang) last_sends.pop_front();
+  }
+
+  void timer(int rank, bool starts, Time when) override {
+    RankNotes& own = of(rank);
+    if (starts && own.open_timers++ == 0) own.timer_start = when;
+    if (!starts && --own.open_timers == 0) own.timer_stop = when;
+  }
+
+  RankNotes& of(int rank) { return notes[static_cast<std::size_t>(rank)]; }
+
+  std::vector<RankNotes> notes;
+  std::deque<Time> last_sends;  // to or from the stuck rank
+  std::vector<LinkLoad> links;
+
+ private:
+  static void meet(RankNotes& own, int partner, bool point_to_point) {
+    if (point_to_point && !std::exchange(own.point_to_point, true)) own.partners.clear();
+    if (point_to_point == own.point_to_point) add_once(own.partners, partner, most_lanes);
+  }
+
+  int stuck_rank_;
+};
+
+/// The ranks of a hang, or else the first that communicates; then their partners, and theirs.
+std::vector<int> choose_ranks(const Result& result, ExcerptScout& scout) {
+  const auto threads = static_cast<std::size_t>(std::min(result.threads, most_threads));
+  std::vector<int> ranks;
+  if (scout.notes.size() * threads <= small_job) {
+    for (int rank = 0; rank < result.shape.ranks; ++rank) ranks.push_back(rank);
+    return ranks;
+  }
+  const std::size_t most = most_lanes / threads;
+  const Hang& hang = result.report.hang;
+  for (const int rank : hang.cycle) add_once(ranks, rank, most);
+  if (ranks.empty() && !hang.stuck.empty()) ranks.push_back(hang.stuck.front().rank);
+  if (ranks.empty()) {
+    const auto first = std::ranges::max_element(scout.notes, {}, [](const auto& own) {
+      return std::pair(own.point_to_point, !own.partners.empty());
+    });
+    ranks.push_back(static_cast<int>(first - scout.notes.begin()));
+  }
+  for (std::size_t i = 0; i < ranks.size(); ++i) {
+    for (const int partner : scout.of(ranks[i]).partners) add_once(ranks, partner, most);
+  }
+  std::ranges::sort(ranks);
+  return ranks;
+}
+
+/// Ends a busy excerpt once its first few messages are done. Returns whether it had to.
+bool shorten(Excerpt& excerpt) {
+  const Recording& recording = excerpt.recording;
+  const auto sent_in_time = [&] {
+    const auto late = std::ranges::find_if(
+        recording.messages, [&](const auto& message) { return message.sent >= excerpt.end; });
+    return static_cast<std::size_t>(late - recording.messages.begin());
+  };
+  const std::size_t lanes = recording.lanes.size();
+  const Time whole = excerpt.end;
+  if (recording.cut_short) excerpt.end = std::min(excerpt.end, recording.end);
+  if (!excerpt.ends_in_hang && sent_in_time() > (lanes <= 2 ? 12 : 16 * lanes)) {
+    Time done = excerpt.begin;
+    for (std::size_t i = 0; i < (lanes <= 2 ? 4 : 4 * lanes); ++i)
+      done = std::max(done, recording.messages[i].received);
+    excerpt.end = std::min(excerpt.end, done);
+  }
+  excerpt.messages = std::min(sent_in_time(), most_arrows);
+  if (sent_in_time() > most_arrows)
+    excerpt.caption += fmt::format(" Only the first {} messages have arrows.", most_arrows);
+  return excerpt.end < whole;
+}
+
+}  // namespace
+
+Excerpt take_excerpt(const Replay& replay, const Result& result) {
+  const JobReport& report = result.report;
+  const Hang& hang = report.hang;
+  ExcerptScout scout(result.shape.ranks, !hang.cycle.empty()   ? hang.cycle.front()
+                                         : !hang.stuck.empty() ? hang.stuck.front().rank
+                                                               : -1);
+  std::ignore = replay.run(scout);
+  const std::vector<int> ranks = choose_ranks(result, scout);
+
+  Excerpt excerpt{.begin = Time::never(), .threads = result.threads, .ends_in_hang = report.hung};
+  excerpt.links = std::move(scout.links);
+  for (const int rank : ranks) {
+    excerpt.begin = std::min(excerpt.begin, scout.of(rank).timer_start);
+    excerpt.end = std::max(excerpt.end, scout.of(rank).timer_stop);
+  }
+  const bool timed = !report.hung && excerpt.begin < excerpt.end;
+  if (!timed) {
+    const bool long_run = scout.last_sends.size() == messages_before_hang;
+    excerpt.begin = long_run ? std::ranges::min(scout.last_sends) : Time();
+    excerpt.end = report.time;
+  }
+  excerpt.recording = record(replay, {ranks, most_threads, excerpt.begin, most_entries});
+  // A packet may still be on its way when the last call is made.
+  if (report.hung) excerpt.end = std::max(excerpt.end, excerpt.recording.end);
+  const bool shortened = shorten(excerpt);
+  excerpt.ends_in_hang = report.hung && !excerpt.recording.cut_short;
+
+  const char* stretch = timed ? "the timed part of the run" : "the run";
+  const std::string when = report.hung ? "The last calls before the hang"
+                           : shortened ? fmt::format("The start of {}", stretch)
+                                       : fmt::format("All of {}", stretch);
+  const std::string who = ranks.size() == scout.notes.size()
+                              ? ""
+                              : fmt::format(", for {} of {} and the messages between them",
+                                            describe_set("rank", ranks), result.shape.ranks);
+  if (result.threads > most_threads)
+    excerpt.caption += fmt::format(" Each rank's first {} threads are shown.", most_threads);
+  excerpt.caption = when + who + "." + excerpt.caption;
+  return excerpt;
+}
+
+}  // namespace weft

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analysis/report/recording.hpp"
+
+namespace weft {
+
+/// The few ranks and the short stretch of a run that a sequence chart shows: the stretch that the
+/// scenario times, so after a benchmark's warm-up; else the start; and of a hang, the end.
+struct Excerpt {
+  Recording recording;
+  Time begin;
+  Time end;
+  /// Only the first so many of the recording's messages are drawn.
+  std::size_t messages = 0;
+  int threads = 1;
+  bool ends_in_hang = false;
+  /// Which ranks and which stretch these are, as a sentence or two.
+  std::string caption;
+  /// Over the whole run, of every link that carried anything; the busiest first.
+  std::vector<LinkLoad> links;
+};
+
+/// Runs the point twice more: to choose the ranks and the stretch, and to record them.
+Excerpt take_excerpt(const Replay& replay, const Result& result);
+
+}  // namespace weft

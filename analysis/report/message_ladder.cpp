@@ -1,0 +1,114 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "analysis/report/sequence_chart.hpp"
+
+namespace weft {
+namespace {
+
+constexpr std::size_t ladder_width = 26;
+
+struct Rung {
+  Time when;
+  std::string sender;
+  std::string between = "│" + std::string(ladder_width, ' ') + "│";
+  std::string receiver;
+};
+
+std::string arrow_text(const Recording::Flight& flight, bool forward, const std::string& words) {
+  std::string shaft;
+  const std::size_t spare = ladder_width - std::min(ladder_width, words.size() + 3);
+  for (std::size_t i = 0; i <= spare; ++i) {
+    if (i == spare / 2) shaft += " " + words + " ";
+    if (i < spare) shaft += flight.carries_data() ? "═" : "─";
+  }
+  return forward ? "│" + shaft + ">│" : "│<" + shaft + "│";
+}
+
+/// The calls that a lane is in from `begin` to `end`, and its core's longer stretches of work.
+void add_lane(const Recording::Lane& lane, Time begin, Time end, std::string Rung::*side,
+              std::vector<Rung>& rungs) {
+  constexpr std::size_t most_of_each = 3;
+  const auto add = [&](Time when, std::string text) {
+    rungs.push_back({std::max(when, begin)});
+    rungs.back().*side = std::move(text);
+  };
+  std::size_t calls = 0;
+  for (const Recording::Call& call : lane.calls) {
+    if (call.end > begin && call.begin < end && ++calls <= most_of_each) add(call.begin, call.name);
+  }
+  std::size_t stretches = 0;
+  for (const Recording::Work& work : lane.work) {
+    const bool telling = work.delay != Delay::overhead && work.delay != Delay::compute;
+    if (telling && work.begin >= begin && work.end <= end && ++stretches <= most_of_each)
+      add(work.begin, fmt::format("{} {}", work_name(work.delay), to_text(work.end - work.begin)));
+  }
+}
+
+void add_flights(const Recording& recording, std::size_t message, Time begin,
+                 std::vector<Rung>& rungs) {
+  constexpr std::size_t most_flights = 8;
+  std::vector<const Recording::Flight*> flights;
+  for (const Recording::Flight& flight : recording.flights) {
+    if (flight.message == message) flights.push_back(&flight);
+  }
+  const int sender = recording.lanes[recording.messages[message].from_lane].rank;
+  for (std::size_t i = 0; i < flights.size(); ++i) {
+    const Recording::Flight& flight = *flights[i];
+    const bool forward = recording.lanes[flight.from_lane].rank == sender;
+    if (i == most_flights - 3 && flights.size() > most_flights) {
+      const std::string more = fmt::format("({} more)", flights.size() - 2 - i);
+      rungs.push_back({flight.left, "", fmt::format("│{:^{}}│", more, ladder_width)});
+      i = flights.size() - 3;
+      continue;
+    }
+    rungs.push_back({flight.left, "", arrow_text(flight, forward, flight.text())});
+    (forward ? rungs.back().receiver : rungs.back().sender) =
+        flight.arrived == Time::never() ? "not arrived"
+                                        : "arrives at " + to_text(flight.arrived - begin);
+  }
+}
+
+}  // namespace
+
+std::string message_ladder(const Excerpt& excerpt) {
+  const Recording& recording = excerpt.recording;
+  if (excerpt.messages == 0) return "";
+  const auto first = recording.messages.begin();
+  const auto largest = std::ranges::max_element(
+      first, first + static_cast<std::ptrdiff_t>(excerpt.messages), {}, [&](const auto& message) {
+        return std::pair(excerpt.ends_in_hang && message.received == Time::never(), message.size);
+      });
+  const Recording::Message& message = *largest;
+  const Recording::Lane& sender = recording.lanes[message.from_lane];
+  const Recording::Lane& receiver = recording.lanes[message.to_lane];
+  Time begin = message.sent;
+  for (const Recording::Call& call : sender.calls) {
+    if (call.begin <= message.sent) begin = call.begin;
+  }
+
+  std::vector<Rung> rungs;
+  add_lane(sender, begin, message.received, &Rung::sender, rungs);
+  add_lane(receiver, begin, message.received, &Rung::receiver, rungs);
+  add_flights(recording, static_cast<std::size_t>(largest - first), begin, rungs);
+  const bool received = message.received != Time::never();
+  if (received) rungs.push_back({.when = message.received, .receiver = "received"});
+  std::ranges::stable_sort(rungs, {}, &Rung::when);
+
+  const auto row = [](const std::string& time, const Rung& rung) {
+    std::string line =
+        fmt::format("{:>9} {:>21} {} {}", time, rung.sender, rung.between, rung.receiver);
+    return line.erase(line.find_last_not_of(' ') + 1) + "\n";
+  };
+  std::string text =
+      fmt::format("One message of {}, {}, {} into the run\n\n", to_text(message.size),
+                  message.rendezvous ? "by rendezvous" : "sent eagerly", to_text(begin));
+  text += row("time", {.sender = lane_name(sender, excerpt.threads),
+                       .receiver = lane_name(receiver, excerpt.threads)});
+  for (const Rung& rung : rungs) text += row(to_text(rung.when - begin), rung);
+  if (!received && !recording.cut_short) text += row("", {.receiver = "never received"});
+  return text;
+}
+
+}  // namespace weft

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+
+#include "analysis/report/drawing.hpp"
+#include "analysis/report/excerpt.hpp"
+
+namespace weft {
+
+/// A lane for each thread with its calls and its core's work, and an arrow for each packet.
+Drawing sequence_chart(const Excerpt& excerpt);
+
+/// The steps of the excerpt's largest message, for the terminal; "" if it has no message.
+std::string message_ladder(const Excerpt& excerpt);
+
+}  // namespace weft

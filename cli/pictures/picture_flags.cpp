@@ -1,0 +1,147 @@
+#include "cli/pictures/picture_flags.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "analysis/report/plot_svg.hpp"
+#include "analysis/report/sequence_chart.hpp"
+#include "analysis/report/timeline.hpp"
+#include "analysis/report/wait_graph.hpp"
+#include "cli/flags.hpp"
+#include "cli/pictures/terminal_chart.hpp"
+#include "cli/progress.hpp"
+#include "input/files.hpp"
+#include "input/text.hpp"
+#include "models/cluster_params.hpp"
+
+namespace weft {
+namespace {
+
+constexpr std::size_t most_timeline_runs = 100;
+/// Calls, stretches of work and packets, over all runs: a file of about 60 MB.
+constexpr std::size_t most_timeline_entries = 400'000;
+
+/// The file that `flag` names, or "". Another extension than its own is most often a slip that
+/// would overwrite an input, or a wish for a format that is not written.
+std::string output_path(const Arguments& arguments, const std::string& flag,
+                        const std::vector<std::string_view>& extensions) {
+  const Yaml given = arguments.value(flag);
+  if (!given) return "";
+  const std::filesystem::path path = given.text();
+  const std::string extension = lowercase(path.extension().string());
+  const bool fits =
+      extension.empty() || std::ranges::find(extensions, extension) != extensions.end();
+  if (path.empty() || !fits) {
+    given.refuse(fmt::format("name a {} file{}", extensions.front(),
+                             flag == "--plot" ? ", or say 'terminal'" : ""));
+  }
+  std::error_code ignored;
+  if (path.has_parent_path() && !std::filesystem::is_directory(path.parent_path(), ignored)) {
+    throw IoError(fmt::format("cannot write '{}': there is no folder '{}'", path.string(),
+                              path.parent_path().string()));
+  }
+  return path;
+}
+
+}  // namespace
+
+std::vector<Option> with_picture_flags(std::vector<Option> options) {
+  options.push_back({"--report", "FILE.html", "Write a page with charts, which stands alone"});
+  options.push_back(
+      {"--plot", "FILE.svg|terminal", "Draw the curves, or the messages of a single run"});
+  return options;
+}
+
+std::vector<Option> with_timeline_flags(std::vector<Option> options) {
+  options = with_picture_flags(std::move(options));
+  options.push_back({"--timeline", "FILE.json", "Write every call and message, for Perfetto"});
+  return options;
+}
+
+Pictures::Pictures(const Arguments& arguments, std::size_t runs)
+    : report_(output_path(arguments, "--report", {".html", ".htm"})),
+      plot_(output_path(arguments, "--plot", {".svg"})),
+      timeline_(output_path(arguments, "--timeline", {".json"})),
+      jobs_(jobs_of(arguments)) {
+  if (in_terminal() && format_of(arguments) != Format::table) {
+    throw InputError({"--plot"},
+                     "a plot in the terminal would spoil the CSV or JSON; name a .svg file");
+  }
+  if (!timeline() || runs <= most_timeline_runs) return;
+  throw InputError({"--timeline"},
+                   fmt::format("{} runs pass the limit of {} in a timeline; pick some with --set",
+                               runs, most_timeline_runs));
+}
+
+void Pictures::complete(std::vector<Portrait>& portraits) const {
+  std::vector<Point> points;
+  points.reserve(portraits.size());
+  for (const Portrait& portrait : portraits) points.push_back(portrait.replay.point);
+  ProgressBar bar("drawing");
+  for_each_point(
+      points, jobs_, [&](double done) { bar.show(done); },
+      [&](std::size_t i, const ProgressReport& /*progress*/) { weft::complete(portraits[i]); });
+}
+
+void Pictures::write_report(const Page& page, const std::string& title,
+                            const std::string& subtitle) const {
+  if (report()) write_text(report_, page.html(title, subtitle));
+}
+
+void Pictures::write_plot(const std::vector<Chart>& charts) const {
+  if (!plot()) return;
+  if (charts.empty()) return notice("there is no curve to plot");
+  if (!in_terminal()) return write_text(plot_, plot_charts(charts).svg());
+  for (const Chart& chart : charts) {
+    if (!chart.strip) print("\n" + terminal_chart(chart));
+  }
+}
+
+void Pictures::write_sequences(const std::vector<Portrait>& portraits) const {
+  if (!plot()) return;
+  std::vector<std::pair<std::string, Drawing>> drawings;
+  for (const Portrait& portrait : portraits) {
+    if (in_terminal()) {
+      const std::string ladder = message_ladder(*portrait.excerpt);
+      print(fmt::format("\n{}{}", portrait.label.empty() ? "" : "With " + portrait.label + ":\n",
+                        ladder.empty() ? "There is no message to draw.\n" : ladder));
+      continue;
+    }
+    drawings.emplace_back(portrait.label, sequence_chart(*portrait.excerpt));
+    const JobReport& report = portrait.result.report;
+    if (report.hung) drawings.emplace_back("", wait_graph(report.hang));
+  }
+  if (!in_terminal()) write_text(plot_, titled_column(drawings).svg());
+}
+
+void Pictures::write_plot(const std::vector<Chart>& charts,
+                          const std::vector<Portrait>& portraits) const {
+  if (charts.empty()) return write_sequences(portraits);
+  write_plot(charts);
+  if (in_terminal()) write_sequences({portraits.back()});
+}
+
+void Pictures::write_timeline(const std::vector<Portrait>& portraits) const {
+  if (!timeline()) return;
+  Timeline timeline;
+  for (const Portrait& portrait : portraits) {
+    const Result& result = portrait.result;
+    const Recording recording =
+        record(portrait.replay, {.entries = most_timeline_entries / portraits.size()});
+    const Platform platform = portrait.replay.platform_in_force(result.shape.ranks);
+    const HostParams& host = platform.params().host;
+    timeline.add(recording, result, {result.shape, host.sockets, host.cores_per_socket},
+                 portrait.label);
+    if (!recording.cut_short) continue;
+    notice(portraits.size() > 1
+               ? "the timeline is full, so it holds only the start of the longer runs; pick one "
+                 "with --set to see more"
+               : fmt::format("the timeline is full, so it holds only the first {} of {}",
+                             to_text(recording.end), to_text(result.report.time)));
+  }
+  write_text(timeline_, timeline.json());
+}
+
+}  // namespace weft

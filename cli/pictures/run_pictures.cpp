@@ -1,0 +1,187 @@
+#include "cli/pictures/run_pictures.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+#include <set>
+
+#include "analysis/report/result_charts.hpp"
+#include "cli/result_text.hpp"
+#include "input/text.hpp"
+#include "scenarios/definition.hpp"
+
+namespace weft {
+namespace {
+
+/// As point_text, but with sizes that are easy to read.
+std::string portrait_label(Result result) {
+  for (ParameterValue& parameter : result.params) {
+    const auto* count = std::get_if<std::int64_t>(&parameter.value);
+    if (count != nullptr && parameter.name == "size") parameter.text = to_text(Bytes(*count));
+  }
+  return point_text(result);
+}
+
+std::vector<Portrait> portraits_at(const std::vector<std::size_t>& indices,
+                                   const Scenario& scenario, const std::vector<Point>& points,
+                                   const std::vector<Result>& results, const JobOptions& options) {
+  std::vector<Point> chosen;
+  chosen.reserve(indices.size());
+  for (const std::size_t index : indices) chosen.push_back(points[index]);
+  const std::vector<Platform> platforms = load_platforms(scenario, chosen);
+  std::vector<Portrait> portraits;
+  for (std::size_t i = 0; i < indices.size(); ++i) {
+    const Result& result = results[indices[i]];
+    portraits.push_back({results.size() > 1 ? portrait_label(result) : "",
+                         {platforms[i], scenario, chosen[i], options},
+                         result});
+  }
+  return portraits;
+}
+
+void add_headline(Page& page, const Result& result) {
+  constexpr std::size_t most_figures = 8;
+  std::vector<Page::Figure> figures;
+  const auto add = [&](const std::string& prefix, const std::vector<Metric>& metrics) {
+    for (const Metric& metric : metrics) {
+      if (figures.size() < most_figures)
+        figures.push_back({prefix + metric.name, metric_text(metric)});
+    }
+  };
+  add("", result.metrics);
+  add("measured ", result.measured);
+  figures.push_back({result.report.hung ? "hangs at" : "whole run", to_text(result.report.time)});
+  figures.push_back({"messages", std::to_string(result.report.messages)});
+  page.figures(figures);
+}
+
+void add_notices(Page& page, const std::vector<Result>& results) {
+  constexpr std::size_t most_notices = 10;
+  std::set<std::string> notices;
+  for (const Result& result : results) {
+    for (const std::string& message : result.report.notices) {
+      if (notices.size() < most_notices && notices.insert(message).second)
+        page.note("Note: " + message);
+    }
+  }
+}
+
+Page runs_page(const Scenario& scenario, const std::vector<Result>& results,
+               const std::vector<Portrait>& portraits, const std::vector<Chart>& charts) {
+  Page page;
+  const auto hangs = std::ranges::count_if(results, &JobReport::hung, &Result::report);
+  const auto first_hung = std::ranges::find_if(
+      portraits, [](const Portrait& portrait) { return portrait.result.report.hung; });
+  if (hangs > 0) {
+    const std::string hang = describe_hang(first_hung->result);
+    page.verdict((results.size() == 1 ? ""
+                                      : fmt::format("{} of {} runs hang, the first with {}. ",
+                                                    hangs, results.size(), first_hung->label)) +
+                     hang.substr(0, hang.find('\n')),
+                 true);
+  }
+  page.text(scenario.about());
+  add_notices(page, results);
+  if (results.size() == 1) add_headline(page, results.front());
+  if (!charts.empty()) page.section("Results");
+  add_charts(page, charts);
+  add_portraits(
+      page, portraits.size() < results.size() ? "Some of the sweep" : "Move through the sweep",
+      portraits, hangs > 0 ? static_cast<std::size_t>(first_hung - portraits.begin()) : 0);
+  if (const Chart path = path_chart(portraits); path.x.categories.size() > 1) {
+    page.section("Where the time goes");
+    page.chart(path);
+  }
+  page.section("Figures");
+  if (results.size() == 1) page.preformatted(describe_run(results.front()));
+  if (results.size() > 1) page.table(tabulate_sweep(results, Format::table).rows());
+  add_inputs(page, portraits.front());
+  return page;
+}
+
+/// The run that hangs and, before it, the nearest that does not.
+std::vector<Portrait> check_portraits(const HangCheck& check, const Replay& replay,
+                                      const std::optional<Variation>& variation) {
+  std::vector<Portrait> portraits;
+  const auto add = [&](std::optional<std::int64_t> value, bool unbuffered) {
+    Replay own = replay;
+    own.options.unbuffered = unbuffered;
+    std::string label = "the program as given";
+    if (value && variation) {
+      own.point.overrides.push_back({variation->key, Yaml::scalar(std::to_string(*value))});
+      label = fmt::format("{}={}", variation->key, *value);
+    }
+    if (unbuffered) label += ", and no send buffered";
+    Result result = simulate(own.platform, own.scenario, own.point, own.options);
+    portraits.push_back({label, std::move(own), std::move(result)});
+  };
+  if (!check.given.report.hung) add(std::nullopt, false);
+  if (check.hung) add(check.hung_at, check.only_unbuffered);
+  return portraits;
+}
+
+}  // namespace
+
+void add_charts(Page& page, const std::vector<Chart>& charts) {
+  std::vector<Page> parts;
+  for (const Chart& chart : charts) {
+    if (!chart.strip) parts.emplace_back();
+    parts.back().chart(chart);
+  }
+  page.columns(parts);
+}
+
+std::string subtitle_of(const Scenario& scenario, const std::vector<Result>& results) {
+  const std::string heading = heading_of("Simulated", results);
+  const Yaml description = scenario.definition().document.find("description");
+  std::string text = description.is_scalar() ? std::string(trim(description.text())) : "";
+  if (!text.empty()) text += text.find_last_of(".?!") == text.size() - 1 ? " " : ". ";
+  return text + std::string(trim(heading)) + ".";
+}
+
+void draw_runs(const Pictures& pictures, const Scenario& scenario, const std::vector<Point>& points,
+               const std::vector<Result>& results, const JobOptions& options) {
+  if (pictures.timeline()) {
+    std::vector<std::size_t> all(points.size());
+    std::iota(all.begin(), all.end(), 0);
+    pictures.write_timeline(portraits_at(all, scenario, points, results, options));
+  }
+  if (!pictures.report() && !pictures.plot()) return;
+  std::vector<Portrait> portraits =
+      portraits_at(choose_portraits(results), scenario, points, results, options);
+  pictures.complete(portraits);
+  const std::vector<Chart> charts = sweep_charts(results, portraits);
+  if (pictures.report()) {
+    pictures.write_report(runs_page(scenario, results, portraits, charts), scenario.name(),
+                          subtitle_of(scenario, results));
+  }
+  // Two runs make no curve, and are best compared message by message.
+  pictures.write_plot(results.size() > 2 ? charts : std::vector<Chart>(), portraits);
+}
+
+void draw_check(const Pictures& pictures, const HangCheck& check, const Replay& replay,
+                const std::optional<Variation>& variation, const Page::Rows& others) {
+  if (!pictures.wanted()) return;
+  std::vector<Portrait> portraits = check_portraits(check, replay, variation);
+  pictures.write_timeline(portraits);
+  if (!pictures.report() && !pictures.plot()) return;
+  pictures.complete(portraits);
+  pictures.write_sequences(portraits);
+  if (!pictures.report()) return;
+
+  Page page;
+  const std::string account = describe_check(check, variation ? variation->key : "");
+  const std::string point = others.size() > 2 ? "With " + point_text(check.given) + ": " : "";
+  page.verdict(point + account.substr(0, account.find('\n')), !check.safe());
+  if (const std::size_t fix = account.rfind("\nFix: "); fix != std::string::npos)
+    page.text(account.substr(fix));
+  add_notices(page, {check.given});
+  if (others.size() > 2) page.table(others);
+  add_portraits(page, "Finishes or hangs", portraits, portraits.size() - 1);
+  add_inputs(page, portraits.front());
+  pictures.write_report(page, "Can " + replay.scenario.name() + " hang?",
+                        subtitle_of(replay.scenario, {check.given}));
+}
+
+}  // namespace weft

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "analysis/report/chart.hpp"
+
+namespace weft {
+
+/// Curves against size as log-log plots, one for each curve; any other chart as rows of bars.
+std::string terminal_chart(const Chart& chart);
+
+}  // namespace weft
