@@ -30,9 +30,9 @@ std::string in_gigabits(Rate rate) {
   return fmt::format("{:.4g} Gb/s", rate.in_bytes_per_second() * 8 / 1e9);
 }
 
-class Drawing {
+class DotDrawing {
  public:
-  explicit Drawing(const FabricParams& fabric)
+  explicit DotDrawing(const FabricParams& fabric)
       : wiring_(fabric.topology->wiring()), usual_rate_(fabric.link_rate) {
     group_nodes();
     measure_heights();
@@ -198,7 +198,7 @@ class Drawing {
 }  // namespace
 
 std::string to_dot(const Platform& platform) {
-  return Drawing(platform.params().fabric).text(platform.name());
+  return DotDrawing(platform.params().fabric).text(platform.name());
 }
 
 }  // namespace weft

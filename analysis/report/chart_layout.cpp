@@ -40,16 +40,16 @@ double round_step(double span) {
   return 10 * decade;
 }
 
-Scale rounded_scale(double low, double high, AxisUnit unit) {
+AxisScale rounded_scale(double low, double high, AxisUnit unit) {
   if (high <= low) high = low + (low == 0 ? 1 : std::abs(low));
   const double step = round_step(high - low);
   return linear_scale(std::floor(low / step + 1e-6) * step, std::ceil(high / step - 1e-6) * step,
                       unit);
 }
 
-Scale log_scale(double low, double high, AxisUnit unit) {
+AxisScale log_scale(double low, double high, AxisUnit unit) {
   const double margin = high > low ? std::pow(high / low, 0.04) : 2;
-  Scale scale{low / margin, high * margin, true};
+  AxisScale scale{low / margin, high * margin, true};
   const double base = unit == AxisUnit::bytes ? 2 : 10;
   const double powers = std::log(scale.max / scale.min) / std::log(base);
   const int stride = static_cast<int>(std::ceil(powers / most_ticks));
@@ -69,15 +69,15 @@ Scale log_scale(double low, double high, AxisUnit unit) {
   return scale;
 }
 
-Scale category_scale(const std::vector<std::string>& categories) {
-  Scale scale{-0.5, static_cast<double>(categories.size()) - 0.5};
+AxisScale category_scale(const std::vector<std::string>& categories) {
+  AxisScale scale{-0.5, static_cast<double>(categories.size()) - 0.5};
   for (std::size_t i = 0; i < categories.size(); ++i)
     scale.ticks.push_back({static_cast<double>(i), categories[i]});
   return scale;
 }
 
 /// A few well spread values, such as node counts, are better ticks than round numbers.
-void tick_at_values(Scale& scale, const std::vector<double>& sorted, AxisUnit unit) {
+void tick_at_values(AxisScale& scale, const std::vector<double>& sorted, AxisUnit unit) {
   if (sorted.size() > static_cast<std::size_t>(most_ticks)) return;
   for (std::size_t i = 1; i < sorted.size(); ++i) {
     if (scale.place(sorted[i]) - scale.place(sorted[i - 1]) < 0.09) return;
@@ -86,7 +86,7 @@ void tick_at_values(Scale& scale, const std::vector<double>& sorted, AxisUnit un
   for (const double value : sorted) scale.ticks.push_back({value, unit_text(value, unit)});
 }
 
-Scale x_scale(const Chart& chart) {
+AxisScale x_scale(const Chart& chart) {
   if (!chart.x.categories.empty()) return category_scale(chart.x.categories);
   std::vector<double> values;
   bool joined = false;
@@ -100,15 +100,15 @@ Scale x_scale(const Chart& chart) {
   const double low = values.front();
   const double high = values.back();
   const double margin = (high - low) / 25;
-  Scale scale = chart.x.log ? log_scale(low, high, chart.x.unit)
-                : joined && high > low
-                    ? linear_scale(low - margin, high + margin, chart.x.unit)
-                    : rounded_scale(std::min(low, 0.0), high + margin, chart.x.unit);
+  AxisScale scale = chart.x.log ? log_scale(low, high, chart.x.unit)
+                    : joined && high > low
+                        ? linear_scale(low - margin, high + margin, chart.x.unit)
+                        : rounded_scale(std::min(low, 0.0), high + margin, chart.x.unit);
   if (joined) tick_at_values(scale, values, chart.x.unit);
   return scale;
 }
 
-Scale y_scale(const Chart& chart) {
+AxisScale y_scale(const Chart& chart) {
   std::vector<double> values;
   std::map<double, double> stacks;
   for (const ChartSeries& series : chart.series) {
@@ -131,12 +131,12 @@ bool can_show(double value, const ChartAxis& axis) {
 
 }  // namespace
 
-double Scale::place(double value) const {
+double AxisScale::place(double value) const {
   return log ? std::log(value / min) / std::log(max / min) : (value - min) / (max - min);
 }
 
-Scale linear_scale(double min, double max, ChartAxis::Unit unit) {
-  Scale scale{min, max};
+AxisScale linear_scale(double min, double max, ChartAxis::Unit unit) {
+  AxisScale scale{min, max};
   const double step = round_step(max - min);
   const double first = std::ceil(min / step - 1e-6);
   for (int i = 0; i <= most_ticks && (first + i) * step <= max + step / 1e6; ++i) {
@@ -159,8 +159,8 @@ ChartLayout lay_out(Chart chart) {
         point.low = point.high = 0;
     }
   }
-  Scale x = x_scale(chart);
-  Scale y = y_scale(chart);
+  AxisScale x = x_scale(chart);
+  AxisScale y = y_scale(chart);
   std::erase_if(chart.marks,
                 [&](const ChartMark& mark) { return !(mark.x > x.min && mark.x < x.max); });
   return {std::move(chart), std::move(x), std::move(y)};

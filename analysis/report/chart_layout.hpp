@@ -8,7 +8,7 @@
 namespace weft {
 
 /// The range of an axis and its ticks.
-struct Scale {
+struct AxisScale {
   struct Tick {
     double value = 0;
     std::string label;
@@ -27,14 +27,14 @@ struct Scale {
 struct ChartLayout {
   /// Less the points and marks that the axes cannot show, and with every colour chosen.
   Chart chart;
-  Scale x;
-  Scale y;
+  AxisScale x;
+  AxisScale y;
 };
 
 ChartLayout lay_out(Chart chart);
 
 /// From `min` to `max` exactly, with round ticks between.
-Scale linear_scale(double min, double max, ChartAxis::Unit unit);
+AxisScale linear_scale(double min, double max, ChartAxis::Unit unit);
 
 /// A value as its axis writes it.
 std::string value_text(double value, const ChartAxis& axis);

@@ -105,19 +105,19 @@ std::vector<int> choose_ranks(const Result& result, ExcerptScout& scout) {
 
 /// Ends a busy excerpt once its first few messages are done. Returns whether it had to.
 bool shorten(Excerpt& excerpt) {
-  const Recording& recording = excerpt.recording;
+  const History& history = excerpt.history;
   const auto sent_in_time = [&] {
     const auto late = std::ranges::find_if(
-        recording.messages, [&](const auto& message) { return message.sent >= excerpt.end; });
-    return static_cast<std::size_t>(late - recording.messages.begin());
+        history.messages, [&](const auto& message) { return message.sent >= excerpt.end; });
+    return static_cast<std::size_t>(late - history.messages.begin());
   };
-  const std::size_t lanes = recording.lanes.size();
+  const std::size_t lanes = history.lanes.size();
   const Time whole = excerpt.end;
-  if (recording.cut_short) excerpt.end = std::min(excerpt.end, recording.end);
+  if (history.cut_short) excerpt.end = std::min(excerpt.end, history.end);
   if (!excerpt.ends_in_hang && sent_in_time() > (lanes <= 2 ? 12 : 16 * lanes)) {
     Time done = excerpt.begin;
     for (std::size_t i = 0; i < (lanes <= 2 ? 4 : 4 * lanes); ++i)
-      done = std::max(done, recording.messages[i].received);
+      done = std::max(done, history.messages[i].received);
     excerpt.end = std::min(excerpt.end, done);
   }
   excerpt.messages = std::min(sent_in_time(), most_arrows);
@@ -128,13 +128,13 @@ bool shorten(Excerpt& excerpt) {
 
 }  // namespace
 
-Excerpt take_excerpt(const Replay& replay, const Result& result) {
+Excerpt take_excerpt(const Rerun& rerun, const Result& result) {
   const JobReport& report = result.report;
   const Hang& hang = report.hang;
   ExcerptScout scout(result.shape.ranks, !hang.cycle.empty()   ? hang.cycle.front()
                                          : !hang.stuck.empty() ? hang.stuck.front().rank
                                                                : -1);
-  std::ignore = replay.run(scout);
+  std::ignore = rerun.run(scout);
   const std::vector<int> ranks = choose_ranks(result, scout);
 
   Excerpt excerpt{.begin = Time::never(), .threads = result.threads, .ends_in_hang = report.hung};
@@ -149,11 +149,11 @@ Excerpt take_excerpt(const Replay& replay, const Result& result) {
     excerpt.begin = long_run ? std::ranges::min(scout.last_sends) : Time();
     excerpt.end = report.time;
   }
-  excerpt.recording = record(replay, {ranks, most_threads, excerpt.begin, most_entries});
+  excerpt.history = record_history(rerun, {ranks, most_threads, excerpt.begin, most_entries});
   // A packet may still be on its way when the last call is made.
-  if (report.hung) excerpt.end = std::max(excerpt.end, excerpt.recording.end);
+  if (report.hung) excerpt.end = std::max(excerpt.end, excerpt.history.end);
   const bool shortened = shorten(excerpt);
-  excerpt.ends_in_hang = report.hung && !excerpt.recording.cut_short;
+  excerpt.ends_in_hang = report.hung && !excerpt.history.cut_short;
 
   const char* stretch = timed ? "the timed part of the run" : "the run";
   const std::string when = report.hung ? "The last calls before the hang"

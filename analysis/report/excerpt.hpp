@@ -3,17 +3,17 @@
 #include <string>
 #include <vector>
 
-#include "analysis/report/recording.hpp"
+#include "analysis/report/history.hpp"
 
 namespace weft {
 
 /// The few ranks and the short stretch of a run that a sequence chart shows: the stretch that the
 /// scenario times, so after a benchmark's warm-up; else the start; and of a hang, the end.
 struct Excerpt {
-  Recording recording;
+  History history;
   Time begin;
   Time end;
-  /// Only the first so many of the recording's messages are drawn.
+  /// Only the first so many of the history's messages are drawn.
   std::size_t messages = 0;
   int threads = 1;
   bool ends_in_hang = false;
@@ -24,6 +24,6 @@ struct Excerpt {
 };
 
 /// Runs the point twice more: to choose the ranks and the stretch, and to record them.
-Excerpt take_excerpt(const Replay& replay, const Result& result);
+Excerpt take_excerpt(const Rerun& rerun, const Result& result);
 
 }  // namespace weft

@@ -16,7 +16,7 @@ struct Rung {
   std::string receiver;
 };
 
-std::string arrow_text(const Recording::Flight& flight, bool forward, const std::string& words) {
+std::string arrow_text(const History::Flight& flight, bool forward, const std::string& words) {
   std::string shaft;
   const std::size_t spare = ladder_width - std::min(ladder_width, words.size() + 3);
   for (std::size_t i = 0; i <= spare; ++i) {
@@ -27,7 +27,7 @@ std::string arrow_text(const Recording::Flight& flight, bool forward, const std:
 }
 
 /// The calls that a lane is in from `begin` to `end`, and its core's longer stretches of work.
-void add_lane(const Recording::Lane& lane, Time begin, Time end, std::string Rung::*side,
+void add_lane(const History::Lane& lane, Time begin, Time end, std::string Rung::*side,
               std::vector<Rung>& rungs) {
   constexpr std::size_t most_of_each = 3;
   const auto add = [&](Time when, std::string text) {
@@ -35,28 +35,28 @@ void add_lane(const Recording::Lane& lane, Time begin, Time end, std::string Run
     rungs.back().*side = std::move(text);
   };
   std::size_t calls = 0;
-  for (const Recording::Call& call : lane.calls) {
+  for (const History::Call& call : lane.calls) {
     if (call.end > begin && call.begin < end && ++calls <= most_of_each) add(call.begin, call.name);
   }
   std::size_t stretches = 0;
-  for (const Recording::Work& work : lane.work) {
+  for (const History::Work& work : lane.work) {
     const bool telling = work.delay != Delay::overhead && work.delay != Delay::compute;
     if (telling && work.begin >= begin && work.end <= end && ++stretches <= most_of_each)
       add(work.begin, fmt::format("{} {}", work_name(work.delay), to_text(work.end - work.begin)));
   }
 }
 
-void add_flights(const Recording& recording, std::size_t message, Time begin,
+void add_flights(const History& history, std::size_t message, Time begin,
                  std::vector<Rung>& rungs) {
   constexpr std::size_t most_flights = 8;
-  std::vector<const Recording::Flight*> flights;
-  for (const Recording::Flight& flight : recording.flights) {
+  std::vector<const History::Flight*> flights;
+  for (const History::Flight& flight : history.flights) {
     if (flight.message == message) flights.push_back(&flight);
   }
-  const int sender = recording.lanes[recording.messages[message].from_lane].rank;
+  const int sender = history.lanes[history.messages[message].from_lane].rank;
   for (std::size_t i = 0; i < flights.size(); ++i) {
-    const Recording::Flight& flight = *flights[i];
-    const bool forward = recording.lanes[flight.from_lane].rank == sender;
+    const History::Flight& flight = *flights[i];
+    const bool forward = history.lanes[flight.from_lane].rank == sender;
     if (i == most_flights - 3 && flights.size() > most_flights) {
       const std::string more = fmt::format("({} more)", flights.size() - 2 - i);
       rungs.push_back({flight.left, "", fmt::format("│{:^{}}│", more, ladder_width)});
@@ -73,25 +73,25 @@ void add_flights(const Recording& recording, std::size_t message, Time begin,
 }  // namespace
 
 std::string message_ladder(const Excerpt& excerpt) {
-  const Recording& recording = excerpt.recording;
+  const History& history = excerpt.history;
   if (excerpt.messages == 0) return "";
-  const auto first = recording.messages.begin();
+  const auto first = history.messages.begin();
   const auto largest = std::ranges::max_element(
       first, first + static_cast<std::ptrdiff_t>(excerpt.messages), {}, [&](const auto& message) {
         return std::pair(excerpt.ends_in_hang && message.received == Time::never(), message.size);
       });
-  const Recording::Message& message = *largest;
-  const Recording::Lane& sender = recording.lanes[message.from_lane];
-  const Recording::Lane& receiver = recording.lanes[message.to_lane];
+  const History::Message& message = *largest;
+  const History::Lane& sender = history.lanes[message.from_lane];
+  const History::Lane& receiver = history.lanes[message.to_lane];
   Time begin = message.sent;
-  for (const Recording::Call& call : sender.calls) {
+  for (const History::Call& call : sender.calls) {
     if (call.begin <= message.sent) begin = call.begin;
   }
 
   std::vector<Rung> rungs;
   add_lane(sender, begin, message.received, &Rung::sender, rungs);
   add_lane(receiver, begin, message.received, &Rung::receiver, rungs);
-  add_flights(recording, static_cast<std::size_t>(largest - first), begin, rungs);
+  add_flights(history, static_cast<std::size_t>(largest - first), begin, rungs);
   const bool received = message.received != Time::never();
   if (received) rungs.push_back({.when = message.received, .receiver = "received"});
   std::ranges::stable_sort(rungs, {}, &Rung::when);
@@ -107,7 +107,7 @@ std::string message_ladder(const Excerpt& excerpt) {
   text += row("time", {.sender = lane_name(sender, excerpt.threads),
                        .receiver = lane_name(receiver, excerpt.threads)});
   for (const Rung& rung : rungs) text += row(to_text(rung.when - begin), rung);
-  if (!received && !recording.cut_short) text += row("", {.receiver = "never received"});
+  if (!received && !history.cut_short) text += row("", {.receiver = "never received"});
   return text;
 }
 

@@ -49,9 +49,9 @@ bool holds_numbers(const Page::Rows& rows, std::size_t column) {
   });
 }
 
-Json scale_json(const Scale& scale, const ChartAxis& axis) {
+Json scale_json(const AxisScale& scale, const ChartAxis& axis) {
   Json ticks = Json::array();
-  for (const Scale::Tick& tick : scale.ticks) ticks.push(Json::array({tick.value, tick.label}));
+  for (const AxisScale::Tick& tick : scale.ticks) ticks.push(Json::array({tick.value, tick.label}));
   return Json::object({{"title", axis.title},
                        {"min", scale.min},
                        {"max", scale.max},

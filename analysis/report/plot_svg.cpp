@@ -64,7 +64,7 @@ void ChartPlotter::draw_legend() {
 
 void ChartPlotter::draw_axes() {
   constexpr auto middle = Lettering::Anchor::middle;
-  for (const Scale::Tick& tick : layout_.y.ticks) {
+  for (const AxisScale::Tick& tick : layout_.y.ticks) {
     const double y = y_of(tick.value);
     drawing_.line({{left, y}, {right(), y}},
                   {tick.value == 0 ? Drawing::faint_ink : Drawing::rule});
@@ -73,7 +73,7 @@ void ChartPlotter::draw_axes() {
   const bool named = !layout_.chart.x.categories.empty();
   const double room = (right() - left) / static_cast<double>(layout_.x.ticks.size() + 1);
   double written_to = 0;
-  for (const Scale::Tick& tick : layout_.x.ticks) {
+  for (const AxisScale::Tick& tick : layout_.x.ticks) {
     const double x = x_of(tick.value);
     const std::string text =
         named ? Drawing::fit(tick.label, 12, std::max(room, 80.0)) : tick.label;

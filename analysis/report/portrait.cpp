@@ -90,7 +90,7 @@ void add_links(Page& page, const Portrait& portrait) {
                   busiest.from, busiest.to, 100 * std::min(1.0, ratio(busiest.busy, duration)));
   // Two nodes and a switch need no map.
   if (links.size() <= 4 && portrait.result.shape.nodes <= 2) return page.note(sentence);
-  const Platform platform = portrait.replay.platform_in_force(portrait.result.shape.ranks);
+  const Platform platform = portrait.rerun.platform_in_force(portrait.result.shape.ranks);
   page.heading("Load on the links");
   page.drawing(
       link_map(platform.params().fabric.topology->wiring(), links, duration),
@@ -154,10 +154,10 @@ std::vector<std::size_t> choose_portraits(const std::vector<Result>& results) {
 }
 
 void complete(Portrait& portrait) {
-  const Replay& replay = portrait.replay;
-  if (!portrait.excerpt) portrait.excerpt = take_excerpt(replay, portrait.result);
+  const Rerun& rerun = portrait.rerun;
+  if (!portrait.excerpt) portrait.excerpt = take_excerpt(rerun, portrait.result);
   if (portrait.breakdown || portrait.result.report.hung) return;
-  portrait.breakdown = break_down(replay.platform, replay.scenario, replay.point, replay.options);
+  portrait.breakdown = break_down(rerun.platform, rerun.scenario, rerun.point, rerun.options);
 }
 
 void add_portraits(Page& page, const std::string& name, const std::vector<Portrait>& portraits,
@@ -203,7 +203,7 @@ void add_platform(Page& page, const Platform& platform) {
 
 void add_inputs(Page& page, const Portrait& portrait) {
   const Result& result = portrait.result;
-  const Replay& replay = portrait.replay;
+  const Rerun& rerun = portrait.rerun;
   page.section("Inputs");
   std::vector<std::string> values = {fmt::format("`nodes={}`", result.shape.nodes),
                                      fmt::format("`per_node={}`", result.shape.per_node),
@@ -214,15 +214,15 @@ void add_inputs(Page& page, const Portrait& portrait) {
       values.push_back(fmt::format("`{}={}`", name, Drawing::fit(value, 12, 500)));
   };
   for (const ParameterValue& parameter : result.params) add(parameter.name, parameter.text);
-  for (auto set = replay.point.overrides.rbegin(); set != replay.point.overrides.rend(); ++set)
+  for (auto set = rerun.point.overrides.rbegin(); set != rerun.point.overrides.rend(); ++set)
     add(set->key, set->value.dump_line());
   page.text(fmt::format("{}{}, with the seed {}.",
                         portrait.label.empty() ? "" : "The first run had ",
-                        join(views_of(values), ", "), replay.options.seed));
-  add_platform(page, replay.platform_in_force(result.shape.ranks));
+                        join(views_of(values), ", "), rerun.options.seed));
+  add_platform(page, rerun.platform_in_force(result.shape.ranks));
   Page source;
-  source.preformatted(source_of(replay.scenario.definition().document));
-  page.fold("The scenario " + replay.scenario.name(), source);
+  source.preformatted(source_of(rerun.scenario.definition().document));
+  page.fold("The scenario " + rerun.scenario.name(), source);
 }
 
 }  // namespace weft

@@ -13,7 +13,7 @@ namespace weft {
 /// One run, and what it takes to draw it.
 struct Portrait {
   std::string label;  // "size=512"; empty for a lone run
-  Replay replay;
+  Rerun rerun;
   Result result;
   /// Absent for a run that hung.
   std::optional<Breakdown> breakdown;

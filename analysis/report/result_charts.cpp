@@ -57,7 +57,7 @@ std::vector<ChartMark> threshold_marks(const Portrait& portrait) {
     network = uses(false);
     on_node = uses(true);
   }
-  return threshold_marks(portrait.replay.platform_in_force(shape.ranks), network, on_node);
+  return threshold_marks(portrait.rerun.platform_in_force(shape.ranks), network, on_node);
 }
 
 std::vector<ChartMark> shared_marks(const std::vector<Portrait>& portraits) {

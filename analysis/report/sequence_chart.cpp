@@ -33,7 +33,7 @@ class SequenceArtist {
   Drawing draw();
 
  private:
-  using Flight = Recording::Flight;
+  using Flight = History::Flight;
   struct Stretch {
     double left = 0;
     double right = 0;
@@ -61,7 +61,7 @@ class SequenceArtist {
   void explain(const std::string& name, Legend::Symbol symbol, const Pen& pen);
 
   const Excerpt& excerpt_;
-  const Recording& recording_;
+  const History& history_;
   double left_ = 0;
   double right_ = chart_width - 24;
   /// Where the excerpt ends. A hang leaves room beyond it for the calls that never return.
@@ -78,9 +78,9 @@ class SequenceArtist {
 };
 
 SequenceArtist::SequenceArtist(const Excerpt& excerpt)
-    : excerpt_(excerpt), recording_(excerpt.recording) {
-  const auto lanes = static_cast<double>(recording_.lanes.size());
-  for (const Recording::Lane& lane : recording_.lanes)
+    : excerpt_(excerpt), history_(excerpt.history) {
+  const auto lanes = static_cast<double>(history_.lanes.size());
+  for (const History::Lane& lane : history_.lanes)
     left_ = std::max(left_, 16 + Drawing::text_width(lane_name(lane, excerpt.threads), 13));
   end_x_ = excerpt.ends_in_hang ? right_ - 240 : right_;
   pitch_ = std::clamp(360 / lanes, 58.0, 150.0);
@@ -95,7 +95,7 @@ double SequenceArtist::x_of(Time time) const {
 
 std::string SequenceArtist::span_text(Time begin, Time end) const {
   if (end != Time::never()) return to_text(end - begin);
-  return recording_.cut_short ? "until after the end of the chart" : "for ever";
+  return history_.cut_short ? "until after the end of the chart" : "for ever";
 }
 
 void SequenceArtist::explain(const std::string& name, Legend::Symbol symbol, const Pen& pen) {
@@ -103,10 +103,10 @@ void SequenceArtist::explain(const std::string& name, Legend::Symbol symbol, con
 }
 
 void SequenceArtist::draw_axis() {
-  const double bottom = top_of(recording_.lanes.size() - 1) + lane_height + 14;
+  const double bottom = top_of(history_.lanes.size() - 1) + lane_height + 14;
   const double length = std::max(excerpt_.end - excerpt_.begin, 1_ns).in_seconds();
-  const Scale scale = linear_scale(0, length, ChartAxis::Unit::seconds);
-  for (const Scale::Tick& tick : scale.ticks) {
+  const AxisScale scale = linear_scale(0, length, ChartAxis::Unit::seconds);
+  for (const AxisScale::Tick& tick : scale.ticks) {
     const double x = left_ + (end_x_ - left_) * scale.place(tick.value);
     drawing_.line({{x, 8}, {x, bottom}}, {Drawing::rule});
     drawing_.text({x, bottom + 10}, tick.label,
@@ -118,12 +118,12 @@ void SequenceArtist::draw_axis() {
 void SequenceArtist::draw_calls(std::size_t lane) {
   const double top = top_of(lane);
   drawing_.text({left_ - 10, top + lane_height / 2},
-                lane_name(recording_.lanes[lane], excerpt_.threads),
+                lane_name(history_.lanes[lane], excerpt_.threads),
                 {.anchor = Lettering::Anchor::end, .size = 13, .bold = true});
   drawing_.line({{left_, top + lane_height}, {right_, top + lane_height}}, {call_edge, 0.6});
-  const std::vector<Recording::Call>& calls = recording_.lanes[lane].calls;
+  const std::vector<History::Call>& calls = history_.lanes[lane].calls;
   for (std::size_t i = 0; i < calls.size(); ++i) {
-    const Recording::Call& call = calls[i];
+    const History::Call& call = calls[i];
     const bool stuck = excerpt_.ends_in_hang && call.end == Time::never();
     if (!shows(call.begin, call.end) && !stuck) continue;
     Stretch place = stretch(call.begin, call.end);
@@ -154,7 +154,7 @@ void SequenceArtist::draw_calls(std::size_t lane) {
 }
 
 void SequenceArtist::draw_work(std::size_t lane) {
-  const std::vector<Recording::Work>& work = recording_.lanes[lane].work;
+  const std::vector<History::Work>& work = history_.lanes[lane].work;
   for (std::size_t i = 0; i < work.size(); ++i) {
     if (!shows(work[i].begin, work[i].end)) continue;
     Stretch place = stretch(work[i].begin, work[i].end);
@@ -178,7 +178,7 @@ void SequenceArtist::draw_work(std::size_t lane) {
 /// Above a lane: its stalled sends, and messages that lie there while nothing takes them.
 void SequenceArtist::draw_waits() {
   std::map<std::size_t, double> drawn_to;
-  for (const Recording::Stall& stall : recording_.stalls) {
+  for (const History::Stall& stall : history_.stalls) {
     const Stretch place = stretch(stall.begin, stall.end);
     if (!shows(stall.begin, stall.end) || place.right < drawn_to[stall.lane] + 2 * narrowest_)
       continue;
@@ -192,7 +192,7 @@ void SequenceArtist::draw_waits() {
   drawn_to.clear();
   const Pen pen{palette(colour_of(PathPart::reduction)), 2.5};
   for (std::size_t i = 0; i < excerpt_.messages; ++i) {
-    const Recording::Message& message = recording_.messages[i];
+    const History::Message& message = history_.messages[i];
     const Stretch place = stretch(message.announced, message.matched);
     // Taking a packet in is part of matching it, so a short wait is no wait.
     const bool waited = message.matched - message.announced > 1_us;
@@ -210,9 +210,9 @@ void SequenceArtist::draw_waits() {
 std::pair<Spot, Spot> SequenceArtist::ends_of(const Flight& flight) const {
   std::size_t to_lane = flight.to_lane;
   if (flight.message != Flight::no_message) {
-    const Recording::Message& message = recording_.messages[flight.message];
+    const History::Message& message = history_.messages[flight.message];
     for (const std::size_t own : {message.from_lane, message.to_lane}) {
-      if (recording_.lanes[own].rank == recording_.lanes[to_lane].rank) to_lane = own;
+      if (history_.lanes[own].rank == history_.lanes[to_lane].rank) to_lane = own;
     }
   }
   const bool down = to_lane > flight.from_lane;
@@ -251,7 +251,7 @@ void SequenceArtist::draw_flight(const Flight& flight) {
   const auto [from, to] = ends_of(flight);
   const bool data = flight.carries_data();
   const bool credit = flight.kind == Flight::Kind::credit;
-  const bool lost = flight.arrived == Time::never() && !recording_.cut_short;
+  const bool lost = flight.arrived == Time::never() && !history_.cut_short;
   const char* name = lost                ? "never arrives"
                      : flight.backed_off ? "sent again after a timeout"
                      : credit            ? "credits"
@@ -277,7 +277,7 @@ void SequenceArtist::draw_band(const std::vector<const Flight*>& pieces) {
   const auto [last_from, last_to] = ends_of(*pieces.back());
   const Pen pen{palette(colour_of(PathPart::wire)), 1.1};
   const std::string text = fmt::format(
-      "{} in {} pieces", to_text(recording_.messages[pieces.front()->message].size), pieces.size());
+      "{} in {} pieces", to_text(history_.messages[pieces.front()->message].size), pieces.size());
   drawing_.band({first_from, last_from, last_to, {last_to.x, first_to.y}, first_to}, pen.colour,
                 text);
   drawing_.arrow(first_from, first_to, pen);
@@ -291,7 +291,7 @@ void SequenceArtist::draw_band(const std::vector<const Flight*>& pieces) {
 void SequenceArtist::draw_flights() {
   std::map<std::size_t, std::vector<const Flight*>> bands;  // by message
   std::vector<const Flight*> single;
-  for (const Flight& flight : recording_.flights) {
+  for (const Flight& flight : history_.flights) {
     const bool credit = flight.message == Flight::no_message;
     if (flight.left > excerpt_.end || (!credit && flight.message >= excerpt_.messages)) continue;
     single.push_back(&flight);
@@ -314,9 +314,9 @@ void SequenceArtist::draw_flights() {
 
 Drawing SequenceArtist::draw() {
   draw_axis();
-  for (std::size_t lane = 0; lane < recording_.lanes.size(); ++lane) draw_calls(lane);
+  for (std::size_t lane = 0; lane < history_.lanes.size(); ++lane) draw_calls(lane);
   draw_flights();
-  for (std::size_t lane = 0; lane < recording_.lanes.size(); ++lane) draw_work(lane);
+  for (std::size_t lane = 0; lane < history_.lanes.size(); ++lane) draw_work(lane);
   draw_waits();
   drawing_.place(labels_, {});
   drawing_.place(legend_.drawing(), {left_, drawing_.height()});

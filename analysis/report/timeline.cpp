@@ -29,8 +29,8 @@ struct TimelineSlice {
   std::string arrow;
 };
 
-void add_calls_and_work(const Recording::Lane& lane, Time end, std::vector<TimelineSlice>& slices) {
-  for (const Recording::Call& call : lane.calls) {
+void add_calls_and_work(const History::Lane& lane, Time end, std::vector<TimelineSlice>& slices) {
+  for (const History::Call& call : lane.calls) {
     Json arguments = Json::object({{"line", call.line}});
     if (!call.detail.empty()) arguments.add("what", call.detail);
     if (call.end == Time::never()) arguments.add("returned", false);
@@ -38,7 +38,7 @@ void add_calls_and_work(const Recording::Lane& lane, Time end, std::vector<Timel
                       call.name, "call", std::move(arguments)});
   }
   auto call = lane.calls.begin();
-  for (const Recording::Work& work : lane.work) {
+  for (const History::Work& work : lane.work) {
     while (call != lane.calls.end() && call->end <= work.begin) ++call;
     const bool in_call = call != lane.calls.end() && call->begin <= work.begin;
     const bool says_more = !in_call || std::string_view(call->name) != work_name(work.delay);
@@ -51,13 +51,13 @@ void add_calls_and_work(const Recording::Lane& lane, Time end, std::vector<Timel
 
 /// Perfetto points an arrow from the slice that began first, which would turn it round if the
 /// receive was posted early. So each end has a slice of its own, which at 1 ns nests anywhere.
-void add_arrow(const Recording& recording, const Recording::Message& message, std::size_t id,
+void add_arrow(const History& history, const History::Message& message, std::size_t id,
                std::vector<std::vector<TimelineSlice>>& slices) {
   const bool received = message.received != Time::never();
   const Time arrival = received ? message.received : message.announced;
   const bool arrived = arrival != Time::never();
-  const Json arguments = Json::object({{"from", recording.lanes[message.from_lane].rank},
-                                       {"to", recording.lanes[message.to_lane].rank},
+  const Json arguments = Json::object({{"from", history.lanes[message.from_lane].rank},
+                                       {"to", history.lanes[message.to_lane].rank},
                                        {"size", message.size},
                                        {"tag", message.tag},
                                        {"protocol", message.rendezvous ? "rendezvous" : "eager"}});
@@ -96,20 +96,20 @@ std::string slice_events(const std::string& track, const TimelineSlice& slice) {
 
 }  // namespace
 
-void Timeline::add(const Recording& recording, const Result& result, const Placement& placement,
+void Timeline::add(const History& history, const Result& result, const Placement& placement,
                    const std::string& label) {
   // Calls that never return are drawn a little past everything else.
-  const Time end = recording.end + (recording.cut_short ? Time() : recording.end / 10);
-  std::vector<std::vector<TimelineSlice>> slices(recording.lanes.size());
+  const Time end = history.end + (history.cut_short ? Time() : history.end / 10);
+  std::vector<std::vector<TimelineSlice>> slices(history.lanes.size());
   for (std::size_t i = 0; i < slices.size(); ++i)
-    add_calls_and_work(recording.lanes[i], end, slices[i]);
-  for (const Recording::Message& message : recording.messages)
-    add_arrow(recording, message, arrow_++, slices);
+    add_calls_and_work(history.lanes[i], end, slices[i]);
+  for (const History::Message& message : history.messages)
+    add_arrow(history, message, arrow_++, slices);
 
   std::set<int> nodes;
   for (std::size_t i = 0; i < slices.size(); ++i) {
     if (slices[i].empty()) continue;
-    const Recording::Lane& lane = recording.lanes[i];
+    const History::Lane& lane = history.lanes[i];
     const int node = placement.node_of(lane.rank);
     const std::size_t process = process_ + static_cast<std::size_t>(node);
     const std::string track = fmt::format(R"("pid":{},"tid":{})", process, track_ + i);

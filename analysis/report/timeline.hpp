@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "analysis/report/recording.hpp"
+#include "analysis/report/history.hpp"
 
 namespace weft {
 
@@ -12,7 +12,7 @@ namespace weft {
 class Timeline {
  public:
   /// Adds a run, which starts at 0 like any other. `label` tells its nodes from theirs.
-  void add(const Recording& recording, const Result& result, const Placement& placement,
+  void add(const History& history, const Result& result, const Placement& placement,
            const std::string& label);
 
   [[nodiscard]] std::string json() const;

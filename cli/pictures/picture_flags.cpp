@@ -78,7 +78,7 @@ Pictures::Pictures(const Arguments& arguments, std::size_t runs)
 void Pictures::complete(std::vector<Portrait>& portraits) const {
   std::vector<Point> points;
   points.reserve(portraits.size());
-  for (const Portrait& portrait : portraits) points.push_back(portrait.replay.point);
+  for (const Portrait& portrait : portraits) points.push_back(portrait.rerun.point);
   ProgressBar bar("drawing");
   for_each_point(
       points, jobs_, [&](double done) { bar.show(done); },
@@ -128,18 +128,18 @@ void Pictures::write_timeline(const std::vector<Portrait>& portraits) const {
   Timeline timeline;
   for (const Portrait& portrait : portraits) {
     const Result& result = portrait.result;
-    const Recording recording =
-        record(portrait.replay, {.entries = most_timeline_entries / portraits.size()});
-    const Platform platform = portrait.replay.platform_in_force(result.shape.ranks);
+    const History history =
+        record_history(portrait.rerun, {.entries = most_timeline_entries / portraits.size()});
+    const Platform platform = portrait.rerun.platform_in_force(result.shape.ranks);
     const HostParams& host = platform.params().host;
-    timeline.add(recording, result, {result.shape, host.sockets, host.cores_per_socket},
+    timeline.add(history, result, {result.shape, host.sockets, host.cores_per_socket},
                  portrait.label);
-    if (!recording.cut_short) continue;
+    if (!history.cut_short) continue;
     notice(portraits.size() > 1
                ? "the timeline is full, so it holds only the start of the longer runs; pick one "
                  "with --set to see more"
                : fmt::format("the timeline is full, so it holds only the first {} of {}",
-                             to_text(recording.end), to_text(result.report.time)));
+                             to_text(history.end), to_text(result.report.time)));
   }
   write_text(timeline_, timeline.json());
 }

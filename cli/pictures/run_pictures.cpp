@@ -101,11 +101,11 @@ Page runs_page(const Scenario& scenario, const std::vector<Result>& results,
 }
 
 /// The run that hangs and, before it, the nearest that does not.
-std::vector<Portrait> check_portraits(const HangCheck& check, const Replay& replay,
+std::vector<Portrait> check_portraits(const HangCheck& check, const Rerun& rerun,
                                       const std::optional<Variation>& variation) {
   std::vector<Portrait> portraits;
   const auto add = [&](std::optional<std::int64_t> value, bool unbuffered) {
-    Replay own = replay;
+    Rerun own = rerun;
     own.options.unbuffered = unbuffered;
     std::string label = "the program as given";
     if (value && variation) {
@@ -160,10 +160,10 @@ void draw_runs(const Pictures& pictures, const Scenario& scenario, const std::ve
   pictures.write_plot(results.size() > 2 ? charts : std::vector<Chart>(), portraits);
 }
 
-void draw_check(const Pictures& pictures, const HangCheck& check, const Replay& replay,
+void draw_check(const Pictures& pictures, const HangCheck& check, const Rerun& rerun,
                 const std::optional<Variation>& variation, const Page::Rows& others) {
   if (!pictures.wanted()) return;
-  std::vector<Portrait> portraits = check_portraits(check, replay, variation);
+  std::vector<Portrait> portraits = check_portraits(check, rerun, variation);
   pictures.write_timeline(portraits);
   if (!pictures.report() && !pictures.plot()) return;
   pictures.complete(portraits);
@@ -180,8 +180,8 @@ void draw_check(const Pictures& pictures, const HangCheck& check, const Replay& 
   if (others.size() > 2) page.table(others);
   add_portraits(page, "Finishes or hangs", portraits, portraits.size() - 1);
   add_inputs(page, portraits.front());
-  pictures.write_report(page, "Can " + replay.scenario.name() + " hang?",
-                        subtitle_of(replay.scenario, {check.given}));
+  pictures.write_report(page, "Can " + rerun.scenario.name() + " hang?",
+                        subtitle_of(rerun.scenario, {check.given}));
 }
 
 }  // namespace weft

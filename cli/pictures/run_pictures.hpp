@@ -12,8 +12,8 @@ namespace weft {
 void draw_runs(const Pictures& pictures, const Scenario& scenario, const std::vector<Point>& points,
                const std::vector<Result>& results, const JobOptions& options);
 
-/// For `check`, which is that of `replay`. `others` has a row for each point of a sweep.
-void draw_check(const Pictures& pictures, const HangCheck& check, const Replay& replay,
+/// For `check`, which is that of `rerun`. `others` has a row for each point of a sweep.
+void draw_check(const Pictures& pictures, const HangCheck& check, const Rerun& rerun,
                 const std::optional<Variation>& variation, const Page::Rows& others);
 
 /// Side by side.

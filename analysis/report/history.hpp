@@ -10,7 +10,7 @@
 namespace weft {
 
 /// All that it takes to run one point again, with the same result.
-struct Replay {
+struct Rerun {
   Platform platform;  // before the point's platform keys
   Scenario scenario;
   Point point;
@@ -22,7 +22,7 @@ struct Replay {
 };
 
 /// What some ranks did in a stretch of a run. What had not happened by its end is at Time::never().
-struct Recording {
+struct History {
   struct Call {
     const char* name = "";
     std::string detail;  // "4 KiB to rank 1"
@@ -104,7 +104,7 @@ struct Recording {
   bool cut_short = false;
 };
 
-struct RecordingLimits {
+struct HistoryLimits {
   /// In order; empty for all.
   std::vector<int> ranks;
   int threads = 1 << 16;  // of each rank
@@ -114,11 +114,11 @@ struct RecordingLimits {
   std::size_t entries = 0;
 };
 
-Recording record(const Replay& replay, const RecordingLimits& limits);
+History record_history(const Rerun& rerun, const HistoryLimits& limits);
 
 /// "copy", "registration"
 const char* work_name(Delay delay);
 /// "rank 3", "rank 3.1" or "rank 3 progress", for a job whose program has `threads` threads.
-std::string lane_name(const Recording::Lane& lane, int threads);
+std::string lane_name(const History::Lane& lane, int threads);
 
 }  // namespace weft

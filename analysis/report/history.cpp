@@ -1,4 +1,4 @@
-#include "analysis/report/recording.hpp"
+#include "analysis/report/history.hpp"
 
 #include <fmt/core.h>
 
@@ -15,12 +15,12 @@
 namespace weft {
 namespace {
 
-using Flight = Recording::Flight;
+using Flight = History::Flight;
 
 /// Thrown through the simulation to abandon it.
-struct RecordingFull {};
+struct HistoryFull {};
 
-/// A recording needs no chain of delays, so a trail says only whether a timer held its packet up.
+/// A history needs no chain of delays, so a trail says only whether a timer held its packet up.
 constexpr Trail after_back_off{1};
 
 std::string detail_of(const Operation& operation) {
@@ -68,7 +68,7 @@ bool opens_message(const Packet& packet) {
 /// Hears the network; each followed thread has a LaneRecorder to hear it.
 class RunRecorder final : public JobObserver {
  public:
-  explicit RunRecorder(const RecordingLimits& limits) : limits_(limits) {}
+  explicit RunRecorder(const HistoryLimits& limits) : limits_(limits) {}
 
   Trail extend(Trail trail, Delay delay, Time /*until*/) override {
     return delay == Delay::back_off ? after_back_off : trail;
@@ -79,7 +79,7 @@ class RunRecorder final : public JobObserver {
   Trail arrived(const Packet& packet) override;
   void reached(const Packet& packet, Time when) override;
 
-  Recording recording;
+  History history;
 
  private:
   class LaneRecorder final : public JobObserver {
@@ -99,7 +99,7 @@ class RunRecorder final : public JobObserver {
     void received(const Request& receive, const Cpu& cpu) override;
 
    private:
-    Recording::Lane& lane() { return run_.recording.lanes[index_]; }
+    History::Lane& lane() { return run_.history.lanes[index_]; }
     Flight* take_off(const Packet& packet, Time when);
 
     RunRecorder& run_;
@@ -111,17 +111,17 @@ class RunRecorder final : public JobObserver {
 
   /// Notes that one more entry is about to be kept.
   void count(Time when) {
-    if (++entries_ > limits_.entries) throw RecordingFull();
+    if (++entries_ > limits_.entries) throw HistoryFull();
     see(when);
   }
-  void see(Time when) { recording.end = std::max(recording.end, when); }
+  void see(Time when) { history.end = std::max(history.end, when); }
   [[nodiscard]] std::size_t message_of(const void* holder) const {
     const auto found = messages_.find(holder);
     return found == messages_.end() ? Flight::no_message : found->second;
   }
   Flight* land(const Packet& packet, Time when);
 
-  const RecordingLimits& limits_;
+  const HistoryLimits& limits_;
   const EventQueue* events_ = nullptr;
   std::deque<LaneRecorder> lanes_;
   std::unordered_map<int, std::size_t> first_lanes_;  // by rank
@@ -136,14 +136,14 @@ Observer* RunRecorder::for_thread(int rank, int thread) {
   const bool followed = limits_.ranks.empty() || std::ranges::binary_search(limits_.ranks, rank);
   if (!followed || thread >= limits_.threads) return nullptr;
   first_lanes_.try_emplace(rank, lanes_.size());
-  recording.lanes.push_back({.rank = rank, .thread = thread});
+  history.lanes.push_back({.rank = rank, .thread = thread});
   return &lanes_.emplace_back(*this, lanes_.size());
 }
 
 Flight* RunRecorder::land(const Packet& packet, Time when) {
   const auto entry = flights_.extract(&packet);
   if (entry.empty()) return nullptr;
-  Flight& flight = recording.flights[entry.mapped()];
+  Flight& flight = history.flights[entry.mapped()];
   flight.arrived = std::max(when, flight.left);
   flight.backed_off = packet.trail == after_back_off;
   see(when);
@@ -153,7 +153,7 @@ Flight* RunRecorder::land(const Packet& packet, Time when) {
 Trail RunRecorder::arrived(const Packet& packet) {
   const Flight* flight = land(packet, events_->now());
   if (flight != nullptr && opens_message(packet))
-    recording.messages[flight->message].announced = flight->arrived;
+    history.messages[flight->message].announced = flight->arrived;
   return Trail{};
 }
 
@@ -162,19 +162,19 @@ void RunRecorder::reached(const Packet& packet, Time when) {
   if (request == nullptr || request->kind != Flight::Kind::read_request) return;
   const Flight data{.kind = Flight::Kind::get,
                     .message = request->message,
-                    .from_lane = recording.messages[request->message].from_lane,
+                    .from_lane = history.messages[request->message].from_lane,
                     .to_lane = request->from_lane,
                     .payload = packet.payload,
                     .left = when};
-  flights_[&packet] = recording.flights.size();
-  recording.flights.push_back(data);
+  flights_[&packet] = history.flights.size();
+  history.flights.push_back(data);
 }
 
 Trail RunRecorder::LaneRecorder::extend(Trail /*trail*/, Delay delay, Time until) {
   if (until <= clock_) return Trail{};
   const Time begin = std::exchange(clock_, until);
   if (until <= run_.limits_.from) return Trail{};
-  std::vector<Recording::Work>& work = lane().work;
+  std::vector<History::Work>& work = lane().work;
   const bool new_call = !lane().calls.empty() && lane().calls.back().begin == begin;
   if (!work.empty() && work.back().delay == delay && work.back().end == begin && !new_call) {
     work.back().end = until;
@@ -188,7 +188,7 @@ Trail RunRecorder::LaneRecorder::extend(Trail /*trail*/, Delay delay, Time until
 
 void RunRecorder::LaneRecorder::entered(const char* name, const Operation& operation,
                                         const Cpu& cpu) {
-  std::vector<Recording::Call>& calls = lane().calls;
+  std::vector<History::Call>& calls = lane().calls;
   if (!calls.empty()) calls.back().end = cpu.now;
   if (cpu.now < run_.limits_.from) calls.clear();
   clock_ = cpu.now;
@@ -206,7 +206,7 @@ void RunRecorder::LaneRecorder::collective(const CollectiveCall& call, Collectiv
 void RunRecorder::LaneRecorder::submitted(const Packet& packet, const Cpu& cpu) {
   if (!opens_message(packet)) return;
   const auto receiver = run_.first_lanes_.find(packet.connection->to);
-  std::vector<Recording::Message>& messages = run_.recording.messages;
+  std::vector<History::Message>& messages = run_.history.messages;
   const bool kept = receiver != run_.first_lanes_.end() && cpu.now >= run_.limits_.from;
   run_.messages_[packet.send] = run_.messages_[&packet] =
       kept ? messages.size() : Flight::no_message;
@@ -228,7 +228,7 @@ Flight* RunRecorder::LaneRecorder::take_off(const Packet& packet, Time when) {
   const std::size_t message = run_.message_of(holder);
   if (message == Flight::no_message && packet.kind != PacketKind::credit) return nullptr;
   run_.count(when);
-  std::vector<Flight>& flights = run_.recording.flights;
+  std::vector<Flight>& flights = run_.history.flights;
   run_.flights_[&packet] = flights.size();
   flights.push_back({flight_kind(packet), message, index_, receiver->second, packet.payload, when});
   return &flights.back();
@@ -238,7 +238,7 @@ void RunRecorder::LaneRecorder::posted(const Packet& packet, bool /*on_node*/, c
   take_off(packet, cpu.now);
   if (packet.kind == PacketKind::credit) return;
   if (const auto stall = run_.stalls_.extract(packet.connection))
-    run_.recording.stalls[stall.mapped()].end = cpu.now;
+    run_.history.stalls[stall.mapped()].end = cpu.now;
 }
 
 void RunRecorder::LaneRecorder::transferring(const Packet& packet, bool on_node, const Cpu& cpu) {
@@ -250,7 +250,7 @@ void RunRecorder::LaneRecorder::transferring(const Packet& packet, bool on_node,
 }
 
 void RunRecorder::LaneRecorder::blocked(const Connection& connection, const Cpu& cpu) {
-  std::vector<Recording::Stall>& stalls = run_.recording.stalls;
+  std::vector<History::Stall>& stalls = run_.history.stalls;
   if (cpu.now >= run_.limits_.from && run_.stalls_.try_emplace(&connection, stalls.size()).second)
     stalls.push_back({index_, connection.to, cpu.now});
 }
@@ -259,11 +259,10 @@ void RunRecorder::LaneRecorder::matched(const Request& receive, const Packet& pa
                                         const Cpu& cpu) {
   std::size_t index = run_.message_of(&packet);
   if (index != Flight::no_message) {
-    Recording::Message& message = run_.recording.messages[index];
+    History::Message& message = run_.history.messages[index];
     // Otherwise the packet last held a message to a rank that is not followed, or from one.
-    if (message.matched == Time::never() &&
-        run_.recording.lanes[message.to_lane].rank == cpu.rank &&
-        run_.recording.lanes[message.from_lane].rank == packet.connection->from) {
+    if (message.matched == Time::never() && run_.history.lanes[message.to_lane].rank == cpu.rank &&
+        run_.history.lanes[message.from_lane].rank == packet.connection->from) {
       message.matched = cpu.now;
       message.to_lane = index_;
     } else {
@@ -276,24 +275,24 @@ void RunRecorder::LaneRecorder::matched(const Request& receive, const Packet& pa
 void RunRecorder::LaneRecorder::received(const Request& receive, const Cpu& cpu) {
   const std::size_t index = run_.message_of(&receive);
   if (index == Flight::no_message) return;
-  Time& received = run_.recording.messages[index].received;
+  Time& received = run_.history.messages[index].received;
   received = std::min(received, cpu.now);
 }
 
 }  // namespace
 
-Result Replay::run(Observer& observer) const {
+Result Rerun::run(Observer& observer) const {
   JobOptions watched = options;
   watched.observer = &observer;
   return simulate(platform, scenario, point, watched);
 }
 
-Platform Replay::platform_in_force(int ranks) const {
+Platform Rerun::platform_in_force(int ranks) const {
   const std::vector<Setting> settings = scenario.platform_settings(point);
   return (settings.empty() ? platform : platform.with(settings)).for_job(ranks);
 }
 
-std::string Recording::Flight::text() const {
+std::string History::Flight::text() const {
   constexpr std::array names = {
       "eager",         "fragment",     "put",    "get", "kernel copy", "request to send",
       "clear to send", "read request", "finish", "ack", "credits"};
@@ -301,14 +300,14 @@ std::string Recording::Flight::text() const {
   return carries_data() ? fmt::format("{} {}", name, to_text(payload)) : name;
 }
 
-Recording record(const Replay& replay, const RecordingLimits& limits) {
+History record_history(const Rerun& rerun, const HistoryLimits& limits) {
   RunRecorder recorder(limits);
   try {
-    std::ignore = replay.run(recorder);
-  } catch (const RecordingFull&) {
-    recorder.recording.cut_short = true;
+    std::ignore = rerun.run(recorder);
+  } catch (const HistoryFull&) {
+    recorder.history.cut_short = true;
   }
-  return std::move(recorder.recording);
+  return std::move(recorder.history);
 }
 
 const char* work_name(Delay delay) {
@@ -319,7 +318,7 @@ const char* work_name(Delay delay) {
   return names[static_cast<std::size_t>(delay)];
 }
 
-std::string lane_name(const Recording::Lane& lane, int threads) {
+std::string lane_name(const History::Lane& lane, int threads) {
   if (lane.thread == threads) return fmt::format("rank {} progress", lane.rank);
   return threads > 1 ? fmt::format("rank {}.{}", lane.rank, lane.thread)
                      : fmt::format("rank {}", lane.rank);
