@@ -6,6 +6,7 @@ about: >
 platform:
   extends: bonded-fast-ethernet
   nodes: {count: 8}
+  network.topology.switch_ports: 24
 nodes: peers + 1
 params: {size: 32KiB, count: 32}
 sweep:
