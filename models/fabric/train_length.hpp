@@ -18,10 +18,9 @@ class TrainLength {
   }
 
   [[nodiscard]] int packets(const FabricParams& fabric, Bytes mtu) const {
-    if (fabric.granularity == Granularity::packet) return 1;
-    // Adaptive switches choose a way for each packet, which long trains would not let them do.
-    const int doublings = fabric.routing == Routing::adaptive ? 0 : clear_trains_ / patience;
-    const Bytes size = std::min(longest, shortest(fabric) * (1 << doublings));
+    // Adaptive switches choose a way for each packet; even trains of two balance links worse.
+    if (fabric.granularity == Granularity::packet || fabric.routing == Routing::adaptive) return 1;
+    const Bytes size = std::min(longest, shortest(fabric) * (1 << (clear_trains_ / patience)));
     return static_cast<int>(std::max<std::int64_t>(1, size.count() / mtu.count()));
   }
 

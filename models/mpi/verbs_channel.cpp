@@ -416,11 +416,11 @@ std::string VerbsChannel::blockage(const Connection& base) const {
   }
   if (faulty(FaultKind::lost_completion, from, to)) {
     return fmt::format(
-        "rank {} sees no completions of its sends to rank {} ({} packets in its backlog)", from, to,
-        connection.backlog_length);
+        "rank {} sees no completions of its sends to rank {} (packets in its backlog: {})", from,
+        to, connection.backlog_length);
   }
   if (!connection.backlog.empty() && params_.srq == 0 && connection.credits == 0) {
-    return fmt::format("rank {} gets no credits back from rank {} ({} packets in its backlog)",
+    return fmt::format("rank {} gets no credits back from rank {} (packets in its backlog: {})",
                        from, to, connection.backlog_length);
   }
   return {};

@@ -8,7 +8,7 @@ values:
   - assumed: >-
       pauses by the operating system, chosen with pairs-512-vs-4096 in view; they start late so that
       a short benchmark shows its usual figure
-    nodes.noise: {start: 100ms, interval: 100ms, duration: 1.5ms}
+    nodes.noise: {start: 100ms, interval: 100ms, duration: 1.2ms}
 # The rest is from `weft calibrate ddr-voltaire-2007`.
 fitted:
   transport: infiniband
@@ -33,21 +33,32 @@ fitted_to:
   median_error: 3.3%
   measurements:
     - run: osu_latency on 2 x 1
+      nodes: 2
+      per_node: 1
       sizes: 5 from 256 B to 4 KiB
       repeats: 1
       median_error: 3.5%
       digest: 1ec5522a
     - run: osu_bw on 2 x 1
+      nodes: 2
+      per_node: 1
       sizes: 6 from 256 B to 8 KiB
       repeats: 1
       median_error: 2.9%
       digest: 330f21b1
-  thresholds: {mpi.eager_limit: above 8 KiB, mpi.inline_limit: at about 256 B}
+  hardware:
+    nodes.bus: pcie1-x8
+    network.transport: infiniband
+    network.link: ddr-4x
+    network.adapters: 1
+    network.ports: 1
+  thresholds: {mpi.eager_limit: above 8 KiB, mpi.inline_limit: below 256 B}
   not_measured:
     - nodes.bus.reverse_load
     - nodes.memory.cache
     - nodes.memory.uncached_copy_rate
     - nodes.memory.bandwidth
+    - nodes.memory.socket_link
     - nodes.memory.reduce_rate
     - nodes.memory.same_socket.latency
     - nodes.memory.same_socket.rate
@@ -58,6 +69,7 @@ fitted_to:
     - network.adapter.read_time
     - network.adapter.stream_rate
     - network.adapter.inline_rate
+    - mpi.collective_overhead
     - mpi.rendezvous_overhead
     - mpi.shm.eager_limit
     - mpi.shm.send_overhead
@@ -78,10 +90,7 @@ fitted_to:
     mpi.receive_overhead: 0.426
     mpi.channel_overhead: 0.986
   directions:
-    - 0 0 0 0 -0.004 0 0 0.009 0.004 -0.003 0.011
-    - 0 0 0 0 0.067 0 0 -0.14 -0.068 0.053 -0.17
-    - 0 0 0 0 -0.292 0 0 0.611 0.295 -0.231 0.739
-    - 0 0 0 0 -0.012 0 0 0.026 0.013 -0.01 0.031
+    - 0 0 0 0 -0.3 0 0 0.627 0.303 -0.237 0.759
     - 0 0 0 -0.001 0.153 0 -0.163 0.869 -0.433 0.15 -0.438
     - 0 0 0 0 -0.066 0 0.895 -0.008 -0.598 -0.05 0.204
     - 0.001 0.004 -0.001 -0.278 0.148 0.001 0.587 0.23 0.719 0.13 -0.377

@@ -115,7 +115,7 @@ TEST_CASE("trains double on a clear path, up to 256 KiB, and fall back when it i
     }
   }
   CHECK(length.packets({.granularity = Granularity::packet}, 2_KiB) == 1);
-  CHECK(length.packets({.routing = Routing::adaptive}, 2_KiB) == 4);
+  CHECK(length.packets({.routing = Routing::adaptive}, 2_KiB) == 1);
   length.observe(true);
   CHECK(length.packets(fabric, 2_KiB) == 4);
   CHECK(length.packets(fabric, 9000_B) == 1);
