@@ -45,6 +45,7 @@ Json run_json(const Comparison& comparison, const Standing& standing, std::size_
       .add("communication_share", if_ok(outcome.communicating))
       .add("speedup", comparison.speed_up(offer, w))
       .add("bottleneck", if_ok(outcome.limit))
+      .add("communication_bottleneck", text_or_null(outcome.network_limit))
       .add("degraded_link_cost", extra_time_json(offer.slow_cable_cost(w)));
   return with_bill(std::move(row), offer)
       .add("overall_speedup", standing.speed_up)
@@ -89,7 +90,8 @@ Json break_even_json(const BreakEven& pair) {
   for (const Contest& contest : pair.contests()) {
     contests.push(Json::object({{"dearer", offer_json(*contest.dearer)},
                                 {"cheaper", offer_json(*contest.cheaper)},
-                                {"speed_ratio", contest.advantage()}}));
+                                {"speed_ratio", contest.advantage()},
+                                {"too_close", contest.close}}));
   }
   return Json::object({{"dearer", pair.dearer().name},
                        {"cheaper", pair.cheaper().name},

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 #include <set>
 
 #include "analysis/report/page.hpp"
@@ -113,6 +114,18 @@ void add_prices(const Comparison& comparison, Page& page) {
   if (study.budget) chart.marks.push_back({*study.budget, "budget"});
   page.section("Price");
   page.chart(chart);
+  if (std::ranges::none_of(comparison.standings,
+                           [](const Standing& one) { return one.work_per_money.has_value(); }))
+    return;
+  page.chart(chart_by_size(comparison,
+                           {.title = "Work for the money",
+                            .caption = "Speed over price. Higher is better.",
+                            .y = {.title = "relative work per unit of money"}},
+                           [](const Standing& standing) -> std::optional<ChartPoint> {
+                             if (!standing.work_per_money) return std::nullopt;
+                             return point_with_bar(standing.offer->nodes, *standing.work_per_money,
+                                                   standing.uncertainty);
+                           }));
 }
 
 void add_headline(const Comparison& comparison, Page& page) {

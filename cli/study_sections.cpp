@@ -103,20 +103,20 @@ StudySection budget_section(const Comparison& comparison) {
 StudySection break_even_section(const Comparison& comparison) {
   if (comparison.break_evens.empty()) return {};
   StudySection section{.title = "A dearer network, or more nodes?"};
-  Table table({"dearer", "nodes", "price", "cheaper", "nodes", "price", "dearer's speed"});
+  Table table({"dearer", "nodes", "price", "cheaper", "nodes", "price", "dearer's speed", ""});
   for (const BreakEven& pair : comparison.break_evens) {
     section.points.push_back(break_even_text(pair));
     for (const Contest& contest : pair.contests()) {
       table.add({pair.dearer().name, contest.dearer->nodes, price_cell(*contest.dearer),
                  pair.cheaper().name, contest.cheaper->nodes, price_cell(*contest.cheaper),
-                 factor_cell(contest.advantage())});
+                 factor_cell(contest.advantage()), contest.close ? "too close to call" : ""});
     }
   }
   section.table = std::move(table);
   section.note =
       "The cheaper network has as many nodes as the same money buys, or fewer if that is faster. "
       "The "
-      "last column is the dearer cluster's speed over the cheaper one's.";
+      "dearer cluster's speed is over the cheaper one's.";
   return section;
 }
 
@@ -133,13 +133,13 @@ StudySection runs_section(const Comparison& comparison) {
       rows.push_back({comparison.study->workloads[w].name, offer.design.name(), offer.nodes,
                       ok ? Cell(run.outcome.time) : Cell("hangs"), share_cell(run.uncertainty()),
                       ok ? share_cell(run.outcome.communicating) : Cell(),
-                      ok ? run.outcome.limit : "",
+                      run.outcome.network_limit,
                       slow ? share_cell(slow->extra_time, "+") : Cell()});
     }
   }
-  section.table = without_blank_columns(
-      {"workload", "candidate", "nodes", "time", "+/-", "communicating", "limit", "one slow cable"},
-      std::move(rows));
+  section.table = without_blank_columns({"workload", "candidate", "nodes", "time", "+/-",
+                                         "communicating", "limited by", "one slow cable"},
+                                        std::move(rows));
   return section;
 }
 

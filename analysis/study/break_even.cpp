@@ -10,22 +10,23 @@ double Contest::advantage() const {
   return std::exp(dearer->log_speed() - cheaper->log_speed());
 }
 
-BreakEven::BreakEven(const Study& study, const Candidate& dearer, const Candidate& cheaper,
-                     Offers& offers)
-    : dearer_(&dearer), cheaper_(&cheaper), max_nodes_(study.max_nodes) {
-  for (const int nodes : dearer.sizes) enter(offers, nodes);
+BreakEven::BreakEven(const Offer& dearer, const Offer& cheaper, Offers& offers)
+    : dearer_(&dearer), cheaper_(&cheaper) {
+  for (const int nodes : dearer.design.candidate->sizes) enter(offers, nodes);
 }
 
 void BreakEven::enter(Offers& offers, int nodes) {
+  const Study& study = *dearer_->study;
   Entry& entry = entries_[nodes];
-  entry.dearer = offers.timed({dearer_}, nodes);
+  entry.dearer = offers.timed(dearer_->design, nodes);
   if (entry.dearer == nullptr) return;
-  const Design rival{cheaper_};
-  const auto most = rival.nodes_for(entry.dearer->price.value_or(0), max_nodes_);
+  const auto most = cheaper_->design.nodes_for(entry.dearer->price.value_or(0), study.max_nodes);
   if (!most) return;
   // The buyer of the cheaper network need not take an awkward number of nodes, or any more at all.
-  for (const int count : std::set{*most, round_node_count(*most), std::min(nodes, *most)}) {
-    if (const Offer* offer = offers.timed(rival, count)) entry.rivals.push_back(offer);
+  std::set counts{study.size_to_try(*most), round_node_count(*most)};
+  if (nodes <= *most) counts.insert(nodes);
+  for (const int count : counts) {
+    if (const Offer* offer = offers.timed(cheaper_->design, count)) entry.rivals.push_back(offer);
   }
 }
 
@@ -44,7 +45,9 @@ std::vector<Contest> BreakEven::contests() const {
   std::vector<Contest> contests;
   for (const auto& [nodes, entry] : entries_) {
     const Offer* rival = fastest_of(entry.rivals);
-    if (rival != nullptr && entry.dearer->finishes()) contests.push_back({entry.dearer, rival});
+    if (rival == nullptr || !entry.dearer->finishes()) continue;
+    const double lead = entry.dearer->log_speed() - rival->log_speed();
+    contests.push_back({entry.dearer, rival, is_within_noise(lead, *dearer_, *cheaper_)});
   }
   return contests;
 }
@@ -66,18 +69,20 @@ std::optional<int> BreakEven::last_loss() const {
 }
 
 std::vector<BreakEven> start_break_evens(const Study& study, Offers& offers) {
-  std::vector<std::pair<double, const Candidate*>> by_node_price;
+  std::vector<const Offer*> largest;
   for (const Candidate& candidate : study.candidates) {
     if (candidate.sizes.empty() || candidate.prices.node.value_or(0) == 0) continue;
-    const Offer& largest = offers.examined({&candidate}, candidate.sizes.back());
-    by_node_price.emplace_back(largest.price.value_or(0) / largest.nodes, &candidate);
+    largest.push_back(&offers.examined({&candidate}, candidate.sizes.back()));
   }
-  std::ranges::sort(by_node_price);
+  const auto price_of_a_node = [](const Offer* offer) {
+    return offer->price.value_or(0) / offer->nodes;
+  };
+  std::ranges::stable_sort(largest, {}, price_of_a_node);
   std::vector<BreakEven> pairs;
-  for (std::size_t i = 1; i < by_node_price.size(); ++i) {
+  for (std::size_t i = 1; i < largest.size(); ++i) {
     for (const std::size_t j : std::set<std::size_t>{0, i - 1}) {
-      if (by_node_price[j].first == by_node_price[i].first) continue;
-      pairs.emplace_back(study, *by_node_price[i].second, *by_node_price[j].second, offers);
+      if (price_of_a_node(largest[j]) == price_of_a_node(largest[i])) continue;
+      pairs.emplace_back(*largest[i], *largest[j], offers);
     }
   }
   return pairs;

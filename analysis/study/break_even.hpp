@@ -12,6 +12,7 @@ namespace weft {
 struct Contest {
   const Offer* dearer = nullptr;
   const Offer* cheaper = nullptr;
+  bool close = false;  // too close to call
 
   /// The dearer network's speed over the other's.
   [[nodiscard]] double advantage() const;
@@ -21,15 +22,16 @@ struct Contest {
 /// Looks for the size from which a dearer network beats buying more nodes with a cheaper one.
 class BreakEven {
  public:
-  /// Asks for a contest at each of the dearer candidate's sizes.
-  BreakEven(const Study& study, const Candidate& dearer, const Candidate& cheaper, Offers& offers);
+  /// Asks for a contest at each of the dearer candidate's sizes. Takes an examined offer of each
+  /// candidate, whose uncertainty then stands for that of every contest.
+  BreakEven(const Offer& dearer, const Offer& cheaper, Offers& offers);
 
   /// Once those have run, asks for one between the last loss and the first win. False if they are
   /// close enough, or if there is no such change.
   bool refine(Offers& offers);
 
-  [[nodiscard]] const Candidate& dearer() const { return *dearer_; }
-  [[nodiscard]] const Candidate& cheaper() const { return *cheaper_; }
+  [[nodiscard]] const Candidate& dearer() const { return *dearer_->design.candidate; }
+  [[nodiscard]] const Candidate& cheaper() const { return *cheaper_->design.candidate; }
   /// By size; only those in which both sides finish.
   [[nodiscard]] std::vector<Contest> contests() const;
   /// The smallest size from which the dearer network wins every contest.
@@ -45,9 +47,8 @@ class BreakEven {
 
   void enter(Offers& offers, int nodes);
 
-  const Candidate* dearer_;
-  const Candidate* cheaper_;
-  int max_nodes_;
+  const Offer* dearer_;
+  const Offer* cheaper_;
   std::map<int, Entry> entries_;
 };
 

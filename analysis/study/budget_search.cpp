@@ -31,7 +31,8 @@ BudgetSearch::BudgetSearch(const Study& study, const Candidate& candidate, Offer
     const auto most = design.nodes_for(study.budget.value_or(0), study.max_nodes);
     if (!most) continue;
     capped_ = capped_ || *most == study.max_nodes;
-    for (const int nodes : size_ladder(design, *most)) try_size(offers, design, nodes);
+    for (const int nodes : size_ladder(design, *most))
+      try_size(offers, design, study.size_to_try(nodes));
   }
 }
 
@@ -55,7 +56,8 @@ bool BudgetSearch::refine(Offers& offers) {
   const auto try_between = [&](int low, int high) {
     const int middle = (low + high) / 2;
     const int round = round_node_count(middle);
-    return try_size(offers, leader->design, round > low ? round : middle);
+    return try_size(offers, leader->design,
+                    round > low ? round : std::max(low, leader->study->size_to_try(middle)));
   };
   const auto place = sizes.find(leader->nodes);
   const bool below = place != sizes.begin() && try_between(*std::prev(place), *place);

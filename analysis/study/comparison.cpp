@@ -186,6 +186,11 @@ bool Comparison::any_hang() const {
   return std::ranges::any_of(standings, [](const Standing& one) { return !one.offer->finishes(); });
 }
 
+double Comparison::lead(const Offer& one, const Offer& other) const {
+  return goal == Goal::work_per_money ? log_work_per_money(one) - log_work_per_money(other)
+                                      : one.log_speed() - other.log_speed();
+}
+
 std::optional<double> Comparison::speed_up(const Offer& offer,
                                            std::optional<std::size_t> workload) const {
   if (baseline == nullptr || !(workload ? offer.runs[*workload].outcome.ok() : offer.finishes())) {
@@ -193,13 +198,6 @@ std::optional<double> Comparison::speed_up(const Offer& offer,
   }
   return std::exp(workload ? offer.log_speed(*workload) - baseline->log_speed(*workload)
                            : offer.log_speed() - baseline->log_speed());
-}
-
-bool is_within_noise(double difference, const Offer& one, const Offer& other) {
-  // Repeated runs on a real machine differ by about as much.
-  constexpr double least_difference = 0.01;
-  return std::abs(difference) <=
-         std::max(least_difference, 2 * speed_uncertainty(one, &other).value_or(0));
 }
 
 Comparison begin_comparison(const Study& study, Offers& offers) {

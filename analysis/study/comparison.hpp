@@ -55,14 +55,12 @@ struct Comparison {
 
   [[nodiscard]] const Standing& standing_of(const Offer& offer) const;
   [[nodiscard]] bool any_hang() const;
+  /// How much better `one` meets the goal, as the logarithm of a ratio.
+  [[nodiscard]] double lead(const Offer& one, const Offer& other) const;
   /// Over the baseline's, for all workloads by their weights or for one.
   [[nodiscard]] std::optional<double> speed_up(
       const Offer& offer, std::optional<std::size_t> workload = std::nullopt) const;
 };
-
-/// Whether a difference between the logarithms of two clusters' speeds, or of their speeds over
-/// their prices, is within twice its standard deviation or under 1%.
-bool is_within_noise(double difference, const Offer& one, const Offer& other);
 
 /// Queues all of a study that does not depend on a result, which is what shards can share.
 Comparison begin_comparison(const Study& study, Offers& offers);

@@ -161,16 +161,6 @@ std::optional<double> oversubscription_of(const Platform& platform) {
   return static_cast<double>(links.down) / links.up;
 }
 
-int round_node_count(int nodes) {
-  for (;; --nodes) {
-    int rest = nodes;
-    for (const int prime : {2, 3, 5, 7}) {
-      while (rest > 1 && rest % prime == 0) rest /= prime;
-    }
-    if (rest <= 1) return nodes;
-  }
-}
-
 std::vector<SlowCable> slow_cables(const Platform& platform) {
   const Wiring& wiring = wiring_of(platform);
   const Yaml already = value_in(platform, "network.degraded");

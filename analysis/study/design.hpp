@@ -30,10 +30,6 @@ std::optional<int> nodes_per_leaf(const Platform& platform);
 /// Of a fat tree's first leaf: its links down for each one up. Nothing if it has none up.
 std::optional<double> oversubscription_of(const Platform& platform);
 
-/// The largest count up to `nodes` with no prime factor above 7. Such a job makes a fair grid,
-/// where one of 71 nodes makes a line.
-int round_node_count(int nodes);
-
 /// A platform with one cable at a quarter of its rate, as when a link of four lanes comes up on
 /// one.
 struct SlowCable {

@@ -106,6 +106,13 @@ std::optional<double> speed_uncertainty(const Offer& offer, const Offer* other) 
   return root_mean_square(std::move(changes));
 }
 
+bool is_within_noise(double difference, const Offer& one, const Offer& other) {
+  // Repeated runs on a real machine differ by about as much.
+  constexpr double least_difference = 0.01;
+  return std::abs(difference) <=
+         std::max(least_difference, 2 * speed_uncertainty(one, &other).value_or(0));
+}
+
 Offer& Offers::made(const Design& design, int nodes) {
   const std::tuple key(design.candidate, design.oversubscription, nodes);
   if (const auto found = offers_.find(key); found != offers_.end()) return found->second;

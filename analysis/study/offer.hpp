@@ -61,6 +61,10 @@ struct Offer {
 /// One standard deviation of the logarithm of `offer`'s speed, or of its speed over `other`'s.
 std::optional<double> speed_uncertainty(const Offer& offer, const Offer* other = nullptr);
 
+/// Whether a difference between the logarithms of two clusters' speeds, or of their speeds over
+/// their prices, is within twice its standard deviation or under 1%.
+bool is_within_noise(double difference, const Offer& one, const Offer& other);
+
 /// Makes offers, each once, and queues the trials that fill them in.
 class Offers {
  public:

@@ -203,7 +203,8 @@ class StudyReader {
         .name = optional_text(entry.find("name") ? entry.find("name") : reference),
         .scenario = Scenario::load(reference.text(), reference.where()),
         .strong = read_strong(chosen("scaling", entry)),
-        .settings = read_set(entry)};
+        .settings = read_set(entry),
+        .where = reference.where()};
     if (const Yaml weight = entry.find("weight")) {
       workload.weight = read_amount(weight, weight.text());
       if (workload.weight == 0) weight.refuse("a weight must be above 0; or remove the workload");
@@ -234,7 +235,11 @@ class StudyReader {
     for (const Yaml& item : one_or_more(document_.require("workloads"), "workload")) {
       total += study_.workloads.emplace_back(read_workload(item)).weight;
     }
-    for (StudyWorkload& workload : study_.workloads) workload.weight /= total;
+    for (StudyWorkload& workload : study_.workloads) {
+      workload.weight /= total;
+      const std::string text = workload.scenario.definition().document.dump();
+      study_.has_grid = study_.has_grid || text.find("dims(") != std::string::npos;
+    }
   }
 
   /// Gives platform keys to the platform, and the rest to each workload that takes them.
@@ -349,6 +354,20 @@ Study Study::load(const std::string& name_or_path, const StudyOverrides& overrid
   return StudyReader(load_document(name_or_path, {"study"}, {}), overrides).read();
 }
 
+int Study::size_to_try(int nodes) const {
+  return has_grid ? round_node_count(nodes) : nodes;
+}
+
+int round_node_count(int nodes) {
+  for (;; --nodes) {
+    int rest = nodes;
+    for (const int prime : {2, 3, 5, 7}) {
+      while (rest > 1 && rest % prime == 0) rest /= prime;
+    }
+    if (rest <= 1) return nodes;
+  }
+}
+
 Point point_of(const Study& study, const Candidate& candidate, std::size_t workload, int nodes) {
   std::vector<Setting> overrides = candidate.overrides[workload];
   overrides.push_back({"nodes", Yaml::scalar(std::to_string(nodes), candidate.where)});
@@ -357,13 +376,14 @@ Point point_of(const Study& study, const Candidate& candidate, std::size_t workl
   for (std::size_t axis = 0; axis < points.front().swept.size(); ++axis) {
     const Setting& first = points.front().swept[axis];
     if (first.value.dump_line() == points.back().swept[axis].value.dump_line()) continue;
-    first.value.refuse(
+    throw InputError(
+        study.workloads[workload].where,
         fmt::format("a study's workload is one run, but {} sweeps '{}'; fix it in the study, as in "
                     "{{scenario: {}, set: {{{}: {}}}}}",
                     in_quotes(study.workloads[workload].name), first.key,
                     study.workloads[workload].scenario.name(), first.key, first.value.dump_line()));
   }
-  throw InputError(candidate.where,
+  throw InputError(study.workloads[workload].where,
                    fmt::format("the workload {} leaves a sweep open; fix it with 'set'",
                                in_quotes(study.workloads[workload].name)));
 }

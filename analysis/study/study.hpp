@@ -17,6 +17,7 @@ struct StudyWorkload {
   /// `scaling` parameter has the last word.
   std::optional<bool> strong;
   std::vector<Setting> settings;
+  Location where;
 };
 
 /// A network that could be bought, in any size.
@@ -57,6 +58,8 @@ struct Study {
   /// Of the fat trees that a budget search tries: a leaf's links down for each one up.
   std::vector<int> oversubscriptions{1, 2, 4};
   int max_nodes = 0;  // in any search
+  /// Whether a workload lays its ranks out with `dims`.
+  bool has_grid = false;
 
   /// How many times each run is repeated with uncertain values moved.
   int samples = 12;
@@ -64,7 +67,14 @@ struct Study {
   double catalogue_uncertainty = 0.25;
 
   static Study load(const std::string& name_or_path, const StudyOverrides& overrides = {});
+
+  /// What a search may try in place of `nodes`. A grid of 71 is a line, whose ranks have fewer
+  /// neighbours: that is another problem, and not the same one on more nodes.
+  [[nodiscard]] int size_to_try(int nodes) const;
 };
+
+/// The largest count up to `nodes` with no prime factor above 7.
+int round_node_count(int nodes);
 
 /// `workload` as `candidate` runs it on so many nodes.
 Point point_of(const Study& study, const Candidate& candidate, std::size_t workload, int nodes);

@@ -11,7 +11,7 @@
 namespace weft {
 
 WEFT_LIST_FIELDS(TrialOutcome, status, time, ranks, per_node, scaling, figure, messages,
-                 communicating, limit, limit_detail)
+                 communicating, limit, network_limit, network_limit_detail)
 
 namespace {
 
@@ -38,7 +38,13 @@ TrialOutcome run_trial(const Trial& trial, std::uint64_t seed, const ProgressRep
   TrialOutcome outcome = outcome_of(breakdown.result);
   outcome.communicating = breakdown.whole.communication_share();
   outcome.limit = name_of(breakdown.bottleneck.kind);
-  outcome.limit_detail = breakdown.bottleneck.detail;
+  CriticalPath communication = breakdown.whole;
+  communication[PathPart::compute] = Time();
+  if (communication.total() == Time()) return outcome;
+  const Bottleneck bottleneck = bottleneck_of(
+      communication, trial.platform.with(trial.scenario.platform_settings(trial.point)));
+  outcome.network_limit = name_of(bottleneck.kind);
+  outcome.network_limit_detail = bottleneck.detail;
   return outcome;
 }
 

@@ -25,7 +25,9 @@ struct TrialOutcome {
   // Of an explained trial.
   double communicating = 0;  // the share of the critical path
   std::string limit;         // "link", "cpu" and so on
-  std::string limit_detail;
+  /// The same for its communication alone, in a word and in a phrase; "" if it has none.
+  std::string network_limit;
+  std::string network_limit_detail;
 
   [[nodiscard]] bool ok() const { return status == Status::ok; }
 };

@@ -17,13 +17,11 @@ std::string in_a_row(std::vector<std::string> items) {
   return join(views_of(items), ", ") + " and " + last;
 }
 
-/// "12% faster", "3.10 times as fast" and so on, to be followed by the other's name.
-std::string speed_against(const Offer& one, const Offer& other) {
+/// "12% faster" or "3.10 times as fast", of the faster of two.
+std::string how_much_faster(const Offer& one, const Offer& other) {
   const double factor = std::exp(one.log_speed() - other.log_speed());
-  if (std::abs(factor - 1) < 0.005) return "as fast as";
-  if (factor >= 2 || factor <= 0.5) return factor_text(factor) + " times as fast as";
-  return fmt::format("{:.0f}% {} than", 100 * std::abs(factor - 1),
-                     factor > 1 ? "faster" : "slower");
+  if (factor >= 2) return factor_text(factor) + " times as fast";
+  return fmt::format("{:.{}f}% faster", 100 * (factor - 1), factor < 1.1 ? 1 : 0);
 }
 
 std::string price_against(const Offer& one, const Offer& other) {
@@ -121,7 +119,15 @@ std::string recommendation(const Comparison& comparison) {
   std::string text = fmt::format("Choose {}{}: it {}", best.name(), price, merit);
   if (comparison.finalists.size() == 1) return text + ".";
   const Offer& second = *comparison.finalists[1];
-  text += fmt::format(", {} {}", speed_against(best, second), name_beside(second, best));
+  const std::string rival = name_beside(second, best);
+  const double lead = std::exp(comparison.lead(best, second));
+  if (lead < 1.0005) return text + fmt::format(", level with {}.", rival);
+  if (comparison.goal == work_per_money) {
+    return text +
+           fmt::format(", {:.{}f}% more than {}.", 100 * (lead - 1), lead < 1.1 ? 1 : 0, rival);
+  }
+  text +=
+      fmt::format(", {} {} {}", how_much_faster(best, second), lead >= 2 ? "as" : "than", rival);
   return text + (best.price && second.price ? " " + price_against(best, second) + "." : ".");
 }
 
@@ -138,8 +144,7 @@ std::vector<std::string> reservations(const Comparison& comparison) {
     if (basis.kind != Basis::Kind::calibrated)
       uncalibrated.push_back(offer->design.candidate->name);
     extrapolated = extrapolated || !basis.extrapolations.empty();
-    double lead = best.log_speed() - offer->log_speed();
-    if (by_price) lead -= std::log(best.price.value_or(0) / offer->price.value_or(0));
+    const double lead = comparison.lead(best, *offer);
     if (offer != &best && is_within_noise(lead, best, *offer))
       close.push_back(name_beside(*offer, best));
   }
@@ -150,8 +155,8 @@ std::vector<std::string> reservations(const Comparison& comparison) {
                     in_a_row(close), by_price || !best.price ? "" : "price or "));
   }
   if (const Offer& fastest = *fastest_of(comparison.finalists); &fastest != &best && by_price) {
-    texts.push_back(fmt::format("The fastest is {}, which is {} it {}.", name_beside(fastest, best),
-                                speed_against(fastest, best), price_against(fastest, best)));
+    texts.push_back(fmt::format("The fastest is {}: {}, {}.", name_beside(fastest, best),
+                                how_much_faster(fastest, best), price_against(fastest, best)));
   }
   if (uncalibrated.size() == comparison.finalists.size()) {
     texts.emplace_back(
@@ -186,6 +191,9 @@ std::string break_even_text(const BreakEven& pair) {
       smallest == largest
           ? fmt::format("at {} nodes", largest)
           : fmt::format("at the sizes tried, from {} to {} nodes", smallest, largest);
+  if (std::ranges::all_of(contests, &Contest::close)) {
+    return fmt::format("{} cannot be told from {} {}.", dearer, rival, everywhere);
+  }
   const auto from = pair.wins_from();
   const auto loss = pair.last_loss();
   if (!loss) return fmt::format("{} beats {} {}.", dearer, rival, everywhere);
@@ -205,21 +213,24 @@ std::string break_even_text(const BreakEven& pair) {
 std::string limits_text(const Offer& offer) {
   std::vector<std::pair<std::string, std::vector<std::string>>> workloads_by_limit;
   for (std::size_t w = 0; w < offer.runs.size(); ++w) {
-    const std::string& limit = offer.runs[w].outcome.limit_detail;
+    const std::string& limit = offer.runs[w].outcome.network_limit_detail;
+    if (limit.empty()) continue;
     auto group = std::ranges::find_if(workloads_by_limit,
                                       [&](const auto& one) { return one.first == limit; });
     if (group == workloads_by_limit.end()) group = workloads_by_limit.insert(group, {limit, {}});
     group->second.push_back(offer.study->workloads[w].name);
   }
+  if (workloads_by_limit.empty()) return offer.name() + " only computes.";
   std::vector<std::string> limits;
   limits.reserve(workloads_by_limit.size());
   for (const auto& [limit, workloads] : workloads_by_limit) {
     limits.push_back(workloads_by_limit.size() == 1
-                         ? "by " + limit
-                         : fmt::format("in {} by {}", in_a_row(workloads), limit));
+                         ? limit
+                         : fmt::format("{} in {}", limit, in_a_row(workloads)));
   }
   const std::string text =
-      fmt::format("{} is limited {}.", offer.name(), join(views_of(limits), "; "));
+      fmt::format("{} spends {:.0f}% of its time communicating, limited by {}.", offer.name(),
+                  100 * offer.communicating(), join(views_of(limits), ", and by "));
   const auto cost = offer.slow_cable_cost();
   if (!cost) return text;
   if (cost->extra_time < 0.005)

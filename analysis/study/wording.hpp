@@ -19,7 +19,7 @@ std::vector<std::string> reservations(const Comparison& comparison);
 
 std::string tie_text(const Tie& tie);
 std::string break_even_text(const BreakEven& pair);
-/// What limits each workload on it, and what one slow cable would cost.
+/// What limits its communication in each workload, and what one slow cable would cost.
 std::string limits_text(const Offer& offer);
 
 std::vector<std::string> assumptions(const Comparison& comparison);

@@ -7,9 +7,9 @@ platform: hdr-fat-tree
 nodes: [512]
 per_node: 1
 workloads:
-  - {scenario: halo-3d, weight: 2, set: {size: 256KiB, work: 500us, steps: 2}}
-  - {scenario: fft-transpose, set: {size: 1MiB, work: 500us, steps: 1}}
-  - {scenario: random-permutation, set: {size: 512KiB, work: 200us, steps: 3}}
+  - {scenario: halo-3d, weight: 2, set: {size: 64KiB, work: 50us, steps: 3}}
+  - {scenario: fft-transpose, set: {size: 256KiB, work: 50us, steps: 1}}
+  - {scenario: random-permutation, set: {size: 128KiB, work: 20us, steps: 6}}
 samples: 6
 currency: EUR
 prices_from: made up, as an example

@@ -6,9 +6,9 @@ set: {nodes.bus: pcie4-x16}
 nodes: [16, 64]
 per_node: 2
 workloads:
-  - {scenario: halo-3d, weight: 2, set: {size: 256KiB, work: 1ms, steps: 2}}
+  - {scenario: halo-3d, weight: 2, set: {size: 128KiB, work: 500us, steps: 3}}
   - {scenario: conjugate-gradient, scaling: strong, set: {size: 64KiB, work: 2ms, steps: 3}}
-  - {scenario: fft-transpose, set: {size: 2MiB, work: 1ms, steps: 2}}
+  - {scenario: fft-transpose, set: {size: 512KiB, work: 500us, steps: 2}}
 samples: 8
 currency: EUR
 prices_from: made up, as an example; so are the figures for power
