@@ -43,6 +43,7 @@ if(WEFT_RECORDERS)
   target_compile_definitions(test_cli_record PRIVATE
     WEFT_RECORDERS="${recorders}" WEFT_TEST_SOURCES="${CMAKE_CURRENT_SOURCE_DIR}/cli/record")
 endif()
+add_dependencies(test_cli_study weft)
 
 # scripts/fuzz builds the first of these; both are named here so that scripts/lint reads them.
 add_executable(fuzz EXCLUDE_FROM_ALL validation/fuzz/fuzzer.cpp)

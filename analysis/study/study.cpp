@@ -205,6 +205,7 @@ class StudyReader {
         .strong = read_strong(chosen("scaling", entry)),
         .settings = read_set(entry),
         .where = reference.where()};
+    if (workload.scenario.definition().trace) workload.strong = true;
     if (const Yaml weight = entry.find("weight")) {
       workload.weight = read_amount(weight, weight.text());
       if (workload.weight == 0) weight.refuse("a weight must be above 0; or remove the workload");

@@ -116,7 +116,9 @@ std::string recommendation(const Comparison& comparison) {
   const std::string merit = comparison.goal == speed            ? "is the fastest"
                             : comparison.goal == work_per_money ? "does the most work for the money"
                                                                 : "is the fastest within " + budget;
-  std::string text = fmt::format("Choose {}{}: it {}", best.name(), price, merit);
+  const bool has_smaller = !study.budget && comparison.standings.size() > study.candidates.size();
+  std::string text = fmt::format("Choose {}{}: {}it {}", best.name(), price,
+                                 has_smaller ? "of the largest clusters, " : "", merit);
   if (comparison.finalists.size() == 1) return text + ".";
   const Offer& second = *comparison.finalists[1];
   const std::string rival = name_beside(second, best);

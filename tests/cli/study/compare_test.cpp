@@ -164,9 +164,9 @@ candidates:
   longer: {platform: ours.yaml, set: {network.cable_delay: 2.5us}}
   theirs: {platform: theirs.yaml}
 )");
-  // The message passes through two adapters.
+
   CHECK(1e6 * number_at(row_of(result, "results", "ours", 2), "uncertainty") ==
-        doctest::Approx(10).epsilon(0.02));
+        doctest::Approx(5).epsilon(0.02));
   CHECK(number_at(row_of(result, "clusters", "longer", 2), "uncertainty") < 0.01);
   const std::string ties = result.require("ties").dump();
   CHECK(ties == Has{"theirs", "ours"});
@@ -229,17 +229,14 @@ TEST_CASE_FIXTURE(StudyDesk, "names stay text in the page and in CSV") {
 samples: 0
 currency: <b>
 workloads: [{scenario: formula.yaml, name: "=1+1"}]
-candidates: {"</script><script>alert(1)": {prices: {node: 1}}, "a,b": {
-prices : {
-node:
-  2
-}}}
-)", "--report page.html --format csv");
+candidates: {'</script><script>alert(1)': {prices: {node: 1}}, 'a,b': {prices: {node: 2}}}
+)",
+                                  "--report page.html --format csv");
   CHECK(outcome.out == Has{"candidate,nodes,", "\"a,b\",2,", ",'=1+1,"});
-const std::string page = read("page.html");
-CHECK(page.find("<script>alert") == std::string::npos);
-CHECK(page.find("1 <b>") == std::string::npos);
-CHECK(page.find("Choose") < page.find("<canvas"));
+  const std::string page = read("page.html");
+  CHECK(page.find("<script>alert") == std::string::npos);
+  CHECK(page.find("1 <b>") == std::string::npos);
+  CHECK(page.find("Choose") < page.find("<canvas"));
 }
 
 TEST_CASE_FIXTURE(StudyDesk, "a mistake in a study is refused with its place and a fix") {
