@@ -5,17 +5,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/explain/wording.hpp"
 #include "input/text.hpp"
 
 namespace weft {
 namespace {
-
-std::string in_a_row(std::vector<std::string> items) {
-  if (items.size() < 2) return items.empty() ? "" : items.front();
-  const std::string last = std::move(items.back());
-  items.pop_back();
-  return join(views_of(items), ", ") + " and " + last;
-}
 
 /// "12% faster" or "3.10 times as fast", of the faster of two.
 std::string how_much_faster(const Offer& one, const Offer& other) {
@@ -56,7 +50,7 @@ std::string basis_text(const Candidate& candidate, const Basis& basis) {
   std::vector<std::string> parts = basis.assumed_parts;
   for (std::string& part : parts) part = part == "default" ? "the defaults" : "the " + part;
   return text +
-         fmt::format(" Assumed values: {}, from {}.", basis.assumed_keys.size(), in_a_row(parts));
+         fmt::format(" Assumed values: {}, from {}.", basis.assumed_keys.size(), list_text(parts));
 }
 
 std::string workloads_text(const Offer& offer) {
@@ -71,7 +65,7 @@ std::string workloads_text(const Offer& offer) {
       "Speed is work done in a second, as a weighted geometric mean over {}. Under weak scaling "
       "the "
       "work grows with the ranks; under strong it is fixed. Each job has the cluster to itself.",
-      in_a_row(workloads));
+      list_text(workloads));
 }
 
 std::string sampling_text(const Study& study) {
@@ -154,7 +148,7 @@ std::vector<std::string> reservations(const Comparison& comparison) {
     texts.push_back(
         fmt::format("Its lead over {} is too small to be sure of, so decide between them "
                     "on {}other grounds.",
-                    in_a_row(close), by_price || !best.price ? "" : "price or "));
+                    list_text(close), by_price || !best.price ? "" : "price or "));
   }
   if (const Offer& fastest = *fastest_of(comparison.finalists); &fastest != &best && by_price) {
     texts.push_back(fmt::format("The fastest is {}: {}, {}.", name_beside(fastest, best),
@@ -165,7 +159,7 @@ std::vector<std::string> reservations(const Comparison& comparison) {
         "The figures rest on the catalogue's assumed values, not on measurements alone.");
   } else if (!uncalibrated.empty()) {
     texts.push_back(fmt::format("The figures for {} rest on the catalogue's assumed values.",
-                                in_a_row(uncalibrated)));
+                                list_text(uncalibrated)));
   }
   if (extrapolated)
     texts.emplace_back("The study goes beyond what was measured; the assumptions say how.");
@@ -208,7 +202,7 @@ std::string break_even_text(const BreakEven& pair) {
     if (contest.dearer_wins()) wins.push_back(std::to_string(contest.dearer->nodes));
   }
   if (wins.empty()) return fmt::format("{} does not beat {} {}.", dearer, rival, everywhere);
-  return fmt::format("{} beats {} at {} nodes, but not at {}.", dearer, rival, in_a_row(wins),
+  return fmt::format("{} beats {} at {} nodes, but not at {}.", dearer, rival, list_text(wins),
                      largest);
 }
 
@@ -228,7 +222,7 @@ std::string limits_text(const Offer& offer) {
   for (const auto& [limit, workloads] : workloads_by_limit) {
     limits.push_back(workloads_by_limit.size() == 1
                          ? limit
-                         : fmt::format("{} in {}", limit, in_a_row(workloads)));
+                         : fmt::format("{} in {}", limit, list_text(workloads)));
   }
   const std::string text =
       fmt::format("{} spends {:.0f}% of its time communicating, limited by {}.", offer.name(),
@@ -256,7 +250,7 @@ std::vector<std::string> assumptions(const Comparison& comparison) {
     for (const auto& [figures, what] :
          {std::pair{&candidate.prices, "price"}, {&candidate.power, "power"}}) {
       const std::vector<std::string> missing = largest->offer->bill.left_out(*figures);
-      if (!missing.empty()) text += fmt::format(" Its {} leaves out {}.", what, in_a_row(missing));
+      if (!missing.empty()) text += fmt::format(" Its {} leaves out {}.", what, list_text(missing));
     }
     texts.push_back(std::move(text));
   }
