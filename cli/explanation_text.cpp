@@ -7,6 +7,7 @@
 
 #include "analysis/explain/wording.hpp"
 #include "analysis/hang_report.hpp"
+#include "cli/explanation_tables.hpp"
 #include "cli/result_text.hpp"
 #include "input/text.hpp"
 
@@ -37,18 +38,15 @@ std::string section(const std::string& title, const std::string& body) {
                       : fmt::format("\n{}\n{}\n{}", title, std::string(title.size(), '-'), body);
 }
 
-std::string spaced(std::string_view name) {
-  std::string text(name);
-  std::ranges::replace(text, '_', ' ');
+std::string section(const std::string& title, const std::optional<Table>& table) {
+  return table ? section(title, table->aligned()) : "";
+}
+
+std::string runs_text(const Explanation& explanation) {
+  std::string text;
+  for (const auto& [title, table] : runs_tables(explanation))
+    text += (text.empty() ? "" : "\n") + (title.empty() ? "" : title + "\n") + table.aligned();
   return text;
-}
-
-Cell share_cell(double share) {
-  return {share, percent_text(share)};
-}
-
-Cell shown_figure(const Figure& figure) {
-  return {figure.value, figure.text()};
 }
 
 std::string parts_table(const ExplainedRun& run) {
@@ -65,29 +63,6 @@ std::string parts_table(const ExplainedRun& run) {
   if (!run.breakdown.timed) return table.aligned();
   return table.aligned() + fmt::format("This is the timed part, which is {} of a run of {}.\n",
                                        to_text(path.total()), to_text(run.breakdown.whole.total()));
-}
-
-std::string changes_table(const ExplainedRun& first, const ExplainedRun& second) {
-  if (first.figure.hung || second.figure.hung) return "";
-  Table table({"part", first.label, second.label, "change"});
-  const auto add = [&](const std::string& name, Time before, Time after) {
-    const Time change = after - before;
-    const std::string shown =
-        change < Time() ? "-" + to_text(Time() - change) : "+" + to_text(change);
-    table.add({name, before, after, Cell(change.in_seconds(), change == Time() ? "" : shown)});
-  };
-  std::vector<PathPart> parts;
-  for (std::size_t i = 0; i < path_part_count; ++i) {
-    const auto part = static_cast<PathPart>(i);
-    if (first.time_in(part) + second.time_in(part) > Time()) parts.push_back(part);
-  }
-  std::ranges::stable_sort(parts, std::greater(), [&](PathPart part) {
-    return std::abs((first.time_in(part) - second.time_in(part)).count());
-  });
-  for (const PathPart part : parts)
-    add(spaced(name_of(part)), first.time_in(part), second.time_in(part));
-  add(first.figure.is_rate ? "each message" : spaced(first.figure.name), first.basis, second.basis);
-  return table.aligned();
 }
 
 std::string size_range(Bytes smallest, Bytes largest) {
@@ -107,86 +82,6 @@ std::string protocols_table(const Breakdown& breakdown) {
     text += paragraph(fmt::format("{}{}: {}", use.collective, sizes, use.algorithm));
   }
   return text;
-}
-
-std::string gains_table(const std::vector<ExplainedRun>& runs) {
-  std::vector<std::string> headings{"10% better"};
-  for (const ExplainedRun& run : runs) {
-    if (run.gains.empty() || run.gains.size() != runs.front().gains.size()) return "";
-    headings.push_back(label_of(run, "time saved"));
-  }
-  if (runs.size() == 1) headings.back() = "time saved";
-  Table table(headings);
-  for (std::size_t i = 0; i < runs.front().gains.size(); ++i) {
-    std::vector<Cell> row{spaced(runs.front().gains[i].name)};
-    for (const ExplainedRun& run : runs) row.push_back(share_cell(run.gains[i].saved));
-    table.add(std::move(row));
-  }
-  return table.aligned();
-}
-
-std::string remedies_table(const std::vector<Experiment>& remedies) {
-  if (remedies.empty()) return "";
-  Table table({"change", remedies.front().first.name, "time saved"});
-  for (const Experiment& remedy : remedies)
-    table.add({change_text(remedy), shown_figure(remedy.second), share_cell(remedy.removed)});
-  return table.aligned();
-}
-
-std::string leading_parts(const CriticalPath& path) {
-  std::vector<std::string> items;
-  for (const PathPart part : path.ranked()) {
-    if (items.size() == 2 || (!items.empty() && path.share(part) < 0.1)) break;
-    items.push_back(fmt::format("{} {:.0f}%", spaced(name_of(part)), 100 * path.share(part)));
-  }
-  return join(views_of(items), ", ");
-}
-
-/// Runs of different benchmarks, as measurements have, go in tables of their own.
-std::string runs_tables(const Explanation& explanation) {
-  const std::vector<ExplainedRun>& runs = explanation.runs;
-  const bool measured =
-      std::ranges::any_of(runs, [](const auto& run) { return run.measured.has_value(); });
-  const auto title_of = [&](const ExplainedRun& run) {
-    return explanation.diagnosis ? run.label.substr(0, run.label.rfind(',')) : "";
-  };
-  std::string text;
-  for (auto run = runs.begin(); run != runs.end();) {
-    const std::string title = title_of(*run);
-    std::vector<std::string> headings{"run", spaced(run->figure.name)};
-    if (measured) headings.emplace_back("measured");
-    headings.insert(headings.end(), {"method", "limit", "longest parts"});
-    Table table(headings);
-    for (; run != runs.end() && title_of(*run) == title; ++run) {
-      std::vector<Cell> row{run->label.substr(title.empty() ? 0 : title.size() + 2),
-                            shown_figure(run->figure)};
-      Figure figure = run->figure;
-      figure.value = run->measured.value_or(0);
-      figure.hung = false;
-      if (measured) row.push_back(run->measured ? shown_figure(figure) : Cell());
-      const Breakdown& breakdown = run->breakdown;
-      row.insert(row.end(),
-                 {method_text(breakdown),
-                  run->figure.hung ? "" : std::string(name_of(breakdown.bottleneck.kind)),
-                  leading_parts(breakdown.path())});
-      table.add(std::move(row));
-    }
-    text += (text.empty() ? "" : "\n") + (title.empty() ? "" : title + "\n") + table.aligned();
-  }
-  return text;
-}
-
-std::string shell_word(const std::string& word) {
-  if (word.find_first_of(" []{}'\"$`\\;&|<>()*?#~!") == std::string::npos) return word;
-  std::string quoted = "'";
-  for (const char c : word) quoted += c == '\'' ? "'\\''" : std::string(1, c);
-  return quoted + "'";
-}
-
-std::string repeat_text(const std::vector<std::string>& settings) {
-  std::string text = "To repeat it:";
-  for (const std::string& setting : settings) text += " --set " + shell_word(setting);
-  return text + "\n";
 }
 
 /// The observation of a lone finding has just been given as the answer.
@@ -237,7 +132,7 @@ std::string explanation_text(const Explanation& explanation) {
     text += section("Critical path", parts_table(run));
     text += section("Protocols", protocols_table(run.breakdown));
   } else {
-    text += section("Runs", runs_tables(explanation));
+    text += section("Runs", runs_text(explanation));
     if (runs.size() == 2 && !explanation.diagnosis)
       text += section("Critical path", changes_table(runs[0], runs[1]));
   }
