@@ -78,8 +78,12 @@ std::string transports_text(const std::vector<Transport>& transports) {
 
 std::string condition_of(const Group& group) {
   std::string text = transports_text(group.transports);
-  if (group.from_ranks == 0) return text;
-  return fmt::format("{}{}from {} ranks", text, text.empty() ? "" : "; ", group.from_ranks);
+  const auto add = [&](int least, const char* what) {
+    if (least > 0) text += fmt::format("{}from {} {}", text.empty() ? "" : "; ", least, what);
+  };
+  add(group.from_ranks, "ranks");
+  add(group.from_cores, "cores a socket");
+  return text;
 }
 
 /// The part's groups, less the values that a later one replaces under the same conditions.

@@ -48,8 +48,20 @@ bool flatten_inner(const Yaml::Entry& entry, const std::string& key, int layer,
 
 bool is_condition_or_origin(const std::string& key) {
   return same_word(key, "transports") || same_word(key, "from_ranks") ||
-         std::ranges::any_of(stated_origins,
-                             [&](auto kind) { return same_word(key, name_of(kind)); });
+         same_word(key, "from_cores") || std::ranges::any_of(stated_origins, [&](auto kind) {
+           return same_word(key, name_of(kind));
+         });
+}
+
+/// The count from which a group holds; 0 if it states none.
+int read_least(const Yaml& map, const char* key) {
+  constexpr std::int64_t most = std::int64_t{1} << 30;
+  const Yaml least = map.find(key);
+  if (!least) return 0;
+  const auto count = parse_integer(least.text(), least.where());
+  if (count < 1 || count > most)
+    least.refuse(fmt::format("{} runs from 1 to a limit of {}", key, most));
+  return static_cast<int>(count);
 }
 
 Group read_group(const Yaml& map, const std::string& from) {
@@ -57,14 +69,8 @@ Group read_group(const Yaml& map, const std::string& from) {
   if (group.origin.kind == Origin::Kind::user) {
     map.refuse("say where these values come from, with 'source', 'calibration' or 'assumed'");
   }
-  if (const Yaml ranks = map.find("from_ranks")) {
-    constexpr std::int64_t most = std::int64_t{1} << 30;
-    const auto count = parse_integer(ranks.text(), ranks.where());
-    if (count < 1 || count > most) {
-      ranks.refuse(fmt::format("from_ranks runs from 1 to a limit of {}", most));
-    }
-    group.from_ranks = static_cast<int>(count);
-  }
+  group.from_ranks = read_least(map, "from_ranks");
+  group.from_cores = read_least(map, "from_cores");
   for (const auto& entry : map.entries()) {
     if (!is_condition_or_origin(entry.key)) flatten(entry, 0, group.assignments);
   }
@@ -139,8 +145,8 @@ Yaml merge(const Yaml& under, const Yaml& over) {
   return Yaml::map(std::move(entries), over.where());
 }
 
-bool Group::holds(Transport transport, int ranks) const {
-  return allows(transports, transport) && ranks >= from_ranks;
+bool Group::holds(Transport transport, int ranks, std::int64_t cores) const {
+  return allows(transports, transport) && ranks >= from_ranks && cores >= from_cores;
 }
 
 std::vector<Group> read_groups(const Yaml& values, const std::string& from) {
@@ -158,6 +164,9 @@ Yaml write_group(const Group& group) {
   if (!names.empty()) entries.push_back({"transports", Yaml::list(names)});
   if (group.from_ranks > 0) {
     entries.push_back({"from_ranks", Yaml::scalar(std::to_string(group.from_ranks))});
+  }
+  if (group.from_cores > 0) {
+    entries.push_back({"from_cores", Yaml::scalar(std::to_string(group.from_cores))});
   }
   Yaml map = Yaml::map(std::move(entries));
   for (const auto& one : group.assignments) map = merge(map, Yaml::map({{one.key, one.value}}));

@@ -34,9 +34,10 @@ struct Group {
   Origin origin;
   std::vector<Transport> transports;  // empty: all
   int from_ranks = 0;
+  int from_cores = 0;  // in a socket
   std::vector<Assignment> assignments;
 
-  [[nodiscard]] bool holds(Transport transport, int ranks) const;
+  [[nodiscard]] bool holds(Transport transport, int ranks, std::int64_t cores) const;
 };
 
 /// The `values` of a part or a platform; `values` may be absent.

@@ -31,7 +31,7 @@ Resolution::Resolution(Description description, int ranks)
 
 void Resolution::lay(const Group& group) {
   if (group.from_ranks > 0) job_sizes_.push_back(group.from_ranks);
-  if (!group.holds(selection_.transport, ranks_)) return;
+  if (!group.holds(selection_.transport, ranks_, selection_.cores_per_socket)) return;
   for (const Assignment& one : group.assignments) {
     if (one.key == keys::transport || one.key == keys::link) {
       one.value.refuse(fmt::format("{} belongs among a platform's plain keys", one.key));

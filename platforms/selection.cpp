@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "input/documents.hpp"
+#include "input/quantity.hpp"
 #include "input/suggest.hpp"
 #include "input/text.hpp"
 
@@ -14,12 +15,18 @@ namespace {
 
 using Chosen = Selection::Chosen;
 
+/// A count out of range is refused later, with the other values.
+std::int64_t read_cores(const Yaml& count) {
+  return std::max<std::int64_t>(1, parse_integer(count.text(), count.where()));
+}
+
 class Chooser {
  public:
   Chooser(Description& description, int ranks)
       : description_(description),
         transport_(read_transport(description.value_or_default(keys::transport))),
-        ranks_(ranks) {}
+        ranks_(ranks),
+        cores_(read_cores(description.value_or_default("nodes.cores_per_socket"))) {}
 
   Selection choose() {
     std::vector<Chosen> parts;
@@ -33,7 +40,7 @@ class Chooser {
     for (const Parameter& parameter : Schema::get().parameters()) {
       if (parameter.type == Parameter::Type::part) add_default(parameter);
     }
-    return {transport_, std::move(chosen_)};
+    return {transport_, cores_, std::move(chosen_)};
   }
 
  private:
@@ -102,7 +109,7 @@ class Chooser {
       namer = load(*chosen.parameter, first->value);
     }
     for (auto group = namer->groups.rbegin(); group != namer->groups.rend(); ++group) {
-      if (!group->holds(transport_, ranks_)) continue;
+      if (!group->holds(transport_, ranks_, cores_)) continue;
       for (const auto& one : group->assignments) {
         if (one.parameter->type != Parameter::Type::part || has(*one.parameter)) continue;
         taken_.push_back(one.parameter);
@@ -115,6 +122,7 @@ class Chooser {
   Description& description_;
   Transport transport_;
   int ranks_;
+  std::int64_t cores_;
   std::vector<const Parameter*> taken_;
   std::vector<Chosen> chosen_;
 };

@@ -17,6 +17,7 @@ struct Selection {
   };
 
   Transport transport = Transport::infiniband;
+  std::int64_t cores_per_socket = 0;
   /// In the order that their values are layered: a part comes after those that it names.
   std::vector<Chosen> parts;
 

@@ -232,6 +232,8 @@ void RdmaAdapters::land(QueuePair& pair, WorkRequest& request, Time when) {
     post(client_.responder(request, pair.address.port), request, when + params_.read_time);
     return close(pair);
   }
+  if (request.opcode == Opcode::send && request.size > params_.inline_receive)
+    when += params_.scatter_time;
   pair.last_delivery = std::max(pair.last_delivery, when + buses_.latency());
   note(observer_, request.trail, Delay::bus, pair.last_delivery);
   Delivery& delivery = deliveries_.take();

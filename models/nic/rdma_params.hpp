@@ -12,6 +12,8 @@ struct RdmaParams {
   Time message_gap;
   Time read_time;
   Time fetch_time;
+  Bytes inline_receive;
+  Time scatter_time;
   Rate stream_rate;
   Rate inline_rate;
   Bytes mtu;

@@ -43,6 +43,19 @@ void declare_rdma(Declarations& d, ClusterParams& params) {
                        .max = "100us",
                        .help = "Turning an RDMA read round at the responder.",
                        .spread = 3});
+  add(rdma.inline_receive,
+      {.key = "inline_receive",
+       .fallback = "0",
+       .max = "4KiB",
+       .help = "A send up to this, with its header, arrives inside its completion entry.",
+       .spread = 1.6,
+       .threshold = true});
+  add(rdma.scatter_time,
+      {.key = "scatter_time",
+       .fallback = "0s",
+       .max = "100us",
+       .help = "What a longer one takes more, to be written to its buffer and found there.",
+       .spread = 2});
   add(rdma.stream_rate, {.key = "stream_rate",
                          .fallback = "13GB/s",
                          .min = "10MB/s",

@@ -12,6 +12,8 @@ values:
       message_gap: 5ns
       fetch_time: 150ns
       read_time: 100ns
+      inline_receive: 32
+      scatter_time: 120ns
       stream_rate: 27GB/s
       inline_rate: 6GB/s
       register_call: 12us

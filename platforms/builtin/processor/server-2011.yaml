@@ -10,9 +10,9 @@ values:
       arrival_copy_rate: 6GB/s
       bandwidth: 30GB/s
       socket_link: 12GB/s
-      reduce_rate: 3GB/s
+      reduce_rate: 4GB/s
       same_socket: {latency: 60ns, rate: 8GB/s}
-      cross_socket: {latency: 180ns, rate: 3GB/s}
+      cross_socket: {latency: 300ns, rate: 3GB/s}
     nodes.bus.far_latency: 150ns
     nodes.kernel:
       page_fault: 1.5us

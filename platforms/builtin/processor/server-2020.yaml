@@ -10,9 +10,9 @@ values:
       arrival_copy_rate: 14GB/s
       bandwidth: 140GB/s
       socket_link: 50GB/s
-      reduce_rate: 8GB/s
+      reduce_rate: 10GB/s
       same_socket: {latency: 50ns, rate: 18GB/s}
-      cross_socket: {latency: 180ns, rate: 6GB/s}
+      cross_socket: {latency: 280ns, rate: 6GB/s}
     nodes.bus.far_latency: 120ns
     nodes.kernel:
       page_fault: 0.8us
@@ -22,6 +22,9 @@ values:
       time_slice: 3ms
       context_switch: 1.5us
       wake_up: 3us
+  - assumed: an EPYC with many dies
+    from_cores: 48
+    nodes.memory.cache: 192MiB
   - assumed: the network stack of Linux 5
     network.tcp:
       system_call: 400ns

@@ -8,7 +8,7 @@ params:
   pairs: ranks / 2
   window: 64
   warmup: 2 if size <= 8KiB else 1
-  iterations: 4 if size <= 8KiB else 2
+  iterations: 2 if size > 8KiB else 4 if pairs == 1 else 8
 require:
   - that: ranks >= 2
     message: imb_biband needs at least 2 ranks; raise --nodes or --per-node
@@ -31,7 +31,7 @@ program:
               - recv: {from: peer, tag: 1}
             else:
               - send: {to: peer, size: 1, tag: 1}
-  - barrier   # pairs that share a link end the warm-up far apart
+  - {if: pairs > 1, then: [barrier]}   # pairs that share a link end the warm-up far apart
   - if: rank < 2 * pairs
     then:
       - time: loop

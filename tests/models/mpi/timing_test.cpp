@@ -195,7 +195,62 @@ TEST_CASE("copies slow down once their buffers leave the cache, and then share t
   CHECK(per_message(pairs, 1 << 19, overrides) == Approx((1 << 19) / 8.0).epsilon(0.03));
   CHECK(per_message(pairs, 1 << 21, overrides) == Approx(1 << 21).epsilon(0.01));
   overrides.emplace_back("nodes.memory.bandwidth", "1GB/s");
-  CHECK(per_message(pairs, 1 << 21, overrides) == Approx(2 * 2 * (1 << 21)).epsilon(0.01));
+  // Two pairs each read the source, read the target and write it back.
+  CHECK(per_message(pairs, 1 << 21, overrides) == Approx(2 * 3 * (1 << 21)).epsilon(0.01));
+}
+
+TEST_CASE("a single copy of what was just received runs at the rate between the two cores") {
+  const std::string chain = "[{repeat: count, do: [bcast: {size: size, algorithm: pipeline}]}]";
+  constexpr int size = 1 << 20;
+  const auto with = [&](const char* ranks, const char* rate) {
+    return per_message(chain, size,
+                       {{"nodes", "1"},
+                        {"per_node", ranks},
+                        {"nodes.cores_per_socket", "4"},
+                        {"mpi.shm.rendezvous", "get"},
+                        {"nodes.memory.same_socket.rate", rate}});
+  };
+  // Only the third rank reads what another has written.
+  CHECK(with("2", "2GB/s") == with("2", "4GB/s"));
+  CHECK(with("3", "2GB/s") - with("3", "4GB/s") == Approx(size / 2.0 - size / 4.0));
+}
+
+TEST_CASE("copies from another socket share the link to it") {
+  const std::string pairs = R"([{repeat: count, do: [{if: rank < 2,
+      then: [send: {to: rank + 2, size: size}], else: [recv: {from: rank - 2}]}]}])";
+  const Overrides slow = {
+      {"nodes", "1"}, {"per_node", "4"}, {"nodes.memory.socket_link", "500MB/s"}};
+  CHECK(per_message(pairs, 4000, slow) == Approx(2 * 4000 * 2).epsilon(0.01));
+}
+
+TEST_CASE("a second sender costs a miss on a queue that all share, or else longer polling") {
+  const std::string program = R"([{if: rank == 0, then: [recv: {from: 1}, recv: {from: 2}],
+      else: [compute: rank * 10us, send: {to: 0, size: 0}]}])";
+  const auto with = [&](const char* key, const char* value) {
+    return nanoseconds_of(program, {{"nodes", "1"}, {"per_node", "3"}, {key, value}});
+  };
+  const double plain = 20000 + 10 + 20 + 200 + 40;
+  CHECK(with("mpi.poll_overhead", "7ns") == plain + 7);
+  CHECK(with("mpi.shm.one_queue", "true") == plain + 200);
+}
+
+TEST_CASE("a rank pays a detour unless its socket has a card") {
+  const std::string program = R"([{if: rank == 2, then: [send: {to: 4, size: 0}]},
+      {if: rank == 4, then: [recv: {from: 2}]}])";
+  const auto with = [&](const char* detour, const char* cards) {
+    return nanoseconds_of(
+        program,
+        {{"per_node", "4"}, {"nodes.bus.far_latency", detour}, {"network.adapters", cards}});
+  };
+  CHECK(with("300ns", "1") == with("0s", "1") + 300);
+  CHECK(with("300ns", "2") == with("0s", "2"));
+}
+
+TEST_CASE("a send that fits its completion entry is found sooner") {
+  const Overrides scatters = {{"network.adapter.inline_receive", "40"},
+                              {"network.adapter.scatter_time", "90ns"}};
+  CHECK(one_way(8, scatters) == one_way(8));
+  CHECK(one_way(9, scatters) == one_way(9) + 90);
 }
 
 }  // namespace
