@@ -8,7 +8,7 @@ namespace weft {
 std::vector<Option> with_scenario_flags(std::vector<Option> own) {
   own.insert(own.end(),
              {flags::platform(), flags::nodes(), flags::per_node(), flags::ranks(), flags::map_by(),
-              flags::set(), flags::format(), flags::jobs(), flags::seed()});
+              flags::set(), flags::format(), flags::jobs(), flags::seed(), flags::engine()});
   return own;
 }
 

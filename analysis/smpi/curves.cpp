@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::size_t octaves = 26;  // from 0, 1, 2, 4 ... 16 MiB
 constexpr Bytes largest_streamed = 4_MiB;
-constexpr double largest_step = 1.04;
+constexpr double largest_step = 1.045;
 /// SMPI needs some latency in every message.
 constexpr double largest_stream_share = 0.99;
 
@@ -18,7 +18,8 @@ Bytes start_of(std::size_t octave) {
   return Bytes(std::int64_t{1} << octave) / 2;
 }
 
-bool close(Time a, Time b) {
+template <class Quantity>
+bool close(Quantity a, Quantity b) {
   return ratio(std::max(a, b), std::min(a, b)) <= largest_step;
 }
 
@@ -60,7 +61,9 @@ class Sampler {
   void refine(const CurvePoint& end, std::vector<CurvePoint>& points) const {
     const CurvePoint last = points.back();
     if (end.size - last.size <= 1_B) return;
-    if (close(last.between_nodes, end.between_nodes) && close(last.on_node, end.on_node)) return;
+    if (close(last.size + smpi_envelope, end.size + smpi_envelope) &&
+        close(last.between_nodes, end.between_nodes) && close(last.on_node, end.on_node))
+      return;
     const CurvePoint middle = point((last.size + end.size) / 2);
     refine(middle, points);
     points.push_back(middle);

@@ -94,7 +94,7 @@ std::string factor_table(const SmpiFit& fit, double SmpiFactor::*factor) {
   std::vector<std::string> entries;
   entries.reserve(fit.factors.size());
   for (const SmpiFactor& one : fit.factors) {
-    const Bytes above = one.from + SmpiFactor::envelope - 1_B;
+    const Bytes above = one.from + smpi_envelope - 1_B;
     entries.push_back(fmt::format("{}:{:.5g}", above.count(), one.*factor));
   }
   return join(views_of(entries), ";");
@@ -193,7 +193,8 @@ std::string zone(const Platform& platform, int nodes, const SmpiLinks& links, co
 
 }  // namespace
 
-SmpiExport export_to_smpi(const Platform& platform, int nodes, int per_node, int jobs) {
+SmpiExport export_to_smpi(const Platform& platform, const SmpiOptions& options) {
+  const int nodes = options.nodes;
   const ClusterParams& cluster = platform.params();
   if (nodes > platform.nodes()) {
     throw InputError({"--nodes"}, fmt::format("the platform has only {} nodes", platform.nodes()));
@@ -204,16 +205,16 @@ SmpiExport export_to_smpi(const Platform& platform, int nodes, int per_node, int
         "{1}; export the first of them with --nodes {1}",
         nodes, routed_node_limit));
   }
-  const std::vector<CurvePoint> curves = sample_curves(platform, jobs);
+  const std::vector<CurvePoint> curves = sample_curves(platform, options.jobs);
   const SmpiLinks links(cluster.fabric, curves);
-  SmpiExport result{.fit = fit_factors(curves, links.reference())};
+  SmpiExport result{.fit = fit_factors(curves, links.reference(), options.match)};
   result.platform =
       "<?xml version=\"1.0\"?>\n"
       "<!DOCTYPE platform SYSTEM \"https://simgrid.org/simgrid.dtd\">\n"
       "<platform version=\"4.1\">\n" +
       config(cluster, result.fit) + zone(platform, nodes, links, result.fit) + "</platform>\n";
   for (int node = 0; node < nodes; ++node) {
-    result.hosts += fmt::format("{}:{}\n", host_id(node, nodes), per_node);
+    result.hosts += fmt::format("{}:{}\n", host_id(node, nodes), options.per_node);
   }
   return result;
 }

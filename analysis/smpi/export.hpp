@@ -13,7 +13,13 @@ struct SmpiExport {
   SmpiFit fit;
 };
 
-/// Exports the first `nodes` nodes of `platform`, with `per_node` ranks on each.
-SmpiExport export_to_smpi(const Platform& platform, int nodes, int per_node, int jobs);
+struct SmpiOptions {
+  int nodes = 0;  // the first of the platform's
+  int per_node = 1;
+  SmpiMatch match = SmpiMatch::stream;
+  int jobs = 0;
+};
+
+SmpiExport export_to_smpi(const Platform& platform, const SmpiOptions& options);
 
 }  // namespace weft

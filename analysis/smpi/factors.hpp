@@ -14,29 +14,30 @@ struct SmpiPath {
 
 /// SMPI's multipliers for messages of `from` bytes or more.
 struct SmpiFactor {
-  /// SMPI adds this to every message before it looks up the factors.
-  static constexpr Bytes envelope = 16_B;
-
   Bytes from;
   double latency = 1;
   double bandwidth = 1;
 
   /// What SMPI then gives a lone message.
   [[nodiscard]] Time time(const SmpiPath& path, Bytes size) const {
-    return path.latency.scaled(latency) + (size + envelope) / path.bandwidth.scaled(bandwidth);
+    return path.latency.scaled(latency) + (size + smpi_envelope) / path.bandwidth.scaled(bandwidth);
   }
 };
 
 struct SmpiFit {
   std::vector<SmpiFactor> factors;
   SmpiPath loopback;
-  /// The largest errors over the curves' points, in latency between nodes and on a node.
-  double network_error = 0;
+  /// The largest errors over the curves' points.
   double on_node_error = 0;
+  double stream_error = 0;
 };
 
 /// SMPI has one table of factors for all routes, so each size has two figures to meet three curves.
-/// Latency over `network` comes first, then latency on a node, and the rate of a stream last.
-SmpiFit fit_factors(const std::vector<CurvePoint>& curves, const SmpiPath& network);
+/// Latency between nodes is always met; this says which of the other two is.
+enum class SmpiMatch : std::uint8_t { stream, on_node_latency };
+
+/// `network` is the route on which `curves` were sampled.
+SmpiFit fit_factors(const std::vector<CurvePoint>& curves, const SmpiPath& network,
+                    SmpiMatch match);
 
 }  // namespace weft

@@ -9,25 +9,37 @@
 namespace weft {
 namespace {
 
-/// The accuracy that the documentation promises, less the step between sampled sizes.
-constexpr double on_node_tolerance = 0.06;
+SmpiOptions smpi_options(const Platform& platform, const Arguments& arguments) {
+  const ShapeFlags shape = shape_of(arguments);
+  SmpiOptions options{.nodes = shape.nodes.value_or(platform.nodes()),
+                      .per_node = shape.per_node.value_or(1),
+                      .jobs = jobs_of(arguments)};
+  if (const Yaml match = arguments.value("--match")) {
+    options.match = static_cast<SmpiMatch>(match.choice({"bandwidth", "on-node"}));
+  }
+  return options;
+}
+
+void warn_of_misfit(const SmpiFit& fit) {
+  const auto warn = [](double error, const char* curve, const char* match) {
+    if (error <= 0.1) return;
+    notice(
+        fmt::format("SMPI has one table of factors for all routes, so at some sizes {} will be "
+                    "off by a factor of {:.1f}; --match {} favours it",
+                    curve, 1 + error, match));
+  };
+  warn(fit.on_node_error, "latency within a node", "on-node");
+  warn(fit.stream_error, "the rate of messages that share a link", "bandwidth");
+}
 
 void write_for_smpi(const Platform& platform, const Arguments& arguments) {
-  const ShapeFlags shape = shape_of(arguments);
-  const SmpiExport smpi =
-      export_to_smpi(platform, shape.nodes.value_or(platform.nodes()),
-                     shape.per_node.value_or(platform.cores_per_node()), jobs_of(arguments));
+  const SmpiExport smpi = export_to_smpi(platform, smpi_options(platform, arguments));
   const std::string path = arguments.text("--output");
   const std::string hosts =
       path.substr(0, path.size() - (path.ends_with(".xml") ? 4 : 0)) + ".hosts";
   write_text(path, smpi.platform);
   write_text(hosts, smpi.hosts);
-  if (smpi.fit.on_node_error > on_node_tolerance) {
-    notice(
-        fmt::format("SMPI has one table of factors for all routes, so latency within a node "
-                    "will be off by up to {:.0f}%",
-                    100 * smpi.fit.on_node_error));
-  }
+  warn_of_misfit(smpi.fit);
   print(
       fmt::format("Wrote {} and {}, for smpirun's -platform and -hostfile.\n"
                   "Only communication is timed; --cfg=smpi/simulate-computation:yes adds the "
@@ -42,7 +54,7 @@ ExitStatus export_platform(const Arguments& arguments) {
     write_for_smpi(platform, arguments);
     return ExitStatus::done;
   }
-  for (const char* flag : {"--nodes", "--per-node"}) {
+  for (const char* flag : {"--nodes", "--per-node", "--match"}) {
     if (arguments.has(flag)) throw InputError({flag}, "applies only with --to simgrid");
   }
   write_text(arguments.text("--output"), to_dot(platform));
@@ -57,7 +69,7 @@ Command export_command() {
       .summary = "Write a platform for another tool",
       .details =
           "dot is a drawing of the fabric for Graphviz. simgrid is a platform on which smpirun "
-          "reproduces Weft's latency curves; a host file goes beside it, with .hosts for .xml.",
+          "reproduces Weft's curves; a host file goes beside it, with .hosts for .xml.",
       .examples =
           {"weft export edr-fat-tree --to dot -o fabric.dot && dot -Tsvg fabric.dot -o fabric.svg",
            "weft export ddr-8x8 --to simgrid -o ddr.xml"},
@@ -65,8 +77,10 @@ Command export_command() {
                   {.name = "--to", .value = "dot|simgrid", .help = "The tool", .required = true},
                   flags::output("The file to write"),
                   {"--nodes", "N", "simgrid: export only the first N nodes"},
-                  {"--per-node", "N",
-                   "simgrid: ranks on each node in the host file (default: its cores)"},
+                  {"--per-node", "N", "simgrid: ranks on each node in the host file (default: 1)"},
+                  {"--match", "bandwidth|on-node",
+                   "simgrid: besides latency between nodes, match osu_bw (default) or latency "
+                   "within a node"},
                   flags::set(),
                   flags::jobs()},
       .run = export_platform};

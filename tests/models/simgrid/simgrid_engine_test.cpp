@@ -154,6 +154,10 @@ Result on_simgrid(const std::string& text, const TextSettings& settings = {}) {
   return simulate_text(text, settings, {.engine = &simgrid()});
 }
 
+const std::pair<std::string, std::string> ethernet = {
+    "platform",
+    "{nodes: {count: 8}, network: {transport: tcp, link: 1Gb/s}, mpi: {library: openmpi-4.1}}"};
+
 const std::string ring = R"(
 platform: ddr-8x8
 nodes: 8
@@ -173,8 +177,8 @@ TEST_CASE("the engines agree on every topology and transport while no queue buil
       {{"size", "1MiB"}, {"network.ports", "2"}},
       {{"network.topology", "{kind: fat-tree, nodes_per_leaf: 4, uplinks: 2}"}},
       {{"network.topology", "{kind: torus, dimensions: [2, 4]}"}},
-      {{"platform", "gige-16"}},
-      {{"platform", "gige-16"}, {"size", "256KiB"}}};
+      {ethernet},
+      {ethernet, {"size", "16KiB"}}};
   for (std::size_t variant = 0; variant < variants.size(); ++variant) {
     CAPTURE(variant);
     const JobReport ours = simulate_text(ring, variants[variant]).report;
@@ -214,7 +218,7 @@ TEST_CASE("what SimGrid cannot model is said") {
   on_simgrid(ring);
   CHECK(was_told("link credits"));
   CHECK_FALSE(was_told("adaptive"));
-  on_simgrid(ring, {{"platform", "gige-16"}});
+  on_simgrid(ring, {ethernet});
   CHECK(was_told("loses no packets"));
   on_simgrid(ring, {thin_tree[0], {"network.routing", "adaptive"}});
   CHECK(was_told("adaptive routing"));
