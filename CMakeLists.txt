@@ -58,6 +58,7 @@ weft_layer(scenarios weft_platforms)
 weft_layer(validation weft_scenarios PRIVATE Eigen3::Eigen)
 weft_layer(analysis weft_validation)
 weft_layer(cli weft_analysis PRIVATE CLI11::CLI11)
+include(cmake/message_path.cmake)
 
 if(WEFT_FUZZ)
   foreach(layer IN ITEMS input platforms scenarios validation)

@@ -19,7 +19,7 @@ install(DIRECTORY ${reference}/schemas DESTINATION ${CMAKE_INSTALL_DATADIR}/weft
 
 # The library: one archive and one header, so that the layers can change from release to release.
 add_library(weft_api STATIC api/weft.cpp)
-foreach(layer IN ITEMS scenarios platforms input models sim)
+foreach(layer IN ITEMS scenarios platforms input models message_path sim)
   target_sources(weft_api PRIVATE $<TARGET_OBJECTS:weft_${layer}>)
 endforeach()
 set_target_properties(weft_api PROPERTIES OUTPUT_NAME weft EXPORT_NAME weft)

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "models/fabric/fabric.hpp"
+#include "sim/event_queue.hpp"
 
 namespace weft {
 

@@ -1,75 +1,80 @@
 #include "sim/event_queue.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include "sim/error.hpp"
 
 namespace weft {
+namespace {
 
-inline void EventQueue::file(std::uint32_t entry, Time time) {
-  const auto ticks = static_cast<std::uint64_t>(time.count());
-  const std::uint64_t differing = ticks ^ static_cast<std::uint64_t>(origin_.count());
-  const unsigned level = static_cast<unsigned>(63 - std::countl_zero(differing | 1)) / digit_bits;
-  const auto digit = static_cast<unsigned>(ticks >> (level * digit_bits)) % digits;
-  Bucket& bucket = buckets_[level * digits + digit];
-  // Free of branches, since whether the bucket is empty cannot be predicted.
-  const bool was_empty = bucket.last == none;
-  entries_[bucket.last].next = entry;
-  bucket.first = was_empty ? entry : bucket.first;
-  bucket.last = entry;
-  bucket.earliest = Time(std::min(bucket.earliest.count(), time.count()));
-  bucket.latest = Time(std::max(bucket.latest.count(), time.count()));
-  digits_in_use_[level] |= std::uint64_t{1} << digit;
-  levels_in_use_ |= 1U << level;
+/// Unlike std::min on times, compiles to no branch, and this one could not be predicted.
+Time earlier(Time a, Time b) {
+  return Time(std::min(a.count(), b.count()));
 }
 
-inline void EventQueue::vacate(unsigned bucket) {
-  const unsigned level = bucket / digits;
-  buckets_[bucket] = {};
-  digits_in_use_[level] &= ~(std::uint64_t{1} << (bucket % digits));
-  levels_in_use_ &= ~(static_cast<unsigned>(digits_in_use_[level] == 0) << level);
-}
+}  // namespace
 
 void EventQueue::schedule(Time when, Event& event) {
+  if (when < now_ || when > Time::limit() || free_ == nullptr) [[unlikely]] {
+    return schedule_with_care(when, event);
+  }
+  Appointment& appointment = *free_;
+  free_ = appointment.next;
+  appointment.time = when;
+  appointment.event = &event;
+  ++scheduled_;
+  next_time_ = earlier(next_time_, when);
+  if (slot_number(when) - slot_number(now_) >= slots) return heap_.push(appointment);
+  const std::size_t slot = slot_number(when) % slots;
+  if (wheel_[slot].empty()) {
+    slots_in_use_.insert(slot);
+  } else if (when < wheel_[slot].back().time) {
+    return insert_in_order(appointment, slot);
+  }
+  wheel_[slot].push(appointment);
+}
+
+/// Out of line, so that the usual way through `schedule` needs no stack frame.
+[[gnu::noinline]] void EventQueue::schedule_with_care(Time when, Event& event) {
   invariant(when >= now_, "an event is scheduled in the past");
   if (when > Time::limit()) refuse_time_past_limit();
-  if (free_ == none) {
-    free_ = static_cast<std::uint32_t>(entries_.size());
-    entries_.emplace_back();
+  free_ = &appointments_.emplace_back();
+  schedule(when, event);
+}
+
+/// For an appointment that is earlier than the last of its slot.
+[[gnu::noinline]] void EventQueue::insert_in_order(Appointment& appointment, std::size_t slot) {
+  constexpr int longest_scan = 8;
+  Appointment* before = &wheel_[slot].back();  // in a ring, the first follows the last
+  for (int seen = 0; seen < longest_scan; ++seen, before = before->next) {
+    if (before->next->time <= appointment.time) continue;
+    appointment.next = before->next;
+    before->next = &appointment;
+    return;
   }
-  const std::uint32_t entry = free_;
-  free_ = entries_[entry].next;
-  entries_[entry] = {when, &event};
-  ++scheduled_;
-  file(entry, when);
+  while (!wheel_[slot].empty()) heap_.push(wheel_[slot].pop());
+  slots_in_use_.erase(slot);
+  heap_.push(appointment);
 }
 
 void EventQueue::fire_next() {
-  unsigned index = first_bucket();
-  if (buckets_[index].earliest != buckets_[index].latest) {
-    // Seen from the earliest of them, they all belong to lower levels.
-    const Bucket mixed = buckets_[index];
-    vacate(index);
-    origin_ = mixed.earliest;
-    for (std::uint32_t entry = mixed.first, done = none; done != mixed.last;) {
-      done = std::exchange(entry, entries_[entry].next);
-      file(done, entries_[done].time);
-    }
-    index = static_cast<unsigned>(origin_.count() % digits);
+  now_ = next_time_;
+  const std::size_t slot = slot_number(now_) % slots;
+  const bool in_heap = heap_.earliest() == now_;
+  Appointment& due = in_heap ? heap_.pop() : wheel_[slot].pop();
+  if (wheel_[slot].empty()) slots_in_use_.erase(slot);
+
+  next_time_ = heap_.earliest();
+  if (!slots_in_use_.empty()) {
+    const Appointment& following = wheel_[slots_in_use_.first_from(slot)].front();
+    next_time_ = earlier(next_time_, following.time);
+    // In a large job it is seldom in the cache, and nor is the appointment after it.
+    __builtin_prefetch(following.event);
+    __builtin_prefetch(following.next);
   }
-  Bucket& bucket = buckets_[index];
-  const std::uint32_t entry = bucket.first;
-  now_ = bucket.earliest;
-  if (entry == bucket.last) {
-    vacate(index);
-    origin_ = now_;
-  } else {
-    bucket.first = entries_[entry].next;
-  }
-  entries_[entry].next = free_;
-  free_ = entry;
-  entries_[entry].event->fire();
+  due.next = free_;
+  free_ = &due;
+  due.event->fire();
 }
 
 }  // namespace weft

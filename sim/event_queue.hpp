@@ -1,35 +1,26 @@
 #pragma once
 
 #include <array>
-#include <bit>
 #include <cstdint>
-#include <vector>
+#include <deque>
 
-#include "sim/units.hpp"
+#include "sim/radix_heap.hpp"
 
 namespace weft {
 
-/// Something that can happen. Models are their own events, so scheduling allocates nothing.
-class Event {
- public:
-  virtual void fire() = 0;
-
- protected:
-  ~Event() = default;
-};
-
 /// The clock and what is due. Events at the same time fire in the order they were scheduled.
 ///
-/// It is a radix heap: an event is filed under the highest digit in which its time differs from the
-/// last one fired. Unlike a binary heap's, its cost does not grow with the number of events
-/// pending, and the ties that symmetric jobs are full of are nearly free.
+/// Most events are due within microseconds, and go straight to their place on a timing wheel with a
+/// slot for about each nanosecond. Later ones, and those of a crowded slot, go to a heap.
 class EventQueue {
  public:
+  EventQueue() = default;
+  EventQueue(const EventQueue&) = delete;
+  EventQueue& operator=(const EventQueue&) = delete;
+
   [[nodiscard]] Time now() const { return now_; }
-  [[nodiscard]] bool empty() const { return levels_in_use_ == 0; }
-  [[nodiscard]] Time next_time() const {
-    return empty() ? Time::never() : buckets_[first_bucket()].earliest;
-  }
+  [[nodiscard]] bool empty() const { return next_time_ == Time::never(); }
+  [[nodiscard]] Time next_time() const { return next_time_; }
   [[nodiscard]] std::uint64_t scheduled() const { return scheduled_; }
 
   /// `event` must stay alive until it fires. There is no cancelling: see Alarm.
@@ -50,42 +41,24 @@ class EventQueue {
   void set_horizon(Time horizon) { horizon_ = horizon; }
 
  private:
-  static constexpr unsigned digit_bits = 6;
-  static constexpr unsigned digits = 1U << digit_bits;
-  static constexpr unsigned levels = 10;
-  static constexpr std::uint32_t none = 0;
-  static_assert(Time::limit().count() >> (levels * digit_bits) == 0);
+  static constexpr unsigned slot_bits = 10;
+  static constexpr std::size_t slots = IndexSet::size;
 
-  struct Entry {
-    Time time;
-    Event* event = nullptr;
-    std::uint32_t next = none;
-  };
-
-  /// Entries in the order they were scheduled.
-  struct Bucket {
-    Time earliest = Time::never();
-    Time latest;
-    std::uint32_t first = none;
-    std::uint32_t last = none;
-  };
-
-  [[nodiscard]] unsigned first_bucket() const {
-    const auto level = static_cast<unsigned>(std::countr_zero(levels_in_use_));
-    return level * digits + static_cast<unsigned>(std::countr_zero(digits_in_use_[level]));
+  static std::size_t slot_number(Time time) {
+    return static_cast<std::size_t>(time.count()) >> slot_bits;
   }
-  void file(std::uint32_t entry, Time time);
-  void vacate(unsigned bucket);
+  void schedule_with_care(Time when, Event& event);
+  void insert_in_order(Appointment& appointment, std::size_t slot);
 
-  std::vector<Entry> entries_ = std::vector<Entry>(1);  // the first stands for none
-  std::uint32_t free_ = none;
-  std::array<Bucket, std::size_t{levels} * digits> buckets_;
-  std::array<std::uint64_t, levels> digits_in_use_{};
-  unsigned levels_in_use_ = 0;
-  Time origin_;  // what times are compared with; no event is earlier
   Time now_;
+  Time next_time_ = Time::never();
   Time horizon_ = Time::limit();
   std::uint64_t scheduled_ = 0;
+  Appointment* free_ = nullptr;
+  std::deque<Appointment> appointments_;
+  IndexSet slots_in_use_;
+  std::array<Fifo<Appointment>, slots> wheel_;  // each slot in order of time
+  RadixHeap heap_;  // of two at the same time, the one here was scheduled first
 };
 
 /// Calls `Owner::*Ring` at the earliest time asked for, once; later requests are dropped, so the

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/event_queue.hpp"
+#include "sim/event.hpp"
 #include "sim/observer.hpp"
 #include "sim/resource.hpp"
 

@@ -10,6 +10,7 @@
 #include "models/host/bus.hpp"
 #include "models/nic/rdma_params.hpp"
 #include "models/nic/work_request.hpp"
+#include "sim/event_queue.hpp"
 #include "sim/fifo.hpp"
 #include "sim/pool.hpp"
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <vector>
 
 #include "sim/error.hpp"
 #include "sim/random.hpp"
@@ -30,19 +31,32 @@ struct Sleeper {
   Alarm<Sleeper, &Sleeper::wake> alarm{events, *this};
 };
 
-TEST_CASE("events fire by time, then in the order they were scheduled") {
+/// Schedules each event one of `choices` steps ahead, and fires one for every `fire_every`.
+Log fire_at_random(Time step, std::uint64_t choices, std::uint64_t fire_every) {
   EventQueue events;
   Log log;
   std::deque<Mark> marks;
   Random random(1);
   for (int id = 0; id < 5000; ++id) {
-    events.schedule(events.now() + Time(static_cast<std::int64_t>(random.below(50))),
+    events.schedule(events.now() + step * static_cast<std::int64_t>(random.below(choices)),
                     marks.emplace_back(events, log, id));
-    if (random.below(3) == 0) events.fire_next();
+    if (random.below(fire_every) == 0) events.fire_next();
   }
   while (!events.empty()) events.fire_next();
-  CHECK(log.size() == 5000);
-  CHECK(std::is_sorted(log.begin(), log.end()));
+  return log;
+}
+
+TEST_CASE("events fire by time, then in the order they were scheduled") {
+  // From crowded slots, through times either side of the wheel's reach, to the heap alone.
+  for (const Time step : {Time(1), Time(100), Time(1024), Time(1 << 17), 1_us, 1_ms}) {
+    for (const std::uint64_t choices : {2U, 50U, 4098U}) {
+      for (const std::uint64_t fire_every : {1U, 3U}) {
+        const Log log = fire_at_random(step, choices, fire_every);
+        CHECK(log.size() == 5000);
+        CHECK(std::is_sorted(log.begin(), log.end()));
+      }
+    }
+  }
 }
 
 TEST_CASE("the clock skips ahead only to a time before every event and within the horizon") {

@@ -7,6 +7,7 @@
 #include "models/host/bus.hpp"
 #include "models/nic/bonding.hpp"
 #include "models/nic/tcp/receive_queue.hpp"
+#include "sim/event_queue.hpp"
 
 namespace weft {
 

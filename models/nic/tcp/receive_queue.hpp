@@ -2,6 +2,7 @@
 
 #include "models/nic/tcp/framing.hpp"
 #include "models/nic/tcp/segment.hpp"
+#include "sim/event_queue.hpp"
 #include "sim/fifo.hpp"
 #include "sim/pool.hpp"
 

@@ -1,0 +1,20 @@
+# The code that every message passes through is compiled as one unit, so that its many small
+# functions are inlined across files. Link-time optimisation would repeat that work in every program.
+set(message_path
+  host/bus host/memory
+  fabric/backlog fabric/train_fabric
+  nic/rdma
+  mpi/eager mpi/job mpi/library mpi/match_queue mpi/rendezvous mpi/thread mpi/verbs_channel)
+list(TRANSFORM message_path REPLACE ".+" "${PROJECT_SOURCE_DIR}/models/\\0.cpp")
+
+add_library(weft_message_path OBJECT ${message_path})
+target_link_libraries(weft_message_path PRIVATE weft_sim)
+target_compile_options(weft_message_path PRIVATE
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage $<$<CONFIG:Release>:-finline-limit=400>>)
+set_target_properties(weft_message_path PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
+  UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
+
+get_target_property(other_models weft_models SOURCES)
+list(REMOVE_ITEM other_models ${message_path})
+set_target_properties(weft_models PROPERTIES SOURCES "${other_models}")
+target_sources(weft_models PRIVATE $<TARGET_OBJECTS:weft_message_path>)
