@@ -1,13 +1,12 @@
 #include "cli/engine_choice.hpp"
 
 #include <fmt/core.h>
-#include <spawn.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include <cstring>
+#include <csignal>
 #include <filesystem>
 
+#include "cli/child_process.hpp"
 #include "cli/flags.hpp"
 #include "input/files.hpp"
 #include "models/engine.hpp"
@@ -26,21 +25,15 @@ std::string simgrid_program() {
 }
 
 ExitStatus run_in_child(std::vector<std::string> words) {
-  std::vector<char*> argv;
-  argv.reserve(words.size() + 1);
-  for (std::string& word : words) argv.push_back(word.data());
-  argv.push_back(nullptr);
-  pid_t child = 0;
-  int status = 0;
-  int error = posix_spawn(&child, argv[0], nullptr, nullptr, argv.data(), environ);
-  if (error == 0 && waitpid(child, &status, 0) < 0) error = errno;
-  if (error != 0) throw IoError(fmt::format("cannot run {}: {}", words[0], std::strerror(error)));
-  if (WIFEXITED(status) && WEXITSTATUS(status) <= static_cast<int>(ExitStatus::failure)) {
-    return static_cast<ExitStatus>(WEXITSTATUS(status));
+  std::vector<std::string> environment;
+  for (char** entry = environ; *entry != nullptr; ++entry) environment.emplace_back(*entry);
+  const ChildEnd end = run_child(std::move(words), std::move(environment));
+  if (end.exit_status && *end.exit_status <= static_cast<int>(ExitStatus::failure)) {
+    return static_cast<ExitStatus>(*end.exit_status);
   }
-  throw IoError(fmt::format("the SimGrid engine failed ({}); try --engine native",
-                            WIFEXITED(status) ? fmt::format("exit status {}", WEXITSTATUS(status))
-                                              : strsignal(WTERMSIG(status))));
+  // The user's own Ctrl-C ends this process as it would without a child.
+  if (end.signal == SIGINT || end.signal == SIGTERM || end.signal == SIGHUP) std::raise(end.signal);
+  throw IoError(fmt::format("the SimGrid engine failed ({}); try --engine native", end.text()));
 }
 
 }  // namespace

@@ -12,6 +12,13 @@ Time earlier(Time a, Time b) {
   return Time(std::min(a.count(), b.count()));
 }
 
+/// In a large job the next event is seldom in the cache. Most span two or three lines of it.
+void prefetch(const Event& event) {
+  constexpr std::size_t line = 64;
+  const auto* start = reinterpret_cast<const char*>(&event);
+  for (const std::size_t offset : {0 * line, line, 2 * line}) __builtin_prefetch(start + offset);
+}
+
 }  // namespace
 
 void EventQueue::schedule(Time when, Event& event) {
@@ -45,14 +52,13 @@ void EventQueue::schedule(Time when, Event& event) {
 /// For an appointment that is earlier than the last of its slot.
 [[gnu::noinline]] void EventQueue::insert_in_order(Appointment& appointment, std::size_t slot) {
   constexpr int longest_scan = 8;
-  Appointment* before = &wheel_[slot].back();  // in a ring, the first follows the last
+  Fifo<Appointment>& others = wheel_[slot];
+  if (appointment.time < others.front().time) return others.push_front(appointment);
+  Appointment* before = &others.front();
   for (int seen = 0; seen < longest_scan; ++seen, before = before->next) {
-    if (before->next->time <= appointment.time) continue;
-    appointment.next = before->next;
-    before->next = &appointment;
-    return;
+    if (appointment.time < before->next->time) return others.insert_after(*before, appointment);
   }
-  while (!wheel_[slot].empty()) heap_.push(wheel_[slot].pop());
+  while (!others.empty()) heap_.push(others.pop());
   slots_in_use_.erase(slot);
   heap_.push(appointment);
 }
@@ -68,9 +74,7 @@ void EventQueue::fire_next() {
   if (!slots_in_use_.empty()) {
     const Appointment& following = wheel_[slots_in_use_.first_from(slot)].front();
     next_time_ = earlier(next_time_, following.time);
-    // In a large job it is seldom in the cache, and nor is the appointment after it.
-    __builtin_prefetch(following.event);
-    __builtin_prefetch(following.next);
+    prefetch(*following.event);
   }
   due.next = free_;
   free_ = &due;

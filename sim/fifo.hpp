@@ -3,36 +3,44 @@
 namespace weft {
 
 /// A queue of objects that carry their own `next` pointer, so each is in one queue at a time.
-/// It is a ring known by its last item: one word, since there is a queue for every pair of ranks.
 template <class T>
 class Fifo {
  public:
-  [[nodiscard]] bool empty() const { return last_ == nullptr; }
-  [[nodiscard]] T& front() const { return static_cast<T&>(*last_->next); }
+  [[nodiscard]] bool empty() const { return first_ == nullptr; }
+  [[nodiscard]] T& front() const { return *first_; }
   [[nodiscard]] T& back() const { return *last_; }
 
   void push_front(T& item) {
     if (empty()) last_ = &item;
-    item.next = last_ == &item ? &item : last_->next;
-    last_->next = &item;
+    item.next = first_;
+    first_ = &item;
   }
 
   void push(T& item) {
-    push_front(item);
+    item.next = nullptr;
+    if (empty()) {
+      first_ = &item;
+    } else {
+      last_->next = &item;
+    }
     last_ = &item;
   }
 
+  /// `before` is any but the last.
+  void insert_after(T& before, T& item) {
+    item.next = before.next;
+    before.next = &item;
+  }
+
   T& pop() {
-    T& item = front();
-    if (&item == last_) {
-      last_ = nullptr;
-    } else {
-      last_->next = item.next;
-    }
+    T& item = *first_;
+    first_ = static_cast<T*>(item.next);
+    __builtin_prefetch(first_);  // in a large job, what has waited has left the cache
     return item;
   }
 
  private:
+  T* first_ = nullptr;
   T* last_ = nullptr;
 };
 

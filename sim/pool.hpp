@@ -29,7 +29,7 @@ class Pool {
   }
 
  private:
-  T& take_new() {
+  [[gnu::noinline]] T& take_new() {
     if (blocks_.empty() || used_ == blocks_.back().size()) {
       blocks_.emplace_back(std::clamp<std::size_t>(2 * used_, 8, 4096));
       used_ = 0;

@@ -1,6 +1,7 @@
 #include "sim/radix_heap.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace weft {
 

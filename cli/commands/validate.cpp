@@ -154,7 +154,7 @@ Command validate_command() {
         .repeats = true},
        {"--tolerance", "PERCENT",
         "The median error that a measurement may have (default: the case's own, or 10%)"}});
-  options.insert(options.end(), {flags::brief(), flags::format(), flags::jobs()});
+  options.insert(options.end(), {flags::brief(), flags::format(), flags::jobs(), flags::engine()});
   return {.name = "validate",
           .summary = "Score predictions against measurements",
           .details =

@@ -44,16 +44,18 @@ struct Train : Event {
   Bytes packet;  // the first packet, on the wire
   /// Given to `send`: when the first and the last packet are ready to leave. Then the fabric's.
   Passage at;
+  /// What the client will read when the train arrives, which is fetched into the cache ahead.
+  const void* cargo = nullptr;
   std::uint32_t flow = 0;  // a hash of the connection, for ECMP
   Trail trail{};
-  /// Set by the fabric if other traffic shared a link: the sender then keeps its trains short.
-  bool contended = false;
 
   // The fabric's own, while the train is in it.
   Train* next = nullptr;
   class Fabric* carrier = nullptr;
   std::int32_t link = 0;  // the last that it took
   std::uint8_t lane = 0;
+  /// Set if other traffic shared a link: the sender then keeps its trains short.
+  bool contended = false;
 
   void fire() final;
 

@@ -82,11 +82,7 @@ class PagedArray {
   T& at(int index, Prepare prepare) {
     const auto place = static_cast<std::size_t>(index);
     std::unique_ptr<Page>& page = pages_[place / page_size];
-    if (!page) [[unlikely]] {
-      page = std::make_unique<Page>();
-      int each = index - static_cast<int>(place % page_size);
-      for (T& item : *page) prepare(item, each++);
-    }
+    if (!page) fill(page, index - static_cast<int>(place % page_size), prepare);
     return (*page)[place % page_size];
   }
 
@@ -103,6 +99,13 @@ class PagedArray {
  private:
   static constexpr std::size_t page_size = 16;
   using Page = std::array<T, page_size>;
+
+  template <class Prepare>
+  [[gnu::cold, gnu::noinline]] static void fill(std::unique_ptr<Page>& page, int index,
+                                                Prepare prepare) {
+    page = std::make_unique<Page>();
+    for (T& item : *page) prepare(item, index++);
+  }
 
   std::vector<std::unique_ptr<Page>> pages_;
 };

@@ -9,15 +9,15 @@
 
 namespace weft {
 
-/// A way out of a switch.
-struct Hop {
+/// A way out of a switch. Padded to two words, as is Position, so that GCC keeps it in registers.
+struct alignas(8) Hop {
   int port = 0;
   int lane = 0;         // the virtual lane to take
   bool detour = false;  // not on a shortest path
 };
 
 /// Where a train is, and where it is going.
-struct Position {
+struct alignas(8) Position {
   int device = 0;
   int lane = 0;
   int endpoint = 0;

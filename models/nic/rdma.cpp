@@ -49,8 +49,9 @@ RdmaAdapters::RdmaAdapters(const RdmaContext& context)
       cards_(static_cast<std::size_t>(context.nodes) * static_cast<std::size_t>(cards_per_node_)),
       fabric_(context.engine.make_fabric(
           {context.cluster, context.nodes, events_, *this, observer_, context.seed})) {
-  for (int i = 0; i < context.nodes * context.cluster.fabric.rails(); ++i)
-    ports_.emplace_back(*this);
+  const std::size_t ports = cards_.size() * static_cast<std::size_t>(ports_per_card_);
+  ports_.reserve(ports);  // their alarms point at them, so they must not move
+  while (ports_.size() < ports) ports_.emplace_back(*this);
 }
 
 RdmaAdapters::Port& RdmaAdapters::port_at(NodePort where) {
@@ -97,9 +98,9 @@ void QueuePair::fire() {
 
 void RdmaAdapters::offer(QueuePair& pair) {
   Port& port = port_at({pair.address.from, pair.address.port});
-  const bool lone_packet = pair.sent == Bytes() && data_of(pair.queue.front()) <= mtu_;
+  const bool train_leaving = port.unsent == 0 && events_.now() < port.train_until;
   // Queue pairs really take turns by the packet, so a lone one does not wait out a whole train.
-  if (lone_packet && port.unsent == 0 && events_.now() < port.train_until) {
+  if (train_leaving && pair.sent == Bytes() && data_of(pair.queue.front()) <= mtu_) {
     launch(port, pair);
   } else {
     port.turn.push(pair);
@@ -120,7 +121,7 @@ RdmaAdapters::Burst& RdmaAdapters::cut(Port& port, QueuePair& pair) {
   const Bytes left = data_of(request) - pair.sent;
   Burst& burst = bursts_.take();
   burst.pair = &pair;
-  burst.request = &request;
+  burst.cargo = burst.request = &request;
   burst.payload = std::min(left, mtu_ * port.train_length.packets(network_, mtu_));
   burst.first = pair.sent == Bytes();
   burst.last = burst.payload == left;

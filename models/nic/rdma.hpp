@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <memory>
 #include <vector>
 
@@ -94,7 +93,7 @@ class RdmaAdapters final : FabricClient {
   friend QueuePair;
 
   /// Some packets of one work request.
-  struct Burst final : Train {
+  struct alignas(64) Burst final : Train {
     QueuePair* pair = nullptr;
     WorkRequest* request = nullptr;
     Bytes payload;
@@ -159,7 +158,7 @@ class RdmaAdapters final : FabricClient {
   const FabricParams& network_;
   int cards_per_node_;
   int ports_per_card_;
-  std::deque<Port> ports_;
+  std::vector<Port> ports_;
   std::vector<Card> cards_;
   Pool<QueuePair> pairs_;
   Pool<Burst> bursts_;
