@@ -8,30 +8,14 @@
 #include "analysis/explain/wording.hpp"
 #include "analysis/hang_report.hpp"
 #include "cli/explanation_tables.hpp"
+#include "cli/paragraph.hpp"
 #include "cli/result_text.hpp"
 #include "input/text.hpp"
 
 namespace weft {
 namespace {
 
-constexpr std::size_t page_width = 100;
 constexpr std::size_t bar_width = 20;
-
-/// Folded to the page. Lines after the first are indented as far as `lead` reaches.
-std::string paragraph(const std::string& text, const std::string& lead = "") {
-  std::string folded = lead;
-  std::size_t column = lead.size();
-  for (const std::string_view word : split_words(text)) {
-    if (column > lead.size()) {
-      const bool fits = column + 1 + word.size() <= page_width;
-      folded += fits ? " " : "\n" + std::string(lead.size(), ' ');
-      column = fits ? column + 1 : lead.size();
-    }
-    folded += word;
-    column += word.size();
-  }
-  return folded + "\n";
-}
 
 std::string section(const std::string& title, const std::string& body) {
   return body.empty() ? ""

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 #include "analysis/study/wording.hpp"
+#include "cli/paragraph.hpp"
 #include "cli/result_text.hpp"
 #include "input/text.hpp"
 
@@ -14,19 +14,6 @@ namespace weft {
 namespace {
 
 using Figure = std::optional<double>;
-
-/// Lines of at most 100 columns where the words allow, each after `indent`.
-std::string wrapped(std::string_view text, const std::string& indent = "") {
-  constexpr std::size_t width = 100;
-  std::string lines;
-  std::string line;
-  for (const std::string_view word : split_words(text)) {
-    if (!line.empty() && line.size() + 1 + word.size() > width)
-      lines += std::exchange(line, "") + "\n";
-    line.append(line.empty() ? indent : " ").append(word);
-  }
-  return lines + line + "\n";
-}
 
 Cell factor_cell(Figure factor) {
   return factor ? Cell(*factor, factor_text(*factor)) : Cell();
@@ -221,16 +208,16 @@ std::vector<StudySection> detail_sections(const Comparison& comparison) {
 std::string section_text(const StudySection& section) {
   std::string text = section.title + "\n";
   if (section.table) text += "\n" + section.table->aligned();
-  if (!section.note.empty()) text += "\n" + wrapped(section.note);
+  if (!section.note.empty()) text += "\n" + paragraph(section.note);
   if (!section.points.empty()) text += "\n";
-  for (const std::string& point : section.points) text += "- " + wrapped(point, "  ").substr(2);
+  for (const std::string& point : section.points) text += paragraph(point, "- ");
   return section.commands.empty() ? text : text + "\n" + section.commands;
 }
 
 std::string comparison_text(const Comparison& comparison) {
-  std::string text = wrapped(recommendation(comparison));
+  std::string text = paragraph(recommendation(comparison));
   const std::vector<std::string> cautions = reservations(comparison);
-  if (!cautions.empty()) text += "\n" + wrapped(join(views_of(cautions), " "));
+  if (!cautions.empty()) text += "\n" + paragraph(join(views_of(cautions), " "));
   text += "\n" + section_text(ranking_section(comparison));
   for (const StudySection& section : detail_sections(comparison))
     text += "\n" + section_text(section);

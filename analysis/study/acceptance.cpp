@@ -17,6 +17,17 @@ namespace {
 constexpr Bytes least_streamed = 64_KiB;
 constexpr Bytes most_streamed = 1_MiB;
 
+/// The largest of the benchmarks' sizes that is sent eagerly. It and the one before are the first
+/// to suffer from a lower limit, and get a curve of their own under osu_multi_lat's name.
+Bytes largest_eager_size(const Platform& platform) {
+  constexpr Bytes room_for_header = 128_B;
+  const double limit = platform.for_job(2).number("mpi.eager_limit");
+  Bytes size = least_streamed;
+  while (size > 256_B && static_cast<double>((size + room_for_header).count()) > limit)
+    size = size / 2;
+  return size;
+}
+
 std::string unused_stem(const std::string& name, const std::deque<AcceptanceSheet>& sheets) {
   constexpr std::size_t longest_stem = 64;
   std::string stem;
@@ -44,13 +55,17 @@ double AcceptanceFigure::limit() const {
 }
 
 std::string AcceptanceSheet::commands() const {
+  const Bytes eager = largest_eager_size(offer->platform);
   return fmt::format(
       "mpirun -np 2 --map-by node --bind-to core osu_latency > delivered.txt\n"
+      "mpirun -np 2 --map-by node --bind-to core osu_multi_lat -m {4}:{5} >> delivered.txt\n"
       "mpirun -np 2 --map-by node --bind-to core osu_bw -m {1}:{2} >> delivered.txt\n"
       "mpirun -np 2 --map-by node --bind-to core osu_bibw -m {1}:{2} >> delivered.txt\n"
-      "weft validate delivered.txt --platform {0}.yaml --nodes 2 --tolerance {3:.0f}%\n"
-      "weft explain delivered.txt --platform {0}.yaml --nodes 2   # if that fails\n",
-      stem, least_streamed.count(), most_streamed.count(), 100 * tolerance);
+      "weft validate delivered.txt --platform {0}.yaml --nodes 2 --per-node 1 --tolerance "
+      "{3:.0f}%\n"
+      "weft explain delivered.txt --platform {0}.yaml --nodes 2 --per-node 1   # if that fails\n",
+      stem, least_streamed.count(), most_streamed.count(), 100 * tolerance, (eager / 2).count(),
+      eager.count());
 }
 
 void add_acceptance_sheet(const Offer& offer, std::deque<AcceptanceSheet>& sheets,
@@ -73,7 +88,9 @@ void add_acceptance_sheet(const Offer& offer, std::deque<AcceptanceSheet>& sheet
                  .outcome = &sheet.figures.back().outcome});
     }
   };
-  add("osu_latency", false, {8_B, 1_KiB, 8_KiB, 64_KiB});
+  add("osu_latency", false, {8_B, 1_KiB, 64_KiB});
+  const Bytes eager = largest_eager_size(offer.platform);
+  add("osu_multi_lat", false, {eager / 2, eager});
   add("osu_bw", true, {least_streamed, most_streamed});
   add("osu_bibw", true, {least_streamed, most_streamed});
 }

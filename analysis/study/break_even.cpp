@@ -22,6 +22,7 @@ void BreakEven::enter(Offers& offers, int nodes) {
   if (entry.dearer == nullptr) return;
   const auto most = cheaper_->design.nodes_for(entry.dearer->price.value_or(0), study.max_nodes);
   if (!most) return;
+  capped_ = capped_ || *most == study.max_nodes;
   // The buyer of the cheaper network need not take an awkward number of nodes, or any more at all.
   std::set counts{study.size_to_try(*most), round_node_count(*most)};
   if (nodes <= *most) counts.insert(nodes);

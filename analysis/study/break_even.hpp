@@ -32,6 +32,8 @@ class BreakEven {
 
   [[nodiscard]] const Candidate& dearer() const { return *dearer_->design.candidate; }
   [[nodiscard]] const Candidate& cheaper() const { return *cheaper_->design.candidate; }
+  /// Whether the money would have bought more nodes than the study's `max_nodes`.
+  [[nodiscard]] bool was_capped() const { return capped_; }
   /// By size; only those in which both sides finish.
   [[nodiscard]] std::vector<Contest> contests() const;
   /// The smallest size from which the dearer network wins every contest.
@@ -50,6 +52,7 @@ class BreakEven {
   const Offer* dearer_;
   const Offer* cheaper_;
   std::map<int, Entry> entries_;
+  bool capped_ = false;
 };
 
 /// Each candidate against the next cheaper and against the cheapest, among those that price a node.

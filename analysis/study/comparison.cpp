@@ -43,11 +43,6 @@ std::string why_fruitless(const BudgetSearch& search) {
 
 void add_budget_winners(Comparison& comparison, Offers& offers) {
   for (const BudgetSearch& search : comparison.searches) {
-    if (search.was_capped()) {
-      comparison.notices.push_back(
-          fmt::format("the search stopped at {} nodes, and the budget buys more; raise 'max_nodes'",
-                      comparison.study->max_nodes));
-    }
     const Offer* best = search.best();
     if (best == nullptr) {
       comparison.notices.push_back(why_fruitless(search));
@@ -79,7 +74,9 @@ void gather_notices(Comparison& comparison, const Offer& offer) {
                       in_quotes(workload), offer.name()));
     }
     for (const std::string& message : outcome.messages) {
-      comparison.notices.push_back(fmt::format("{}: {}", offer.design.candidate->name, message));
+      std::string text = fmt::format("{}: {}", offer.design.candidate->name, message);
+      if (std::ranges::count(comparison.notices, text) == 0)
+        comparison.notices.push_back(std::move(text));
     }
     if (outcome.ok()) continue;
     comparison.notices.push_back(fmt::format(
@@ -220,6 +217,12 @@ void finish_comparison(Comparison& comparison, Offers& offers, TrialQueue& queue
   refine_searches(comparison, offers, queue);
   std::erase_if(comparison.break_evens,
                 [](const BreakEven& pair) { return pair.contests().empty(); });
+  if (std::ranges::any_of(comparison.searches, &BudgetSearch::was_capped) ||
+      std::ranges::any_of(comparison.break_evens, &BreakEven::was_capped)) {
+    comparison.notices.push_back(
+        fmt::format("a search stopped at {} nodes, though the money buys more; raise 'max_nodes'",
+                    comparison.study->max_nodes));
+  }
   add_budget_winners(comparison, offers);
   queue.run("best within the budget");
   score_standings(comparison);

@@ -91,7 +91,8 @@ Command compare_command() {
            {"--report", "FILE.html", "Write a page that stands alone"},
            flags::format(),
            flags::jobs(),
-           flags::seed()}),
+           flags::seed(),
+           flags::engine()}),
       .run = compare};
 }
 

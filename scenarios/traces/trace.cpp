@@ -24,8 +24,11 @@ TraceFormat format_by_first_line(const fs::path& path) {
     return TraceFormat::goal;
   }
   if (line.find(':') != std::string_view::npos) return TraceFormat::none;
-  const bool is_action =
-      std::isdigit(static_cast<unsigned char>(line.front())) != 0 && lines.words_left() > 1;
+  // A rank and a verb; a row of benchmark output has two numbers.
+  const auto words = split_words(line);
+  const bool is_action = words.size() > 1 &&
+                         std::isdigit(static_cast<unsigned char>(words[0][0])) != 0 &&
+                         std::isalpha(static_cast<unsigned char>(words[1][0])) != 0;
   std::error_code ignored;
   const bool is_index = fs::is_regular_file(path.parent_path() / line, ignored) ||
                         fs::is_regular_file(line, ignored) || line.find("_files/") != line.npos;

@@ -203,25 +203,42 @@ candidates:
   CHECK(none.out == Has{"No candidate runs every workload"});
 }
 
-TEST_CASE_FIXTURE(StudyDesk, "the acceptance files pass a sound delivery and fail a narrow link") {
+TEST_CASE_FIXTURE(StudyDesk,
+                  "the acceptance files pass a sound delivery, and lead to the fault in another") {
   REQUIRE(compare("nodes: 4\nsamples: 0\nworkloads: [formula.yaml]\ncandidates: {../Quote A: , "
                   "quote-a: }\n",
                   "--acceptance sheets")
               .status == 0);
   CHECK(read("sheets/quote-a.txt") == Has{"../Quote A", "osu_bibw", "--platform quote-a.yaml"});
   CHECK(read("sheets/quote-a-2.txt") == Has{"--platform quote-a-2.yaml"});
-  const auto deliver = [&](const std::string& link) {
-    return run("(echo '# OSU MPI Bandwidth Test'; weft bench osu_bw --platform ddr-8x8 --sizes "
-               "64KiB:256KiB"
-               " --set network.link=" +
-               link +
-               " --format csv | tail -n +2 | cut -d, -f1,2 | tr , ' ') > delivered.txt;"
-               " weft validate delivered.txt --platform sheets/quote-a.yaml --nodes 2 --tolerance "
-               "10%")
-        .status;
+  // Runs the sheet's own commands, with a simulated cluster in place of mpirun's.
+  write("sheets/deliver.sh", R"sh(
+mpirun() {
+  case $7 in
+    osu_latency) title=Latency ;;
+    osu_multi_lat) title="Multi Latency" ;;
+    osu_bw) title=Bandwidth ;;
+    osu_bibw) title="Bi-Directional Bandwidth" ;;
+  esac
+  echo "# OSU MPI $title Test"
+  weft bench $7 --platform ddr-8x8 --sizes ${9:-8,1KiB,64KiB} --set $FAULT --format csv | sed 1d | cut -d, -f1,2 | tr , ' '
+}
+eval "$(grep '^mpirun' quote-a.txt)"
+eval "$(grep '^weft validate' quote-a.txt)" > verdict.txt && exit
+eval "$(grep '^weft explain' quote-a.txt | sed 's/#.*//') --format json"
+exit 1
+)sh");
+  const auto deliver = [&](const std::string& fault) {
+    return run("cd sheets; FAULT=" + fault + " sh deliver.sh");
   };
-  CHECK(deliver("ddr-4x") == 0);
-  CHECK(deliver("ddr-1x") == 1);
+  CHECK(deliver("network.link=ddr-4x").status == 0);
+  for (const auto& [key, value] : {std::pair{"network.link", "ddr-1x"},
+                                   {"nodes.bus", "pcie1-x4"},
+                                   {"mpi.eager_limit", "2KiB"}}) {
+    const Outcome outcome = deliver(std::string(key) + "=" + value);
+    REQUIRE(outcome.status == 1);
+    CHECK(Yaml::parse(outcome.out, "answer").require("cause").require("key").text() == key);
+  }
 }
 
 TEST_CASE_FIXTURE(StudyDesk, "names stay text in the page and in CSV") {

@@ -72,7 +72,7 @@ TEST_CASE_FIXTURE(SweepDesk, "a changed trace is simulated again") {
   for (const std::string work : {"1000", "2000"}) {
     write("app.goal", "num_ranks 2\nrank 0 {\nl1: calc " + work + "\n}\nrank 1 {\nl1: calc 5\n}\n");
     const Outcome outcome = run("weft compare traced.yaml --results kept");
-    CHECK(outcome.err == Has{work == "1000" ? "10 simulated" : "2 simulated"});
+    CHECK(outcome.err == Has{work == "1000" ? "11 simulated" : "2 simulated"});
     CHECK(outcome.out == Has{work.substr(0, 1) + " us"});
   }
 }
