@@ -90,19 +90,24 @@ void Drawing::circle(Spot centre, double radius, const char* fill, const Pen& pe
 
 void Drawing::text(Spot at, std::string_view words, const Lettering& lettering) {
   constexpr std::array anchors = {"", R"( text-anchor="middle")", R"( text-anchor="end")"};
-  std::string shared = fmt::format(R"(x="{:.1f}" y="{:.1f}" font-size="{:g}"{}{})", at.x,
-                                   at.y + 0.35 * lettering.size, lettering.size,
-                                   anchors[static_cast<std::size_t>(lettering.anchor)],
-                                   lettering.bold ? R"( font-weight="bold")" : "");
-  if (lettering.angle != 0)
-    shared += fmt::format(R"svg( transform="rotate({:g} {:.1f} {:.1f})")svg", lettering.angle, at.x,
-                          at.y);
-  // A copy underneath, since not every program that reads SVG knows paint-order.
-  if (lettering.halo) {
-    body_ += fmt::format("<text {} stroke=\"#fff\" stroke-width=\"3.5\">{}</text>\n", shared,
-                         escape_markup(words));
+  const auto anchor = static_cast<std::size_t>(lettering.anchor);
+  if (lettering.backed) {
+    const double width = 0.88 * text_width(words, lettering.size) + 2;
+    element("rect",
+            fmt::format(
+                R"(x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{:g}" fill="#fff" opacity="0.85")",
+                at.x - width * static_cast<double>(anchor) / 2, at.y - lettering.size / 2, width,
+                lettering.size + 1),
+            "");
   }
-  body_ += fmt::format("<text {} fill=\"{}\">{}</text>\n", shared, lettering.colour,
+  const std::string turn = lettering.angle == 0
+                               ? ""
+                               : fmt::format(R"svg( transform="rotate({:g} {:.1f} {:.1f})")svg",
+                                             lettering.angle, at.x, at.y);
+  body_ += fmt::format(R"(<text x="{:.1f}" y="{:.1f}" font-size="{:g}" fill="{}"{}{}{}>{}</text>)"
+                       "\n",
+                       at.x, at.y + 0.35 * lettering.size, lettering.size, lettering.colour,
+                       anchors[anchor], lettering.bold ? R"( font-weight="bold")" : "", turn,
                        escape_markup(words));
 }
 

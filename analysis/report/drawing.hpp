@@ -25,8 +25,8 @@ struct Lettering {
   double size = 12;
   const char* colour = "#1f2937";
   bool bold = false;
-  /// A white outline, which keeps it readable over lines.
-  bool halo = false;
+  /// On a white ground, which keeps it readable over lines.
+  bool backed = false;
   double angle = 0;  // degrees clockwise
 };
 

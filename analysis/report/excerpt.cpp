@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <deque>
+#include <set>
 #include <utility>
 
-#include "analysis/hang_report.hpp"
 #include "models/mpi/job_observer.hpp"
 #include "models/mpi/request.hpp"
 
@@ -126,6 +126,40 @@ bool shorten(Excerpt& excerpt) {
   return excerpt.end < whole;
 }
 
+/// Leaves out the ranks that have no part in the messages drawn. Returns the others.
+std::vector<int> choose_lanes(Excerpt& excerpt) {
+  const History& history = excerpt.history;
+  std::set<int> ranks;
+  for (std::size_t i = 0; i < excerpt.messages; ++i) {
+    const History::Message& message = history.messages[i];
+    ranks.insert({history.lanes[message.from_lane].rank, history.lanes[message.to_lane].rank});
+  }
+  const bool all = ranks.empty() || excerpt.ends_in_hang;
+  for (std::size_t lane = 0; lane < history.lanes.size(); ++lane) {
+    if (all) ranks.insert(history.lanes[lane].rank);
+    if (ranks.contains(history.lanes[lane].rank)) excerpt.lanes.push_back(lane);
+  }
+  return {ranks.begin(), ranks.end()};
+}
+
+/// The stretch that `ranks` timed last; else the end of a hang; else the whole run.
+HistoryLimits choose_stretch(const std::vector<int>& ranks, const JobReport& report,
+                             ExcerptScout& scout, Time& end) {
+  HistoryLimits limits{ranks, most_threads, Time::never(), most_entries};
+  for (const int rank : ranks) {
+    const ExcerptScout::RankNotes& own = scout.of(rank);
+    if (report.hung || own.timer_start >= own.timer_stop) continue;
+    limits.sends_from[rank] = own.timer_start;
+    limits.from = std::min(limits.from, own.timer_start);
+    end = std::max(end, own.timer_stop);
+  }
+  if (!limits.sends_from.empty()) return limits;
+  const bool long_run = scout.last_sends.size() == messages_before_hang;
+  limits.from = long_run ? std::ranges::min(scout.last_sends) : Time();
+  end = report.time;
+  return limits;
+}
+
 }  // namespace
 
 Excerpt take_excerpt(const Rerun& rerun, const Result& result) {
@@ -135,36 +169,38 @@ Excerpt take_excerpt(const Rerun& rerun, const Result& result) {
                                          : !hang.stuck.empty() ? hang.stuck.front().rank
                                                                : -1);
   std::ignore = rerun.run(scout);
-  const std::vector<int> ranks = choose_ranks(result, scout);
 
-  Excerpt excerpt{.begin = Time::never(), .threads = result.threads, .ends_in_hang = report.hung};
+  Excerpt excerpt{.threads = result.threads, .ends_in_hang = report.hung};
   excerpt.links = std::move(scout.links);
-  for (const int rank : ranks) {
-    excerpt.begin = std::min(excerpt.begin, scout.of(rank).timer_start);
-    excerpt.end = std::max(excerpt.end, scout.of(rank).timer_stop);
+  const HistoryLimits limits =
+      choose_stretch(choose_ranks(result, scout), report, scout, excerpt.end);
+  const bool timed = !limits.sends_from.empty();
+  excerpt.history = record_history(rerun, limits);
+  excerpt.begin = limits.from;
+  if (const History& history = excerpt.history; !history.messages.empty()) {
+    // In a ping-pong the other rank's timer starts a message earlier.
+    const int sender = history.lanes[history.messages.front().from_lane].rank;
+    if (limits.sends_from.contains(sender)) excerpt.begin = limits.sends_from.at(sender);
   }
-  const bool timed = !report.hung && excerpt.begin < excerpt.end;
-  if (!timed) {
-    const bool long_run = scout.last_sends.size() == messages_before_hang;
-    excerpt.begin = long_run ? std::ranges::min(scout.last_sends) : Time();
-    excerpt.end = report.time;
-  }
-  excerpt.history = record_history(rerun, {ranks, most_threads, excerpt.begin, most_entries});
   // A packet may still be on its way when the last call is made.
   if (report.hung) excerpt.end = std::max(excerpt.end, excerpt.history.end);
   const bool shortened = shorten(excerpt);
   excerpt.ends_in_hang = report.hung && !excerpt.history.cut_short;
 
+  const std::vector<int> ranks = choose_lanes(excerpt);
   const char* stretch = timed ? "the timed part of the run" : "the run";
   const std::string when = report.hung ? "The last calls before the hang"
                            : shortened ? fmt::format("The start of {}", stretch)
                                        : fmt::format("All of {}", stretch);
-  const std::string who = ranks.size() == scout.notes.size()
-                              ? ""
-                              : fmt::format(", for {} of {} and the messages between them",
-                                            describe_set("rank", ranks), result.shape.ranks);
+  const std::string who =
+      ranks.size() == scout.notes.size()
+          ? ""
+          : fmt::format(", for {} of the {} ranks and the messages between them", ranks.size(),
+                        result.shape.ranks);
   if (result.threads > most_threads)
     excerpt.caption += fmt::format(" Each rank's first {} threads are shown.", most_threads);
+  if (excerpt.begin > Time())
+    excerpt.caption += fmt::format(" The axis starts {} into the run.", to_text(excerpt.begin));
   excerpt.caption = when + who + "." + excerpt.caption;
   return excerpt;
 }

@@ -15,6 +15,8 @@ struct Excerpt {
   Time end;
   /// Only the first so many of the history's messages are drawn.
   std::size_t messages = 0;
+  /// Those of the history's lanes that are drawn, in order.
+  std::vector<std::size_t> lanes;
   int threads = 1;
   bool ends_in_hang = false;
   /// Which ranks and which stretch these are, as a sentence or two.

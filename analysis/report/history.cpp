@@ -207,7 +207,10 @@ void RunRecorder::LaneRecorder::submitted(const Packet& packet, const Cpu& cpu) 
   if (!opens_message(packet)) return;
   const auto receiver = run_.first_lanes_.find(packet.connection->to);
   std::vector<History::Message>& messages = run_.history.messages;
-  const bool kept = receiver != run_.first_lanes_.end() && cpu.now >= run_.limits_.from;
+  const HistoryLimits& limits = run_.limits_;
+  const auto own = limits.sends_from.find(cpu.rank);
+  const bool kept = receiver != run_.first_lanes_.end() &&
+                    cpu.now >= (own == limits.sends_from.end() ? limits.from : own->second);
   run_.messages_[packet.send] = run_.messages_[&packet] =
       kept ? messages.size() : Flight::no_message;
   if (!kept) return;

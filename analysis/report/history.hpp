@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -112,6 +113,8 @@ struct HistoryLimits {
   Time from;
   /// The run is abandoned once this many calls, stretches of work and flights have been kept.
   std::size_t entries = 0;
+  /// For a rank, a later time before which the messages that it sends are left out.
+  std::map<int, Time> sends_from;
 };
 
 History record_history(const Rerun& rerun, const HistoryLimits& limits);

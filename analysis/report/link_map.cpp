@@ -68,7 +68,9 @@ class LinkMapper {
   std::vector<MapPlace> places_;
   std::unordered_map<int, std::size_t> place_of_;  // by device
   std::vector<CableBundle> bundles_;
-  double headroom_ = 24;  // for arcs above the top row
+  /// The first and the last switch in each row whose name has no room.
+  std::map<std::size_t, std::pair<const MapPlace*, const MapPlace*>> unnamed_rows_;
+  double headroom_ = 28;  // for arcs above the top row
   Drawing drawing_{map_width, 0};
 };
 
@@ -188,7 +190,10 @@ void LinkMapper::draw_place(const MapPlace& place) {
   drawing_.box({place.spot.x - size.x / 2, place.spot.y - size.y / 2}, size,
                place.row == 0 ? "#fff" : "#eef3f9", {Drawing::faint_ink}, name);
   if (fits) return drawing_.text(place.spot, short_name, {Lettering::Anchor::middle, 11});
-  if (place.row > 0) return;
+  if (place.row > 0) {
+    unnamed_rows_.try_emplace(place.row, &place, &place).first->second.second = &place;
+    return;
+  }
   drawing_.text({place.spot.x, place.spot.y + 16}, Drawing::fit(short_name, 10, 84),
                 {.anchor = Lettering::Anchor::end, .size = 10, .angle = -70});
   drawing_.set_height(
@@ -199,16 +204,27 @@ Drawing LinkMapper::draw() {
   if (places_.empty()) return drawing_;
   drawing_.set_height(places_.front().spot.y + 24);
   // The busiest are drawn last, on top.
-  for (std::size_t i = std::min(bundles_.size(), most_bundles); i-- > 0;) draw_bundle(bundles_[i]);
+  std::size_t drawn = 0;
+  for (std::size_t i = bundles_.size(); i-- > 0;) {
+    if (i >= most_bundles && places_[bundles_[i].a].row > 0) continue;
+    draw_bundle(bundles_[i]);
+    ++drawn;
+  }
   for (const MapPlace& place : places_) draw_place(place);
+  for (const auto& [row, ends] : unnamed_rows_) {
+    drawing_.text(
+        {16, ends.first->spot.y - 19},
+        fmt::format("{} to {}", wiring_.name(ends.first->first), wiring_.name(ends.second->last)),
+        {.size = 11, .backed = true});
+  }
   Legend legend(map_width - 200);
   for (const LoadClass& load : load_classes) legend.add(load.name, Legend::Symbol::line, load.pen);
   const double top = drawing_.height();
   drawing_.text({16, top + 10}, "Busy for this share of the run:");
   drawing_.place(legend.drawing(), {196, top});
-  if (bundles_.size() > most_bundles) {
+  if (drawn < bundles_.size()) {
     drawing_.text({map_width - 16, top + 10},
-                  fmt::format("The busiest {} of {} lines", most_bundles, bundles_.size()),
+                  fmt::format("The busiest {} of {} lines", drawn, bundles_.size()),
                   {Lettering::Anchor::end, 12, Drawing::faint_ink});
   }
   drawing_.set_height(top + 24);

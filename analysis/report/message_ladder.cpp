@@ -40,7 +40,8 @@ void add_lane(const History::Lane& lane, Time begin, Time end, std::string Rung:
   }
   std::size_t stretches = 0;
   for (const History::Work& work : lane.work) {
-    const bool telling = work.delay != Delay::overhead && work.delay != Delay::compute;
+    const bool telling = work.delay != Delay::overhead && work.delay != Delay::compute &&
+                         (work.end - work.begin) * 50 > end - begin;
     if (telling && work.begin >= begin && work.end <= end && ++stretches <= most_of_each)
       add(work.begin, fmt::format("{} {}", work_name(work.delay), to_text(work.end - work.begin)));
   }
@@ -89,8 +90,9 @@ std::string message_ladder(const Excerpt& excerpt) {
   }
 
   std::vector<Rung> rungs;
-  add_lane(sender, begin, message.received, &Rung::sender, rungs);
-  add_lane(receiver, begin, message.received, &Rung::receiver, rungs);
+  const Time end = std::min(message.received, history.end);
+  add_lane(sender, begin, end, &Rung::sender, rungs);
+  add_lane(receiver, begin, end, &Rung::receiver, rungs);
   add_flights(history, static_cast<std::size_t>(largest - first), begin, rungs);
   const bool received = message.received != Time::never();
   if (received) rungs.push_back({.when = message.received, .receiver = "received"});
@@ -101,12 +103,19 @@ std::string message_ladder(const Excerpt& excerpt) {
         fmt::format("{:>9} {:>21} {} {}", time, rung.sender, rung.between, rung.receiver);
     return line.erase(line.find_last_not_of(' ') + 1) + "\n";
   };
-  std::string text =
-      fmt::format("One message of {}, {}, {} into the run\n\n", to_text(message.size),
-                  message.rendezvous ? "by rendezvous" : "sent eagerly", to_text(begin));
+  std::string text = fmt::format("One message of {}, {}\n\n", to_text(message.size),
+                                 message.rendezvous ? "by rendezvous" : "sent eagerly");
   text += row("time", {.sender = lane_name(sender, excerpt.threads),
                        .receiver = lane_name(receiver, excerpt.threads)});
-  for (const Rung& rung : rungs) text += row(to_text(rung.when - begin), rung);
+  for (std::size_t i = 0; i < rungs.size(); ++i) {
+    Rung rung = rungs[i];
+    // What the two do at the same moment goes on one line.
+    const bool pairs = i + 1 < rungs.size() && rungs[i + 1].when == rung.when &&
+                       rung.receiver.empty() && rungs[i + 1].sender.empty() &&
+                       rungs[i + 1].between == rung.between;
+    if (pairs) rung.receiver = rungs[++i].receiver;
+    text += row(to_text(rung.when - begin), rung);
+  }
   if (!received && !history.cut_short) text += row("", {.receiver = "never received"});
   return text;
 }

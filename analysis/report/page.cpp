@@ -44,7 +44,7 @@ std::string figure_html(const std::string& inside, std::string_view caption) {
 
 bool holds_numbers(const Page::Rows& rows, std::size_t column) {
   return std::all_of(rows.begin() + 1, rows.end(), [&](const std::vector<std::string>& row) {
-    if (column >= row.size() || row[column].empty()) return true;
+    if (row.at(column).empty()) return true;
     return row[column].find_first_of("0123456789+-") == 0 && row[column].size() < 24;
   });
 }
@@ -138,15 +138,18 @@ void Page::figures(const std::vector<Figure>& figures) {
 void Page::table(const Rows& rows) {
   constexpr std::size_t most_rows = 500;
   if (rows.size() < 2) return;
-  std::vector<const char*> alignment;
-  for (std::size_t column = 0; column < rows.front().size(); ++column)
-    alignment.push_back(holds_numbers(rows, column) ? " class=\"n\"" : "");
+  std::vector<std::pair<std::size_t, const char*>> columns;
+  for (std::size_t column = 0; column < rows.front().size(); ++column) {
+    const bool blank = std::all_of(rows.begin() + 1, rows.end(),
+                                   [&](const auto& row) { return row.at(column).empty(); });
+    if (!blank) columns.emplace_back(column, holds_numbers(rows, column) ? " class=\"n\"" : "");
+  }
   body_ += "<div class=\"table\"><table><thead>";
   for (std::size_t i = 0; i < std::min(rows.size(), most_rows + 1); ++i) {
     body_ += "<tr>";
-    for (std::size_t column = 0; column < std::min(rows[i].size(), alignment.size()); ++column) {
-      body_ += fmt::format("<{0}{1}>{2}</{0}>", i == 0 ? "th" : "td", alignment[column],
-                           escape_markup(rows[i][column]));
+    for (const auto& [column, alignment] : columns) {
+      body_ += fmt::format("<{0}{1}>{2}</{0}>", i == 0 ? "th" : "td", alignment,
+                           escape_markup(rows[i].at(column)));
     }
     body_ += i == 0 ? "</tr></thead>\n" : "</tr>\n";
   }

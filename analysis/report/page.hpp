@@ -36,7 +36,8 @@ class Page {
   void preformatted(std::string_view text);
   /// A row of headline figures.
   void figures(const std::vector<Figure>& figures);
-  /// Columns of numbers are aligned on the right. Past 500 rows it says how many are left out.
+  /// Numbers are aligned on the right, and blank columns dropped. Past 500 rows it says how many
+  /// are left out.
   void table(const Rows& rows);
   void chart(const Chart& chart);
   void drawing(const Drawing& drawing, std::string_view caption);

@@ -104,7 +104,7 @@ void ChartPlotter::label(Spot at, const std::string& text, const char* colour) {
                 {.anchor = on_left ? Lettering::Anchor::end : Lettering::Anchor::start,
                  .size = 11,
                  .colour = colour,
-                 .halo = true});
+                 .backed = true});
 }
 
 void ChartPlotter::draw_marks() {

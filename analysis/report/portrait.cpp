@@ -67,23 +67,25 @@ void add_breakdown(Page& page, const Breakdown& breakdown) {
   std::vector<std::string> facts = {fmt::format("Limited by {}.", breakdown.bottleneck.detail)};
   for (const AlgorithmUse& use : breakdown.algorithms) {
     facts.push_back(
-        fmt::format("{}{}: {}.", use.collective,
+        fmt::format("{}{} by {}", use.collective,
                     use.largest > Bytes() ? " of " + range_text(use.smallest, use.largest) : "",
                     use.algorithm));
   }
   for (const ProtocolUse& use : breakdown.protocols) {
-    facts.push_back(fmt::format("{} message{} of {} {}: {}.", use.messages,
+    facts.push_back(fmt::format("{} message{} of {} {} ({})", use.messages,
                                 use.messages == 1 ? "" : "s", range_text(use.smallest, use.largest),
                                 use.on_node ? "within a node" : "over the network", use.protocol));
   }
   facts.resize(std::min(facts.size(), most_uses + 1));
-  page.list(facts);
+  page.text(facts.front());
+  if (facts.size() > 1)
+    page.note("In the whole run: " + join(views_of({facts.begin() + 1, facts.end()}), "; ") + ".");
 }
 
 void add_links(Page& page, const Portrait& portrait) {
   const std::vector<LinkLoad>& links = portrait.excerpt->links;
   const Time duration = portrait.result.report.time;
-  if (links.empty() || duration == Time()) return;
+  if (links.empty() || duration == Time() || portrait.result.report.hung) return;
   const LinkLoad& busiest = links.front();
   const std::string sentence =
       fmt::format("The busiest link, {} -> {}, was busy for {:.0f}% of the whole run.",
@@ -100,18 +102,18 @@ void add_links(Page& page, const Portrait& portrait) {
 Page frame_of(const Portrait& portrait, bool with_figure) {
   const Result& result = portrait.result;
   Page page;
-  const std::string figure =
-      result.report.hung ? "it hangs"
-      : result.metrics.empty()
-          ? to_text(result.report.time)
-          : fmt::format("{} {} {}", result.metrics.front().name,
-                        value_text(result.metrics.front().value, {}), result.metrics.front().unit);
-  page.heading(with_figure ? "Messages: " + figure : "Messages");
+  if (with_figure) {
+    page.heading(result.report.hung ? "It hangs"
+                 : result.metrics.empty()
+                     ? "time: " + to_text(result.report.time)
+                     : fmt::format("{}: {} {}", result.metrics.front().name,
+                                   value_text(result.metrics.front().value, {}),
+                                   result.metrics.front().unit));
+  }
   const Excerpt& excerpt = *portrait.excerpt;
   page.drawing(sequence_chart(excerpt),
-               fmt::format("{} Time runs from {} into the run. A box is a call; where its lower "
-                           "edge has no colour, the core only waits.",
-                           excerpt.caption, to_text(excerpt.begin)));
+               excerpt.caption +
+                   " A box is a call; where its lower edge has no colour, the core only waits.");
   if (result.report.hung) {
     page.heading("Who waits for whom");
     page.drawing(wait_graph(result.report.hang), "");

@@ -18,6 +18,8 @@ struct Portrait {
   /// Absent for a run that hung.
   std::optional<Breakdown> breakdown;
   std::optional<Excerpt> excerpt;
+  /// What its critical path stands for in a chart, such as one message's time, if that is known.
+  std::optional<Time> basis;
 };
 
 /// The indices of those results that a report has the room and the time to run again: evenly

@@ -7,7 +7,9 @@
 #include <map>
 #include <set>
 
+#include "analysis/report/drawing.hpp"
 #include "analysis/report/part_colours.hpp"
+#include "input/text.hpp"
 #include "models/cluster_params.hpp"
 #include "validation/verdict.hpp"
 
@@ -26,20 +28,21 @@ std::vector<ChartMark> threshold_marks(const Platform& platform, bool network, b
   std::vector<ChartMark> marks;
   const auto add = [&](const char* name, Bytes size) {
     if (size > Bytes() && size < Bytes::limit())
-      marks.push_back({static_cast<double>(size.count()), name});
+      marks.push_back(
+          {static_cast<double>(size.count()), fmt::format("{} {}", name, to_text(size))});
   };
   if (network) {
     const Bytes eager = mpi.network.largest_eager(false);
-    add("eager limit", eager);
+    add("eager up to", eager);
     if (mpi.network.largest_eager(true) > eager)
-      add("for blocking sends", mpi.network.largest_eager(true));
+      add("a blocking send up to", mpi.network.largest_eager(true));
     if (fabric.transport != Transport::tcp) {
-      if (mpi.verbs.zero_copy_from < eager) add("zero copy", mpi.verbs.zero_copy_from);
+      if (mpi.verbs.zero_copy_from < eager) add("zero copy from", mpi.verbs.zero_copy_from);
       if (fabric.rails() > 1 && mpi.verbs.stripe_from > eager)
-        add("striping", mpi.verbs.stripe_from);
+        add("striped from", mpi.verbs.stripe_from);
     }
   }
-  if (on_node) add("eager limit within a node", mpi.shm.protocol.largest_eager(false));
+  if (on_node) add("in a node, eager up to", mpi.shm.protocol.largest_eager(false));
   return marks;
 }
 
@@ -186,7 +189,9 @@ void tidy(Chart& chart) {
   chart.y.log = chart.kind == Chart::Kind::curves && least > 0 && most > 20 * least;
 }
 
-Chart sweep_chart(const std::vector<Result>& results, const MainKey& key, const Metric* metric) {
+Chart sweep_chart(const std::vector<Result>& results,
+                  const std::map<std::size_t, std::string>& labels, const MainKey& key,
+                  const Metric* metric) {
   Chart chart{.kind = key.categories.empty() ? Chart::Kind::curves : Chart::Kind::bars,
               .x = key.axis,
               .y = {"time", ChartAxis::Unit::seconds}};
@@ -206,10 +211,12 @@ Chart sweep_chart(const std::vector<Result>& results, const MainKey& key, const 
                               ChartSeries::Style::markers,
                               key.alone ? 1 : colour});
     }
+    const auto label = labels.find(static_cast<std::size_t>(&result - results.data()));
     for (const bool measured : {false, true}) {
+      const bool labelled = label != labels.end() && measured != result.measured.empty();
       if (const auto figure = figure_in(result, metric, measured))
         chart.series[2 * entry->second + (measured ? 1 : 0)].points.push_back(
-            {key.place(result), *figure});
+            {key.place(result), *figure, labelled ? label->second : ""});
     }
     if (result.report.hung && ++hangs == 1 && key.alone && key.categories.empty())
       chart.marks.push_back({key.place(result), "hangs"});
@@ -242,7 +249,8 @@ void add_algorithm_marks(const std::vector<Portrait>& portraits, const MainKey& 
 }  // namespace
 
 std::vector<Chart> sweep_charts(const std::vector<Result>& results,
-                                const std::vector<Portrait>& portraits) {
+                                const std::vector<Portrait>& portraits,
+                                const std::map<std::size_t, std::string>& labels) {
   const std::optional<MainKey> key = main_key(results);
   if (!key) return {};
   std::vector<const Metric*> metrics;
@@ -258,7 +266,7 @@ std::vector<Chart> sweep_charts(const std::vector<Result>& results,
   const std::vector<ChartMark> marks = by_size ? shared_marks(portraits) : std::vector<ChartMark>();
   std::vector<Chart> charts;
   for (const Metric* metric : metrics) {
-    Chart chart = sweep_chart(results, *key, metric);
+    Chart chart = sweep_chart(results, labels, *key, metric);
     chart.marks.insert(chart.marks.end(), marks.begin(), marks.end());
     add_algorithm_marks(portraits, *key, chart);
     if (!chart.series.empty()) charts.push_back(std::move(chart));
@@ -269,19 +277,29 @@ std::vector<Chart> sweep_charts(const std::vector<Result>& results,
 Chart path_chart(const std::vector<Portrait>& portraits) {
   Chart chart{.kind = Chart::Kind::stacked};
   std::vector<const Breakdown*> runs;
+  std::vector<Time> totals;
+  bool alike = true;
   for (const Portrait& portrait : portraits) {
     if (!portrait.breakdown || portrait.breakdown->path().total() == Time()) continue;
     runs.push_back(&*portrait.breakdown);
-    // With one key, its name goes under the axis.
-    const std::size_t sign = portrait.label.find('=');
-    const bool one_key = sign != std::string::npos && sign == portrait.label.rfind('=');
-    chart.x.title = one_key ? portrait.label.substr(0, sign) : "";
-    chart.x.categories.push_back(portrait.label.substr(one_key ? sign + 1 : 0));
+    // The keys go under the axis, and only their values under each bar.
+    std::vector<std::string_view> keys;
+    std::vector<std::string_view> values;
+    for (const std::string_view item : split(portrait.label, ',')) {
+      const std::size_t sign = item.find('=');
+      if (sign != std::string_view::npos) keys.push_back(trim(item.substr(0, sign)));
+      values.push_back(trim(item.substr(sign + 1)));
+    }
+    chart.x.title = join(keys, ", ");
+    chart.x.categories.push_back(Drawing::fit(join(values, ", "), 12, 240));
+    totals.push_back(portrait.basis.value_or(runs.back()->path().total()));
+    // A benchmark repeats short messages more often, so its totals cannot be compared.
+    const Result& first = runs.front()->result;
+    alike = alike && (portrait.basis || first.metrics.empty() ||
+                      portrait.result.report.messages == first.report.messages);
   }
   if (runs.empty()) return chart;
-  const auto [shortest, longest] =
-      std::ranges::minmax(runs, {}, [](const Breakdown* run) { return run->path().total(); });
-  const bool shares = longest->path().total() > shortest->path().total() * 10;
+  const bool shares = !alike || std::ranges::max(totals) / 10 > std::ranges::min(totals);
   chart.y = shares ? ChartAxis{"share of the critical path", ChartAxis::Unit::share}
                    : ChartAxis{"critical path", ChartAxis::Unit::seconds};
   for (std::size_t i = 0; i < path_part_count; ++i) {
@@ -290,11 +308,12 @@ Chart path_chart(const std::vector<Portrait>& portraits) {
     double most = 0;
     for (const Breakdown* run : runs) {
       const CriticalPath& path = run->path();
-      series.points.push_back({static_cast<double>(series.points.size()),
-                               shares ? path.share(part) : path[part].in_seconds()});
+      series.points.push_back(
+          {static_cast<double>(series.points.size()),
+           path.share(part) * (shares ? 1 : totals[series.points.size()].in_seconds())});
       most = std::max(most, path.share(part));
     }
-    if (most < 0.001) continue;
+    if (most < 0.002) continue;
     chart.caption += fmt::format("`{}` {}. ", name_of(part), meaning_of(part));
     chart.series.push_back(std::move(series));
   }

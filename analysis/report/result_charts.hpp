@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+#include <string>
 #include <vector>
 
 #include "analysis/report/chart.hpp"
@@ -10,9 +12,11 @@ namespace weft {
 
 /// For each of the first few metrics, or else for the time: its values against the main swept key,
 /// with a curve for each setting of the others and any measured figures. None without a sweep.
-/// Thresholds that all of `portraits` share are marked.
+/// Thresholds that all of `portraits` share are marked, and `labels` go beside the results with
+/// their indices.
 std::vector<Chart> sweep_charts(const std::vector<Result>& results,
-                                const std::vector<Portrait>& portraits);
+                                const std::vector<Portrait>& portraits,
+                                const std::map<std::size_t, std::string>& labels = {});
 
 /// The parts of each portrait's critical path, stacked.
 Chart path_chart(const std::vector<Portrait>& portraits);

@@ -21,7 +21,8 @@ constexpr std::size_t most_flights = 320;
 constexpr double boxes_across_all_lanes = 1000;
 /// More of one message's fragments or pieces than this are drawn as a band.
 constexpr std::size_t most_pieces = 8;
-constexpr std::size_t most_labelled = 20;
+constexpr std::size_t most_labelled = 24;
+constexpr int most_uses_of_label = 2;
 
 constexpr const char* call_fill = "#eef3f9";
 constexpr const char* call_edge = "#9aa9bb";
@@ -41,11 +42,15 @@ class SequenceArtist {
 
   [[nodiscard]] double x_of(Time time) const;
   [[nodiscard]] double top_of(std::size_t lane) const {
-    return 22 + pitch_ * static_cast<double>(lane);
+    const auto row = std::ranges::lower_bound(excerpt_.lanes, lane) - excerpt_.lanes.begin();
+    return 22 + pitch_ * static_cast<double>(row);
   }
   [[nodiscard]] Stretch stretch(Time begin, Time end) const { return {x_of(begin), x_of(end)}; }
   [[nodiscard]] bool shows(Time begin, Time end) const {
     return end > excerpt_.begin && begin < excerpt_.end;
+  }
+  [[nodiscard]] bool shows(std::size_t lane) const {
+    return std::ranges::binary_search(excerpt_.lanes, lane);
   }
   [[nodiscard]] std::string span_text(Time begin, Time end) const;
   [[nodiscard]] std::pair<Spot, Spot> ends_of(const Flight& flight) const;
@@ -55,7 +60,8 @@ class SequenceArtist {
   void draw_work(std::size_t lane);
   void draw_waits();
   void draw_flights();
-  void draw_flight(const Flight& flight);
+  void draw_flight(const Flight& flight, const std::string& text);
+  [[nodiscard]] bool same_way(const Flight& a, const Flight& b) const;
   void draw_band(const std::vector<const Flight*>& pieces);
   void label(Spot from, Spot to, const std::string& text, const char* colour);
   void explain(const std::string& name, Legend::Symbol symbol, const Pen& pen);
@@ -73,13 +79,14 @@ class SequenceArtist {
   Drawing labels_{chart_width, 0};
   std::vector<std::pair<Spot, double>> labelled_;  // centres and half widths
   bool labels_wanted_ = false;
+  std::map<std::string, int> uses_of_label_;
   Legend legend_{chart_width - 100};
   std::set<std::string> explained_;
 };
 
 SequenceArtist::SequenceArtist(const Excerpt& excerpt)
     : excerpt_(excerpt), history_(excerpt.history) {
-  const auto lanes = static_cast<double>(history_.lanes.size());
+  const auto lanes = static_cast<double>(excerpt.lanes.size());
   for (const History::Lane& lane : history_.lanes)
     left_ = std::max(left_, 16 + Drawing::text_width(lane_name(lane, excerpt.threads), 13));
   end_x_ = excerpt.ends_in_hang ? right_ - 240 : right_;
@@ -103,7 +110,7 @@ void SequenceArtist::explain(const std::string& name, Legend::Symbol symbol, con
 }
 
 void SequenceArtist::draw_axis() {
-  const double bottom = top_of(history_.lanes.size() - 1) + lane_height + 14;
+  const double bottom = top_of(excerpt_.lanes.back()) + lane_height + 14;
   const double length = std::max(excerpt_.end - excerpt_.begin, 1_ns).in_seconds();
   const AxisScale scale = linear_scale(0, length, ChartAxis::Unit::seconds);
   for (const AxisScale::Tick& tick : scale.ticks) {
@@ -120,7 +127,7 @@ void SequenceArtist::draw_calls(std::size_t lane) {
   drawing_.text({left_ - 10, top + lane_height / 2},
                 lane_name(history_.lanes[lane], excerpt_.threads),
                 {.anchor = Lettering::Anchor::end, .size = 13, .bold = true});
-  drawing_.line({{left_, top + lane_height}, {right_, top + lane_height}}, {call_edge, 0.6});
+  drawing_.box({left_, top}, {right_ - left_, lane_height}, "none", {Drawing::rule});
   const std::vector<History::Call>& calls = history_.lanes[lane].calls;
   for (std::size_t i = 0; i < calls.size(); ++i) {
     const History::Call& call = calls[i];
@@ -180,7 +187,8 @@ void SequenceArtist::draw_waits() {
   std::map<std::size_t, double> drawn_to;
   for (const History::Stall& stall : history_.stalls) {
     const Stretch place = stretch(stall.begin, stall.end);
-    if (!shows(stall.begin, stall.end) || place.right < drawn_to[stall.lane] + 2 * narrowest_)
+    if (!shows(stall.lane) || !shows(stall.begin, stall.end) ||
+        place.right < drawn_to[stall.lane] + 2 * narrowest_)
       continue;
     drawn_to[stall.lane] = place.right;
     drawing_.box({place.left, top_of(stall.lane) - 4}, {place.right - place.left, 4},
@@ -229,6 +237,7 @@ std::pair<Spot, Spot> SequenceArtist::ends_of(const Flight& flight) const {
 }
 
 void SequenceArtist::label(Spot from, Spot to, const std::string& text, const char* colour) {
+  if (!labels_wanted_ || ++uses_of_label_[text] > most_uses_of_label) return;
   const double half = Drawing::text_width(text, 11) / 2;
   const double between_lanes = std::min(1.0, (pitch_ - lane_height) / std::abs(to.y - from.y));
   for (const double step : {0.5, 0.35, 0.65, 0.2, 0.8}) {
@@ -241,13 +250,19 @@ void SequenceArtist::label(Spot from, Spot to, const std::string& text, const ch
     });
     if (covers) continue;
     labelled_.emplace_back(centre, half);
-    labels_.text(centre, text,
-                 {.anchor = Lettering::Anchor::middle, .size = 11, .colour = colour, .halo = true});
+    labels_.text(
+        centre, text,
+        {.anchor = Lettering::Anchor::middle, .size = 11, .colour = colour, .backed = true});
     return;
   }
 }
 
-void SequenceArtist::draw_flight(const Flight& flight) {
+bool SequenceArtist::same_way(const Flight& a, const Flight& b) const {
+  return a.from_lane == b.from_lane && a.to_lane == b.to_lane &&
+         std::abs(x_of(a.arrived) - x_of(b.arrived)) < 4;
+}
+
+void SequenceArtist::draw_flight(const Flight& flight, const std::string& text) {
   const auto [from, to] = ends_of(flight);
   const bool data = flight.carries_data();
   const bool credit = flight.kind == Flight::Kind::credit;
@@ -260,16 +275,18 @@ void SequenceArtist::draw_flight(const Flight& flight) {
   const Pen pen{lost || flight.backed_off ? Drawing::alarm
                 : credit                  ? Drawing::faint_ink
                          : palette(colour_of(data ? PathPart::wire : PathPart::handshake)),
-                data && labels_wanted_ ? 2 : 1.1, !data};
-  const std::string tip = flight.text() + ": " + span_text(flight.left, flight.arrived);
+                !data            ? 1
+                : labels_wanted_ ? 2
+                                 : 1.3,
+                !data};
+  const std::string tip = text + ": " + span_text(flight.left, flight.arrived);
   if (flight.arrived > excerpt_.end) {
     drawing_.line({from, to}, pen, tip);
   } else {
     drawing_.arrow(from, to, pen, tip);
   }
   explain(name, Legend::Symbol::arrow, pen);
-  if (labels_wanted_ && !credit && flight.arrived <= excerpt_.end)
-    label(from, to, flight.text(), pen.colour);
+  if (!credit && flight.arrived <= excerpt_.end) label(from, to, text, pen.colour);
 }
 
 void SequenceArtist::draw_band(const std::vector<const Flight*>& pieces) {
@@ -284,8 +301,7 @@ void SequenceArtist::draw_band(const std::vector<const Flight*>& pieces) {
   drawing_.arrow(last_from, last_to, pen);
   explain("data", Legend::Symbol::arrow, pen);
   const auto middle = [](Spot a, Spot b) { return Spot{(a.x + b.x) / 2, a.y}; };
-  if (labels_wanted_)
-    label(middle(first_from, last_from), middle(first_to, last_to), text, pen.colour);
+  label(middle(first_from, last_from), middle(first_to, last_to), text, pen.colour);
 }
 
 void SequenceArtist::draw_flights() {
@@ -294,6 +310,7 @@ void SequenceArtist::draw_flights() {
   for (const Flight& flight : history_.flights) {
     const bool credit = flight.message == Flight::no_message;
     if (flight.left > excerpt_.end || (!credit && flight.message >= excerpt_.messages)) continue;
+    if (!shows(flight.from_lane) || !shows(flight.to_lane)) continue;
     single.push_back(&flight);
     if (flight.carries_data()) bands[flight.message].push_back(&flight);
   }
@@ -304,19 +321,38 @@ void SequenceArtist::draw_flights() {
     return bands.contains(flight->message) &&
            (flight->carries_data() || !seen.emplace(flight->message, flight->kind).second);
   });
-  if (single.size() > most_flights)
-    std::erase_if(single, [](const Flight* flight) { return !flight->carries_data(); });
-  single.resize(std::min(single.size(), most_flights));
-  labels_wanted_ = single.size() + bands.size() <= most_labelled;
+  // A packet that would hide under the last of its kind is left out, and a finish that arrives with
+  // its put shares the put's arrow.
+  std::vector<std::pair<const Flight*, std::string>> arrows;
+  std::map<std::tuple<std::size_t, std::size_t, Flight::Kind>, std::size_t> last;
+  for (const Flight* flight : single) {
+    const bool finish = flight->kind == Flight::Kind::finish;
+    const auto put = last.find({flight->from_lane, flight->to_lane, Flight::Kind::put});
+    if (finish && put != last.end() && arrows[put->second].first->message == flight->message &&
+        same_way(*arrows[put->second].first, *flight)) {
+      arrows[put->second].second += " and finish";
+      continue;
+    }
+    const auto [before, first] =
+        last.try_emplace({flight->from_lane, flight->to_lane, flight->kind}, arrows.size());
+    if (!first && !flight->carries_data() && same_way(*arrows[before->second].first, *flight))
+      continue;
+    before->second = arrows.size();
+    arrows.emplace_back(flight, flight->text());
+  }
+  if (arrows.size() > most_flights)
+    std::erase_if(arrows, [](const auto& arrow) { return !arrow.first->carries_data(); });
+  arrows.resize(std::min(arrows.size(), most_flights));
+  labels_wanted_ = arrows.size() + bands.size() <= most_labelled;
   for (const auto& [message, pieces] : bands) draw_band(pieces);
-  for (const Flight* flight : single) draw_flight(*flight);
+  for (const auto& [flight, text] : arrows) draw_flight(*flight, text);
 }
 
 Drawing SequenceArtist::draw() {
   draw_axis();
-  for (std::size_t lane = 0; lane < history_.lanes.size(); ++lane) draw_calls(lane);
+  for (const std::size_t lane : excerpt_.lanes) draw_calls(lane);
   draw_flights();
-  for (std::size_t lane = 0; lane < history_.lanes.size(); ++lane) draw_work(lane);
+  for (const std::size_t lane : excerpt_.lanes) draw_work(lane);
   draw_waits();
   drawing_.place(labels_, {});
   drawing_.place(legend_.drawing(), {left_, drawing_.height()});

@@ -92,7 +92,7 @@ void draw_wait(Spot from, Spot via, Spot to, bool labelled, Drawing& drawing) {
   if (!labelled) return;
   drawing.text({(start.x + 2 * via.x + end.x) / 4, (start.y + 2 * via.y + end.y) / 4 - 11},
                "waits for",
-               {.anchor = Lettering::Anchor::middle, .colour = Drawing::alarm, .halo = true});
+               {.anchor = Lettering::Anchor::middle, .colour = Drawing::alarm, .backed = true});
 }
 
 Drawing ring_of(const std::vector<WaitCard>& cards) {

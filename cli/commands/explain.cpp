@@ -8,6 +8,7 @@
 #include "cli/explanation_text.hpp"
 #include "cli/flags.hpp"
 #include "cli/measured_input.hpp"
+#include "cli/pictures/explanation_pictures.hpp"
 #include "cli/progress.hpp"
 #include "cli/scenario_flags.hpp"
 #include "input/documents.hpp"
@@ -104,6 +105,7 @@ Explanation explanation_for(const Arguments& arguments) {
 
 ExitStatus run_explain(const Arguments& arguments) {
   const Format format = format_of(arguments);
+  const Pictures pictures(arguments);
   const Explanation explanation = explanation_for(arguments);
   bool hung = false;
   for (const ExplainedRun& run : explanation.runs) {
@@ -113,6 +115,7 @@ ExitStatus run_explain(const Arguments& arguments) {
   if (format == Format::json) print(explanation_json(explanation));
   if (format == Format::csv) print(explanation_csv(explanation));
   if (format == Format::table) print(explanation_text(explanation));
+  draw_explanation(pictures, explanation, job_options_of(arguments));
   return hung ? ExitStatus::hang : ExitStatus::done;
 }
 
@@ -130,14 +133,14 @@ Command explain_command() {
       .examples = {"weft explain osu_bw --set size=1MiB",
                    "weft explain osu_latency --between size=64,128",
                    "weft explain latency.txt bw.txt --platform fitted.yaml"},
-      .options = with_scenario_flags(
+      .options = with_timeline_flags(with_scenario_flags(
           {{.name = explained_input,
             .help = "A scenario, trace or case; or files of benchmark output",
             .required = true,
             .repeats = true},
            {"--between", "KEY=A,B", "Compare two values of a parameter, a count or a platform key"},
            {"--thorough", "", "Try every setting, however long the runs are"},
-           flags::benchmark()}),
+           flags::benchmark()})),
       .run = run_explain};
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <numeric>
 #include <set>
 
@@ -14,12 +15,13 @@
 namespace weft {
 namespace {
 
-/// As point_text, but with sizes that are easy to read.
+std::string readable_text(const ParameterValue& parameter) {
+  const auto* count = std::get_if<std::int64_t>(&parameter.value);
+  return count != nullptr && parameter.name == "size" ? to_text(Bytes(*count)) : parameter.text;
+}
+
 std::string portrait_label(Result result) {
-  for (ParameterValue& parameter : result.params) {
-    const auto* count = std::get_if<std::int64_t>(&parameter.value);
-    if (count != nullptr && parameter.name == "size") parameter.text = to_text(Bytes(*count));
-  }
+  for (ParameterValue& parameter : result.params) parameter.text = readable_text(parameter);
   return point_text(result);
 }
 
@@ -67,6 +69,19 @@ void add_notices(Page& page, const std::vector<Result>& results) {
   }
 }
 
+/// With headings that can wrap, and sizes that are easy to read.
+Page::Rows sweep_rows(const std::vector<Result>& results) {
+  Page::Rows rows = tabulate_sweep(results, Format::table).rows();
+  const std::size_t swept = swept_names(results.front()).size();
+  for (std::size_t column = 0; column < rows.front().size(); ++column) {
+    std::string& heading = rows.front()[column];
+    if (column >= swept) std::ranges::replace(heading, '_', ' ');
+    for (std::size_t i = 0; column < swept && i < results.size(); ++i)
+      rows[i + 1][column] = readable_text(results[i].params[column]);
+  }
+  return rows;
+}
+
 Page runs_page(const Scenario& scenario, const std::vector<Result>& results,
                const std::vector<Portrait>& portraits, const std::vector<Chart>& charts) {
   Page page;
@@ -95,7 +110,7 @@ Page runs_page(const Scenario& scenario, const std::vector<Result>& results,
   }
   page.section("Figures");
   if (results.size() == 1) page.preformatted(describe_run(results.front()));
-  if (results.size() > 1) page.table(tabulate_sweep(results, Format::table).rows());
+  if (results.size() > 1) page.table(sweep_rows(results));
   add_inputs(page, portraits.front());
   return page;
 }
@@ -132,6 +147,11 @@ void add_charts(Page& page, const std::vector<Chart>& charts) {
   page.columns(parts);
 }
 
+std::string title_of(const std::string& name) {
+  const std::string file = std::filesystem::path(name).filename();
+  return file.empty() ? name : file;
+}
+
 std::string subtitle_of(const Scenario& scenario, const std::vector<Result>& results) {
   const std::string heading = heading_of("Simulated", results);
   const Yaml description = scenario.definition().document.find("description");
@@ -153,8 +173,8 @@ void draw_runs(const Pictures& pictures, const Scenario& scenario, const std::ve
   pictures.complete(portraits);
   const std::vector<Chart> charts = sweep_charts(results, portraits);
   if (pictures.report()) {
-    pictures.write_report(runs_page(scenario, results, portraits, charts), scenario.name(),
-                          subtitle_of(scenario, results));
+    pictures.write_report(runs_page(scenario, results, portraits, charts),
+                          title_of(scenario.name()), subtitle_of(scenario, results));
   }
   // Two runs make no curve, and are best compared message by message.
   pictures.write_plot(results.size() > 2 ? charts : std::vector<Chart>(), portraits);
@@ -180,7 +200,7 @@ void draw_check(const Pictures& pictures, const HangCheck& check, const Rerun& r
   if (others.size() > 2) page.table(others);
   add_portraits(page, "Finishes or hangs", portraits, portraits.size() - 1);
   add_inputs(page, portraits.front());
-  pictures.write_report(page, "Can " + rerun.scenario.name() + " hang?",
+  pictures.write_report(page, title_of(rerun.scenario.name()) + ": can it hang?",
                         subtitle_of(rerun.scenario, {check.given}));
 }
 

@@ -19,6 +19,8 @@ void draw_check(const Pictures& pictures, const HangCheck& check, const Rerun& r
 /// Side by side.
 void add_charts(Page& page, const std::vector<Chart>& charts);
 
+/// A built-in's name, or a file's without its folder.
+std::string title_of(const std::string& name);
 /// Its description, and where it ran.
 std::string subtitle_of(const Scenario& scenario, const std::vector<Result>& results);
 

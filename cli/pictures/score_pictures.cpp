@@ -76,7 +76,9 @@ void draw_verdicts(const Pictures& pictures, const std::vector<Verdict>& verdict
                                            "of {} measurements.",
                                            failures, measurements),
                failures > 0);
-  page.text("The median and the 90th percentile of the error. Only the first column was fitted.");
+  page.text(
+      "The median and the 90th percentile of the error. All but the fitted errors are those of "
+      "predictions.");
   page.table(classes);
   page.note(how_to_read_scores);
   for (const Verdict& verdict : verdicts) add_verdict(page, verdict);

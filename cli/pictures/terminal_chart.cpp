@@ -28,8 +28,11 @@ std::string terminal_curves(const ChartLayout& layout) {
   std::string text;
   for (const std::vector<PlotSeries>& plot : plots)
     text += (text.empty() ? "" : "\n") + log_plot(plot, seconds ? "time (us)" : chart.y.title);
-  for (const ChartMark& mark : chart.marks)
-    text += fmt::format("{:>8}  {}: {}\n", "", mark.label, value_text(mark.x, chart.x));
+  for (const ChartMark& mark : chart.marks) {
+    const std::string place = value_text(mark.x, chart.x);
+    text += fmt::format("{:10}{}{}\n", "", mark.label,
+                        mark.label.ends_with(place) ? "" : " from " + place);
+  }
   return text;
 }
 

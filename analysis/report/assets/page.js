@@ -10,7 +10,7 @@ function axisOptions(axis, spec) {
   const options = {
     title: { display: axis.title !== "", text: axis.title },
     stacked: spec.kind === "stacked",
-    grid: { color: (line) => (line.tick?.value === 0 && axis.min < 0 ? FAINT : RULE) },
+    grid: { color: (line) => (line.tick?.value === 0 && axis === spec.y && axis.min < 0 ? FAINT : RULE) },
   };
   if (axis.named) {
     const labels = axis.ticks.map(([, label]) => label);

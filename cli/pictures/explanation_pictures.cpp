@@ -1,0 +1,190 @@
+#include "cli/pictures/explanation_pictures.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "analysis/explain/wording.hpp"
+#include "analysis/report/result_charts.hpp"
+#include "cli/explanation_tables.hpp"
+#include "cli/pictures/run_pictures.hpp"
+#include "input/text.hpp"
+
+namespace weft {
+namespace {
+
+/// The runs of this many findings are sure of a place on the slider.
+constexpr std::size_t most_portrayed_findings = 3;
+
+std::string finding_name(const Explanation& explanation, std::size_t index) {
+  const std::string number = explanation.findings.size() > 1 ? fmt::format("{}. ", index + 1) : "";
+  return fmt::format("{}The {}", number, name_of(explanation.findings[index].kind));
+}
+
+Portrait portrait_of(const ExplainedRun& run, const JobOptions& options) {
+  const auto& [platform, scenario, point] = run.subject;
+  Portrait portrait{run.label, {platform, scenario, point, options}, run.breakdown.result};
+  if (run.figure.hung) return portrait;
+  portrait.breakdown = run.breakdown;
+  portrait.basis = run.basis;
+  return portrait;
+}
+
+/// One set for a sweep, or one for each measurement; each finding is named at its second run.
+std::vector<Chart> explained_curves(const Explanation& explanation, const JobOptions& options) {
+  const std::vector<ExplainedRun>& runs = explanation.runs;
+  std::vector<Chart> charts;
+  for (std::size_t first = 0, end = 0; first < runs.size(); first = end) {
+    const std::string title = measurement_of(explanation, runs[first]);
+    std::vector<Result> results;
+    std::vector<Portrait> portraits;
+    for (; end < runs.size() && measurement_of(explanation, runs[end]) == title; ++end) {
+      const ExplainedRun& run = runs[end];
+      portraits.push_back(portrait_of(run, options));
+      Result& result = results.emplace_back(run.breakdown.result);
+      // Runs are judged by their first metric alone.
+      result.metrics.resize(std::min<std::size_t>(result.metrics.size(), 1));
+      if (run.measured) result.measured = {{run.figure.name, *run.measured, run.figure.unit}};
+    }
+    std::map<std::size_t, std::string> labels;
+    for (std::size_t i = 0; i < explanation.findings.size(); ++i) {
+      const std::size_t run = explanation.findings[i].second;
+      if (run >= first && run < end) labels.try_emplace(run - first, finding_name(explanation, i));
+    }
+    if (results.size() < 3) continue;
+    for (Chart& chart : sweep_charts(results, portraits, labels)) {
+      chart.title = title;
+      charts.push_back(std::move(chart));
+    }
+  }
+  return charts;
+}
+
+std::vector<std::size_t> portrayed_runs(const Explanation& explanation,
+                                        const std::vector<Result>& results) {
+  const std::vector<std::size_t> spread = choose_portraits(results);
+  std::set<std::size_t> chosen(spread.begin(), spread.end());
+  for (std::size_t i = 0; i < std::min(explanation.findings.size(), most_portrayed_findings); ++i)
+    chosen.insert({explanation.findings[i].first, explanation.findings[i].second});
+  return {chosen.begin(), chosen.end()};
+}
+
+/// The two runs before and after the setting was moved.
+std::optional<Chart> proof_chart(const Finding& finding, const std::vector<ExplainedRun>& runs) {
+  const ExplainedRun& first = runs[finding.first];
+  const ExplainedRun& second = runs[finding.second];
+  if (!finding.cause || first.figure.hung || second.figure.hung) return std::nullopt;
+  const Experiment& cause = *finding.cause;
+  if (cause.first.hung || cause.second.hung) return std::nullopt;
+  const bool seconds = first.figure.unit == "s";
+  return Chart{
+      .caption = "Simulated again, with " + change_text(cause) + ".",
+      .kind = Chart::Kind::bars,
+      .x = {.categories = {"as it is", "with the setting moved"}},
+      .y = {seconds ? first.figure.name : first.figure.name + " (" + first.figure.unit + ")",
+            seconds ? ChartAxis::Unit::seconds : ChartAxis::Unit::plain},
+      .series = {{first.label, {{0, first.figure.value}, {1, cause.first.value}}},
+                 {second.label, {{0, second.figure.value}, {1, cause.second.value}}}}};
+}
+
+void add_finding(Page& page, const Explanation& explanation, std::size_t index) {
+  const Finding& finding = explanation.findings[index];
+  page.section(finding_name(explanation, index));
+  Page words;
+  if (explanation.findings.size() > 1) words.text(finding.observation);
+  for (const std::string& paragraph : finding.account) words.text(paragraph);
+  if (finding.cause) words.preformatted(trim(repeat_text(finding.cause->settings)));
+  std::vector<Page> parts = {words};
+  if (const auto proof = proof_chart(finding, explanation.runs)) parts.emplace_back().chart(*proof);
+  page.columns(parts);
+}
+
+void add_advice(Page& page, const EagerAdvice& advice) {
+  Page words;
+  words.text(advice.text);
+  if (!advice.best.settings.empty()) words.preformatted(trim(repeat_text(advice.best.settings)));
+  Page::Rows rows = {{"limit", "time, against now", "buffers on the fullest node"}};
+  for (const EagerTrial& trial : advice.trials) {
+    rows.push_back(
+        {to_text(trial.limit),
+         trial.hangs ? "hangs" : fmt::format("{:+.1f}%", 100 * (trial.relative_time - 1)),
+         memory_text(trial.buffer_memory)});
+  }
+  Page trials;
+  trials.table(rows);
+  page.columns({words, trials});
+}
+
+void add_table(Page& page, const std::string& title, const std::optional<Table>& table) {
+  if (!table) return;
+  page.section(title);
+  page.table(table->rows());
+}
+
+Page explanation_page(const Explanation& explanation, const std::vector<Portrait>& portraits,
+                      std::size_t first_shown, const std::vector<Chart>& curves) {
+  const std::vector<ExplainedRun>& runs = explanation.runs;
+  Page page;
+  page.verdict(join(views_of(explanation.summary), "\n"),
+               std::ranges::any_of(runs, [](const ExplainedRun& run) { return run.figure.hung; }));
+  page.text(explanation.about);
+  if (!curves.empty()) page.section("Results");
+  add_charts(page, curves);
+  for (std::size_t i = 0; i < explanation.findings.size(); ++i) add_finding(page, explanation, i);
+  if (const Chart path = path_chart(portraits);
+      path.x.categories.size() > 1 && !explanation.diagnosis) {
+    page.section("Where the time goes");
+    Page bars;
+    bars.chart(path);
+    std::vector<Page> parts = {bars};
+    const auto changes = runs.size() == 2 ? changes_table(runs[0], runs[1]) : std::nullopt;
+    if (changes) parts.emplace_back().table(changes->rows());
+    page.columns(parts);
+  }
+  add_portraits(page, "Move through the runs", portraits, first_shown);
+  add_table(page, "Sensitivity", gains_table(runs));
+  add_table(page, "Single changes that help", remedies_table(explanation.remedies));
+  if (!explanation.eager_limits.empty()) page.section("Eager limit");
+  for (const EagerAdvice& advice : explanation.eager_limits) add_advice(page, advice);
+  if (runs.size() > 1) {
+    page.section("Runs");
+    for (const auto& [title, table] : runs_tables(explanation)) {
+      if (!title.empty()) page.heading(title);
+      page.table(table.rows());
+    }
+  }
+  add_inputs(page, portraits.front());
+  return page;
+}
+
+}  // namespace
+
+void draw_explanation(const Pictures& pictures, const Explanation& explanation,
+                      const JobOptions& options) {
+  if (!pictures.wanted()) return;
+  const std::vector<ExplainedRun>& runs = explanation.runs;
+  std::vector<Result> results;
+  results.reserve(runs.size());
+  for (const ExplainedRun& run : runs) results.push_back(run.breakdown.result);
+  std::vector<Portrait> portraits;
+  std::size_t first_shown = 0;
+  for (const std::size_t index : portrayed_runs(explanation, results)) {
+    if (!explanation.findings.empty() && index == explanation.findings.front().second)
+      first_shown = portraits.size();
+    portraits.push_back(portrait_of(runs[index], options));
+  }
+  pictures.write_timeline(portraits);
+  if (!pictures.report() && !pictures.plot()) return;
+  pictures.complete(portraits);
+  const std::vector<Chart> curves = explained_curves(explanation, options);
+  pictures.write_plot(curves, portraits);
+  if (!pictures.report()) return;
+  pictures.write_report(explanation_page(explanation, portraits, first_shown, curves),
+                        title_of(explanation.scenario) + ", explained",
+                        explanation.diagnosis
+                            ? "Measurements against the platform " + results.front().platform
+                            : subtitle_of(runs.front().subject.scenario, results));
+}
+
+}  // namespace weft
