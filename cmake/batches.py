@@ -22,6 +22,7 @@ TEMPLATE_ARGUMENTS = re.compile(r"<[^<>\n]*>")
 DECLARATION = re.compile(
     r"^(?:(?:struct|class|union|enum class) (\w+)"
     r"|(?!namespace|using \w+::)(?=[\w\[])(?:\[\[\w+\]\] )?[\w:*& ]*?(?<![\w:])(\w+)(?:[({;\[]| =))", re.MULTILINE)
+TYPE_DEFINITION = re.compile(r"^(?:struct|class|enum class) (\w+)[^;\n]*\{", re.MULTILINE)
 FREE_CALL = re.compile(r"(?<![\w.:>])(\w+)\(")
 C_HEADER = re.compile(r"^#include <(\w+\.h|sys/\w+\.h|cstd(io|lib)|cstring|csignal)>", re.MULTILINE)
 MACRO = re.compile(r"[A-Z_]+")
@@ -41,15 +42,22 @@ def declared_in(text: str) -> set[str]:
     return {name for name in names if not MACRO.fullmatch(name)} - {"operator", "static_assert"}
 
 
+@dataclass(frozen=True)
+class Header:
+    name: str
+    declared: frozenset[str]
+    types: frozenset[str]
+
+
 @cache
-def declared_by_header(root: Path, name: str) -> frozenset[str]:
-    path = root / name
-    text = path.read_text(encoding="utf-8") if path.exists() else ""
-    return frozenset(declared_in(text) | included_by(root, text))
+def header_and_its_includes(root: Path, name: str) -> set[Header]:
+    text = (root / name).read_text(encoding="utf-8") if (root / name).exists() else ""
+    own = Header(name, frozenset(declared_in(text)), frozenset(TYPE_DEFINITION.findall(text)))
+    return {own} | headers_of(root, text)
 
 
-def included_by(root: Path, text: str) -> set[str]:
-    return set().union(*(declared_by_header(root, name) for name in INCLUDE.findall(text)))
+def headers_of(root: Path, text: str) -> set[Header]:
+    return set().union(*(header_and_its_includes(root, name) for name in INCLUDE.findall(text)))
 
 
 @dataclass
@@ -58,25 +66,32 @@ class Batch:
     lines: int
     local: set[str]
     visible: set[str]
+    homes: dict[str, str]  # the header that defines each type
 
     def takes(self, other: "Batch", most_lines: int) -> bool:
         return (self.lines + other.lines <= most_lines and self.local.isdisjoint(other.visible)
-                and other.local.isdisjoint(self.visible))
+                and other.local.isdisjoint(self.visible)
+                and all(self.homes.get(name, home) == home for name, home in other.homes.items()))
 
     def add(self, other: "Batch") -> None:
         self.paths += other.paths
         self.lines += other.lines
         self.local |= other.local
         self.visible |= other.visible
+        self.homes |= other.homes
 
 
 def batch_of_one(root: Path, path: str) -> Batch:
     text = Path(path).read_text(encoding="utf-8")
-    code, own, included = code_of(text), declared_in(text), included_by(root, text)
-    local = (own - included) | declared_in("\n".join(UNNAMED_NAMESPACE.findall(text)))
-    lines = sys.maxsize if OPEN_ENDED.search(code) else text.count("\n")
+    code, own = code_of(text), declared_in(text)
+    headers = sorted(headers_of(root, text), key=lambda header: header.name)
+    included = set().union(*(header.declared for header in headers))
     from_c = set(FREE_CALL.findall(code)) if C_HEADER.search(text) else set()
-    return Batch([path], lines, local, own | included | from_c)
+    return Batch(paths=[path],
+                 lines=sys.maxsize if OPEN_ENDED.search(code) else text.count("\n"),
+                 local=(own - included) | declared_in("\n".join(UNNAMED_NAMESPACE.findall(text))),
+                 visible=own | included | from_c,
+                 homes={name: header.name for header in headers for name in header.types})
 
 
 def batches_of(root: Path, paths: list[str], most_lines: int) -> list[list[str]]:

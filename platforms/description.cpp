@@ -39,7 +39,7 @@ void refuse_repeats(const std::vector<Assignment>& assignments, std::size_t firs
 }
 
 /// For the parts and the transport named so far.
-Tuning tuning_of(Group group, const Description& description) {
+PinnedGroup pinned_group(Group group, const Description& description) {
   for (const auto& one : group.assignments) {
     if (one.parameter->type != Parameter::Type::part) continue;
     one.value.refuse(fmt::format("name {} among the platform's plain keys, not here", one.key));
@@ -66,17 +66,17 @@ void read_fitted(const Yaml& fitted, const std::string& from, Description& descr
     one.value.refuse(fmt::format("{} is not a number that can be fitted", in_quotes(one.key)));
   }
 
-  Tuning tuning = tuning_of(std::move(group), description);
-  if (const Yaml transport = fitted.find("transport")) tuning.transport = read_transport(transport);
+  PinnedGroup pinned = pinned_group(std::move(group), description);
+  if (const Yaml transport = fitted.find("transport")) pinned.transport = read_transport(transport);
   const auto read_name = [&](const char* section, std::string_view key, std::string& name) {
     const Yaml part = fitted.find(section);
     if (!part.is_map() || !part.find("name")) return;
     name = part.find("name").text();
     description.pin(key, name);
   };
-  read_name("adapter", keys::adapter, tuning.adapter);
-  read_name("library", keys::library, tuning.library);
-  description.fitted.push_back(std::move(tuning));
+  read_name("adapter", keys::adapter, pinned.adapter);
+  read_name("library", keys::library, pinned.library);
+  description.fitted.push_back(std::move(pinned));
 }
 
 void add_document(const Yaml& document, Description& description) {
@@ -102,15 +102,16 @@ void add_document(const Yaml& document, Description& description) {
   if (const Yaml fitted = document.find("fitted")) read_fitted(fitted, from, description);
   if (const Yaml record = document.find("fitted_to")) description.fitted_to = record;
   for (Group& group : read_groups(document.find("values"), from)) {
-    description.values.push_back(tuning_of(std::move(group), description));
+    description.values.push_back(pinned_group(std::move(group), description));
   }
 }
 
 /// The latest value of each key that `owner` has, in the order declared.
-Yaml write_fitted_section(const std::vector<Tuning>& fitted, Owner owner, const Assignment* part) {
+Yaml write_fitted_section(const std::vector<PinnedGroup>& fitted, Owner owner,
+                          const Assignment* part) {
   std::map<const Parameter*, Yaml> latest;
-  for (const auto& tuning : fitted) {
-    for (const auto& one : tuning.group.assignments) {
+  for (const auto& pinned : fitted) {
+    for (const auto& one : pinned.group.assignments) {
       if (one.parameter->owner == owner) latest[one.parameter] = one.value;
     }
   }
@@ -155,8 +156,8 @@ Yaml Description::write() const {
     if (const Yaml value = merged(parameter, {})) plain.push_back({parameter.key, value});
   }
   std::vector<Yaml> groups;
-  for (const auto& tuning : values) {
-    if (!tuning.group.assignments.empty()) groups.push_back(write_group(tuning.group));
+  for (const auto& pinned : values) {
+    if (!pinned.group.assignments.empty()) groups.push_back(write_group(pinned.group));
   }
   std::vector<Yaml::Entry> parts;
   for (const auto& [reference, document] : part_files) parts.push_back({reference, document});
@@ -188,9 +189,9 @@ void Description::add_layer(const std::vector<Yaml::Entry>& entries, Origin orig
 void Description::pin(std::string_view key, const std::string& part) {
   if (last(key) != nullptr || part.empty()) return;
   // Values listed for the part while it had no name stay with it.
-  for (Tuning& tuning : values) {
-    if (key == keys::adapter && tuning.adapter.empty()) tuning.adapter = part;
-    if (key == keys::library && tuning.library.empty()) tuning.library = part;
+  for (PinnedGroup& pinned : values) {
+    if (key == keys::adapter && pinned.adapter.empty()) pinned.adapter = part;
+    if (key == keys::library && pinned.library.empty()) pinned.library = part;
   }
   assignments.push_back({&Schema::get().at(key), std::string(key), Yaml::scalar(part),
                          static_cast<int>(layers.size()) - 1});

@@ -8,7 +8,7 @@
 namespace weft {
 
 /// Values that a platform lays over those of its parts, and the parts that they were found for.
-struct Tuning {
+struct PinnedGroup {
   Group group;
   std::string adapter;  // "": whichever suits the link
   std::string library;  // "": the default
@@ -22,8 +22,8 @@ struct Description {
   /// Of each layer's plain keys.
   std::vector<Origin> layers;
   std::vector<Assignment> assignments;
-  std::vector<Tuning> values;
-  std::vector<Tuning> fitted;
+  std::vector<PinnedGroup> values;
+  std::vector<PinnedGroup> fitted;
   Yaml fitted_to;
   PartFiles part_files;
   /// About what has been dropped on the way.

@@ -20,8 +20,8 @@ Resolution::Resolution(Description description, int ranks)
   for (const auto& chosen : selection_.parts) {
     for (const Group& group : chosen.part->groups) lay(group);
   }
-  for (const Tuning& tuning : description_.values) lay(tuning.group);
-  for (const Tuning& tuning : description_.fitted) lay(tuning.group);
+  for (const PinnedGroup& pinned : description_.values) lay(pinned.group);
+  for (const PinnedGroup& pinned : description_.fitted) lay(pinned.group);
   for (const auto& chosen : selection_.parts) {
     values_[schema.index_of(*chosen.parameter)] = {Yaml::scalar(chosen.part->name), &chosen.origin};
   }

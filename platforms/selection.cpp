@@ -160,11 +160,11 @@ void translate_names(Description& description, const Part& library, Transport tr
                 [](const Assignment& one) { return one.parameter == nullptr; });
 }
 
-void drop_stale(Tuning& tuning, const char* what, const Selection& selection,
+void drop_stale(PinnedGroup& pinned, const char* what, const Selection& selection,
                 Description& description) {
   const auto drop = [&](const std::string& found_for, const std::string& now, auto belongs) {
     const auto count = std::erase_if(
-        tuning.group.assignments, [&](const Assignment& one) { return belongs(*one.parameter); });
+        pinned.group.assignments, [&](const Assignment& one) { return belongs(*one.parameter); });
     if (count == 0) return;
     description.notices.push_back(
         fmt::format("dropped {} {} {} for {}; the catalogue's are used for {}", count, what,
@@ -177,10 +177,10 @@ void drop_stale(Tuning& tuning, const char* what, const Selection& selection,
     drop(name.empty() ? "the default " + kind : fmt::format("the {} {}", kind, name), now,
          [owner](const Parameter& parameter) { return parameter.owner == owner; });
   };
-  drop_with_part(keys::adapter, tuning.adapter, Owner::adapter);
-  drop_with_part(keys::library, tuning.library, Owner::library);
-  if (!same_family(tuning.transport, selection.transport) && tuning.group.transports.empty()) {
-    drop(name_of(tuning.transport), name_of(selection.transport),
+  drop_with_part(keys::adapter, pinned.adapter, Owner::adapter);
+  drop_with_part(keys::library, pinned.library, Owner::library);
+  if (!same_family(pinned.transport, selection.transport) && pinned.group.transports.empty()) {
+    drop(name_of(pinned.transport), name_of(selection.transport),
          [](const Parameter& parameter) { return parameter.per_transport; });
   }
 }
@@ -201,8 +201,10 @@ std::string Selection::name(std::string_view key) const {
 Selection select_parts(Description& description, int ranks) {
   Selection selection = Chooser(description, ranks).choose();
   translate_names(description, *selection.part(keys::library), selection.transport);
-  for (Tuning& tuning : description.values) drop_stale(tuning, "listed", selection, description);
-  for (Tuning& tuning : description.fitted) drop_stale(tuning, "fitted", selection, description);
+  for (PinnedGroup& pinned : description.values)
+    drop_stale(pinned, "listed", selection, description);
+  for (PinnedGroup& pinned : description.fitted)
+    drop_stale(pinned, "fitted", selection, description);
   return selection;
 }
 

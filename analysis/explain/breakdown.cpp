@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 
 #include "analysis/explain/census.hpp"
@@ -135,8 +136,8 @@ Bottleneck bottleneck_of(ResourceKind kind, const CriticalPath& path, const Plat
 Bottleneck bottleneck_of(const CriticalPath& path, const Platform& platform) {
   using enum ResourceKind;
   const auto share = [&](ResourceKind kind) { return resource_share(kind, path, platform); };
-  return bottleneck_of(std::ranges::max({cpu, memory, bus, adapter, link}, {}, share), path,
-                       platform);
+  return bottleneck_of(std::ranges::max(std::array{cpu, memory, bus, adapter, link}, {}, share),
+                       path, platform);
 }
 
 Breakdown break_down(const Platform& platform, const Scenario& scenario, const Point& point,

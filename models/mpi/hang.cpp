@@ -85,7 +85,7 @@ std::vector<int> find_cycle(const std::vector<StuckThread>& stuck, std::size_t r
     path.push_back(rank);
   }
   path.erase(path.begin(), std::ranges::find(path, rank));
-  std::ranges::rotate(path, std::ranges::min_element(path));
+  std::rotate(path.begin(), std::ranges::min_element(path), path.end());
   return path;
 }
 

@@ -48,8 +48,9 @@ Facet::Facet(const Problem& problem, std::size_t observation, const Vector& x, d
   for (std::size_t j = 0; j < x.size(); ++j) {
     if (!problem.unknowns[j].is_threshold()) order.push_back(j);
   }
-  const auto unlikely = std::ranges::stable_partition(order, [&](auto j) { return likely[j]; });
-  const std::size_t likely_count = order.size() - unlikely.size();
+  const auto unlikely =
+      std::stable_partition(order.begin(), order.end(), [&](auto j) { return likely[j]; });
+  const auto likely_count = static_cast<std::size_t>(unlikely - order.begin());
 
   // The steps pile up instead of being taken one at a time. Two paths that tie then share the
   // time between them, where separate steps would give all of it to each.

@@ -30,7 +30,8 @@ std::optional<Task> unrooted_stage(const TwoLevelCall& call, int index) {
     return task_of(call, inward, node, Buffer::send, Buffer::receive);
   }
   if (index == 2) {
-    const std::int32_t result = call.kind == Collective::barrier ? Buffer::scratch : Buffer::receive;
+    const std::int32_t result =
+        call.kind == Collective::barrier ? Buffer::scratch : Buffer::receive;
     return task_of(call, Collective::bcast, node, result, result);
   }
   if (node.self != 0) return std::nullopt;
