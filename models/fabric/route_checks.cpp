@@ -82,12 +82,14 @@ class Dependencies {
   /// Adds the routes to `endpoint` from each of `sources`, which are switches.
   void add_routes(const std::vector<int>& sources, int endpoint) {
     for (const int source : sources) reach({source, 0, endpoint});
+    // NOLINTNEXTLINE(modernize-loop-convert): reach() adds to reached_
     for (std::size_t done = 0; done < reached_.size(); ++done) {
       for (const Hop& hop : place(reached_[done]).hops) {
         const Position far{wiring_.neighbour(hop.port), hop.lane, endpoint};
         if (wiring_.is_node(far.device)) continue;
         std::vector<bool>& onward = onward_[static_cast<std::size_t>(channel(hop))];
-        onward.resize(static_cast<std::size_t>(wiring_.port_count(far.device) * lanes_));
+        const int channels = wiring_.port_count(far.device) * lanes_;
+        onward.resize(static_cast<std::size_t>(channels));
         const int first = wiring_.first_port(far.device) * lanes_;
         for (const Hop& then : reach(far)) {
           auto known = onward[static_cast<std::size_t>(channel(then) - first)];

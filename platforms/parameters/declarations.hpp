@@ -82,7 +82,7 @@ class Declarations {
   /// `names` are in the order of the enumerators, which count from 0.
   template <class Enum>
   requires std::is_same_v<std::underlying_type_t<Enum>, std::uint8_t>
-  void add(Enum& field, std::vector<std::string> names, Spec spec) {
+  void add(Enum& field, std::vector<std::string> names, Spec spec) {  // NOLINT(*-value-param)
     add_choice(&field, std::move(names), std::move(spec));
   }
 

@@ -63,7 +63,7 @@ Facet::Facet(const Problem& problem, std::size_t observation, const Vector& x, d
   };
   Vector stairs(order.size() + 1, residual);
   for (std::size_t k = 1; k <= likely_count; ++k) stairs[k] = after_steps(k);
-  if (!unlikely.empty()) stairs.back() = after_steps(order.size());
+  if (unlikely != order.end()) stairs.back() = after_steps(order.size());
   trace_staircase(stairs, likely_count, order.size(), least_share * difference, after_steps);
 
   for (std::size_t k = 0; k < order.size(); ++k) {
