@@ -224,7 +224,7 @@ std::string limits_text(const Offer& offer) {
                          ? limit
                          : fmt::format("{} in {}", limit, list_text(workloads)));
   }
-  const std::string text =
+  std::string text =
       fmt::format("{} spends {:.0f}% of its time communicating, limited by {}.", offer.name(),
                   100 * offer.communicating(), join(views_of(limits), ", and by "));
   const auto cost = offer.slow_cable_cost();

@@ -122,6 +122,7 @@ class CallReader final : public SequenceReader {
       return lines.finish();
     }
     std::vector<std::string_view> names;
+    names.reserve(verbs.size());
     for (const Verb& verb : verbs) names.push_back(verb.name);
     const std::string_view name = lines.word("call");
     lines.refuse(fmt::format("unknown call {}; {}", in_quotes(name), suggest(name, names)));

@@ -68,6 +68,7 @@ class ActionReader final : public SequenceReader {
 
   [[noreturn]] void refuse_action(std::string_view name) const {
     std::vector<std::string_view> names;
+    names.reserve(verbs.size());
     for (const Verb& verb : verbs) names.push_back(verb.name);
     const auto near = nearest(name, names);
     lines.refuse(

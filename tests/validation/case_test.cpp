@@ -94,7 +94,7 @@ Case case_with(const Scratch& folder, const std::string& entries, const std::str
 }
 
 TEST_CASE("a case takes points or files, and sorts its entries into classes") {
-  const Scratch folder;
+  Scratch folder;
   (void)folder.write("a.out", osu_latency("2.0") + imb_bcast(4, 0));
   (void)folder.write("b.out", "8 3.0\n");
   const Case loaded = case_with(folder, R"(
@@ -117,7 +117,7 @@ TEST_CASE("a case takes points or files, and sorts its entries into classes") {
 }
 
 TEST_CASE("a mistake in a case is refused at its line") {
-  const Scratch folder;
+  Scratch folder;
   (void)folder.write("a.out", osu_latency("2.0"));
   const auto entry = [&](const std::string& fields) {
     return case_with(folder, "- {benchmark: osu_bw, nodes: 2, per_node: 1, " + fields + "}\n");
