@@ -70,11 +70,16 @@ double Benchmark::figure(const Result& result) const {
 
 double Benchmark::predict(const Platform& platform, const JobShape& shape, Bytes size,
                           const std::vector<Setting>& parameters) const {
+  return figure(run(platform, shape, size, parameters));
+}
+
+Result Benchmark::run(const Platform& platform, const JobShape& shape, Bytes size,
+                      const std::vector<Setting>& parameters) const {
   Point point{.overrides = shape_settings(shape)};
   point.overrides.insert(point.overrides.end(), parameters.begin(), parameters.end());
   point.overrides.push_back({"size", Yaml::scalar(std::to_string(size.count()))});
   point.overrides.insert(point.overrides.end(), parameters.begin(), parameters.end());
-  return figure(simulate(platform, *scenario_, point));
+  return simulate(platform, *scenario_, point);
 }
 
 }  // namespace weft

@@ -32,6 +32,10 @@ class Benchmark {
   [[nodiscard]] double predict(const Platform& platform, const JobShape& shape, Bytes size,
                                const std::vector<Setting>& parameters = {}) const;
 
+  /// The run behind `predict`.
+  [[nodiscard]] Result run(const Platform& platform, const JobShape& shape, Bytes size,
+                           const std::vector<Setting>& parameters = {}) const;
+
   [[nodiscard]] const Scenario& scenario() const { return *scenario_; }
   /// The figure of a run of `scenario()`. Refuses a run that hung.
   [[nodiscard]] double figure(const Result& result) const;

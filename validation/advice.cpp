@@ -92,9 +92,16 @@ std::vector<std::string> keys_narrowed(const std::vector<Tunable>& tunables,
 std::optional<Advice> advise(const Platform& platform, const std::vector<Measurement>& done,
                              const fit::Solution& solution, int jobs) {
   std::vector<Measurement> open = candidates(platform);
-  std::erase_if(open, [&](const Measurement& candidate) {
-    return std::ranges::count(done, candidate.label(), &Measurement::label) > 0;
-  });
+  for (Measurement& candidate : open) {
+    for (const Measurement& measured : done) {
+      if (measured.label() != candidate.label()) continue;
+      std::erase_if(candidate.points, [&](const MeasuredPoint& point) {
+        return point.size >= measured.points.front().size &&
+               point.size <= measured.points.back().size;
+      });
+    }
+  }
+  std::erase_if(open, [](const Measurement& candidate) { return candidate.points.empty(); });
   if (open.empty()) return std::nullopt;
 
   std::vector<fit::NormalEquations> after(open.size(), solution.posterior);

@@ -8,7 +8,7 @@
 
 namespace weft {
 
-/// Of the standard measurements that the cluster can run and that are not among `done`, the one
+/// Of the standard measurements that the cluster can run less the sizes that are `done`, the one
 /// that would shrink the volume of the uncertainty most (a D-optimal design). `solution` is the fit
 /// of `platform` to `done`.
 std::optional<Advice> advise(const Platform& platform, const std::vector<Measurement>& done,

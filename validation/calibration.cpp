@@ -3,64 +3,24 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 
 #include "validation/advice.hpp"
 #include "validation/fit/solve.hpp"
-#include "validation/score.hpp"
+#include "validation/thinning.hpp"
 #include "validation/tuning.hpp"
 
 namespace weft {
 namespace {
 
-constexpr std::size_t most_points = 1000;
-/// Of ranks x ranks x size, which bounds the work of one run: 4 MiB on 4 ranks, 16 KiB on 64.
-constexpr double most_traffic = 64.0 * 1024 * 1024;
-/// Closer sizes, such as NetPIPE's 3 bytes either side of each, would count one fact several times.
-constexpr double least_size_ratio = 1.18;
+/// About how often a search runs each point, for the progress bar.
+constexpr double usual_runs = 60;
 
-/// The power of two in `size`: 4096 is rounder than 4093 and 4099.
-std::int64_t roundness(Bytes size) {
-  return size.count() & -size.count();
-}
-
-std::vector<MeasuredPoint> thinned(const std::vector<MeasuredPoint>& points) {
-  std::vector<MeasuredPoint> kept;
-  Bytes group;
-  for (const MeasuredPoint& point : points) {
-    if (kept.empty() || point.size > group.scaled(least_size_ratio)) {
-      group = point.size;
-      kept.push_back(point);
-    } else if (roundness(point.size) > roundness(kept.back().size)) {
-      group = point.size;
-      kept.back() = point;
-    }
-  }
-  return kept;
-}
-
-/// The `fit` measurements, less the points that would add only to the time that it takes.
-std::vector<Measurement> curves_to_fit(const std::vector<Measurement>& measurements,
-                                       std::vector<std::string>& notices) {
+std::vector<Measurement> curves_to_fit(const std::vector<Measurement>& measurements) {
   std::vector<Measurement> curves;
-  std::size_t points = 0;
-  for (Measurement curve : measurements) {
-    if (curve.use != Use::fit) continue;
-    curve.points = thinned(curve.points);
-    const double ranks = curve.shape.ranks;
-    const Bytes largest(static_cast<std::int64_t>(most_traffic / (ranks * ranks)));
-    if (std::erase_if(curve.points,
-                      [&](const MeasuredPoint& point) { return point.size > largest; }) > 0) {
-      notices.push_back(fmt::format("sizes above {} in {} are scored but not fitted, to save time",
-                                    to_text(largest), curve.label()));
-    }
-    points += curve.points.size();
-    if (points > most_points) {
-      throw InputError(curve.where, fmt::format("calibration has a limit of {} points; fit fewer "
-                                                "measurements and predict the rest",
-                                                most_points));
-    }
-    if (!curve.points.empty()) curves.push_back(std::move(curve));
+  for (const Measurement& curve : measurements) {
+    if (curve.use == Use::fit) curves.emplace_back(curve).points = distinct_sizes(curve.points);
   }
   if (curves.empty()) {
     throw InputError(measurements.empty() ? Location{} : measurements.front().where,
@@ -106,6 +66,20 @@ Estimate estimate_threshold(const Tuning& tuning, std::size_t unknown, double x,
   return estimate;
 }
 
+fit::Solution solve_with_progress(const Tuning& tuning, const CalibrationOptions& options) {
+  fit::Problem problem = tuning.problem(options.jobs);
+  std::atomic<int> runs = 0;
+  if (options.progress) {
+    const double usual = usual_runs * static_cast<double>(problem.observations.size());
+    problem.residual = [&, usual, residual = problem.residual](const fit::Vector& x,
+                                                               std::size_t i) {
+      options.progress(-std::expm1(-++runs / usual));
+      return residual(x, i);
+    };
+  }
+  return fit::solve(problem);
+}
+
 }  // namespace
 
 double Estimate::uncertainty() const {
@@ -115,12 +89,14 @@ double Estimate::uncertainty() const {
 Calibration calibrate(const Platform& platform, const std::vector<Measurement>& measurements,
                       const CalibrationOptions& options) {
   Calibration result{.platform = platform};
-  const std::vector<Measurement> curves = curves_to_fit(measurements, result.notices);
-  // A run that cannot be simulated at all is reported here, not taken for a bad trial.
-  score(platform, curves, options.jobs);
-
+  const std::vector<Measurement> curves = curves_to_fit(measurements);
   const Tuning tuning(platform, curves, options.jobs);
-  const fit::Solution solution = fit::solve(tuning.problem(options.jobs));
+  if (tuning.points_left_out() > 0) {
+    result.notices.push_back(
+        fmt::format("to save time, {} points of the longest runs are scored but not fitted",
+                    tuning.points_left_out()));
+  }
+  const fit::Solution solution = solve_with_progress(tuning, options);
   const fit::Vector deviations = solution.posterior.deviations();
   std::vector<FittedValue> fitted;
   for (std::size_t j = 0; j < deviations.size(); ++j) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -55,6 +56,8 @@ struct Calibration {
 struct CalibrationOptions {
   int jobs = 0;
   bool advise = false;
+  /// Told roughly what share is done, from any thread.
+  std::function<void(double)> progress;
 };
 
 /// Fits the platform's tunable parameters to those measurements whose use is `fit`.

@@ -167,7 +167,9 @@ std::vector<std::string> contradictions(const Platform& platform,
     }
     if (auto warning = on_one_node(measurement, platform)) warnings.push_back(std::move(*warning));
     const Witness plateau{measurement, measurement.points.back()};
-    if (plateau.point.size < plateau_size) continue;
+    // Pairs that take turns on a link can each beat their share of it.
+    const bool shares_link = measurement.shape.per_node > 1 && !measurement.is_rate();
+    if (plateau.point.size < plateau_size || shares_link) continue;
     const double excess = plateau.excess(platform).value_or(0);
     if (auto warning = too_fast(plateau, platform, excess)) warnings.push_back(std::move(*warning));
     // One curve that reaches the plateau clears the hardware, whatever holds the others back.

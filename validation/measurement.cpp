@@ -12,6 +12,10 @@ double Measurement::predict(const Platform& platform, Bytes size) const {
   return benchmark.predict(platform, shape, size, parameters);
 }
 
+void Measurement::refuse(const InputError& cause) const {
+  throw InputError(where, fmt::format("cannot simulate {}: {}", label(), cause.what()));
+}
+
 bool Measurement::is_rate() const {
   return benchmark.unit() == "MB/s";
 }

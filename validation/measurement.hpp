@@ -38,6 +38,8 @@ struct Measurement {
 
   /// `platform` has had `settings` applied.
   [[nodiscard]] double predict(const Platform& platform, Bytes size) const;
+  /// Says that this cannot be simulated, and why.
+  [[noreturn]] void refuse(const InputError& cause) const;
   [[nodiscard]] bool is_rate() const;
   [[nodiscard]] bool is_collective() const;
   [[nodiscard]] ErrorClass error_class() const;

@@ -1,7 +1,5 @@
 #include "validation/score.hpp"
 
-#include <fmt/core.h>
-
 #include <atomic>
 #include <utility>
 
@@ -37,8 +35,7 @@ std::vector<Score> score(const Platform& platform, const std::vector<Measurement
       scores[curve].predicted[point] =
           measurement.predict(platforms[curve], measurement.points[point].size);
     } catch (const InputError& error) {
-      throw InputError(measurement.where,
-                       fmt::format("cannot simulate {}: {}", measurement.label(), error.what()));
+      measurement.refuse(error);
     }
     if (progress) progress(static_cast<double>(++done) / static_cast<double>(runs.size()));
   });

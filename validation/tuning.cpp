@@ -5,7 +5,9 @@
 #include <set>
 #include <utility>
 
+#include "scenarios/result.hpp"
 #include "sim/parallel.hpp"
+#include "validation/thinning.hpp"
 
 namespace weft {
 namespace {
@@ -19,6 +21,12 @@ constexpr Bytes large_message = 256_KiB;
 constexpr Bytes steady_stream = 4_MiB;
 constexpr std::int64_t shortest_window = 4;
 constexpr double largest_correction = 0.05;
+
+/// In one run of every point, of which a search makes 60 to 200. Unlike a limit in seconds, it
+/// gives the same fit on every machine.
+constexpr std::uint64_t most_events = 1'000'000;
+/// What starting a run costs, in the same terms.
+constexpr std::uint64_t set_up_events = 500;
 
 /// Round sizes, `per_octave` to each doubling, so that one lies between any two measured sizes.
 fit::Vector threshold_choices(const Tunable& tunable, int per_octave) {
@@ -67,27 +75,59 @@ Tuning::Tuning(const Platform& platform, std::vector<Measurement> measurements, 
     const int ranks = measurement.shape.ranks;
     curves_.push_back({std::move(measurement), own.for_job(ranks), std::move(unknowns)});
   }
-  parallel_for(places_.size(), jobs, [&](std::size_t i) { shorten_window(places_[i]); });
+  parallel_for(places_.size(), jobs, [&](std::size_t i) { prepare(places_[i]); });
+  keep_within_budget();
+}
+
+double Tuning::rehearse(Place& place) const {
+  const auto& [measurement, platform, unknowns] = curves_[place.curve];
+  try {
+    const Result result =
+        measurement.benchmark.run(platform, measurement.shape, place.point.size, place.parameters);
+    place.events = result.report.events;
+    return measurement.slowdown(measurement.benchmark.figure(result), place.point.value);
+  } catch (const InputError& error) {
+    measurement.refuse(error);
+  }
 }
 
 /// A stream of large messages is steady after a few, and the rest of its window would take most of
 /// the time of a calibration.
-void Tuning::shorten_window(Place& place) const {
-  const auto& [measurement, platform, unknowns] = curves_[place.curve];
+void Tuning::prepare(Place& place) const {
+  const double whole = rehearse(place);
   const Bytes size = place.point.size;
-  if (size < large_message || !measurement.benchmark.has_parameter("window")) return;
+  if (size < large_message || !curves_[place.curve].measurement.benchmark.has_parameter("window"))
+    return;
   const std::int64_t window = std::max(shortest_window, steady_stream.count() / size.count());
   Place shorter = place;
   std::erase_if(shorter.parameters, [](const Setting& one) { return one.key == "window"; });
   shorter.parameters.push_back({"window", Yaml::scalar(std::to_string(window))});
-  shorter.correction = residual(platform, place) - residual(platform, shorter);
-  if (std::abs(shorter.correction) < largest_correction) place = std::move(shorter);
+  shorter.correction = whole - rehearse(shorter);
+  if (shorter.events < place.events && std::abs(shorter.correction) < largest_correction) {
+    place = std::move(shorter);
+  }
+}
+
+void Tuning::keep_within_budget() {
+  std::vector<std::vector<std::uint64_t>> costs(curves_.size());
+  for (const Place& place : places_) costs[place.curve].push_back(place.events + set_up_events);
+  std::vector<Place> kept;
+  std::size_t first = 0;
+  std::size_t curve = 0;
+  for (const auto& indices : within_budget(costs, most_events)) {
+    for (const std::size_t i : indices) kept.push_back(std::move(places_[first + i]));
+    first += costs[curve++].size();
+  }
+  points_left_out_ = places_.size() - kept.size();
+  places_ = std::move(kept);
 }
 
 fit::Problem Tuning::problem(int jobs) const {
   fit::Problem problem{.jobs = jobs};
   bool only_powers_of_two = true;
-  for (const auto& [curve, point, parameters, correction] : places_) {
+  for (const Place& place : places_) {
+    const std::size_t curve = place.curve;
+    const MeasuredPoint& point = place.point;
     // The error of a median falls with the root of the number of runs.
     const double noise = point.spread / std::sqrt(curves_[curve].measurement.runs);
     problem.observations.push_back({curve, noise});
@@ -110,22 +150,17 @@ Bytes Tuning::size_of(std::size_t observation) const {
   return places_[observation].point.size;
 }
 
-double Tuning::residual(const Platform& platform, const Place& place) const {
-  const Measurement& measurement = curves_[place.curve].measurement;
-  const double predicted = measurement.benchmark.predict(platform, measurement.shape,
-                                                         place.point.size, place.parameters);
-  return measurement.slowdown(predicted, place.point.value) + place.correction;
-}
-
 double Tuning::residual(const fit::Vector& x, std::size_t observation) const {
   const Place& place = places_[observation];
-  const Curve& curve = curves_[place.curve];
+  const auto& [measurement, platform, unknowns] = curves_[place.curve];
   std::vector<FittedValue> values;
-  for (const std::size_t j : curve.unknowns) {
+  for (const std::size_t j : unknowns) {
     if (x[j] != 0) values.push_back({tunables_[j].key, value(j, x[j])});
   }
   try {
-    const double slowdown = residual(curve.platform.with_fitted(values), place);
+    const double predicted = measurement.benchmark.predict(
+        platform.with_fitted(values), measurement.shape, place.point.size, place.parameters);
+    const double slowdown = measurement.slowdown(predicted, place.point.value) + place.correction;
     return std::isfinite(slowdown) ? slowdown : refused_residual;
   } catch (const InputError&) {
     return refused_residual;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
 #include "validation/fit/problem.hpp"
@@ -11,12 +12,15 @@ namespace weft {
 /// A platform and its measurements, put as a least-squares problem.
 class Tuning {
  public:
+  /// Refuses a measurement that the platform cannot run.
   Tuning(const Platform& platform, std::vector<Measurement> measurements, int jobs);
 
   /// One for each unknown.
   [[nodiscard]] const std::vector<Tunable>& tunables() const { return tunables_; }
-  /// Refers to this object. There is an observation for each point, in order.
+  /// Refers to this object. There is an observation for each point, in order, less those that
+  /// are left out because the search would take too long.
   [[nodiscard]] fit::Problem problem(int jobs) const;
+  [[nodiscard]] std::size_t points_left_out() const { return points_left_out_; }
 
   /// The value of a tunable whose unknown is `x`.
   [[nodiscard]] double value(std::size_t unknown, double x) const;
@@ -35,15 +39,19 @@ class Tuning {
     /// The benchmark's parameters in a trial, and what to add for their not being the real ones.
     std::vector<Setting> parameters;
     double correction = 0;
+    std::uint64_t events = 0;  // in one run
   };
 
-  [[nodiscard]] double residual(const Platform& platform, const Place& place) const;
-  void shorten_window(Place& place) const;
+  /// Runs `place` on the platform as it was given, and counts its events. Returns its residual.
+  double rehearse(Place& place) const;
+  void prepare(Place& place) const;
+  void keep_within_budget();
   [[nodiscard]] double residual(const fit::Vector& x, std::size_t observation) const;
 
   std::vector<Tunable> tunables_;
   std::vector<Curve> curves_;
   std::vector<Place> places_;
+  std::size_t points_left_out_ = 0;
 };
 
 }  // namespace weft
