@@ -62,8 +62,9 @@ void read_fitted(const Yaml& fitted, const std::string& from, Description& descr
     }
   }
   for (const auto& one : group.assignments) {
-    if (one.parameter != nullptr && one.parameter->is_numeric()) continue;
-    one.value.refuse(fmt::format("{} is not a number that can be fitted", in_quotes(one.key)));
+    if (one.parameter != nullptr && one.parameter->is_scalar()) continue;
+    one.value.refuse(
+        fmt::format("{} is not a number or choice that can be fitted", in_quotes(one.key)));
   }
 
   PinnedGroup pinned = pinned_group(std::move(group), description);

@@ -12,9 +12,10 @@
 namespace weft {
 namespace {
 
+/// A choice counts as a number, by its index.
 const Parameter& numeric_parameter(const std::string& key) {
   const Parameter* parameter = Schema::get().find(key);
-  if (parameter != nullptr && parameter->is_numeric()) return *parameter;
+  if (parameter != nullptr && parameter->is_scalar()) return *parameter;
   throw InputError(parameter != nullptr ? fmt::format("{} is not a number", key)
                                         : fmt::format("unknown key {}; {}", in_quotes(key),
                                                       Schema::get().suggest_key(key)));
@@ -23,7 +24,7 @@ const Parameter& numeric_parameter(const std::string& key) {
 /// With all its figures, unlike Parameter::text_of.
 Yaml exactly(const Parameter& parameter, double number) {
   if (parameter.type == Parameter::Type::size || parameter.type == Parameter::Type::count ||
-      std::isinf(number)) {
+      !parameter.is_numeric() || std::isinf(number)) {
     return Yaml::scalar(parameter.text_of(number));
   }
   constexpr std::array units = {"", "B", "s", "B/s"};
@@ -105,7 +106,8 @@ Platform Platform::with_fitted(const std::vector<FittedValue>& values) const {
   for (const auto& [key, value] : values) {
     invariant(!std::isnan(value), "a fitted value is a number");
     const Parameter& parameter = numeric_parameter(key);
-    fitted[&parameter] = std::clamp(value, parameter.least, parameter.most);
+    fitted[&parameter] =
+        parameter.is_numeric() ? std::clamp(value, parameter.least, parameter.most) : value;
   }
   return Platform(State(state_->resolution, std::move(fitted)));
 }

@@ -6,6 +6,7 @@
 #include <atomic>
 #include <cmath>
 
+#include "platforms/schema.hpp"
 #include "validation/advice.hpp"
 #include "validation/fit/solve.hpp"
 #include "validation/thinning.hpp"
@@ -99,13 +100,19 @@ Calibration calibrate(const Platform& platform, const std::vector<Measurement>& 
   const fit::Solution solution = solve_with_progress(tuning, options);
   const fit::Vector deviations = solution.posterior.deviations();
   std::vector<FittedValue> fitted;
-  for (std::size_t j = 0; j < deviations.size(); ++j) {
+  for (std::size_t j = 0; j < tuning.tunables().size(); ++j) {
     const double x = solution.best.x[j];
     const Estimate& estimate = result.estimates.emplace_back(
         tuning.tunables()[j].threshold ? estimate_threshold(tuning, j, x, solution.brackets.at(j))
                                        : estimate_cost(tuning, j, x, deviations[j]));
     const bool kept = estimate.prior.threshold ? x == 0 : estimate.evidence == Evidence::none;
     if (!kept) fitted.push_back({estimate.prior.key, estimate.value});
+  }
+  for (const FittedValue& protocol : tuning.protocols_changed(solution.best.x)) {
+    const Parameter& parameter = Schema::get().at(protocol.key);
+    result.protocols.push_back({protocol.key, parameter.text_of(platform.number(protocol.key)),
+                                parameter.text_of(protocol.value)});
+    fitted.push_back(protocol);
   }
   result.platform = platform.with_fitted(fitted);
   std::vector<bool> varies;

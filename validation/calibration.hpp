@@ -35,6 +35,13 @@ struct Estimate {
   [[nodiscard]] double uncertainty() const;
 };
 
+/// A protocol that fits clearly better than the one in the library's profile.
+struct ProtocolChange {
+  std::string key;
+  std::string before;
+  std::string value;
+};
+
 /// The measurement that would narrow the uncertainty most.
 struct Advice {
   Measurement measurement;  // with no points
@@ -46,6 +53,7 @@ struct Advice {
 struct Calibration {
   Platform platform;
   std::vector<Estimate> estimates;
+  std::vector<ProtocolChange> protocols;
   /// The principal axes of the covariance, longest first. Each has an entry for each estimate: the
   /// change in its logarithm at one standard deviation. Thresholds take no part.
   std::vector<std::vector<double>> directions;

@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "platforms/schema.hpp"
 #include "scenarios/result.hpp"
 #include "sim/parallel.hpp"
 #include "validation/thinning.hpp"
@@ -16,6 +17,10 @@ namespace {
 constexpr double refused_residual = 5;
 /// How far a threshold is looked for, in standard deviations of its prior.
 constexpr double threshold_reach = 3;
+/// A threshold is usually a library's documented default, so it moves only on clear evidence: odds
+/// of e^6, about 400 to 1. A protocol is surer still.
+constexpr double threshold_reluctance = 6;
+constexpr double protocol_reluctance = 12;
 
 constexpr Bytes large_message = 256_KiB;
 constexpr Bytes steady_stream = 4_MiB;
@@ -24,9 +29,12 @@ constexpr double largest_correction = 0.05;
 
 /// In one run of every point, of which a search makes 60 to 200. Unlike a limit in seconds, it
 /// gives the same fit on every machine.
-constexpr std::uint64_t most_events = 1'000'000;
+constexpr std::uint64_t most_events = 600'000;
 /// What starting a run costs, in the same terms.
 constexpr std::uint64_t set_up_events = 500;
+/// A quick problem is searched from several places.
+constexpr std::uint64_t restart_events = 400'000;
+constexpr std::uint64_t most_restarts = 4;
 
 /// Round sizes, `per_octave` to each doubling, so that one lies between any two measured sizes.
 fit::Vector threshold_choices(const Tunable& tunable, int per_octave) {
@@ -54,14 +62,40 @@ fit::Unknown unknown_for(const Tunable& tunable, int choices_per_octave) {
                        .high = std::log(tunable.max / tunable.value)};
   if (tunable.dimension == Dimension::time) unknown.slower = 1;
   if (tunable.dimension == Dimension::rate) unknown.slower = -1;
-  if (tunable.threshold) unknown.choices = threshold_choices(tunable, choices_per_octave);
+  if (tunable.threshold) {
+    unknown.choices = threshold_choices(tunable, choices_per_octave);
+    unknown.reluctance = threshold_reluctance;
+  }
+  return unknown;
+}
+
+/// The library's profile may be only the nearest to what was run, and a build or a kernel may lack
+/// a way of moving long messages.
+std::vector<ProtocolChoice> protocols_of(const Platform& platform) {
+  std::vector<ProtocolChoice> protocols;
+  const auto offer = [&](const std::string& key) {
+    protocols.push_back(
+        {key, Schema::get().at(key).choices, static_cast<std::size_t>(platform.number(key))});
+  };
+  if (platform.params().fabric.transport != Transport::tcp) offer("mpi.rendezvous");
+  offer("mpi.shm.rendezvous");
+  return protocols;
+}
+
+/// Its value is how many places it is from the library's own choice.
+fit::Unknown unknown_for(const ProtocolChoice& protocol) {
+  fit::Unknown unknown{.spread = static_cast<double>(protocol.choices.size()),
+                       .reluctance = protocol_reluctance};
+  for (std::size_t k = 0; k < protocol.choices.size(); ++k) {
+    unknown.choices.push_back(static_cast<double>(k) - static_cast<double>(protocol.usual));
+  }
   return unknown;
 }
 
 }  // namespace
 
 Tuning::Tuning(const Platform& platform, std::vector<Measurement> measurements, int jobs)
-    : tunables_(platform.tunables()) {
+    : tunables_(platform.tunables()), protocols_(protocols_of(platform)) {
   for (Measurement& measurement : measurements) {
     for (const MeasuredPoint& point : measurement.points)
       places_.push_back({curves_.size(), point, measurement.parameters});
@@ -125,9 +159,11 @@ void Tuning::keep_within_budget() {
 fit::Problem Tuning::problem(int jobs) const {
   fit::Problem problem{.jobs = jobs};
   bool only_powers_of_two = true;
+  std::uint64_t events = 1;
   for (const Place& place : places_) {
     const std::size_t curve = place.curve;
     const MeasuredPoint& point = place.point;
+    events += place.events + set_up_events;
     // The error of a median falls with the root of the number of runs.
     const double noise = point.spread / std::sqrt(curves_[curve].measurement.runs);
     problem.observations.push_back({curve, noise});
@@ -136,6 +172,9 @@ fit::Problem Tuning::problem(int jobs) const {
   for (const Tunable& tunable : tunables_) {
     problem.unknowns.push_back(unknown_for(tunable, only_powers_of_two ? 2 : 4));
   }
+  for (const ProtocolChoice& protocol : protocols_)
+    problem.unknowns.push_back(unknown_for(protocol));
+  problem.restarts = static_cast<int>(std::min(most_restarts, restart_events / events));
   problem.residual = [this](const fit::Vector& x, std::size_t i) { return residual(x, i); };
   return problem;
 }
@@ -144,6 +183,16 @@ double Tuning::value(std::size_t unknown, double x) const {
   const Tunable& tunable = tunables_[unknown];
   const double value = std::clamp(tunable.value * std::exp(x), tunable.min, tunable.max);
   return tunable.threshold || tunable.dimension == Dimension::size ? std::round(value) : value;
+}
+
+std::vector<FittedValue> Tuning::protocols_changed(const fit::Vector& x) const {
+  std::vector<FittedValue> values;
+  for (std::size_t k = 0; k < protocols_.size(); ++k) {
+    const double places = x[tunables_.size() + k];
+    if (places != 0)
+      values.push_back({protocols_[k].key, static_cast<double>(protocols_[k].usual) + places});
+  }
+  return values;
 }
 
 Bytes Tuning::size_of(std::size_t observation) const {
@@ -157,6 +206,7 @@ double Tuning::residual(const fit::Vector& x, std::size_t observation) const {
   for (const std::size_t j : unknowns) {
     if (x[j] != 0) values.push_back({tunables_[j].key, value(j, x[j])});
   }
+  for (const FittedValue& protocol : protocols_changed(x)) values.push_back(protocol);
   try {
     const double predicted = measurement.benchmark.predict(
         platform.with_fitted(values), measurement.shape, place.point.size, place.parameters);

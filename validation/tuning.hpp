@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "validation/fit/problem.hpp"
@@ -9,13 +10,20 @@
 
 namespace weft {
 
+/// A choice of protocol that calibration may overrule.
+struct ProtocolChoice {
+  std::string key;
+  std::vector<std::string> choices;
+  std::size_t usual = 0;
+};
+
 /// A platform and its measurements, put as a least-squares problem.
 class Tuning {
  public:
   /// Refuses a measurement that the platform cannot run.
   Tuning(const Platform& platform, std::vector<Measurement> measurements, int jobs);
 
-  /// One for each unknown.
+  /// One for each unknown, but for the last few, which are protocols.
   [[nodiscard]] const std::vector<Tunable>& tunables() const { return tunables_; }
   /// Refers to this object. There is an observation for each point, in order, less those that
   /// are left out because the search would take too long.
@@ -24,6 +32,8 @@ class Tuning {
 
   /// The value of a tunable whose unknown is `x`.
   [[nodiscard]] double value(std::size_t unknown, double x) const;
+  /// The protocols that are not the usual ones at `x`, each with the index of its choice.
+  [[nodiscard]] std::vector<FittedValue> protocols_changed(const fit::Vector& x) const;
   [[nodiscard]] Bytes size_of(std::size_t observation) const;
 
  private:
@@ -49,6 +59,7 @@ class Tuning {
   [[nodiscard]] double residual(const fit::Vector& x, std::size_t observation) const;
 
   std::vector<Tunable> tunables_;
+  std::vector<ProtocolChoice> protocols_;
   std::vector<Curve> curves_;
   std::vector<Place> places_;
   std::size_t points_left_out_ = 0;

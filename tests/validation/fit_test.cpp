@@ -31,6 +31,7 @@ Problem toy_problem(const Vector& truth) {
   for (const int slower : {1, 1, -1, 1, 1, 0, 1}) {
     problem.unknowns.push_back({.spread = std::log(3.0), .low = -4, .high = 4, .slower = slower});
   }
+  problem.unknowns[limit].reluctance = 6;
   for (int step = -6; step <= 6; ++step)
     problem.unknowns[limit].choices.push_back(step * std::log(2.0) / 2);
   for (std::size_t i = 0; i < 2 * sizes; ++i) problem.observations.push_back({.curve = i / sizes});

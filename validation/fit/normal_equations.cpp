@@ -67,7 +67,7 @@ std::vector<Vector> NormalEquations::directions(const std::vector<bool>& free) c
     // An axis has no sign of its own: point it the way of its largest entry.
     const double sign = axis.maxCoeff() >= -axis.minCoeff() ? 1 : -1;
     const Vector entries = to_vector(axis * (sign / std::sqrt(solver.eigenvalues()(i))));
-    Vector& direction = result.emplace_back(gradient_.size());
+    Vector& direction = result.emplace_back(free.size());
     for (std::size_t k = 0; k < kept.size(); ++k) direction[kept[k]] = entries[k];
   }
   return result;

@@ -11,9 +11,6 @@ namespace {
 constexpr double degrees_of_freedom = 4;
 /// No model of a real machine is trusted more closely than this, however well it happens to fit.
 constexpr double least_noise = 0.02;
-/// A threshold is usually a library's documented default, so it moves only on clear evidence: odds
-/// of e^6, about 400 to 1.
-constexpr double threshold_reluctance = 6;
 
 double noise_in(Vector residuals) {
   for (double& residual : residuals) residual = std::abs(residual);
@@ -44,9 +41,24 @@ double Objective::operator()(const Trial& trial) const {
     const Unknown& unknown = problem_->unknowns[j];
     const double distance = trial.x[j] / unknown.spread;
     sum += distance * distance / 2;
-    if (unknown.is_threshold() && trial.x[j] != 0) sum += threshold_reluctance;
+    if (trial.x[j] != 0) sum += unknown.reluctance;
   }
   return sum;
+}
+
+double Objective::at_best_noise(const Trial& trial) const {
+  constexpr int scales = 40;
+  constexpr double ratio = 1.12;
+  double lowest = HUGE_VAL;
+  Objective scaled = *this;
+  scaled.noise_ = least_noise;
+  for (int k = 0; k < scales; ++k, scaled.noise_ *= ratio) {
+    double sum = scaled(trial);
+    for (std::size_t i = 0; i < trial.residuals.size(); ++i)
+      sum += std::log(scaled.variance(i)) / 2;
+    lowest = std::min(lowest, sum);
+  }
+  return lowest;
 }
 
 NormalEquations Objective::linearise(const Trial& trial, const std::vector<Slopes>& slopes,

@@ -20,6 +20,9 @@ class Objective {
   [[nodiscard]] double noise() const { return noise_; }
 
   [[nodiscard]] double operator()(const Trial& trial) const;
+  /// With the scale of the noise that suits `trial` best, and its cost. This compares trials that
+  /// are far apart: one that halves every error gains far more than the present scale would show.
+  [[nodiscard]] double at_best_noise(const Trial& trial) const;
   /// The Gauss-Newton model at `trial`, with each observation counted `worth` times.
   [[nodiscard]] NormalEquations linearise(const Trial& trial, const std::vector<Slopes>& slopes,
                                           double worth = 1) const;

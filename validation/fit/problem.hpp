@@ -18,6 +18,8 @@ struct Unknown {
   int slower = 0;
   /// For a threshold, the values to try: ascending, and with 0 among them.
   Vector choices;
+  /// The logarithm of the odds against its being anything but 0.
+  double reluctance = 0;
 
   [[nodiscard]] bool is_threshold() const { return !choices.empty(); }
 };
@@ -35,6 +37,8 @@ struct Problem {
   /// log(predicted time / measured time). Called from many threads.
   std::function<double(const Vector& x, std::size_t observation)> residual;
   int jobs = 0;
+  /// How many descents from other places can be afforded. A poor fit gets a few more.
+  int restarts = 0;
 };
 
 /// A value for each unknown, and what the model makes of it.

@@ -19,7 +19,11 @@ constexpr int long_descent = 16;
 constexpr int short_descent = 5;
 constexpr int most_rounds = 3;
 constexpr int most_leaps = 3;
+constexpr std::size_t few_choices = 3;
 constexpr std::size_t random_starts = 24;
+/// Where the noise is still above this after the first descent, more restarts are worth their time.
+constexpr double poor_fit = 0.08;
+constexpr int extra_restarts = 2;
 
 /// Of a step, in log space: a factor of 2.7.
 constexpr double widest_radius = 1;
@@ -27,6 +31,8 @@ constexpr double narrowest_radius = 0.02;
 /// Gains in the objective, which is a log probability, that are worth a step and a fresh descent.
 constexpr double worth_a_step = 0.2;
 constexpr double worth_a_descent = 1.5;
+/// A fall in the noise to this share is worth another descent.
+constexpr double narrowing = 0.8;
 
 Trial simulate(const Problem& problem, Vector x) {
   const std::size_t count = problem.observations.size();
@@ -74,11 +80,13 @@ class Search {
     const Vector jitter = measure_jitter(problem_, best_);
     for (std::size_t i = 0; i < jitter.size(); ++i) problem_.observations[i].jitter = jitter[i];
     settle();
+    const int restarts = problem_.restarts + (objective_.noise() > poor_fit ? extra_restarts : 0);
+    for (int k = 0; k < restarts; ++k) restart(static_cast<std::size_t>(k));
     for (int round = 0; round < most_rounds; ++round) {
       const bool switched = move_thresholds();
-      const double before = objective_(best_);
+      const double before = objective_.at_best_noise(best_);
       if (round == 0 || switched) leap();
-      if (!switched && objective_(best_) > before - worth_a_descent) break;
+      if (!switched && objective_.at_best_noise(best_) > before - worth_a_descent) break;
       settle();
     }
     atlas_.refresh(best_);
@@ -91,15 +99,15 @@ class Search {
 
  private:
   /// A trust-region descent: minimise the surrogate, try the result, and learn from any surprise.
-  Trial descend(Trial here, Atlas& atlas, int steps) const {
+  Trial descend(Trial here, const Objective& objective, Atlas& atlas, int steps) const {
     double radius = widest_radius;
     for (int step = 0; step < steps && radius > narrowest_radius; ++step) {
       const Surrogate surrogate = atlas.surrogate_at(here);
-      const Trial expected = surrogate.minimise(objective_, here.x, radius);
-      const double promised = objective_(surrogate.predict(here.x)) - objective_(expected);
+      const Trial expected = surrogate.minimise(objective, here.x, radius);
+      const double promised = objective(surrogate.predict(here.x)) - objective(expected);
       if (promised < worth_a_step) break;
       Trial actual = simulate(problem_, expected.x);
-      const double gained = objective_(here) - objective_(actual);
+      const double gained = objective(here) - objective(actual);
       const double length = distance(here.x, actual.x);
       if (gained < promised / 4) radius = length / 2;
       if (gained > promised / 2) radius = std::min(widest_radius, 2 * radius);
@@ -113,17 +121,37 @@ class Search {
   }
 
   /// Descends until the estimate of the noise stops falling.
-  void settle() {
-    for (double before = HUGE_VAL; objective_.noise() < 0.8 * before;) {
-      before = objective_.noise();
-      best_ = descend(best_, atlas_, long_descent);
-      objective_.narrow_to(best_.residuals);
+  void settle(Trial& trial, Objective& objective, Atlas& atlas) const {
+    for (double before = HUGE_VAL; objective.noise() < narrowing * before;) {
+      before = objective.noise();
+      trial = descend(trial, objective, atlas, long_descent);
+      objective.narrow_to(trial.residuals);
     }
   }
 
+  void settle() { settle(best_, objective_, atlas_); }
+
+  /// Descends from elsewhere in the prior. The first place is the one where all is quick, since no
+  /// cost is hidden there behind a wait that is too long.
+  void restart(std::size_t index) {
+    Vector x = scattered(Vector(best_.x.size()), random_starts + index, 1);
+    for (std::size_t j = 0; j < x.size() && index == 0; ++j) {
+      const Unknown& unknown = problem_.unknowns[j];
+      x[j] = std::clamp(-unknown.slower * unknown.spread, std::min(unknown.low, 0.0),
+                        std::max(unknown.high, 0.0));
+    }
+    Trial trial = simulate(problem_, std::move(x));
+    Objective objective(problem_, trial.residuals);
+    Atlas atlas = atlas_;
+    settle(trial, objective, atlas);
+    if (adopt_if_better(std::move(trial))) atlas_ = std::move(atlas);
+  }
+
   bool adopt_if_better(Trial trial) {
-    if (objective_(trial) > objective_(best_) - worth_a_step) return false;
+    if (objective_.at_best_noise(trial) > objective_.at_best_noise(best_) - worth_a_step)
+      return false;
     best_ = std::move(trial);
+    objective_.narrow_to(best_.residuals);
     return true;
   }
 
@@ -134,7 +162,7 @@ class Search {
       if (best_.residuals[i] < -objective_.noise()) too_fast.push_back(i);
     }
     std::vector<Vector> starts = atlas_.explore(best_, too_fast);
-    for (std::size_t k = 0; k < random_starts; ++k) starts.push_back(random_start(k));
+    for (std::size_t k = 0; k < random_starts; ++k) starts.push_back(scattered(best_.x, k, 1.5));
 
     for (int attempt = 0; attempt < most_leaps; ++attempt) {
       const Surrogate surrogate = atlas_.surrogate_at(best_);
@@ -144,17 +172,17 @@ class Search {
       });
       const auto lowest = std::ranges::min_element(ends, {}, std::cref(objective_));
       if (objective_(*lowest) > objective_(best_) - worth_a_descent) break;
-      adopt_if_better(descend(simulate(problem_, lowest->x), atlas_, short_descent));
+      adopt_if_better(descend(simulate(problem_, lowest->x), objective_, atlas_, short_descent));
       starts.erase(starts.begin() + (lowest - ends.begin()));
     }
   }
 
-  [[nodiscard]] Vector random_start(std::size_t index) const {
-    Random random(1, index);
-    Vector x = best_.x;
+  /// Moves each cost by up to `reach` standard deviations of its prior.
+  [[nodiscard]] Vector scattered(Vector x, std::size_t seed, double reach) const {
+    Random random(1, seed);
     for (std::size_t j = 0; j < x.size(); ++j) {
       const Unknown& unknown = problem_.unknowns[j];
-      const double move = (2 * random.uniform() - 1) * 1.5 * unknown.spread;
+      const double move = (2 * random.uniform() - 1) * reach * unknown.spread;
       if (!unknown.is_threshold()) x[j] = std::clamp(x[j] + move, unknown.low, unknown.high);
     }
     return x;
@@ -173,30 +201,44 @@ class Search {
 
   /// The costs were fitted round the present choice, so a rival is judged only after a refit.
   bool move_threshold(const ThresholdScan& scan, std::size_t present) {
-    double to_beat = objective_(best_) - worth_a_descent;
+    double to_beat = objective_.at_best_noise(best_) - worth_a_descent;
     std::optional<std::pair<Vector, Atlas>> winner;
     for (const std::size_t choice : rivals(scan, present)) {
       const Trial& trial = scan.trials()[choice];
       Atlas atlas = atlas_;
       for (const std::size_t i : scan.differences(present, choice)) atlas.forget(i);
-      Trial refitted = atlas.surrogate_at(trial).minimise(objective_, trial.x, widest_radius);
-      if (objective_(refitted) >= to_beat) continue;
-      to_beat = objective_(refitted);
+      const Surrogate surrogate = atlas.surrogate_at(trial);
+      Trial refitted = surrogate.minimise(objective_, trial.x, widest_radius);
+      Objective narrower = objective_;
+      narrower.narrow_to(refitted.residuals);
+      if (narrower.noise() < narrowing * objective_.noise()) {
+        refitted = surrogate.minimise(narrower, refitted.x, widest_radius);
+      }
+      const double value = objective_.at_best_noise(refitted);
+      if (value >= to_beat) continue;
+      to_beat = value;
       winner.emplace(std::move(refitted.x), std::move(atlas));
     }
     if (!winner) return false;
     auto& [x, atlas] = *winner;
-    if (!adopt_if_better(descend(simulate(problem_, x), atlas, short_descent))) return false;
+    Trial trial = simulate(problem_, x);
+    Objective objective = objective_;
+    settle(trial, objective, atlas);
+    if (!adopt_if_better(std::move(trial))) return false;
     atlas_ = std::move(atlas);
     return true;
   }
 
-  /// The neighbouring intervals, the catalogue's value and whichever choice fits best as it is.
+  /// The neighbouring intervals, the catalogue's value and whichever choice fits best as it is; or
+  /// all, if there are few.
   [[nodiscard]] std::set<std::size_t> rivals(const ThresholdScan& scan, std::size_t present) const {
     const auto& trials = scan.trials();
     const auto lowest = std::ranges::min_element(trials, {}, std::cref(objective_));
     std::set<std::size_t> result{static_cast<std::size_t>(lowest - trials.begin()),
                                  scan.choice_of(0)};
+    for (std::size_t k = 0; k < trials.size() && trials.size() <= few_choices; ++k) {
+      if (!scan.differences(present, k).empty()) result.insert(k);
+    }
     for (const int way : {-1, 1}) {
       if (const auto neighbour = scan.next_distinct(present, way)) result.insert(*neighbour);
     }
