@@ -86,7 +86,8 @@ Json score_json(const Score& score) {
   for (const Setting& setting : measurement.settings)
     settings.add(setting.key, setting.value.dump_line());
   const ErrorSummary summary = summarise(errors);
-  return Json::object({{"benchmark", measurement.benchmark.name()},
+  return Json::object({{"label", measurement.label()},
+                       {"benchmark", measurement.benchmark.name()},
                        {"nodes", measurement.shape.nodes},
                        {"per_node", measurement.shape.per_node},
                        {"ranks", measurement.shape.ranks},

@@ -45,6 +45,12 @@ if(WEFT_RECORDERS)
 endif()
 add_dependencies(test_cli_study weft)
 
+# Every measured case, each within the tolerances that it states.
+if(NOT WEFT_SANITIZE)
+  add_test(NAME accuracy COMMAND weft validate)
+  set_tests_properties(accuracy PROPERTIES PROCESSORS 2)
+endif()
+
 # scripts/fuzz builds the first of these; both are named here so that scripts/lint reads them.
 add_executable(fuzz EXCLUDE_FROM_ALL validation/fuzz/fuzzer.cpp)
 target_link_libraries(fuzz PRIVATE test_support weft_validation -fsanitize=fuzzer)

@@ -145,6 +145,7 @@ Case load_case(const std::string& name_or_path, const Location& named_at) {
   document.allow_only(
       {"format", "description", "about", "source", "tolerance", "platform", "measurements"});
   Case result{.name = document_name(document), .platform = document.require("platform")};
+  if (const Yaml line = document.find("description")) result.description = line.text();
   if (const Yaml source = document.find("source")) result.source = source.text();
 
   const ClassTolerances tolerances = tolerances_in(document.find("tolerance"));

@@ -10,6 +10,7 @@ namespace weft {
 /// A cluster and what was measured on it.
 struct Case {
   std::string name;
+  std::string description;
   std::string source;  // who measured it
   /// A name, a path or a platform written in place.
   Yaml platform;

@@ -13,12 +13,17 @@ Verdict calibrate_and_judge(const Platform& platform, const Case& measured, int 
   const std::vector<Measurement>& measurements = measured.measurements;
   Verdict verdict{.name = measured.name, .notices = contradictions(platform, measurements)};
   Calibration calibration{.platform = platform};
+  const auto half = [&](double start) {
+    return [&progress, start](double done) {
+      if (progress) progress(start + done / 2);
+    };
+  };
   if (std::ranges::count(measurements, Use::fit, &Measurement::use) > 0) {
-    calibration = calibrate(platform, measurements, {.jobs = jobs});
+    calibration = calibrate(platform, measurements, {.jobs = jobs, .progress = half(0)});
   }
   verdict.notices.insert(verdict.notices.end(), calibration.notices.begin(),
                          calibration.notices.end());
-  verdict.scores = score(calibration.platform, measurements, jobs, progress);
+  verdict.scores = score(calibration.platform, measurements, jobs, half(0.5));
   verdict.platform = calibration.platform;
   return verdict;
 }

@@ -5,6 +5,7 @@
 #include "cli/flags.hpp"
 #include "cli/measured_input.hpp"
 #include "cli/pictures/score_pictures.hpp"
+#include "cli/progress.hpp"
 #include "cli/score_view.hpp"
 #include "input/files.hpp"
 #include "input/text.hpp"
@@ -16,6 +17,7 @@ namespace {
 
 /// Larger collectives depend more on the library's choice of algorithm than on any cost.
 constexpr int most_collective_ranks = 4;
+constexpr double poor_fit = 0.1;
 
 /// A case says what to fit. Of files, everything is fitted but the large collectives.
 std::vector<Measurement> measurements_to_fit(const Case& measured, bool from_files) {
@@ -47,9 +49,9 @@ std::string remark_on(const Estimate& estimate) {
 }
 
 /// Of those that a measured point depends on.
-Table estimates_table(const std::vector<Estimate>& estimates) {
+Table estimates_table(const Calibration& calibration) {
   Table table({"parameter", "before", "fitted", "+/-", ""});
-  for (const Estimate& estimate : estimates) {
+  for (const Estimate& estimate : calibration.estimates) {
     const Tunable& prior = estimate.prior;
     if (estimate.evidence == Evidence::none) continue;
     const double share = estimate.uncertainty() / estimate.value;
@@ -59,19 +61,28 @@ Table estimates_table(const std::vector<Estimate>& estimates) {
                prior.threshold ? Cell() : percent_cell(share),
                remark_on(estimate)});
   }
+  for (const auto& [key, before, value] : calibration.protocols) {
+    table.add({key, before, value, Cell(), "fits far better"});
+  }
   return table;
 }
 
-std::string estimates_text(const std::vector<Estimate>& estimates) {
-  const Table table = estimates_table(estimates);
-  std::string unmeasured;
+std::string unmeasured_text(const std::vector<Estimate>& estimates) {
+  constexpr std::size_t width = 88;
+  std::string text;
+  std::size_t column = width;
   for (const Estimate& estimate : estimates) {
-    if (estimate.evidence == Evidence::none)
-      unmeasured += fmt::format("  {}\n", estimate.prior.key);
+    if (estimate.evidence != Evidence::none) continue;
+    const std::string item = "  " + estimate.prior.key;
+    if (column + item.size() > width) {
+      text += '\n';
+      column = 0;
+    }
+    text += item;
+    column += item.size();
   }
-  if (unmeasured.empty()) return table.aligned();
-  return table.aligned() + "\nNo measured point depends on these, so they are unchanged:\n" +
-         unmeasured;
+  if (text.empty()) return text;
+  return "\nNo measured point depends on these, so they are unchanged:" + text + "\n";
 }
 
 std::string summary_text(const Calibration& calibration, const ErrorSummary& errors,
@@ -79,6 +90,11 @@ std::string summary_text(const Calibration& calibration, const ErrorSummary& err
   std::string text = fmt::format(
       "\nFitted error over {} points: median {:.1f}%, 90th percentile {:.1f}%. Wrote {}.\n",
       errors.points, 100 * errors.median, 100 * errors.p90, path);
+  if (errors.median > poor_fit) {
+    text +=
+        "That is a poor fit. Check the platform's link, bus and library, and how the ranks were "
+        "placed.\n";
+  }
   if (const auto& advice = calibration.advice) {
     text += fmt::format("\nThe measurement that would help most is {}:\n  {}\n",
                         advice->measurement.label(), advice->command);
@@ -88,11 +104,11 @@ std::string summary_text(const Calibration& calibration, const ErrorSummary& err
   return text;
 }
 
-std::string as_csv(const std::vector<Estimate>& estimates) {
+std::string as_csv(const Calibration& calibration) {
   Table table({"key", "before", "value", "uncertainty", "low", "high", "evidence", "size_below",
                "size_above"});
   const auto size = [](const std::optional<Bytes>& value) { return value ? Cell(*value) : Cell(); };
-  for (const Estimate& one : estimates) {
+  for (const Estimate& one : calibration.estimates) {
     table.add({one.prior.key,
                {one.prior.value, ""},
                {one.value, ""},
@@ -102,6 +118,10 @@ std::string as_csv(const std::vector<Estimate>& estimates) {
                name_of(one.evidence),
                size(one.size_below),
                size(one.size_above)});
+  }
+  for (const auto& [key, before, value] : calibration.protocols) {
+    table.add(
+        {key, before, value, Cell(), Cell(), Cell(), name_of(Evidence::strong), Cell(), Cell()});
   }
   return table.csv();
 }
@@ -122,6 +142,10 @@ Json as_json(const Calibration& calibration, const std::vector<Score>& scores,
       entry.add("size_below", one.size_below).add("size_above", one.size_above);
     parameters.push(std::move(entry));
   }
+  Json protocols = Json::array();
+  for (const auto& [key, before, value] : calibration.protocols) {
+    protocols.push(Json::object({{"key", key}, {"value", value}, {"before", before}}));
+  }
   Json measurements = Json::array();
   for (const Score& one : scores) measurements.push(score_json(one));
   Json next;
@@ -133,6 +157,7 @@ Json as_json(const Calibration& calibration, const std::vector<Score>& scores,
                          {"narrows", advice->keys}});
   }
   return Json::object({{"parameters", parameters},
+                       {"protocols", protocols},
                        {"median_error", errors.median},
                        {"p90_error", errors.p90},
                        {"warnings", warnings},
@@ -154,7 +179,12 @@ ExitStatus run(const Arguments& arguments) {
 
   const std::vector<std::string> warnings = contradictions(platform, measurements);
   std::ranges::for_each(warnings, notice);
-  const Calibration calibration = calibrate(platform, measurements, {.jobs = jobs, .advise = true});
+  const Calibration calibration = [&] {
+    ProgressBar bar("calibrating");
+    return calibrate(
+        platform, measurements,
+        {.jobs = jobs, .advise = true, .progress = [&](double done) { bar.show(done); }});
+  }();
   std::ranges::for_each(calibration.notices, notice);
   const std::vector<Score> scores = score(calibration.platform, measurements, jobs);
   const ErrorSummary errors = summarise(scores, ErrorClass::fit).value_or(ErrorSummary{});
@@ -166,14 +196,14 @@ ExitStatus run(const Arguments& arguments) {
              calibration.platform.to_file(calibration_record(calibration, scores, source)).dump());
 
   if (format == Format::json) print(as_json(calibration, scores, errors, warnings));
-  if (format == Format::csv) print(as_csv(calibration.estimates));
+  if (format == Format::csv) print(as_csv(calibration));
   if (format == Format::table) {
     if (!arguments.has("--brief")) print(curves_text(scores));
-    print(estimates_text(calibration.estimates) + summary_text(calibration, errors, path));
+    print(estimates_table(calibration).aligned() + unmeasured_text(calibration.estimates) +
+          summary_text(calibration, errors, path));
   }
   draw_calibration(pictures, {measured.name, scores, warnings, calibration.platform},
-                   summary_text(calibration, errors, path),
-                   estimates_table(calibration.estimates).rows());
+                   summary_text(calibration, errors, path), estimates_table(calibration).rows());
   return ExitStatus::done;
 }
 

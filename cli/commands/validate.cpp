@@ -80,11 +80,14 @@ Json classes_json(const std::vector<Verdict>& verdicts) {
   return classes;
 }
 
-Json as_json(const std::vector<Verdict>& verdicts, bool passed) {
+Json as_json(const std::vector<Case>& judged, const std::vector<Verdict>& verdicts, bool passed) {
   Json cases = Json::array();
   Json measurements = Json::array();
-  for (const Verdict& verdict : verdicts) {
+  for (std::size_t i = 0; i < verdicts.size(); ++i) {
+    const Verdict& verdict = verdicts[i];
     cases.push(Json::object({{"case", verdict.name},
+                             {"description", judged[i].description},
+                             {"source", judged[i].source},
                              {"classes", classes_json({verdict})},
                              {"warnings", verdict.notices}}));
     for (const Score& one : verdict.scores) {
@@ -128,14 +131,15 @@ ExitStatus validate(const Arguments& arguments) {
   if (!named && arguments.has("--platform")) {
     throw InputError({"--platform"}, "name the files or the case to score this platform against");
   }
-  const std::vector<Verdict> verdicts = judge_all(
-      cases_of(named ? arguments.all("CASE|FILE") : builtin_cases(), arguments), arguments);
+  const std::vector<Case> cases =
+      cases_of(named ? arguments.all("CASE|FILE") : builtin_cases(), arguments);
+  const std::vector<Verdict> verdicts = judge_all(cases, arguments);
   std::size_t failures = 0;
   for (const Verdict& verdict : verdicts) {
     std::ranges::for_each(verdict.notices, notice);
     for (const Score& one : verdict.scores) failures += passes(one) ? 0U : 1U;
   }
-  if (format == Format::json) print(as_json(verdicts, failures == 0));
+  if (format == Format::json) print(as_json(cases, verdicts, failures == 0));
   if (format == Format::csv) print(as_csv(verdicts));
   if (format == Format::table)
     print(as_text(verdicts, verdicts.size() == 1 && !arguments.has("--brief"), failures));

@@ -9,6 +9,7 @@
 #include "sim/random.hpp"
 #include "validation/contradictions.hpp"
 #include "validation/record.hpp"
+#include "validation/thinning.hpp"
 #include "validation/verdict.hpp"
 
 namespace weft {
@@ -94,6 +95,37 @@ TEST_CASE("an eager limit is found between two measured sizes") {
   CHECK(calibration.platform.number("mpi.eager_limit") <= 4096);
 }
 
+TEST_CASE("another protocol is taken where the curves show it, and stays with its library") {
+  const Platform base = cluster();
+  const Platform truth = base.with({{"mpi.rendezvous", Yaml::scalar("copy")}});
+  const std::vector<Bytes> at{8_B, 1_KiB, 4_KiB, 16_KiB, 32_KiB, 64_KiB, 128_KiB, 256_KiB, 1_MiB};
+  const auto fit_to = [&](const Platform& machine) {
+    return calibrate(base,
+                     {measure(machine, "osu_latency", at), measure(machine, "imb_pingping", at),
+                      measure(machine, "osu_bw", at)},
+                     {});
+  };
+  CHECK(fit_to(base).protocols.empty());
+  const Calibration calibration = fit_to(truth);
+  REQUIRE(calibration.protocols.size() == 1);
+  CHECK(calibration.protocols[0].value == "copy");
+
+  const Platform stored =
+      Platform::load(Yaml::parse(calibration.platform.to_file().dump(), "fitted.yaml"));
+  CHECK(stored.number("mpi.rendezvous") == truth.number("mpi.rendezvous"));
+  CHECK(stored.with({{"mpi.library", Yaml::scalar("mvapich2-1.8")}}).number("mpi.rendezvous") !=
+        truth.number("mpi.rendezvous"));
+}
+
+TEST_CASE("past the budget, the dearest curve is thinned first") {
+  using Kept = std::vector<std::vector<std::size_t>>;
+  const std::vector<std::vector<std::uint64_t>> costs{{1, 1, 1}, {10, 10, 10, 10, 10, 10, 40}};
+  CHECK(within_budget(costs, 103) == Kept{{0, 1, 2}, {0, 1, 2, 3, 4, 5, 6}});
+  CHECK(within_budget(costs, 102) == Kept{{0, 1, 2}, {0, 2, 4, 6}});
+  CHECK(within_budget(costs, 72) == Kept{{0, 1, 2}, {0, 2, 4}});
+  CHECK(within_budget({{50}}, 1) == Kept{{0}});
+}
+
 TEST_CASE("what the curves cannot see is left alone, and a measurement of it is advised") {
   const Platform base = cluster();
   const Platform truth = base.with_fitted({{"network.adapter.latency", 3e-6}});
@@ -158,6 +190,10 @@ TEST_CASE("measurements that belie the hardware draw a warning") {
       Contains("nodes.bus=pcie1-x4"));
   CHECK(warnings(cluster(), measure(cluster("link: ddr-1x"), "osu_bw", large)).c_str() ==
         Contains("network.link=ddr-1x"));
+  // Four pairs that take turns can be twice as quick as four in step.
+  Measurement staggered = measure(cluster(), "osu_multi_lat", large, {2, 4, 8});
+  staggered.points[0].value /= 2;
+  CHECK(warnings(cluster(), staggered).empty());
   Measurement misplaced = measure(cluster(), "osu_latency", {8_B}, {1, 2, 2});
   misplaced.shape = {};
   CHECK(warnings(cluster(), misplaced).c_str() == Contains("shared memory"));

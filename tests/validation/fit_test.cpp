@@ -5,7 +5,9 @@
 #include <cmath>
 
 #include "validation/fit/facet.hpp"
+#include "validation/fit/jitter.hpp"
 #include "validation/fit/solve.hpp"
+#include "validation/statistics.hpp"
 
 namespace weft::fit {
 namespace {
@@ -135,8 +137,41 @@ TEST_CASE("the fit stops at a bound, and never runs the model past one") {
   CHECK_FALSE(crossed);
 }
 
+TEST_CASE("a sawtooth in the model is told from a slope") {
+  Problem problem = toy_problem(truth_with({{overhead, 2}, {rate, 0.5}, {handshake, 2}}));
+  const auto jitter = [&] {
+    Trial start{Vector(unused + 1), {}};
+    for (std::size_t i = 0; i < 2 * sizes; ++i)
+      start.residuals.push_back(problem.residual(start.x, i));
+    return measure_jitter(problem, start);
+  };
+  CHECK(std::ranges::max(jitter()) == 0);
+
+  // Teeth 6% high, which climb against the trend, and which `unused` moves too.
+  problem.residual = [smooth = problem.residual](const Vector& x, std::size_t i) {
+    const double phase = 9 * (x[unused] - x[overhead] + x[rate]) + 0.37 * static_cast<double>(i);
+    return smooth(x, i) + 0.06 * (phase - std::round(phase));
+  };
+  const Solution solution = solve(problem);
+  CHECK(std::abs(solution.best.x[overhead] - std::log(2.0)) < 0.08);
+  CHECK(std::abs(solution.best.x[rate] - std::log(0.5)) < 0.08);
+  CHECK(median(jitter()) == doctest::Approx(0.06 / std::sqrt(12.0)).epsilon(0.4).scale(0));
+}
+
+TEST_CASE("a restart leaves a plateau on which no cost has a slope") {
+  // The core's time is hidden behind a timer until it falls to under half.
+  Problem problem{.unknowns = {{.spread = std::log(3.0), .low = -4, .high = 4, .slower = 1}},
+                  .observations = std::vector<Observation>(20)};
+  problem.residual = [](const Vector& x, std::size_t) {
+    return std::min(x[0], std::log(0.5)) - std::log(0.4);
+  };
+  problem.restarts = 1;
+  CHECK(std::exp(solve(problem).best.x[0]) == near(0.4));
+}
+
 TEST_CASE("the solution does not depend on the number of threads") {
   Problem problem = toy_problem(truth_with({{gap, 6}, {limit, 0.25}, {rate, 0.5}}));
+  problem.restarts = 2;
   problem.jobs = 1;
   const Vector alone = solve(problem).best.x;
   problem.jobs = 5;

@@ -6,6 +6,7 @@ about: >-
   for osu_bibw at 1 KiB, which is left in.
 source: >-
   Message 16951 on the Open MPI users' mailing list, July 2011
+tolerance: {fit: 4%, load: 7%}
 platform:
   nodes: {count: 2, sockets: 2, cores_per_socket: 4, bus: pcie2-x8}
   network: {transport: infiniband, link: qdr-4x, adapter: connectx, topology: {kind: switch}}
