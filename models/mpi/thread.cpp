@@ -17,6 +17,7 @@ constexpr int blocking = -1;
 
 void Thread::start(ThreadContext& context, const Cpu& cpu, std::unique_ptr<StepSource> program) {
   context_ = &context;
+  process_ = &context.library.process(cpu.rank);
   cpu_ = cpu;
   program_ = std::move(program);
   if (program_) {
@@ -54,14 +55,13 @@ void Thread::fire() {
 
 /// Whether the next step reads nothing that another rank or an adapter could still change.
 bool Thread::next_step_is_private() {
-  const Process& process = context_->library.process(rank());
   if (in_call_) {
     // An arrival wakes an idle thread no earlier than its own clock.
-    return satisfied() ? poll_budget_ == 0 && !schedule_ : !process.has_work() && !in_test_loop();
+    return satisfied() ? poll_budget_ == 0 && !schedule_ : !process_->has_work() && !in_test_loop();
   }
   if (!fetched_) return true;
   const bool receives = operation_.call == Call::recv || operation_.call == Call::irecv;
-  return receives ? process.unexpected.empty() : operation_.call == Call::waitall;
+  return receives ? process_->unexpected.empty() : operation_.call == Call::waitall;
 }
 
 /// Adds the interruptions since `start` to the clock. False if the thread will never run again.
@@ -108,12 +108,11 @@ void Thread::compute() {
 }
 
 bool Thread::step_in_call() {
-  Library& library = context_->library;
-  const bool has_work = library.process(cpu_.rank).has_work();
+  const bool has_work = process_->has_work();
   if (has_work && poll_budget_ > 0) {
     --poll_budget_;
     lock();
-    library.poll(cpu_);
+    context_->library.poll(cpu_);
     unlock();
     return true;
   }
@@ -189,13 +188,13 @@ Waiting Thread::waiting() const {
 
 void Thread::lock() {
   if (!context_->locks) return;
-  const Time free_at = context_->library.process(cpu_.rank).lock_free_at;
+  const Time free_at = process_->lock_free_at;
   if (free_at > cpu_.now) cpu_.spend(Delay::descheduled, free_at - cpu_.now);
   cpu_.spend(Delay::overhead, context_->cluster.mpi.lock_overhead);
 }
 
 void Thread::unlock() {
-  if (context_->locks) context_->library.process(cpu_.rank).lock_free_at = cpu_.now;
+  if (context_->locks) process_->lock_free_at = cpu_.now;
 }
 
 void Thread::begin(const Operation& operation) {
@@ -357,21 +356,16 @@ Thread::Named* Thread::named(int name) const {
 }
 
 bool Thread::satisfied() const {
-  switch (call_) {
-    case Call::waitall:
-      return open_ == 0;
-    case Call::waitany:
-      if (deadline_ && cpu_.now >= deadline_->at) return true;
-      [[fallthrough]];
-    case Call::wait: {
-      const Named* same = named(name_);
-      return same == nullptr || same->open == 0 || (call_ == Call::waitany && !same->done.empty());
-    }
-    case Call::end:
-      return false;
-    default:
-      return open_blocking_ == 0;
-  }
+  if (call_ == Call::wait || call_ == Call::waitany) return named_wait_is_over();
+  return call_ != Call::end && (call_ == Call::waitall ? open_ : open_blocking_) == 0;
+}
+
+/// Out of line, so that `satisfied`, which every step asks, is small enough to be inlined.
+[[gnu::noinline]] bool Thread::named_wait_is_over() const {
+  const Named* same = named(name_);
+  if (same == nullptr || same->open == 0) return true;
+  return call_ == Call::waitany &&
+         (!same->done.empty() || (deadline_ && cpu_.now >= deadline_->at));
 }
 
 bool Thread::awaits(const Request& request) const {
@@ -393,7 +387,7 @@ void Thread::finish_call() {
     }
   }
   // What it leaves unread is now for another of the rank's threads.
-  if (context_->locks && context_->library.process(rank()).has_work()) {
+  if (context_->locks && process_->has_work()) {
     context_->ranks.attention(rank(), cpu_.trail);
   }
 }

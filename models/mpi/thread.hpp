@@ -84,6 +84,7 @@ class Thread final : public Event, public RequestOwner {
   void retire(Request& request);
   void retire_all(Named& named);
   [[nodiscard]] bool satisfied() const;
+  [[nodiscard]] bool named_wait_is_over() const;
   [[nodiscard]] Waiting waiting() const;
   [[nodiscard]] Named* named(int name) const;
 
@@ -94,6 +95,7 @@ class Thread final : public Event, public RequestOwner {
   };
 
   ThreadContext* context_ = nullptr;
+  Process* process_ = nullptr;
   Cpu cpu_;
   std::unique_ptr<StepSource> program_;
   CallStatus status_;

@@ -12,6 +12,9 @@ namespace {
 /// with the number of messages. A port's further flows take turns, a train each.
 constexpr int most_flows_of_a_port = 8;
 
+/// A train that takes this much longer than it would alone has shared a link.
+constexpr double slowed_from = 1.1;
+
 /// Train::link until the train has been sent.
 constexpr int at_source = -1;
 
@@ -82,8 +85,8 @@ void FlowFabric::finish(Flow& flow) {
   const Time alone = train.size / rate(train.from);
   train.at = arrival(train, flow);
   train.link = flow.route.back();
-  // Flows interleave finely however long their trains are.
-  train.contended = false;
+  // Flows interleave however long their trains are, but a bus gets each only once it is whole.
+  train.contended = events_.now() - flow.started > alone.scaled(slowed_from);
   note(observer_, train.trail, Delay::queueing, events_.now() - alone);
   note(observer_, train.trail, Delay::wire, train.at.tail);
   flow.last_arrival = train.at.tail;

@@ -27,7 +27,7 @@ TEST_CASE("--engine simgrid passes on the output and the exit status of its chil
   scratch.write("a.yaml", sends_first);
   const Outcome done = scratch.run("weft run a.yaml --engine simgrid --format csv");
   CHECK(done.status == 0);
-  CHECK(done.out == Has{",ok,"});
+  CHECK(done.out == Has{"\nok,"});
   CHECK(done.err == Has{"SimGrid has no link credits"});
   CHECK(scratch.run("weft run a.yaml --engine simgrid --set size=1MiB").status == 3);
   CHECK(scratch.run("weft run a.yaml --engine simgrid --set size=-1").status == 2);
