@@ -108,7 +108,8 @@ void add_prices(const Comparison& comparison, Page& page) {
         return point;
       });
   if (prices.empty()) return;
-  chart.x.log = chart.y.log = *prices.begin() > 0 && *prices.rbegin() > 5 * *prices.begin();
+  // Linear axes start from zero, which crowds clusters of like price into a corner.
+  chart.x.log = chart.y.log = *prices.begin() > 0;
   std::ranges::sort(frontier.points, {}, &ChartPoint::x);
   chart.series.push_back(std::move(frontier));
   if (study.budget) chart.marks.push_back({*study.budget, "budget"});

@@ -25,6 +25,7 @@ void BreakEven::enter(Offers& offers, int nodes) {
   capped_ = capped_ || *most == study.max_nodes;
   // The buyer of the cheaper network need not take an awkward number of nodes, or any more at all.
   std::set counts{study.size_to_try(*most), round_node_count(*most)};
+  entry.rounded_away = std::log(1.0 * *most / study.size_to_try(*most));
   if (nodes <= *most) counts.insert(nodes);
   for (const int count : counts) {
     if (const Offer* offer = offers.timed(cheaper_->design, count)) entry.rivals.push_back(offer);
@@ -48,7 +49,9 @@ std::vector<Contest> BreakEven::contests() const {
     const Offer* rival = fastest_of(entry.rivals);
     if (rival == nullptr || !entry.dearer->finishes()) continue;
     const double lead = entry.dearer->log_speed() - rival->log_speed();
-    contests.push_back({entry.dearer, rival, is_within_noise(lead, *dearer_, *cheaper_)});
+    contests.push_back(
+        {entry.dearer, rival,
+         is_within_noise(lead, *dearer_, *cheaper_) || (lead > 0 && lead < entry.rounded_away)});
   }
   return contests;
 }

@@ -45,6 +45,8 @@ class BreakEven {
   struct Entry {
     const Offer* dearer = nullptr;
     std::vector<const Offer*> rivals;
+    /// The logarithm of the nodes that the money buys over the most that could be tried.
+    double rounded_away = 0;
   };
 
   void enter(Offers& offers, int nodes);

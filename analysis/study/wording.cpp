@@ -146,7 +146,7 @@ std::vector<std::string> reservations(const Comparison& comparison) {
   }
   if (!close.empty()) {
     texts.push_back(
-        fmt::format("Its lead over {} is too small to be sure of, so decide between them "
+        fmt::format("It is too close to {} to call, so decide between them "
                     "on {}other grounds.",
                     list_text(close), by_price || !best.price ? "" : "price or "));
   }
@@ -199,9 +199,13 @@ std::string break_even_text(const BreakEven& pair) {
   }
   std::vector<std::string> wins;
   for (const Contest& contest : contests) {
-    if (contest.dearer_wins()) wins.push_back(std::to_string(contest.dearer->nodes));
+    if (contest.dearer_wins() && !contest.close)
+      wins.push_back(std::to_string(contest.dearer->nodes));
   }
-  if (wins.empty()) return fmt::format("{} does not beat {} {}.", dearer, rival, everywhere);
+  if (wins.empty())
+    return fmt::format("{} does not {}beat {} {}.", dearer,
+                       std::ranges::any_of(contests, &Contest::close) ? "clearly " : "", rival,
+                       everywhere);
   return fmt::format("{} beats {} at {} nodes, but not at {}.", dearer, rival, list_text(wins),
                      largest);
 }
