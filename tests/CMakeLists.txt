@@ -82,3 +82,9 @@ foreach(page IN LISTS pages ITEMS README.md)
       WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   endif()
 endforeach()
+
+foreach(script files lessons pages)
+  add_test(NAME cli/pictures/${script}
+    COMMAND ${CMAKE_COMMAND} -E env WEFT=$<TARGET_FILE:weft>
+            ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/cli/pictures/${script}.py)
+endforeach()

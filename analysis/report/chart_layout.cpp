@@ -163,7 +163,21 @@ ChartLayout lay_out(Chart chart) {
   AxisScale y = y_scale(chart);
   std::erase_if(chart.marks,
                 [&](const ChartMark& mark) { return !(mark.x > x.min && mark.x < x.max); });
-  return {std::move(chart), std::move(x), std::move(y)};
+  int crowding = 0;  // at the top, less that at the foot
+  bool lines = false;
+  for (const ChartSeries& series : chart.series) {
+    lines = lines || series.style == ChartSeries::Style::line;
+    for (const ChartPoint& point : series.points) {
+      const bool beside_mark = std::ranges::any_of(chart.marks, [&](const ChartMark& mark) {
+        return std::abs(x.place(point.x) - x.place(mark.x) - 0.1) < 0.25;
+      });
+      const double height = y.place(point.y);
+      if (beside_mark)
+        crowding += static_cast<int>(height > 0.85) - static_cast<int>(height < 0.15);
+    }
+  }
+  const bool labels_left = lines && chart.kind == Chart::Kind::curves;
+  return {std::move(chart), std::move(x), std::move(y), crowding > 0, labels_left};
 }
 
 std::string value_text(double value, const ChartAxis& axis) {

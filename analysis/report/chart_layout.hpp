@@ -29,6 +29,10 @@ struct ChartLayout {
   Chart chart;
   AxisScale x;
   AxisScale y;
+  /// The marks are labelled at their feet, since the curves run where their tops are.
+  bool marks_low = false;
+  /// Points are labelled on their left, which a rising line leaves free.
+  bool labels_left = false;
 };
 
 ChartLayout lay_out(Chart chart);

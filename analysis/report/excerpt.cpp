@@ -19,6 +19,7 @@ constexpr std::size_t small_job = 12;
 constexpr int most_threads = 4;
 constexpr std::size_t most_entries = 50'000;
 constexpr std::size_t most_arrows = 128;
+constexpr std::ptrdiff_t most_late = 24;
 constexpr std::size_t messages_before_hang = 8;
 
 void add_once(std::vector<int>& ranks, int rank, std::size_t most) {
@@ -121,8 +122,14 @@ bool shorten(Excerpt& excerpt) {
     excerpt.end = std::min(excerpt.end, done);
   }
   excerpt.messages = std::min(sent_in_time(), most_arrows);
+  const auto late = std::ranges::count_if(history.flights, [&](const History::Flight& flight) {
+    return flight.message < excerpt.messages && flight.left < excerpt.end &&
+           flight.arrived > excerpt.end;
+  });
+  excerpt.omits_late = late > most_late && !excerpt.ends_in_hang;
+  if (excerpt.omits_late) excerpt.caption += " Packets that arrive later have no arrows.";
   if (sent_in_time() > most_arrows)
-    excerpt.caption += fmt::format(" Only the first {} messages have arrows.", most_arrows);
+    excerpt.caption += fmt::format(" Only the first {} messages are drawn.", most_arrows);
   return excerpt.end < whole;
 }
 

@@ -19,6 +19,8 @@ struct Excerpt {
   std::vector<std::size_t> lanes;
   int threads = 1;
   bool ends_in_hang = false;
+  /// Packets that are still on their way at the end are so many that they would hide the others.
+  bool omits_late = false;
   /// Which ranks and which stretch these are, as a sentence or two.
   std::string caption;
   /// Over the whole run, of every link that carried anything; the busiest first.

@@ -36,7 +36,8 @@ void add_lane(const History::Lane& lane, Time begin, Time end, std::string Rung:
   };
   std::size_t calls = 0;
   for (const History::Call& call : lane.calls) {
-    if (call.end > begin && call.begin < end && ++calls <= most_of_each) add(call.begin, call.name);
+    const bool all_but_over = call.begin < begin && call.end < begin + (end - begin) / 50;
+    if (!all_but_over && call.begin < end && ++calls <= most_of_each) add(call.begin, call.name);
   }
   std::size_t stretches = 0;
   for (const History::Work& work : lane.work) {

@@ -90,7 +90,9 @@ Json chart_json(const ChartLayout& layout) {
                        {"x", scale_json(layout.x, chart.x)},
                        {"y", scale_json(layout.y, chart.y)},
                        {"series", std::move(series)},
-                       {"marks", std::move(marks)}});
+                       {"marks", std::move(marks)},
+                       {"marksLow", layout.marks_low},
+                       {"labelsLeft", layout.labels_left}});
 }
 
 }  // namespace

@@ -35,7 +35,7 @@ class ChartPlotter {
   void draw_curve(const ChartSeries& series);
   void draw_bars();
   void annotate(const ChartPoint& point, double x, const char* colour);
-  void label(Spot at, const std::string& text, const char* colour);
+  void label(Spot at, const std::string& text, const char* colour, bool prefers_left);
 
   static constexpr double left = 76;
   ChartLayout layout_;
@@ -89,16 +89,16 @@ void ChartPlotter::draw_axes() {
                 {.anchor = middle, .size = 13, .angle = -90});
 }
 
-/// On the side that has room, and moved down until it covers no other.
-void ChartPlotter::label(Spot at, const std::string& text, const char* colour) {
+/// On the side that has room, and moved inwards until it covers no other.
+void ChartPlotter::label(Spot at, const std::string& text, const char* colour, bool prefers_left) {
   const double width = Drawing::text_width(text, 11);
-  const bool on_left = at.x + 6 + width > right();
+  const bool on_left = at.x + 6 + width > right() || (prefers_left && at.x - 6 - width > left);
   Spot start{on_left ? at.x - 6 - width : at.x + 6, at.y};
   const auto covers = [&](const std::pair<Spot, double>& other) {
     return std::abs(other.first.y - start.y) < 13 && start.x < other.first.x + other.second &&
            other.first.x < start.x + width;
   };
-  while (std::ranges::any_of(labels_, covers)) start.y += 13;
+  while (std::ranges::any_of(labels_, covers)) start.y += at.y > (top_ + bottom_) / 2 ? -13 : 13;
   labels_.emplace_back(start, width);
   drawing_.text({on_left ? at.x - 6 : start.x, start.y}, text,
                 {.anchor = on_left ? Lettering::Anchor::end : Lettering::Anchor::start,
@@ -111,7 +111,9 @@ void ChartPlotter::draw_marks() {
   for (const ChartMark& mark : layout_.chart.marks) {
     const double x = x_of(mark.x);
     drawing_.line({{x, top_}, {x, bottom_}}, {Drawing::faint_ink, 1, true});
-    if (!mark.label.empty()) label({x, top_ + 9}, mark.label, Drawing::faint_ink);
+    if (!mark.label.empty())
+      label({x, layout_.marks_low ? bottom_ - 10 : top_ + 9}, mark.label, Drawing::faint_ink,
+            false);
   }
 }
 
@@ -122,7 +124,8 @@ void ChartPlotter::annotate(const ChartPoint& point, double x, const char* colou
     drawing_.line({{x - 3, low}, {x + 3, low}, {x, low}, {x, high}, {x - 3, high}, {x + 3, high}},
                   {colour});
   }
-  if (!point.label.empty()) label({x, y_of(point.y) - 8}, point.label, Drawing::ink);
+  if (!point.label.empty())
+    label({x, y_of(point.y) - 8}, point.label, Drawing::ink, layout_.labels_left);
 }
 
 void ChartPlotter::draw_curve(const ChartSeries& series) {

@@ -30,7 +30,7 @@ constexpr const char* stuck_fill = "#fbe3e1";
 
 class SequenceArtist {
  public:
-  explicit SequenceArtist(const Excerpt& excerpt);
+  SequenceArtist(const Excerpt& excerpt, Time axis);
   Drawing draw();
 
  private:
@@ -68,6 +68,8 @@ class SequenceArtist {
 
   const Excerpt& excerpt_;
   const History& history_;
+  Time length_;
+  Time axis_;
   double left_ = 0;
   double right_ = chart_width - 24;
   /// Where the excerpt ends. A hang leaves room beyond it for the calls that never return.
@@ -84,20 +86,24 @@ class SequenceArtist {
   std::set<std::string> explained_;
 };
 
-SequenceArtist::SequenceArtist(const Excerpt& excerpt)
-    : excerpt_(excerpt), history_(excerpt.history) {
+SequenceArtist::SequenceArtist(const Excerpt& excerpt, Time axis)
+    : excerpt_(excerpt),
+      history_(excerpt.history),
+      length_(std::max(excerpt.end - excerpt.begin, 1_ns)),
+      axis_(std::max(axis, length_)) {
   const auto lanes = static_cast<double>(excerpt.lanes.size());
   for (const History::Lane& lane : history_.lanes)
     left_ = std::max(left_, 16 + Drawing::text_width(lane_name(lane, excerpt.threads), 13));
-  end_x_ = excerpt.ends_in_hang ? right_ - 240 : right_;
+  end_x_ = left_ + (right_ - left_ - (excerpt.ends_in_hang ? 240 : 0)) * ratio(length_, axis_);
+  if (!excerpt.ends_in_hang) right_ = end_x_;
   pitch_ = std::clamp(360 / lanes, 58.0, 150.0);
   narrowest_ = 3 * lanes * chart_width / boxes_across_all_lanes / 4;
 }
 
 double SequenceArtist::x_of(Time time) const {
   if (time == Time::never()) return right_;
-  const Time length = std::max(excerpt_.end - excerpt_.begin, Time(1));
-  return left_ + (end_x_ - left_) * std::clamp(ratio(time - excerpt_.begin, length), 0.0, 1.0);
+
+  return left_ + (end_x_ - left_) * std::clamp(ratio(time - excerpt_.begin, length_), 0.0, 1.0);
 }
 
 std::string SequenceArtist::span_text(Time begin, Time end) const {
@@ -111,10 +117,10 @@ void SequenceArtist::explain(const std::string& name, Legend::Symbol symbol, con
 
 void SequenceArtist::draw_axis() {
   const double bottom = top_of(excerpt_.lanes.back()) + lane_height + 14;
-  const double length = std::max(excerpt_.end - excerpt_.begin, 1_ns).in_seconds();
-  const AxisScale scale = linear_scale(0, length, ChartAxis::Unit::seconds);
+
+  const AxisScale scale = linear_scale(0, axis_.in_seconds(), ChartAxis::Unit::seconds);
   for (const AxisScale::Tick& tick : scale.ticks) {
-    const double x = left_ + (end_x_ - left_) * scale.place(tick.value);
+    const double x = left_ + (end_x_ - left_) * tick.value / length_.in_seconds();
     drawing_.line({{x, 8}, {x, bottom}}, {Drawing::rule});
     drawing_.text({x, bottom + 10}, tick.label,
                   {Lettering::Anchor::middle, 12, Drawing::faint_ink});
@@ -311,6 +317,7 @@ void SequenceArtist::draw_flights() {
     const bool credit = flight.message == Flight::no_message;
     if (flight.left > excerpt_.end || (!credit && flight.message >= excerpt_.messages)) continue;
     if (!shows(flight.from_lane) || !shows(flight.to_lane)) continue;
+    if (excerpt_.omits_late && flight.arrived > excerpt_.end) continue;
     single.push_back(&flight);
     if (flight.carries_data()) bands[flight.message].push_back(&flight);
   }
@@ -362,8 +369,8 @@ Drawing SequenceArtist::draw() {
 
 }  // namespace
 
-Drawing sequence_chart(const Excerpt& excerpt) {
-  return SequenceArtist(excerpt).draw();
+Drawing sequence_chart(const Excerpt& excerpt, Time axis) {
+  return SequenceArtist(excerpt, axis).draw();
 }
 
 }  // namespace weft

@@ -96,7 +96,10 @@ void add_finding(Page& page, const Explanation& explanation, std::size_t index) 
   for (const std::string& paragraph : finding.account) words.text(paragraph);
   if (finding.cause) words.preformatted(trim(repeat_text(finding.cause->settings)));
   std::vector<Page> parts = {words};
-  if (const auto proof = proof_chart(finding, explanation.runs)) parts.emplace_back().chart(*proof);
+  // With a fault, the setting was moved on another platform than that of the runs.
+  const bool comparable = !explanation.diagnosis || !explanation.diagnosis->fault;
+  if (const auto proof = proof_chart(finding, explanation.runs); proof && comparable)
+    parts.emplace_back().chart(*proof);
   page.columns(parts);
 }
 
@@ -126,11 +129,14 @@ Page explanation_page(const Explanation& explanation, const std::vector<Portrait
                       std::size_t first_shown, const std::vector<Chart>& curves) {
   const std::vector<ExplainedRun>& runs = explanation.runs;
   Page page;
-  page.verdict(join(views_of(explanation.summary), "\n"),
+  const std::vector<std::string>& summary = explanation.summary;
+  const auto rest = summary.size() > 3 ? summary.begin() + 2 : summary.end();
+  page.verdict(join(std::vector<std::string_view>(summary.begin(), rest), "\n"),
                std::ranges::any_of(runs, [](const ExplainedRun& run) { return run.figure.hung; }));
   page.text(explanation.about);
   if (!curves.empty()) page.section("Results");
   add_charts(page, curves);
+  page.list({rest, summary.end()});
   for (std::size_t i = 0; i < explanation.findings.size(); ++i) add_finding(page, explanation, i);
   if (const Chart path = path_chart(portraits);
       path.x.categories.size() > 1 && !explanation.diagnosis) {

@@ -9,9 +9,11 @@
 #include "analysis/report/sequence_chart.hpp"
 #include "analysis/report/timeline.hpp"
 #include "analysis/report/wait_graph.hpp"
+#include "cli/explanation_tables.hpp"
 #include "cli/flags.hpp"
 #include "cli/pictures/terminal_chart.hpp"
 #include "cli/progress.hpp"
+#include "cli/result_text.hpp"
 #include "input/files.hpp"
 #include "input/text.hpp"
 #include "models/cluster_params.hpp"
@@ -43,6 +45,25 @@ std::string output_path(const Arguments& arguments, const std::string& flag,
                               path.parent_path().string()));
   }
   return path;
+}
+
+/// The longest of the excerpts, unless on that scale the shortest could not be read.
+Time shared_axis(const std::vector<Portrait>& portraits) {
+  Time shortest = Time::never();
+  Time longest;
+  for (const Portrait& portrait : portraits) {
+    const Time length = portrait.excerpt->end - portrait.excerpt->begin;
+    shortest = std::min(shortest, length);
+    longest = std::max(longest, length);
+  }
+  return longest / 4 < shortest ? longest : Time();
+}
+
+std::string sequence_title(const Portrait& portrait) {
+  const std::vector<Metric>& metrics = portrait.result.metrics;
+  if (portrait.label.empty() || metrics.empty()) return portrait.label;
+  return fmt::format("{}, {}: {}", portrait.label, spaced(metrics.front().name),
+                     metric_text(metrics.front()));
 }
 
 }  // namespace
@@ -102,6 +123,7 @@ void Pictures::write_plot(const std::vector<Chart>& charts) const {
 void Pictures::write_sequences(const std::vector<Portrait>& portraits) const {
   if (!plot()) return;
   std::vector<std::pair<std::string, Drawing>> drawings;
+  const Time axis = shared_axis(portraits);
   for (const Portrait& portrait : portraits) {
     if (in_terminal()) {
       const std::string ladder = message_ladder(*portrait.excerpt);
@@ -109,7 +131,7 @@ void Pictures::write_sequences(const std::vector<Portrait>& portraits) const {
                         ladder.empty() ? "There is no message to draw.\n" : ladder));
       continue;
     }
-    drawings.emplace_back(portrait.label, sequence_chart(*portrait.excerpt));
+    drawings.emplace_back(sequence_title(portrait), sequence_chart(*portrait.excerpt, axis));
     const JobReport& report = portrait.result.report;
     if (report.hung) drawings.emplace_back("", wait_graph(report.hang));
   }

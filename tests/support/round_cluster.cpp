@@ -74,8 +74,12 @@ program: )";
 
 }  // namespace
 
+std::string round_scenario(const std::string& program) {
+  return cluster + program + "\n";
+}
+
 Result run_round(const std::string& program, const Overrides& overrides) {
-  return simulate_text(cluster + program + "\n", overrides);
+  return simulate_text(round_scenario(program), overrides);
 }
 
 double nanoseconds_of(const std::string& program, const Overrides& overrides) {

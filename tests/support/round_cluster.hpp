@@ -14,6 +14,9 @@ using Overrides = std::vector<std::pair<std::string, std::string>>;
 /// round_cluster.cpp has the numbers, from which the tests work out their times by hand.
 Result run_round(const std::string& program, const Overrides& overrides = {});
 
+/// The text of that scenario.
+std::string round_scenario(const std::string& program);
+
 /// When that run ends, in nanoseconds.
 double nanoseconds_of(const std::string& program, const Overrides& overrides = {});
 

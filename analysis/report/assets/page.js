@@ -59,13 +59,15 @@ function stroke(context, colour, dash, ...spots) {
   context.setLineDash([]);
 }
 
-// Writes beside (x, y), on the side that has room, and moves down until it covers no other label.
-function label(chart, taken, text, x, y, colour) {
-  const context = chart.ctx;
+// Writes beside (x, y), on the side that has room, and moves inwards until it covers no other label.
+function label(chart, taken, text, x, y, colour, prefersLeft) {
+  const { ctx: context, chartArea: area } = chart;
   const width = context.measureText(text).width;
-  const left = x + 7 + width > chart.chartArea.right ? x - 7 - width : x + 7;
+  const onLeft = x + 7 + width > area.right || (prefersLeft && x - 7 - width > area.left);
+  const left = onLeft ? x - 7 - width : x + 7;
+  const step = y > (area.top + area.bottom) / 2 ? -13 : 13;
   const covers = (other) => Math.abs(other.y - y) < 13 && left < other.right && other.left < left + width;
-  while (taken.some(covers)) y += 13;
+  while (taken.some(covers)) y += step;
   taken.push({ left, right: left + width, y });
   context.strokeStyle = "#fff";
   context.lineWidth = 3;
@@ -85,7 +87,7 @@ function annotations(spec) {
     for (const [value, text] of spec.marks) {
       const x = scales.x.getPixelForValue(value);
       stroke(context, FAINT, [4, 3], [x, area.top], [x, area.bottom]);
-      label(chart, taken, text, x, area.top + 9, FAINT);
+      label(chart, taken, text, x, spec.marksLow ? area.bottom - 10 : area.top + 9, FAINT, false);
     }
     spec.series.forEach((series, index) => {
       if (!chart.isDatasetVisible(index)) return;
@@ -96,7 +98,7 @@ function annotations(spec) {
           stroke(context, spec.kind === "curves" ? series.colour : INK, [],
                  [x - 3, low], [x + 3, low], [x, low], [x, high], [x - 3, high], [x + 3, high]);
         }
-        if (point.label) label(chart, taken, point.label, x, y - 8, INK);
+        if (point.label) label(chart, taken, point.label, x, y - 8, INK, spec.labelsLeft);
       });
     });
     context.restore();

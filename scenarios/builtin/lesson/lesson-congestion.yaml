@@ -1,7 +1,7 @@
 format: 1
 description: "Lesson 7: can traffic that never crosses your path slow you down?"
 about: >
-  Two leaf switches of six nodes share one uplink each. Flow 1, from node 0 to node 6, is the one
+  Two leaf switches have six nodes and one uplink each. Flow 1, from node 0 to node 6, is the one
   that is timed. Flow 2, from node 1 to node 7, shares its uplink. Every further flow goes to node 7
   from a neighbour on the same leaf, and shares no link with flow 1.
 platform:

@@ -29,4 +29,4 @@ program:
       - {repeat: 4, do: [*burst]}
 metrics:
   together: {value: 4 * window * per_node * size / max(stream), unit: MB/s}
-  messages_a_second: {value: 4 * window * per_node / max(stream), unit: 1/s}
+  message_rate: {value: 4 * window * per_node / max(stream), unit: 1/s}
