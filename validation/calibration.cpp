@@ -25,8 +25,8 @@ std::vector<Measurement> curves_to_fit(const std::vector<Measurement>& measureme
   }
   if (curves.empty()) {
     throw InputError(measurements.empty() ? Location{} : measurements.front().where,
-                     "there is nothing to fit; calibration needs a measurement with 'use: fit', "
-                     "such as osu_latency and osu_bw on two ranks");
+                     "there is nothing to fit; calibration needs curves such as osu_latency and "
+                     "osu_bw on two ranks, with 'use: fit' if they are in a case");
   }
   return curves;
 }

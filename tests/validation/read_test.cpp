@@ -92,6 +92,13 @@ real 0m2.5s
   CHECK(table.where.line == 7);
 }
 
+TEST_CASE("colour codes are no part of the text") {
+  const MeasuredTable table =
+      only_table("\033[1;32m# OSU MPI Latency Test\033[0m\n8 \033[31m1.50\033[0m\n\033[");
+  CHECK(table.benchmark == "osu_latency");
+  CHECK(figures(table) == "8=1.5");
+}
+
 TEST_CASE("a log may hold many tables, and end in the middle of a figure") {
   const Reading reading = read(latency + "done\n" + sendrecv + latency + "8       1");
   REQUIRE(reading.tables.size() == 3);
@@ -207,6 +214,16 @@ TEST_CASE("CSV can name its benchmarks, units and jobs") {
   CHECK(figures(tall.tables.at(1)) == "8=4000");
 }
 
+TEST_CASE("a rate whose letter case says nothing is in bytes, with a notice") {
+  CHECK(read("size,osu_bw (Mb/s)\n8,80\n").notices.empty());
+  CHECK(figures(only_table("size,osu_bw (Mb/s)\n8,80\n")) == "8=10");
+  for (const std::string unit : {"mb/s", "Mb/S"}) {
+    const Reading reading = read("size,osu_bw (" + unit + ")\n8,80\n");
+    CHECK(figures(reading.tables.at(0)) == "8=80");
+    CHECK(reading.notices.at(0).c_str() == Contains("in bytes"));
+  }
+}
+
 TEST_CASE("CSV that could mean two things is refused at its line") {
   CHECK_THROWS_WITH(read("size;latency (us)\n8;1,234\n", "osu_latency"),
                     Contains("job.out:2: '1,234' is ambiguous"));
@@ -214,6 +231,7 @@ TEST_CASE("CSV that could mean two things is refused at its line") {
                     Contains("job.out:2: this row has 3 fields"));
   CHECK_THROWS_WITH(read("size,a (us),b (us)\n8,1,2\n", "osu_latency"), Contains("which column"));
   CHECK_THROWS_WITH(read("size,latency\n8,fast\n", "osu_latency"), Contains("not 'fast'"));
+  CHECK_THROWS_WITH(read("size,latency\n8,\uff13\n16,4\n", "osu_latency"), Contains("job.out:2"));
   CHECK_THROWS_WITH(read("size,latency\n8,1\n"), Contains("--benchmark"));
   CHECK_THROWS_WITH(read("srun: error: no nodes\n"), Contains("found no table"));
 }

@@ -14,7 +14,6 @@
 namespace weft::reading {
 namespace {
 
-constexpr std::string_view spaces = " \t";
 constexpr std::string_view digits = "0123456789";
 /// What spreadsheets put between thousands, other than a point or a comma.
 constexpr std::array<std::string_view, 5> plain_separators{" ", "'", "_", "\u00a0", "\u202f"};
@@ -99,8 +98,8 @@ std::optional<Scale> time_scale(std::string_view term) {
   return std::nullopt;
 }
 
-/// `word` is as written, since "Mb" and "MB" differ.
-std::optional<Scale> rate_scale(std::string_view word) {
+/// `word` is as written, since "Mb" and "MB" differ, unless its heading is in `title_case`.
+std::optional<Scale> rate_scale(std::string_view word, bool title_case) {
   const std::string lower = lowercase(word);
   const std::size_t power = std::string_view("kmg").find(lower[0]) + 1;  // 0 if there is no prefix
   const bool binary = power > 0 && lower.size() > 1 && lower[1] == 'i';
@@ -110,15 +109,17 @@ std::optional<Scale> rate_scale(std::string_view word) {
   const bool one_case =
       word == lower || std::ranges::none_of(word, [](unsigned char c) { return std::islower(c); });
   bool bits = rest == "bit" || rest == "bits";
+  bool doubtful = false;
   if (rest == "b" || rest == "bs") {
-    bits = !one_case && word[start] == 'b';
+    doubtful = word[start] == 'b' && (one_case || title_case);
+    bits = word[start] == 'b' && !doubtful;
   } else if (rest == "bps") {
     bits = one_case || word[start] == 'b';
   } else if (!bits && rest != "byte" && rest != "bytes") {
     return std::nullopt;
   }
   const double bytes = std::pow(binary ? 1024 : 1000, static_cast<double>(power)) / (bits ? 8 : 1);
-  return Scale{"MB/s", bytes / 1e6};
+  return Scale{"MB/s", bytes / 1e6, doubtful};
 }
 
 Words runs_of_letters_and_digits(std::string_view text) {
@@ -133,15 +134,6 @@ Words runs_of_letters_and_digits(std::string_view text) {
 }
 
 }  // namespace
-
-Words words_of(std::string_view line) {
-  Words words;
-  for (std::size_t at = 0; (at = line.find_first_not_of(spaces, at)) != std::string_view::npos;) {
-    words.push_back(line.substr(at, line.find_first_of(spaces, at) - at));
-    at += words.back().size();
-  }
-  return words;
-}
 
 std::vector<std::string> terms_of(std::string_view text) {
   std::vector<std::string> terms;
@@ -228,7 +220,7 @@ std::optional<Scale> scale_in(std::string_view heading) {
     const std::string next = i + 1 < words.size() ? lowercase(words[i + 1]) : "";
     const bool per_second = next == "s" || next == "sec" || next == "per";
     if (per_second || word.ends_with("bps") || word.ends_with("bs")) {
-      if (auto rate = rate_scale(words[i])) return rate;
+      if (auto rate = rate_scale(words[i], per_second && words[i + 1][0] == 'S')) return rate;
     }
     // "Messages/s" is no time.
     const bool divides = words[i].data() != heading.data() && words[i].data()[-1] == '/';

@@ -18,8 +18,6 @@ struct Row {
   int line = 0;
 };
 
-/// Split at white space.
-Words words_of(std::string_view line);
 /// The runs of letters and digits, in lower case: "Latency (us)" has "latency" and "us".
 std::vector<std::string> terms_of(std::string_view text);
 /// The whole number that follows the first `marker`, past any spaces.
@@ -41,6 +39,8 @@ std::vector<double> read_column(const std::vector<Row>& rows, std::size_t column
 struct Scale {
   std::string unit;
   double factor = 1;
+  /// The heading's letter case does not settle bits against bytes, and bytes were taken.
+  bool doubtful = false;
 };
 
 /// From a heading such as "Latency (us)", "t_max[usec]" or "bandwidth_Gbps".

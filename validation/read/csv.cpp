@@ -38,8 +38,8 @@ std::string identifier(std::string_view text) {
 
 bool is_blank(std::string_view cell) {
   const std::string name = identifier(cell);
-  return name.empty() || name == "na" || name == "n_a" || name == "nan" || name == "null" ||
-         name == "none";
+  return cell.find_first_not_of("-.?") == std::string_view::npos || name == "na" || name == "n_a" ||
+         name == "nan" || name == "null" || name == "none";
 }
 
 struct Sheet {
@@ -237,6 +237,10 @@ MeasuredTable table_of(const Sheet& sheet, Series series, std::vector<std::strin
   } else if (scale->unit != table.unit) {
     throw InputError(sheet.where, fmt::format("{} is measured in {}, which '{}' is not",
                                               table.benchmark, table.unit, sheet.headings[column]));
+  } else if (scale->doubtful) {
+    notices.push_back(
+        fmt::format("{}: taking the rates of {} to be in bytes; for bits, write Mbit/s or Gbit/s",
+                    sheet.where.file, table.benchmark));
   }
 
   std::erase_if(series.rows, [&](const Row& row) { return is_blank(row.cells[column]); });

@@ -4,11 +4,13 @@
 
 #include <algorithm>
 
+#include "input/text.hpp"
+
 namespace weft::reading {
 
 bool Heading::has_sizes() const {
   if (columns.empty()) return !table.benchmark.ends_with("barrier");
-  return std::ranges::any_of(words_of(columns), names_size);
+  return std::ranges::any_of(split_words(columns), names_size);
 }
 
 std::vector<MeasuredPoint> points_in(const Block& block, std::size_t size_column,

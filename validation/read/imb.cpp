@@ -24,7 +24,7 @@ std::vector<std::string> columns_of(const Block& block) {
     }
   }
   std::vector<std::string> columns;
-  for (const std::string_view word : words_of(line)) columns.push_back(lowercase(word));
+  for (const std::string_view word : split_words(line)) columns.push_back(lowercase(word));
   return columns;
 }
 
@@ -69,7 +69,7 @@ void read_imb_banner(std::string_view line, MeasuredTable& run) {
     if (*release < 2017) run.parameters = {{"sync", 0}, {"root_shift", 1}};
     if (std::pair(*release, update) < std::pair(2019, 1)) run.parameters["whole_vector"] = 1;
   }
-  const Words words = words_of(line);
+  const Words words = split_words(line);
   for (std::size_t i = 0; i < words.size(); ++i) {
     if (words[i] == "-off_cache")
       run.caveat = "was run with -off_cache, and is modelled with warm buffers";

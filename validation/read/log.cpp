@@ -29,7 +29,7 @@ std::string_view untagged(std::string_view line) {
 }
 
 bool names_columns(std::string_view line) {
-  const Words words = words_of(line.substr(line.starts_with("# ") ? 1 : 0));
+  const Words words = split_words(line.substr(line.starts_with("# ") ? 1 : 0));
   if (words.size() < 2 || std::ranges::any_of(words, is_numeric)) return false;
   if (names_size(words[0]) || words[0] == "#repetitions" || words[1] == "#bytes") {
     return line.starts_with('#') || words[1] == "#bytes" || scale_in(line);
@@ -97,7 +97,7 @@ class Scanner {
   /// Reads the lines that describe a whole run: Intel MPI's list of ranks, and IMB's banner.
   bool take_launch(std::string_view line) {
     if (line.starts_with("MPI startup():")) {
-      const Words words = words_of(line);
+      const Words words = split_words(line);
       if (words.size() < 5) return true;
       if (words[2] == "Rank") hosts_.clear();
       if (words[2] == std::to_string(hosts_.size()) && is_numeric(words[3]))
@@ -136,7 +136,7 @@ class Scanner {
   }
 
   bool take_row(std::string_view line) {
-    Words words = words_of(line);
+    Words words = split_words(line);
     const auto text = std::ranges::find_if_not(words, is_numeric);
     if (text == words.begin()) return false;
     const std::string_view remark = text == words.end() ? "" : *text;

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "input/quantity.hpp"
+#include "input/text.hpp"
 #include "validation/read/heading.hpp"
 #include "validation/statistics.hpp"
 
@@ -64,7 +65,7 @@ std::optional<MeasuredTable> netpipe_table(const Block& block) {
 
 std::optional<MeasuredPoint> netpipe_progress(std::string_view line, const Location& where) {
   // "1024 bytes 2413 times --> 262.51 Mbps in 29.76 usec"
-  const Words words = words_of(line);
+  const Words words = split_words(line);
   if (words.size() != 10 || words[3] != "times" || words[4] != "-->") return std::nullopt;
   const std::optional<Scale> scale = scale_in(words[9]);
   if (!scale || !is_numeric(words[0]) || !is_numeric(words[8])) return std::nullopt;

@@ -69,10 +69,22 @@ void complete(MeasuredTable& table) {
   if (table.job_ranks() != table.job->ranks) table.job.reset();
 }
 
+/// Without the escape sequences that colour a terminal or a CI log.
+std::string uncoloured(std::string_view text) {
+  std::string plain;
+  for (std::size_t at = 0; (at = text.find("\033[")) != std::string_view::npos;) {
+    plain += text.substr(0, at);
+    const std::size_t last = text.find_first_not_of("0123456789;", at + 2);
+    text.remove_prefix(last == std::string_view::npos ? text.size() : last + 1);
+  }
+  return plain.append(text);
+}
+
 }  // namespace
 
-Reading read_output(std::string_view text, const std::string& file,
+Reading read_output(std::string_view output, const std::string& file,
                     const std::optional<Benchmark>& untitled) {
+  const std::string text = uncoloured(output);
   reading::Log log = reading::scan_log(text, file);
   Reading result{.notices = std::move(log.notices)};
   std::vector<Block> unnamed;

@@ -11,7 +11,7 @@ namespace weft {
 
 /// Every table of OSU, IMB, NetPIPE or CSV figures in a job's output, in order. A table without a
 /// title is taken to be of `untitled`. Refuses text that has no table, or none that it can name.
-Reading read_output(std::string_view text, const std::string& file,
+Reading read_output(std::string_view output, const std::string& file,
                     const std::optional<Benchmark>& untitled = {});
 
 Reading read_file(const std::string& path, const Location& named_at,
