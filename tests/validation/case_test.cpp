@@ -87,7 +87,7 @@ TEST_CASE("a benchmark that is not modelled is named and passed over") {
   CHECK(placed.notices.at(0).c_str() == Contains("osu_ibarrier"));
 }
 
-Case case_with(const Scratch& folder, const std::string& entries, const std::string& more = "") {
+Case case_with(Scratch& folder, const std::string& entries, const std::string& more = "") {
   return load_case(
       folder.write("case.yaml", "format: 1\nplatform: ddr-8x8\nmeasurements:\n" + entries + more),
       {});
