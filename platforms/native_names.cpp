@@ -61,10 +61,12 @@ Yaml NativeName::translate(const Yaml& value) const {
   const std::string& text = value.text();
   const auto digits = text.find_first_not_of("0123456789.");
   if (digits == std::string::npos) return Yaml::scalar(text + unit, value.where());
+  if (Schema::get().at(key).dimension() != Dimension::size) return value;
+  // UCX turns a protocol off with a threshold of inf; this is the highest that an eager limit goes.
+  if (same_word(text, "inf")) return Yaml::scalar("1GiB", value.where());
   // Libraries read 64K and 2m as powers of two.
-  const bool has_suffix = digits > 0 && text.find_first_of("kKmMgG") == digits &&
-                          digits + 1 == text.size() &&
-                          Schema::get().at(key).dimension() == Dimension::size;
+  const bool has_suffix =
+      digits > 0 && text.find_first_of("kKmMgG") == digits && digits + 1 == text.size();
   return has_suffix ? Yaml::scalar(text + "iB", value.where()) : value;
 }
 

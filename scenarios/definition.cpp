@@ -193,8 +193,14 @@ void Definition::check_key(const std::string& key, const Location& where) const 
   if (Platform::is_key(key)) return;
   std::vector<std::string_view> known(job_keys.begin(), job_keys.end());
   for (const auto& parameter : parameters) known.emplace_back(parameter.first);
-  throw InputError(where, fmt::format("'{}' is neither a parameter of {} nor a platform key; {}",
-                                      key, name, suggest(key, known)));
+  const bool shaped_like_a_setting = std::ranges::count(key, '_') > 1;
+  throw InputError(
+      where,
+      fmt::format("'{}' is neither a parameter of {} nor a platform key; {}{}", key, name,
+                  suggest(key, known),
+                  shaped_like_a_setting
+                      ? "; 'weft show LIBRARY' lists the settings that a library's profile has"
+                      : ""));
 }
 
 Expression Definition::read_value(const Yaml& scalar) const {

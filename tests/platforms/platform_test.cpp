@@ -183,6 +183,8 @@ TEST_CASE("a library's own names take its own units and words") {
   CHECK(refusal_of([&] { with(platform, {{name, "1"}}); }) == Has{"a setting of mvapich2"});
   CHECK(with(platform, {{name, "2K"}, {"mpi.library", "mvapich2-1.8"}}).number("mpi.eager_limit") ==
         2048);
+  CHECK(with(platform, {{"UCX_RNDV_THRESH", "inf"}, {"mpi.library", "openmpi-4.1-ucx"}})
+            .number("mpi.eager_limit") == 1 << 30);
 }
 
 TEST_CASE("fitted values stay with their part") {

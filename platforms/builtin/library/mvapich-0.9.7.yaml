@@ -28,6 +28,9 @@ values:
     mpi.buffers_backlog: false
   - assumed: the first 512 buffers all go to the SRQ, which leaves one step of growth to spare
     mpi.pool.size: 128
+  - assumed: the documented use of VIADEV_ADAPTIVE_ENABLE_LIMIT, by which larger jobs earn their rings
+    from_ranks: 32
+    mpi.ring.after: 10
   - assumed: headers, the rules of the MPICH beneath it, and costs on a processor of its day
     mpi:
       collectives: mpich-1.2
@@ -56,9 +59,11 @@ names:
   VIADEV_SQ_SIZE: mpi.send_queue
   VIADEV_EAGER_OK_EXT_LIMIT: mpi.overflow_limit
   VIADEV_COALESCE_THRESHOLD_SQ: mpi.coalesce_from
+  VIADEV_USE_COALESCE: {key: mpi.coalesce_from, values: {0: 0, 1: 4}}
   VIADEV_RNDV_PROTOCOL: {key: mpi.rendezvous, values: {RPUT: put, RGET: get, R3: copy}}
   VIADEV_R3_THRESHOLD: mpi.copy_below
   VIADEV_NDREG_ENTRIES: mpi.registration_cache
+  VIADEV_USE_DREG_CACHE: {key: mpi.registration_cache, values: {0: 0, 1: 1000}}
   VIADEV_MAX_INLINE_SIZE: mpi.inline_limit
   VIADEV_SMP_EAGERSIZE: {key: mpi.shm.eager_limit, unit: KiB}
   VIADEV_SMPI_LENGTH_QUEUE: {key: mpi.shm.queue, unit: KiB}

@@ -57,6 +57,7 @@ names:
   MV2_R3_THRESHOLD: mpi.copy_below
   MV2_NDREG_ENTRIES: mpi.registration_cache
   MV2_USE_LAZY_MEM_UNREGISTER: {key: mpi.registration_cache, values: {0: 0, 1: 1100}}
+  MV2_USE_BLOCKING: {key: mpi.wait, values: {0: spin, 1: block}}
   MV2_MAX_INLINE_SIZE: mpi.inline_limit
   MV2_SMP_EAGERSIZE: mpi.shm.eager_limit
   MV2_SMPI_LENGTH_QUEUE: mpi.shm.queue
