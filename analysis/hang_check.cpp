@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
+#include <tuple>
 
 #include "input/suggest.hpp"
 #include "models/cluster_params.hpp"
@@ -174,7 +176,23 @@ class Checker {
       }
       latest = run_if_valid(trial);
     }
-    if (latest && !latest->report.hung) check_.workarounds = std::move(raised);
+    if (!latest || latest->report.hung) return;
+    if (never_received(first, *latest)) {
+      check_.blame = Blame::program;
+    } else {
+      check_.workarounds = std::move(raised);
+    }
+  }
+
+  /// Whether buffering only hides the fault: no receive ever comes for any of the stuck messages.
+  static bool never_received(const Result& hung, const Result& buffered) {
+    std::set<std::tuple<int, int, int>> left;
+    for (const UnmatchedMessages& messages : buffered.report.unmatched) {
+      left.emplace(messages.from, messages.to, messages.tag);
+    }
+    return std::ranges::all_of(hung.report.unmatched, [&](const UnmatchedMessages& stuck) {
+      return left.contains({stuck.from, stuck.to, stuck.tag});
+    });
   }
 
   const Platform& platform_;

@@ -97,6 +97,12 @@ TEST_CASE("a wrong tag is not mistaken for a need of buffering") {
   CHECK(describe_check(found, "") == Has{"calls do not match"});
 }
 
+TEST_CASE("sends that are never received are not mistaken for a need of buffering") {
+  const HangCheck found = check(job("send: {to: 1 - rank, size: 1MiB}"));
+  CHECK(found.workarounds.empty());
+  CHECK(describe_check(found, "") == Has{"calls do not match", "give every send a receive"});
+}
+
 TEST_CASE("a report sets the cycle apart from the bystanders") {
   const std::string text =
       describe_hang(simulate_text(job("{if: rank == 1 or rank == 3, then: [send: {to: 4 - rank, "

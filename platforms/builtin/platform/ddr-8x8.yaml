@@ -14,30 +14,30 @@ fitted:
   transport: infiniband
   host:
     nodes.bus.efficiency: 1
-    nodes.memory.copy_rate: 11.77GB/s
+    nodes.memory.copy_rate: 11.57GB/s
     nodes.memory.arrival_copy_rate: 1.054GB/s
   adapter:
     name: infinihost3
-    network.adapter.latency: 1.297us
-    network.adapter.request_time: 241.4ns
+    network.adapter.latency: 1.284us
+    network.adapter.request_time: 239.6ns
     network.adapter.message_gap: 450ns
-    network.adapter.fetch_time: 188.7ns
+    network.adapter.fetch_time: 193.9ns
   library:
     name: mvapich-0.9.7
-    mpi.call_overhead: 77.84ns
-    mpi.send_overhead: 238.8ns
-    mpi.receive_overhead: 205.8ns
-    mpi.channel_overhead: 130.6ns
+    mpi.call_overhead: 78.3ns
+    mpi.send_overhead: 239.9ns
+    mpi.receive_overhead: 207.6ns
+    mpi.channel_overhead: 130.8ns
 fitted_to:
   source: ddr-voltaire-2007; Bilkent University, on the Beowulf mailing list, in the thread "Two problems related to slowness and TASK_UNINTERRUPTABLE process"
-  median_error: 3.3%
+  median_error: 3.4%
   measurements:
     - run: osu_latency on 2 x 1
       nodes: 2
       per_node: 1
       sizes: 5 from 256 B to 4 KiB
       repeats: 1
-      median_error: 3.5%
+      median_error: 3.7%
       digest: 1ec5522a
     - run: osu_bw on 2 x 1
       nodes: 2
@@ -80,24 +80,24 @@ fitted_to:
   relative_uncertainty:
     nodes.bus.efficiency: 0.053
     nodes.memory.copy_rate: 0.680
-    nodes.memory.arrival_copy_rate: 0.049
-    network.adapter.latency: 0.323
-    network.adapter.request_time: 0.592
-    network.adapter.message_gap: 0.403
-    network.adapter.fetch_time: 1.082
+    nodes.memory.arrival_copy_rate: 0.051
+    network.adapter.latency: 0.338
+    network.adapter.request_time: 0.732
+    network.adapter.message_gap: 0.398
+    network.adapter.fetch_time: 1.081
     mpi.call_overhead: 1.096
-    mpi.send_overhead: 1.075
-    mpi.receive_overhead: 0.426
-    mpi.channel_overhead: 0.986
+    mpi.send_overhead: 1.074
+    mpi.receive_overhead: 0.428
+    mpi.channel_overhead: 0.960
   directions:
-    - 0 0 0 0 -0.3 0 0 0.627 0.303 -0.237 0.759
-    - 0 0 0 -0.001 0.153 0 -0.163 0.869 -0.433 0.15 -0.438
-    - 0 0 0 0 -0.066 0 0.895 -0.008 -0.598 -0.05 0.204
-    - 0.001 0.004 -0.001 -0.278 0.148 0.001 0.587 0.23 0.719 0.13 -0.377
-    - -0.007 0.68 -0.001 0.027 -0.008 0.001 0.003 0.001 0.003 -0.009 -0.008
-    - 0.012 0.007 -0.016 -0.055 0.445 -0.174 -0.011 0.006 -0.011 -0.196 0.114
-    - 0.007 -0.001 -0.011 -0.002 0.093 0.362 0 0.002 -0.001 -0.107 0.001
-    - -0.007 0.007 0.025 -0.079 0.06 0.037 -0.015 -0.006 -0.014 0.177 0.089
-    - 0.066 -0.003 0.011 0.127 0.033 0.004 0.018 0.007 0.023 0.043 0.011
-    - 0.082 0.002 -0.009 -0.034 -0.01 -0.001 -0.005 -0.002 -0.006 -0.007 -0.002
-    - 0.002 0 0.035 -0.002 -0.001 0 0 0 0 -0.005 -0.002
+    - 0 0 0 0 -0.385 0 0 0.589 0.385 -0.222 0.717
+    - 0 0 0 -0.001 0.171 0 -0.154 0.897 -0.444 0.127 -0.368
+    - 0 0 0 0 -0.106 0 0.899 -0.004 -0.572 -0.059 0.235
+    - 0.001 0.004 -0.002 -0.289 0.21 0.002 0.579 0.22 0.693 0.136 -0.398
+    - -0.007 0.679 -0.001 0.032 -0.036 0.009 0.004 0.001 0.004 0.002 -0.021
+    - 0.009 0.042 -0.014 -0.069 0.543 -0.157 -0.016 0.01 -0.012 -0.213 0.224
+    - 0.006 -0.002 -0.012 0.005 0.063 0.362 0.001 0.003 0 -0.111 -0.003
+    - -0.009 0.008 0.027 -0.077 0.042 0.054 -0.016 -0.006 -0.014 0.19 0.093
+    - 0.063 -0.004 0.012 0.133 0.032 0.006 0.019 0.008 0.025 0.045 0.011
+    - 0.085 0.002 -0.009 -0.033 -0.008 -0.002 -0.005 -0.002 -0.006 -0.006 -0.001
+    - 0.003 0 0.036 -0.002 -0.001 0 0 0 0 -0.005 -0.002

@@ -17,7 +17,7 @@ params:
   short: 1KiB
   long: 32KiB
   short_share: 0.25
-  pool: 4
+  pool: 16
   stops_at: 0.94  # the share of its receives that a receiver which stops has posted
 sweep:
   receiver: [reposts, stops]
