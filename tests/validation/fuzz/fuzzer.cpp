@@ -1,5 +1,6 @@
 // libFuzzer's way in. The environment variable READER names the reader.
 
+#define DOCTEST_CONFIG_IMPLEMENT  // for Scratch, without a second main
 #include <cstdlib>
 
 #include "tests/validation/fuzz/readers.hpp"
