@@ -53,6 +53,16 @@ Fault make_fault(const FaultDefinition& definition, Constants& constants, Compil
           .line = fields.where().line};
 }
 
+/// Why a fault cannot strike on this cluster; null if it can.
+const char* why_harmless(const Fault& fault, const ClusterParams& cluster) {
+  if (fault.kind == FaultKind::paused_rank || fault.kind == FaultKind::link_down) return nullptr;
+  if (cluster.fabric.transport == Transport::tcp) return "it needs InfiniBand or RoCE";
+  if (fault.kind == FaultKind::lost_credit && cluster.mpi.verbs.srq > 0) {
+    return "a shared receive queue needs no credits; set mpi.srq.size=0";
+  }
+  return nullptr;
+}
+
 int count_threads(const Definition& definition, Constants& constants) {
   const int threads = constants.threads();
   if (std::int64_t{threads} * constants.shape().ranks <= rank_limit) return threads;
@@ -140,6 +150,12 @@ JobReport run_workload(const Platform& platform, const JobShape& shape, Workload
   std::vector<std::string> notices = platform.notices();
   if (const auto crowding = crowding_notice(shape, workload.threads(), platform))
     notices.push_back(*crowding);
+  for (const Fault& fault : options.faults) {
+    if (const char* reason = why_harmless(fault, sized.params())) {
+      notices.push_back(
+          fmt::format("the fault on line {} can stop nothing: {}", fault.line, reason));
+    }
+  }
   report.notices.insert(report.notices.begin(), notices.begin(), notices.end());
   return report;
 }

@@ -44,7 +44,7 @@ TEST_CASE("pairs-512-vs-4096: the loss is a flood that pins memory, and flow con
   for (const auto& cure : TextSettings{{"VIADEV_USE_SRQ", "0"}, {"window", "64"}}) {
     CAPTURE(cure.first);
     const JobReport cured = pairs_run("4", "512", {cure}).report;
-    CHECK(cured.peak_unexpected <= 128);
+    CHECK(cured.peak_unexpected * 20 < flooded.peak_unexpected);
     CHECK(cured.exit_time * 20 < flooded.exit_time);
     CHECK(cured.time < flooded.time.scaled(0.3));
   }

@@ -167,6 +167,13 @@ TEST_CASE("each injected fault ends in a hang that blames the transport") {
   blamed(with_fault("{kind: link-down, node: 1, at: 20us}"), "node");
 }
 
+TEST_CASE("a fault that can stop nothing draws a notice") {
+  const JobReport report = with_fault("{kind: lost-credit, rank: 0, peer: 1}");
+  CHECK_FALSE(report.hung);
+  REQUIRE(report.notices.size() == 1);
+  CHECK(report.notices[0].find("mpi.srq.size=0") != std::string::npos);
+}
+
 TEST_CASE("a pause that ends only delays the run") {
   const JobReport report = with_fault("{kind: paused-rank, rank: 0, at: 20us, duration: 1s}");
   CHECK_FALSE(report.hung);
