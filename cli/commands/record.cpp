@@ -47,9 +47,9 @@ void report_recording(const CheckedTrace& recorded, const std::string& path) {
   const TraceSummary& summary = recorded.summary;
   const int ranks = recorded.trace->ranks();
   notice(fmt::format(
-      "recorded {} calls of {} rank{} in '{}'; the run took {}, {:.0f}% of it inside MPI",
-      summary.calls, ranks, ranks == 1 ? "" : "s", path, to_text(summary.time),
-      100 * ratio(summary.mpi_time, std::max(summary.time, 1_ns))));
+      "recorded {} call{} of {} rank{} in '{}'; the run took {}, {:.0f}% of it inside MPI",
+      summary.calls, summary.calls == 1 ? "" : "s", ranks, ranks == 1 ? "" : "s", path,
+      to_text(summary.time), 100 * ratio(summary.mpi_time, std::max(summary.time, 1_ns))));
   if (!summary.left_out.empty()) notice(left_out_notice(summary));
   if (summary.least_cpu_share < usual_cpu_share) {
     notice(
