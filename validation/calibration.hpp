@@ -35,7 +35,7 @@ struct Estimate {
   [[nodiscard]] double uncertainty() const;
 };
 
-/// A protocol that fits clearly better than the one in the library's profile.
+/// A setting of the protocol that fits clearly better than the one in the library's profile.
 struct ProtocolChange {
   std::string key;
   std::string before;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <set>
 #include <utility>
 
@@ -21,6 +22,8 @@ constexpr double threshold_reach = 3;
 /// of e^6, about 400 to 1. A protocol is surer still.
 constexpr double threshold_reluctance = 6;
 constexpr double protocol_reluctance = 12;
+/// The MTU depends on the card, the switch and the site as well: 20 to 1.
+constexpr double mtu_reluctance = 3;
 
 constexpr Bytes large_message = 256_KiB;
 constexpr Bytes steady_stream = 4_MiB;
@@ -69,26 +72,31 @@ fit::Unknown unknown_for(const Tunable& tunable, int choices_per_octave) {
   return unknown;
 }
 
-/// The library's profile may be only the nearest to what was run, and a build or a kernel may lack
-/// a way of moving long messages.
+/// The library's profile may be only the nearest to what was run: a build or a kernel may lack a
+/// way of moving long messages, and a switch or a site's defaults may lower the MTU.
 std::vector<ProtocolChoice> protocols_of(const Platform& platform) {
   std::vector<ProtocolChoice> protocols;
-  const auto offer = [&](const std::string& key) {
-    protocols.push_back(
-        {key, Schema::get().at(key).choices, static_cast<std::size_t>(platform.number(key))});
+  const auto offer_choices = [&](const std::string& key) {
+    std::vector<double> indices(Schema::get().at(key).choices.size());
+    std::iota(indices.begin(), indices.end(), 0);
+    protocols.push_back({key, std::move(indices), platform.number(key), protocol_reluctance});
   };
-  if (platform.params().fabric.transport != Transport::tcp) offer("mpi.rendezvous");
-  offer("mpi.shm.rendezvous");
+  offer_choices("mpi.shm.rendezvous");
+  if (platform.params().fabric.transport == Transport::tcp) return protocols;
+  offer_choices("mpi.rendezvous");
+  const double mtu = platform.number("mpi.mtu");
+  std::vector<double> sizes{1024, 2048};
+  std::erase_if(sizes, [&](double size) { return size >= mtu; });
+  sizes.push_back(mtu);
+  protocols.push_back({"mpi.mtu", std::move(sizes), mtu, mtu_reluctance});
   return protocols;
 }
 
-/// Its value is how many places it is from the library's own choice.
+/// Its value is the difference from the library's own choice.
 fit::Unknown unknown_for(const ProtocolChoice& protocol) {
-  fit::Unknown unknown{.spread = static_cast<double>(protocol.choices.size()),
-                       .reluctance = protocol_reluctance};
-  for (std::size_t k = 0; k < protocol.choices.size(); ++k) {
-    unknown.choices.push_back(static_cast<double>(k) - static_cast<double>(protocol.usual));
-  }
+  // The reluctance is all of its prior.
+  fit::Unknown unknown{.spread = 1e6, .reluctance = protocol.reluctance};
+  for (const double value : protocol.values) unknown.choices.push_back(value - protocol.usual);
   return unknown;
 }
 
@@ -188,9 +196,8 @@ double Tuning::value(std::size_t unknown, double x) const {
 std::vector<FittedValue> Tuning::protocols_changed(const fit::Vector& x) const {
   std::vector<FittedValue> values;
   for (std::size_t k = 0; k < protocols_.size(); ++k) {
-    const double places = x[tunables_.size() + k];
-    if (places != 0)
-      values.push_back({protocols_[k].key, static_cast<double>(protocols_[k].usual) + places});
+    const double change = x[tunables_.size() + k];
+    if (change != 0) values.push_back({protocols_[k].key, protocols_[k].usual + change});
   }
   return values;
 }

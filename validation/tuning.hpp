@@ -10,11 +10,13 @@
 
 namespace weft {
 
-/// A choice of protocol that calibration may overrule.
+/// A setting of the protocol, with a few possible values, that calibration may overrule.
 struct ProtocolChoice {
   std::string key;
-  std::vector<std::string> choices;
-  std::size_t usual = 0;
+  /// Ascending, in the units of FittedValue; a named choice by its index.
+  std::vector<double> values;
+  double usual = 0;
+  double reluctance = 0;
 };
 
 /// A platform and its measurements, put as a least-squares problem.
@@ -32,7 +34,7 @@ class Tuning {
 
   /// The value of a tunable whose unknown is `x`.
   [[nodiscard]] double value(std::size_t unknown, double x) const;
-  /// The protocols that are not the usual ones at `x`, each with the index of its choice.
+  /// The protocols that are not the usual ones at `x`.
   [[nodiscard]] std::vector<FittedValue> protocols_changed(const fit::Vector& x) const;
   [[nodiscard]] Bytes size_of(std::size_t observation) const;
 

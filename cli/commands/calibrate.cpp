@@ -62,7 +62,7 @@ Table estimates_table(const Calibration& calibration) {
                remark_on(estimate)});
   }
   for (const auto& [key, before, value] : calibration.protocols) {
-    table.add({key, before, value, Cell(), "fits far better"});
+    table.add({key, before, value, Cell(), "fits better"});
   }
   return table;
 }

@@ -117,6 +117,12 @@ TEST_CASE("another protocol is taken where the curves show it, and stays with it
         truth.number("mpi.rendezvous"));
 }
 
+TEST_CASE("a smaller MTU shows in where the latency curve bends") {
+  const Platform truth = cluster().with({{"mpi.mtu", Yaml::scalar("1024")}});
+  const Calibration calibration = calibrate(cluster(), {measure(truth, "osu_latency")}, {});
+  CHECK(calibration.platform.number("mpi.mtu") == 1024);
+}
+
 TEST_CASE("past the budget, the dearest curve is thinned first") {
   using Kept = std::vector<std::vector<std::size_t>>;
   const std::vector<std::vector<std::uint64_t>> costs{{1, 1, 1}, {10, 10, 10, 10, 10, 10, 40}};
