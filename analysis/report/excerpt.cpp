@@ -43,7 +43,14 @@ class ExcerptScout final : public JobObserver {
   ExcerptScout(int ranks, int stuck_rank)
       : notes(static_cast<std::size_t>(ranks)), stuck_rank_(stuck_rank) {}
 
-  Trail extend(Trail trail, Delay /*delay*/, Time /*until*/) override { return trail; }
+  Trail extend(Trail trail, Delay delay, Time /*until*/) override {
+    return delay == Delay::back_off ? after_back_off : trail;
+  }
+  Trail arrived(const Packet& packet) override {
+    if (packet.trail == after_back_off && timed_out.empty())
+      timed_out = {packet.connection->to, packet.connection->from};
+    return Trail{};
+  }
   void finish(int /*rank*/, Trail /*trail*/) override {}
   void ended(const Fabric& fabric) override { links = fabric.busiest_links(SIZE_MAX); }
 
@@ -68,6 +75,7 @@ class ExcerptScout final : public JobObserver {
 
   std::vector<RankNotes> notes;
   std::deque<Time> last_sends;  // to or from the stuck rank
+  std::vector<int> timed_out;   // the two ends of the first packet that waited for a timer
   std::vector<LinkLoad> links;
 
  private:
@@ -79,7 +87,8 @@ class ExcerptScout final : public JobObserver {
   int stuck_rank_;
 };
 
-/// The ranks of a hang, or else the first that communicates; then their partners, and theirs.
+/// The cycle of a hang. Failing that a stuck rank, the ranks of a timeout, or the first that
+/// communicates; then their partners, and theirs.
 std::vector<int> choose_ranks(const Result& result, ExcerptScout& scout) {
   const auto threads = static_cast<std::size_t>(std::min(result.threads, most_threads));
   std::vector<int> ranks;
@@ -92,12 +101,15 @@ std::vector<int> choose_ranks(const Result& result, ExcerptScout& scout) {
   for (const int rank : hang.cycle) add_once(ranks, rank, most);
   if (ranks.empty() && !hang.stuck.empty()) ranks.push_back(hang.stuck.front().rank);
   if (ranks.empty()) {
+    for (const int rank : scout.timed_out) add_once(ranks, rank, most);
+  }
+  if (ranks.empty()) {
     const auto first = std::ranges::max_element(scout.notes, {}, [](const auto& own) {
       return std::pair(own.point_to_point, !own.partners.empty());
     });
     ranks.push_back(static_cast<int>(first - scout.notes.begin()));
   }
-  for (std::size_t i = 0; i < ranks.size(); ++i) {
+  for (std::size_t i = 0; i < ranks.size() && hang.cycle.size() < 2; ++i) {
     for (const int partner : scout.of(ranks[i]).partners) add_once(ranks, partner, most);
   }
   std::ranges::sort(ranks);
@@ -143,8 +155,10 @@ std::vector<int> choose_lanes(Excerpt& excerpt) {
   }
   const bool all = ranks.empty() || excerpt.ends_in_hang;
   for (std::size_t lane = 0; lane < history.lanes.size(); ++lane) {
-    if (all) ranks.insert(history.lanes[lane].rank);
-    if (ranks.contains(history.lanes[lane].rank)) excerpt.lanes.push_back(lane);
+    const History::Lane& own = history.lanes[lane];
+    if (all) ranks.insert(own.rank);
+    const bool idle_thread = own.thread > 0 && own.calls.empty() && own.work.empty();
+    if (ranks.contains(own.rank) && !idle_thread) excerpt.lanes.push_back(lane);
   }
   return {ranks.begin(), ranks.end()};
 }
@@ -189,8 +203,8 @@ Excerpt take_excerpt(const Rerun& rerun, const Result& result) {
     const int sender = history.lanes[history.messages.front().from_lane].rank;
     if (limits.sends_from.contains(sender)) excerpt.begin = limits.sends_from.at(sender);
   }
-  // A packet may still be on its way when the last call is made.
-  if (report.hung) excerpt.end = std::max(excerpt.end, excerpt.history.end);
+  // Other ranks may go on for much longer, or a packet may arrive after the last call.
+  if (report.hung) excerpt.end = std::max(excerpt.begin, excerpt.history.end);
   const bool shortened = shorten(excerpt);
   excerpt.ends_in_hang = report.hung && !excerpt.history.cut_short;
 

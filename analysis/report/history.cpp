@@ -20,9 +20,6 @@ using Flight = History::Flight;
 /// Thrown through the simulation to abandon it.
 struct HistoryFull {};
 
-/// A history needs no chain of delays, so a trail says only whether a timer held its packet up.
-constexpr Trail after_back_off{1};
-
 std::string detail_of(const Operation& operation) {
   const auto sending = [&] {
     return fmt::format("{} to rank {}", to_text(operation.send.size), operation.send.to);
@@ -79,7 +76,8 @@ class RunRecorder final : public JobObserver {
   Trail arrived(const Packet& packet) override;
   void reached(const Packet& packet, Time when) override;
 
-  History history;
+  /// Adds the stalls that are not over, and gives up the history.
+  History close(bool cut_short);
 
  private:
   class LaneRecorder final : public JobObserver {
@@ -99,7 +97,7 @@ class RunRecorder final : public JobObserver {
     void received(const Request& receive, const Cpu& cpu) override;
 
    private:
-    History::Lane& lane() { return run_.history.lanes[index_]; }
+    History::Lane& lane() { return run_.history_.lanes[index_]; }
     Flight* take_off(const Packet& packet, Time when);
 
     RunRecorder& run_;
@@ -114,7 +112,7 @@ class RunRecorder final : public JobObserver {
     if (++entries_ > limits_.entries) throw HistoryFull();
     see(when);
   }
-  void see(Time when) { history.end = std::max(history.end, when); }
+  void see(Time when) { history_.end = std::max(history_.end, when); }
   [[nodiscard]] std::size_t message_of(const void* holder) const {
     const auto found = messages_.find(holder);
     return found == messages_.end() ? Flight::no_message : found->second;
@@ -122,13 +120,14 @@ class RunRecorder final : public JobObserver {
   Flight* land(const Packet& packet, Time when);
 
   const HistoryLimits& limits_;
+  History history_;
   const EventQueue* events_ = nullptr;
   std::deque<LaneRecorder> lanes_;
   std::unordered_map<int, std::size_t> first_lanes_;  // by rank
   // The library reuses its objects, so an entry is overwritten when its key takes up new work.
   IndexOf messages_;  // by send, receive and first packet
   IndexOf flights_;   // by packet
-  IndexOf stalls_;    // by connection
+  std::unordered_map<const Connection*, History::Stall> stalls_;  // those not yet over
   std::size_t entries_ = 0;
 };
 
@@ -136,14 +135,23 @@ Observer* RunRecorder::for_thread(int rank, int thread) {
   const bool followed = limits_.ranks.empty() || std::ranges::binary_search(limits_.ranks, rank);
   if (!followed || thread >= limits_.threads) return nullptr;
   first_lanes_.try_emplace(rank, lanes_.size());
-  history.lanes.push_back({.rank = rank, .thread = thread});
+  history_.lanes.push_back({.rank = rank, .thread = thread});
   return &lanes_.emplace_back(*this, lanes_.size());
+}
+
+History RunRecorder::close(bool cut_short) {
+  history_.cut_short = cut_short;
+  for (const auto& [connection, stall] : stalls_) history_.stalls.push_back(stall);
+  std::ranges::sort(history_.stalls, {}, [](const History::Stall& stall) {
+    return std::tuple(stall.begin, stall.lane, stall.peer, stall.end);
+  });
+  return std::move(history_);
 }
 
 Flight* RunRecorder::land(const Packet& packet, Time when) {
   const auto entry = flights_.extract(&packet);
   if (entry.empty()) return nullptr;
-  Flight& flight = history.flights[entry.mapped()];
+  Flight& flight = history_.flights[entry.mapped()];
   flight.arrived = std::max(when, flight.left);
   flight.backed_off = packet.trail == after_back_off;
   see(when);
@@ -153,7 +161,7 @@ Flight* RunRecorder::land(const Packet& packet, Time when) {
 Trail RunRecorder::arrived(const Packet& packet) {
   const Flight* flight = land(packet, events_->now());
   if (flight != nullptr && opens_message(packet))
-    history.messages[flight->message].announced = flight->arrived;
+    history_.messages[flight->message].announced = flight->arrived;
   return Trail{};
 }
 
@@ -162,12 +170,12 @@ void RunRecorder::reached(const Packet& packet, Time when) {
   if (request == nullptr || request->kind != Flight::Kind::read_request) return;
   const Flight data{.kind = Flight::Kind::get,
                     .message = request->message,
-                    .from_lane = history.messages[request->message].from_lane,
+                    .from_lane = history_.messages[request->message].from_lane,
                     .to_lane = request->from_lane,
                     .payload = packet.payload,
                     .left = when};
-  flights_[&packet] = history.flights.size();
-  history.flights.push_back(data);
+  flights_[&packet] = history_.flights.size();
+  history_.flights.push_back(data);
 }
 
 Trail RunRecorder::LaneRecorder::extend(Trail /*trail*/, Delay delay, Time until) {
@@ -206,7 +214,7 @@ void RunRecorder::LaneRecorder::collective(const CollectiveCall& call, Collectiv
 void RunRecorder::LaneRecorder::submitted(const Packet& packet, const Cpu& cpu) {
   if (!opens_message(packet)) return;
   const auto receiver = run_.first_lanes_.find(packet.connection->to);
-  std::vector<History::Message>& messages = run_.history.messages;
+  std::vector<History::Message>& messages = run_.history_.messages;
   const HistoryLimits& limits = run_.limits_;
   const auto own = limits.sends_from.find(cpu.rank);
   const bool kept = receiver != run_.first_lanes_.end() &&
@@ -231,7 +239,7 @@ Flight* RunRecorder::LaneRecorder::take_off(const Packet& packet, Time when) {
   const std::size_t message = run_.message_of(holder);
   if (message == Flight::no_message && packet.kind != PacketKind::credit) return nullptr;
   run_.count(when);
-  std::vector<Flight>& flights = run_.history.flights;
+  std::vector<Flight>& flights = run_.history_.flights;
   run_.flights_[&packet] = flights.size();
   flights.push_back({flight_kind(packet), message, index_, receiver->second, packet.payload, when});
   return &flights.back();
@@ -240,8 +248,10 @@ Flight* RunRecorder::LaneRecorder::take_off(const Packet& packet, Time when) {
 void RunRecorder::LaneRecorder::posted(const Packet& packet, bool /*on_node*/, const Cpu& cpu) {
   take_off(packet, cpu.now);
   if (packet.kind == PacketKind::credit) return;
-  if (const auto stall = run_.stalls_.extract(packet.connection))
-    run_.history.stalls[stall.mapped()].end = cpu.now;
+  auto stall = run_.stalls_.extract(packet.connection);
+  if (stall.empty() || cpu.now < run_.limits_.from) return;
+  stall.mapped().end = cpu.now;
+  run_.history_.stalls.push_back(stall.mapped());
 }
 
 void RunRecorder::LaneRecorder::transferring(const Packet& packet, bool on_node, const Cpu& cpu) {
@@ -253,19 +263,17 @@ void RunRecorder::LaneRecorder::transferring(const Packet& packet, bool on_node,
 }
 
 void RunRecorder::LaneRecorder::blocked(const Connection& connection, const Cpu& cpu) {
-  std::vector<History::Stall>& stalls = run_.history.stalls;
-  if (cpu.now >= run_.limits_.from && run_.stalls_.try_emplace(&connection, stalls.size()).second)
-    stalls.push_back({index_, connection.to, cpu.now});
+  run_.stalls_.try_emplace(&connection, History::Stall{index_, connection.to, cpu.now});
 }
 
 void RunRecorder::LaneRecorder::matched(const Request& receive, const Packet& packet,
                                         const Cpu& cpu) {
   std::size_t index = run_.message_of(&packet);
   if (index != Flight::no_message) {
-    History::Message& message = run_.history.messages[index];
+    History::Message& message = run_.history_.messages[index];
     // Otherwise the packet last held a message to a rank that is not followed, or from one.
-    if (message.matched == Time::never() && run_.history.lanes[message.to_lane].rank == cpu.rank &&
-        run_.history.lanes[message.from_lane].rank == packet.connection->from) {
+    if (message.matched == Time::never() && run_.history_.lanes[message.to_lane].rank == cpu.rank &&
+        run_.history_.lanes[message.from_lane].rank == packet.connection->from) {
       message.matched = cpu.now;
       message.to_lane = index_;
     } else {
@@ -278,7 +286,7 @@ void RunRecorder::LaneRecorder::matched(const Request& receive, const Packet& pa
 void RunRecorder::LaneRecorder::received(const Request& receive, const Cpu& cpu) {
   const std::size_t index = run_.message_of(&receive);
   if (index == Flight::no_message) return;
-  Time& received = run_.history.messages[index].received;
+  Time& received = run_.history_.messages[index].received;
   received = std::min(received, cpu.now);
 }
 
@@ -308,9 +316,9 @@ History record_history(const Rerun& rerun, const HistoryLimits& limits) {
   try {
     std::ignore = rerun.run(recorder);
   } catch (const HistoryFull&) {
-    recorder.history.cut_short = true;
+    return recorder.close(true);
   }
-  return std::move(recorder.history);
+  return recorder.close(false);
 }
 
 const char* work_name(Delay delay) {

@@ -105,6 +105,10 @@ struct History {
   bool cut_short = false;
 };
 
+/// A picture needs no chain of delays, so its observers' trails say only whether a timer held a
+/// packet up.
+inline constexpr Trail after_back_off{1};
+
 struct HistoryLimits {
   /// In order; empty for all.
   std::vector<int> ranks;

@@ -111,6 +111,9 @@ void ChartPlotter::draw_marks() {
   for (const ChartMark& mark : layout_.chart.marks) {
     const double x = x_of(mark.x);
     drawing_.line({{x, top_}, {x, bottom_}}, {Drawing::faint_ink, 1, true});
+  }
+  for (const ChartMark& mark : layout_.chart.marks) {
+    const double x = x_of(mark.x);
     if (!mark.label.empty())
       label({x, layout_.marks_low ? bottom_ - 10 : top_ + 9}, mark.label, Drawing::faint_ink,
             false);

@@ -63,9 +63,21 @@ std::vector<ChartMark> threshold_marks(const Portrait& portrait) {
   return threshold_marks(portrait.rerun.platform_in_force(shape.ranks), network, on_node);
 }
 
+/// Whether its messages are not of its `size`, so that a threshold would be marked in the wrong
+/// place.
+bool splits_messages(const Portrait& portrait) {
+  const auto size = std::ranges::find(portrait.result.params, "size", &ParameterValue::name);
+  const auto* bytes =
+      size == portrait.result.params.end() ? nullptr : std::get_if<std::int64_t>(&size->value);
+  if (bytes == nullptr || !portrait.breakdown || Bytes(*bytes) < 1_KiB) return false;
+  return std::ranges::none_of(portrait.breakdown->protocols,
+                              [&](const ProtocolUse& use) { return use.largest == Bytes(*bytes); });
+}
+
 std::vector<ChartMark> shared_marks(const std::vector<Portrait>& portraits) {
   std::optional<std::vector<ChartMark>> shared;
   for (const Portrait& portrait : portraits) {
+    if (splits_messages(portrait)) return {};
     const std::vector<ChartMark> own = threshold_marks(portrait);
     if (own.empty()) continue;
     if (!shared) shared = own;
@@ -218,13 +230,18 @@ Chart sweep_chart(const std::vector<Result>& results,
         chart.series[2 * entry->second + (measured ? 1 : 0)].points.push_back(
             {key.place(result), *figure, labelled ? label->second : ""});
     }
-    if (result.report.hung && ++hangs == 1 && key.alone && key.categories.empty())
+    if (!result.report.hung) continue;
+    if (chart.kind == Chart::Kind::bars) {
+      chart.series[2 * entry->second].points.push_back({key.place(result), 0, "hangs"});
+    } else if (++hangs == 1 && key.alone) {
       chart.marks.push_back({key.place(result), "hangs"});
+    }
   }
   if (curves.size() > most_curves)
     chart.caption = fmt::format("The first {} of {} curves. ", most_curves, curves.size());
   if (hangs > 0) chart.caption += "Runs that hang have no point.";
   tidy(chart);
+  if (!key.alone && chart.series.size() == 1) chart.title = chart.series.front().name;
   return chart;
 }
 

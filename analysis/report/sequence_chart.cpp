@@ -157,9 +157,13 @@ void SequenceArtist::draw_calls(std::size_t lane) {
                  merged > 1 ? fmt::format("{} calls, from {}", merged, name)
                             : fmt::format("{}, line {}: {}", full, call.line,
                                           span_text(call.begin, call.end)));
+    // The name of a short last call goes after it.
+    const bool beside =
+        i + 1 == calls.size() && merged == 1 && Drawing::text_width(name, 11) > width - 4;
+    const Stretch room = beside ? Stretch{place.right, right_} : place;
     for (const std::string& text : {stuck ? full + ": never returns" : full, full, name}) {
-      if (Drawing::text_width(text, 11) > width - 4) continue;
-      drawing_.text({place.left + 4, top + 10}, text,
+      if (Drawing::text_width(text, 11) > room.right - room.left - 4) continue;
+      drawing_.text({room.left + 4, top + 10}, text,
                     {.size = 11, .colour = stuck ? Drawing::alarm : Drawing::ink});
       break;
     }

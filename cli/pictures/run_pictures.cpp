@@ -90,9 +90,10 @@ Page runs_page(const Scenario& scenario, const std::vector<Result>& results,
       portraits, [](const Portrait& portrait) { return portrait.result.report.hung; });
   if (hangs > 0) {
     const std::string hang = describe_hang(first_hung->result);
-    page.verdict((results.size() == 1 ? ""
-                                      : fmt::format("{} of {} runs hang, the first with {}. ",
-                                                    hangs, results.size(), first_hung->label)) +
+    page.verdict((results.size() == 1
+                      ? ""
+                      : fmt::format("{} of {} runs {} with {}. ", hangs, results.size(),
+                                    hangs == 1 ? "hangs," : "hang, the first", first_hung->label)) +
                      hang.substr(0, hang.find('\n')),
                  true);
   }

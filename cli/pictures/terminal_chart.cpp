@@ -53,7 +53,9 @@ std::string terminal_bars(const ChartLayout& layout) {
     std::string bar;
     for (double drawn = 0.5; drawn * most < point->y * longest_bar; ++drawn) bar += "█";
     table.add({value_text(point->x, chart.x), chart.series.size() > 1 ? series->name : "",
-               Cell(point->y, value_text(point->y, chart.y)), bar});
+               Cell(point->y,
+                    point->y == 0 && !point->label.empty() ? "" : value_text(point->y, chart.y)),
+               bar + (bar.empty() ? "" : " ") + point->label});
   }
   return table.aligned();
 }

@@ -84,9 +84,9 @@ function annotations(spec) {
     const taken = [];
     context.save();
     Object.assign(context, { font: `12px ${FONT}`, textBaseline: "middle", lineWidth: 1 });
-    for (const [value, text] of spec.marks) {
-      const x = scales.x.getPixelForValue(value);
-      stroke(context, FAINT, [4, 3], [x, area.top], [x, area.bottom]);
+    const marks = spec.marks.map(([value, text]) => [scales.x.getPixelForValue(value), text]);
+    for (const [x] of marks) stroke(context, FAINT, [4, 3], [x, area.top], [x, area.bottom]);
+    for (const [x, text] of marks) {
       label(chart, taken, text, x, spec.marksLow ? area.bottom - 10 : area.top + 9, FAINT, false);
     }
     spec.series.forEach((series, index) => {

@@ -8,11 +8,8 @@ ranks: 2
 params: {late: 20us}
 sweep: {size: 512:64KiB}
 program:
-  # The first time round pays for setting up, so the second is timed.
-  - if: rank == 0
-    then: [send: {to: 1, size: size}]
-    else: [recv: {from: 0}]
-  - barrier
+  # This pays for setting up, and both ranks leave it together.
+  - sendrecv: {to: 1 - rank, from: 1 - rank, size: size}
   - if: rank == 0
     then:
       - time: sending

@@ -83,6 +83,16 @@ TEST_CASE("a sender stalls only once its credits are spent") {
   CHECK(five[0].end > 1_ms);
 }
 
+TEST_CASE("a packet that finds no receive buffer is marked as sent again") {
+  const std::string flood = either("{repeat: 600, do: [isend: {to: 1, size: 8}]}, waitall",
+                                   "compute: 1ms, {repeat: 600, do: [recv: {from: 0}]}");
+  const History history = history_of(flood, {{"mpi.srq.size", "512"}, {"mpi.srq.limit", "0"}});
+  const auto first = std::ranges::find_if(history.flights, &History::Flight::backed_off);
+  REQUIRE(first != history.flights.end());
+  CHECK(first->message == 512);
+  CHECK(first->arrived > 1_ms);
+}
+
 TEST_CASE("a full history abandons the run") {
   const Rerun rerun = round_rerun("[{repeat: 1000000000, do: [barrier]}]");
   const History history = record_history(rerun, {.entries = 100});
