@@ -24,11 +24,6 @@ std::string section(const std::string& heading, std::size_t count,
   return text;
 }
 
-std::span<const StuckThread> threads_of(const Hang& hang, int rank) {
-  return {std::ranges::lower_bound(hang.stuck, rank, {}, &StuckThread::rank),
-          std::ranges::upper_bound(hang.stuck, rank, {}, &StuckThread::rank)};
-}
-
 /// The thread through which the cycle's rank at `place` waits for the next.
 const StuckThread& link_at(const Hang& hang, std::size_t place) {
   const int next = hang.cycle[(place + 1) % hang.cycle.size()];
@@ -129,6 +124,11 @@ const char* verdict(const JobReport& report) {
 }
 
 }  // namespace
+
+std::span<const StuckThread> threads_of(const Hang& hang, int rank) {
+  return {std::ranges::lower_bound(hang.stuck, rank, {}, &StuckThread::rank),
+          std::ranges::upper_bound(hang.stuck, rank, {}, &StuckThread::rank)};
+}
 
 Blame blame_for(const Hang& hang) {
   if (!hang.transport_faults.empty()) return Blame::transport;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,9 @@ enum class Blame : std::uint8_t {
   program,    // its calls cannot match, whatever the library does
   transport,  // something that was sent cannot arrive
 };
+
+/// The rank's threads that are stuck; none if it has finished.
+std::span<const StuckThread> threads_of(const Hang& hang, int rank);
 
 Blame blame_for(const Hang& hang);
 const char* name_of(Blame blame);

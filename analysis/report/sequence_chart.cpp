@@ -16,7 +16,7 @@ namespace {
 constexpr double chart_width = 992;
 constexpr double lane_height = 28;
 constexpr double work_height = 9;
-/// These keep a chart to about 100 kB, whatever the run.
+/// These bound the size of a chart, whatever the run.
 constexpr std::size_t most_flights = 320;
 constexpr double boxes_across_all_lanes = 1000;
 /// More of one message's fragments or pieces than this are drawn as a band.
@@ -351,9 +351,14 @@ void SequenceArtist::draw_flights() {
     before->second = arrows.size();
     arrows.emplace_back(flight, flight->text());
   }
-  if (arrows.size() > most_flights)
+  if (arrows.size() > most_flights) {
+    const std::size_t all = arrows.size();
     std::erase_if(arrows, [](const auto& arrow) { return !arrow.first->carries_data(); });
-  arrows.resize(std::min(arrows.size(), most_flights));
+    arrows.resize(std::min(arrows.size(), most_flights));
+    labels_.text({right_, 10},
+                 fmt::format("{} of {} packets, and no handshakes", arrows.size(), all),
+                 {.anchor = Lettering::Anchor::end, .colour = Drawing::faint_ink, .backed = true});
+  }
   labels_wanted_ = arrows.size() + bands.size() <= most_labelled;
   for (const auto& [message, pieces] : bands) draw_band(pieces);
   for (const auto& [flight, text] : arrows) draw_flight(*flight, text);

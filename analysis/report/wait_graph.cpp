@@ -7,6 +7,8 @@
 #include <numbers>
 #include <set>
 
+#include "analysis/hang_report.hpp"
+
 namespace weft {
 namespace {
 
@@ -25,7 +27,7 @@ struct WaitCard {
 
 /// The rank's thread that waits for `next`, else its first that is stuck; null if it has finished.
 const StuckThread* stuck_thread(const Hang& hang, int rank, int next) {
-  const auto threads = std::ranges::equal_range(hang.stuck, rank, {}, &StuckThread::rank);
+  const std::span<const StuckThread> threads = threads_of(hang, rank);
   const auto found = std::ranges::find_if(threads, [&](const StuckThread& thread) {
     return std::ranges::find(thread.waits_for, next) != thread.waits_for.end();
   });

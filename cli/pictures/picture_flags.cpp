@@ -22,7 +22,7 @@ namespace weft {
 namespace {
 
 constexpr std::size_t most_timeline_runs = 100;
-/// Calls, stretches of work and packets, over all runs: a file of about 60 MB.
+/// Calls, stretches of work and packets, over all runs: a file of some 50 MB.
 constexpr std::size_t most_timeline_entries = 400'000;
 
 /// The file that `flag` names, or "". Another extension than its own is most often a slip that
