@@ -97,6 +97,7 @@ Json finding_json(const Finding& finding) {
                        {"cause", cause_json(finding.cause ? &*finding.cause : nullptr)},
                        {"others", json_list(finding.others, experiment_json)},
                        {"ruled_out", finding.ruled_out},
+                       {"reduced_to", finding.reduced_to},
                        {"untried", finding.untried},
                        {"account", finding.account}});
 }

@@ -136,8 +136,8 @@ Bottleneck bottleneck_of(ResourceKind kind, const CriticalPath& path, const Plat
 Bottleneck bottleneck_of(const CriticalPath& path, const Platform& platform) {
   using enum ResourceKind;
   const auto share = [&](ResourceKind kind) { return resource_share(kind, path, platform); };
-  return bottleneck_of(std::ranges::max(std::array{cpu, memory, bus, adapter, link}, {}, share),
-                       path, platform);
+  constexpr std::array kinds = {cpu, memory, bus, adapter, link};
+  return bottleneck_of(*std::ranges::max_element(kinds, {}, share), path, platform);
 }
 
 Breakdown break_down(const Platform& platform, const Scenario& scenario, const Point& point,
@@ -154,27 +154,29 @@ Breakdown break_down(const Platform& platform, const Scenario& scenario, const P
   census.report(applied.params().mpi, breakdown);
   if (breakdown.result.report.hung) return breakdown;
 
-  const auto path_again = [&](const std::vector<Stretch>& stretches) {
+  const auto again = [&](const std::vector<Stretch>& stretches) {
     PathObserver observer = census.again(stretches);
     run_under(observer);
-    const std::optional<CriticalPath> path = observer.path();
-    invariant(path.has_value(), "a run repeats itself exactly");
-    return path.value_or(CriticalPath());
+    invariant(observer.path().has_value(), "a run repeats itself exactly");
+    return observer;
   };
   const Time time = breakdown.result.report.time;
-  const std::optional<CriticalPath> whole = census.path();
-  breakdown.whole = adding_up_to(time, whole ? *whole : path_again({}));
+  const std::optional<PathObserver> second =
+      census.path() ? std::nullopt : std::optional(again({}));
+  const PathObserver& observer = second ? *second : census;
+  breakdown.whole = adding_up_to(time, observer.path().value_or(CriticalPath()));
 
   const std::vector<Stretch> stretches = census.timed_stretches();
   Time timed;
   for (const Stretch& stretch : stretches) timed += stretch.end - stretch.start;
   if (timed > Time() && timed < time.scaled(0.999)) {
     // A timer that runs on to the end, as most do, needs no further run.
-    const std::optional<CriticalPath> tail = census.path_since_mark();
+    std::optional<CriticalPath> path = observer.path_since_mark();
     const Time slack = timed / 200;
-    const bool is_tail = tail && stretches.front().start + timed + slack >= time &&
-                         tail->total() + slack >= timed && tail->total() <= timed + slack;
-    breakdown.timed = adding_up_to(timed, is_tail ? *tail : path_again(stretches));
+    const bool is_tail = path && stretches.front().start + timed + slack >= time &&
+                         path->total() + slack >= timed && path->total() <= timed + slack;
+    if (!is_tail) path = again(stretches).path();
+    breakdown.timed = adding_up_to(timed, path.value_or(CriticalPath()));
   }
   breakdown.bottleneck = bottleneck_of(breakdown.path(), applied);
   return breakdown;

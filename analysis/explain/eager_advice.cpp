@@ -37,6 +37,15 @@ class LimitSearch {
     std::vector<int> classes = useful_classes();
     const auto distance = [&](int k) { return std::abs(std::log(ratio(limit_of(k), present()))); };
     std::ranges::stable_sort(classes, {}, distance);
+    double one_pass = 0;
+    for (const Specimen* user : users_) one_pass += user->effort();
+    if (!classes.empty() && one_pass > 2 * allowance) {
+      EagerAdvice advice = conclude({});
+      advice.text = fmt::format(
+          "The runs are too long to try other values of {}; narrow the sweep or add --thorough.",
+          setting_name(advice.key, advice.native_name));
+      return advice;
+    }
     std::vector<Subject> subjects;
     std::vector<int> tried;
     for (const int k : classes) {
@@ -229,7 +238,7 @@ std::vector<EagerAdvice> advise_eager_limits(const Laboratory& laboratory,
     }
     if (users.empty() || !share_a_limit(users, on_node ? "mpi.shm.eager_limit" : "mpi.eager_limit"))
       continue;
-    if (auto found = LimitSearch(laboratory, users, on_node).advise(laboratory.allowance() / 2))
+    if (auto found = LimitSearch(laboratory, users, on_node).advise(laboratory.allowance()))
       advice.push_back(std::move(*found));
   }
   return advice;

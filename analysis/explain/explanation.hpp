@@ -92,6 +92,8 @@ struct Finding {
   std::vector<std::string> ruled_out;
   /// Settings left untried, since the runs are long.
   std::size_t untried = 0;
+  /// "KEY=VALUE" for a smaller job that shows it too. If any, all but `cause` were tried on that.
+  std::vector<std::string> reduced_to;
   /// The whole account, in paragraphs of plain text.
   std::vector<std::string> account;
 };

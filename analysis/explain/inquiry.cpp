@@ -11,9 +11,8 @@ namespace {
 constexpr std::size_t fewest_trials = 5;
 /// Settings that helped the slow run, and are then tried on the other too.
 constexpr std::size_t most_confirmed = 5;
-/// As shares of the difference.
+/// As a share of the difference.
 constexpr double least_effect = 0.1;
-constexpr double least_cause = 0.3;
 /// As a share of a lone run's time.
 constexpr double least_remedy = 0.03;
 
@@ -31,6 +30,8 @@ struct Screened {
 
 /// Drops repeats, and those that `allowance` does not reach; returns how many of those there were.
 std::size_t shortlist(std::vector<Suspect>& suspects, double effort, double allowance) {
+  std::ranges::stable_sort(suspects, std::greater(),
+                           [](const Suspect& one) { return one.weight() * one.evidence; });
   std::vector<Suspect> distinct;
   for (Suspect& suspect : suspects) {
     const bool seen = std::ranges::any_of(distinct, [&](const Suspect& other) {
@@ -40,8 +41,6 @@ std::size_t shortlist(std::vector<Suspect>& suspects, double effort, double allo
     if (!seen) distinct.push_back(std::move(suspect));
   }
   suspects = std::move(distinct);
-  std::ranges::stable_sort(suspects, std::greater(),
-                           [](const Suspect& one) { return one.weight() * one.evidence; });
   const auto all = static_cast<double>(suspects.size());
   const auto affordable = static_cast<std::size_t>(std::min(allowance / effort, all));
   const std::size_t kept = std::min(suspects.size(), std::max(fewest_trials, affordable));
@@ -85,9 +84,8 @@ PartShares normalised(PartShares shares) {
   return shares;
 }
 
-/// The share of the question's gap that is gone when the two runs cost `slow` and `reference`.
-/// A plain difference is one of time. An anomaly is one of shape, so it is no smaller when both
-/// runs merely get faster.
+}  // namespace
+
 double share_removed(const Question& question, const std::vector<Specimen>& specimens, double slow,
                      double reference) {
   if (question.kind == Finding::Kind::hang) return 1;
@@ -97,8 +95,6 @@ double share_removed(const Question& question, const std::vector<Specimen>& spec
     return 1 - (slow - reference) / (slow_before - reference_before);
   return std::log(slow_before / slow * reference / reference_before) / std::log(question.excess);
 }
-
-}  // namespace
 
 PartShares shares_in_question(const Question& question, const std::vector<Specimen>& specimens) {
   const Specimen& slow = specimens[question.slow];
@@ -115,8 +111,8 @@ PartShares shares_in_question(const Question& question, const std::vector<Specim
   return normalised(shares);
 }
 
-Finding investigate(const Laboratory& laboratory, const Question& question,
-                    const std::vector<Specimen>& specimens, double allowance) {
+Finding try_suspects(const Laboratory& laboratory, const Question& question,
+                     const std::vector<Specimen>& specimens, double allowance) {
   constexpr double hardware_factor = 8;
   const Specimen& slow = specimens[question.slow];
   const Specimen& reference = specimens[question.reference];

@@ -7,6 +7,9 @@
 
 namespace weft {
 
+/// The share of a difference that a setting must remove to be called its cause.
+inline constexpr double least_cause = 0.3;
+
 /// Why is one run slower than another?
 struct Question {
   Finding::Kind kind = Finding::Kind::difference;
@@ -22,8 +25,19 @@ struct Question {
 /// The share of the unexpected time that falls to each part of the critical path.
 PartShares shares_in_question(const Question& question, const std::vector<Specimen>& specimens);
 
+/// The share of the question's gap that is gone when the two runs cost `slow` and `reference`.
+/// A plain difference is one of time. An anomaly is one of shape, so it is no smaller when both
+/// runs merely get faster.
+double share_removed(const Question& question, const std::vector<Specimen>& specimens, double slow,
+                     double reference);
+
 /// Moves one setting at a time, the likeliest first, for as long as `allowance` lasts. Leaves the
 /// finding's words to the caller.
+Finding try_suspects(const Laboratory& laboratory, const Question& question,
+                     const std::vector<Specimen>& specimens, double allowance);
+
+/// The same, but long runs are first cut down to a job that still shows the difference. The cause
+/// that is found there is then tested at full size.
 Finding investigate(const Laboratory& laboratory, const Question& question,
                     const std::vector<Specimen>& specimens, double allowance);
 

@@ -13,7 +13,7 @@
 namespace weft {
 namespace {
 
-constexpr double events_allowed = 4e7;
+constexpr double events_allowed = 2e7;
 // Setting a run up costs about as much as these many events.
 constexpr double events_for_a_rank = 20;
 constexpr double events_for_a_node = 20;

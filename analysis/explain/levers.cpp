@@ -103,9 +103,15 @@ std::vector<Lever> flow_control_levers() {
             "Arrivals take buffers from one shared receive queue, and nothing tells a sender how "
             "many are left. When the receiver falls behind it runs dry, and the adapter refuses "
             "the message and makes the sender wait out a timer (RNR)."),
-      set_to("mpi.srq.size", "0", {back_off, buffer_growth},
-             "With a shared receive queue nothing holds a sender back, so a stream of short "
-             "messages can outrun its receiver. Without one, each peer sends only on credits."),
+      set_to("mpi.srq.size", "0", {buffer_growth},
+             "With a shared receive queue nothing holds a sender back. Once a receiver falls "
+             "behind, each message that waits for it holds a pinned buffer, and the pool of those "
+             "must grow. If messages arrive faster than it can zero and register new buffers, it "
+             "never catches up; longer messages arrive more slowly, and may escape. Without that "
+             "queue, each peer sends only on credits."),
+      set_to("mpi.srq.size", "0", {back_off},
+             "With a shared receive queue nothing holds a sender back, so it can use up the "
+             "receiver's buffers and be refused. Without one, each peer sends only on credits."),
       set_to("mpi.rnr_timer", "0.01ms", {back_off},
              "A send that finds no receive buffer is refused, and its connection idles for this "
              "long before it tries again."),

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <functional>
 
+#include "sim/event_queue.hpp"
+
 namespace weft {
 namespace {
 
@@ -36,6 +38,7 @@ PathObserver PathObserver::again(const std::vector<Stretch>& stretches) const {
   PathObserver next(capacity_);
   next.to_keep_ = missed_;
   std::ranges::sort(next.to_keep_, std::greater());
+  next.mark_ = stretches.empty() ? mark_ : Time::never();
   next.stretches_ = stretches;
   Time counted;
   for (const Stretch& stretch : stretches) {
@@ -54,20 +57,21 @@ Time PathObserver::counted_by(Time instant) const {
          stretches_[index].start;
 }
 
-PathObserver::Totals PathObserver::look_up(Trail trail) {
-  if (trail == Trail{}) return {};
+const PathObserver::Totals& PathObserver::look_up(Trail trail) {
+  if (trail == Trail{}) return outside_ring_ = {};
   // A trail is the low half of a serial number.
   const std::uint32_t age = static_cast<std::uint32_t>(newest_) - static_cast<std::uint32_t>(trail);
   const std::uint64_t serial = newest_ - age;
   if (serial >= oldest_) return ring_[serial & (capacity_ - 1)];
   if (const auto found = kept_.find(serial); found != kept_.end()) {
-    const Totals totals = found->second.totals;
+    outside_ring_ = found->second.totals;
     if (--found->second.uses == 0) kept_.erase(found);
-    return totals;
+    return outside_ring_;
   }
   missed_.push_back(serial);
   if (missed_.size() - missed_when_widened_ > capacity_ / 16 && capacity_ < widest_ring) widen();
-  return {.broken = true};
+  const auto found = lingering_.find(serial);
+  return outside_ring_ = found != lingering_.end() ? found->second : Totals{.broken = true};
 }
 
 /// With many ranks, most trails outlive a narrow ring, and listing them all would cost more.
@@ -80,19 +84,32 @@ void PathObserver::widen() {
   missed_when_widened_ = missed_.size();
 }
 
-Trail PathObserver::store(const Totals& totals) {
+void PathObserver::evict(std::uint64_t serial) {
+  const std::size_t slot = serial & (capacity_ - 1);
+  for (; !to_keep_.empty() && to_keep_.back() <= serial; to_keep_.pop_back())
+    ++kept_.try_emplace(serial, Kept{ring_[slot]}).first->second.uses;
+  if (clock_ == nullptr) return;
+  if (slot == 0) {
+    std::erase_if(lingering_, [&](const auto& entry) { return entry.second.until < last_turn_; });
+    last_turn_ = clock_->now();
+  }
+  // A thread that computes or is paused for long has not used its trail yet.
+  if (ring_[slot].until >= clock_->now() && lingering_.size() < capacity_ / 4)
+    lingering_.emplace(serial, ring_[slot]);
+}
+
+PathObserver::Totals& PathObserver::branch(Trail trail) {
+  // The ring is filled only as it is needed, since most runs are short.
+  if (ring_.size() < capacity_ && newest_ + 1 >= ring_.size())
+    ring_.resize(std::min(capacity_, 2 * ring_.size() + 64));
+  const Totals& from = look_up(trail);
   if (static_cast<std::uint32_t>(++newest_) == 0) ++newest_;
-  if (newest_ - oldest_ >= capacity_) oldest_ = newest_ - capacity_ + 1;
-  const std::size_t slot = newest_ & (capacity_ - 1);
-  if (slot >= ring_.size()) ring_.resize(std::min(capacity_, 2 * slot + 64));
-  ring_[slot] = totals;
-  for (; !to_keep_.empty() && to_keep_.back() == newest_; to_keep_.pop_back())
-    ++kept_.try_emplace(newest_, Kept{totals}).first->second.uses;
-  return static_cast<Trail>(newest_);
+  while (newest_ - oldest_ >= capacity_) evict(oldest_++);
+  return ring_[newest_ & (capacity_ - 1)] = from;
 }
 
 Trail PathObserver::extend(Trail trail, Delay delay, Time until) {
-  Totals totals = look_up(trail);
+  Totals& totals = branch(trail);
   if (until > totals.until) {
     if (until > mark_ && totals.at_mark == 0 && !totals.broken && at_mark_.size() < widest_ring) {
       at_mark_.push_back(totals.path);
@@ -102,11 +119,11 @@ Trail PathObserver::extend(Trail trail, Delay delay, Time until) {
     totals.path[part_of(delay)] += counted_by(until) - counted_by(totals.until);
     totals.until = until;
   }
-  return store(totals);
+  return static_cast<Trail>(newest_);
 }
 
 void PathObserver::finish(int /*rank*/, Trail trail) {
-  const Totals totals = look_up(trail);
+  const Totals& totals = look_up(trail);
   // One that was dropped does not even say when it ended.
   if (totals.broken && totals.until == Time()) last_ = {.until = Time::never(), .broken = true};
   if (totals.until > last_.until) last_ = totals;
@@ -125,12 +142,12 @@ Trail PathObserver::arrived(const Packet& packet) {
   const auto [before, on_node] = sent->second;
   under_way_.erase(sent);
 
-  Totals totals = look_up(packet.trail);
+  Totals& totals = branch(packet.trail);
   totals.broken = totals.broken || before.broken;
   const Time trip = totals.until - before.until;
   const bool follows_on =
       std::ranges::equal(totals.path.parts, before.path.parts, std::greater_equal());
-  if (totals.broken || trip <= Time() || !follows_on) return store(totals);
+  if (totals.broken || trip <= Time() || !follows_on) return static_cast<Trail>(newest_);
 
   Time& quickest = quickest_trip_.at(static_cast<std::size_t>(on_node));
   quickest = std::min(quickest, trip);
@@ -140,7 +157,7 @@ Trail PathObserver::arrived(const Packet& packet) {
     totals.path[part] -= renamed;
     totals.path[*errand] += renamed;
   }
-  return store(totals);
+  return static_cast<Trail>(newest_);
 }
 
 std::optional<CriticalPath> PathObserver::path() const {

@@ -17,8 +17,8 @@ struct Stretch {
 };
 
 /// Finds a run's critical path without storing the run: each trail holds its own totals, and only
-/// the recent trails are kept. If the path goes through one that was dropped, there is no answer,
-/// but the same run under `again()` keeps just those.
+/// the recent trails and those that end in the future are kept. If the path goes through one that
+/// was dropped, there is no answer, but the same run under `again()` keeps just those.
 class PathObserver : public JobObserver {
  public:
   /// How many trails are kept at first: a power of two.
@@ -28,6 +28,7 @@ class PathObserver : public JobObserver {
   /// only the time inside them counts.
   [[nodiscard]] PathObserver again(const std::vector<Stretch>& stretches = {}) const;
 
+  void starting(const EventQueue& events) override { clock_ = &events; }
   Trail extend(Trail trail, Delay delay, Time until) override;
   void finish(int rank, Trail trail) override;
   void posted(const Packet& packet, bool on_node, const Cpu& cpu) override;
@@ -58,8 +59,10 @@ class PathObserver : public JobObserver {
     bool on_node = false;
   };
 
-  Totals look_up(Trail trail);
-  Trail store(const Totals& totals);
+  const Totals& look_up(Trail trail);
+  /// A new trail, the newest, that starts as a copy of `trail`.
+  Totals& branch(Trail trail);
+  void evict(std::uint64_t serial);
   void widen();
   [[nodiscard]] Time counted_by(Time instant) const;
 
@@ -67,6 +70,11 @@ class PathObserver : public JobObserver {
   std::size_t capacity_;
   std::uint64_t newest_ = 0;
   std::uint64_t oldest_ = 1;
+
+  const EventQueue* clock_ = nullptr;
+  Time last_turn_;  // when the ring last came round
+  std::unordered_map<std::uint64_t, Totals> lingering_;
+  Totals outside_ring_;
 
   std::vector<std::uint64_t> missed_;
   std::size_t missed_when_widened_ = 0;

@@ -81,7 +81,8 @@ std::vector<Slice> slices_of(const std::vector<Specimen>& specimens) {
   for (Slice& slice : slices) {
     const auto x = [&](std::size_t run) { return x_of(specimens[run], slice.key); };
     std::ranges::stable_sort(slice.runs, {}, x);
-    slice.runs.erase(std::ranges::unique(slice.runs, {}, x).begin(), slice.runs.end());
+    const auto same = [&](std::size_t a, std::size_t b) { return x(a) == x(b); };
+    slice.runs.erase(std::unique(slice.runs.begin(), slice.runs.end(), same), slice.runs.end());
   }
   std::erase_if(slices, [](const Slice& slice) { return slice.runs.size() < 2; });
   return slices;

@@ -145,6 +145,10 @@ std::string proof_text(const Finding& finding, const Experiment& cause, const Qu
 std::string alternatives_text(const Finding& finding) {
   constexpr std::size_t most_named = 6;
   std::vector<std::string> sentences;
+  if (!finding.reduced_to.empty()) {
+    sentences.push_back(fmt::format("It shows with {} too, so other settings were tried on that.",
+                                    list_text(finding.reduced_to)));
+  }
   std::vector<std::string> items;
   items.reserve(finding.others.size());
   for (const Experiment& other : finding.others) {

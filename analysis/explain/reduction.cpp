@@ -1,0 +1,139 @@
+// Cuts a long pair of runs down to a short one that shows the same.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/explain/inquiry.hpp"
+#include "analysis/explain/platform_values.hpp"
+#include "scenarios/definition.hpp"
+
+namespace weft {
+namespace {
+
+/// A job is cut down until the allowance covers this many trials.
+constexpr double trials_wanted = 16;
+/// The share of the difference that a smaller job must still show.
+constexpr double least_kept = 0.5;
+/// A whole number from this up is taken for a count of repeats.
+constexpr std::int64_t least_count = 64;
+
+/// A question about two runs that may have been made smaller: the slow one, then the other.
+struct Miniature {
+  Question question;
+  std::vector<Specimen> pair;
+  std::vector<std::string> changes;
+};
+
+/// For each key that may make the job smaller, the values to try, the boldest first.
+std::vector<std::vector<Setting>> ways_to_shrink(const Question& question, const Specimen& slow) {
+  std::vector<std::vector<Setting>> ways;
+  const Result& result = slow.result();
+  const Definition& definition = slow.run.subject.scenario.definition();
+  const auto add = [&](const std::string& key, std::int64_t bold, std::int64_t mild) {
+    ways.push_back({setting_of(key, std::to_string(bold))});
+    if (mild > bold) ways.back().push_back(setting_of(key, std::to_string(mild)));
+  };
+  const bool shape_is_free = question.key != "nodes" && question.key != "ranks" &&
+                             !definition.trace && !slow.run.subject.point.find("ranks");
+  if (const int nodes = result.shape.nodes; nodes >= 4 && shape_is_free)
+    add("nodes", std::max(2, nodes / 8), nodes / 2);
+  for (const ParameterValue& value : result.params) {
+    const auto* count = std::get_if<std::int64_t>(&value.value);
+    if (count != nullptr && *count >= least_count && value.name != question.key &&
+        value.name != "size" && definition.is_parameter(value.name)) {
+      add(value.name, *count / 8, *count / 3);
+    }
+  }
+  return ways;
+}
+
+/// Makes the change if the runs get shorter and keep enough of their `original` gap, in log cost.
+bool shrink(const Laboratory& laboratory, const Setting& change, double original,
+            Miniature& miniature) {
+  std::vector<Specimen>& pair = miniature.pair;
+  const std::vector<Subject> subjects = {pair[0].run.subject.with({change}),
+                                         pair[1].run.subject.with({change})};
+  const auto repeats = laboratory.repeat(subjects);
+  const std::optional<Repeat>& slow = repeats[0];
+  const std::optional<Repeat>& reference = repeats[1];
+  if (!slow || !reference || slow->figure.hung || reference->figure.hung) return false;
+  const double gain =
+      slow->figure.cost() / reference->figure.cost() / (pair[0].cost() / pair[1].cost());
+  const double kept = std::log(miniature.question.excess * gain) / original;
+  const bool shorter = 4 * slow->result.report.events < 3 * pair[0].result().report.events;
+  if (!(kept >= least_kept) || !shorter) return false;
+
+  miniature.question.excess *= gain;
+  miniature.changes.push_back(change.key + "=" + change.value.text());
+  for (const std::size_t side : {0U, 1U}) {
+    const Repeat& repeat = side == 0 ? *slow : *reference;
+    ExplainedRun& run = pair[side].run;
+    run.subject = subjects[side];
+    run.figure = repeat.figure;
+    run.breakdown.result = repeat.result;
+  }
+  return true;
+}
+
+/// Repeats `experiment` on the runs themselves; false if it does little there.
+bool holds_at_full_size(const Laboratory& laboratory, const Question& question,
+                        const std::vector<Specimen>& specimens, Experiment& experiment) {
+  std::vector<Setting> settings;
+  for (const std::string& text : experiment.settings) {
+    const std::size_t equals = text.find('=');
+    settings.push_back(setting_of(text.substr(0, equals), text.substr(equals + 1)));
+  }
+  const Specimen& before = specimens[question.reference];
+  const auto repeats = laboratory.repeat(
+      {specimens[question.slow].run.subject.with(settings), before.run.subject.with(settings)});
+  const std::optional<Repeat>& slow = repeats[0];
+  const std::optional<Repeat>& reference = repeats[1];
+  if (!slow || !reference || slow->figure.hung || reference->figure.hung) return false;
+  const double reference_cost = std::min(reference->figure.cost(), before.cost());
+  experiment.removed =
+      std::min(1.0, share_removed(question, specimens, slow->figure.cost(), reference_cost));
+  experiment.first = (question.slow < question.reference ? slow : reference)->figure;
+  experiment.second = (question.slow < question.reference ? reference : slow)->figure;
+  return experiment.removed >= least_cause;
+}
+
+}  // namespace
+
+Finding investigate(const Laboratory& laboratory, const Question& question,
+                    const std::vector<Specimen>& specimens, double allowance) {
+  const Specimen& slow = specimens[question.slow];
+  const Specimen& reference = specimens[question.reference];
+  const auto is_short = [&](const Specimen& run) {
+    return run.effort() * trials_wanted <= allowance;
+  };
+  if (is_short(slow) || question.kind == Finding::Kind::hang)
+    return try_suspects(laboratory, question, specimens, allowance);
+
+  Miniature miniature{question, {slow, reference}};
+  miniature.question.slow = 0;
+  miniature.question.reference = 1;
+  if (question.kind == Finding::Kind::difference)
+    miniature.question.excess = slow.cost() / reference.cost();
+  const double original = std::log(miniature.question.excess);
+  for (const std::vector<Setting>& way : ways_to_shrink(question, slow)) {
+    for (const Setting& change : way) {
+      if (is_short(miniature.pair[0]) || shrink(laboratory, change, original, miniature)) break;
+    }
+  }
+  if (miniature.changes.empty()) return try_suspects(laboratory, question, specimens, allowance);
+
+  Finding finding = try_suspects(laboratory, miniature.question, miniature.pair, allowance);
+  finding.first = std::min(question.slow, question.reference);
+  finding.second = std::max(question.slow, question.reference);
+  finding.reduced_to = miniature.changes;
+  if (finding.cause && !holds_at_full_size(laboratory, question, specimens, *finding.cause))
+    return try_suspects(laboratory, question, specimens, allowance);
+  for (Experiment& other : finding.others) {
+    if (question.reference < question.slow) std::swap(other.first, other.second);
+  }
+  return finding;
+}
+
+}  // namespace weft

@@ -1,0 +1,151 @@
+#include <doctest/doctest.h>
+
+#include <cmath>
+
+#include "analysis/explain/anomalies.hpp"
+#include "tests/analysis/explain/fixtures.hpp"
+#include "tests/support/scratch.hpp"
+
+namespace weft {
+namespace {
+
+using doctest::Approx;
+
+std::vector<TimedPoint> curve_of(const std::function<double(double)>& time) {
+  std::vector<TimedPoint> curve;
+  for (int power = 0; power <= 20; ++power) {
+    const double size = std::ldexp(1, power);
+    curve.push_back({size, time(size)});
+  }
+  return curve;
+}
+
+TEST_CASE("lines and knees have no anomalies") {
+  Random random(3, 0);
+  for (int trial = 0; trial < 200; ++trial) {
+    const double start = std::exp(10 * random.uniform());
+    const double gap = std::exp(10 * random.uniform());
+    CHECK(anomalies_by_size(curve_of([&](double x) { return start + x; })).empty());
+    CHECK(anomalies_by_size(curve_of([&](double x) { return std::max(gap, start + x); })).empty());
+    CHECK(anomalies_by_count(curve_of([&](double x) { return std::max(gap, x); })).empty());
+    CHECK(anomalies_by_count(curve_of([&](double x) { return 1 + gap / x; })).empty());
+  }
+}
+
+TEST_CASE("a step and an inversion are found where they are, with their size") {
+  const auto steps =
+      anomalies_by_size(curve_of([](double x) { return 1000 + x + (x > 512 ? 1012 : 0); }));
+  REQUIRE(steps.size() == 1);
+  CHECK(steps[0].kind == Finding::Kind::step);
+  CHECK(steps[0].slow == 10);
+  CHECK(steps[0].excess == Approx(1.5));
+
+  const auto spikes =
+      anomalies_by_size(curve_of([](double x) { return x == 8 ? 2032 : 1000 + x; }));
+  REQUIRE(spikes.size() == 1);
+  CHECK(spikes[0].kind == Finding::Kind::inversion);
+  CHECK(spikes[0].slow == 3);
+  CHECK(spikes[0].excess == Approx(2));
+}
+
+TEST_CASE("a rate that is the only limit gains one part in eleven") {
+  const Explanation answer = explained("osu_bw", {{"size", "256KiB"}, {"network.link", "sdr-4x"}});
+  for (const Gain& gain : answer.runs.front().gains) {
+    INFO(gain.name);
+    CHECK(std::abs(gain.saved - (gain.name == "link_rate" ? 1.0 / 11 : 0)) < 0.003);
+  }
+  CHECK(answer.runs.front().gains.size() == 8);
+}
+
+TEST_CASE("a step is proved, under the library's own name for the setting") {
+  const TextSettings on_node{{"nodes", "1"}, {"per_node", "2"}, {"mpi.library", "openmpi-4.1"}};
+  const Explanation answer = explained_between("osu_latency", "size", "4040", "4041", on_node);
+  REQUIRE(answer.cause() != nullptr);
+  const Experiment& cause = *answer.cause();
+  CHECK(answer.findings.front().kind == Finding::Kind::step);
+  CHECK(cause.native_name == "btl_vader_eager_limit");
+  CHECK(cause.native_setting == "btl_vader_eager_limit=8192");
+  CHECK(cause.second.value == Approx(cause.first.value).epsilon(0.001));
+  CHECK(cause_key(explained_between("osu_latency", "size", "4041", "4040", on_node)) == cause.key);
+  CHECK(explained_between("osu_latency", "size", "4039", "4040", on_node).findings.empty());
+}
+
+TEST_CASE("between two platforms, the one value that matters is picked out") {
+  const std::string other = R"({
+    nodes: {count: 16, sockets: 2, cores_per_socket: 4, bus: pcie2-x8},
+    network: {transport: infiniband, link: qdr-4x, adapter: connectx, cable_delay: 20ns},
+    mpi: {library: mvapich2-1.8, eager_limit: 512, shm.eager_limit: 1KiB, credits: 32}})";
+  CHECK(cause_key(explained_between("osu_latency", "platform", healthy_qdr, other,
+                                    {{"size", "1KiB"}})) == "mpi.eager_limit");
+}
+
+TEST_CASE("a platform key is its own cause, also under the library's name") {
+  const TextSettings size{{"size", "4KiB"}};
+  CHECK(cause_key(explained_between("osu_bw", "network.link", "qdr-4x", "sdr-4x", size)) ==
+        "network.link");
+  CHECK(cause_key(explained_between("osu_latency", "MV2_IBA_EAGER_THRESHOLD", "1K", "8K", size)) ==
+        "mpi.eager_limit");
+}
+
+TEST_CASE("more computing is not blamed on a setting") {
+  const Explanation answer = explained_between(
+      "nodes: 2\nparams: {work: 1ms}\nprogram: [compute: work, barrier]", "work", "1ms", "2ms");
+  REQUIRE(answer.findings.size() == 1);
+  CHECK(answer.cause() == nullptr);
+  CHECK(answer.findings.front().account.at(1) == Has{"the program's own"});
+}
+
+TEST_CASE("the advised eager limit gives what it promises, and says what it costs") {
+  const TextSettings low{
+      {"size", "256:4KiB"}, {"mpi.eager_limit", "512"}, {"mpi.pool.buffer", "1KiB"}};
+  const Explanation before = explained("osu_latency", low);
+  REQUIRE(before.eager_limits.size() == 1);
+  const EagerAdvice& advice = before.eager_limits.front();
+  CHECK(advice.best.limit == 5_KiB);
+  CHECK(advice.best.buffer_memory > advice.present.buffer_memory);
+
+  TextSettings raised = low;
+  for (const std::string& setting : advice.best.settings)
+    raised.emplace_back(setting.substr(0, setting.find('=')),
+                        setting.substr(setting.find('=') + 1));
+  const Explanation after = explained("osu_latency", raised);
+  double relative = 1;
+  for (std::size_t i = 0; i < after.runs.size(); ++i)
+    relative *= std::pow(after.runs[i].figure.value / before.runs[i].figure.value, 0.2);
+  CHECK(relative == Approx(advice.best.relative_time).epsilon(0.01));
+  CHECK(after.eager_limits.front().text == Has{"Keep"});
+  CHECK(ratio(after.eager_limits.front().present.buffer_memory, advice.best.buffer_memory) ==
+        Approx(1).epsilon(0.01));
+}
+
+TEST_CASE("the answer does not depend on the number of threads") {
+  const TextSettings sizes{{"size", "64:1KiB"}, {"mpi.eager_limit", "512"}};
+  CHECK(explained("osu_latency", sizes, healthy_qdr, 3).summary ==
+        explained("osu_latency", sizes).summary);
+}
+
+TEST_CASE("healthy measurements have no fault") {
+  const Diagnosis diagnosis = diagnosed(measured_with({})).diagnosis.value_or(Diagnosis());
+  CHECK_FALSE(diagnosis.fault.has_value());
+  CHECK(diagnosis.account.at(0) == Has{"agree"});
+}
+
+TEST_CASE("a measured spike that nothing in the model gives is called unexplained") {
+  std::vector<Measurement> measurements = measured_with({});
+  measurements.front().points.at(12).value *= 3;
+  const Explanation answer = diagnosed(measurements);
+  CHECK(answer.diagnosis.value_or(Diagnosis()).account.at(1) == Has{"No single fault"});
+  REQUIRE_FALSE(answer.findings.empty());
+  CHECK(answer.findings.front().kind == Finding::Kind::inversion);
+  CHECK(answer.findings.front().account.back() == Has{"no explanation"});
+}
+
+TEST_CASE("faults that the measurements cannot tell apart are all named") {
+  const Diagnosis diagnosis =
+      diagnosed(measured_with({{"network.link", "sdr-4x"}})).diagnosis.value_or(Diagnosis());
+  CHECK(diagnosis.fault.value_or(Experiment()).to == "qdr-1x");
+  CHECK(diagnosis.account.back() == Has{"cannot tell", "sdr-4x"});
+}
+
+}  // namespace
+}  // namespace weft
