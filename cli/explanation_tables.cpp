@@ -117,9 +117,9 @@ std::optional<Table> gains_table(const std::vector<ExplainedRun>& runs) {
 
 std::optional<Table> remedies_table(const std::vector<Experiment>& remedies) {
   if (remedies.empty()) return std::nullopt;
-  Table table({"change", remedies.front().first.name, "time saved"});
+  Table table({"time saved", spaced(remedies.front().first.name), "change"});
   for (const Experiment& remedy : remedies)
-    table.add({change_text(remedy), shown_figure(remedy.second), share_cell(remedy.removed)});
+    table.add({share_cell(remedy.removed), shown_figure(remedy.second), change_text(remedy)});
   return table;
 }
 

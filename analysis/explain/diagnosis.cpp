@@ -279,10 +279,13 @@ DiagnosedFault diagnose(const Laboratory& laboratory, const std::vector<Specimen
   before.reserve(points.size());
   for (const std::size_t i : points) before.push_back(errors[i]);
   const double misfit = misfit_of(before);
-  if (trials.empty() || misfit == 0 || trials.front().misfit > misfit * (1 - least_fit)) {
+  // A wrong fault can trim the worst errors of a platform that is wrong throughout.
+  const double median_allowed = std::max(least_gap / 2, error_quantile(before, 0.5) / 2);
+  if (trials.empty() || misfit == 0 || trials.front().misfit > misfit * (1 - least_fit) ||
+      error_quantile(trials.front().errors, 0.5) > median_allowed) {
     diagnosis.account.push_back(fmt::format(
         "No single fault explains the gap: none of the {} other links, slots, eager limits and "
-        "settings that were tried removes half of it. If the platform has not been calibrated "
+        "settings that were tried accounts for it. If the platform has not been calibrated "
         "for these machines, run 'weft calibrate' first.",
         faults.size()));
     return found;

@@ -80,7 +80,7 @@ class LimitSearch {
   [[nodiscard]] Bytes limit_of(int k) const {
     // The header is rounded up, to give a number that someone would set.
     const Bytes size(std::int64_t{1} << k);
-    const Bytes grain = size >= 4_KiB ? 1_KiB : 64_B;
+    const Bytes grain = size >= 2_KiB ? 1_KiB : 64_B;
     return size + grain * ceil_div(protocol_.counted_header, grain);
   }
   [[nodiscard]] std::uint64_t classes_of(std::size_t run) const {
@@ -137,6 +137,9 @@ class LimitSearch {
     for (const Setting& setting : settings_for(k))
       trial.settings.push_back(setting.key + "=" + setting.value.dump_line());
     double logs = 0;
+    // A repeat that was shared with another limit had buffers of another size.
+    const bool was_run = std::ranges::any_of(
+        plans_, [&](const auto& entry) { return entry.second.size_class == k; });
     for (std::size_t run = 0; run < users_.size(); ++run) {
       const Plan& plan = plans_.at({run, eager_classes(run, k)});
       const std::optional<Repeat>& repeat = repeats_[plan.repeat];
@@ -146,7 +149,8 @@ class LimitSearch {
       logs += std::log(relative);
       extremes.best = std::min(extremes.best, {relative, run});
       extremes.worst = std::max(extremes.worst, {relative, run});
-      const double scale = ratio(buffer_for(k), buffer_for(plan.size_class));
+      if (was_run && plan.size_class > k) continue;
+      const double scale = was_run ? 1 : ratio(buffer_for(k), buffer_for(plan.size_class));
       trial.buffer_memory = std::max(trial.buffer_memory,
                                      memory_of(repeat->result, *users_[run], trial.limit, scale));
     }

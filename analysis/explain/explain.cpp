@@ -31,12 +31,46 @@ std::vector<Specimen> examine_points(const Laboratory& laboratory, const Scenari
   return laboratory.examine(subjects);
 }
 
+/// A finding, and where in a sweep it was made.
+struct Reported {
+  Finding finding;
+  Sighting sighting;
+  std::vector<Sighting> alike;
+};
+
+/// With long runs, a cause that was found for time lost in the same way is tried before any other.
+Finding find_cause(const Laboratory& laboratory, const Question& question,
+                   const std::vector<Specimen>& specimens, double allowance,
+                   const std::vector<Reported>& earlier) {
+  for (const Reported& one : earlier) {
+    if (!one.finding.cause || is_short(specimens[question.slow], allowance) ||
+        part_in_question(question, specimens) !=
+            part_in_question(one.sighting.question, specimens)) {
+      continue;
+    }
+    Experiment cause = *one.finding.cause;
+    if (!retest(laboratory, question, specimens, cause) || cause.removed < 0.9) break;
+    const auto [first, second] = std::minmax(question.slow, question.reference);
+    return {question.kind, question.key, first, second, "", std::move(cause)};
+  }
+  return investigate(laboratory, question, specimens, allowance);
+}
+
+std::string cause_key_of(const Finding& finding) {
+  return finding.cause ? finding.cause->key : "";
+}
+
 Finding answer(const Laboratory& laboratory, const Question& question,
-               const std::vector<Specimen>& specimens, double allowance) {
-  Finding finding = investigate(laboratory, question, specimens, allowance);
+               const std::vector<Specimen>& specimens, double allowance,
+               const std::vector<Reported>& earlier = {}) {
+  Finding finding = find_cause(laboratory, question, specimens, allowance, earlier);
   finding.observation = observation_of(question, specimens, specimens[question.slow].run.figure,
                                        specimens[question.reference].run.figure);
-  finding.account = account_of(finding, question, specimens);
+  const bool cause_is_new = std::ranges::none_of(earlier, [&](const Reported& one) {
+    return one.finding.cause && finding.cause &&
+           one.finding.cause->mechanism == finding.cause->mechanism;
+  });
+  finding.account = account_of(finding, question, specimens, cause_is_new);
   return finding;
 }
 
@@ -44,7 +78,7 @@ void explain_pair(const Laboratory& laboratory, const std::string& key,
                   const std::vector<Specimen>& pair, Explanation& explanation) {
   if (const auto question = question_between(laboratory, key, pair)) {
     explanation.findings.push_back(answer(laboratory, *question, pair, laboratory.allowance()));
-    explanation.summary.push_back(verdict_of(explanation.findings.back()));
+    explanation.summary.push_back(verdict_of(explanation.findings.back(), *question, pair));
   } else {
     explanation.summary.push_back(fmt::format(
         "{} gives {} and {} gives {}: there is no difference to explain.", pair[0].run.label,
@@ -93,24 +127,39 @@ std::string some_slices(std::vector<std::string> names, const char* last_word) {
 }
 
 /// In which other slices of the sweep the same is seen, and in which not.
-std::string extent_text(const Sighting& sighting, const std::vector<std::size_t>& alike,
-                        const std::vector<Sighting>& all, const std::vector<Slice>& slices,
-                        const std::vector<Specimen>& specimens) {
+std::string extent_text(const Reported& reported, const std::vector<Sighting>& all,
+                        const std::vector<Slice>& slices, const std::vector<Specimen>& specimens) {
+  const Question& question = reported.sighting.question;
   std::vector<bool> shows(slices.size());
   for (const Sighting& other : all) {
-    if (same_place(other.question, sighting.question, specimens)) shows[other.slice] = true;
+    if (same_place(other.question, question, specimens)) shows[other.slice] = true;
   }
   std::vector<std::string> with;
-  with.reserve(alike.size());
-  for (const std::size_t slice : alike) with.push_back(slices[slice].others);
+  with.reserve(reported.alike.size());
+  for (const auto& [other, slice] : reported.alike) {
+    with.push_back(
+        other.kind == Finding::Kind::hang
+            ? slices[slice].others
+            : fmt::format("{} (by {})", slices[slice].others, percent_text(other.excess - 1)));
+  }
+  // An anomaly can also be absent because both runs suffer alike.
+  const PathPart part = part_in_question(question, specimens);
+  const auto suffers = [&](std::size_t run) {
+    return specimens[run].breakdown().path().share(part) > 0.5;
+  };
+  bool all_suffer = !suffers(question.reference);
   std::vector<std::string> without;
   for (std::size_t i = 0; i < slices.size(); ++i) {
-    if (slices[i].key == sighting.question.key && !shows[i]) without.push_back(slices[i].others);
+    if (slices[i].key != question.key || shows[i]) continue;
+    without.push_back(slices[i].others);
+    all_suffer = all_suffer && std::ranges::all_of(slices[i].runs, suffers);
   }
   std::string text;
-  if (!with.empty()) text += fmt::format(" The same holds with {}.", some_slices(with, "and"));
-  if (!without.empty())
-    text += fmt::format(" It does not happen with {}.", some_slices(without, "or"));
+  if (!with.empty()) text += fmt::format(" It also shows with {}.", some_slices(with, "and"));
+  if (!without.empty()) {
+    text += fmt::format(" It does not show with {}{}.", some_slices(without, "or"),
+                        all_suffer ? ", where every run loses time in the same way" : "");
+  }
   return text;
 }
 
@@ -120,37 +169,33 @@ void explain_sweep(const Laboratory& laboratory, const std::vector<Specimen>& sp
   const std::vector<Sighting> sightings = sightings_in(slices, specimens);
   const std::size_t count = std::min(sightings.size(), most_questions);
 
-  std::vector<const Sighting*> reported;
-  std::vector<std::vector<std::size_t>> alike;  // for each finding, the other slices that have it
-  std::vector<Finding>& findings = explanation.findings;
+  std::vector<Reported> reported;
   for (std::size_t i = 0; i < count; ++i) {
-    // The first has half of the allowance, the second a sixth, and so on.
-    const double share = count == 1 ? 1 : 1 / static_cast<double>((i + 1) * (i + 2));
+    // The first has the whole allowance, the second a quarter as much, and so on.
+    const double allowance = laboratory.allowance() / static_cast<double>((i + 1) * (i + 1));
     const Question& question = sightings[i].question;
-    Finding finding = answer(laboratory, question, specimens, laboratory.allowance() * share);
-    const auto cause_of = [](const Finding& one) { return one.cause ? one.cause->key : ""; };
-    std::size_t same = 0;
-    while (same < findings.size() && !(same_place(reported[same]->question, question, specimens) &&
-                                       cause_of(findings[same]) == cause_of(finding))) {
-      ++same;
-    }
-    if (same < findings.size()) {
-      alike[same].push_back(sightings[i].slice);
+    Finding finding = answer(laboratory, question, specimens, allowance, reported);
+    const auto same = std::ranges::find_if(reported, [&](const Reported& one) {
+      return same_place(one.sighting.question, question, specimens) &&
+             cause_key_of(one.finding) == cause_key_of(finding);
+    });
+    if (same != reported.end()) {
+      same->alike.push_back(sightings[i]);
     } else {
-      findings.push_back(std::move(finding));
-      reported.push_back(&sightings[i]);
-      alike.emplace_back();
+      reported.push_back({std::move(finding), sightings[i]});
     }
   }
-  for (std::size_t i = 0; i < findings.size(); ++i) {
-    findings[i].observation += extent_text(*reported[i], alike[i], sightings, slices, specimens);
-    explanation.summary.push_back(verdict_of(findings[i]));
+  for (const Reported& one : reported) {
+    Finding& finding = explanation.findings.emplace_back(one.finding);
+    const std::string extent = extent_text(one, sightings, slices, specimens);
+    explanation.summary.push_back(verdict_of(finding, one.sighting.question, specimens) + extent);
+    finding.observation += extent;
   }
   if (sightings.size() > count) {
     explanation.summary.push_back(fmt::format(
         "{} weaker steps were not looked into; narrow the sweep with --set to see them.",
         sightings.size() - count));
-  } else if (findings.empty()) {
+  } else if (reported.empty()) {
     explanation.summary.emplace_back(
         "The sweep has no step, dip or inversion. To see why two of its runs differ, name them "
         "with --between.");

@@ -152,7 +152,7 @@ Finding answer_measured(const Laboratory& laboratory, const Question& question,
     finding.account = account_of(finding, modelled, specimens);
     finding.account.insert(finding.account.begin(),
                            fmt::format("The model shows it too: {}.", figures));
-    summary.push_back(verdict_of(finding));
+    summary.push_back(verdict_of(finding, modelled, specimens));
     return finding;
   }
   const auto [first, second] = std::minmax(question.slow, question.reference);

@@ -22,9 +22,9 @@ struct Screened {
   Figure figure;
   double effect = 0;
 
-  /// Evidence only settles ties.
+  /// Among changes that do about as much, the one that the critical path points to comes first.
   [[nodiscard]] double merit() const {
-    return std::min(effect, 1.0) * (suspect.weight() + 0.05 * suspect.evidence);
+    return std::min(effect, 1.0) * suspect.weight() * (1 + 0.25 * suspect.evidence);
   }
 };
 
@@ -109,6 +109,11 @@ PartShares shares_in_question(const Question& question, const std::vector<Specim
                           expected * reference.breakdown().path().share(part));
   }
   return normalised(shares);
+}
+
+PathPart part_in_question(const Question& question, const std::vector<Specimen>& specimens) {
+  const PartShares shares = shares_in_question(question, specimens);
+  return static_cast<PathPart>(std::ranges::max_element(shares) - shares.begin());
 }
 
 Finding try_suspects(const Laboratory& laboratory, const Question& question,

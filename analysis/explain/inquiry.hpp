@@ -25,6 +25,9 @@ struct Question {
 /// The share of the unexpected time that falls to each part of the critical path.
 PartShares shares_in_question(const Question& question, const std::vector<Specimen>& specimens);
 
+/// The part to which most of it falls.
+PathPart part_in_question(const Question& question, const std::vector<Specimen>& specimens);
+
 /// The share of the question's gap that is gone when the two runs cost `slow` and `reference`.
 /// A plain difference is one of time. An anomaly is one of shape, so it is no smaller when both
 /// runs merely get faster.
@@ -40,6 +43,14 @@ Finding try_suspects(const Laboratory& laboratory, const Question& question,
 /// that is found there is then tested at full size.
 Finding investigate(const Laboratory& laboratory, const Question& question,
                     const std::vector<Specimen>& specimens, double allowance);
+
+/// Whether `allowance` covers enough repeats to try the likely settings.
+bool is_short(const Specimen& specimen, double allowance);
+
+/// Repeats `experiment` on the question's runs, and fills in what they gave. False if it does
+/// little there.
+bool retest(const Laboratory& laboratory, const Question& question,
+            const std::vector<Specimen>& specimens, Experiment& experiment);
 
 /// The single changes that speed up a lone run, with hardware twice as good; the best first.
 std::vector<Experiment> find_remedies(const Laboratory& laboratory, const Specimen& specimen);

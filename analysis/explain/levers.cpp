@@ -149,14 +149,14 @@ std::vector<Lever> node_levers() {
       set_to("nodes.noise.duration", "0s", {descheduled},
              "The operating system interrupts a rank now and then, and all who wait for that rank "
              "are held up too."),
-      times("nodes.cores_per_socket", 4, {descheduled},
-            "There are more ranks or threads than cores, so they take turns."),
-      {"nodes.memory.cache",
-       Lever::Kind::hardware,
-       0,
-       "",
-       {copy, reduction, memory},
-       "The buffers no longer fit the cache together, so copies run at the speed of memory."},
+      set_to("nodes.noise.duration", "0s", {buffer_growth},
+             "The operating system interrupts a receiver now and then, and messages pile up for it "
+             "meanwhile."),
+      hardware("nodes.cores_per_socket", {descheduled},
+               "There are more ranks or threads than cores, so they take turns."),
+      hardware(
+          "nodes.memory.cache", {copy, reduction, memory},
+          "The buffers no longer fit the cache together, so copies run at the speed of memory."),
       hardware("nodes.memory.bandwidth", {memory},
                "The cores of a socket share its memory, and together they ask for more than it "
                "delivers."),

@@ -12,8 +12,6 @@
 namespace weft {
 namespace {
 
-/// A job is cut down until the allowance covers this many trials.
-constexpr double trials_wanted = 16;
 /// The share of the difference that a smaller job must still show.
 constexpr double least_kept = 0.5;
 /// A whole number from this up is taken for a count of repeats.
@@ -77,9 +75,10 @@ bool shrink(const Laboratory& laboratory, const Setting& change, double original
   return true;
 }
 
-/// Repeats `experiment` on the runs themselves; false if it does little there.
-bool holds_at_full_size(const Laboratory& laboratory, const Question& question,
-                        const std::vector<Specimen>& specimens, Experiment& experiment) {
+}  // namespace
+
+bool retest(const Laboratory& laboratory, const Question& question,
+            const std::vector<Specimen>& specimens, Experiment& experiment) {
   std::vector<Setting> settings;
   for (const std::string& text : experiment.settings) {
     const std::size_t equals = text.find('=');
@@ -99,16 +98,16 @@ bool holds_at_full_size(const Laboratory& laboratory, const Question& question,
   return experiment.removed >= least_cause;
 }
 
-}  // namespace
+bool is_short(const Specimen& specimen, double allowance) {
+  constexpr double trials_wanted = 16;
+  return specimen.effort() * trials_wanted <= allowance;
+}
 
 Finding investigate(const Laboratory& laboratory, const Question& question,
                     const std::vector<Specimen>& specimens, double allowance) {
   const Specimen& slow = specimens[question.slow];
   const Specimen& reference = specimens[question.reference];
-  const auto is_short = [&](const Specimen& run) {
-    return run.effort() * trials_wanted <= allowance;
-  };
-  if (is_short(slow) || question.kind == Finding::Kind::hang)
+  if (is_short(slow, allowance) || question.kind == Finding::Kind::hang)
     return try_suspects(laboratory, question, specimens, allowance);
 
   Miniature miniature{question, {slow, reference}};
@@ -119,7 +118,8 @@ Finding investigate(const Laboratory& laboratory, const Question& question,
   const double original = std::log(miniature.question.excess);
   for (const std::vector<Setting>& way : ways_to_shrink(question, slow)) {
     for (const Setting& change : way) {
-      if (is_short(miniature.pair[0]) || shrink(laboratory, change, original, miniature)) break;
+      if (is_short(miniature.pair[0], allowance) || shrink(laboratory, change, original, miniature))
+        break;
     }
   }
   if (miniature.changes.empty()) return try_suspects(laboratory, question, specimens, allowance);
@@ -128,7 +128,7 @@ Finding investigate(const Laboratory& laboratory, const Question& question,
   finding.first = std::min(question.slow, question.reference);
   finding.second = std::max(question.slow, question.reference);
   finding.reduced_to = miniature.changes;
-  if (finding.cause && !holds_at_full_size(laboratory, question, specimens, *finding.cause))
+  if (finding.cause && !retest(laboratory, question, specimens, *finding.cause))
     return try_suspects(laboratory, question, specimens, allowance);
   for (Experiment& other : finding.others) {
     if (question.reference < question.slow) std::swap(other.first, other.second);

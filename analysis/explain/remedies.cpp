@@ -75,15 +75,18 @@ void add_levers(const Specimen& slow, const PartShares& shares, double factor,
   for (const Lever& lever : levers()) {
     const std::string key(lever.key);
     const double evidence = evidence_for(lever.signs, shares);
+    const auto present = std::ranges::find(values, key, &ResolvedValue::key);
     if (lever.kind == Lever::Kind::threshold || evidence < least_evidence || !concerns(key, slow) ||
-        std::ranges::find(values, key, &ResolvedValue::key) == values.end()) {
+        present == values.end()) {
       continue;
     }
     std::vector<Setting> settings = eased(lever, slow.platform, factor);
     if (!changes(settings.front(), slow.platform)) continue;
+    Standing standing =
+        present->origin.kind == Origin::Kind::user ? Standing::altered : Standing::setting;
+    if (lever.kind == Lever::Kind::hardware) standing = Standing::hardware;
     suspects.push_back(
-        {key, std::move(settings), std::string(lever.mechanism),
-         lever.kind == Lever::Kind::hardware ? Standing::hardware : Standing::setting, evidence});
+        {key, std::move(settings), std::string(lever.mechanism), standing, evidence});
   }
 }
 
@@ -107,7 +110,12 @@ void add_eager_limits(const Specimen& slow, const PartShares& shares,
 }
 
 void add_algorithms(const Specimen& slow, std::vector<Suspect>& suspects) {
-  for (const AlgorithmUse& use : slow.breakdown().algorithms) {
+  const std::vector<AlgorithmUse>& uses = slow.breakdown().algorithms;
+  const bool moves_data =
+      std::ranges::any_of(uses, [](const AlgorithmUse& use) { return use.largest > Bytes(); });
+  for (const AlgorithmUse& use : uses) {
+    // A barrier between other calls shifts when they start, which says nothing about them.
+    if (moves_data && use.largest == Bytes()) continue;
     const std::string key = "mpi.collectives." + use.collective;
     const auto kind = collective_named(use.collective);
     if (!kind || std::ranges::find(suspects, key, &Suspect::key) != suspects.end()) continue;
@@ -174,7 +182,7 @@ void add_placement(const Specimen& slow, std::vector<Suspect>& suspects) {
 }  // namespace
 
 double Suspect::weight() const {
-  return std::array{2.0, 1.0, 0.9, 0.7, 0.5}.at(static_cast<std::size_t>(standing));
+  return std::array{3.0, 1.3, 1.15, 0.9, 0.7, 0.5}.at(static_cast<std::size_t>(standing));
 }
 
 Experiment Suspect::experiment(const Specimen& before) const {

@@ -14,6 +14,7 @@ struct Suspect {
   enum class Standing : std::uint8_t {
     given,     // the very key in which the two runs differ
     switched,  // the two runs are on either side of it, or have different values for it
+    altered,   // a setting that someone has moved from the catalogue's value
     setting,
     hardware,
     bundle,  // a whole library or platform, which says least

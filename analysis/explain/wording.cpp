@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "analysis/explain/platform_values.hpp"
@@ -19,6 +20,11 @@ constexpr double nearly_all = 0.9;
 std::string factor_text(double factor) {
   return factor < 1.5 ? fmt::format("{} longer than", percent_text(factor - 1))
                       : fmt::format("{:.{}f} times as long as", factor, factor < 20 ? 1 : 0);
+}
+
+std::string figure_name(const Figure& figure) {
+  if (!figure.name.starts_with("per_")) return figure.name;
+  return fmt::format("{} per {}", figure.is_rate ? "rate" : "time", figure.name.substr(4));
 }
 
 /// The items of a label, such as "size=512", that the other label has too; or those that it lacks.
@@ -105,6 +111,16 @@ std::string evidence_text(const Question& question, const std::vector<Specimen>&
   if (own != other && !own.empty() && !other.empty()) {
     sentences.push_back(fmt::format("The method changes from '{}' with {} to '{}' with {}.", other,
                                     sides.reference_name, own, sides.slow_name));
+  }
+  const auto ranks = [](const ExplainedRun& run) {
+    return static_cast<unsigned>(run.breakdown.result.shape.ranks);
+  };
+  if ((own.starts_with("recursive") || own.starts_with("rabenseifner")) &&
+      !std::has_single_bit(ranks(sides.slow)) && std::has_single_bit(ranks(sides.reference))) {
+    sentences.push_back(
+        fmt::format("{} ranks are not a power of two, so the algorithm takes further rounds to "
+                    "fold the odd ones in and out.",
+                    ranks(sides.slow)));
   }
   if (question.kind != Kind::hang) {
     sentences.push_back(parts_text(question, specimens));
@@ -231,23 +247,31 @@ std::string observation_of(const Question& question, const std::vector<Specimen>
     const double factor = slow.cost() / reference.cost();
     if (slow.is_rate) {
       return fmt::format("{}{} reaches {} of the {} of {} ({}).", lead, sides.slow_name,
-                         percent_text(1 / factor), slow.name, sides.reference_name, figures);
+                         percent_text(1 / factor), figure_name(slow), sides.reference_name,
+                         figures);
     }
     return fmt::format("{}{} takes {} {} ({}).", lead, sides.slow_name, factor_text(factor),
                        sides.reference_name, figures);
   }
+  if (question.slow < question.reference && !question.by_size) {
+    return fmt::format("{}{} takes {} the trend from {} predicts ({}).", lead, sides.slow_name,
+                       factor_text(question.excess), sides.reference_name, figures);
+  }
   const bool worse = slow.cost() > reference.cost();
   const char* verb = !worse ? "goes" : slow.is_rate ? "falls" : "jumps";
   return fmt::format("{}{} {} from {} at {} to {} at {}, which takes {} the trend predicts.",
-                     lead.empty() ? "The " : lead + "the ", slow.name, verb, reference.text(),
-                     sides.reference_name, slow.text(), sides.slow_name,
+                     lead.empty() ? "The " : lead + "the ", figure_name(slow), verb,
+                     reference.text(), sides.reference_name, slow.text(), sides.slow_name,
                      factor_text(question.excess));
 }
 
 std::vector<std::string> account_of(const Finding& finding, const Question& question,
-                                    const std::vector<Specimen>& specimens) {
+                                    const std::vector<Specimen>& specimens, bool cause_is_new) {
   std::vector<std::string> paragraphs{evidence_text(question, specimens)};
-  if (finding.cause) {
+  if (finding.cause && !cause_is_new) {
+    paragraphs.push_back("The cause is as above. " +
+                         proof_text(finding, *finding.cause, question, Sides(question, specimens)));
+  } else if (finding.cause) {
     const Experiment& cause = *finding.cause;
     paragraphs.push_back(fmt::format("{}: {}. {}",
                                      cause.removed >= 0.5 ? "Cause" : "Largest single cause",
@@ -260,7 +284,7 @@ std::vector<std::string> account_of(const Finding& finding, const Question& ques
                                 : "The model has no single setting that explains it.");
   }
   paragraphs.push_back(alternatives_text(finding));
-  if (finding.cause && !same_word(finding.cause->key, question.key)) {
+  if (finding.cause && cause_is_new && !same_word(finding.cause->key, question.key)) {
     const std::string& native = finding.cause->native_setting;
     paragraphs.push_back(
         fmt::format("That is the cause in the model. For a real cluster it is a hypothesis{}.",
@@ -270,12 +294,17 @@ std::vector<std::string> account_of(const Finding& finding, const Question& ques
   return paragraphs;
 }
 
-std::string verdict_of(const Finding& finding) {
-  if (!finding.cause) return finding.observation + " No single setting explains it.";
+std::string verdict_of(const Finding& finding, const Question& question,
+                       const std::vector<Specimen>& specimens) {
+  std::string text = finding.observation;
+  const PathPart part = part_in_question(question, specimens);
+  if (shares_in_question(question, specimens).at(static_cast<std::size_t>(part)) > 0.5)
+    text += fmt::format(" The extra time goes in {}.", meaning_of(part));
+  if (!finding.cause) return text + " No single setting explains it.";
   const Experiment& cause = *finding.cause;
-  if (same_word(cause.key, finding.key)) return finding.observation;
-  return fmt::format("{} The cause in the model is {}: with it {}, {}.", finding.observation,
-                     setting_name(cause.key, cause.native_name), move_text(cause),
+  if (same_word(cause.key, finding.key)) return text;
+  return fmt::format("{} Hypothesis, which holds in the model: the cause is {}. With it {}, {}.",
+                     text, setting_name(cause.key, cause.native_name), move_text(cause),
                      outcome_text(finding, cause));
 }
 
@@ -293,7 +322,7 @@ std::vector<std::string> summary_of_run(const ExplainedRun& run,
   const PathPart longest = path.ranked().front();
   std::vector<std::string> summary{
       fmt::format("The {} is {}, and what limits it is {}. {} of the critical path goes in {}.",
-                  run.figure.name, run.figure.text(), run.breakdown.bottleneck.detail,
+                  figure_name(run.figure), run.figure.text(), run.breakdown.bottleneck.detail,
                   percent_text(path.share(longest)), meaning_of(longest))};
   if (!remedies.empty()) {
     const Experiment& best = remedies.front();

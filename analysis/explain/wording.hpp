@@ -25,10 +25,12 @@ std::string observation_of(const Question& question, const std::vector<Specimen>
 
 /// The paragraphs that follow the observation: the evidence, the cause, its proof and the rest.
 std::vector<std::string> account_of(const Finding& finding, const Question& question,
-                                    const std::vector<Specimen>& specimens);
+                                    const std::vector<Specimen>& specimens,
+                                    bool cause_is_new = true);
 
-/// The finding and its cause in two sentences.
-std::string verdict_of(const Finding& finding);
+/// The finding, where its time goes and its cause, in three sentences.
+std::string verdict_of(const Finding& finding, const Question& question,
+                       const std::vector<Specimen>& specimens);
 
 /// What limits a lone run, and what would help most.
 std::vector<std::string> summary_of_run(const ExplainedRun& run,

@@ -149,7 +149,10 @@ void RdmaAdapters::launch(Port& port, QueuePair& pair) {
   }
   Burst& burst = cut(port, pair);
   Time start = events_.now();
-  note(observer_, burst.trail, port.limit, start);
+  // A queue pair that has the link to itself, and cannot fill it, waits only for the adapter.
+  const bool self_paced = observer_ != nullptr && port.limit == Delay::wire && port.turn.empty() &&
+                          params_.stream_rate < fabric_->rate(burst.from);
+  note(observer_, burst.trail, self_paced ? Delay::adapter : port.limit, start);
   if (burst.first) start = card_at(burst.from).sending.book(start, params_.message_gap);
   note(observer_, burst.trail, Delay::adapter, start);
 

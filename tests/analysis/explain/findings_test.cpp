@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "analysis/explain/anomalies.hpp"
+#include "analysis/explain/inquiry.hpp"
 #include "tests/analysis/explain/fixtures.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -138,6 +139,32 @@ TEST_CASE("a measured spike that nothing in the model gives is called unexplaine
   REQUIRE_FALSE(answer.findings.empty());
   CHECK(answer.findings.front().kind == Finding::Kind::inversion);
   CHECK(answer.findings.front().account.back() == Has{"no explanation"});
+}
+
+TEST_CASE("a platform that is merely not calibrated is given no fault") {
+  std::vector<Measurement> measurements = measured_with({});
+  for (MeasuredPoint& point : measurements.front().points) point.value *= 0.85;
+  for (MeasuredPoint& point : measurements.back().points) point.value *= 0.6;
+  CHECK_FALSE(diagnosed(measurements).diagnosis.value_or(Diagnosis()).fault.has_value());
+}
+
+TEST_CASE("a long run is cut down for the trials, and its cause is confirmed at full size") {
+  const Scenario scenario = scenario_from(R"(
+nodes: 8
+params: {count: 2000}
+sweep: {size: [1000, 1100]}
+program: [{repeat: count, do: [sendrecv: {to: rank ^ 1, from: rank ^ 1, size: size}]}])");
+  const auto points = scenario.points(on_platform(healthy_qdr, {{"mpi.eager_limit", "1100"}}));
+  const Platform platform = platform_from(healthy_qdr);
+  const Laboratory laboratory({.jobs = 1});
+  const std::vector<Specimen> pair =
+      laboratory.examine({{platform, scenario, points[0]}, {platform, scenario, points[1]}});
+  const Finding finding =
+      investigate(laboratory, {.key = "size", .slow = 1}, pair, pair[1].effort());
+  CHECK_FALSE(finding.reduced_to.empty());
+  const Experiment cause = finding.cause.value_or(Experiment());
+  CHECK(cause.key == "mpi.eager_limit");
+  CHECK(cause.first.value == pair[0].run.figure.value);
 }
 
 TEST_CASE("faults that the measurements cannot tell apart are all named") {
