@@ -18,8 +18,8 @@ std::string refusal_of_program(const std::string& program, const std::string& fl
 }
 
 TEST_CASE("a time or size that would overflow is refused, and the largest is exact") {
-  CHECK(outcome_of_program("[{repeat: 10, do: [compute: 24h]}]", "--set nodes.noise.start=0").out ==
-        Has{"ok,864000,"});
+  CHECK(outcome_of_program("[{repeat: 10, do: [compute: 24h]}]", "--set nodes.noise.duration=0")
+            .out == Has{"ok,864000,"});
   CHECK(refusal_of_program("[{repeat: 11, do: [compute: 24h]}]") == Has{"limit of 10 days"});
   CHECK(refusal_of_program("[bcast: {size: 2**40 + 1}]") == Has{"s.yaml:4", "limit"});
   CHECK(refusal_of_program("[bcast: {size: 2**63}]") == Has{"s.yaml:4", "limit of 64 bits"});
