@@ -80,9 +80,12 @@ void explain_pair(const Laboratory& laboratory, const std::string& key,
     explanation.findings.push_back(answer(laboratory, *question, pair, laboratory.allowance()));
     explanation.summary.push_back(verdict_of(explanation.findings.back(), *question, pair));
   } else {
-    explanation.summary.push_back(fmt::format(
-        "{} gives {} and {} gives {}: there is no difference to explain.", pair[0].run.label,
-        pair[0].run.figure.text(), pair[1].run.label, pair[1].run.figure.text()));
+    const bool comparable = pair[0].run.figure.unit == pair[1].run.figure.unit &&
+                            (pair[0].cost() == 0) == (pair[1].cost() == 0);
+    explanation.summary.push_back(
+        fmt::format("{} gives {} and {} gives {}: {}.", pair[0].run.label,
+                    pair[0].run.figure.text(), pair[1].run.label, pair[1].run.figure.text(),
+                    comparable ? "there is no difference to explain" : "these cannot be compared"));
   }
 }
 
@@ -94,6 +97,10 @@ std::vector<Sighting> sightings_in(const std::vector<Slice>& slices,
   for (std::size_t i = 0; i < slices.size(); ++i) {
     for (Question& question : questions_in(slices[i], specimens))
       all.push_back({std::move(question), i});
+  }
+  const bool is_smooth = all.empty();
+  for (std::size_t i = 0; is_smooth && i < slices.size(); ++i) {
+    if (const auto gap = widest_gap(slices[i], specimens)) all.push_back({*gap, i});
   }
   std::ranges::stable_sort(all, std::greater(), [](const Sighting& one) {
     return std::pair(one.question.by_size, one.question.excess);
@@ -112,7 +119,9 @@ std::vector<Sighting> sightings_in(const std::vector<Slice>& slices,
 
 /// Whether two questions are about the same two values of one key.
 bool same_place(const Question& a, const Question& b, const std::vector<Specimen>& specimens) {
-  const auto x = [&](std::size_t run) { return number_in(specimens[run].result(), a.key); };
+  const auto x = [&](std::size_t run) {
+    return specimens[run].run.subject.point.find(a.key).dump_line();
+  };
   return a.key == b.key && a.kind == b.kind && x(a.slow) == x(b.slow) &&
          x(a.reference) == x(b.reference);
 }
@@ -156,7 +165,7 @@ std::string extent_text(const Reported& reported, const std::vector<Sighting>& a
   }
   std::string text;
   if (!with.empty()) text += fmt::format(" It also shows with {}.", some_slices(with, "and"));
-  if (!without.empty()) {
+  if (!without.empty() && question.kind != Finding::Kind::difference) {
     text += fmt::format(" It does not show with {}{}.", some_slices(without, "or"),
                         all_suffer ? ", where every run loses time in the same way" : "");
   }
@@ -195,6 +204,8 @@ void explain_sweep(const Laboratory& laboratory, const std::vector<Specimen>& sp
     explanation.summary.push_back(fmt::format(
         "{} weaker steps were not looked into; narrow the sweep with --set to see them.",
         sightings.size() - count));
+  } else if (reported.empty() && specimens.front().run.figure.hung) {
+    explanation.summary.emplace_back("Every run hangs; 'weft check' says why.");
   } else if (reported.empty()) {
     explanation.summary.emplace_back(
         "The sweep has no step, dip or inversion. To see why two of its runs differ, name them "

@@ -70,15 +70,17 @@ std::vector<Slice> slices_of(const std::vector<Specimen>& specimens) {
   for (const Setting& axis : specimens.front().run.subject.point.swept) {
     std::map<std::string, std::size_t> index_of;
     for (std::size_t run = 0; run < specimens.size(); ++run) {
-      if (!number_in(specimens[run].result(), axis.key)) continue;
       Point rest{.swept = specimens[run].run.subject.point.swept};
       std::erase_if(rest.swept, [&](const Setting& one) { return one.key == axis.key; });
       const auto [entry, is_new] = index_of.try_emplace(rest.text(), slices.size());
       if (is_new) slices.push_back({axis.key, entry->first});
-      slices[entry->second].runs.push_back(run);
+      Slice& slice = slices[entry->second];
+      slice.runs.push_back(run);
+      slice.named = slice.named || !number_in(specimens[run].result(), axis.key);
     }
   }
   for (Slice& slice : slices) {
+    if (slice.named) continue;
     const auto x = [&](std::size_t run) { return x_of(specimens[run], slice.key); };
     std::ranges::stable_sort(slice.runs, {}, x);
     const auto same = [&](std::size_t a, std::size_t b) { return x(a) == x(b); };
@@ -121,6 +123,7 @@ Question question_of(const Anomaly& anomaly, const Slice& slice, bool by_size,
 std::vector<Question> questions_in(const Slice& slice, const std::vector<Specimen>& specimens) {
   std::vector<Question> questions;
   if (const auto hang = first_hang(slice, specimens)) questions.push_back(*hang);
+  if (slice.named) return questions;
   const bool by_size = is_by_size(slice, specimens);
   Slice usable{slice.key};
   std::vector<TimedPoint> curve;
@@ -137,6 +140,17 @@ std::vector<Question> questions_in(const Slice& slice, const std::vector<Specime
   for (const Anomaly& anomaly : by_size ? anomalies_by_size(curve) : anomalies_by_count(curve))
     questions.push_back(question_of(anomaly, usable, by_size, figures));
   return questions;
+}
+
+std::optional<Question> widest_gap(const Slice& slice, const std::vector<Specimen>& specimens) {
+  constexpr double least_gap = 1.2;
+  const auto cost = [&](std::size_t run) { return specimens[run].cost(); };
+  const std::size_t fastest = *std::ranges::min_element(slice.runs, {}, cost);
+  const std::size_t slowest = *std::ranges::max_element(slice.runs, {}, cost);
+  const double gap = cost(slowest) / cost(fastest);
+  const bool comparable = specimens[fastest].run.figure.unit == specimens[slowest].run.figure.unit;
+  if (!slice.named || !comparable || !std::isfinite(gap) || gap < least_gap) return std::nullopt;
+  return Question{.key = slice.key, .slow = slowest, .reference = fastest, .excess = gap};
 }
 
 std::optional<Question> question_between(const Laboratory& laboratory, const std::string& key,

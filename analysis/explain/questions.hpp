@@ -13,9 +13,10 @@ struct Slice {
   std::string key;
   std::string others;  // "per_node=4"
   std::vector<std::size_t> runs;
+  bool named = false;  // its values are names, which stay in the order given
 };
 
-/// Along each swept key that is a number.
+/// Along each swept key.
 std::vector<Slice> slices_of(const std::vector<Specimen>& specimens);
 
 /// Whether the slice's key is the length of the messages.
@@ -30,6 +31,9 @@ Question question_of(const Anomaly& anomaly, const Slice& slice, bool by_size,
 
 /// The slice's steps, dips and inversions, and where it first hangs.
 std::vector<Question> questions_in(const Slice& slice, const std::vector<Specimen>& specimens);
+
+/// The slowest run of a slice of names against the fastest, if they are far apart.
+std::optional<Question> widest_gap(const Slice& slice, const std::vector<Specimen>& specimens);
 
 /// What there is to ask about two runs; nothing if they are as good as equal. For sizes, two more
 /// runs just outside them give the trend.

@@ -88,6 +88,25 @@ TEST_CASE("a platform key is its own cause, also under the library's name") {
         "mpi.eager_limit");
 }
 
+TEST_CASE("a sweep over names has its hang or its widest gap explained") {
+  const std::string scenario = R"(
+nodes: 1
+per_node: 2
+params: {size: 16KiB}
+sweep: {mpi.library: [mvapich-0.9.7, openmpi-4.1, openmpi-1.6]}
+program: [send: {to: 1 - rank, size: size}, recv: {from: 1 - rank}])";
+  const Explanation hanging = explained(scenario, {});
+  CHECK(hanging.findings.at(0).kind == Finding::Kind::hang);
+  CHECK(cause_key(hanging) == "mpi.shm.eager_limit");
+
+  const Explanation links = explained(
+      "nodes: 2\nsweep: {network.link: [ddr-4x, sdr-1x, qdr-4x]}\nprogram: [bcast: {size: 1MiB}]",
+      {});
+  CHECK(links.findings.at(0).first == 1);
+  CHECK(links.findings.at(0).second == 2);
+  CHECK(cause_key(links) == "network.link");
+}
+
 TEST_CASE("more computing is not blamed on a setting") {
   const Explanation answer = explained_between(
       "nodes: 2\nparams: {work: 1ms}\nprogram: [compute: work, barrier]", "work", "1ms", "2ms");
