@@ -6,6 +6,7 @@
 #include "models/fabric/layouts.hpp"
 #include "models/fabric/routing.hpp"
 #include "platforms/graph_reader.hpp"
+#include "platforms/link_name.hpp"
 
 namespace weft {
 namespace {
@@ -14,6 +15,12 @@ enum class Kind : std::uint8_t { direct, single_switch, fat_tree, torus, dragonf
 
 constexpr int largest_figure = 16384;  // in a shape
 constexpr std::size_t most_dimensions = 16;
+
+void set_uplinks(Wiring& wiring, Rate rate) {
+  for (int port = wiring.endpoints(); port < wiring.ports(); ++port) {
+    if (wiring.peer(port) > port) wiring.set_rate(port, rate);
+  }
+}
 
 class TopologyReader {
  public:
@@ -28,6 +35,8 @@ class TopologyReader {
 
   std::shared_ptr<const Topology> read() {
     Layout layout = kind_ == Kind::graph ? graph() : generated();
+    if (const Yaml uplink = topology_.find("switch_link"))
+      set_uplinks(layout.wiring, read_link(uplink));
     read_damage(provenance_.written("network.degraded"), failed_, layout.wiring);
     if (kind_ == Kind::graph || has_failures()) check_connected(layout.wiring);
     const Routing engine = table_engine();
@@ -90,7 +99,7 @@ class TopologyReader {
     }
     if (kind_ == Kind::fat_tree) {
       topology_.allow_only({"kind", "nodes_per_leaf", "uplinks", "switch_ports", "spines",
-                            "leaves_per_pod", "pod_uplinks"});
+                            "leaves_per_pod", "pod_uplinks", "switch_link"});
       const FatTreeShape shape{figure("nodes_per_leaf"), figure("uplinks"),
                                figure("switch_ports"),   figure("spines"),
                                figure("leaves_per_pod"), figure("pod_uplinks")};
@@ -149,7 +158,10 @@ class TopologyReader {
         {has_failures() ? "network.failed" : "network.topology"},
         fmt::format("the fabric is disconnected: {} cannot reach the other nodes{}; {}",
                     some_of(names), fabric_.rails() > 1 ? " on every rail" : "",
-                    has_failures() ? "fail fewer cables" : "add the missing cables"));
+                    !has_failures() ? "add the missing cables"
+                    : is_bonded()
+                        ? "to see a bond fail over, give the scenario a link-down fault instead"
+                        : "fail fewer cables"));
   }
 
   [[nodiscard]] bool is_bonded() const {
@@ -182,6 +194,7 @@ std::vector<Field> topology_fields() {
       {"switch_ports", "switch, fat-tree: the ports on a switch."},
       {"nodes_per_leaf", "fat-tree: the nodes on a leaf switch."},
       {"uplinks", "fat-tree: the cables up from a leaf."},
+      {"switch_link", "fat-tree: the link between switches, if not network.link."},
       {"spines", "fat-tree: how many top switches share the uplinks, if not the fewest."},
       {"leaves_per_pod", "fat-tree: the leaves in a pod, in a tree of three levels."},
       {"pod_uplinks", "fat-tree: the cables up from each of a pod's spines."},

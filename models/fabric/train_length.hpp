@@ -20,7 +20,11 @@ class TrainLength {
   [[nodiscard]] int packets(const FabricParams& fabric, Bytes mtu) const {
     // Adaptive switches choose a way for each packet; even trains of two balance links worse.
     if (fabric.granularity == Granularity::packet || fabric.routing == Routing::adaptive) return 1;
-    const Bytes size = std::min(longest, shortest(fabric) * (1 << (clear_trains_ / patience)));
+    // A train starts on one packet's credit, so on a long cable a long one would outrun the rest.
+    const bool long_cable =
+        fabric.lossless() && fabric.cable_delay * 8 > fabric.switch_buffer / fabric.link_rate;
+    const int doublings = long_cable ? 0 : clear_trains_ / patience;
+    const Bytes size = std::min(longest, shortest(fabric) * (1 << doublings));
     return static_cast<int>(std::max<std::int64_t>(1, size.count() / mtu.count()));
   }
 

@@ -148,6 +148,12 @@ class SocketChannel final : public Channel {
 
   void report(JobReport& report) const override {
     report.retransmissions += tcp_.retransmissions;
+    if (tcp_.timeouts > 0 && !report.hung) {
+      report.notices.push_back(
+          fmt::format("TCP met retransmission timeouts of {} or more. They turn on which frame "
+                      "finds a buffer full, so this run is one draw; try other seeds",
+                      to_text(tcp_.params.retransmission_timeout)));
+    }
     report.busiest_links = ethernet_.fabric().busiest_links(links_reported);
     if (auto* watcher = job_observer(context_.observer)) watcher->ended(ethernet_.fabric());
   }

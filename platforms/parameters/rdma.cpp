@@ -1,6 +1,26 @@
+#include <fmt/core.h>
+
 #include "platforms/parameters/declarations.hpp"
 
 namespace weft {
+namespace {
+
+/// Giving a platform a faster link leaves it its card and slot, which is easily forgotten.
+void notice_slow_parts(ClusterParams& params, Provenance& provenance) {
+  if (params.fabric.transport == Transport::tcp) return;
+  const Rate link = params.fabric.link_rate;
+  const auto compare = [&](Rate rate, const char* what, const char* key) {
+    if (rate.scaled(1.5) > link) return;
+    provenance.notice(fmt::format("{} {}, well below the link's {}; see {}", what, to_text(rate),
+                                  to_text(link), key));
+  };
+  compare(params.rdma.stream_rate, "the adapter sends a stream at up to", "network.adapter");
+  if (!provenance.is_set("nodes.bus")) {
+    compare(params.host.bus.rate, "the default slot carries", "nodes.bus");
+  }
+}
+
+}  // namespace
 
 void declare_rdma(Declarations& d, ClusterParams& params) {
   RdmaParams& rdma = params.rdma;
@@ -82,6 +102,7 @@ void declare_rdma(Declarations& d, ClusterParams& params) {
                            .fallback = "100ns",
                            .max = "1ms",
                            .help = "Pinning and translating each page of it."});
+  d.derive(notice_slow_parts);
 }
 
 }  // namespace weft

@@ -16,6 +16,7 @@ std::vector<std::string> names_of(const std::string& kind) {
 
 Platform platform_with(const Parameter& parameter, const std::string& part, Transport transport) {
   return Platform::load(Yaml::map({{"network.transport", Yaml::scalar(name_of(transport))},
+                                   {"network.link", Yaml::scalar("sdr-4x")},
                                    {parameter.key, builtin_reference(part)}}));
 }
 

@@ -209,7 +209,8 @@ TEST_CASE("fitted values stay with their part") {
                                      {"mpi.library", "OpenMPI-1.6"}});
   CHECK(kept(moved) == "host adapter channel shm ");
   CHECK(value(moved, "network.adapter") == "connectx");
-  CHECK(moved.notices().empty());
+  REQUIRE(moved.notices().size() == 1);
+  CHECK(moved.notices().front().ends_with("see network.adapter"));
 
   const auto other_card = with(platform, {{"network.adapter", "connectx5"}});
   CHECK(kept(other_card) == "host channel shm ");

@@ -86,6 +86,30 @@ TEST_CASE("the switch follows the link, unless one is named") {
   CHECK(fabric("transport: roce, link: 100Gb/s").lossless());
 }
 
+TEST_CASE("a fat tree's uplinks can be faster than its nodes' links") {
+  const Platform platform = cluster(
+      4, "link: sdr, topology: {kind: fat-tree, nodes_per_leaf: 2, uplinks: 1, switch_link: qdr}");
+  std::vector<double> rates;
+  for (const int link : topology_of(platform).route({0}, {3})) {
+    rates.push_back(wiring_of(platform)
+                        .rate(link)
+                        .value_or(platform.params().fabric.link_rate)
+                        .in_bytes_per_second());
+  }
+  CHECK(rates == std::vector{1e9, 4e9, 4e9, 1e9});
+}
+
+TEST_CASE("a link far faster than its adapter draws a notice") {
+  const auto blames_adapter = [](const std::string& network) {
+    const Platform platform = cluster(2, network);
+    return std::ranges::any_of(platform.notices(), [](const std::string& notice) {
+      return notice.ends_with("see network.adapter");
+    });
+  };
+  CHECK(blames_adapter("link: hdr, adapter: connectx5"));
+  CHECK_FALSE(blames_adapter("link: edr, adapter: connectx5"));
+}
+
 TEST_CASE("topologies have the switches and cables worked out by hand") {
   CHECK(switches_and_cables(2, "topology: {kind: direct}") == Counts(0, 1));
   CHECK(switches_and_cables(24, "topology: {kind: switch, switch_ports: 24}") == Counts(1, 24));

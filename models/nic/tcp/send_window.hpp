@@ -29,6 +29,11 @@ class SendWindow {
   void acknowledge(const Ack& ack, std::int64_t count);
   /// Returns the last frame sent, whose acknowledgement will show what was lost before it.
   ByteRange probe();
+  /// Takes all that this recovery has resent for lost too.
+  void retransmit_again() {
+    resent_below_ = acknowledged();
+    lost_below_ = sent_;
+  }
   void time_out();
   /// After a long silence the window says nothing about the path.
   void restart();

@@ -159,7 +159,7 @@ void TcpStream::restart_timer() {
   for (int i = 0; i < timeouts_ && wait < longest_timeout; ++i) {
     wait = std::min(wait * 2, longest_timeout);
   }
-  if (params.probe_timeout == Time() || window_.recovering()) probed_ = true;
+  if (params.probe_timeout == Time() || timeouts_ > 0) probed_ = true;
   deadline_ = now() + (probed_ ? wait : std::min(wait, params.probe_timeout));
   timer_.ring_by(deadline_);
 }
@@ -184,9 +184,16 @@ void TcpStream::time_out() {
   } else if (!probed_ && !window_.recovering()) {
     probed_ = true;
     send(window_.probe());
+  } else if (!probed_) {
+    // Linux would wait for the timeout. But with no jitter, retransmissions meet the same full
+    // queue far more often than real ones do.
+    probed_ = true;
+    window_.retransmit_again();
+    send_what_fits();
   } else {
     probed_ = true;
     ++timeouts_;
+    ++context_.timeouts;
     if (gave_up()) return;
     window_.time_out();
     send_what_fits();

@@ -37,6 +37,7 @@ struct TcpContext {
   Observer* observer;
   Pool<SocketWrite> writes{};
   std::int64_t retransmissions = 0;  // frames
+  std::int64_t timeouts = 0;
 };
 
 /// The two ends of a stream, and the way between them.

@@ -106,7 +106,7 @@ void Rig::dropped(Train& train) {
 }
 
 TEST_CASE("trains double on a clear path, up to 256 KiB, and fall back when it is shared") {
-  const FabricParams fabric{.switch_buffer = 128_KiB - 1_B};
+  FabricParams fabric{.link_rate = Rate::bytes_per_second(1e9), .switch_buffer = 128_KiB - 1_B};
   TrainLength length;
   for (const int packets : {4, 8, 16, 32, 64, 128, 128}) {
     for (int train = 0; train < 8; ++train) {
@@ -116,10 +116,14 @@ TEST_CASE("trains double on a clear path, up to 256 KiB, and fall back when it i
   }
   CHECK(length.packets({.granularity = Granularity::packet}, 2_KiB) == 1);
   CHECK(length.packets({.routing = Routing::adaptive}, 2_KiB) == 1);
+  fabric.cable_delay = 17_us;  // a round trip takes over a quarter of the credits
+  CHECK(length.packets(fabric, 2_KiB) == 4);
+  fabric.cable_delay = 16_us;
+  CHECK(length.packets(fabric, 2_KiB) == 128);
   length.observe(true);
   CHECK(length.packets(fabric, 2_KiB) == 4);
   CHECK(length.packets(fabric, 9000_B) == 1);
-  CHECK(length.packets({.switch_buffer = 128_KiB}, 2_KiB) == 8);
+  CHECK(length.packets({.link_rate = fabric.link_rate, .switch_buffer = 128_KiB}, 2_KiB) == 8);
 }
 
 }  // namespace weft

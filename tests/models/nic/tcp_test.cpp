@@ -165,6 +165,7 @@ TEST_CASE("an incast collapses when it overflows the switch") {
   const double wire_time = 24 * (32768 + 48 + 23 * 90) * 0.008;
   const std::pair<std::string, std::string> no_probes = {"network.tcp.probe_timeout", "0s"};
   const JobReport collapsed = run(incast, {no_probes});
+  CHECK(collapsed.notices.size() == 1);
   CHECK(collapsed.retransmissions > 0);
   CHECK(collapsed.time.in_microseconds() > 200e3);
 
