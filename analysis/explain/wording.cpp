@@ -144,6 +144,14 @@ std::string outcome_text(const Finding& finding, const Experiment& experiment) {
                            name_of(finding.kind));
 }
 
+/// A change that speeds both runs up shrinks any difference between them, without being its origin.
+bool only_scales(const Finding& finding, const Experiment& cause, const Question& question,
+                 const std::vector<Specimen>& specimens) {
+  const Figure& reference = question.slow == finding.first ? cause.second : cause.first;
+  return finding.kind == Kind::difference &&
+         reference.cost() < 0.8 * specimens[question.reference].cost();
+}
+
 std::string proof_text(const Finding& finding, const Experiment& cause, const Question& question,
                        const Sides& sides) {
   const bool slow_first = question.slow == finding.first;
@@ -273,9 +281,10 @@ std::vector<std::string> account_of(const Finding& finding, const Question& ques
                          proof_text(finding, *finding.cause, question, Sides(question, specimens)));
   } else if (finding.cause) {
     const Experiment& cause = *finding.cause;
-    paragraphs.push_back(fmt::format("{}: {}. {}",
-                                     cause.removed >= 0.5 ? "Cause" : "Largest single cause",
-                                     setting_name(cause.key, cause.native_name), cause.mechanism));
+    const char* role = cause.removed >= 0.5 ? "Cause" : "Largest single cause";
+    if (only_scales(finding, cause, question, specimens)) role = "What both runs wait for";
+    paragraphs.push_back(fmt::format("{}: {}. {}", role, setting_name(cause.key, cause.native_name),
+                                     cause.mechanism));
     paragraphs.push_back(proof_text(finding, cause, question, Sides(question, specimens)));
   } else {
     const PartShares shares = shares_in_question(question, specimens);
@@ -303,6 +312,11 @@ std::string verdict_of(const Finding& finding, const Question& question,
   if (!finding.cause) return text + " No single setting explains it.";
   const Experiment& cause = *finding.cause;
   if (same_word(cause.key, finding.key)) return text;
+  if (only_scales(finding, cause, question, specimens)) {
+    return fmt::format("{} Both wait for {}, and one needs more of it. With it {}, {}.", text,
+                       setting_name(cause.key, cause.native_name), move_text(cause),
+                       outcome_text(finding, cause));
+  }
   return fmt::format("{} Hypothesis, which holds in the model: the cause is {}. With it {}, {}.",
                      text, setting_name(cause.key, cause.native_name), move_text(cause),
                      outcome_text(finding, cause));
