@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <unordered_map>
 #include <utility>
 
 #include "models/cluster_params.hpp"
@@ -26,7 +27,6 @@ struct VerbsConnection final : Connection {
   std::uint8_t next_stripe = 0;
   bool has_ring = false;
   QueuePair* home = nullptr;
-  std::unique_ptr<QueuePair*[]> stripes;  // by port
 
   // The sender's.
   int in_flight = 0;
@@ -102,6 +102,8 @@ class VerbsChannel final : public Channel, RdmaClient {
   int rails_;
   std::vector<Endpoint> endpoints_;
   Pool<VerbsConnection> connections_;
+  /// Queue pairs off the home rail. Few connections have any, and a large job has millions.
+  std::unordered_map<const Connection*, std::vector<QueuePair*>> stripes_;
   PinnedMemory pinned_;
   RdmaAdapters adapters_;
   Courier<VerbsChannel, Packet, &VerbsChannel::complete> acknowledgements_;
@@ -161,10 +163,9 @@ Connection& VerbsChannel::connect(int from, int to) {
 QueuePairAddress VerbsChannel::address(VerbsConnection& connection, int port) {
   QueuePair** handle = &connection.home;
   if (port != connection.home_port) {
-    if (!connection.stripes) {
-      connection.stripes = std::make_unique<QueuePair*[]>(static_cast<std::size_t>(rails_));
-    }
-    handle = &connection.stripes[static_cast<std::size_t>(port)];
+    std::vector<QueuePair*>& by_port = stripes_[&connection];
+    by_port.resize(static_cast<std::size_t>(rails_));
+    handle = &by_port[static_cast<std::size_t>(port)];
   }
   const auto ranks =
       static_cast<std::uint64_t>(connection.from) << 32 | static_cast<std::uint64_t>(connection.to);
