@@ -30,11 +30,14 @@ void PinnedMemory::grow(Rank& own, Cpu& cpu) {
   const VerbsParams& verbs = cluster_.mpi.verbs;
   const KernelParams& kernel = cluster_.host.kernel;
   const Bytes size = verbs.buffer * verbs.pool_step;
-  own.pool += verbs.pool_step;
+  // All steps book memory at once: one by one, they would hold it through the gaps between them.
+  const std::int64_t steps = (own.in_use - own.pool + verbs.pool_step - 1) / verbs.pool_step;
+  own.pool += verbs.pool_step * steps;
   const Time start = cpu.now;
-  cpu.spend(Delay::buffer_growth, kernel.page_fault * ceil_div(size, kernel.page));
-  memory_.await_channels(cpu, Delay::buffer_growth, start, size * 2);  // read, then written back
-  cpu.spend(Delay::buffer_growth, registration_time(size));
+  cpu.spend(Delay::buffer_growth, kernel.page_fault * (ceil_div(size, kernel.page) * steps));
+  // Each byte is read, then written back.
+  memory_.await_channels(cpu, Delay::buffer_growth, start, size * (2 * steps));
+  cpu.spend(Delay::buffer_growth, registration_time(size) * steps);
 }
 
 PinnedMemory::Registration& PinnedMemory::look_up(Rank& own, std::int32_t buffer) {

@@ -25,7 +25,7 @@ class PinnedMemory {
   void acquire(Cpu& cpu, int count) {
     Rank& own = rank(cpu.rank);
     own.in_use += count;
-    while (own.in_use > own.pool) grow(own, cpu);
+    if (own.in_use > own.pool) grow(own, cpu);
   }
   /// The same outside any MPI call; `owner` pays for any growth when it next takes a buffer.
   void borrow(int owner, int count) { rank(owner).in_use += count; }

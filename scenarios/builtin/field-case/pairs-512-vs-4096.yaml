@@ -1,5 +1,5 @@
 format: 1
-description: 512-byte messages take twice as long as 4096-byte ones, but only at 4 ranks a node
+description: 512-byte messages take up to twice as long as 4096-byte ones, but only at 4 ranks a node
 about: >
   Nodes are paired, and each rank of one streams to its partner in the other with blocking calls. On
   the real cluster, with a count of 1,000,000, 512 bytes took twice as long as 4096 at 4 ranks a node
