@@ -19,7 +19,7 @@ Result field_case(const std::string& name, const TextSettings& settings) {
 Result pairs_run(const char* per_node, const char* size, TextSettings more = {}) {
   more.insert(more.begin(), {{"nodes", "2"},
                              {"count", "40000"},
-                             {"nodes.noise.interval", "20ms"},
+                             {"nodes.noise.interval", "10ms"},
                              {"per_node", per_node},
                              {"size", size}});
   return field_case("pairs-512-vs-4096", more);
@@ -33,7 +33,7 @@ double small_over_large(const char* per_node, const TextSettings& more = {}) {
 TEST_CASE("pairs-512-vs-4096: short messages lose at four ranks a node only") {
   CHECK(small_over_large("1") < 1);
   CHECK(small_over_large("2") < 1);
-  CHECK(small_over_large("4") > 1.3);  // 1.7 once the wait for a pause is negligible
+  CHECK(small_over_large("4") > 1.5);
   CHECK(small_over_large("8") < 1.2);
 }
 
