@@ -46,6 +46,16 @@ bool flatten_inner(const Yaml::Entry& entry, const std::string& key, int layer,
   return false;
 }
 
+/// Linux's bonding driver takes a mode's number as well as its name.
+Yaml named_bond_mode(const Yaml& value) {
+  constexpr std::array modes{"balance-rr", "active-backup", "balance-xor", "broadcast",
+                             "802.3ad",    "balance-tlb",   "balance-alb"};
+  for (std::size_t number = 0; number < modes.size() && value.is_scalar(); ++number) {
+    if (value.text() == std::to_string(number)) return Yaml::scalar(modes[number], value.where());
+  }
+  return value;
+}
+
 bool is_condition_or_origin(const std::string& key) {
   return same_word(key, "transports") || same_word(key, "from_ranks") ||
          same_word(key, "from_cores") || std::ranges::any_of(stated_origins, [&](auto kind) {
@@ -93,7 +103,9 @@ void flatten(const Yaml::Entry& entry, int layer, std::vector<Assignment>& assig
       flatten({entry.key + '.' + inner, value, where}, layer, assignments);
     }
   } else if (const Parameter* parameter = schema.find(key)) {
-    assignments.push_back({parameter, key, entry.value, layer});
+    assignments.push_back(
+        {parameter, key, key == "network.bonding.mode" ? named_bond_mode(entry.value) : entry.value,
+         layer});
   } else if (is_section) {
     if (entry.value.is_blank()) return;
     throw InputError(entry.where, fmt::format("'{}' holds keys, not one value; {}", key,
@@ -104,7 +116,7 @@ void flatten(const Yaml::Entry& entry, int layer, std::vector<Assignment>& assig
       throw InputError(entry.where, fmt::format("unknown key {}; {}", in_quotes(entry.key),
                                                 schema.suggest_key(key)));
     }
-    assignments.push_back({nullptr, name, entry.value, layer});
+    assignments.push_back({nullptr, std::string(without_mca_prefix(name)), entry.value, layer});
   }
 }
 

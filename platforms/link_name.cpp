@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 
 #include "input/quantity.hpp"
@@ -27,16 +28,30 @@ constexpr std::array generations{Generation{"sdr", 2},
                                  Generation{"ndr", 100},
                                  Generation{"xdr", 200}};
 constexpr std::array widths{4, 1, 2, 8, 12};
+/// From EDR on, a link is also named by its whole rate, as HDR100 is.
+constexpr double least_lane_named_by_rate = 25;
+
+/// "10GbE" or "GigE" as "10Gb/s" or "1Gb/s"; other text as it is.
+std::string ethernet_as_rate(const std::string& text) {
+  const std::size_t end = std::min(text.size(), text.find_first_not_of("0123456789."));
+  const std::string_view rest = trim(std::string_view(text).substr(end));
+  if (!same_word(rest, "GbE") && !same_word(rest, "GigE")) return text;
+  return (end == 0 ? "1" : text.substr(0, end)) + "Gb/s";
+}
 
 }  // namespace
 
 std::optional<Rate> infiniband_rate(std::string_view name) {
-  const std::string wanted = lowercase(name);
+  std::string wanted = lowercase(name);
+  std::erase_if(wanted, [](char c) { return c == '-' || c == ' '; });
   for (const auto& [generation, lane_gbps] : generations) {
-    if (!wanted.starts_with(generation)) continue;
+    if (wanted.find(generation) == std::string::npos) continue;
     for (const int width : widths) {
       // A generation alone has the usual width, which comes first.
-      if (wanted == generation || wanted == fmt::format("{}-{}x", generation, width)) {
+      if (wanted == generation || wanted == fmt::format("{}{}x", generation, width) ||
+          wanted == fmt::format("{}x{}", width, generation) ||
+          (lane_gbps >= least_lane_named_by_rate &&
+           wanted == fmt::format("{}{:g}", generation, lane_gbps * width))) {
         return Rate::bits_per_second(lane_gbps * 1e9 * width);
       }
     }
@@ -45,7 +60,7 @@ std::optional<Rate> infiniband_rate(std::string_view name) {
 }
 
 Rate read_link(const Yaml& value) {
-  const std::string& text = value.text();
+  const std::string text = ethernet_as_rate(value.text());
   if (const std::optional<Rate> rate = infiniband_rate(text)) return *rate;
   if (text.find('/') == std::string::npos && !text.ends_with("ps")) {
     std::vector<std::string> names;

@@ -62,6 +62,12 @@ Yaml NativeName::translate(const Yaml& value) const {
   const auto digits = text.find_first_not_of("0123456789.");
   if (digits == std::string::npos) return Yaml::scalar(text + unit, value.where());
   if (Schema::get().at(key).dimension() != Dimension::size) return value;
+  if (same_word(text, "auto")) {
+    value.refuse(
+        fmt::format("{}=auto leaves the size to the library; leave it out for the profile's value, "
+                    "or give a size such as 16K",
+                    name));
+  }
   // UCX turns a protocol off with a threshold of inf; this is the highest that an eager limit goes.
   if (same_word(text, "inf")) return Yaml::scalar("1GiB", value.where());
   // Libraries read 64K and 2m as powers of two.
@@ -79,10 +85,16 @@ void read_native_names(const Yaml& map, std::vector<NativeName>& names) {
   }
 }
 
+std::string_view without_mca_prefix(std::string_view name) {
+  constexpr std::string_view prefix = "OMPI_MCA_";
+  return same_word(name.substr(0, prefix.size()), prefix) ? name.substr(prefix.size()) : name;
+}
+
 std::vector<std::string_view> libraries_listing(std::string_view name) {
   std::vector<std::string_view> libraries;
   for (const auto& builtin : builtins()) {
-    if (builtin.kind == "library" && lists(builtin.text, name)) libraries.push_back(builtin.name);
+    if (builtin.kind == "library" && lists(builtin.text, without_mca_prefix(name)))
+      libraries.push_back(builtin.name);
   }
   return libraries;
 }

@@ -30,4 +30,7 @@ std::vector<std::string_view> libraries_listing(std::string_view name);
 /// Whether `word` is a built-in library's name for a setting, or is shaped like one.
 bool may_be_native_name(std::string_view word);
 
+/// Open MPI reads its parameters from the environment as OMPI_MCA_name.
+std::string_view without_mca_prefix(std::string_view name);
+
 }  // namespace weft

@@ -17,6 +17,8 @@ namespace {
 
 /// About how often a search runs each point, for the progress bar.
 constexpr double usual_runs = 60;
+/// A fitted cost this many of its prior's standard deviations away draws a notice.
+constexpr double surprising_distance = 3;
 
 std::vector<Measurement> curves_to_fit(const std::vector<Measurement>& measurements) {
   std::vector<Measurement> curves;
@@ -36,11 +38,14 @@ double rounded(double value) {
   return std::stod(fmt::format("{:.4g}", value));
 }
 
-Estimate estimate_cost(const Tuning& tuning, std::size_t unknown, double x, double deviation) {
+Estimate estimate_cost(const Tuning& tuning, std::size_t unknown, double x, double deviation,
+                       double precision) {
   const Tunable& prior = tuning.tunables()[unknown];
   const double left = deviation / std::log(prior.spread);
   Estimate estimate{.prior = prior, .value = prior.value, .evidence = Evidence::none};
-  if (left < 0.999 || std::abs(x) > 0.01) {
+  // A poor fit narrows nothing by much, which does not mean that no point depends on it.
+  const double least_narrowing = 0.001 * std::min(1.0, precision / 25);
+  if (left < 1 - least_narrowing || std::abs(x) > 0.01) {
     const double value = tuning.value(unknown, x);
     estimate.value = prior.dimension == Dimension::size
                          ? value
@@ -103,10 +108,19 @@ Calibration calibrate(const Platform& platform, const std::vector<Measurement>& 
   for (std::size_t j = 0; j < tuning.tunables().size(); ++j) {
     const double x = solution.best.x[j];
     const Estimate& estimate = result.estimates.emplace_back(
-        tuning.tunables()[j].threshold ? estimate_threshold(tuning, j, x, solution.brackets.at(j))
-                                       : estimate_cost(tuning, j, x, deviations[j]));
+        tuning.tunables()[j].threshold
+            ? estimate_threshold(tuning, j, x, solution.brackets.at(j))
+            : estimate_cost(tuning, j, x, deviations[j], solution.observation_weight));
     const bool kept = estimate.prior.threshold ? x == 0 : estimate.evidence == Evidence::none;
     if (!kept) fitted.push_back({estimate.prior.key, estimate.value});
+    const Tunable& prior = estimate.prior;
+    if (!prior.threshold && std::abs(x) > surprising_distance * std::log(prior.spread)) {
+      result.notices.push_back(
+          fmt::format("{} is fitted as {}, far from the catalogue's {}; it may be standing in for "
+                      "a link, bus, adapter or transport other than the one stated",
+                      prior.key, quantity_text(estimate.value, prior.dimension),
+                      quantity_text(prior.value, prior.dimension)));
+    }
   }
   for (const FittedValue& protocol : tuning.protocols_changed(solution.best.x)) {
     const Parameter& parameter = Schema::get().at(protocol.key);

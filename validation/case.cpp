@@ -46,6 +46,21 @@ std::vector<Yaml> one_or_many(const Yaml& value) {
   return value.is_list() ? value.items() : std::vector{value};
 }
 
+/// In `unit`, which is "us" or "MB/s", whatever unit the figure is written with.
+double figure_in(const Yaml& figure, const std::string& unit) {
+  const std::string_view text = figure.text();
+  const std::size_t end = text.find_last_of("0123456789") + 1;
+  const std::optional<Unit> given = find_unit(trim(text.substr(end)));
+  const std::optional<Unit> wanted = find_unit(unit);
+  if (end == 0 || end == text.size() || !given || !wanted)
+    return parse_number(text, figure.where());
+  if (given->dimension != wanted->dimension) {
+    figure.refuse(
+        fmt::format("this benchmark is measured in {}, which {} is not", unit, in_quotes(text)));
+  }
+  return parse_number(text.substr(0, end), figure.where()) * given->factor / wanted->factor;
+}
+
 void take_points(const Yaml& points, Measurement& measurement) {
   std::set<Bytes> sizes;
   for (const auto& [key, figures, where] : points.entries()) {
@@ -58,7 +73,7 @@ void take_points(const Yaml& points, Measurement& measurement) {
     const std::vector<Yaml> repeats = one_or_many(figures);
     measurement.runs = std::max(measurement.runs, static_cast<int>(repeats.size()));
     for (const Yaml& figure : repeats) {
-      const double value = parse_number(figure.text(), figure.where());
+      const double value = figure_in(figure, measurement.benchmark.unit());
       if (value > 0) {
         measurement.points.push_back({size, value});
       } else if (size > 0_B) {

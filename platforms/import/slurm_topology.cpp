@@ -49,6 +49,7 @@ SwitchLine read_line(std::string_view statement, const Location& where) {
   // Slurm allows spaces round "=", so each piece between two is a value and then the next key.
   const std::vector<std::string_view> pieces = split(statement, '=');
   std::string_view key = trim(pieces.front());
+  bool has_level = false;
   for (std::size_t place = 1; place < pieces.size(); ++place) {
     std::vector<std::string_view> parts = split_words(pieces[place]);
     const bool last = place + 1 == pieces.size();
@@ -67,6 +68,8 @@ SwitchLine read_line(std::string_view statement, const Location& where) {
       line.nodes = expand_hostlist(value, where);
     } else if (same_word(key, "Switches")) {
       line.children = expand_hostlist(value, where);
+    } else if (same_word(key, "Level")) {
+      has_level = true;
     } else if (!same_word(key, "LinkSpeed")) {  // which has no unit, and which Slurm ignores too
       throw InputError(where,
                        fmt::format("unknown key {}; {}", in_quotes(key),
@@ -76,6 +79,8 @@ SwitchLine read_line(std::string_view statement, const Location& where) {
   }
   if (line.name.empty())
     throw InputError(where, "a line should look like SwitchName=s0 Nodes=n[01-16]");
+  // `scontrol show topology` lists all the nodes beneath a switch, not only those cabled to it.
+  if (has_level && !line.children.empty()) line.nodes.clear();
   return line;
 }
 

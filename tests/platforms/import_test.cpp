@@ -154,5 +154,14 @@ TEST_CASE("mistakes in topology.conf are refused at their line") {
   CHECK(refused("BlockName=b1 Nodes=n[1-4]", "blocks"));
 }
 
+TEST_CASE("scontrol's listing of a topology is the same fabric as its topology.conf") {
+  const Platform listed = imported(
+      "SwitchName=s0 Level=0 Nodes=n[1-2]\nSwitchName=s1 Level=0 Nodes=n[3-4]\n"
+      "SwitchName=top Level=1 Nodes=n[1-4] Switches=s[0-1]\n");
+  const Platform written = imported(
+      "SwitchName=s0 Nodes=n[1-2]\nSwitchName=s1 Nodes=n[3-4]\nSwitchName=top Switches=s[0-1]\n");
+  CHECK(listed.to_file().dump() == written.to_file().dump());
+}
+
 }  // namespace
 }  // namespace weft

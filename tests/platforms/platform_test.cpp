@@ -255,5 +255,23 @@ TEST_CASE("a written platform stands alone, and is written the same again") {
   CHECK(back.to_file().dump() == text);
 }
 
+TEST_CASE("links, bonding modes and library settings may be spelt as administrators spell them") {
+  for (const auto& [name, gigabits] :
+       {std::pair("hdr100", 100), std::pair("NDR200", 200), std::pair("4x EDR", 100),
+        std::pair("4X FDR10", 40), std::pair("10GbE", 10), std::pair("GigE", 1)}) {
+    const Platform platform = from_text(std::string("network.link: ") + name);
+    CHECK(platform.params().fabric.link_rate == Rate::bits_per_second(gigabits * 1e9));
+  }
+  CHECK(refusal("network.link: ddr4") == Has{"neither"});
+
+  const std::string bond = "network: {transport: tcp, adapters: 2, bonding.mode: ";
+  CHECK(value(from_text(bond + "4}"), "network.bonding.mode") == "802.3ad");
+  CHECK(refusal(bond + "5}") == Has{"balance-tlb"});
+
+  CHECK(from_text("mpi: {library: openmpi-1.6, OMPI_MCA_btl_sm_eager_limit: 2048}")
+            .number("mpi.shm.eager_limit") == 2048);
+  CHECK(refusal("mpi: {library: openmpi-4.1-ucx, UCX_RNDV_THRESH: auto}") == Has{"leave it out"});
+}
+
 }  // namespace
 }  // namespace weft

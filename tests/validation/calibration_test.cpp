@@ -205,5 +205,19 @@ TEST_CASE("measurements that belie the hardware draw a warning") {
   CHECK(warnings(cluster(), misplaced).c_str() == Contains("shared memory"));
 }
 
+TEST_CASE("curves far from the catalogue are followed, with a notice") {
+  const Platform base = cluster();
+  const Platform truth = base.with_fitted(
+      {{"network.adapter.stream_rate", 150e6}, {"network.adapter.latency", 20e-6}});
+  const std::vector few{4_B, 1_KiB, 16_KiB, 64_KiB};
+  const std::vector curves{measure(truth, "osu_latency", few), measure(truth, "osu_bw", few)};
+  const Calibration calibration = calibrate(base, curves, {});
+  for (const auto& scored : score(calibration.platform, curves, 0))
+    CHECK(std::ranges::max(scored.errors()) < 0.1);
+  CHECK(estimate_of(calibration, "network.adapter.latency").evidence != Evidence::none);
+  REQUIRE_FALSE(calibration.notices.empty());
+  CHECK(calibration.notices.back().c_str() == Contains("far from the catalogue"));
+}
+
 }  // namespace
 }  // namespace weft

@@ -156,5 +156,18 @@ TEST_CASE("a class's error is the mean over cases of each one's median and 90th 
   CHECK_FALSE(passes(verdict({11.1}).scores[0]));
 }
 
+TEST_CASE("a case's figures may have units") {
+  Scratch folder;
+  const auto figure = [&](const std::string& benchmark, const std::string& text) {
+    const std::string entry =
+        "- {benchmark: " + benchmark + ", nodes: 2, per_node: 1, points: {8: " + text + "}}\n";
+    return case_with(folder, entry).measurements.at(0).points.at(0).value;
+  };
+  CHECK(figure("osu_latency", "1.2us") == Approx(1.2));
+  CHECK(figure("osu_latency", "900 ns") == Approx(0.9));
+  CHECK(figure("osu_bw", "96Gb/s") == Approx(12000));
+  CHECK_THROWS_WITH(figure("osu_bw", "1.2us"), Contains("measured in MB/s"));
+}
+
 }  // namespace
 }  // namespace weft

@@ -256,5 +256,44 @@ TEST_CASE("damaged output is read or refused, and nothing worse") {
   CHECK(readable > 100);
 }
 
+TEST_CASE("a unit that cannot be read is not taken for seconds") {
+  CHECK(figures(only_table("size,latency (\xb5s)\n1,1.5\n", "osu_latency")) == "1=1.5");
+  CHECK(figures(only_table("size,latency (s)\n1,0.000002\n", "osu_latency")) == "1=2");
+  for (const std::string prefix : {"\xe6", "?", "\ufffd"}) {
+    CHECK_THROWS_WITH(read("size,latency (" + prefix + "s)\n1,1.5\n", "osu_latency"),
+                      Contains("cannot read the unit"));
+  }
+}
+
+TEST_CASE("a count of iterations is not taken for a figure") {
+  CHECK_THROWS_WITH(read("#bytes #iterations BW average[MB/sec]\n65536 5000 11490.3\n", "osu_bw"),
+                    Contains("counts iterations"));
+}
+
+TEST_CASE("round trips are halved for a benchmark that reports one way") {
+  for (const char* text : {"size,round trip (us)\n1,3.0\n", "# Size RTT (us)\n1 3.0\n"}) {
+    CHECK(figures(only_table(text, "osu_latency")) == "1=1.5");
+    CHECK(read(text, "osu_latency").notices.at(0).c_str() == Contains("halving"));
+  }
+  CHECK(figures(only_table("size,half round trip (us)\n1,3.0\n", "osu_latency")) == "1=3");
+}
+
+TEST_CASE("the rows of two jobs in one file do not pass in silence") {
+  const std::string other = "# OSU MPI Bandwidth Test v5.9\n";
+  CHECK_THROWS_WITH(read(other + latency + "4 14.00\n"), Contains("two jobs"));
+  CHECK(read(latency + "4 14.00\n").notices.at(0).c_str() == Contains("two jobs"));
+  CHECK(only_table(other + latency).points.size() == 4);
+}
+
+TEST_CASE("timestamps and pdsh's host names are removed") {
+  for (const char* prefix : {"[2026-01-02 10:00:01] ", "2026-01-02T10:00:01.5Z ", "10:00:01 ",
+                             "node01: ", "2026-01-02 10:00:01 node01: "}) {
+    std::string text;
+    for (const char* line : {"# OSU MPI Latency Test v5.6\n", "1 1.50\n", "2 1.51\n"})
+      text.append(prefix).append(line);
+    CHECK(figures(only_table(text + "Warning: 4 7.00\n")) == "1=1.5 2=1.51");
+  }
+}
+
 }  // namespace
 }  // namespace weft

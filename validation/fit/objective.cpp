@@ -11,6 +11,8 @@ namespace {
 constexpr double degrees_of_freedom = 4;
 /// No model of a real machine is trusted more closely than this, however well it happens to fit.
 constexpr double least_noise = 0.02;
+/// No benchmark that is worth fitting scatters by more than this.
+constexpr double most_trusted_noise = 0.15;
 
 double noise_in(Vector residuals) {
   for (double& residual : residuals) residual = std::abs(residual);
@@ -19,8 +21,10 @@ double noise_in(Vector residuals) {
 
 }  // namespace
 
-Objective::Objective(const Problem& problem, const Vector& residuals)
-    : problem_(&problem), noise_(noise_in(residuals)) {}
+Objective::Objective(const Problem& problem, const Vector& residuals, Trust trust)
+    : problem_(&problem), trust_(trust), noise_(noise_in(residuals)) {
+  if (trust == Trust::data) noise_ = std::min(noise_, most_trusted_noise);
+}
 
 void Objective::narrow_to(const Vector& residuals) {
   noise_ = std::min(noise_, noise_in(residuals));
@@ -40,7 +44,9 @@ double Objective::operator()(const Trial& trial) const {
   for (std::size_t j = 0; j < trial.x.size(); ++j) {
     const Unknown& unknown = problem_->unknowns[j];
     const double distance = trial.x[j] / unknown.spread;
-    sum += distance * distance / 2;
+    const double squared = distance * distance;
+    sum += trust_ == Trust::data ? degrees_of_freedom / 2 * std::log1p(squared / degrees_of_freedom)
+                                 : squared / 2;
     if (trial.x[j] != 0) sum += unknown.reluctance;
   }
   return sum;
@@ -72,7 +78,8 @@ NormalEquations Objective::linearise(const Trial& trial, const std::vector<Slope
   }
   for (std::size_t j = 0; j < trial.x.size(); ++j) {
     const double spread = problem_->unknowns[j].spread;
-    equations.add({{j, 1}}, trial.x[j], 1 / (spread * spread));
+    const double tail = trust_ == Trust::data ? trial.x[j] * trial.x[j] / degrees_of_freedom : 0;
+    equations.add({{j, 1}}, trial.x[j], 1 / (spread * spread + tail));
   }
   return equations;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <vector>
 
 #include "validation/fit/normal_equations.hpp"
@@ -7,12 +8,16 @@
 
 namespace weft::fit {
 
+/// What gives way where the two are far apart. To trust the data is to give the priors long tails
+/// too, and to refuse to put a gross misfit down to noise.
+enum class Trust : std::uint8_t { catalogue, data };
+
 /// Minus the log posterior: a normal prior on each unknown, and Student's t for each residual,
 /// whose long tails let the fit leave an outlier alone.
 class Objective {
  public:
   /// Takes the scale of the noise from `residuals`.
-  Objective(const Problem& problem, const Vector& residuals);
+  Objective(const Problem& problem, const Vector& residuals, Trust trust);
 
   /// Follows the noise down as the fit improves. Starting wide keeps a curve that is far off at
   /// first from being written off as outliers.
@@ -31,6 +36,7 @@ class Objective {
   [[nodiscard]] double variance(std::size_t observation) const;
 
   const Problem* problem_;
+  Trust trust_;
   double noise_;
 };
 

@@ -34,6 +34,21 @@ constexpr double worth_a_descent = 1.5;
 /// A fall in the noise to this share is worth another descent.
 constexpr double narrowing = 0.8;
 
+/// Above this misfit the catalogue is doubted, and given up if that cuts the misfit to this share.
+constexpr double gross_misfit = 0.1;
+constexpr double clear_gain = 0.6;
+/// The narrowest prior while looking for a machine unlike the catalogue's: a factor of 3.
+constexpr double loose_spread = 1.1;
+
+/// The mean error, since a median would overlook one wrong plateau.
+double misfit(const Solution& solution) {
+  const Vector& residuals = solution.best.residuals;
+  double mean = 0;
+  for (const double residual : residuals)
+    mean += std::abs(residual) / static_cast<double>(residuals.size());
+  return mean;
+}
+
 Trial simulate(const Problem& problem, Vector x) {
   const std::size_t count = problem.observations.size();
   Trial trial{std::move(x), Vector(count)};
@@ -70,10 +85,11 @@ double independence(const Problem& problem, const Vector& residuals, double nois
 
 class Search {
  public:
-  explicit Search(Problem problem)
+  Search(Problem problem, Vector start, Trust trust)
       : problem_(std::move(problem)),
-        best_(simulate(problem_, Vector(problem_.unknowns.size()))),
-        objective_(problem_, best_.residuals),
+        trust_(trust),
+        best_(simulate(problem_, std::move(start))),
+        objective_(problem_, best_.residuals, trust),
         atlas_(problem_) {}
 
   Solution run() {
@@ -141,7 +157,7 @@ class Search {
                         std::max(unknown.high, 0.0));
     }
     Trial trial = simulate(problem_, std::move(x));
-    Objective objective(problem_, trial.residuals);
+    Objective objective(problem_, trial.residuals, trust_);
     Atlas atlas = atlas_;
     settle(trial, objective, atlas);
     if (adopt_if_better(std::move(trial))) atlas_ = std::move(atlas);
@@ -247,16 +263,34 @@ class Search {
   }
 
   Problem problem_;
+  Trust trust_;
   Trial best_;
   Objective objective_;
   Atlas atlas_;
   std::map<std::size_t, Bracket> brackets_;
 };
 
+/// Reaches the data under loose priors, and lets the declared ones draw back what need not have
+/// moved.
+Solution solve_far_from_catalogue(Problem problem) {
+  problem.restarts = std::min(problem.restarts, 1);
+  Problem loose = problem;
+  for (Unknown& unknown : loose.unknowns) {
+    if (!unknown.is_threshold()) unknown.spread = std::max(unknown.spread, loose_spread);
+  }
+  Vector reached =
+      Search(std::move(loose), Vector(problem.unknowns.size()), Trust::data).run().best.x;
+  return Search(std::move(problem), std::move(reached), Trust::data).run();
+}
+
 }  // namespace
 
 Solution solve(const Problem& problem) {
-  return Search(problem).run();
+  Solution usual = Search(problem, Vector(problem.unknowns.size()), Trust::catalogue).run();
+  if (misfit(usual) <= gross_misfit) return usual;
+  Solution distant = solve_far_from_catalogue(problem);
+  if (misfit(distant) < clear_gain * misfit(usual)) return distant;
+  return usual;
 }
 
 }  // namespace weft::fit

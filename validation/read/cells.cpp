@@ -211,7 +211,8 @@ std::vector<double> read_column(const std::vector<Row>& rows, std::size_t column
 }
 
 std::optional<Scale> scale_in(std::string_view heading) {
-  for (const std::string_view micro : {"\u00b5s", "\u03bcs"}) {
+  // The micro sign ends in the byte B5 in UTF-8, and is that byte in Latin-1.
+  for (const std::string_view micro : {"\xb5s", "\u03bcs"}) {
     if (heading.find(micro) != std::string_view::npos) return Scale{"us", 1};
   }
   const Words words = runs_of_letters_and_digits(heading);
@@ -222,11 +223,21 @@ std::optional<Scale> scale_in(std::string_view heading) {
     if (per_second || word.ends_with("bps") || word.ends_with("bs")) {
       if (auto rate = rate_scale(words[i], per_second && words[i + 1][0] == 'S')) return rate;
     }
-    // "Messages/s" is no time.
-    const bool divides = words[i].data() != heading.data() && words[i].data()[-1] == '/';
-    if (auto time = time_scale(word); time && !divides) return time;
+    // "Messages/s" is no time, and seconds with a prefix that cannot be read are not seconds.
+    const char before = words[i].data() == heading.data() ? ' ' : words[i].data()[-1];
+    const bool prefixed =
+        word[0] == 's' && (before == '?' || static_cast<unsigned char>(before) > 127);
+    if (auto time = time_scale(word); time && before != '/' && !prefixed) return time;
   }
   return std::nullopt;
+}
+
+bool names_round_trip(std::string_view heading, std::string_view benchmark) {
+  static constexpr std::array one_way{"osu_latency", "osu_multi_lat", "imb_pingpong", "netpipe"};
+  const std::vector<std::string> terms = terms_of(heading);
+  const auto has = [&](const char* term) { return std::ranges::count(terms, term) > 0; };
+  return std::ranges::count(one_way, benchmark) > 0 && !has("half") && !has("2") &&
+         (has("rtt") || has("roundtrip") || (has("round") && has("trip")));
 }
 
 }  // namespace weft::reading

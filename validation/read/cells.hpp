@@ -45,5 +45,7 @@ struct Scale {
 
 /// From a heading such as "Latency (us)", "t_max[usec]" or "bandwidth_Gbps".
 std::optional<Scale> scale_in(std::string_view heading);
+/// Whether a heading gives round trips, for a benchmark that reports half of one.
+bool names_round_trip(std::string_view heading, std::string_view benchmark);
 
 }  // namespace weft::reading

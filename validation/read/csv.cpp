@@ -220,6 +220,13 @@ void take_job(const Sheet& sheet, const Row& row, MeasuredTable& table) {
   table.job = JobShape{*nodes, *per_node, *table.ranks};
 }
 
+/// For a heading that has no known unit: whether it has seconds with some other prefix.
+bool has_unreadable_unit(std::string_view heading) {
+  return heading.find('/') == std::string_view::npos &&
+         std::ranges::any_of(terms_of(heading),
+                             [](const std::string& term) { return scale_in(term).has_value(); });
+}
+
 MeasuredTable table_of(const Sheet& sheet, Series series, std::vector<std::string>& notices) {
   const Row first = series.rows.front();
   MeasuredTable table{.benchmark = series.benchmark, .where = {sheet.where.file, first.line}};
@@ -231,6 +238,12 @@ MeasuredTable table_of(const Sheet& sheet, Series series, std::vector<std::strin
   const std::size_t column =
       series.column ? *series.column : figure_column(sheet, table.benchmark, table.unit);
   if (!scale) scale = scale_in(sheet.headings[column]);
+  if (!scale && has_unreadable_unit(sheet.headings[column])) {
+    throw InputError(sheet.where,
+                     fmt::format("cannot read the unit of column {}, which may have been saved in "
+                                 "another encoding; write it as us, ns, ms or s",
+                                 column + 1));
+  }
   if (!scale) {
     notices.push_back(fmt::format("{}: taking the figures of {} to be in {}", sheet.where.file,
                                   table.benchmark, table.unit));
@@ -252,6 +265,7 @@ MeasuredTable table_of(const Sheet& sheet, Series series, std::vector<std::strin
                             values[i] * scale.value_or(Scale{}).factor});
   }
   std::ranges::stable_sort(table.points, {}, &MeasuredPoint::size);
+  halve_round_trips(sheet.headings[column], table, notices);
   return table;
 }
 
@@ -270,6 +284,14 @@ std::optional<Reading> read_csv(std::string_view text, const std::string& file,
     if (!table.points.empty()) reading.tables.push_back(std::move(table));
   }
   return reading;
+}
+
+void halve_round_trips(std::string_view heading, MeasuredTable& table,
+                       std::vector<std::string>& notices) {
+  if (!names_round_trip(heading, table.benchmark)) return;
+  for (MeasuredPoint& point : table.points) point.value /= 2;
+  notices.push_back(fmt::format("{}: halving the round trips, since {} reports the time one way",
+                                table.where.file, table.benchmark));
 }
 
 void refuse_untitled(const Location& where) {

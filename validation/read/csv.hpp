@@ -17,4 +17,8 @@ std::optional<Reading> read_csv(std::string_view text, const std::string& file,
 /// Refuses a table that does not say what it is, and asks for the flag.
 [[noreturn]] void refuse_untitled(const Location& where);
 
+/// Halves the table's figures, with a notice, if `heading` says that they are round trips.
+void halve_round_trips(std::string_view heading, MeasuredTable& table,
+                       std::vector<std::string>& notices);
+
 }  // namespace weft::reading

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "input/text.hpp"
 
@@ -12,6 +13,20 @@ namespace {
 
 /// After noise, a row that is more than this many times the last size is noise too.
 constexpr std::int64_t widest_gap = 16;
+
+/// Without a leading "[Fri 10:00:01]", "2026-01-02 10:00:01" or "2026-01-02T10:00:01.5Z".
+std::string_view unstamped(std::string_view line) {
+  line = trim(line);
+  const bool bracketed = line.starts_with('[');
+  const std::size_t colon = line.find(':');
+  if (colon == std::string_view::npos || colon + 3 >= line.size() || line[colon + 3] != ':' ||
+      !is_numeric(line.substr(colon + 1, 2))) {
+    return line;
+  }
+  const std::size_t end = bracketed ? line.find(']') : line.find_first_of(" \t", colon);
+  const bool dated = bracketed || line.find_first_not_of("0123456789-/T ") == colon;
+  return dated && end != std::string_view::npos && end > colon ? trim(line.substr(end + 1)) : line;
+}
 
 /// Without what launchers and mail put before each line: "[1,0]<stdout>:", "[0] ", "0: ", "> ".
 std::string_view untagged(std::string_view line) {
@@ -66,7 +81,7 @@ class Scanner {
   Log scan(std::string_view text) && {
     for (const std::string_view line : split(text, '\n')) {
       ++where_.line;
-      const std::string_view content = untagged(line);
+      const std::string_view content = untagged(without_host(unstamped(line)));
       if (!content.empty() && !take_row(content)) take_text(content);
     }
     if (!text.ends_with('\n')) drop_row_cut_short();
@@ -74,6 +89,15 @@ class Scanner {
   }
 
  private:
+  /// Without pdsh's "node01: ". A name is known by coming before a heading, as "Warning:" does not.
+  std::string_view without_host(std::string_view line) {
+    const std::size_t end = line.find_first_of(" \t");
+    if (end == std::string_view::npos || !line.substr(0, end).ends_with(':')) return line;
+    const std::string_view rest = trim(line.substr(end));
+    if (rest.starts_with('#')) host_tags_.insert(line.substr(0, end));
+    return host_tags_.contains(line.substr(0, end)) ? rest : line;
+  }
+
   void take_text(std::string_view line) {
     adjacent_ = false;
     if (const auto point = netpipe_progress(line, where_)) return take_progress(*point);
@@ -114,6 +138,7 @@ class Scanner {
   }
 
   void start(Heading title) {
+    follows_empty_title_ = awaiting_rows_ && heading_.suite != Suite::unknown;
     if (!hosts_.empty()) job_ = job_on(hosts_);
     hosts_.clear();
     heading_ = std::move(title);
@@ -150,6 +175,7 @@ class Scanner {
 
     Row row{std::move(words), where_.line};
     if (awaiting_rows_ || log_.blocks.empty() || !continues(log_.blocks.back(), row)) {
+      check_for_mixing(row);
       open_block();
     } else if (row.cells.size() < log_.blocks.back().rows.front().cells.size()) {
       note_missing(row.cells.front(), "a row that is cut short");
@@ -166,6 +192,23 @@ class Scanner {
     const Bytes last = size_in(block.rows.back().cells[0]).value_or(0_B);
     const Bytes size = size_in(row.cells[0]).value_or(0_B);
     return size > last && (adjacent_ || size <= std::max(last, 1_B) * widest_gap);
+  }
+
+  /// For a row that does not continue its table: two jobs may be writing to one file.
+  void check_for_mixing(const Row& row) {
+    if (awaiting_rows_ || !adjacent_) return;
+    const Block& block = log_.blocks.back();
+    if (block.heading.suite == Suite::unknown || row.cells.size() != block.rows.back().cells.size())
+      return;
+    if (follows_empty_title_) {
+      throw InputError(
+          where_,
+          "the rows of two jobs are mixed here, under two titles; give each job a file of its own");
+    }
+    log_.notices.push_back(
+        fmt::format("{}: the sizes stop rising, so the table of {} ends here; if two jobs wrote to "
+                    "this file, its rows are mixed",
+                    where_.text(), block.heading.table.benchmark));
   }
 
   void open_block() {
@@ -196,9 +239,11 @@ class Scanner {
   Log log_;
   Location where_;
   Heading heading_;
-  bool awaiting_rows_ = false;  // `heading_` has no block yet
-  bool adjacent_ = false;       // the line before was a row
+  bool awaiting_rows_ = false;        // `heading_` has no block yet
+  bool adjacent_ = false;             // the line before was a row
+  bool follows_empty_title_ = false;  // the title before `heading_` had no rows
   std::optional<std::size_t> noted_block_;
+  std::set<std::string_view> host_tags_;
 
   Words hosts_;
   std::optional<JobShape> job_;

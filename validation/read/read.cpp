@@ -35,6 +35,15 @@ std::optional<MeasuredTable> self_described(const Block& block) {
 MeasuredTable table_as(Block block, const Benchmark& benchmark) {
   block.heading.table.benchmark = benchmark.name();
   const bool imb_columns = benchmark.name().starts_with("imb_") && block.rows[0].cells.size() >= 4;
+  const std::vector<std::string> terms = reading::terms_of(block.heading.columns);
+  const std::string second = terms.size() > 1 ? terms[1] : "";
+  if (second == "iterations" || (second == "repetitions" && !imb_columns)) {
+    throw InputError(block.heading.table.where,
+                     fmt::format("the second column counts {}, so this is not the output of {} "
+                                 "(ib_write_bw and its kin run without MPI); to use it all the "
+                                 "same, save the sizes and one column of figures as CSV",
+                                 second, benchmark.name()));
+  }
   MeasuredTable table = imb_columns ? imb_table(block) : osu_table(block);
   if (!reading::scale_in(block.heading.columns)) table.unit = benchmark.unit();
   if (table.unit != benchmark.unit()) {
@@ -58,7 +67,11 @@ void add_untitled(std::vector<Block> blocks, const std::optional<Benchmark>& ben
     reading.notices.push_back(first.text() + ": passing over a table that has no title");
     return;
   }
-  for (Block& block : blocks) reading.tables.push_back(table_as(std::move(block), *benchmark));
+  for (Block& block : blocks) {
+    const std::string_view columns = block.heading.columns;
+    reading.tables.push_back(table_as(std::move(block), *benchmark));
+    reading::halve_round_trips(columns, reading.tables.back(), reading.notices);
+  }
 }
 
 /// Fills in what the rest of a table implies.
