@@ -39,9 +39,12 @@ std::string ethernet_as_rate(const std::string& text) {
   return (end == 0 ? "1" : text.substr(0, end)) + "Gb/s";
 }
 
-}  // namespace
+struct InfinibandLink {
+  std::string_view generation;
+  Rate rate;
+};
 
-std::optional<Rate> infiniband_rate(std::string_view name) {
+std::optional<InfinibandLink> infiniband_link(std::string_view name) {
   std::string wanted = lowercase(name);
   std::erase_if(wanted, [](char c) { return c == '-' || c == ' '; });
   for (const auto& [generation, lane_gbps] : generations) {
@@ -52,11 +55,23 @@ std::optional<Rate> infiniband_rate(std::string_view name) {
           wanted == fmt::format("{}x{}", width, generation) ||
           (lane_gbps >= least_lane_named_by_rate &&
            wanted == fmt::format("{}{:g}", generation, lane_gbps * width))) {
-        return Rate::bits_per_second(lane_gbps * 1e9 * width);
+        return InfinibandLink{generation, Rate::bits_per_second(lane_gbps * 1e9 * width)};
       }
     }
   }
   return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Rate> infiniband_rate(std::string_view name) {
+  const auto link = infiniband_link(name);
+  return link ? std::optional(link->rate) : std::nullopt;
+}
+
+std::string_view infiniband_generation(std::string_view name) {
+  const auto link = infiniband_link(name);
+  return link ? link->generation : "";
 }
 
 Rate read_link(const Yaml& value) {

@@ -11,6 +11,8 @@ namespace weft {
 
 /// The data rate of an InfiniBand link such as "ddr-4x"; nothing if `name` is not one.
 std::optional<Rate> infiniband_rate(std::string_view name);
+/// "hdr" for "hdr-4x", "4x HDR" or "hdr100"; empty if `name` is no InfiniBand link.
+std::string_view infiniband_generation(std::string_view name);
 
 /// The data rate of a link given as an InfiniBand name or as a rate.
 Rate read_link(const Yaml& value);

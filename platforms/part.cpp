@@ -9,6 +9,7 @@
 
 #include "input/documents.hpp"
 #include "input/text.hpp"
+#include "platforms/link_name.hpp"
 
 namespace weft {
 namespace {
@@ -72,7 +73,7 @@ std::string suited_part(const std::string& kind, Transport transport, const Yaml
   ClusterParams params;
   params.fabric.transport = transport;
   Schema::get().at(keys::link).assign(link, params);
-  const auto generation = split(link.text(), '-').front();
+  const auto generation = infiniband_generation(link.text());
 
   std::string name;
   std::optional<Fit> best;

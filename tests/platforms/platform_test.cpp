@@ -262,6 +262,8 @@ TEST_CASE("links, bonding modes and library settings may be spelt as administrat
     const Platform platform = from_text(std::string("network.link: ") + name);
     CHECK(platform.params().fabric.link_rate == Rate::bits_per_second(gigabits * 1e9));
   }
+  CHECK(value(from_text("network.link: hdr100"), "network.adapter") ==
+        value(from_text("network.link: hdr-2x"), "network.adapter"));
   CHECK(refusal("network.link: ddr4") == Has{"neither"});
 
   const std::string bond = "network: {transport: tcp, adapters: 2, bonding.mode: ";
