@@ -224,7 +224,8 @@ std::string describe_verdict(const HangCheck& check, const std::string& varied) 
   return text;
 }
 
-std::string describe_fix(const HangCheck& check, const Hang& hang) {
+std::string describe_fix(const HangCheck& check, const JobReport& report) {
+  const Hang& hang = report.hang;
   if (check.blame == Blame::transport) return "";
   if (check.blame == Blame::program) {
     return hang.cycle.empty() || blame_for(hang) == Blame::buffering
@@ -236,6 +237,9 @@ std::string describe_fix(const HangCheck& check, const Hang& hang) {
   std::string text =
       "\nFix: post the receive before the send with irecv, use sendrecv, or let one side receive "
       "first.\n";
+  if (std::ranges::any_of(report.unmatched, is_of_collective)) {
+    text += "MPI lets any collective block until every rank has entered it.\n";
+  }
   if (check.workarounds.empty()) return text;
   text += check.hung_at
               ? "The threshold follows this setting; raising it only puts the hang off:\n"
@@ -256,7 +260,7 @@ std::string describe_fix(const HangCheck& check, const Hang& hang) {
 std::string describe_check(const HangCheck& check, const std::string& varied) {
   if (check.hung) {
     return describe_verdict(check, varied) + describe_hang(*check.hung) +
-           describe_fix(check, check.hung->report.hang);
+           describe_fix(check, check.hung->report);
   }
   const std::string range =
       check.searched_to ? fmt::format(", for each {} tried up to {}", varied, *check.searched_to)

@@ -117,7 +117,7 @@ const char* verdict(const JobReport& report) {
   if (!report.hang.cycle.empty()) {
     return "The program is to blame: these ranks wait for each other, and no buffering would help.";
   }
-  return report.unmatched.empty()
+  return std::ranges::all_of(report.unmatched, is_of_collective)
              ? "The program is to blame: it waits for a call that no rank makes."
              : "The program is to blame: a send and a receive do not match. Compare their ranks, "
                "tags and counts.";
@@ -145,6 +145,10 @@ Blame blame_for(const Hang& hang) {
                });
       });
   return frees_one ? Blame::buffering : Blame::program;
+}
+
+bool is_of_collective(const UnmatchedMessages& messages) {
+  return messages.tag == any_tag;
 }
 
 const char* name_of(Blame blame) {
@@ -175,12 +179,15 @@ std::string describe_hang(const Result& result) {
 std::string describe_unmatched(const std::vector<UnmatchedMessages>& unmatched) {
   return section("Sent and never received", unmatched.size(), [&](std::size_t i) {
     const UnmatchedMessages& messages = unmatched[i];
-    return fmt::format("{} from rank {} to rank {} with tag {}, sent at {}{}",
-                       messages.count == 1 ? to_text(messages.size)
-                                           : fmt::format("{} messages, the first of {},",
-                                                         messages.count, to_text(messages.size)),
-                       messages.from, messages.to, messages.tag, messages.where.text(),
-                       messages.discarded ? "; discarded, as ready mode found no receive" : "");
+    return fmt::format(
+        "{} from rank {} to rank {} {}, sent at {}{}",
+        messages.count == 1
+            ? to_text(messages.size)
+            : fmt::format("{} messages, the first of {},", messages.count, to_text(messages.size)),
+        messages.from, messages.to,
+        is_of_collective(messages) ? "in a collective" : fmt::format("with tag {}", messages.tag),
+        messages.where.text(),
+        messages.discarded ? "; discarded, as ready mode found no receive" : "");
   });
 }
 

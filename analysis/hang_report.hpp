@@ -35,4 +35,7 @@ std::string describe_cpu_use(const std::vector<NodeUse>& nodes, double NodeUse::
 /// "rank 3" or "ranks 0-5, 8", cut short if long. `numbers` are in order.
 std::string describe_set(const std::string& noun, const std::vector<int>& numbers);
 
+/// Whether the library sent them for a collective, in which case they have no tag.
+bool is_of_collective(const UnmatchedMessages& messages);
+
 }  // namespace weft

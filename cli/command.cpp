@@ -7,6 +7,7 @@
 #include <CLI/Formatter.hpp>
 #include <algorithm>
 #include <csignal>
+#include <filesystem>
 
 #include "cli/engine_choice.hpp"
 #include "cli/output.hpp"
@@ -85,6 +86,24 @@ std::vector<std::string>::const_iterator verbatim_words(const Command& command,
   return takes_many && words.end() - dashes > 2 ? dashes + 2 : words.end();
 }
 
+/// Only --output may replace --platform, which is how a platform is refitted in place.
+void refuse_overwriting_inputs(const Command& command, const Arguments& arguments) {
+  for (const std::string output : {"--output", "--report", "--plot", "--timeline"}) {
+    const std::string path = arguments.text(output);
+    std::error_code absent;
+    if (!std::filesystem::is_regular_file(path, absent)) continue;
+    for (const Option& option : command.options) {
+      if (is_flag(option) && (option.name != "--platform" || output == "--output")) continue;
+      for (const std::string& input : arguments.all(option.name)) {
+        if (!std::filesystem::equivalent(input, path, absent)) continue;
+        throw InputError({output},
+                         fmt::format("writing {} would destroy the input {}; choose another name",
+                                     in_quotes(path), in_quotes(input)));
+      }
+    }
+  }
+}
+
 ExitStatus run(const Command& command, const std::vector<std::string>& words,
                const Engine* simgrid) {
   CLI::App app;
@@ -105,7 +124,9 @@ ExitStatus run(const Command& command, const std::vector<std::string>& words,
   std::for_each(verbatim, words.end(), [&](const std::string& word) {
     given[command.options.back().name].push_back(word);
   });
-  return run_on_chosen_engine(command, Arguments(std::move(given)), words, simgrid);
+  const Arguments arguments(std::move(given));
+  refuse_overwriting_inputs(command, arguments);
+  return run_on_chosen_engine(command, arguments, words, simgrid);
 }
 
 ExitStatus dispatch(std::vector<std::string> words, const Engine* simgrid) {

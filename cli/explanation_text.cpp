@@ -54,10 +54,12 @@ std::string size_range(Bytes smallest, Bytes largest) {
 }
 
 std::string protocols_table(const Breakdown& breakdown) {
-  Table table({"sizes", "between", "protocol", "messages"});
+  // Without shared memory, the ranks of one node talk through the network's channel too.
+  const char* network = breakdown.result.shape.nodes == 1 ? "loopback" : "network";
+  Table table({"sizes", "channel", "protocol", "messages"});
   for (const ProtocolUse& use : breakdown.protocols) {
-    table.add({size_range(use.smallest, use.largest), use.on_node ? "cores" : "nodes", use.protocol,
-               use.messages});
+    table.add({size_range(use.smallest, use.largest), use.on_node ? "shared memory" : network,
+               use.protocol, use.messages});
   }
   std::string text = breakdown.protocols.empty() ? "" : table.aligned();
   for (const AlgorithmUse& use : breakdown.algorithms) {

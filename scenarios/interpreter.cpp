@@ -148,8 +148,10 @@ class Interpreter::Thread final : public StepSource {
     }
     const Communicator* group = call.split < 0 ? nullptr : &group_of(call);
     operation.context = group == nullptr ? 0 : group->context;
-    if (call.call == Call::collective)
-      return describe_collective(call, group, operation.collective);
+    if (call.call == Call::collective) {
+      describe_collective(call, group, operation.collective);
+      return run_.collectives_.enter(operation.collective, call.line);
+    }
     if (call.to) describe_send(call, group, operation.send);
     if (call.call == Call::recv || call.call == Call::irecv) {
       operation.receive = {source(call, group), call.tag ? tag(call) : any_tag,
@@ -244,7 +246,8 @@ Interpreter::Interpreter(const Program& program, Placement placement, int thread
       placement_(std::move(placement)),
       threads_(threads),
       seed_(seed),
-      file_(std::move(file)) {
+      file_(std::move(file)),
+      collectives_(ranks(), threads) {
   // A split takes about two slots' worth for each rank.
   const std::size_t slots =
       frame_start(ranks(), 0) + 2 * program.splits.size() * static_cast<std::size_t>(ranks());
@@ -257,6 +260,7 @@ Interpreter::Interpreter(const Program& program, Placement placement, int thread
   frames_.assign(frame_start(ranks(), 0), unset);
   int last_context = 0;
   for (const SplitCode& code : program.splits) splits_.push_back(split_world(code, last_context));
+  collectives_.expect_contexts(last_context + 1);
 }
 
 Interpreter::Split Interpreter::split_world(const SplitCode& code, int& last_context) const {

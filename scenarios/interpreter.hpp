@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "models/host/placement.hpp"
+#include "scenarios/collective_ledger.hpp"
 #include "scenarios/program.hpp"
 
 namespace weft {
@@ -33,6 +34,7 @@ class Interpreter : public Workload {
   [[nodiscard]] int ranks() const { return placement_.ranks(); }
   /// What a thread's timer has added up; nothing if it never ran.
   [[nodiscard]] std::optional<Time> elapsed(int timer_slot, int rank, int thread) const;
+  [[nodiscard]] const CollectiveLedger& collectives() const { return collectives_; }
 
  private:
   class Thread;
@@ -58,6 +60,7 @@ class Interpreter : public Workload {
   std::string file_;
   std::vector<Split> splits_;
   std::vector<Slot> frames_;
+  CollectiveLedger collectives_;
   std::function<void(double)> progress_;
   JobObserver* observer_ = nullptr;
   std::uint64_t calls_ = 0;

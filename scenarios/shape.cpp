@@ -49,11 +49,15 @@ JobShape complete_shape(ShapeRequest request, const Platform& platform) {
   shape.per_node = request.per_node.value.value_or(nodes && ranks ? divide_up(*ranks, *nodes) : 1);
   shape.nodes = nodes.value_or(ranks ? divide_up(*ranks, shape.per_node) : platform.nodes());
   if (shape.nodes > platform.nodes()) {
+    const int packed = divide_up(ranks.value_or(0), platform.nodes());
+    const bool would_fit = !nodes && packed <= platform.cores_per_node();
     throw InputError(
         nodes ? request.nodes.where : request.ranks.where,
-        fmt::format("the job needs {0} nodes, but {1} has {2}; use fewer nodes, or add "
+        fmt::format("the job needs {0} nodes, but {1} has {2}; {3}, or add "
                     "--set nodes.count={0}",
-                    shape.nodes, platform.name(), platform.nodes()));
+                    shape.nodes, platform.name(), platform.nodes(),
+                    would_fit ? fmt::format("put more ranks on each with --per-node {}", packed)
+                              : "use fewer nodes"));
   }
   shape.ranks = count_ranks(request, shape.nodes, shape.per_node);
   shape.nodes = shape.map_by == MapBy::node ? std::min(shape.nodes, shape.ranks)

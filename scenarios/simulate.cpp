@@ -7,6 +7,7 @@
 
 #include "models/cluster_params.hpp"
 #include "models/mpi/job_observer.hpp"
+#include "models/mpi/unwaited.hpp"
 #include "scenarios/metrics.hpp"
 #include "scenarios/shape.hpp"
 #include "scenarios/traces/replay.hpp"
@@ -92,10 +93,22 @@ void replay_trace(const Platform& platform, const Definition& definition, Consta
   if (trace.counts_flops()) speed.flop_rate = speed_parameter(definition, constants, "flop_rate");
   Replay replay(trace, speed);
   result.report = run_workload(platform, result.shape, replay, options);
+  // A recorded program may have freed a request in place of waiting for it.
+  std::erase_if(result.report.notices,
+                [](const std::string& notice) { return notice.ends_with(unwaited_advice); });
   if (!result.report.hung) result.metrics = replay.metrics();
   if (std::string notice = left_out_notice(definition.trace->summary); !notice.empty()) {
     result.report.notices.push_back(std::move(notice));
   }
+}
+
+/// A run that hangs keeps its report, which says more than a refusal could.
+void check_collectives(const Interpreter& interpreter, JobReport& report) {
+  const auto mismatch = interpreter.collectives().mismatch(!report.hung);
+  if (!mismatch) return;
+  const Location where = interpreter.locate(0, mismatch->line);
+  if (!report.hung) throw InputError(where, mismatch->problem);
+  report.notices.push_back(fmt::format("{}: {}", where.text(), mismatch->problem));
 }
 
 Result run_point(const Platform& platform, const Definition& definition, const Point& point,
@@ -125,6 +138,8 @@ Result run_point(const Platform& platform, const Definition& definition, const P
   interpreter.watch(progress);
   interpreter.report_timers_to(job_observer(options.observer));
   result.report = run_workload(platform, result.shape, interpreter, options);
+  check_collectives(interpreter, result.report);
+  for (const std::string& notice : compiler.notices()) result.report.notices.push_back(notice);
   for (std::string& notice : constants.unused_sweeps())
     result.report.notices.push_back(std::move(notice));
   if (!result.report.hung) {

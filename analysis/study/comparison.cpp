@@ -148,6 +148,19 @@ void rank_standings(Comparison& comparison) {
   }
 }
 
+/// The candidate's smallest cluster that is within 1% of its `largest`'s speed, or faster.
+const Offer& smallest_as_fast(const Comparison& comparison, const Offer& largest) {
+  const Offer* smallest = &largest;
+  for (const Standing& standing : comparison.standings) {
+    const Offer& offer = *standing.offer;
+    if (offer.design.candidate == largest.design.candidate && offer.nodes < smallest->nodes &&
+        offer.finishes() && offer.log_speed() > largest.log_speed() - 0.01) {
+      smallest = &offer;
+    }
+  }
+  return *smallest;
+}
+
 void choose_finalists(Comparison& comparison) {
   const Study& study = *comparison.study;
   std::vector<const Offer*>& finalists = comparison.finalists;
@@ -156,7 +169,7 @@ void choose_finalists(Comparison& comparison) {
       const Offer& offer = *standing.offer;
       if (offer.design.candidate != &candidate || !offer.finishes()) continue;
       if (study.budget ? standing.from_budget : offer.nodes == candidate.sizes.back()) {
-        finalists.push_back(&offer);
+        finalists.push_back(study.budget ? &offer : &smallest_as_fast(comparison, offer));
       }
     }
   }

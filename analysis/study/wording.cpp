@@ -77,22 +77,22 @@ std::string sampling_text(const Study& study) {
       study.samples, 100 * study.catalogue_uncertainty);
 }
 
-}  // namespace
-
-std::string money_text(double amount, const std::string& currency) {
-  const bool has_cents = amount < 100 && amount != std::floor(amount);
-  std::string text = fmt::format("{:.{}f}", amount, has_cents ? 2 : 0);
-  for (std::size_t at = text.size(); !has_cents && at > 3;) text.insert(at -= 3, ",");
-  return currency.empty() ? text : text + " " + currency;
+/// The kinds of part that count as free in `offer`'s price, though another finalist pays for them.
+std::vector<std::string> unpaid_parts(const Comparison& comparison, const Offer& offer) {
+  const auto left_out = [](const Offer& one) {
+    return one.bill.left_out(one.design.candidate->prices);
+  };
+  std::vector<std::string> parts = left_out(offer);
+  std::erase_if(parts, [&](const std::string& part) {
+    return std::ranges::none_of(comparison.finalists, [&](const Offer* other) {
+      const bool has_it = part != "spines" || other->bill.spines > 0;
+      return other->price && has_it && std::ranges::count(left_out(*other), part) == 0;
+    });
+  });
+  return parts;
 }
 
-std::string factor_text(double factor) {
-  const double digits_before_point = std::floor(std::log10(factor * 1.0005)) + 1;
-  return fmt::format("{:.{}f}", factor,
-                     static_cast<int>(std::clamp(3 - digits_before_point, 0.0, 6.0)));
-}
-
-std::string recommendation(const Comparison& comparison) {
+std::string choice_text(const Comparison& comparison) {
   const Study& study = *comparison.study;
   const std::string budget = money_text(study.budget.value_or(0), study.currency);
   if (comparison.finalists.empty()) {
@@ -111,8 +111,11 @@ std::string recommendation(const Comparison& comparison) {
                             : comparison.goal == work_per_money ? "does the most work for the money"
                                                                 : "is the fastest within " + budget;
   const bool has_smaller = !study.budget && comparison.standings.size() > study.candidates.size();
-  std::string text = fmt::format("Choose {}{}: {}it {}", best.name(), price,
-                                 has_smaller ? "of the largest clusters, " : "", merit);
+  const bool stops_short = !study.budget && best.nodes < best.design.candidate->sizes.back();
+  const char* scope = stops_short   ? "more nodes would be no faster, and "
+                      : has_smaller ? "of the largest clusters, "
+                                    : "";
+  std::string text = fmt::format("Choose {}{}: {}it {}", best.name(), price, scope, merit);
   if (comparison.finalists.size() == 1) return text + ".";
   const Offer& second = *comparison.finalists[1];
   const std::string rival = name_beside(second, best);
@@ -127,6 +130,32 @@ std::string recommendation(const Comparison& comparison) {
   return text + (best.price && second.price ? " " + price_against(best, second) + "." : ".");
 }
 
+}  // namespace
+
+std::string money_text(double amount, const std::string& currency) {
+  const bool has_cents = amount < 100 && amount != std::floor(amount);
+  std::string text = fmt::format("{:.{}f}", amount, has_cents ? 2 : 0);
+  for (std::size_t at = text.size(); !has_cents && at > 3;) text.insert(at -= 3, ",");
+  return currency.empty() ? text : text + " " + currency;
+}
+
+std::string factor_text(double factor) {
+  const double digits_before_point = std::floor(std::log10(factor * 1.0005)) + 1;
+  return fmt::format("{:.{}f}", factor,
+                     static_cast<int>(std::clamp(3 - digits_before_point, 0.0, 6.0)));
+}
+
+std::string recommendation(const Comparison& comparison) {
+  std::string text = choice_text(comparison);
+  if (comparison.finalists.empty()) return text;
+  const std::vector<std::string> unpaid = unpaid_parts(comparison, *comparison.finalists.front());
+  if (unpaid.empty()) return text;
+  return text + fmt::format(
+                    " But its price leaves out {}, which another's includes, so price them before "
+                    "you decide.",
+                    list_text(unpaid));
+}
+
 std::vector<std::string> reservations(const Comparison& comparison) {
   std::vector<std::string> texts;
   if (comparison.finalists.empty()) return texts;
@@ -137,8 +166,14 @@ std::vector<std::string> reservations(const Comparison& comparison) {
   bool extrapolated = false;
   for (const Offer* offer : comparison.finalists) {
     const Basis& basis = comparison.standing_of(*offer).basis;
-    if (basis.kind != Basis::Kind::calibrated)
-      uncalibrated.push_back(offer->design.candidate->name);
+    const std::string& name = offer->design.candidate->name;
+    if (const auto unpaid = unpaid_parts(comparison, *offer); !unpaid.empty()) {
+      texts.push_back(fmt::format("The prices are not like for like: that of {} leaves out {}.",
+                                  name, list_text(unpaid)));
+    }
+    for (const std::string& notice : offer->platform.notices())
+      texts.push_back(fmt::format("With {}, {}.", name, notice));
+    if (basis.kind != Basis::Kind::calibrated) uncalibrated.push_back(name);
     extrapolated = extrapolated || !basis.extrapolations.empty();
     const double lead = comparison.lead(best, *offer);
     if (offer != &best && is_within_noise(lead, best, *offer))

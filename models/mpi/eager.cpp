@@ -52,8 +52,7 @@ Packet& Library::next_fragment(Request& send, PacketKind kind) {
 
 void Library::send_eagerly(Request& send, Cpu& cpu) {
   Packet& packet = make_envelope(PacketKind::eager, send);
-  const bool forced =
-      unbuffered_ && send.mode == SendMode::standard && !is_collective(send.envelope);
+  const bool forced = unbuffered_ && send.mode == SendMode::standard;
   packet.wants_ack = send.awaits_match = send.mode == SendMode::sync || forced;
   packet.ready_mode = send.mode == SendMode::ready;
   if (packet.wants_ack) ++send.pending;

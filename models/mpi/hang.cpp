@@ -38,8 +38,7 @@ void describe(StuckThread& stuck, std::vector<const Request*>& awaited) {
   stuck.reason = reason_for(*awaited.front());
   if (awaited.size() > 1) stuck.reason += fmt::format(", and {} more are open", awaited.size() - 1);
   stuck.needs_buffering = std::ranges::all_of(awaited, [](const Request* request) {
-    return request->awaits_match && !request->matched && request->mode == SendMode::standard &&
-           !is_collective(request->envelope);
+    return request->awaits_match && !request->matched && request->mode == SendMode::standard;
   });
   for (const Request* request : awaited) {
     if (peer_of(*request) != any_source) stuck.waits_for.push_back(peer_of(*request));

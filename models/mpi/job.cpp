@@ -6,6 +6,7 @@
 #include "models/engine.hpp"
 #include "models/mpi/hang.hpp"
 #include "models/mpi/job_observer.hpp"
+#include "models/mpi/unwaited.hpp"
 
 namespace weft {
 namespace {
@@ -176,7 +177,11 @@ JobReport Job::run() {
   }
   report_cpu_use(report);
   library_.report(report);
-  if (report.hung) diagnose_hang(threads_, per_rank_, library_, workload_, report.hang);
+  if (report.hung) {
+    diagnose_hang(threads_, per_rank_, library_, workload_, report.hang);
+  } else if (auto notice = unwaited_notice(threads_, library_, workload_)) {
+    report.notices.push_back(std::move(*notice));
+  }
   return report;
 }
 

@@ -235,8 +235,13 @@ void Library::report(JobReport& report) const {
   Unmatched unmatched = discarded_;
   for (const Process& process : processes_) {
     for (const Request* left = process.unexpected.first(); left != nullptr; left = left->next) {
-      if (!is_collective(left->envelope))
-        count_unmatched(unmatched, *left->packet, left->pending, false);
+      Packet packet = *left->packet;
+      if (is_collective(left->envelope)) {
+        // A collective's messages have no tag, and matter only where they hold their sender up.
+        if (!report.hung || (packet.kind == PacketKind::eager && !packet.wants_ack)) continue;
+        packet.tag = any_tag;
+      }
+      count_unmatched(unmatched, packet, left->pending, false);
     }
   }
   for (auto& [key, messages] : unmatched) report.unmatched.push_back(std::move(messages));

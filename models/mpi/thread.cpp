@@ -302,6 +302,8 @@ Request& Thread::open(const Envelope& envelope, int peer, Buffer buffer, Bytes s
   } else if (name_ != 0) {
     if (!names_) names_ = std::make_unique<std::unordered_map<int, Named>>();
     ++(*names_)[name_].open;
+  } else if (unwaited_line_ == 0) {
+    unwaited_line_ = line_;
   }
   return request;
 }
@@ -375,6 +377,7 @@ bool Thread::awaits(const Request& request) const {
 void Thread::finish_call() {
   in_call_ = false;
   test_interval_ = Time();
+  if (call_ == Call::waitall) unwaited_line_ = 0;
   if (call_ == Call::waitall && names_) {
     for (auto& [name, same] : *names_) retire_all(same);
     names_.reset();

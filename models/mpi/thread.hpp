@@ -46,6 +46,8 @@ class Thread final : public Event, public RequestOwner {
   [[nodiscard]] bool awaits(const Request& request) const;
   [[nodiscard]] const char* call_name() const;
   [[nodiscard]] int line() const { return line_; }
+  /// Of the first request without a name since the last waitall; 0 if there is none.
+  [[nodiscard]] int unwaited_line() const { return unwaited_line_; }
   [[nodiscard]] int rank() const { return cpu_.rank; }
   /// When its program ended, or else when it last did anything.
   [[nodiscard]] Time last_active() const { return ended() ? status_.now : cpu_.now; }
@@ -120,6 +122,7 @@ class Thread final : public Event, public RequestOwner {
   int open_ = 0;
   int open_blocking_ = 0;
   int open_on_node_ = 0;
+  int unwaited_line_ = 0;
   std::unique_ptr<std::unordered_map<int, Named>> names_;
 
   int seat_ = 0;

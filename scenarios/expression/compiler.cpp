@@ -44,6 +44,7 @@ class Compiler::Builder {
     }
     if (syntax.text == "in") return list(syntax, operations::membership);
     if (syntax.text == "if") return conditional(operands_of(syntax));
+    notice_surprise(syntax);
     return apply(syntax.text, operands_of(syntax));
   }
 
@@ -99,6 +100,28 @@ class Compiler::Builder {
   }
 
  private:
+  /// Nobody writes an exclusive or of two literals, or a fraction in order to lose it.
+  void notice_surprise(const Syntax& operation) {
+    const auto is_whole_literal = [](const Syntax& operand) {
+      return operand.kind == Syntax::Kind::number && operand.type.is_integer();
+    };
+    const std::vector<Syntax>& operands = operation.operands;
+    if (operands.size() != 2 || !std::ranges::all_of(operands, is_whole_literal)) return;
+    const std::int64_t a = operands[0].integer;
+    const std::int64_t b = operands[1].integer;
+    const std::string where = source_.where().text();
+    if (operation.text == "^") {
+      compiler_.notices_.insert(
+          fmt::format("{0}: {1}^{2} is {3}, since '^' is exclusive or; for a power, write {1}**{2}",
+                      where, a, b, a ^ b));
+    } else if (operation.text == "/" && !operands[0].has_size_unit && b > 0 && a % b != 0) {
+      compiler_.notices_.insert(fmt::format(
+          "{0}: {1}/{2} is {3}, since '/' on integers rounds down; for the fraction, write "
+          "{1}.0/{2}",
+          where, a, b, a / b));
+    }
+  }
+
   Term look_up(const std::string& name) {
     if (const auto term = scope_.find(name)) return *term;
     source_.refuse(fmt::format("'{}' is not known here; {}", name, suggest(name, scope_.names())));

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <deque>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -54,6 +55,8 @@ class Compiler {
   explicit Compiler(std::uint64_t seed) : seed_(seed) {}
 
   [[nodiscard]] std::uint64_t seed() const { return seed_; }
+  /// About what was compiled and is unlikely to mean what its writer thought.
+  [[nodiscard]] const std::set<std::string>& notices() const { return notices_; }
 
   /// Of any type.
   Term compile(const Expression& expression, Scope& scope);
@@ -81,6 +84,7 @@ class Compiler {
 
   std::uint64_t seed_;
   std::deque<Code> codes_;
+  std::set<std::string> notices_;
 };
 
 }  // namespace weft

@@ -89,12 +89,14 @@ class Parser {
 
   [[noreturn]] void refuse_rest(const std::string& expected) const {
     if (rest_.empty()) refuse(fmt::format("expected {} at the end", expected));
-    const char* hint = rest_.starts_with('=')   ? "; to compare, write '=='"
-                       : rest_.starts_with('&') ? "; for '&&', write 'and'"
-                       : rest_.starts_with('|') ? "; for '||', write 'or'"
-                       : rest_.starts_with('!') ? "; for '!', write 'not'"
-                       : rest_.starts_with(',') ? "; write numbers as 1000.5, with no commas"
-                                                : "";
+    const char* hint =
+        rest_.starts_with('=')   ? "; to compare, write '=='"
+        : rest_.starts_with('&') ? "; for '&&', write 'and'"
+        : rest_.starts_with('|') ? "; for '||', write 'or'"
+        : rest_.starts_with('!') ? "; for '!', write 'not'"
+        : rest_.starts_with(',')
+            ? "; write numbers as 1000.5, with no commas, and a list to sweep as [1,2,4]"
+            : "";
     refuse(fmt::format("expected {} at '{}'{}", expected, rest_.substr(0, 20), hint));
   }
 

@@ -132,5 +132,28 @@ TEST_CASE("sets of numbers are written as ranges") {
         "ranks 0, 2, 4, 6, 8, 10, 12, 14, ... (9 in all)");
 }
 
+TEST_CASE("a program that needs a collective's send to be buffered is unsafe") {
+  const std::string crossed =
+      job("{if: rank == 0, then: [bcast: {size: size}, send: {to: 1, size: 8}], "
+          "else: [recv: {from: 0}, bcast: {size: size}]}");
+  CHECK(check(crossed).only_unbuffered);
+  const HangCheck found = check(crossed, Variation{"size"});
+  CHECK(found.hangs_from == 4041);
+  CHECK(found.blame == Blame::buffering);
+  CHECK(describe_check(found, "size") == Has{"in a collective", "mpi.shm.eager_limit"});
+  CHECK(blame("{if: rank == 0, then: [bcast: {size: 1MiB}]}") == Blame::program);
+}
+
+TEST_CASE("no collective needs buffering by itself") {
+  const std::string all =
+      job("barrier, bcast: {size: size, root: 1}, reduce: {size: size}, allreduce: {size: size}, "
+          "allgather: {size: size}, alltoall: {size: size}, alltoallv: {size: size * peer}, "
+          "reduce_scatter: {size: size}, gather: {size: size}, scatter: {size: size}");
+  for (const char* nodes : {"1", "3", "4"}) {
+    for (const char* size : {"8", "2KiB", "64KiB"})
+      CHECK(check(all, {}, {{"nodes", nodes}, {"size", size}}).safe());
+  }
+}
+
 }  // namespace
 }  // namespace weft

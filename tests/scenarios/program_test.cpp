@@ -189,5 +189,47 @@ TEST_CASE("mistakes in a program are named with their line") {
   CHECK(refused("let: {rank: 1}", "another name"));
 }
 
+std::string notices_of(const std::string& program) {
+  std::string all;
+  for (const std::string& notice : simulate_text(job(2, program)).report.notices) all += notice;
+  return all;
+}
+
+TEST_CASE("a request that is never waited for draws a notice with its line") {
+  const std::string both = "isend: {to: 1 - rank, size: 8, request: s},\n irecv: {from: 1 - rank}";
+  CHECK(notices_of(both).starts_with("test.yaml:3: rank 0 ends without waiting"));
+  CHECK(notices_of(both + ", wait: s").starts_with("test.yaml:4: rank 0 ends without waiting"));
+  CHECK(notices_of("irecv: {from: 1 - rank, request: r}, test: r").starts_with("test.yaml:3"));
+  CHECK(notices_of(both + ", waitall").empty());
+}
+
+TEST_CASE("collectives that differ between ranks are refused") {
+  CHECK(refused("bcast: {size: 8, root: rank}", "bcast of 8 B with root 1"));
+  CHECK(refused("allreduce: {size: 8 + rank}", "allreduce of 9 B"));
+  CHECK(refused("{if: rank == 0, then: [bcast: {size: 8}]}", "rank 1 ends without calling it"));
+  CHECK(refused("allreduce: {size: 8 + rank}", "differ in this collective", "threads: 2"));
+  // The root is further ahead than the calls that are kept.
+  CHECK(refused(
+      "compute: rank * 1s, bcast: {size: 8 - rank}, {repeat: 20000, do: [bcast: {size: 0}]}",
+      "or an earlier one"));
+  CHECK(refusal_of(job(3, "alltoallv: {size: 8 * (rank + peer)}")).empty());
+  CHECK(refusal_of(job(4, "allreduce: {size: 8 + rank % 2, comm: half}",
+                       "communicators: {half: {color: rank % 2}}"))
+            .empty());
+}
+
+TEST_CASE("collectives that differ and hang keep their hang report") {
+  const std::string program = "{if: rank == 0, then: [barrier], else: [allreduce: {size: 8}]}";
+  CHECK(simulate_text(job(2, program)).report.hung);
+  CHECK(notices_of(program).find("calls barrier") != std::string::npos);
+  CHECK(notices_of("{if: rank == 0, then: [barrier]}").empty());
+}
+
+TEST_CASE("arithmetic on literals that is likely to surprise draws a notice") {
+  CHECK(notices_of("allreduce: {size: 2^20}").starts_with("test.yaml:3: 2^20 is 22"));
+  CHECK(notices_of("compute: 1/2 * 1ms").starts_with("test.yaml:3: 1/2 is 0"));
+  CHECK(notices_of("compute: 1ms * (4/2 + 1//2 + ceil(1/2) + (rank ^ 1) + 1KiB/3)").empty());
+}
+
 }  // namespace
 }  // namespace weft

@@ -289,4 +289,30 @@ TEST_CASE("each built-in study runs, and says that its prices are made up") {
   }
 }
 
+TEST_CASE_FIXTURE(StudyDesk,
+                  "a price that leaves parts out, and a platform's notice, are flagged") {
+  const Yaml result = answer(R"(nodes: 4
+samples: 0
+workloads: [formula.yaml]
+candidates:
+  whole: {prices: {node: 1000, adapter: 100}}
+  part: {set: {network.transport: tcp, network.link: 10Gb/s}, prices: {adapter: 100}}
+)");
+  CHECK(result.require("recommendation").text() == Has{"Choose part", "leaves out nodes, which"});
+  CHECK(result.require("reservations").dump() ==
+        Has{"that of part leaves out nodes.", "With part, the adapter"});
+}
+
+TEST_CASE_FIXTURE(StudyDesk, "nodes that add no speed are not recommended") {
+  const Yaml result = answer(R"(nodes: [2, 4]
+samples: 0
+workloads: [{scenario: formula.yaml, scaling: strong}]
+candidates:
+  cheap: {prices: {node: 100}}
+  dear: {prices: {node: 200}}
+)");
+  CHECK(result.require("recommendation").text() ==
+        Has{"Choose cheap on 2 nodes", "more nodes would be no faster"});
+}
+
 }  // namespace weft
