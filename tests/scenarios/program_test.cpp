@@ -210,7 +210,8 @@ TEST_CASE("collectives that differ between ranks are refused") {
   CHECK(refused("allreduce: {size: 8 + rank}", "differ in this collective", "threads: 2"));
   // The root is further ahead than the calls that are kept.
   CHECK(refused(
-      "compute: rank * 1s, bcast: {size: 8 - rank}, {repeat: 20000, do: [bcast: {size: 0}]}",
+      "{if: rank == 1, then: [recv: {from: 0}]}, bcast: {size: 8 - rank}, "
+      "{repeat: 20000, do: [bcast: {size: 0}]}, {if: rank == 0, then: [send: {to: 1, size: 8}]}",
       "or an earlier one"));
   CHECK(refusal_of(job(3, "alltoallv: {size: 8 * (rank + peer)}")).empty());
   CHECK(refusal_of(job(4, "allreduce: {size: 8 + rank % 2, comm: half}",

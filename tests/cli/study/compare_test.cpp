@@ -296,7 +296,10 @@ samples: 0
 workloads: [formula.yaml]
 candidates:
   whole: {prices: {node: 1000, adapter: 100}}
-  part: {set: {network.transport: tcp, network.link: 10Gb/s}, prices: {adapter: 100}}
+  part:
+    platform: edr-fat-tree
+    set: {network.transport: tcp, network.link: 25Gb/s}
+    prices: {adapter: 100}
 )");
   CHECK(result.require("recommendation").text() == Has{"Choose part", "leaves out nodes, which"});
   CHECK(result.require("reservations").dump() ==
