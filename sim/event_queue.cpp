@@ -12,13 +12,6 @@ Time earlier(Time a, Time b) {
   return Time(std::min(a.count(), b.count()));
 }
 
-/// In a large job the next event is seldom in the cache. Most span two or three lines of it.
-void prefetch(const Event& event) {
-  constexpr std::size_t line = 64;
-  const auto* start = reinterpret_cast<const char*>(&event);
-  for (const std::size_t offset : {0 * line, line, 2 * line}) __builtin_prefetch(start + offset);
-}
-
 }  // namespace
 
 void EventQueue::schedule(Time when, Event& event) {
@@ -74,7 +67,8 @@ void EventQueue::fire_next() {
   if (!slots_in_use_.empty()) {
     const Appointment& following = wheel_[slots_in_use_.first_from(slot)].front();
     next_time_ = earlier(next_time_, following.time);
-    prefetch(*following.event);
+    prefetch<3>(*following.event);
+    if (following.next != nullptr) prefetch<1>(*following.next);
   }
   due.next = free_;
   free_ = &due;

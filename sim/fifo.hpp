@@ -1,5 +1,7 @@
 #pragma once
 
+#include "sim/prefetch.hpp"
+
 namespace weft {
 
 /// A queue of objects that carry their own `next` pointer, so each is in one queue at a time.
@@ -35,7 +37,7 @@ class Fifo {
   T& pop() {
     T& item = *first_;
     first_ = static_cast<T*>(item.next);
-    __builtin_prefetch(first_);  // in a large job, what has waited has left the cache
+    if (!empty()) prefetch(*first_);
     return item;
   }
 

@@ -39,7 +39,9 @@ class Observer {
 
 /// Names a delay, at the cost of one test when nobody is watching.
 inline void note(Observer* observer, Trail& trail, Delay delay, Time until) {
-  if (observer != nullptr) trail = observer->extend(trail, delay, until);
+  if (observer == nullptr) [[likely]]
+    return;
+  trail = observer->extend(trail, delay, until);
 }
 
 }  // namespace weft

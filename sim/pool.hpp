@@ -4,6 +4,8 @@
 #include <new>
 #include <vector>
 
+#include "sim/prefetch.hpp"
+
 namespace weft {
 
 /// Recycles objects at fixed addresses. Whatever is still out is destroyed with the pool, so a
@@ -16,6 +18,7 @@ class Pool {
     if (free_.empty()) return take_new();
     T* item = free_.back();
     free_.pop_back();
+    if (!free_.empty()) prefetch(*free_.back());
     item->~T();
     return *new (item) T;
   }

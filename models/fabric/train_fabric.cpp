@@ -267,7 +267,7 @@ void TrainFabric::transmit(Train& train, const Move& move, Time start) {
 
   const bool last_hop = wiring_.is_node(out.far_device);
   Time due = train.at.head;
-  if (last_hop) __builtin_prefetch(train.cargo);
+  if (last_hop && train.cargo != nullptr) prefetch(*static_cast<const char*>(train.cargo));
   if (!last_hop) due = (cut_through ? start + params_.cable_delay : due) + params_.switch_latency;
   note(observer_, train.trail, Delay::queueing, start);
   note(observer_, train.trail, Delay::wire, last_hop ? train.at.tail : due);

@@ -51,7 +51,9 @@ class JobObserver : public Observer {
 
 /// Null if nobody is watching, or only the delays.
 inline JobObserver* job_observer(Observer* observer) {
-  return observer == nullptr ? nullptr : dynamic_cast<JobObserver*>(observer);
+  if (observer == nullptr) [[likely]]
+    return nullptr;
+  return dynamic_cast<JobObserver*>(observer);
 }
 
 }  // namespace weft

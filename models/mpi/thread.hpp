@@ -96,12 +96,12 @@ class Thread final : public Event, public RequestOwner {
     Alarm<Thread, &Thread::reach_deadline> alarm;
   };
 
+  // What every step reads comes first, where it is fetched ahead with the event.
   ThreadContext* context_ = nullptr;
   Process* process_ = nullptr;
   Cpu cpu_;
-  std::unique_ptr<StepSource> program_;
-  CallStatus status_;
-  Operation operation_;
+  SharedCore* core_ = nullptr;
+  Time next_interruption_ = Time::never();
   bool fetched_ = false;  // operation_ is still to be begun
 
   // The call in progress.
@@ -125,10 +125,12 @@ class Thread final : public Event, public RequestOwner {
   int unwaited_line_ = 0;
   std::unique_ptr<std::unordered_map<int, Named>> names_;
 
+  std::unique_ptr<StepSource> program_;
+  CallStatus status_;
+  Operation operation_;
+
   int seat_ = 0;
-  SharedCore* core_ = nullptr;
   std::unique_ptr<Interruptions> interruptions_;
-  Time next_interruption_ = Time::never();
   Time asleep_;
 };
 

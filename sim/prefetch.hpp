@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstddef>
+
+namespace weft {
+
+/// Starts to fetch the first `lines` cache lines of something that will soon be read. In a large
+/// job, whatever has waited for its turn has left the cache.
+template <std::size_t lines = 2, class T>
+void prefetch(const T& item) {
+  constexpr std::size_t line = 64;
+  const auto* start = reinterpret_cast<const char*>(&item);
+#pragma GCC unroll 4
+  for (std::size_t i = 0; i < lines; ++i) __builtin_prefetch(start + i * line);
+}
+
+}  // namespace weft
