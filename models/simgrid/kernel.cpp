@@ -183,3 +183,8 @@ void SimGridKernel::run(EventQueue& events) {
 }
 
 }  // namespace weft
+
+/// SimGrid does not free its engine at exit, which LeakSanitizer would report.
+extern "C" const char* __lsan_default_suppressions() {
+  return "leak:libsimgrid\n";
+}
