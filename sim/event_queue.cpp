@@ -5,34 +5,6 @@
 #include "sim/error.hpp"
 
 namespace weft {
-namespace {
-
-/// Unlike std::min on times, compiles to no branch, and this one could not be predicted.
-Time earlier(Time a, Time b) {
-  return Time(std::min(a.count(), b.count()));
-}
-
-}  // namespace
-
-void EventQueue::schedule(Time when, Event& event) {
-  if (when < now_ || when > Time::limit() || free_ == nullptr) [[unlikely]] {
-    return schedule_with_care(when, event);
-  }
-  Appointment& appointment = *free_;
-  free_ = appointment.next;
-  appointment.time = when;
-  appointment.event = &event;
-  ++scheduled_;
-  next_time_ = earlier(next_time_, when);
-  if (slot_number(when) - slot_number(now_) >= slots) return heap_.push(appointment);
-  const std::size_t slot = slot_number(when) % slots;
-  if (wheel_[slot].empty()) {
-    slots_in_use_.insert(slot);
-  } else if (when < wheel_[slot].back().time) {
-    return insert_in_order(appointment, slot);
-  }
-  wheel_[slot].push(appointment);
-}
 
 /// Out of line, so that the usual way through `schedule` needs no stack frame.
 [[gnu::noinline]] void EventQueue::schedule_with_care(Time when, Event& event) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <deque>
@@ -47,6 +48,8 @@ class EventQueue {
   static std::size_t slot_number(Time time) {
     return static_cast<std::size_t>(time.count()) >> slot_bits;
   }
+  /// Unlike std::min on times, compiles to no branch, and this one could not be predicted.
+  static Time earlier(Time a, Time b) { return Time(std::min(a.count(), b.count())); }
   void schedule_with_care(Time when, Event& event);
   void insert_in_order(Appointment& appointment, std::size_t slot);
 
@@ -60,6 +63,26 @@ class EventQueue {
   std::array<Fifo<Appointment>, slots> wheel_;  // each slot in order of time
   RadixHeap heap_;  // of two at the same time, the one here was scheduled first
 };
+
+inline void EventQueue::schedule(Time when, Event& event) {
+  if (when < now_ || when > Time::limit() || free_ == nullptr) [[unlikely]] {
+    return schedule_with_care(when, event);
+  }
+  Appointment& appointment = *free_;
+  free_ = appointment.next;
+  appointment.time = when;
+  appointment.event = &event;
+  ++scheduled_;
+  next_time_ = earlier(next_time_, when);
+  if (slot_number(when) - slot_number(now_) >= slots) return heap_.push(appointment);
+  const std::size_t slot = slot_number(when) % slots;
+  if (wheel_[slot].empty()) {
+    slots_in_use_.insert(slot);
+  } else if (when < wheel_[slot].back().time) {
+    return insert_in_order(appointment, slot);
+  }
+  wheel_[slot].push(appointment);
+}
 
 /// Calls `Owner::*Ring` at the earliest time asked for, once; later requests are dropped, so the
 /// owner asks again for what it still needs.
