@@ -1,16 +1,10 @@
 #include "cli/explanation_json.hpp"
 
+#include "cli/json_array.hpp"
 #include "cli/result_json.hpp"
 
 namespace weft {
 namespace {
-
-template <class Item, class Convert>
-Json json_list(const std::vector<Item>& items, Convert convert) {
-  Json list = Json::array();
-  for (const Item& item : items) list.push(convert(item));
-  return list;
-}
 
 Json text_or_null(const std::string& text) {
   return text.empty() ? Json() : Json(text);
@@ -67,8 +61,8 @@ Json explained_run_json(const ExplainedRun& run) {
                                       : Json::object({{"kind", std::string(name_of(limit.kind))},
                                                       {"share", limit.share},
                                                       {"detail", limit.detail}})},
-       {"protocols", json_list(breakdown.protocols, protocol_json)},
-       {"algorithms", json_list(breakdown.algorithms, algorithm_json)},
+       {"protocols", array_of(breakdown.protocols, protocol_json)},
+       {"algorithms", array_of(breakdown.algorithms, algorithm_json)},
        {"gains", gains}});
 }
 
@@ -95,7 +89,7 @@ Json finding_json(const Finding& finding) {
                        {"runs", Json::array({finding.first, finding.second})},
                        {"observation", finding.observation},
                        {"cause", cause_json(finding.cause ? &*finding.cause : nullptr)},
-                       {"others", json_list(finding.others, experiment_json)},
+                       {"others", array_of(finding.others, experiment_json)},
                        {"ruled_out", finding.ruled_out},
                        {"reduced_to", finding.reduced_to},
                        {"untried", finding.untried},
@@ -114,7 +108,7 @@ Json eager_advice_json(const EagerAdvice& advice) {
                        {"native_name", text_or_null(advice.native_name)},
                        {"present", eager_trial_json(advice.present)},
                        {"best", eager_trial_json(advice.best)},
-                       {"trials", json_list(advice.trials, eager_trial_json)},
+                       {"trials", array_of(advice.trials, eager_trial_json)},
                        {"advice", advice.text}});
 }
 
@@ -124,7 +118,7 @@ Json diagnosis_json(const Diagnosis& diagnosis) {
                        {"fault", cause_json(diagnosis.fault ? &*diagnosis.fault : nullptr)},
                        {"median_error_with_fault",
                         diagnosis.fault ? Json(diagnosis.median_error_with_fault) : Json()},
-                       {"rivals", json_list(diagnosis.rivals, experiment_json)}});
+                       {"rivals", array_of(diagnosis.rivals, experiment_json)}});
 }
 
 }  // namespace
@@ -134,10 +128,10 @@ Json explanation_json(const Explanation& explanation) {
       {{"scenario", explanation.scenario},
        {"summary", explanation.summary},
        {"cause", cause_json(explanation.cause())},
-       {"runs", json_list(explanation.runs, explained_run_json)},
-       {"findings", json_list(explanation.findings, finding_json)},
-       {"remedies", json_list(explanation.remedies, experiment_json)},
-       {"eager_limits", json_list(explanation.eager_limits, eager_advice_json)},
+       {"runs", array_of(explanation.runs, explained_run_json)},
+       {"findings", array_of(explanation.findings, finding_json)},
+       {"remedies", array_of(explanation.remedies, experiment_json)},
+       {"eager_limits", array_of(explanation.eager_limits, eager_advice_json)},
        {"diagnosis", explanation.diagnosis ? diagnosis_json(*explanation.diagnosis) : Json()}});
 }
 

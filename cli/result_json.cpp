@@ -1,16 +1,10 @@
 #include "cli/result_json.hpp"
 
 #include "analysis/hang_report.hpp"
+#include "cli/json_array.hpp"
 
 namespace weft {
 namespace {
-
-template <class Item, class Convert>
-Json array_of(const std::vector<Item>& items, Convert convert) {
-  Json array = Json::array();
-  for (const Item& item : items) array.push(convert(item));
-  return array;
-}
 
 Json counts_json(const RequestCounts& counts) {
   return Json::object({{"posted", counts.posted}, {"completed", counts.completed}});
