@@ -12,29 +12,37 @@
 namespace weft {
 namespace {
 
-NativeName read_native_name(const std::string& name, const Yaml& meaning) {
+std::string read_key(const Yaml& written) {
+  std::string key = lowercase(written.text());
+  const Parameter* parameter = Schema::get().find(key);
+  if (parameter == nullptr) {
+    written.refuse(fmt::format("unknown key {}; {}", in_quotes(written.text()),
+                               Schema::get().suggest_key(key)));
+  }
+  if (parameter->type == Parameter::Type::part || key == keys::transport) {
+    written.refuse(fmt::format("a library cannot have its own name for {}", key));
+  }
+  return key;
+}
+
+void add_meaning(const std::string& name, const Yaml& meaning, std::vector<NativeName>& names) {
   NativeName native{.name = name};
-  Yaml key = meaning;
+  Yaml keys = meaning;
   if (meaning.is_map()) {
-    meaning.allow_only({"key", "unit", "transports", "values"});
-    key = meaning.require("key");
+    meaning.allow_only({"key", "unit", "transports", "values", "unless"});
+    keys = meaning.require("key");
     native.transports = read_transports(meaning.find("transports"));
     native.values = meaning.find("values");
+    if (const Yaml unless = meaning.find("unless")) native.unless = unless.text();
     if (const Yaml unit = meaning.find("unit")) {
       if (!find_unit(unit.text())) unit.refuse("expected a unit, such as KiB or us");
       native.unit = unit.text();
     }
   }
-  native.key = lowercase(key.text());
-  const Parameter* parameter = Schema::get().find(native.key);
-  if (parameter == nullptr) {
-    key.refuse(fmt::format("unknown key {}; {}", in_quotes(key.text()),
-                           Schema::get().suggest_key(native.key)));
+  for (const Yaml& key : one_or_more(keys)) {
+    native.key = read_key(key);
+    names.push_back(native);
   }
-  if (parameter->type == Parameter::Type::part || native.key == keys::transport) {
-    key.refuse(fmt::format("a library cannot have its own name for {}", native.key));
-  }
-  return native;
 }
 
 /// Whether `text` has a line that starts, after its indentation, with `name` and a colon.
@@ -81,7 +89,7 @@ void read_native_names(const Yaml& map, std::vector<NativeName>& names) {
   for (const auto& entry : map.entries()) {
     std::erase_if(names, [&](const NativeName& old) { return old.name == entry.key; });
     if (entry.value.is_scalar() && same_word(entry.value.text(), "none")) continue;
-    names.push_back(read_native_name(entry.key, entry.value));
+    for (const Yaml& meaning : one_or_more(entry.value)) add_meaning(entry.key, meaning, names);
   }
 }
 

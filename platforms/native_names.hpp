@@ -9,13 +9,15 @@
 
 namespace weft {
 
-/// A library's own name for a setting, such as MV2_IBA_EAGER_THRESHOLD.
+/// A library's own name for a setting, such as MV2_IBA_EAGER_THRESHOLD. A name that sets several
+/// keys has one of these for each.
 struct NativeName {
   std::string name;
   std::string key;
   std::string unit;                   // of a bare number; "": the key's own
   std::vector<Transport> transports;  // empty: all
   Yaml values;                        // if present, the library's words and what each means
+  std::string unless;                 // another name, which overrules this one if it is given too
 
   /// A value for `key`, from one written as the library takes it.
   [[nodiscard]] Yaml translate(const Yaml& value) const;

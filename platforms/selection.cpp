@@ -144,20 +144,35 @@ class Chooser {
 }
 
 void translate_names(Description& description, const Part& library, Transport transport) {
-  for (Assignment& one : description.assignments) {
-    if (one.parameter != nullptr) continue;
-    const auto native = std::ranges::find_if(
-        library.names, [&](const NativeName& known) { return same_word(known.name, one.key); });
-    if (native == library.names.end()) refuse_name(one, library);
-    if (allows(native->transports, transport)) {
-      one = {&Schema::get().at(native->key), native->key, native->translate(one.value), one.layer};
-    } else {
-      description.notices.push_back(
-          fmt::format("{} has no effect over {}", native->name, name_of(transport)));
+  const auto is_given = [&](const std::string& name) {
+    return std::ranges::any_of(description.assignments, [&](const Assignment& one) {
+      return one.parameter == nullptr && same_word(one.key, name);
+    });
+  };
+  std::vector<Assignment> translated;
+  for (const Assignment& one : description.assignments) {
+    if (one.parameter != nullptr) {
+      translated.push_back(one);
+      continue;
     }
+    const std::size_t before = translated.size();
+    std::string idle;
+    for (const NativeName& native : library.names) {
+      if (!same_word(native.name, one.key)) continue;
+      if (!allows(native.transports, transport)) {
+        idle = fmt::format("{} has no effect over {}", native.name, name_of(transport));
+      } else if (is_given(native.unless)) {
+        idle = fmt::format("{} has no effect while {} is set", native.name, native.unless);
+      } else {
+        translated.push_back(
+            {&Schema::get().at(native.key), native.key, native.translate(one.value), one.layer});
+      }
+    }
+    if (translated.size() > before) continue;
+    if (idle.empty()) refuse_name(one, library);
+    description.notices.push_back(idle);
   }
-  std::erase_if(description.assignments,
-                [](const Assignment& one) { return one.parameter == nullptr; });
+  description.assignments = std::move(translated);
 }
 
 void drop_stale(PinnedGroup& pinned, const char* what, const Selection& selection,
