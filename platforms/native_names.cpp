@@ -29,10 +29,11 @@ void add_meaning(const std::string& name, const Yaml& meaning, std::vector<Nativ
   NativeName native{.name = name};
   Yaml keys = meaning;
   if (meaning.is_map()) {
-    meaning.allow_only({"key", "unit", "transports", "values", "unless"});
+    meaning.allow_only({"key", "unit", "transports", "values", "words", "unless"});
     keys = meaning.require("key");
     native.transports = read_transports(meaning.find("transports"));
     native.values = meaning.find("values");
+    native.words = meaning.find("words");
     if (const Yaml unless = meaning.find("unless")) native.unless = unless.text();
     if (const Yaml unit = meaning.find("unit")) {
       if (!find_unit(unit.text())) unit.refuse("expected a unit, such as KiB or us");
@@ -56,10 +57,21 @@ bool lists(std::string_view text, std::string_view name) {
   });
 }
 
+Yaml special_meaning(const NativeName& native, const Yaml& value) {
+  return native.words && value.is_scalar() ? native.words.find(value.text()) : Yaml();
+}
+
 }  // namespace
+
+bool NativeName::unsets(const Yaml& value) const {
+  const Yaml meant = special_meaning(*this, value);
+  return meant && meant.text() == "unset";
+}
 
 Yaml NativeName::translate(const Yaml& value) const {
   if (!value.is_scalar()) return value;
+  if (const Yaml meant = special_meaning(*this, value))
+    return Yaml::scalar(meant.text(), value.where());
   if (values) {
     std::vector<std::string_view> words;
     for (const auto& entry : values.entries()) words.emplace_back(entry.key);

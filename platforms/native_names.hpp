@@ -17,8 +17,11 @@ struct NativeName {
   std::string unit;                   // of a bare number; "": the key's own
   std::vector<Transport> transports;  // empty: all
   Yaml values;                        // if present, the library's words and what each means
+  Yaml words;                         // if present, values that are special, and what each means
   std::string unless;                 // another name, which overrules this one if it is given too
 
+  /// Whether `value` asks for what the library does when the name is not given.
+  [[nodiscard]] bool unsets(const Yaml& value) const;
   /// A value for `key`, from one written as the library takes it.
   [[nodiscard]] Yaml translate(const Yaml& value) const;
 };

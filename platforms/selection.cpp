@@ -143,7 +143,24 @@ class Chooser {
                                   : Schema::get().suggest_key("mpi." + lowercase(unknown.key))));
 }
 
+/// A value such as `auto` takes back what was given for its name before.
+void drop_unset_names(std::vector<Assignment>& assignments, const Part& library) {
+  std::vector<Assignment> kept;
+  for (const Assignment& one : assignments) {
+    const bool unsets = std::ranges::any_of(library.names, [&](const NativeName& native) {
+      return same_word(native.name, one.key) && native.unsets(one.value);
+    });
+    if (unsets) {
+      std::erase_if(kept, [&](const Assignment& old) { return same_word(old.key, one.key); });
+    } else {
+      kept.push_back(one);
+    }
+  }
+  assignments = std::move(kept);
+}
+
 void translate_names(Description& description, const Part& library, Transport transport) {
+  drop_unset_names(description.assignments, library);
   const auto is_given = [&](const std::string& name) {
     return std::ranges::any_of(description.assignments, [&](const Assignment& one) {
       return one.parameter == nullptr && same_word(one.key, name);
