@@ -11,6 +11,8 @@
 
 #include "cli/engine_choice.hpp"
 #include "cli/output.hpp"
+#include "input/file_guard.hpp"
+#include "input/files.hpp"
 #include "input/suggest.hpp"
 #include "input/text.hpp"
 
@@ -30,6 +32,7 @@ std::string overview(const std::vector<Command>& all) {
   return text +
          "\nExample:\n  weft bench osu_latency --platform ddr-8x8\n\n"
          "'weft COMMAND --help' describes a command, and 'weft --version' prints the version.\n"
+         "'-' in place of an input file is standard input.\n"
          "Exit status: 0 done; 1 a validation or check found a problem; 2 bad input;\n"
          "3 a simulated program hung; 4 an I/O or internal failure.\n";
 }
@@ -86,22 +89,32 @@ std::vector<std::string>::const_iterator verbatim_words(const Command& command,
   return takes_many && words.end() - dashes > 2 ? dashes + 2 : words.end();
 }
 
-/// Only --output may replace --platform, which is how a platform is refitted in place.
-void refuse_overwriting_inputs(const Command& command, const Arguments& arguments) {
-  for (const std::string output : {"--output", "--report", "--plot", "--timeline"}) {
-    const std::string path = arguments.text(output);
+/// Before any input is read. A command that works out further names claims those itself.
+void claim_outputs(const Command& command, const Arguments& arguments) {
+  for (const Option& option : command.options) {
+    const std::string path = arguments.text(option.name);
+    if (!option.value.starts_with("FILE") || !arguments.has(option.name)) continue;
+    if (option.name == "--plot" && path == "terminal") continue;
+    if (path.empty()) throw InputError({option.name}, "the file's name is empty");
+    if (option.name == "--output") require_place_for(path);
+    claim_output(path, {option.name});
     std::error_code absent;
-    if (!std::filesystem::is_regular_file(path, absent)) continue;
-    for (const Option& option : command.options) {
-      if (is_flag(option) && (option.name != "--platform" || output == "--output")) continue;
-      for (const std::string& input : arguments.all(option.name)) {
-        if (!std::filesystem::equivalent(input, path, absent)) continue;
-        throw InputError({output},
-                         fmt::format("writing {} would destroy the input {}; choose another name",
-                                     in_quotes(path), in_quotes(input)));
-      }
+    if (!std::filesystem::is_regular_file(std::filesystem::symlink_status(path, absent)) ||
+        !std::filesystem::equivalent(path, "/dev/stdout", absent)) {
+      continue;
     }
+    throw InputError({option.name},
+                     fmt::format("standard output goes to '{}' too; drop the redirection", path));
   }
+}
+
+void refuse_sharing_standard_input(const Command& command, const Arguments& arguments) {
+  std::ptrdiff_t readers = 0;
+  for (const Option& option : command.options) {
+    if (option.name == "COMMAND") continue;
+    readers += std::ranges::count(arguments.all(option.name), standard_input);
+  }
+  if (readers > 1) throw InputError("'-' is given twice, but only one input can be standard input");
 }
 
 ExitStatus run(const Command& command, const std::vector<std::string>& words,
@@ -125,7 +138,9 @@ ExitStatus run(const Command& command, const std::vector<std::string>& words,
     given[command.options.back().name].push_back(word);
   });
   const Arguments arguments(std::move(given));
-  refuse_overwriting_inputs(command, arguments);
+  const FileGuard guard(arguments.has("--force"));
+  claim_outputs(command, arguments);
+  refuse_sharing_standard_input(command, arguments);
   return run_on_chosen_engine(command, arguments, words, simgrid);
 }
 

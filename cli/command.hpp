@@ -23,7 +23,8 @@ enum class ExitStatus : std::uint8_t {
 /// A flag ("--sizes") or a positional argument ("SCENARIO").
 struct Option {
   std::string name;
-  std::string value;  // what a flag takes, such as "N"; "" if it takes nothing
+  /// What a flag takes, such as "N"; "" if nothing. "FILE" or "FILE.html" marks an output.
+  std::string value;
   std::string help;
   bool required = false;
   bool repeats = false;

@@ -62,6 +62,10 @@ Option output(std::string help) {
           .short_name = "-o"};
 }
 
+Option force() {
+  return {"--force", "", "Let an output replace a file that the command reads"};
+}
+
 }  // namespace flags
 
 namespace {

@@ -26,6 +26,8 @@ Option seed();
 Option engine();
 /// `-o`, `--output`; required.
 Option output(std::string help);
+/// For every command that writes a file.
+Option force();
 }  // namespace flags
 
 /// Whichever of --nodes, --per-node, --ranks and --map-by were given. Counts are at least 1.

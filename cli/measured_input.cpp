@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "cli/flags.hpp"
+#include "input/files.hpp"
 #include "input/text.hpp"
 #include "validation/read/read.hpp"
 #include "validation/runs.hpp"
@@ -51,11 +52,11 @@ Case case_of_files(const std::vector<std::string>& paths, const Arguments& argum
                      "benchmark output does not say what cluster it is from; give "
                      "--platform, with a file or a name from 'weft list'");
   }
-  std::vector<std::string_view> names;
+  std::vector<std::string> names;
   names.reserve(paths.size());
   for (const std::string& path : paths)
-    names.push_back(std::string_view(path).substr(path.rfind('/') + 1));
-  Case result{.name = join(names, ", ")};
+    names.push_back(input_name(path.substr(path.rfind('/') + 1)));
+  Case result{.name = join(views_of(names), ", ")};
   const ShapeFlags shape = shape_of(arguments);
   result.measurements = measurements_from(
       tables, {shape.nodes, shape.per_node, shape.ranks, shape.map_by}, result.notices);

@@ -97,7 +97,7 @@ Yaml load_document(const std::string& name_or_path, const std::vector<std::strin
   const std::string path = resolve_path(name_or_path, named_at);
   Yaml document;
   if (!is_builtin(named_at) && is_file(path)) {
-    document = Yaml::parse(read_text(path, named_at), path);
+    document = Yaml::parse(read_text(path, named_at), input_name(path));
   } else if (const Builtin* builtin = find_builtin(name_or_path, kinds)) {
     document = load_builtin(*builtin);
   } else {

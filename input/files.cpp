@@ -8,7 +8,11 @@
 #include <csignal>
 #include <cstdio>
 #include <filesystem>
+#include <map>
 #include <memory>
+#include <mutex>
+
+#include "input/file_guard.hpp"
 
 namespace weft {
 namespace {
@@ -59,14 +63,13 @@ class SignalsHeld {
   sigset_t before_{};
 };
 
-}  // namespace
-
-std::string read_text(const std::string& path, const Location& named_at) {
+std::string read_once(const std::string& path, const Location& named_at) {
   const auto unreadable = [&](const std::string& why) {
-    return InputError(named_at, fmt::format("cannot read '{}': {}", path, why));
+    return InputError(named_at, fmt::format("cannot read '{}': {}", input_name(path), why));
   };
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"),
-                                                             std::fclose);
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(
+      path == standard_input ? fdopen(dup(STDIN_FILENO), "rb") : std::fopen(path.c_str(), "rb"),
+      std::fclose);
   if (!file) throw unreadable(last_error());
 
   std::string text;
@@ -86,14 +89,34 @@ std::string read_text(const std::string& path, const Location& named_at) {
   return text;
 }
 
+}  // namespace
+
+std::string input_name(const std::string& path) {
+  return path == standard_input ? "stdin" : path;
+}
+
+std::string read_text(const std::string& path, const Location& named_at) {
+  note_input(path);
+  std::error_code ignored;
+  if (path != standard_input && !fs::is_fifo(path, ignored)) return read_once(path, named_at);
+  static std::mutex mutex;
+  static std::map<std::string, std::string> drained;
+  const std::lock_guard lock(mutex);
+  if (!drained.contains(path)) drained.emplace(path, read_once(path, named_at));
+  return drained.at(path);
+}
+
 bool is_file(const std::string& path) {
+  if (path == standard_input) return true;
   std::error_code ignored;
   const auto status = fs::status(path, ignored);
   return fs::exists(status) && !fs::is_directory(status);
 }
 
 std::string resolve_path(const std::string& path, const Location& named_at) {
-  if (named_at.line == 0) return path;
+  std::error_code ignored;
+  if (named_at.line == 0 || path == standard_input || fs::is_fifo(named_at.file, ignored))
+    return path;
   return (fs::path(named_at.file).parent_path() / path).string();
 }
 
@@ -107,7 +130,29 @@ void make_folder(const std::string& path, const Location& named_at) {
   if (error) throw IoError(fmt::format("cannot make the folder '{}': {}", path, error.message()));
 }
 
+void require_place_for(const std::string& path) {
+  const fs::path folder = fs::path(path).parent_path();
+  std::error_code ignored;
+  if (fs::is_directory(path, ignored)) {
+    throw IoError(fmt::format("cannot write '{}': it is a folder; name a file", path));
+  }
+  if (folder.empty() || fs::is_directory(folder, ignored)) return;
+  throw IoError(fmt::format("cannot write '{}': there is no folder '{}'", path, folder.string()));
+}
+
+std::string destination_of(const std::string& path) {
+  constexpr int most_links = 40;  // as in Linux
+  std::error_code error;
+  fs::path target = fs::absolute(path, error);
+  for (int links = 0; links < most_links && fs::is_symlink(target, error); ++links) {
+    target = target.parent_path() / fs::read_symlink(target, error);
+  }
+  const fs::path plain = fs::weakly_canonical(target, error);
+  return error ? path : plain.string();
+}
+
 void write_text(const std::string& path, std::string_view text) {
+  refuse_if_input(path, {});
   const auto unwritable = [&] {
     return IoError(fmt::format("cannot write '{}': {}", path, last_error()));
   };
@@ -119,7 +164,7 @@ void write_text(const std::string& path, std::string_view text) {
     return;
   }
 
-  const std::string target = fs::exists(status) ? fs::canonical(path).string() : path;
+  const std::string target = destination_of(path);
   const std::string temporary = fmt::format("{}.{}.part", target, getpid());
   const SignalsHeld held;
   if (write_in_place(temporary, text) && std::rename(temporary.c_str(), target.c_str()) == 0)

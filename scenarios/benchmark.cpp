@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "input/documents.hpp"
+#include "input/files.hpp"
 #include "scenarios/definition.hpp"
 #include "scenarios/shape.hpp"
 #include "scenarios/simulate.hpp"
@@ -14,7 +15,7 @@ namespace weft {
 Benchmark Benchmark::load(const std::string& name_or_path, const Location& named_at) {
   const Yaml document = load_document(name_or_path, {"benchmark"}, named_at);
   Benchmark benchmark;
-  benchmark.scenario_ = std::make_shared<const Scenario>(document, name_or_path);
+  benchmark.scenario_ = std::make_shared<const Scenario>(document, input_name(name_or_path));
   const Definition& definition = benchmark.scenario_->definition();
   if (!definition.is_parameter("size") || definition.metrics.empty()) {
     document.refuse(

@@ -108,7 +108,7 @@ Scenario Scenario::load(const std::string& name_or_path, const Location& named_a
   if (!names_builtin && is_trace(path)) {
     return {Yaml::map({{"trace", Yaml::scalar(path)}}, {path}), name_or_path};
   }
-  return {load_document(name_or_path, kinds, named_at), name_or_path};
+  return {load_document(name_or_path, kinds, named_at), input_name(name_or_path)};
 }
 
 Scenario::Scenario(const Yaml& document, const std::string& name)

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <set>
 
 #include "input/documents.hpp"
@@ -185,7 +186,10 @@ std::vector<std::string> builtin_cases() {
 bool is_case(const std::string& name_or_path) {
   if (name_or_path.ends_with(".yaml") || name_or_path.ends_with(".yml")) return true;
   // A bare word that is no file is a built-in's name, or a try at one.
-  return name_or_path.find_first_of("./") == std::string::npos && !is_file(name_or_path);
+  if (!is_file(name_or_path)) return name_or_path.find_first_of("./") == std::string::npos;
+  // A pipe has no extension to go by.
+  return !std::filesystem::path(name_or_path).has_extension() &&
+         ("\n" + read_text(name_or_path, {})).find("\nmeasurements:") != std::string::npos;
 }
 
 double parse_tolerance(const Yaml& value) {

@@ -4,6 +4,7 @@
 
 #include "analysis/dot.hpp"
 #include "cli/flags.hpp"
+#include "input/file_guard.hpp"
 #include "input/files.hpp"
 
 namespace weft {
@@ -33,10 +34,11 @@ void warn_of_misfit(const SmpiFit& fit) {
 }
 
 void write_for_smpi(const Platform& platform, const Arguments& arguments) {
-  const SmpiExport smpi = export_to_smpi(platform, smpi_options(platform, arguments));
   const std::string path = arguments.text("--output");
   const std::string hosts =
       path.substr(0, path.size() - (path.ends_with(".xml") ? 4 : 0)) + ".hosts";
+  claim_output(hosts, {"the host file"});
+  const SmpiExport smpi = export_to_smpi(platform, smpi_options(platform, arguments));
   write_text(path, smpi.platform);
   write_text(hosts, smpi.hosts);
   warn_of_misfit(smpi.fit);
@@ -76,6 +78,7 @@ Command export_command() {
       .options = {{.name = "PLATFORM", .help = "A built-in name or a path", .required = true},
                   {.name = "--to", .value = "dot|simgrid", .help = "The tool", .required = true},
                   flags::output("The file to write"),
+                  flags::force(),
                   {"--nodes", "N", "simgrid: export only the first N nodes"},
                   {"--per-node", "N", "simgrid: ranks on each node in the host file (default: 1)"},
                   {"--match", "bandwidth|on-node",

@@ -30,9 +30,10 @@ Yaml described(const Yaml& document, std::string description) {
 }
 
 ExitStatus import_platform(const Arguments& arguments) {
-  const std::string file = arguments.text("FILE");
+  const std::string path = arguments.text("FILE");
+  const std::string file = input_name(path);
   const ImportedFabric imported =
-      import_fabric(read_text(file, {}), file, assumptions_of(arguments));
+      import_fabric(read_text(path, {}), file, assumptions_of(arguments));
   const Platform base = Platform::load(arguments.value("--platform"));
   const Platform platform = base.with(imported.settings).with(settings_of(arguments));
   for (const std::string& message : imported.notices) notice(message);
@@ -72,6 +73,7 @@ Command import_command() {
                    .required = true},
                   base,
                   flags::output("The platform file to write"),
+                  flags::force(),
                   flags::set(),
                   {.name = "--oversubscription",
                    .value = "RATIO",

@@ -4,6 +4,7 @@
 
 #include "cli/child_process.hpp"
 #include "cli/flags.hpp"
+#include "input/file_guard.hpp"
 #include "input/text.hpp"
 #include "scenarios/record/environment.hpp"
 #include "scenarios/record/trace_folder.hpp"
@@ -60,6 +61,8 @@ void report_recording(const CheckedTrace& recorded, const std::string& path) {
 }
 
 ExitStatus record_program(const Arguments& arguments) {
+  // Any word of the command may name a file that the program reads.
+  for (const std::string& word : arguments.all("COMMAND")) note_input(word);
   const TraceFolder folder(arguments.text("--output"));
   const ChildEnd end = run_recorded(arguments, folder);
   const CheckedTrace recorded = load_recorded(folder, end);
@@ -84,6 +87,7 @@ Command record_command() {
       .examples = {"weft record -o app.trace -- mpirun -n 2 ./app",
                    "weft run app.trace --platform edr-fat-tree"},
       .options = {output,
+                  flags::force(),
                   {.name = "--cpu-time",
                    .help =
                        "Count only the time that a rank is on a core, for ranks that share cores"},

@@ -26,7 +26,7 @@ constexpr std::size_t most_timeline_runs = 100;
 constexpr std::size_t most_timeline_entries = 400'000;
 
 /// The file that `flag` names, or "". Another extension than its own is most often a slip that
-/// would overwrite an input, or a wish for a format that is not written.
+/// would overwrite something else, or a wish for a format that is not written.
 std::string output_path(const Arguments& arguments, const std::string& flag,
                         const std::vector<std::string_view>& extensions) {
   const Yaml given = arguments.value(flag);
@@ -39,11 +39,7 @@ std::string output_path(const Arguments& arguments, const std::string& flag,
     given.refuse(fmt::format("name a {} file{}", extensions.front(),
                              flag == "--plot" ? ", or say 'terminal'" : ""));
   }
-  std::error_code ignored;
-  if (path.has_parent_path() && !std::filesystem::is_directory(path.parent_path(), ignored)) {
-    throw IoError(fmt::format("cannot write '{}': there is no folder '{}'", path.string(),
-                              path.parent_path().string()));
-  }
+  if (path != "terminal") require_place_for(path);
   return path;
 }
 
@@ -72,6 +68,7 @@ std::vector<Option> with_picture_flags(std::vector<Option> options) {
   options.push_back({"--report", "FILE.html", "Write a page with charts, which stands alone"});
   options.push_back(
       {"--plot", "FILE.svg|terminal", "Draw the curves, or the messages of a single run"});
+  options.push_back(flags::force());
   return options;
 }
 

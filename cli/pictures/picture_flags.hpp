@@ -8,7 +8,7 @@
 
 namespace weft {
 
-/// `options`, then --report and --plot.
+/// `options`, then --report, --plot and --force.
 std::vector<Option> with_picture_flags(std::vector<Option> options);
 /// The same, then --timeline.
 std::vector<Option> with_timeline_flags(std::vector<Option> options);

@@ -4,7 +4,8 @@
 
 #include <filesystem>
 
-#include "sim/error.hpp"
+#include "input/file_guard.hpp"
+#include "input/files.hpp"
 
 namespace weft {
 namespace {
@@ -23,7 +24,9 @@ void refuse_unless_recording(const std::string& path) {
     throw InputError(
         fmt::format("'{}' is a file, and a recording is a folder; name another", path));
   }
+  refuse_if_input(path, {});
   for (const fs::directory_entry& entry : fs::directory_iterator(path, error)) {
+    refuse_if_input(entry.path(), {});
     if (is_rank_file(entry)) continue;
     throw InputError(
         fmt::format("'{}' holds '{}', which is no part of a recording; name a new folder", path,
@@ -38,6 +41,7 @@ void check_written(const std::string& path, const std::error_code& error) {
 /// So that a link is followed and not replaced, and "run/" has a name to add to.
 std::string own_name(const std::string& path) {
   if (path.empty()) throw InputError("the folder's name is empty");
+  if (path == standard_input) throw InputError("'-' is standard input; name a folder to write");
   fs::path name = fs::path(path).lexically_normal();
   if (!name.has_filename()) name = name.parent_path();
   std::error_code ignored;

@@ -5,6 +5,7 @@
 #include <cctype>
 #include <filesystem>
 
+#include "input/file_guard.hpp"
 #include "input/text.hpp"
 #include "scenarios/traces/consistency.hpp"
 #include "scenarios/traces/lines.hpp"
@@ -90,6 +91,8 @@ bool is_trace(const std::string& path) {
 
 CheckedTrace load_trace(const std::string& path, const Location& named_at) {
   std::unique_ptr<Trace> trace = open_trace(path, named_at);
+  note_input(path);
+  for (int rank = 0; rank < trace->ranks(); ++rank) note_input(trace->file(rank));
   TraceSummary summary = check_trace(*trace);
   return {std::move(trace), std::move(summary)};
 }

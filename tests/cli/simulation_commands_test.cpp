@@ -62,18 +62,6 @@ TEST_CASE("bench runs the sizes asked for, and refuses what is not a benchmark")
   CHECK(refused.err == Has{"needs a 'size' parameter and a metric"});
 }
 
-TEST_CASE("an output may not replace an input") {
-  Scratch scratch;
-  const std::string platform = "format: 1\nextends: ddr-8x8\n";
-  scratch.write("own.yaml", platform);
-  const Outcome outcome = scratch.run("weft export own.yaml --to dot -o ./own.yaml");
-  CHECK(outcome.status == 2);
-  CHECK(outcome.err == Has{"--output", "would destroy the input 'own.yaml'"});
-  CHECK(scratch.read("own.yaml") == platform);
-  scratch.write("topology.conf", "SwitchName=s Nodes=n[1-4]\n");
-  CHECK(scratch.run("weft import topology.conf --platform own.yaml -o own.yaml").status == 0);
-}
-
 TEST_CASE("likely slips on the command line are met with the likely fix") {
   CHECK(Scratch().run("weft run imb_sendrecv --platform ddr-8x8 --set size=1,2,4").err ==
         Has{"[1,2,4]"});

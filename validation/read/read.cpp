@@ -130,7 +130,7 @@ Reading read_output(std::string_view output, const std::string& file,
 
 Reading read_file(const std::string& path, const Location& named_at,
                   const std::optional<Benchmark>& untitled) {
-  return read_output(read_text(path, named_at), path, untitled);
+  return read_output(read_text(path, named_at), input_name(path), untitled);
 }
 
 }  // namespace weft
