@@ -8,6 +8,7 @@
 
 #include "input/documents.hpp"
 #include "input/text.hpp"
+#include "platforms/fit_record.hpp"
 
 namespace weft {
 namespace {
@@ -147,6 +148,11 @@ Description Description::read(const Yaml& reference) {
   Description description{.name = document_name(document)};
   for (const Yaml& one : with_ancestors(document, load_platform_document)) {
     add_document(one, description);
+  }
+  if (const auto failure = why_fit_failed(description.fitted_to)) {
+    description.notices.push_back(
+        fmt::format("{} comes from a calibration that failed, so do not rely on it: {}",
+                    description.name, *failure));
   }
   return description;
 }

@@ -38,19 +38,21 @@ double rounded(double value) {
   return std::stod(fmt::format("{:.4g}", value));
 }
 
-Estimate estimate_cost(const Tuning& tuning, std::size_t unknown, double x, double deviation,
-                       double precision) {
+Estimate estimate_cost(const Tuning& tuning, std::size_t unknown, const fit::Solution& solution,
+                       double deviation) {
   const Tunable& prior = tuning.tunables()[unknown];
-  const double left = deviation / std::log(prior.spread);
-  Estimate estimate{.prior = prior, .value = prior.value, .evidence = Evidence::none};
+  const fit::Unknown& declared = tuning.unknown(unknown);
+  const double x = solution.best.x[unknown];
+  Estimate estimate{.prior = prior, .value = prior.value, .on_bound = declared.rests_on_bound(x)};
   // A poor fit narrows nothing by much, which does not mean that no point depends on it.
-  const double least_narrowing = 0.001 * std::min(1.0, precision / 25);
-  if (left < 1 - least_narrowing || std::abs(x) > 0.01) {
+  const double least_narrowing = 0.001 * std::min(1.0, solution.observation_weight / 25);
+  if (deviation / declared.spread < 1 - least_narrowing || std::abs(x) > 0.01) {
     const double value = tuning.value(unknown, x);
     estimate.value = prior.dimension == Dimension::size
                          ? value
                          : std::clamp(rounded(value), prior.min, prior.max);
-    estimate.evidence = left < 0.5 ? Evidence::strong : Evidence::weak;
+    const bool determined = declared.is_determined(deviation) && !solution.held.contains(unknown);
+    estimate.evidence = determined ? Evidence::strong : Evidence::weak;
   }
   estimate.low = tuning.value(unknown, x - deviation);
   estimate.high = tuning.value(unknown, x + deviation);
@@ -108,17 +110,18 @@ Calibration calibrate(const Platform& platform, const std::vector<Measurement>& 
   for (std::size_t j = 0; j < tuning.tunables().size(); ++j) {
     const double x = solution.best.x[j];
     const Estimate& estimate = result.estimates.emplace_back(
-        tuning.tunables()[j].threshold
-            ? estimate_threshold(tuning, j, x, solution.brackets.at(j))
-            : estimate_cost(tuning, j, x, deviations[j], solution.observation_weight));
+        tuning.tunables()[j].threshold ? estimate_threshold(tuning, j, x, solution.brackets.at(j))
+                                       : estimate_cost(tuning, j, solution, deviations[j]));
     const bool kept = estimate.prior.threshold ? x == 0 : estimate.evidence == Evidence::none;
     if (!kept) fitted.push_back({estimate.prior.key, estimate.value});
     const Tunable& prior = estimate.prior;
-    if (!prior.threshold && std::abs(x) > surprising_distance * std::log(prior.spread)) {
+    if (estimate.on_bound ||
+        (!prior.threshold && std::abs(x) > surprising_distance * std::log(prior.spread))) {
       result.notices.push_back(
-          fmt::format("{} is fitted as {}, far from the catalogue's {}; it may be standing in for "
+          fmt::format("{} is fitted as {}, {} the catalogue's {}; it may be standing in for "
                       "a link, bus, adapter or transport other than the one stated",
                       prior.key, quantity_text(estimate.value, prior.dimension),
+                      estimate.on_bound ? "which is its bound, against" : "far from",
                       quantity_text(prior.value, prior.dimension)));
     }
   }

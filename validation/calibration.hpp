@@ -25,6 +25,8 @@ struct Estimate {
   double low = 0;
   double high = 0;
   Evidence evidence = Evidence::none;
+  /// The data call for a value past what the parameter allows.
+  bool on_bound = false;
   /// For a threshold, the measured sizes on either side of the switch.
   std::optional<Bytes> size_below;
   std::optional<Bytes> size_above;

@@ -80,8 +80,10 @@ Yaml calibration_record(const Calibration& calibration, const std::vector<Score>
   std::vector<Yaml::Entry> uncertainties;
   std::vector<Yaml::Entry> thresholds;
   std::vector<Yaml> unmeasured;
+  std::vector<Yaml> on_bound;
   for (const Estimate& estimate : calibration.estimates) {
     const std::string& key = estimate.prior.key;
+    if (estimate.on_bound) on_bound.push_back(Yaml::scalar(key));
     if (estimate.varies()) {
       uncertainties.push_back({key, formatted("{:.3f}", estimate.uncertainty() / estimate.value)});
     } else if (estimate.evidence == Evidence::none) {
@@ -90,14 +92,16 @@ Yaml calibration_record(const Calibration& calibration, const std::vector<Score>
       thresholds.push_back({key, Yaml::scalar(bracket_text(estimate))});
     }
   }
-  const double error = summarise(scores, ErrorClass::fit).value_or(ErrorSummary{}).median;
+  const ErrorSummary errors = summarise(scores, ErrorClass::fit).value_or(ErrorSummary{});
   return Yaml::map({
       {"source", Yaml::scalar(source)},
-      {"median_error", formatted("{:.1f}%", 100 * error)},
+      {"median_error", formatted("{:.1f}%", 100 * errors.median)},
+      {"upper_quartile_error", formatted("{:.1f}%", 100 * errors.upper_quartile)},
       {"measurements", Yaml::list(std::move(measurements))},
       {"hardware", hardware_record(calibration.platform)},
       {"thresholds", Yaml::map(std::move(thresholds))},
       {"not_measured", Yaml::list(std::move(unmeasured))},
+      {"at_bound", Yaml::list(std::move(on_bound))},
       {"relative_uncertainty", Yaml::map(std::move(uncertainties))},
       {"directions", directions_record(calibration)},
   });

@@ -43,7 +43,7 @@ std::vector<Score> score(const Platform& platform, const std::vector<Measurement
 }
 
 ErrorSummary summarise(const std::vector<double>& errors) {
-  return {errors.size(), median(errors), quantile(errors, 0.9)};
+  return {errors.size(), median(errors), quantile(errors, 0.9), quantile(errors, 0.75)};
 }
 
 std::optional<ErrorSummary> summarise(const std::vector<Score>& scores, ErrorClass error_class) {

@@ -21,6 +21,7 @@ struct ErrorSummary {
   std::size_t points = 0;
   double median = 0;
   double p90 = 0;
+  double upper_quartile = 0;
 };
 
 /// Runs every point of every measurement on `platform`, as it is. `progress` is told the share that

@@ -119,6 +119,12 @@ Tuning::Tuning(const Platform& platform, std::vector<Measurement> measurements, 
   }
   parallel_for(places_.size(), jobs, [&](std::size_t i) { prepare(places_[i]); });
   keep_within_budget();
+  const bool only_powers_of_two = std::ranges::all_of(places_, [](const Place& place) {
+    return (place.point.size.count() & (place.point.size.count() - 1)) == 0;
+  });
+  for (const Tunable& tunable : tunables_)
+    unknowns_.push_back(unknown_for(tunable, only_powers_of_two ? 2 : 4));
+  for (const ProtocolChoice& protocol : protocols_) unknowns_.push_back(unknown_for(protocol));
 }
 
 double Tuning::rehearse(Place& place) const {
@@ -165,8 +171,7 @@ void Tuning::keep_within_budget() {
 }
 
 fit::Problem Tuning::problem(int jobs) const {
-  fit::Problem problem{.jobs = jobs};
-  bool only_powers_of_two = true;
+  fit::Problem problem{.unknowns = unknowns_, .jobs = jobs};
   std::uint64_t events = 1;
   for (const Place& place : places_) {
     const std::size_t curve = place.curve;
@@ -175,13 +180,7 @@ fit::Problem Tuning::problem(int jobs) const {
     // The error of a median falls with the root of the number of runs.
     const double noise = point.spread / std::sqrt(curves_[curve].measurement.runs);
     problem.observations.push_back({curve, noise});
-    only_powers_of_two &= (point.size.count() & (point.size.count() - 1)) == 0;
   }
-  for (const Tunable& tunable : tunables_) {
-    problem.unknowns.push_back(unknown_for(tunable, only_powers_of_two ? 2 : 4));
-  }
-  for (const ProtocolChoice& protocol : protocols_)
-    problem.unknowns.push_back(unknown_for(protocol));
   problem.restarts = static_cast<int>(std::min(most_restarts, restart_events / events));
   problem.residual = [this](const fit::Vector& x, std::size_t i) { return residual(x, i); };
   return problem;

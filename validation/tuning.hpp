@@ -32,6 +32,7 @@ class Tuning {
   [[nodiscard]] fit::Problem problem(int jobs) const;
   [[nodiscard]] std::size_t points_left_out() const { return points_left_out_; }
 
+  [[nodiscard]] const fit::Unknown& unknown(std::size_t index) const { return unknowns_[index]; }
   /// The value of a tunable whose unknown is `x`.
   [[nodiscard]] double value(std::size_t unknown, double x) const;
   /// The protocols that are not the usual ones at `x`.
@@ -62,6 +63,7 @@ class Tuning {
 
   std::vector<Tunable> tunables_;
   std::vector<ProtocolChoice> protocols_;
+  std::vector<fit::Unknown> unknowns_;
   std::vector<Curve> curves_;
   std::vector<Place> places_;
   std::size_t points_left_out_ = 0;

@@ -9,6 +9,7 @@
 #include "cli/score_view.hpp"
 #include "input/files.hpp"
 #include "input/text.hpp"
+#include "platforms/fit_record.hpp"
 #include "validation/contradictions.hpp"
 #include "validation/record.hpp"
 
@@ -18,6 +19,8 @@ namespace {
 /// Larger collectives depend more on the library's choice of algorithm than on any cost.
 constexpr int most_collective_ranks = 4;
 constexpr double poor_fit = 0.1;
+constexpr std::string_view what_to_check =
+    "check the platform's link, bus and library, and how the ranks were placed";
 
 /// A case says what to fit. Of files, everything is fitted but the large collectives.
 std::vector<Measurement> measurements_to_fit(const Case& measured, bool from_files) {
@@ -43,8 +46,7 @@ const char* name_of(Evidence evidence) {
 std::string remark_on(const Estimate& estimate) {
   const Tunable& prior = estimate.prior;
   if (prior.threshold) return "switches " + bracket_text(estimate);
-  if (estimate.value != prior.value && (estimate.value <= prior.min || estimate.value >= prior.max))
-    return "at its bound";
+  if (estimate.on_bound) return "at its bound";
   return estimate.evidence == Evidence::weak ? "not determined" : "";
 }
 
@@ -86,15 +88,13 @@ std::string unmeasured_text(const std::vector<Estimate>& estimates) {
 }
 
 std::string summary_text(const Calibration& calibration, const ErrorSummary& errors,
-                         const std::string& path) {
+                         const std::string& path, bool failed) {
   std::string text = fmt::format(
-      "\nFitted error over {} points: median {:.1f}%, 90th percentile {:.1f}%. Wrote {}.\n",
-      errors.points, 100 * errors.median, 100 * errors.p90, path);
-  if (errors.median > poor_fit) {
-    text +=
-        "That is a poor fit. Check the platform's link, bus and library, and how the ranks were "
-        "placed.\n";
-  }
+      "\nFitted error over {} points: median {:.1f}%, 90th percentile {:.1f}%. {} {}.\n",
+      errors.points, 100 * errors.median, 100 * errors.p90, failed ? "Did not write" : "Wrote",
+      path);
+  if (failed) return text;
+  if (errors.median > poor_fit) text += fmt::format("That is a poor fit; {}.\n", what_to_check);
   if (const auto& advice = calibration.advice) {
     text += fmt::format("\nThe measurement that would help most is {}:\n  {}\n",
                         advice->measurement.label(), advice->command);
@@ -127,7 +127,9 @@ std::string as_csv(const Calibration& calibration) {
 }
 
 Json as_json(const Calibration& calibration, const std::vector<Score>& scores,
-             const ErrorSummary& errors, const std::vector<std::string>& warnings) {
+             const ErrorSummary& errors, std::vector<std::string> warnings,
+             const std::optional<std::string>& failure) {
+  warnings.insert(warnings.end(), calibration.notices.begin(), calibration.notices.end());
   Json parameters = Json::array();
   for (const Estimate& one : calibration.estimates) {
     Json entry = Json::object({{"key", one.prior.key},
@@ -137,6 +139,7 @@ Json as_json(const Calibration& calibration, const std::vector<Score>& scores,
                                {"high", one.high},
                                {"before", one.prior.value},
                                {"evidence", name_of(one.evidence)},
+                               {"at_bound", one.on_bound},
                                {"threshold", one.prior.threshold}});
     if (one.prior.threshold)
       entry.add("size_below", one.size_below).add("size_above", one.size_above);
@@ -156,7 +159,8 @@ Json as_json(const Calibration& calibration, const std::vector<Score>& scores,
                          {"command", advice->command},
                          {"narrows", advice->keys}});
   }
-  return Json::object({{"parameters", parameters},
+  return Json::object({{"failure", failure},
+                       {"parameters", parameters},
                        {"protocols", protocols},
                        {"median_error", errors.median},
                        {"p90_error", errors.p90},
@@ -192,19 +196,24 @@ ExitStatus run(const Arguments& arguments) {
   const std::string path = arguments.text("--output");
   const std::string source =
       measured.name + (measured.source.empty() ? "" : "; " + measured.source);
-  write_text(path,
-             calibration.platform.to_file(calibration_record(calibration, scores, source)).dump());
+  const Yaml record = calibration_record(calibration, scores, source);
+  const std::optional<std::string> failure = why_fit_failed(record);
+  if (!failure) write_text(path, calibration.platform.to_file(record).dump());
+  const std::string summary = summary_text(calibration, errors, path, failure.has_value());
 
-  if (format == Format::json) print(as_json(calibration, scores, errors, warnings));
+  if (format == Format::json) print(as_json(calibration, scores, errors, warnings, failure));
   if (format == Format::csv) print(as_csv(calibration));
   if (format == Format::table) {
     if (!arguments.has("--brief")) print(curves_text(scores));
     print(estimates_table(calibration).aligned() + unmeasured_text(calibration.estimates) +
-          summary_text(calibration, errors, path));
+          summary);
   }
-  draw_calibration(pictures, {measured.name, scores, warnings, calibration.platform},
-                   summary_text(calibration, errors, path), estimates_table(calibration).rows());
-  return ExitStatus::done;
+  draw_calibration(pictures, {measured.name, scores, warnings, calibration.platform}, summary,
+                   estimates_table(calibration).rows());
+  if (!failure) return ExitStatus::done;
+  print_error(fmt::format("the fit failed: {}; {}, or leave a run out with --skip", *failure,
+                          what_to_check));
+  return ExitStatus::problem_found;
 }
 
 }  // namespace
@@ -221,7 +230,8 @@ Command calibrate_command() {
           .summary = "Fit a platform to measurements",
           .details =
               "Fits the costs of the host, adapter and library, and leaves the datasheet alone. "
-              "Files need --platform, and --nodes and --per-node for runs of more than two ranks.",
+              "Files need --platform, and --nodes and --per-node for runs of more than two ranks. "
+              "Exits 1, and writes no platform, if the fit cannot follow the measurements.",
           .examples = {"weft calibrate ddr-voltaire-2007 -o fitted.yaml",
                        "weft calibrate latency.txt bw.txt --platform cluster.yaml -o fitted.yaml"},
           .options = with_picture_flags(std::move(options)),

@@ -34,6 +34,12 @@ constexpr double worth_a_descent = 1.5;
 /// A fall in the noise to this share is worth another descent.
 constexpr double narrowing = 0.8;
 
+/// In standard deviations of its prior, how far a cost may stray unquestioned.
+constexpr double near_prior = 0.5;
+/// The logarithm of the odds by which the data must prefer it further off, or on a bound.
+constexpr double stray_reluctance = 1;
+constexpr double bound_reluctance = 6;
+
 /// Above this misfit the catalogue is doubted, and given up if that cuts the misfit to this share.
 constexpr double gross_misfit = 0.1;
 constexpr double clear_gain = 0.6;
@@ -107,13 +113,58 @@ class Search {
     }
     atlas_.refresh(best_);
     settle();
+    Solution found = solution();
+    const std::set<std::size_t> held = draw_back(found);
+    if (!held.empty()) found = solution();
+    found.held = held;
+    return found;
+  }
+
+ private:
+  Solution solution() {
     const double noise = objective_.noise();
     const double worth = independence(problem_, best_.residuals, noise);
     return {best_, objective_.linearise(best_, atlas_.refresh(best_), worth),
             worth / (noise * noise), brackets_};
   }
 
- private:
+  /// The most probable point also bends costs to absorb the model's own error, and that spoils what
+  /// they alone predict. Each cost that has strayed, or has run into a bound, goes
+  /// back to the catalogue's value unless the data clearly object. Returns those that did.
+  std::set<std::size_t> draw_back(const Solution& found) {
+    const std::vector<Unknown> declared = problem_.unknowns;
+    const Vector deviations = found.posterior.deviations();
+    const double worth = found.observation_weight * objective_.noise() * objective_.noise();
+    const auto loss = [&](const Trial& trial) {
+      return worth * (objective_.at_best_noise(trial) - objective_.at_best_noise(best_));
+    };
+    std::set<std::size_t> held;
+    for (std::size_t j = 0; j < declared.size(); ++j) {
+      const Unknown& unknown = declared[j];
+      const bool bounded = unknown.rests_on_bound(best_.x[j]);
+      if (unknown.is_threshold() ||
+          (!bounded && std::abs(best_.x[j]) < near_prior * unknown.spread))
+        continue;
+      Vector x = best_.x;
+      x[j] = 0;
+      Trial trial = simulate(problem_, std::move(x));
+      // The curvature can mislead: of two limits that tie, each looks determined and one is idle.
+      if (!bounded && unknown.is_determined(deviations[j]) && loss(trial) > bound_reluctance)
+        continue;
+      problem_.unknowns[j].low = problem_.unknowns[j].high = 0;
+      Atlas atlas = atlas_;
+      trial = descend(std::move(trial), objective_, atlas, short_descent);
+      if (loss(trial) < (bounded ? bound_reluctance : stray_reluctance)) {
+        best_ = std::move(trial);
+        held.insert(j);
+      } else {
+        problem_.unknowns[j] = unknown;
+      }
+    }
+    problem_.unknowns = declared;
+    return held;
+  }
+
   /// A trust-region descent: minimise the surrogate, try the result, and learn from any surprise.
   Trial descend(Trial here, const Objective& objective, Atlas& atlas, int steps) const {
     double radius = widest_radius;

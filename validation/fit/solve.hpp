@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "validation/fit/normal_equations.hpp"
 #include "validation/fit/problem.hpp"
@@ -16,6 +17,9 @@ struct Solution {
   double observation_weight = 0;
   /// Of each threshold, by its place among the unknowns.
   std::map<std::size_t, Bracket> brackets;
+  /// The costs that were put back at the catalogue's value, since the data did not call for
+  /// another.
+  std::set<std::size_t> held;
 };
 
 /// The most probable value of each unknown. The result does not depend on `jobs`.

@@ -1,0 +1,44 @@
+#include "platforms/fit_record.hpp"
+
+#include <fmt/core.h>
+
+#include "input/quantity.hpp"
+
+namespace weft {
+namespace {
+
+// In percent. Fits of real clusters end within 10% at the median.
+constexpr double most_median_error = 25;
+constexpr double most_error_of_a_curve = 50;
+constexpr double most_upper_quartile_error = 100;
+
+double percent_in(const Yaml& map, std::string_view key) {
+  const Yaml value = map.is_map() ? map.find(key) : Yaml();
+  if (!value) return 0;
+  return parse_number(value.text().substr(0, value.text().find('%')), value.where());
+}
+
+}  // namespace
+
+std::optional<std::string> why_fit_failed(const Yaml& record) {
+  if (const double error = percent_in(record, "median_error"); error > most_median_error) {
+    return fmt::format("its median error is {:.0f}%, past the limit of {}%", error,
+                       most_median_error);
+  }
+  if (record.is_map() && record.find("measurements").is_list()) {
+    for (const Yaml& curve : record.find("measurements").items()) {
+      if (const double error = percent_in(curve, "median_error"); error > most_error_of_a_curve) {
+        return fmt::format("its median error on {} is {:.0f}%, past the limit of {}% for one curve",
+                           curve.require("run").text(), error, most_error_of_a_curve);
+      }
+    }
+  }
+  if (const double error = percent_in(record, "upper_quartile_error");
+      error > most_upper_quartile_error) {
+    return fmt::format("a quarter of its points are {:.0f}% off or more, past the limit of {}%",
+                       error, most_upper_quartile_error);
+  }
+  return std::nullopt;
+}
+
+}  // namespace weft
