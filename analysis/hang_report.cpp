@@ -160,6 +160,13 @@ const char* name_of(Blame blame) {
 std::string describe_hang(const Result& result) {
   const JobReport& report = result.report;
   const Hang& hang = report.hang;
+  if (hang.out_of_memory) {
+    return fmt::format(
+        "Out of memory by {}: {}, so the job is killed.\n"
+        "The longest queue of unexpected messages was {}. If that is the cause, make senders wait "
+        "for their receivers; if the nodes have more memory, set nodes.memory.capacity.\n",
+        to_text(report.time), hang.transport_faults.front(), report.peak_unexpected);
+  }
   std::string text = fmt::format("Deadlock at {}. {}\n", to_text(report.time), verdict(report));
   text += section("Broken", hang.transport_faults.size(),
                   [&](std::size_t i) { return hang.transport_faults[i]; });

@@ -61,7 +61,9 @@ double Benchmark::figure(const Result& result) const {
   const Definition& definition = scenario_->definition();
   const MetricDefinition& metric = definition.metrics.front();
   if (result.report.hung) {
-    definition.document.refuse(fmt::format("the benchmark hangs; 'weft run {}' says why", name()));
+    definition.document.refuse(
+        fmt::format("the benchmark {}; 'weft run {}' says why",
+                    result.report.hang.out_of_memory ? "runs out of memory" : "hangs", name()));
   }
   if (result.metrics.empty() || result.metrics.front().name != metric.name) {
     metric.value.refuse("a timer never ran, so the benchmark has no figure");

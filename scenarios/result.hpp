@@ -40,7 +40,9 @@ struct Result {
   std::vector<Metric> metrics;
   std::vector<Metric> measured;
 
-  [[nodiscard]] const char* status() const { return report.hung ? "deadlock" : "ok"; }
+  [[nodiscard]] const char* status() const {
+    return report.hang.out_of_memory ? "out-of-memory" : report.hung ? "deadlock" : "ok";
+  }
   /// The most that the library's buffers took on any node.
   [[nodiscard]] Bytes buffer_memory() const {
     Bytes most;

@@ -18,7 +18,7 @@ WEFT_LIST_FIELDS(LinkLoad, from, to, bytes, busy)
 WEFT_LIST_FIELDS(UnmatchedMessages, from, to, tag, size, where, count, discarded)
 WEFT_LIST_FIELDS(StuckThread, rank, thread, where, call, reason, waits_for, needs_buffering,
                  spinning)
-WEFT_LIST_FIELDS(Hang, stuck, cycle, transport_faults)
+WEFT_LIST_FIELDS(Hang, stuck, cycle, transport_faults, out_of_memory)
 WEFT_LIST_FIELDS(JobReport, hung, time, messages, bytes, sends, receives, peak_unexpected,
                  rnr_stalls, retransmissions, exit_time, events, nodes, busiest_links, unmatched,
                  notices, hang)

@@ -29,6 +29,7 @@ struct MemoryParams {
   Rate copy_rate;
   Rate uncached_copy_rate;
   Rate arrival_copy_rate;
+  Rate snoop_rate;
   Rate bandwidth;
   Rate socket_link;
   Rate reduce_rate;

@@ -41,6 +41,8 @@ struct Hang {
   std::vector<int> cycle;
   /// Why messages that were sent cannot arrive. Empty if the program alone is to blame.
   std::vector<std::string> transport_faults;
+  /// The job was killed, for the first of those reasons.
+  bool out_of_memory = false;
 };
 
 /// Point-to-point calls, those inside collectives too.
@@ -74,7 +76,7 @@ struct JobReport {
   std::vector<NodeUse> nodes;
   std::vector<LinkLoad> busiest_links;
   std::vector<UnmatchedMessages> unmatched;
-  /// Things the user should know, such as buffers that outgrow a node's memory.
+  /// Things the user should know, such as requests that were never waited for.
   std::vector<std::string> notices;
   Hang hang;
 };

@@ -13,12 +13,27 @@ PinnedMemory::PinnedMemory(const ClusterParams& cluster, const Placement& placem
     : cluster_(cluster),
       placement_(placement),
       memory_(memory),
-      ranks_(static_cast<std::size_t>(placement.ranks())) {
+      ranks_(static_cast<std::size_t>(placement.ranks())),
+      pinned_on_node_(static_cast<std::size_t>(placement.nodes())) {
+  if (placement.nodes() == 1) return;
   const VerbsParams& verbs = cluster.mpi.verbs;
-  for (Rank& own : ranks_) {
+  for (int index = 0; index < placement.ranks(); ++index) {
+    Rank& own = rank(index);
     own.in_use = verbs.srq;
     own.pool = verbs.srq + verbs.pool;
+    pin(index, verbs.buffer * own.pool);
   }
+}
+
+/// Pinned pages cannot be swapped out, so a node's memory is a hard limit on them.
+bool PinnedMemory::pin(int owner, Bytes size) {
+  const int node = placement_.node_of(owner);
+  Bytes& on_node = pinned_on_node_[static_cast<std::size_t>(node)];
+  if (!exhausted() && on_node + size > cluster_.host.memory.capacity) full_node_ = node;
+  if (exhausted()) return false;
+  on_node += size;
+  rank(owner).pinned += size;
+  return true;
 }
 
 Time PinnedMemory::registration_time(Bytes size) const {
@@ -32,6 +47,7 @@ void PinnedMemory::grow(Rank& own, Cpu& cpu) {
   const Bytes size = verbs.buffer * verbs.pool_step;
   // All steps book memory at once: one by one, they would hold it through the gaps between them.
   const std::int64_t steps = (own.in_use - own.pool + verbs.pool_step - 1) / verbs.pool_step;
+  if (!pin(cpu.rank, size * steps)) return;
   own.pool += verbs.pool_step * steps;
   const Time start = cpu.now;
   cpu.spend(Delay::buffer_growth, kernel.page_fault * (ceil_div(size, kernel.page) * steps));
@@ -70,23 +86,16 @@ void PinnedMemory::expose(Buffer buffer, Bytes size, Cpu& cpu) {
 }
 
 void PinnedMemory::report(JobReport& report) const {
-  if (placement_.nodes() == 1) return;
   const HostParams& host = cluster_.host;
-  for (int index = 0; index < placement_.ranks(); ++index) {
-    const Rank& own = ranks_[static_cast<std::size_t>(index)];
-    const Bytes pinned = cluster_.mpi.verbs.buffer * own.pool + own.set_aside;
-    report.nodes[static_cast<std::size_t>(placement_.node_of(index))].buffer_memory += pinned;
-    report.exit_time =
-        std::max(report.exit_time, host.kernel.page_release * ceil_div(pinned, host.kernel.page));
-  }
-  const auto fullest = std::ranges::max_element(report.nodes, {}, &NodeUse::buffer_memory);
-  if (fullest->buffer_memory > host.memory.capacity) {
-    report.notices.push_back(fmt::format(
-        "message buffers pin {:.1f} GiB on node {}, which has {}; a real job would page or be "
-        "killed, and neither is simulated",
-        ratio(fullest->buffer_memory, 1024_MiB), fullest - report.nodes.begin(),
-        to_text(host.memory.capacity)));
-  }
+  for (std::size_t node = 0; node < pinned_on_node_.size(); ++node)
+    report.nodes[node].buffer_memory += pinned_on_node_[node];
+  const Bytes most = std::ranges::max_element(ranks_, {}, &Rank::pinned)->pinned;
+  report.exit_time = host.kernel.page_release * ceil_div(most, host.kernel.page);
+  if (!exhausted()) return;
+  report.hung = report.hang.out_of_memory = true;
+  report.hang.transport_faults.push_back(
+      fmt::format("the library's message buffers would pin more than the {} of node {}",
+                  to_text(host.memory.capacity), full_node_));
 }
 
 }  // namespace weft

@@ -31,7 +31,9 @@ class PinnedMemory {
   void borrow(int owner, int count) { rank(owner).in_use += count; }
   void release(int owner) { --rank(owner).in_use; }
   /// Buffers that are pinned outside any MPI call of `owner`, such as a ring's slots.
-  void set_aside(int owner, Bytes size) { rank(owner).set_aside += size; }
+  void set_aside(int owner, Bytes size) { pin(owner, size); }
+  /// Whether some node could not pin what it was asked to, which kills the job.
+  [[nodiscard]] bool exhausted() const { return full_node_ >= 0; }
 
   /// Registers `size` more bytes of a user's buffer, unless the cache has them.
   void expose(Buffer buffer, Bytes size, Cpu& cpu);
@@ -51,11 +53,12 @@ class PinnedMemory {
   struct Rank {
     std::int64_t pool = 0;
     std::int64_t in_use = 0;
-    Bytes set_aside;
+    Bytes pinned;
     std::unique_ptr<Cache> cache;
   };
 
   Rank& rank(int index) { return ranks_[static_cast<std::size_t>(index)]; }
+  bool pin(int owner, Bytes size);
   void grow(Rank& own, Cpu& cpu);
   Registration& look_up(Rank& own, std::int32_t buffer);
   [[nodiscard]] Time registration_time(Bytes size) const;
@@ -64,6 +67,8 @@ class PinnedMemory {
   const Placement& placement_;
   Memory& memory_;
   std::vector<Rank> ranks_;
+  std::vector<Bytes> pinned_on_node_;
+  int full_node_ = -1;
 };
 
 }  // namespace weft

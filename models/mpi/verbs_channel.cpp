@@ -234,6 +234,7 @@ void VerbsChannel::post(Packet& packet, Cpu& cpu) {
   }
   ++connection.in_flight;
   packet.is_inline = packet.size <= params_.inline_limit && !packet.zero_copy;
+  packet.in_cache = !packet.is_inline && !packet.zero_copy;
   if (packet.is_inline) cpu.spend(Delay::copy, packet.size / context_.cluster.rdma.inline_rate);
   packet.trail = cpu.trail;
   ring_doorbell(packet, connection.home_port, cpu);
@@ -290,6 +291,7 @@ bool VerbsChannel::claim_receive(WorkRequest& request, QueuePair& pair) {
 }
 
 void VerbsChannel::delivered(WorkRequest& request, const QueuePairAddress& address) {
+  if (pinned_.exhausted()) return;
   auto& packet = static_cast<Packet&>(request);
   VerbsConnection& connection = verbs(*packet.connection);
   const bool completes = !faulty(FaultKind::lost_completion, connection.from, connection.to);

@@ -35,6 +35,7 @@ bool stalled(const QueuePair& pair) {
 
 RdmaAdapters::RdmaAdapters(const RdmaContext& context)
     : params_(context.cluster.rdma),
+      cached_stream_rate_(std::min(params_.stream_rate, context.cluster.host.memory.snoop_rate)),
       events_(context.events),
       buses_(context.buses),
       client_(context.client),
@@ -148,10 +149,11 @@ void RdmaAdapters::launch(Port& port, QueuePair& pair) {
     return resend_if_ready(pair);
   }
   Burst& burst = cut(port, pair);
+  const Rate stream_rate = burst.request->in_cache ? cached_stream_rate_ : params_.stream_rate;
   Time start = events_.now();
   // A queue pair that has the link to itself, and cannot fill it, waits only for the adapter.
   const bool self_paced = observer_ != nullptr && port.limit == Delay::wire && port.turn.empty() &&
-                          params_.stream_rate < fabric_->rate(burst.from);
+                          stream_rate < fabric_->rate(burst.from);
   note(observer_, burst.trail, self_paced ? Delay::adapter : port.limit, start);
   if (burst.first) start = card_at(burst.from).sending.book(start, params_.message_gap);
   note(observer_, burst.trail, Delay::adapter, start);
@@ -161,7 +163,7 @@ void RdmaAdapters::launch(Port& port, QueuePair& pair) {
                           {start, start}, burst.payload + extra, mtu_ + extra);
   note(observer_, burst.trail, Delay::bus, burst.at.head);
   const Time fetched = burst.at.tail;
-  burst.at.tail = std::max(fetched, start + burst.payload / params_.stream_rate);
+  burst.at.tail = std::max(fetched, start + burst.payload / stream_rate);
   if (observer_ != nullptr && burst.at.tail - start > burst.size / fabric_->rate(burst.from)) {
     // The link could go faster, so the train's tail waits for these and not for the wire.
     note(observer_, burst.trail, burst.at.tail > fetched ? Delay::adapter : Delay::bus,

@@ -148,6 +148,7 @@ class RdmaAdapters final : FabricClient {
   Card& card_at(NodePort where);
 
   RdmaParams params_;
+  Rate cached_stream_rate_;
   EventQueue& events_;
   Buses& buses_;
   RdmaClient& client_;

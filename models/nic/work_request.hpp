@@ -13,7 +13,8 @@ struct WorkRequest {
   Time ready;                   // when its present holder can first act on it
   Trail trail{};
   enum class Opcode : std::uint8_t { send, write, read, read_response } opcode = Opcode::send;
-  bool is_inline = false;
+  bool is_inline : 1 = false;
+  bool in_cache : 1 = false;  // a core has just written the data
 };
 
 }  // namespace weft

@@ -74,10 +74,11 @@ void declare_memory(Declarations& d, MemoryParams& memory) {
                   .help = help,
                   .spread = spread});
   };
-  d.add(memory.capacity, {.key = "nodes.memory.capacity",
-                          .fallback = "128GiB",
-                          .min = "1MiB",
-                          .help = "A node's memory; pinning more draws a notice."});
+  d.add(memory.capacity,
+        {.key = "nodes.memory.capacity",
+         .fallback = "128GiB",
+         .min = "1MiB",
+         .help = "A node's memory; a job whose message buffers pin more is killed."});
   d.add(memory.cache, {.key = "nodes.memory.cache",
                        .fallback = "32MiB",
                        .min = "64KiB",
@@ -91,6 +92,13 @@ void declare_memory(Declarations& d, MemoryParams& memory) {
        "One core copying from memory to memory.", 2);
   rate(memory.arrival_copy_rate, "nodes.memory.arrival_copy_rate", "10GB/s",
        "One core copying what an adapter has just written.", 2);
+  d.add(memory.snoop_rate,
+        {.key = "nodes.memory.snoop_rate",
+         .fallback = "unlimited",
+         .min = "10MB/s",
+         .help = "One queue pair sending what a core has just copied, out of that core's cache.",
+         .applies_to = AppliesTo::rdma,
+         .spread = 2});
   rate(memory.bandwidth, "nodes.memory.bandwidth", "55GB/s",
        "A socket's memory, reads and writes together, shared by its cores.", 1.5);
   rate(memory.socket_link, "nodes.memory.socket_link", "16GB/s",

@@ -4,47 +4,43 @@ source: a report from Bilkent University on the Beowulf list; the adapter, bus a
 nodes: {count: 8, sockets: 2, cores_per_socket: 4, bus: pcie1-x8, processor: server-2007}
 network: {transport: infiniband, link: ddr-4x, adapter: infinihost3, topology: {kind: switch}}
 mpi: {library: mvapich-0.9.7}
-values:
-  - assumed: >-
-      pauses by the operating system, chosen with pairs-512-vs-4096 in view; they start late so that
-      a short benchmark shows its usual figure
-    nodes.noise: {start: 100ms, interval: 100ms, duration: 1.2ms}
 # The rest is from `weft calibrate ddr-voltaire-2007`.
 fitted:
   transport: infiniband
   host:
-    nodes.bus.efficiency: 1
-    nodes.memory.copy_rate: 11.57GB/s
-    nodes.memory.arrival_copy_rate: 1.054GB/s
+    nodes.bus.efficiency: 0.94
+    nodes.memory.copy_rate: 10.45GB/s
+    nodes.memory.arrival_copy_rate: 3.737GB/s
+    nodes.memory.snoop_rate: 1.016GB/s
   adapter:
     name: infinihost3
-    network.adapter.latency: 1.284us
-    network.adapter.request_time: 239.6ns
-    network.adapter.message_gap: 450ns
-    network.adapter.fetch_time: 193.9ns
+    network.adapter.latency: 1.536us
+    network.adapter.request_time: 208.7ns
+    network.adapter.fetch_time: 183ns
   library:
     name: mvapich-0.9.7
-    mpi.call_overhead: 78.3ns
-    mpi.send_overhead: 239.9ns
-    mpi.receive_overhead: 207.6ns
-    mpi.channel_overhead: 130.8ns
+    mpi.call_overhead: 79.52ns
+    mpi.send_overhead: 245.6ns
+    mpi.receive_overhead: 214.6ns
+    mpi.channel_overhead: 146.9ns
 fitted_to:
   source: ddr-voltaire-2007; Bilkent University, on the Beowulf mailing list, in the thread "Two problems related to slowness and TASK_UNINTERRUPTABLE process"
-  median_error: 3.4%
+  median_error: 1.2%
+  upper_quartile_error: 2.6%
   measurements:
     - run: osu_latency on 2 x 1
       nodes: 2
       per_node: 1
       sizes: 5 from 256 B to 4 KiB
       repeats: 1
-      median_error: 3.7%
+      median_error: 1.2%
       digest: 1ec5522a
     - run: osu_bw on 2 x 1
       nodes: 2
       per_node: 1
       sizes: 6 from 256 B to 8 KiB
       repeats: 1
-      median_error: 2.9%
+      median_error: 1.4%
       digest: 330f21b1
   hardware:
     nodes.bus: pcie1-x8
@@ -66,6 +62,7 @@ fitted_to:
     - nodes.memory.cross_socket.rate
     - nodes.kernel.cross_copy_call
     - nodes.kernel.cross_copy_rate
+    - network.adapter.message_gap
     - network.adapter.read_time
     - network.adapter.stream_rate
     - network.adapter.inline_rate
@@ -77,27 +74,28 @@ fitted_to:
     - mpi.shm.rendezvous_overhead
     - mpi.shm.inline_limit
     - mpi.shm.inline_penalty
+  at_bound: []
   relative_uncertainty:
-    nodes.bus.efficiency: 0.053
-    nodes.memory.copy_rate: 0.680
-    nodes.memory.arrival_copy_rate: 0.051
-    network.adapter.latency: 0.338
-    network.adapter.request_time: 0.732
-    network.adapter.message_gap: 0.398
-    network.adapter.fetch_time: 1.081
-    mpi.call_overhead: 1.096
-    mpi.send_overhead: 1.074
-    mpi.receive_overhead: 0.428
-    mpi.channel_overhead: 0.960
+    nodes.bus.efficiency: 0.070
+    nodes.memory.copy_rate: 0.656
+    nodes.memory.arrival_copy_rate: 0.316
+    nodes.memory.snoop_rate: 0.016
+    network.adapter.latency: 0.266
+    network.adapter.request_time: 0.060
+    network.adapter.fetch_time: 1.086
+    mpi.call_overhead: 1.087
+    mpi.send_overhead: 1.077
+    mpi.receive_overhead: 1.079
+    mpi.channel_overhead: 1.090
   directions:
-    - 0 0 0 0 -0.385 0 0 0.589 0.385 -0.222 0.717
-    - 0 0 0 -0.001 0.171 0 -0.154 0.897 -0.444 0.127 -0.368
-    - 0 0 0 0 -0.106 0 0.899 -0.004 -0.572 -0.059 0.235
-    - 0.001 0.004 -0.002 -0.289 0.21 0.002 0.579 0.22 0.693 0.136 -0.398
-    - -0.007 0.679 -0.001 0.032 -0.036 0.009 0.004 0.001 0.004 0.002 -0.021
-    - 0.009 0.042 -0.014 -0.069 0.543 -0.157 -0.016 0.01 -0.012 -0.213 0.224
-    - 0.006 -0.002 -0.012 0.005 0.063 0.362 0.001 0.003 0 -0.111 -0.003
-    - -0.009 0.008 0.027 -0.077 0.042 0.054 -0.016 -0.006 -0.014 0.19 0.093
-    - 0.063 -0.004 0.012 0.133 0.032 0.006 0.019 0.008 0.025 0.045 0.011
-    - 0.085 0.002 -0.009 -0.033 -0.008 -0.002 -0.005 -0.002 -0.006 -0.006 -0.001
-    - 0.003 0 0.036 -0.002 -0.001 0 0 0 0 -0.005 -0.002
+    - 0 0 0.001 0 0.003 -0.008 0.079 -0.72 0.127 0.043 0.815
+    - 0 0 -0.002 0 -0.005 0.015 0.941 -0.073 -0.221 -0.504 -0.094
+    - 0.001 -0.001 -0.002 0 -0.049 -0.001 -0.112 0.075 0.897 -0.607 -0.031
+    - -0.002 0.004 0.011 -0.003 -0.255 0.003 0.521 0.313 0.497 0.691 0.113
+    - 0 -0.002 0.004 -0.001 0.037 -0.004 -0.054 0.745 -0.21 -0.248 0.709
+    - 0.001 0.651 -0.237 0.001 0 0.002 -0.001 0.001 0 -0.001 0.001
+    - -0.046 0.076 0.208 -0.004 0.018 -0.016 0.001 0 0.002 0.001 -0.001
+    - 0.058 0.003 0.007 -0.004 0.033 -0.023 0.004 0.002 0.005 0.005 0
+    - 0.018 0.002 0.007 0.009 0.002 0.05 0 0 0 0 0
+    - -0.013 -0.002 -0.004 0.004 0.027 0.004 0.003 0.001 0.004 0.004 0
+    - 0 0 0 0.011 -0.001 -0.002 0 0 0 0 0

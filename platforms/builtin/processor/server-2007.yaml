@@ -8,6 +8,7 @@ values:
       copy_rate: 8GB/s
       uncached_copy_rate: 1.5GB/s
       arrival_copy_rate: 1.8GB/s
+      snoop_rate: 1.3GB/s
       bandwidth: 4.5GB/s
       socket_link: 4GB/s
       reduce_rate: 2GB/s
