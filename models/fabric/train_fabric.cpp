@@ -44,6 +44,7 @@ TrainFabric::TrainFabric(const FabricContext& context)
       events_(context.events),
       client_(context.client),
       observer_(context.observer),
+      link_observer_(params_.lossless() ? dynamic_cast<LinkObserver*>(observer_) : nullptr),
       lanes_(topology_.lanes()),
       lossless_(params_.lossless()),
       links_(wiring_.ports()),
@@ -251,6 +252,9 @@ void TrainFabric::transmit(Train& train, const Move& move, Time start) {
   const bool cut_through = params_.forwarding == Forwarding::cut_through;
   const Time end = start + train.size / out.rate;
   const Time held = at_source ? Time() : params_.switch_latency;
+  if (link_observer_ != nullptr) [[unlikely]]
+    link_observer_->crossed(train,
+                            {move.hop.port, std::min(start, train.at.head + held), start, end});
   // No packet ends before it has come in; one that must be whole first is then still to be sent.
   const Time resend = at_source || !cut_through ? last_packet(train) / out.rate : Time();
   const Time head = std::max(start + train.packet / out.rate, train.at.head + held);

@@ -3,6 +3,7 @@
 #include "models/engine.hpp"
 #include "models/fabric/backlog.hpp"
 #include "models/fabric/link.hpp"
+#include "models/fabric/link_observer.hpp"
 #include "models/fabric/resequencer.hpp"
 #include "models/fabric/topology.hpp"
 
@@ -72,6 +73,7 @@ class TrainFabric final : public Fabric {
   EventQueue& events_;
   FabricClient& client_;
   Observer* observer_;
+  LinkObserver* link_observer_;
   const int lanes_;
   const bool lossless_;
 
