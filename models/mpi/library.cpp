@@ -1,6 +1,7 @@
 #include "models/mpi/library.hpp"
 
 #include "models/cluster_params.hpp"
+#include "models/mpi/eager_limit.hpp"
 #include "models/mpi/job_observer.hpp"
 #include "models/mpi/shm_channel.hpp"
 #include "models/mpi/socket_channel.hpp"
@@ -64,7 +65,10 @@ void Library::start_send(Request& send, int to, Cpu& cpu) {
   const ProtocolParams& protocol = send.connection->channel->protocol();
   const bool overflowing =
       protocol.overflow_limit > 0 && send.connection->backlog_length > protocol.overflow_limit;
-  if (send.size <= protocol.largest_eager(send.blocking) && !overflowing) {
+  const Bytes largest_eager =
+      to == cpu.rank ? eager_limit_of(params_, Reach::self, send.blocking).largest_eager()
+                     : protocol.largest_eager(send.blocking);
+  if (send.size <= largest_eager && !overflowing) {
     send_eagerly(send, cpu);
   } else {
     request_to_send(send, cpu);

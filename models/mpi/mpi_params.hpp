@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 
 #include "sim/units.hpp"
@@ -33,9 +32,18 @@ struct ProtocolParams {
   bool buffers_backlog = false;
   Waiting wait = Waiting::spin;
 
-  [[nodiscard]] Bytes largest_eager(bool blocking) const {
-    return (blocking ? std::max(eager_limit, blocking_eager_limit) : eager_limit) - counted_header;
+  [[nodiscard]] bool has_own_limit(bool blocking) const {
+    return blocking && blocking_eager_limit > Bytes();
   }
+  [[nodiscard]] Bytes largest_eager(bool blocking) const {
+    return (has_own_limit(blocking) ? blocking_eager_limit : eager_limit) - counted_header;
+  }
+};
+
+/// A rank's sends to itself.
+struct SelfParams {
+  bool buffered = true;
+  Bytes eager_limit;
 };
 
 struct ShmParams {
@@ -69,6 +77,7 @@ struct VerbsParams {
   int srq_max = 0;
   int srq_limit = 0;
   int srq_batch = 0;
+  int window = 0;
   Time rnr_timer;
 
   Bytes buffer;
@@ -81,6 +90,7 @@ struct MpiParams {
   ProtocolParams network;
   VerbsParams verbs;
   ShmParams shm;
+  SelfParams self;
   OnNode on_node = OnNode::shared_memory;
   Progress progress = Progress::in_calls;
   int poll_batch = 0;

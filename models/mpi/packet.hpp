@@ -31,6 +31,9 @@ enum class PacketKind : std::uint8_t {
   credit,
 };
 
+/// What a packet asks of its receiver about the sender's window.
+enum class GrantRequest : std::uint8_t { none, with_next_packet, at_once };
+
 /// What one rank's library sends another's. A flood keeps millions alive, so it is kept small.
 struct Packet : WorkRequest {
   PacketKind kind = PacketKind::eager;
@@ -40,6 +43,7 @@ struct Packet : WorkRequest {
   bool has_buffer : 1 = false;  // holds one of the channel's buffers
   bool in_ring : 1 = false;
   bool zero_copy : 1 = false;
+  GrantRequest grant_request : 2 = GrantRequest::none;
   Connection* connection = nullptr;
   Request* send = nullptr;  // null once an eager send is complete
   union {

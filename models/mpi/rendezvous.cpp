@@ -20,8 +20,10 @@ const ProtocolParams& protocol_of(const Request& request) {
 
 Rendezvous variant_for(const Request& request) {
   const ProtocolParams& protocol = protocol_of(request);
-  const bool too_short = request.size < protocol.copy_below || request.size == Bytes();
-  return too_short ? Rendezvous::copy : protocol.rendezvous;
+  if (request.size == Bytes()) return Rendezvous::copy;
+  // Within one process the receive can read the send's buffer.
+  if (request.connection->from == request.connection->to) return Rendezvous::get;
+  return request.size < protocol.copy_below ? Rendezvous::copy : protocol.rendezvous;
 }
 
 }  // namespace
@@ -55,7 +57,7 @@ void Library::ask_for_pieces(Request& receive, Cpu& cpu) {
     const Bytes piece = std::min(receive.unstarted, protocol.direct_fragment);
     receive.unstarted -= piece;
     receive.connection->channel->expose(receive.buffer, piece, cpu);
-    if (protocol.rendezvous == Rendezvous::get) {
+    if (variant_for(receive) == Rendezvous::get) {
       transfer(*receive.partner, receive, piece, Rendezvous::get, cpu);
       continue;
     }

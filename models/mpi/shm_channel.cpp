@@ -37,13 +37,12 @@ struct Receiver {
 
 /// Shorter payloads cannot fill a cache, which spares them the bookkeeping.
 constexpr Bytes smallest_in_cells = 1_KiB;
-/// The id under which the cache tracks a receiver's cells.
-constexpr std::int32_t cells_buffer = Buffer::fresh - 1;
 
 /// A collective sends on what it has just received or reduced, which is then in its own core's
 /// cache alone. What was never written can stay in the reader's.
 bool just_written(Buffer source) {
-  return source.id == Buffer::receive || source.id == Buffer::scratch;
+  return source.id == Buffer::receive || source.id == Buffer::scratch ||
+         source.id == Buffer::accumulator;
 }
 
 class ShmChannel final : public Channel {
@@ -53,6 +52,7 @@ class ShmChannel final : public Channel {
         params_(context.cluster.mpi.shm),
         host_(context.cluster.host),
         context_(context),
+        same_core_{Time(), host_.memory.copy_rate},
         receivers_(static_cast<std::size_t>(context.placement.ranks())),
         arrivals_(context.events, *this),
         wakes_(context.events, *this) {}
@@ -82,7 +82,7 @@ class ShmChannel final : public Channel {
     const bool cycles = params_.one_queue && packet.payload >= smallest_in_cells;
     const Misses misses{
         memory.touch(cpu, cpu.rank, source),
-        cycles ? memory.touch(cpu, packet.connection->to, {cells_buffer, cells}) : 0};
+        cycles ? memory.touch(cpu, packet.connection->to, {Buffer::cells, cells}) : 0};
     copy_cell(packet, misses, cpu);
   }
 
@@ -126,8 +126,9 @@ class ShmChannel final : public Channel {
     const double ours = memory.touch(cpu, cpu.rank, local);
     const bool reads = packet.opcode == WorkRequest::Opcode::read;
     const bool pulled = just_written(reads ? remote : local);
-    const Rate rate = host_.kernel.cross_copy_rate;
-    cpu.spend(Delay::overhead, host_.kernel.cross_copy_call);
+    const bool in_kernel = queue.from != queue.to;
+    const Rate rate = in_kernel ? host_.kernel.cross_copy_rate : same_core_.rate;
+    if (in_kernel) cpu.spend(Delay::overhead, host_.kernel.cross_copy_call);
     const Time start = cpu.now;
     memory.stream(cpu, Delay::copy, packet.payload,
                   pulled ? std::min(rate, path_of(queue).rate) : rate,
@@ -145,6 +146,7 @@ class ShmChannel final : public Channel {
   static Queue& queue_of(const Packet& packet) { return static_cast<Queue&>(*packet.connection); }
 
   [[nodiscard]] const CoreToCore& path_of(const Queue& queue) const {
+    if (queue.from == queue.to) return same_core_;
     return queue.cross_socket ? host_.memory.cross_socket : host_.memory.same_socket;
   }
 
@@ -192,6 +194,7 @@ class ShmChannel final : public Channel {
   const ShmParams& params_;
   const HostParams& host_;
   ChannelContext context_;
+  CoreToCore same_core_;
   std::vector<Receiver> receivers_;
   Pool<Queue> queues_;
   Courier<ShmChannel, Packet, &ShmChannel::arrive> arrivals_;

@@ -33,7 +33,7 @@ struct VerbsConnection final : Connection {
   std::uint16_t credits = 0;
   std::uint16_t ring_free = 0;
   // The receiver's.
-  std::uint16_t owed_credits = 0;
+  std::uint16_t owed_credits = 0;  // with a window, 1 is a grant of all of it
   std::uint16_t owed_ring = 0;
   std::uint16_t received = 0;
 };
@@ -90,9 +90,10 @@ class VerbsChannel final : public Channel, RdmaClient {
   [[nodiscard]] bool fits_ring(const Packet& packet) const;
   [[nodiscard]] Packet* open_bundle(const Packet& packet) const;
   void ring_doorbell(Packet& packet, int port, const Cpu& cpu);
+  void spend_credit(Packet& packet) const;
   void collect_credits(const Packet& packet, const Cpu& cpu);
   void replace_receive(VerbsConnection& connection, Cpu& cpu);
-  void return_credits(VerbsConnection& connection, Cpu& cpu);
+  void return_credits(const Packet& packet, Cpu& cpu);
   void complete(Packet& packet) { context_.client.completed(packet); }
   void cut_link(const Fault& fault) { adapters_.fabric().fail({fault.node, fault.port}); }
   [[nodiscard]] bool faulty(FaultKind kind, int rank, int peer = 0) const;
@@ -100,6 +101,10 @@ class VerbsChannel final : public Channel, RdmaClient {
   const VerbsParams& params_;
   ChannelContext context_;
   int rails_;
+  /// What a connection starts with: its own receives, or its window on the shared ones. 0: no
+  /// limit.
+  int full_credits_;
+  std::uint64_t flow_salt_;  // each seed draws its own ECMP collisions
   std::vector<Endpoint> endpoints_;
   Pool<VerbsConnection> connections_;
   /// Queue pairs off the home rail. Few connections have any, and a large job has millions.
@@ -116,6 +121,8 @@ VerbsChannel::VerbsChannel(const ChannelContext& context)
       params_(context.cluster.mpi.verbs),
       context_(context),
       rails_(context.cluster.fabric.rails()),
+      full_credits_(params_.srq == 0 ? params_.credits : std::min(params_.window, params_.srq)),
+      flow_salt_(scramble(context.seed)),
       endpoints_(static_cast<std::size_t>(context.placement.ranks())),
       pinned_(context.cluster, context.placement, context.memory),
       adapters_({context.cluster, context.placement.nodes(),
@@ -153,10 +160,8 @@ Connection& VerbsChannel::connect(int from, int to) {
   const int nearest = placement.socket_of(from) * rails_ / host.sockets;
   connection.home_port = static_cast<std::uint8_t>(
       (nearest + placement.core_of(from) % host.cores_per_socket) % rails_);
-  if (params_.srq == 0) {
-    connection.credits = static_cast<std::uint16_t>(params_.credits);
-    pinned_.set_aside(to, params_.buffer * params_.credits);
-  }
+  connection.credits = static_cast<std::uint16_t>(full_credits_);
+  if (params_.srq == 0) pinned_.set_aside(to, params_.buffer * params_.credits);
   return connection;
 }
 
@@ -170,7 +175,7 @@ QueuePairAddress VerbsChannel::address(VerbsConnection& connection, int port) {
   const auto ranks =
       static_cast<std::uint64_t>(connection.from) << 32 | static_cast<std::uint64_t>(connection.to);
   return {handle, endpoint(connection.from).node, endpoint(connection.to).node, port,
-          static_cast<std::uint32_t>(scramble(ranks))};
+          static_cast<std::uint32_t>(scramble(ranks ^ flow_salt_))};
 }
 
 bool VerbsChannel::fits_ring(const Packet& packet) const {
@@ -198,7 +203,7 @@ bool VerbsChannel::has_room(const Packet& packet) {
   const bool piped = packet.kind == PacketKind::fragment && packet.receive != nullptr;
   if (connection.in_flight >= params_.send_queue) return false;
   if (piped && connection.in_flight >= protocol().pipeline_depth) return false;
-  return params_.srq > 0 || connection.credits > 0 || fits_ring(packet);
+  return full_credits_ == 0 || connection.credits > 0 || fits_ring(packet);
 }
 
 void VerbsChannel::load(Packet& packet, Buffer source, Cpu& cpu) {
@@ -225,8 +230,8 @@ void VerbsChannel::post(Packet& packet, Cpu& cpu) {
   if (packet.in_ring) {
     --connection.ring_free;
     packet.opcode = Opcode::write;
-  } else if (params_.srq == 0 && packet.kind != PacketKind::credit) {
-    invariant(connection.credits-- > 0, "a packet was sent without a credit");
+  } else if (full_credits_ > 0 && packet.kind != PacketKind::credit) {
+    spend_credit(packet);
   }
   if (connection.reverse != nullptr) {
     packet.credits = std::exchange(verbs(*connection.reverse).owed_credits, 0);
@@ -238,6 +243,19 @@ void VerbsChannel::post(Packet& packet, Cpu& cpu) {
   if (packet.is_inline) cpu.spend(Delay::copy, packet.size / context_.cluster.rdma.inline_rate);
   packet.trail = cpu.trail;
   ring_doorbell(packet, connection.home_port, cpu);
+}
+
+/// A window is not refilled credit by credit. The sender asks for a grant of all of it when half is
+/// left, and insists at a quarter.
+void VerbsChannel::spend_credit(Packet& packet) const {
+  const int left = verbs(*packet.connection).credits--;
+  invariant(left > 0, "a packet was sent without a credit");
+  if (params_.srq == 0) return;
+  if (left == std::max(full_credits_ / 4, 1)) {
+    packet.grant_request = GrantRequest::at_once;
+  } else if (left == full_credits_ / 2) {
+    packet.grant_request = GrantRequest::with_next_packet;
+  }
 }
 
 bool VerbsChannel::transfer(Packet& packet, Buffer /*local*/, Buffer /*remote*/, Cpu& cpu) {
@@ -340,12 +358,13 @@ void VerbsChannel::take(Packet& packet, Cpu& cpu) {
   VerbsConnection& connection = verbs(*packet.connection);
   collect_credits(packet, cpu);
   if (packet.in_ring) ++connection.owed_ring;
+  if (packet.grant_request != GrantRequest::none) connection.owed_credits = 1;
   if (packet.has_buffer) {
     cpu.spend(Delay::overhead, params_.channel_overhead);
     if (params_.srq > 0 || packet.kind != PacketKind::credit) replace_receive(connection, cpu);
   }
   pinned_.acquire(cpu, params_.srq == 0 || !packet.has_buffer ? 1 : 0);
-  return_credits(connection, cpu);
+  return_credits(packet, cpu);
 
   Endpoint& own = endpoint(connection.to);
   if (own.rings > 1)
@@ -363,9 +382,13 @@ void VerbsChannel::collect_credits(const Packet& packet, const Cpu& cpu) {
   if (packet.credits + packet.ring_credits == 0) return;
   VerbsConnection& back = verbs(*packet.connection->reverse);
   if (faulty(FaultKind::lost_credit, back.from, back.to)) return;
-  back.credits += packet.credits;
+  if (params_.srq == 0) {
+    back.credits += packet.credits;
+  } else if (packet.credits > 0) {
+    back.credits = static_cast<std::uint16_t>(full_credits_);
+  }
   back.ring_free += packet.ring_credits;
-  invariant(back.ring_free <= params_.ring_slots && back.credits <= params_.credits,
+  invariant(back.ring_free <= params_.ring_slots && back.credits <= full_credits_,
             "more credits came back than were spent");
   if (!back.backlog.empty()) context_.client.unblocked(back, cpu.trail);
 }
@@ -388,11 +411,14 @@ void VerbsChannel::replace_receive(VerbsConnection& connection, Cpu& cpu) {
 }
 
 /// Credits ride on any packet going back. Once enough are owed, one goes back just for them.
-void VerbsChannel::return_credits(VerbsConnection& connection, Cpu& cpu) {
+void VerbsChannel::return_credits(const Packet& packet, Cpu& cpu) {
+  VerbsConnection& connection = verbs(*packet.connection);
   const bool ring_due =
       params_.ring_credit_packets && 2 * connection.owed_ring > params_.ring_slots;
-  if (!ring_due && connection.owed_credits < std::min(params_.credit_batch, params_.credits))
-    return;
+  const bool credits_due =
+      params_.srq == 0 ? connection.owed_credits >= std::min(params_.credit_batch, params_.credits)
+                       : packet.grant_request == GrantRequest::at_once;
+  if (!ring_due && !credits_due) return;
   Packet& update = context_.client.new_packet();
   update.kind = PacketKind::credit;
   update.connection = &context_.client.reverse_of(connection);
@@ -422,7 +448,7 @@ std::string VerbsChannel::blockage(const Connection& base) const {
         "rank {} sees no completions of its sends to rank {} (packets in its backlog: {})", from,
         to, connection.backlog_length);
   }
-  if (!connection.backlog.empty() && params_.srq == 0 && connection.credits == 0) {
+  if (!connection.backlog.empty() && full_credits_ > 0 && connection.credits == 0) {
     return fmt::format("rank {} gets no credits back from rank {} (packets in its backlog: {})",
                        from, to, connection.backlog_length);
   }

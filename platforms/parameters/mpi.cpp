@@ -45,7 +45,7 @@ void declare_protocol(const Section& s, ProtocolParams& protocol, const char* ea
         {.key = "blocking_eager_limit",
          .fallback = "0",
          .max = "1GiB",
-         .help = "A higher limit for blocking sends; dropped if eager_limit is set without it.",
+         .help = "The limit for blocking sends; 0 is eager_limit, as it is if that alone is set.",
          .spread = 3,
          .threshold = true});
   s.add(protocol.counted_header,
@@ -140,6 +140,22 @@ void declare_shm(const Section& s, ShmParams& shm) {
          .spread = 1.6});
 }
 
+void declare_self(const Section& s, SelfParams& self) {
+  s.add(self.buffered,
+        {.key = "buffered",
+         .fallback = "true",
+         .help = "Whether a rank's send to itself can complete before its receive is posted."});
+  s.add(self.eager_limit,
+        {.key = "eager_limit",
+         .fallback = "0",
+         .max = "1GiB",
+         .help = "The eager limit of such a send, with shm.counted_header; 0 is that of shm."});
+  s.d.derive([](ClusterParams& params, Provenance& provenance) {
+    if (provenance.is_set("mpi.self.eager_limit") && !provenance.is_set("mpi.self.buffered"))
+      params.mpi.self.buffered = true;
+  });
+}
+
 void declare_flow_control(const Section& s, VerbsParams& verbs) {
   s.count(verbs.send_queue, "send_queue", "64", "1", "Sends in flight to one peer.");
   s.count(verbs.coalesce_from, "coalesce_from", "0", "0",
@@ -162,6 +178,8 @@ void declare_flow_control(const Section& s, VerbsParams& verbs) {
           "Its limit: the buffers left when the adapter raises an event.");
   s.count(verbs.srq_batch, "srq.batch", "16", "1",
           "Used buffers are replaced once this many have been polled.");
+  s.count(verbs.window, "srq.window", "0", "0",
+          "Packets that one peer may send to it before it needs a grant; 0 is any number.");
   s.add(verbs.rnr_timer, {.key = "rnr_timer",
                           .fallback = "0.64ms",
                           .min = "1us",
@@ -264,6 +282,7 @@ void declare_mpi(Declarations& d, ClusterParams& params) {
   declare_protocol({d, "mpi.", AppliesTo::all, true}, mpi.network, "12KiB");
   declare_verbs({d, "mpi.", AppliesTo::rdma}, mpi.verbs);
   declare_shm({d, "mpi.shm."}, mpi.shm);
+  declare_self({d, "mpi.self."}, mpi.self);
 
   d.derive([](ClusterParams& resolved, Provenance& provenance) {
     if (provenance.is_set("mpi.wait") && !provenance.is_set("mpi.shm.wait")) {

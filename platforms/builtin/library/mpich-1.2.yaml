@@ -14,3 +14,5 @@ values:
       send_overhead: 8us
       receive_overhead: 8us
       rendezvous_overhead: 4us
+names:
+  P4_SOCKBUFSIZE: {key: [network.tcp.send_buffer, network.tcp.receive_buffer], words: {0: unset}}

@@ -5,6 +5,7 @@ values:
     mpi:
       collectives: mpich-3
       eager_limit: 128KiB
+      self.buffered: false
       shm: {eager_limit: 64KiB, cells: 64, fragment: 32KiB, queue: 256KiB, rendezvous: copy}
   - assumed: headers, and costs on a processor of its day
     mpi:

@@ -19,6 +19,8 @@ values:
       pool: {buffer: 6KiB, size: 512, step: 128}
       registration_cache: 1000
       shm: {eager_limit: 256KiB, queue: 1MiB, rendezvous: copy}
+  - assumed: a send to self is left to MPICH's ch3, which never buffers it
+    mpi.self.buffered: false
   - assumed: headers, and costs on a processor of its day
     mpi:
       counted_header: 48

@@ -24,6 +24,8 @@ values:
       pool: {buffer: 16KiB, size: 512, step: 256}
       registration_cache: 1100
       shm: {eager_limit: 32KiB, queue: 256KiB, rendezvous: copy}
+  - assumed: a send to self is left to MPICH's ch3, which never buffers it
+    mpi.self.buffered: false
   - assumed: headers, and costs on a processor of its day
     mpi:
       counted_header: 48

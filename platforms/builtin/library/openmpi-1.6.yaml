@@ -1,9 +1,10 @@
 format: 1
 description: Open MPI 1.6 (2012), with the openib, tcp and sm transports
 values:
-  - source: Open MPI 1.6, ompi/mca/btl/sm
+  - source: Open MPI 1.6, ompi/mca/btl/sm, btl/self and coll/tuned, whose cut-offs 4.0 returned to
     mpi:
-      collectives: openmpi-1.10
+      collectives: openmpi-4.0
+      self.eager_limit: 128KiB
       shm: {eager_limit: 4KiB, fragment: 32KiB, rendezvous: copy}
   - source: measured on 4.1.4, where a send waits from 55 bytes below the limit
     mpi: {counted_header: 56, shm.counted_header: 56}
@@ -21,6 +22,9 @@ values:
   - source: Open MPI, btl_tcp_component.c
     transports: [tcp]
     mpi: {eager_limit: 64KiB, fragment: 128KiB, rendezvous: copy}
+  - source: Open MPI 1.6.5, btl_tcp_component.c, which sets the buffers of every socket
+    transports: [tcp]
+    network.tcp: {send_buffer: 128KiB, receive_buffer: 128KiB}
   - assumed: buffers left pinned, so that a rendezvous is one get; costs of its day
     transports: [infiniband, roce]
     mpi:
@@ -50,6 +54,9 @@ names:
   btl_openib_max_eager_rdma: mpi.ring.peers
   btl_tcp_eager_limit: {key: mpi.eager_limit, transports: [tcp]}
   btl_tcp_max_send_size: {key: mpi.fragment, transports: [tcp]}
+  btl_tcp_sndbuf: {key: network.tcp.send_buffer, transports: [tcp], words: {0: 4MiB}}
+  btl_tcp_rcvbuf: {key: network.tcp.receive_buffer, transports: [tcp], words: {0: 3MiB}}
+  btl_self_eager_limit: {key: mpi.self.eager_limit, words: {0: 56}}
   btl_sm_eager_limit: mpi.shm.eager_limit
   btl_sm_max_send_size: mpi.shm.fragment
   pml_ob1_recv_pipeline_depth: mpi.pipeline_depth

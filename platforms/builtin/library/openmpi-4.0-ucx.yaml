@@ -8,19 +8,22 @@ values:
     mpi:
       fragment: 8256
       send_queue: 256
-      srq: {size: 4096, max: 0}
+      srq: {size: 4096, max: 0, window: 512}
       rnr_timer: 1ms
       max_rails: 2
       pool.buffer: 8256
   - source: UCX 1.16, src/uct/tcp/tcp_iface.c
     transports: [tcp]
     mpi: {fragment: 8KiB, rendezvous: copy}
-  - assumed: UCX works its thresholds out at run time, so these are typical outcomes
+  - source: UCX 1.16, src/ucp/core/ucp_context.c; a message of the threshold itself goes by rendezvous
     mpi:
-      eager_limit: 16KiB
       counted_header: 1
       blocking_eager_limit: 256KiB
-      shm: {eager_limit: 8256, blocking_eager_limit: 256KiB, inline_limit: 92, rendezvous: get}
+      shm: {counted_header: 1, blocking_eager_limit: 256KiB}
+  - assumed: UCX works its other thresholds out at run time, so these are typical outcomes
+    mpi:
+      eager_limit: 16KiB
+      shm: {eager_limit: 8256, inline_limit: 92, rendezvous: get}
   - assumed: headers, and costs on a processor of its day
     mpi:
       header: 10
@@ -33,16 +36,23 @@ values:
     transports: [infiniband, roce]
     mpi: {rendezvous: get, inline_limit: 220, zero_copy_from: 2KiB, channel_overhead: 20ns}
 names:
-  UCX_RNDV_THRESH: mpi.eager_limit
-  UCX_RNDV_SEND_NBR_THRESH: mpi.blocking_eager_limit
-  UCX_ZCOPY_THRESH: mpi.zero_copy_from
+  UCX_RNDV_THRESH: {key: [mpi.eager_limit, mpi.shm.eager_limit], words: {auto: unset}}
+  UCX_RNDV_SEND_NBR_THRESH:
+    key: [mpi.blocking_eager_limit, mpi.shm.blocking_eager_limit]
+    words: {0: 1}
+    unless: UCX_RNDV_THRESH
+  UCX_ZCOPY_THRESH: {key: mpi.zero_copy_from, words: {auto: unset}}
   UCX_RNDV_SCHEME: {key: mpi.rendezvous, values: {get_zcopy: get, put_zcopy: put, am: copy}}
   UCX_MAX_RNDV_RAILS: mpi.max_rails
   UCX_IB_SEG_SIZE: {key: mpi.fragment, transports: [infiniband, roce]}
   UCX_IB_TX_QUEUE_LEN: mpi.send_queue
   UCX_IB_RX_QUEUE_LEN: mpi.srq.size
+  UCX_RC_FC_WND_SIZE: mpi.srq.window
+  UCX_RC_FC_ENABLE: {key: mpi.srq.window, values: {n: 0, no: 0, 0: 0, y: 512, yes: 512, 1: 512}}
   UCX_RC_RNR_TIMEOUT: mpi.rnr_timer
   UCX_TCP_TX_SEG_SIZE: {key: mpi.fragment, transports: [tcp]}
+  UCX_TCP_SNDBUF: {key: network.tcp.send_buffer, transports: [tcp], words: {auto: unset}}
+  UCX_TCP_RCVBUF: {key: network.tcp.receive_buffer, transports: [tcp], words: {auto: unset}}
   UCX_MM_SEG_SIZE: mpi.shm.fragment
   UCX_MM_FIFO_SIZE: mpi.shm.cells
   mpi_yield_when_idle: {key: mpi.wait, values: {0: spin, 1: yield}}

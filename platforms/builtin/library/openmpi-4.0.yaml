@@ -2,8 +2,11 @@ format: 1
 description: Open MPI 4.0 (2019), with the openib, tcp and vader transports
 extends: openmpi-1.6
 values:
-  - source: Open MPI 4.0, opal/mca/btl/vader and ompi/mca/coll/tuned
-    mpi: {collectives: openmpi-4.0, shm: {eager_limit: 4KiB, fragment: 32KiB}}
+  - source: Open MPI 4.0, opal/mca/btl/vader, btl/self and ompi/mca/coll/tuned
+    mpi: {collectives: openmpi-4.0, self.eager_limit: 1KiB, shm: {eager_limit: 4KiB, fragment: 32KiB}}
+  - assumed: Linux's usual limits, since from 1.10 btl_tcp_component.c leaves socket buffers to the kernel
+    transports: [tcp]
+    network.tcp: {send_buffer: 4MiB, receive_buffer: 3MiB}
   - assumed: a kernel copy (CMA) on the node, and costs on a processor of its day
     mpi:
       call_overhead: 30ns
@@ -12,6 +15,8 @@ values:
     transports: [infiniband, roce]
     mpi: {mtu: 4096, send_overhead: 150ns, receive_overhead: 120ns, channel_overhead: 80ns}
 names:
+  btl_tcp_sndbuf: {key: network.tcp.send_buffer, transports: [tcp], words: {0: unset}}
+  btl_tcp_rcvbuf: {key: network.tcp.receive_buffer, transports: [tcp], words: {0: unset}}
   btl_sm_eager_limit: none
   btl_sm_max_send_size: none
   btl_vader_eager_limit: mpi.shm.eager_limit

@@ -9,6 +9,3 @@ network:
   bonding: {mode: balance-rr}
   topology: {kind: switch, switch_ports: 16}
 mpi: {library: lam-6.5}
-values:
-  - assumed: LAM sets its socket buffers to its short-message limit
-    network.tcp: {send_buffer: 64KiB, receive_buffer: 64KiB}

@@ -31,6 +31,46 @@ TEST_CASE("a sender stops when its credits run out") {
   CHECK_FALSE(absorbs(13, credits));
 }
 
+TEST_CASE("a sender stops at the end of its window, which is no longer than the receive queue") {
+  CHECK(absorbs(12, {{"mpi.srq.window", "12"}}));
+  CHECK_FALSE(absorbs(13, {{"mpi.srq.window", "12"}}));
+  CHECK(absorbs(8, {{"mpi.srq.window", "12"}, {"mpi.srq.size", "8"}}));
+  CHECK_FALSE(absorbs(9, {{"mpi.srq.window", "12"}, {"mpi.srq.size", "8"}}));
+}
+
+TEST_CASE("a grant rides on a reply from half a window, and comes by itself from a quarter") {
+  // How many more sends return once the receiver has taken `first` and gone away.
+  const auto room_after = [](int first, bool replies) {
+    const std::string count = std::to_string(first);
+    const std::string program =
+        either("{repeat: " + count + ", do: [send: {to: 1, size: 0}]}, " +
+                   (replies ? "recv: {from: 1}, " : "") + "compute: 1ms, {time: sending, do: [" +
+                   sends + "]}",
+               "{repeat: " + count + ", do: [recv: {from: 0}]}, " +
+                   (replies ? "send: {to: 0, size: 0}, " : "") + "compute: 1s, " + receives) +
+        "\nmetrics: {sending: {value: max(sending), unit: s}}";
+    const auto returns = [&](int more) {
+      const Overrides window = {{"mpi.srq.window", "16"}, {"count", std::to_string(more)}};
+      return run_round(program, window).metrics.at(0).value < 0.5;
+    };
+    int more = 0;
+    while (more < 40 && returns(more + 1)) ++more;
+    return more;
+  };
+  CHECK(room_after(8, true) == 8);
+  CHECK(room_after(9, true) == 16);
+  CHECK(room_after(12, false) == 4);
+  // The sender finds the grant only when it polls, with the window's last three spent.
+  CHECK(room_after(13, false) == 3 + 16);
+}
+
+TEST_CASE("a window of any size lets a stream through") {
+  for (const char* window : {"1", "2", "3", "4", "5", "7"}) {
+    const Overrides overrides = {{"mpi.srq.window", window}, {"count", "50"}};
+    CHECK_FALSE(run_round(either(sends, receives), overrides).report.hung);
+  }
+}
+
 TEST_CASE("a sender stops when the shared receive queue and its own send queue are full") {
   Overrides queues = {{"mpi.srq.size", "50"}, {"mpi.send_queue", "20"}};
   CHECK(absorbs(70, queues));
@@ -161,6 +201,8 @@ TEST_CASE("each injected fault ends in a hang that blames the transport") {
   };
   blamed(with_fault("{kind: lost-completion, rank: 0, peer: 1, at: 20us}"), "no completions");
   blamed(with_fault("{kind: lost-credit, rank: 0, peer: 1, at: 20us}", {{"mpi.srq.size", "0"}}),
+         "no credits");
+  blamed(with_fault("{kind: lost-credit, rank: 0, peer: 1}", {{"mpi.srq.window", "16"}}),
          "no credits");
   blamed(with_fault("{kind: stalled-receive-queue, rank: 1, at: 20us}"), "RNR");
   blamed(with_fault("{kind: paused-rank, rank: 1, at: 20us}"), "paused");

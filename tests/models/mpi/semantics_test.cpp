@@ -28,6 +28,11 @@ TEST_CASE("a higher limit for blocking sends leaves non-blocking ones alone") {
   CHECK(hangs("[isend: {to: 1 - rank, size: size}, waitall, recv: {from: 1 - rank}]", overrides));
 }
 
+TEST_CASE("the limit for blocking sends decides even where it is the lower") {
+  CHECK_FALSE(hangs(send_first, {{"size", "992"}, {"mpi.blocking_eager_limit", "1KiB"}}));
+  CHECK(hangs(send_first, {{"size", "993"}, {"mpi.blocking_eager_limit", "1KiB"}}));
+}
+
 TEST_CASE("a synchronous send waits for its receive at any size") {
   CHECK(hangs("[send: {to: 1 - rank, size: 0, mode: sync}, recv: {from: 1 - rank}]"));
   const auto late = [](const std::string& mode) {

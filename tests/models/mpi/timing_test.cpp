@@ -215,6 +215,30 @@ TEST_CASE("a single copy of what was just received runs at the rate between the 
   CHECK(with("3", "2GB/s") - with("3", "4GB/s") == Approx(size / 2.0 - size / 4.0));
 }
 
+/// Rank 2 sends its vector to rank 1, which sends the sum to rank 0.
+double reduce_along_three(const char* size, Overrides overrides) {
+  overrides.insert(
+      overrides.end(),
+      {{"nodes", "1"}, {"per_node", "3"}, {"nodes.cores_per_socket", "4"}, {"size", size}});
+  return nanoseconds_of("[reduce: {size: size, algorithm: pipeline}]", overrides);
+}
+
+TEST_CASE("a single copy of what was just reduced runs at the rate between the two cores") {
+  const auto with = [](const char* rate) {
+    return reduce_along_three("2048", {{"mpi.shm.eager_limit", "1KiB"},
+                                       {"mpi.shm.rendezvous", "get"},
+                                       {"nodes.memory.same_socket.rate", rate}});
+  };
+  CHECK(with("2GB/s") - with("4GB/s") == 2048 / 2 - 2048 / 4);
+}
+
+TEST_CASE("writing a rank's cells does not bring its partial sums into the cache") {
+  // Each of the two sends misses on the cells, which makes half of its copy four times as slow.
+  CHECK(reduce_along_three("4096", {{"mpi.shm.one_queue", "true"}}) -
+            reduce_along_three("4096", {}) ==
+        2 * (2048 - 2048 / 4));
+}
+
 TEST_CASE("copies from another socket share the link to it") {
   const std::string pairs = R"([{repeat: count, do: [{if: rank < 2,
       then: [send: {to: rank + 2, size: size}], else: [recv: {from: rank - 2}]}]}])";
