@@ -15,13 +15,9 @@ Result field_case(const std::string& name, const TextSettings& settings) {
   return simulate(Platform::load(scenario.platform(point)), scenario, point, {});
 }
 
-/// One pair of nodes, with pauses often enough to come early in a short run.
 Result pairs_run(const char* per_node, const char* size, TextSettings more = {}) {
-  more.insert(more.begin(), {{"nodes", "2"},
-                             {"count", "40000"},
-                             {"nodes.noise.interval", "10ms"},
-                             {"per_node", per_node},
-                             {"size", size}});
+  more.insert(more.begin(),
+              {{"nodes", "2"}, {"count", "20000"}, {"per_node", per_node}, {"size", size}});
   return field_case("pairs-512-vs-4096", more);
 }
 
@@ -31,22 +27,34 @@ double small_over_large(const char* per_node, const TextSettings& more = {}) {
 }
 
 TEST_CASE("pairs-512-vs-4096: short messages lose at four ranks a node only") {
-  CHECK(small_over_large("1") < 1);
-  CHECK(small_over_large("2") < 1);
-  CHECK(small_over_large("4") > 1.5);
-  CHECK(small_over_large("8") < 1.2);
+  for (const char* per_node : {"1", "2", "8"}) CHECK(small_over_large(per_node) < 0.2);
+  CHECK(small_over_large("4") == Approx(1.8).epsilon(0.05));
+  CHECK(small_over_large("4", {{"pause", "0s"}}) < 0.2);
 }
 
-TEST_CASE("pairs-512-vs-4096: the loss is a flood that pins memory, and flow control ends it") {
+TEST_CASE("pairs-512-vs-4096: one process pins a buffer a message, and flow control ends that") {
   const JobReport flooded = pairs_run("4", "512").report;
-  CHECK(flooded.peak_unexpected > 20'000);
-  CHECK(flooded.nodes[1].buffer_memory > 9_KiB * flooded.peak_unexpected);
+  CHECK(ratio(flooded.nodes[1].buffer_memory, 9_KiB * 20'000) == Approx(1.1).epsilon(0.05));
   for (const auto& cure : TextSettings{{"VIADEV_USE_SRQ", "0"}, {"window", "64"}}) {
     CAPTURE(cure.first);
     const JobReport cured = pairs_run("4", "512", {cure}).report;
     CHECK(cured.peak_unexpected * 20 < flooded.peak_unexpected);
     CHECK(cured.exit_time * 20 < flooded.exit_time);
     CHECK(cured.time < flooded.time.scaled(0.3));
+  }
+}
+
+TEST_CASE("a job is killed at the first byte that it would pin past its node's memory") {
+  const Bytes needed = pairs_run("4", "512").buffer_memory();
+  const auto with_memory = [](Bytes capacity) {
+    return pairs_run("4", "512", {{"nodes.memory.capacity", std::to_string(capacity.count())}});
+  };
+  CHECK(std::string(with_memory(needed).status()) == "ok");
+  for (const Bytes capacity : {needed - 1_B, 64_MiB, 1_MiB}) {
+    const Result killed = with_memory(capacity);
+    CHECK(std::string(killed.status()) == "out-of-memory");
+    CHECK(killed.buffer_memory() <= capacity);
+    CHECK(killed.metrics.empty());
   }
 }
 

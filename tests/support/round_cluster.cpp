@@ -16,6 +16,7 @@ platform:
       cache: 4MiB
       copy_rate: 4GB/s
       arrival_copy_rate: 2GB/s
+      snoop_rate: unlimited
       uncached_copy_rate: 1GB/s
       bandwidth: 100GB/s
       same_socket: {latency: 50ns, rate: 4GB/s}

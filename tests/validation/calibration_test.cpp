@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "platforms/fit_record.hpp"
 #include "sim/random.hpp"
 #include "validation/contradictions.hpp"
 #include "validation/record.hpp"
@@ -46,6 +47,47 @@ const Estimate& estimate_of(const Calibration& calibration, const std::string& k
                                        [](const Estimate& one) { return one.prior.key; });
   REQUIRE(found != calibration.estimates.end());
   return *found;
+}
+
+TEST_CASE(
+    "short messages of either DDR cluster leave long ones at the rate that such a slot gives") {
+  for (const char* name : {"ddr-voltaire-2007", "ddr-lcc2-2019"}) {
+    CAPTURE(name);
+    Case measured = load_case(name, {});
+    measured.measurements.erase(measured.measurements.begin() + 2, measured.measurements.end());
+    for (Measurement& curve : measured.measurements)
+      std::erase_if(curve.points, [](const MeasuredPoint& point) { return point.size > 8_KiB; });
+    const Calibration fit = calibrate(Platform::load(measured.platform), measured.measurements, {});
+    CHECK(std::ranges::none_of(fit.estimates, &Estimate::on_bound));
+    CHECK(measure(fit.platform, "osu_bw", {4_MiB}).points[0].value ==
+          doctest::Approx(1540).epsilon(0.05));
+  }
+}
+
+TEST_CASE("a cost that rests on its bound says so, in a notice and in the record") {
+  const Platform truth = cluster().with({{"nodes.bus.payload", Yaml::scalar("512")}});
+  const std::vector curves{
+      measure(truth, "osu_bw", {64_KiB, 128_KiB, 256_KiB, 512_KiB, 1_MiB, 2_MiB, 4_MiB})};
+  const Calibration fit = calibrate(cluster(), curves, {});
+  CHECK(estimate_of(fit, "nodes.bus.efficiency").on_bound);
+  REQUIRE(fit.notices.size() == 1);
+  CHECK(fit.notices[0].starts_with("nodes.bus.efficiency is fitted as 1, which is its bound"));
+  const Yaml record = calibration_record(fit, score(fit.platform, curves, 1), "");
+  CHECK(record.find("at_bound").items().at(0).text() == "nodes.bus.efficiency");
+}
+
+TEST_CASE("a fit fails just past each limit on its errors, and its platform then draws a notice") {
+  const auto fails = [](const std::string& record) {
+    const bool failed = why_fit_failed(Yaml::parse(record, "record")).has_value();
+    CHECK(Platform::load(Yaml::parse("fitted_to: " + record, "p.yaml")).notices().empty() !=
+          failed);
+    return failed;
+  };
+  CHECK_FALSE(fails("{median_error: 25.0%, upper_quartile_error: 100.0%}"));
+  CHECK_FALSE(fails("{measurements: [{run: osu_bw, median_error: 50.0%}]}"));
+  CHECK(fails("{median_error: 25.1%}"));
+  CHECK(fails("{upper_quartile_error: 100.1%}"));
+  CHECK(fails("{measurements: [{run: osu_bw, median_error: 50.1%}]}"));
 }
 
 TEST_CASE("known parameters are recovered from noisy curves, within the reported uncertainty") {
@@ -118,8 +160,9 @@ TEST_CASE("another protocol is taken where the curves show it, and stays with it
 }
 
 TEST_CASE("a smaller MTU shows in where the latency curve bends") {
-  const Platform truth = cluster().with({{"mpi.mtu", Yaml::scalar("1024")}});
-  const Calibration calibration = calibrate(cluster(), {measure(truth, "osu_latency")}, {});
+  const Platform base = cluster().with({{"nodes.memory.snoop_rate", Yaml::scalar("unlimited")}});
+  const Platform truth = base.with({{"mpi.mtu", Yaml::scalar("1024")}});
+  const Calibration calibration = calibrate(base, {measure(truth, "osu_latency")}, {});
   CHECK(calibration.platform.number("mpi.mtu") == 1024);
 }
 

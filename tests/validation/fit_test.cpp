@@ -53,6 +53,23 @@ doctest::Approx near(double factor) {
   return doctest::Approx(factor).epsilon(0.02).scale(0);
 }
 
+/// The toy, with a true rate a little above the highest that is allowed.
+Problem with_rate_bound(double highest) {
+  Problem problem = toy_problem(truth_with({{rate, highest * 1.002}}));
+  problem.unknowns[rate].high = std::log(highest);
+  return problem;
+}
+
+TEST_CASE("a cost goes back from its bound unless the data clearly object") {
+  const Solution slight = solve(with_rate_bound(1.005));
+  CHECK(slight.best.x[rate] == 0);
+  CHECK(slight.held.contains(rate));
+  const Problem problem = with_rate_bound(1.05);
+  const Solution clear = solve(problem);
+  CHECK(problem.unknowns[rate].rests_on_bound(clear.best.x[rate]));
+  CHECK(clear.held.empty());
+}
+
 TEST_CASE("the normal equations solve a line fit worked by hand") {
   // y = a + b t through (0, 1), (1, 3) and (2, 5); the inverse of [[3, 3], [3, 5]] has 5/6 and 1/2.
   NormalEquations equations(2);

@@ -39,6 +39,9 @@ constexpr double near_prior = 0.5;
 /// The logarithm of the odds by which the data must prefer it further off, or on a bound.
 constexpr double stray_reluctance = 1;
 constexpr double bound_reluctance = 6;
+/// What drawing costs back may add to the misfit in all. The odds alone would let a poor fit, which
+/// seems to know little, get much poorer.
+constexpr double spare_misfit = 0.005;
 
 /// Above this misfit the catalogue is doubted, and given up if that cuts the misfit to this share.
 constexpr double gross_misfit = 0.1;
@@ -47,8 +50,8 @@ constexpr double clear_gain = 0.6;
 constexpr double loose_spread = 1.1;
 
 /// The mean error, since a median would overlook one wrong plateau.
-double misfit(const Solution& solution) {
-  const Vector& residuals = solution.best.residuals;
+double misfit(const Trial& trial) {
+  const Vector& residuals = trial.residuals;
   double mean = 0;
   for (const double residual : residuals)
     mean += std::abs(residual) / static_cast<double>(residuals.size());
@@ -154,7 +157,8 @@ class Search {
       problem_.unknowns[j].low = problem_.unknowns[j].high = 0;
       Atlas atlas = atlas_;
       trial = descend(std::move(trial), objective_, atlas, short_descent);
-      if (loss(trial) < (bounded ? bound_reluctance : stray_reluctance)) {
+      if (loss(trial) < (bounded ? bound_reluctance : stray_reluctance) &&
+          misfit(trial) < misfit(found.best) + spare_misfit) {
         best_ = std::move(trial);
         held.insert(j);
       } else {
@@ -338,9 +342,9 @@ Solution solve_far_from_catalogue(Problem problem) {
 
 Solution solve(const Problem& problem) {
   Solution usual = Search(problem, Vector(problem.unknowns.size()), Trust::catalogue).run();
-  if (misfit(usual) <= gross_misfit) return usual;
+  if (misfit(usual.best) <= gross_misfit) return usual;
   Solution distant = solve_far_from_catalogue(problem);
-  if (misfit(distant) < clear_gain * misfit(usual)) return distant;
+  if (misfit(distant.best) < clear_gain * misfit(usual.best)) return distant;
   return usual;
 }
 

@@ -64,6 +64,12 @@ TEST_CASE("past the MTU, packets are pipelined and each has its own headers") {
   CHECK(one_way(3040, mtu) - one_way(2016, mtu) == 1024 / 4.0 + (1024 + 28) + 1024 / 2.0);
 }
 
+TEST_CASE("freshly copied data leaves at the snoop rate, and a rendezvous does not") {
+  const Overrides slow = {{"nodes.memory.snoop_rate", "250MB/s"}};
+  CHECK(per_message(stream, 4096, slow) == 200 + (4096 + 32) * 4);
+  CHECK(per_message(stream, 65536, slow) == per_message(stream, 65536));
+}
+
 TEST_CASE("a put is a request, a reply and a write, with registration on both sides") {
   const double registration = 10'000 + 4 * 1000;
   const double first_packet = bus(2048);
