@@ -10,8 +10,9 @@ install(DIRECTORY api/example DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/weft/api)
 add_executable(weft-reference cli/reference/main.cpp)
 target_link_libraries(weft-reference PRIVATE weft_cli)
 target_compile_definitions(weft-reference PRIVATE WEFT_VERSION="${PROJECT_VERSION}")
-add_custom_command(TARGET weft-reference POST_BUILD COMMAND weft-reference reference)
 set(reference ${PROJECT_BINARY_DIR}/reference)
+add_custom_command(TARGET weft-reference POST_BUILD COMMAND weft-reference reference
+  BYPRODUCTS ${reference}/weft.1 ${reference}/weft.bash ${reference}/schemas/platform.schema.json)
 install(FILES ${reference}/weft.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${reference}/weft.bash RENAME weft
   DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
@@ -28,6 +29,9 @@ target_sources(weft_api PUBLIC FILE_SET HEADERS BASE_DIRS api FILES api/weft/wef
 target_compile_features(weft_api INTERFACE cxx_std_17)
 target_link_libraries(weft_api PRIVATE fmt::fmt yaml-cpp Threads::Threads)
 install(TARGETS weft_api EXPORT WeftTargets FILE_SET HEADERS)
+
+# Whoever has built the program can install it.
+add_dependencies(weft weft-reference weft_api)
 
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/Weft)
 install(EXPORT WeftTargets NAMESPACE Weft:: DESTINATION ${package})

@@ -67,6 +67,10 @@ add_test(NAME docs/parameters.md
 if(NOT WEFT_SANITIZE)
   add_test(NAME install/package COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/package.sh ${PROJECT_BINARY_DIR})
 endif()
+if(CMAKE_GENERATOR STREQUAL Ninja)
+  add_test(NAME install/built
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/built.sh ${PROJECT_BINARY_DIR} ${CMAKE_MAKE_PROGRAM})
+endif()
 # Debian's own Python, which sees the modules of its packages.
 add_test(NAME install/schemas
   COMMAND /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/install/schemas.py ${PROJECT_BINARY_DIR}/reference/schemas)
