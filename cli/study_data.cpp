@@ -1,5 +1,8 @@
 #include "cli/study_data.hpp"
 
+#include <algorithm>
+
+#include "analysis/study/uncertainty.hpp"
 #include "analysis/study/wording.hpp"
 #include "cli/table.hpp"
 
@@ -32,10 +35,9 @@ Json extra_time_json(const std::optional<SlowCableCost>& cost) {
 
 Json run_json(const Comparison& comparison, const Standing& standing, std::size_t w) {
   const Offer& offer = *standing.offer;
-  const WorkloadRun& run = offer.runs[w];
-  const TrialOutcome& outcome = run.outcome;
+  const TrialOutcome& outcome = offer.runs[w].outcome;
   const auto if_ok = [&](const Json& value) { return outcome.ok() ? value : Json(); };
-  const auto relative = run.uncertainty();
+  const auto relative = time_uncertainty(offer, w);
   Json row = offer_json(offer);
   row.add("workload", comparison.study->workloads[w].name)
       .add("ranks", outcome.ranks)
@@ -52,7 +54,8 @@ Json run_json(const Comparison& comparison, const Standing& standing, std::size_
       .add("work_per_money", standing.work_per_money)
       .add("unbeaten", standing.unbeaten)
       .add("basis", std::string(name_of(standing.basis.kind)))
-      .add("extrapolated", !standing.basis.extrapolations.empty());
+      .add("extrapolated", !standing.basis.extrapolations.empty())
+      .add("seeds", std::max<std::size_t>(1, outcome.draws.size()));
 }
 
 Json::Items runs_json(const Comparison& comparison) {
@@ -81,6 +84,7 @@ Json standing_json(const Standing& standing) {
       .add("limits", ok ? Json(limits_text(offer)) : Json())
       .add("degraded_link_cost", extra_time_json(offer.slow_cable_cost()))
       .add("basis", std::string(name_of(standing.basis.kind)))
+      .add("fit_error", offer.fit.median_error > 0 ? Json(offer.fit.median_error) : Json())
       .add("extrapolations", standing.basis.extrapolations)
       .add("assumed", standing.basis.assumed_keys);
 }
@@ -153,22 +157,23 @@ Json comparison_json(const Comparison& comparison) {
     return Json::array({offer_json(*tie.faster), offer_json(*tie.slower)});
   };
   const Offer* baseline = comparison.baseline;
-  return Json::object(
-      {{"study", study.name},
-       {"currency", text_or_null(study.currency)},
-       {"prices_from", text_or_null(study.prices_from)},
-       {"recommendation", recommendation(comparison)},
-       {"reservations", reservations(comparison)},
-       {"recommended",
-        comparison.finalists.empty() ? Json() : offer_json(*comparison.finalists[0])},
-       {"baseline", baseline != nullptr ? offer_json(*baseline) : Json()},
-       {"results", Json::array(runs_json(comparison))},
-       {"clusters", each_as_json(comparison.standings, standing_json)},
-       {"ties", each_as_json(comparison.ties, tie_json)},
-       {"break_even", each_as_json(comparison.break_evens, break_even_json)},
-       {"budget", budget_json(comparison)},
-       {"acceptance", each_as_json(comparison.sheets, sheet_json)},
-       {"assumptions", assumptions(comparison)}});
+  const bool has_leader =
+      !comparison.finalists.empty() && comparison.verdict.kind != Verdict::Kind::failed_fit;
+  return Json::object({{"study", study.name},
+                       {"currency", text_or_null(study.currency)},
+                       {"prices_from", text_or_null(study.prices_from)},
+                       {"decided", comparison.verdict.decided()},
+                       {"recommendation", recommendation(comparison)},
+                       {"reservations", reservations(comparison)},
+                       {"recommended", has_leader ? offer_json(*comparison.finalists[0]) : Json()},
+                       {"baseline", baseline != nullptr ? offer_json(*baseline) : Json()},
+                       {"results", Json::array(runs_json(comparison))},
+                       {"clusters", each_as_json(comparison.standings, standing_json)},
+                       {"ties", each_as_json(comparison.ties, tie_json)},
+                       {"break_even", each_as_json(comparison.break_evens, break_even_json)},
+                       {"budget", budget_json(comparison)},
+                       {"acceptance", each_as_json(comparison.sheets, sheet_json)},
+                       {"assumptions", assumptions(comparison)}});
 }
 
 std::string comparison_csv(const Comparison& comparison) {

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "analysis/report/page.hpp"
+#include "analysis/study/uncertainty.hpp"
 #include "analysis/study/wording.hpp"
 #include "cli/study_sections.hpp"
 #include "input/text.hpp"
@@ -80,7 +81,7 @@ void add_scaling(const Comparison& comparison, Page& page) {
                         const WorkloadRun& run = standing.offer->runs[w];
                         if (!run.outcome.ok()) return std::nullopt;
                         return point_with_bar(standing.offer->nodes, run.outcome.time.in_seconds(),
-                                              run.uncertainty());
+                                              time_uncertainty(*standing.offer, w));
                       }));
   }
   page.columns(parts);
@@ -130,9 +131,9 @@ void add_prices(const Comparison& comparison, Page& page) {
 }
 
 void add_headline(const Comparison& comparison, Page& page) {
-  page.verdict(recommendation(comparison), comparison.finalists.empty());
+  page.verdict(recommendation(comparison), !comparison.verdict.decided());
   page.text(join(views_of(reservations(comparison)), " "));
-  if (comparison.finalists.empty()) return;
+  if (!comparison.verdict.decided()) return;
   const Offer& best = *comparison.finalists.front();
   std::vector<Page::Figure> figures{{"nodes", std::to_string(best.nodes)},
                                     {"switches", std::to_string(best.bill.switches)}};

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/explain/wording.hpp"
+#include "analysis/study/uncertainty.hpp"
 #include "analysis/study/wording.hpp"
 #include "cli/paragraph.hpp"
 #include "cli/result_text.hpp"
@@ -56,6 +58,7 @@ Table without_blank_columns(std::vector<std::string> headings,
 std::string marks_of(const Standing& standing) {
   std::vector<std::string_view> marks;
   if (!standing.offer->finishes()) marks.emplace_back("hangs");
+  if (standing.offer->fit.failed) marks.emplace_back("failed fit");
   if (!standing.offer->within_budget()) marks.emplace_back("over budget");
   if (standing.unbeaten) marks.emplace_back("unbeaten");
   if (standing.basis.kind != Basis::Kind::calibrated) marks.emplace_back("assumed");
@@ -117,11 +120,11 @@ StudySection runs_section(const Comparison& comparison) {
       const WorkloadRun& run = offer.runs[w];
       const bool ok = run.outcome.ok();
       const auto slow = offer.slow_cable_cost(w);
-      rows.push_back({comparison.study->workloads[w].name, offer.design.name(), offer.nodes,
-                      ok ? Cell(run.outcome.time) : Cell("hangs"), share_cell(run.uncertainty()),
-                      ok ? share_cell(run.outcome.communicating) : Cell(),
-                      run.outcome.network_limit,
-                      slow ? share_cell(slow->extra_time, "+") : Cell()});
+      rows.push_back(
+          {comparison.study->workloads[w].name, offer.design.name(), offer.nodes,
+           ok ? Cell(run.outcome.time) : Cell("hangs"), share_cell(time_uncertainty(offer, w)),
+           ok ? share_cell(run.outcome.communicating) : Cell(), run.outcome.network_limit,
+           slow ? share_cell(slow->extra_time, "+") : Cell()});
     }
   }
   section.table = without_blank_columns({"workload", "candidate", "nodes", "time", "+/-",
@@ -167,7 +170,7 @@ StudySection ranking_section(const Comparison& comparison) {
   if (comparison.baseline == nullptr) return section;
   section.note = fmt::format("Relative to {}.", comparison.baseline->name());
   if (std::ranges::any_of(comparison.standings, &Standing::unbeaten)) {
-    section.note += " Unbeaten: no other is both faster and cheaper.";
+    section.note += " Unbeaten: no other is cheaper and as fast, or as cheap and clearly faster.";
   }
   return section;
 }
@@ -180,19 +183,30 @@ StudySection acceptance_section(const Comparison& comparison, const AcceptanceSh
                figure.is_rate ? "at least" : "at most", figure_cell(figure.limit()),
                figure.unit()});
   }
-  const bool calibrated =
-      comparison.standing_of(*sheet.offer).basis.kind == Basis::Kind::calibrated;
-  return {
-      .title = "Acceptance sheet for " + sheet.offer->name(),
-      .table = std::move(table),
-      .note = fmt::format(
-          "Between two nodes on one switch; repeat it so that every node is tried. {}`weft compare "
-          "--acceptance DIR` writes {}.yaml for these commands:",
-          calibrated ? ""
-                     : "These figures rest on assumed values, so agree them with the supplier "
-                       "before ordering. ",
-          sheet.stem),
-      .commands = sheet.commands()};
+  const Offer& offer = *sheet.offer;
+  const Basis& basis = comparison.standing_of(offer).basis;
+  std::vector<std::string> sentences{standing_text(comparison, offer),
+                                     "The figures are between two nodes on one switch; repeat the "
+                                     "runs so that every node is tried."};
+  if (basis.kind != Basis::Kind::calibrated || basis.other_hardware) {
+    sentences.emplace_back(
+        "They were not measured on this hardware, so agree them with the supplier before "
+        "ordering.");
+  }
+  if (offer.fit.median_error > AcceptanceSheet::tolerance / 2) {
+    sentences.push_back(
+        fmt::format("The fit itself is {} off its measurements, so a sound delivery may miss them.",
+                    percent_text(offer.fit.median_error)));
+  }
+  sentences.push_back(fmt::format(
+      "`weft compare --acceptance DIR` writes a sheet for each candidate, and {}.yaml for these "
+      "commands:",
+      sheet.stem));
+  std::erase(sentences, "");
+  return {.title = "Acceptance sheet for " + offer.name(),
+          .table = std::move(table),
+          .note = join(views_of(sentences), " "),
+          .commands = sheet.commands()};
 }
 
 std::vector<StudySection> detail_sections(const Comparison& comparison) {

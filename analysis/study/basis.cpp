@@ -9,6 +9,7 @@
 
 #include "input/text.hpp"
 #include "sim/random.hpp"
+#include "validation/case.hpp"
 
 namespace weft {
 namespace {
@@ -56,9 +57,9 @@ class CalibrationRecord {
   Yaml record_;
 };
 
-std::vector<std::string> extrapolations_of(const CalibrationRecord& record,
-                                           const ValuesByKey& values, int nodes, int per_node) {
-  std::vector<std::string> ways;
+void add_extrapolations(const CalibrationRecord& record, const ValuesByKey& values, int nodes,
+                        int per_node, Basis& basis) {
+  std::vector<std::string>& ways = basis.extrapolations;
   if (const auto most = record.most("nodes"); most > 0 && nodes > most) {
     ways.push_back(fmt::format("{} nodes, measured on {}", nodes, most));
   }
@@ -69,10 +70,10 @@ std::vector<std::string> extrapolations_of(const CalibrationRecord& record,
     const auto now = values.find(measured.key);
     if (now == values.end() || same_word(now->second.value.dump_line(), measured.value.dump_line()))
       continue;
+    basis.other_hardware = true;
     ways.push_back(fmt::format("{} {}, measured with {}", measured.key,
                                now->second.value.dump_line(), measured.value.dump_line()));
   }
-  return ways;
 }
 
 /// As many of +1 as of -1, in an order that depends on `source` alone.
@@ -133,6 +134,13 @@ std::string_view name_of(Basis::Kind kind) {
   return names.at(static_cast<std::size_t>(kind));
 }
 
+FitQuality fit_quality_of(const Platform& platform) {
+  const Yaml error = CalibrationRecord(platform).find("median_error");
+  if (!error) return {};
+  const double median = parse_tolerance(error);
+  return {median, median > 0.5};
+}
+
 Basis basis_of(const Platform& platform, int per_node) {
   const CalibrationRecord record(platform);
   const ValuesByKey values = values_by_key(platform);
@@ -164,8 +172,7 @@ Basis basis_of(const Platform& platform, int per_node) {
   basis.kind = std::ranges::any_of(record.map("relative_uncertainty"), was_dropped)
                    ? Basis::Kind::partly_calibrated
                    : Basis::Kind::calibrated;
-  if (const Yaml error = record.find("median_error")) basis.fit_error = error.dump_line();
-  basis.extrapolations = extrapolations_of(record, values, platform.nodes(), per_node);
+  add_extrapolations(record, values, platform.nodes(), per_node, basis);
   return basis;
 }
 

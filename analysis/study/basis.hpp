@@ -14,15 +14,23 @@ struct Basis {
   enum class Kind : std::uint8_t { calibrated, partly_calibrated, catalogue };
 
   Kind kind = Kind::catalogue;
-  /// The calibration's median error on the curves that it was fitted to, as it wrote it.
-  std::string fit_error;
   /// Each way in which the cluster goes beyond the calibration: "64 nodes, measured on 2".
   std::vector<std::string> extrapolations;
+  /// Whether any of those is other hardware, which shows between two nodes too.
+  bool other_hardware = false;
   /// The costs that calibration could have set, and that are the catalogue's assumptions instead.
   std::vector<std::string> assumed_keys;
   /// The parts that those belong to, and the switch if its figures are assumed too.
   std::vector<std::string> assumed_parts;
 };
+
+/// How near a platform's calibration came to the curves that it was fitted to.
+struct FitQuality {
+  double median_error = 0;  // 0 without a record
+  bool failed = false;
+};
+
+FitQuality fit_quality_of(const Platform& platform);
 
 /// "calibrated", "partly calibrated" or "catalogue".
 std::string_view name_of(Basis::Kind kind);

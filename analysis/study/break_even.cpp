@@ -4,6 +4,8 @@
 #include <cmath>
 #include <set>
 
+#include "analysis/study/uncertainty.hpp"
+
 namespace weft {
 
 double Contest::advantage() const {
@@ -34,7 +36,7 @@ void BreakEven::enter(Offers& offers, int nodes) {
 
 bool BreakEven::refine(Offers& offers) {
   constexpr double close_enough = 1.2;
-  const auto low = last_loss();
+  const auto low = last_size_not_won();
   const auto high = wins_from();
   if (!low || !high || *high <= close_enough * *low) return false;
   const int middle = round_node_count(static_cast<int>(std::lround(std::sqrt(1.0 * *low * *high))));
@@ -48,26 +50,38 @@ std::vector<Contest> BreakEven::contests() const {
   for (const auto& [nodes, entry] : entries_) {
     const Offer* rival = fastest_of(entry.rivals);
     if (rival == nullptr || !entry.dearer->finishes()) continue;
+    const auto is_too_large = [](const Offer* one) {
+      return one->too_small_workload().has_value();
+    };
+    if (rival->nodes <= nodes && std::ranges::any_of(entry.rivals, is_too_large)) continue;
     const double lead = entry.dearer->log_speed() - rival->log_speed();
-    contests.push_back(
-        {entry.dearer, rival,
-         is_within_noise(lead, *dearer_, *cheaper_) || (lead > 0 && lead < entry.rounded_away)});
+    contests.push_back({entry.dearer, rival,
+                        is_tie(lead, *entry.dearer, *rival) || is_tie(lead, *dearer_, *cheaper_) ||
+                            (lead > 0 && lead < entry.rounded_away)});
   }
   return contests;
 }
 
 std::optional<int> BreakEven::wins_from() const {
-  const int loss = last_loss().value_or(0);
+  const int not_won = last_size_not_won().value_or(0);
   for (const Contest& contest : contests()) {
-    if (contest.dearer->nodes > loss) return contest.dearer->nodes;
+    if (contest.dearer->nodes > not_won) return contest.dearer->nodes;
   }
   return std::nullopt;
+}
+
+std::optional<int> BreakEven::last_size_not_won() const {
+  std::optional<int> nodes;
+  for (const Contest& contest : contests()) {
+    if (!contest.dearer_wins()) nodes = contest.dearer->nodes;
+  }
+  return nodes;
 }
 
 std::optional<int> BreakEven::last_loss() const {
   std::optional<int> nodes;
   for (const Contest& contest : contests()) {
-    if (!contest.dearer_wins()) nodes = contest.dearer->nodes;
+    if (contest.dearer_loses()) nodes = contest.dearer->nodes;
   }
   return nodes;
 }

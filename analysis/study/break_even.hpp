@@ -16,7 +16,8 @@ struct Contest {
 
   /// The dearer network's speed over the other's.
   [[nodiscard]] double advantage() const;
-  [[nodiscard]] bool dearer_wins() const { return advantage() > 1; }
+  [[nodiscard]] bool dearer_wins() const { return !close && advantage() > 1; }
+  [[nodiscard]] bool dearer_loses() const { return !close && advantage() <= 1; }
 };
 
 /// Looks for the size from which a dearer network beats buying more nodes with a cheaper one.
@@ -26,19 +27,20 @@ class BreakEven {
   /// candidate, whose uncertainty then stands for that of every contest.
   BreakEven(const Offer& dearer, const Offer& cheaper, Offers& offers);
 
-  /// Once those have run, asks for one between the last loss and the first win. False if they are
-  /// close enough, or if there is no such change.
+  /// Once those have run, asks for one just below the size from which the dearer network wins.
+  /// False if that is near enough to the size before, or if there is no such change.
   bool refine(Offers& offers);
 
   [[nodiscard]] const Candidate& dearer() const { return *dearer_->design.candidate; }
   [[nodiscard]] const Candidate& cheaper() const { return *cheaper_->design.candidate; }
   /// Whether the money would have bought more nodes than the study's `max_nodes`.
   [[nodiscard]] bool was_capped() const { return capped_; }
-  /// By size; only those in which both sides finish.
+  /// By size; only those in which both sides finish, and the money saved buys nodes that the
+  /// workloads can use.
   [[nodiscard]] std::vector<Contest> contests() const;
-  /// The smallest size from which the dearer network wins every contest.
+  /// The smallest size from which the dearer network clearly wins every contest.
   [[nodiscard]] std::optional<int> wins_from() const;
-  /// The largest size at which it loses.
+  /// The largest size at which it clearly loses.
   [[nodiscard]] std::optional<int> last_loss() const;
 
  private:
@@ -50,6 +52,7 @@ class BreakEven {
   };
 
   void enter(Offers& offers, int nodes);
+  [[nodiscard]] std::optional<int> last_size_not_won() const;
 
   const Offer* dearer_;
   const Offer* cheaper_;

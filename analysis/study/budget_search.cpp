@@ -45,9 +45,29 @@ bool BudgetSearch::try_size(Offers& offers, const Design& design, int nodes) {
   return true;
 }
 
+bool BudgetSearch::was_capped() const {
+  const auto largest = std::ranges::max_element(tried_, {}, &Offer::nodes);
+  return capped_ && largest != tried_.end() && !(*largest)->too_small_workload();
+}
+
+/// Where a workload left nodes idle, tries the cluster without them.
+bool BudgetSearch::try_sizes_in_use(Offers& offers) {
+  bool asked = false;
+  for (const Offer* offer : std::vector(tried_)) {
+    const auto workload = offer->too_small_workload();
+    if (!workload) continue;
+    const TrialOutcome& outcome = offer->runs[*workload].outcome;
+    const int in_use = outcome.nodes - outcome.idle_nodes;
+    asked = (in_use >= 2 && try_size(offers, offer->design, in_use)) || asked;
+  }
+  return asked;
+}
+
 bool BudgetSearch::refine(Offers& offers) {
+  if (candidate_->prices.node.value_or(0) == 0) return false;
+  if (try_sizes_in_use(offers)) return true;
   const Offer* leader = best();
-  if (leader == nullptr || candidate_->prices.node.value_or(0) == 0) return false;
+  if (leader == nullptr) return false;
   std::set<int> sizes;
   for (const Offer* offer : tried_) {
     if (offer->design.oversubscription == leader->design.oversubscription)

@@ -20,11 +20,12 @@ class BudgetSearch {
   [[nodiscard]] const std::vector<const Offer*>& tried() const { return tried_; }
   /// Null if nothing that runs the workloads can be bought.
   [[nodiscard]] const Offer* best() const { return fastest_of(tried_); }
-  /// Whether the money would have bought more nodes than the study's `max_nodes`.
-  [[nodiscard]] bool was_capped() const { return capped_; }
+  /// Whether the money would have bought more nodes than `max_nodes`, and the workloads use them.
+  [[nodiscard]] bool was_capped() const;
 
  private:
   bool try_size(Offers& offers, const Design& design, int nodes);
+  bool try_sizes_in_use(Offers& offers);
 
   const Candidate* candidate_;
   std::vector<const Offer*> tried_;

@@ -5,12 +5,38 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/study/uncertainty.hpp"
 #include "input/text.hpp"
 
 namespace weft {
 namespace {
 
 constexpr int refining_rounds = 4;
+
+std::string too_small_text(const Offer& offer, std::size_t workload) {
+  const TrialOutcome& outcome = offer.runs[workload].outcome;
+  return fmt::format("the workload {} {} {} of the {} nodes of {}",
+                     in_quotes(offer.study->workloads[workload].name),
+                     outcome.nodes < offer.nodes ? fmt::format("has {} rank{}, on", outcome.ranks,
+                                                               outcome.ranks == 1 ? "" : "s")
+                                                 : "gives work to only",
+                     outcome.nodes - (outcome.nodes < offer.nodes ? 0 : outcome.idle_nodes),
+                     offer.nodes, in_quotes(offer.design.name()));
+}
+
+void refuse_unused_nodes(const Comparison& comparison) {
+  for (const Standing& standing : comparison.standings) {
+    const Offer& offer = *standing.offer;
+    const auto workload = offer.too_small_workload();
+    if (!workload) continue;
+    throw InputError(
+        comparison.study->workloads[*workload].where,
+        fmt::format(
+            "{}, so it says nothing of that cluster; keep 'nodes' (or --nodes) to sizes that "
+            "it fills, or take a workload that grows with the cluster",
+            too_small_text(offer, *workload)));
+  }
+}
 
 void refine_searches(Comparison& comparison, Offers& offers, TrialQueue& queue) {
   for (int round = 0; round < refining_rounds; ++round) {
@@ -37,6 +63,9 @@ std::string why_fruitless(const BudgetSearch& search) {
     if (run.outcome.status != TrialOutcome::Status::refused) continue;
     return fmt::format("no size of {} within the budget runs the workloads: {}", name,
                        run.outcome.messages.front());
+  }
+  for (const Offer* offer : search.tried()) {
+    if (const auto workload = offer->too_small_workload()) return too_small_text(*offer, *workload);
   }
   return fmt::format("a workload hangs on every size of {} within the budget", name);
 }
@@ -94,9 +123,9 @@ double log_work_per_money(const Offer& offer) {
 }
 
 bool beats_on_both(const Offer& one, const Offer& other) {
-  if (!one.finishes() || !one.price) return false;
+  if (!one.finishes() || !one.price || one.fit.failed) return false;
   return one.log_speed() >= other.log_speed() && one.price <= other.price &&
-         (one.log_speed() > other.log_speed() || one.price < other.price);
+         (one.price < other.price || !is_tie_in_speed(one, other));
 }
 
 void score_standings(Comparison& comparison) {
@@ -110,11 +139,11 @@ void score_standings(Comparison& comparison) {
     if (!offer.finishes()) continue;
     if (comparison.baseline == nullptr) comparison.baseline = &offer;
     standing.speed_up = comparison.speed_up(offer);
-    standing.uncertainty = speed_uncertainty(offer, comparison.baseline);
-    standing.unbeaten =
-        offer.price && std::ranges::none_of(comparison.standings, [&](const Standing& other) {
-          return beats_on_both(*other.offer, offer);
-        });
+    standing.uncertainty = speed_uncertainty(offer, *comparison.baseline);
+    standing.unbeaten = offer.price && !offer.fit.failed &&
+                        std::ranges::none_of(comparison.standings, [&](const Standing& other) {
+                          return beats_on_both(*other.offer, offer);
+                        });
     if (!has_price(offer)) continue;
     if (first_priced == nullptr) first_priced = &offer;
     standing.work_per_money =
@@ -141,7 +170,7 @@ void rank_standings(Comparison& comparison) {
           (one->offer->nodes == other->offer->nodes && is_listed(*other->offer));
       if (!are_rivals || !one->speed_up || !other->speed_up) continue;
       const double lead = one->offer->log_speed() - other->offer->log_speed();
-      if (!is_within_noise(lead, *one->offer, *other->offer)) continue;
+      if (!is_tie(lead, *one->offer, *other->offer)) continue;
       comparison.ties.push_back(lead >= 0 ? Tie{one->offer, other->offer}
                                           : Tie{other->offer, one->offer});
     }
@@ -154,7 +183,7 @@ const Offer& smallest_as_fast(const Comparison& comparison, const Offer& largest
   for (const Standing& standing : comparison.standings) {
     const Offer& offer = *standing.offer;
     if (offer.design.candidate == largest.design.candidate && offer.nodes < smallest->nodes &&
-        offer.finishes() && offer.log_speed() > largest.log_speed() - 0.01) {
+        offer.finishes() && is_nearly_as_fast(offer, largest)) {
       smallest = &offer;
     }
   }
@@ -227,6 +256,7 @@ Comparison begin_comparison(const Study& study, Offers& offers) {
 
 void finish_comparison(Comparison& comparison, Offers& offers, TrialQueue& queue,
                        bool every_sheet) {
+  refuse_unused_nodes(comparison);
   refine_searches(comparison, offers, queue);
   std::erase_if(comparison.break_evens,
                 [](const BreakEven& pair) { return pair.contests().empty(); });
@@ -241,8 +271,9 @@ void finish_comparison(Comparison& comparison, Offers& offers, TrialQueue& queue
   score_standings(comparison);
   rank_standings(comparison);
   choose_finalists(comparison);
+  comparison.verdict = verdict_on(comparison);
   for (const Offer* offer : comparison.finalists) {
-    add_acceptance_sheet(*offer, comparison.sheets, queue);
+    if (!offer->fit.failed) add_acceptance_sheet(*offer, comparison.sheets, queue);
     if (!every_sheet) break;
   }
   queue.run("acceptance figures");

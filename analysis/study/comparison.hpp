@@ -10,6 +10,7 @@
 #include "analysis/study/basis.hpp"
 #include "analysis/study/break_even.hpp"
 #include "analysis/study/budget_search.hpp"
+#include "analysis/study/verdict.hpp"
 
 namespace weft {
 
@@ -23,7 +24,7 @@ struct Standing {
   std::optional<double> uncertainty;
   /// Speed over price, where the first cluster with a price has 1.
   std::optional<double> work_per_money;
-  /// No other is at least as fast and as cheap, and better in one of the two.
+  /// No other is cheaper and as fast, or as cheap and clearly faster.
   bool unbeaten = false;
 };
 
@@ -46,10 +47,11 @@ struct Comparison {
   /// Each candidate's best within the budget, or else its largest cluster; the best for the goal
   /// first.
   std::vector<const Offer*> finalists;
+  Verdict verdict;
   std::vector<Tie> ties;
   std::vector<BreakEven> break_evens;
   std::vector<BudgetSearch> searches;
-  /// The recommended cluster's comes first.
+  /// In the finalists' order. One whose fit failed has none.
   std::deque<AcceptanceSheet> sheets;
   std::vector<std::string> notices;
 
@@ -66,7 +68,7 @@ struct Comparison {
 Comparison begin_comparison(const Study& study, Offers& offers);
 
 /// Once that has run: refines the searches and ranks the clusters. Makes an acceptance sheet for
-/// the recommended one, or for every finalist.
+/// the first finalist, or for every one.
 void finish_comparison(Comparison& comparison, Offers& offers, TrialQueue& queue, bool every_sheet);
 
 }  // namespace weft

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/study/basis.hpp"
 #include "input/text.hpp"
 
 namespace weft {
@@ -14,15 +13,6 @@ namespace {
 /// NaN unless both finished.
 double log_time_ratio(const TrialOutcome& varied, const TrialOutcome& plain) {
   return varied.ok() && plain.ok() ? std::log(ratio(varied.time, plain.time)) : NAN;
-}
-
-/// Of those that are numbers.
-std::optional<double> root_mean_square(std::vector<double> values) {
-  std::erase_if(values, [](double value) { return !std::isfinite(value); });
-  if (values.empty()) return std::nullopt;
-  double sum = 0;
-  for (const double value : values) sum += value * value;
-  return std::sqrt(sum / static_cast<double>(values.size()));
 }
 
 template <class Figure>
@@ -34,28 +24,27 @@ double mean_by_weight(const Study& study, Figure figure_of_workload) {
   return sum;
 }
 
-double slowdown_in_sample(const Offer& offer, std::size_t sample) {
-  return mean_by_weight(*offer.study, [&](std::size_t w) {
-    return log_time_ratio(offer.runs[w].samples[sample], offer.runs[w].outcome);
-  });
-}
-
 }  // namespace
-
-std::optional<double> WorkloadRun::uncertainty() const {
-  std::vector<double> changes;
-  changes.reserve(samples.size());
-  for (const TrialOutcome& sample : samples) changes.push_back(log_time_ratio(sample, outcome));
-  return root_mean_square(std::move(changes));
-}
 
 std::string Offer::name() const {
   return fmt::format("{} on {} node{}", design.name(), nodes, nodes == 1 ? "" : "s");
 }
 
+std::optional<std::size_t> Offer::too_small_workload() const {
+  for (std::size_t w = 0; w < runs.size(); ++w) {
+    const TrialOutcome& outcome = runs[w].outcome;
+    if (!outcome.ok() || outcome.time == Time()) continue;
+    // A rank left over from the pairs or the grid is a part of many a program.
+    const bool mostly_busy = outcome.idle_nodes <= std::max(1, nodes / 4);
+    if (outcome.nodes < nodes || !mostly_busy) return w;
+  }
+  return std::nullopt;
+}
+
 bool Offer::finishes() const {
-  return std::ranges::all_of(
-      runs, [](const WorkloadRun& run) { return run.outcome.ok() && run.outcome.time > Time(); });
+  return !too_small_workload() && std::ranges::all_of(runs, [](const WorkloadRun& run) {
+    return run.outcome.ok() && run.outcome.time > Time();
+  });
 }
 
 bool Offer::within_budget() const {
@@ -94,23 +83,6 @@ std::optional<SlowCableCost> Offer::slow_cable_cost(std::optional<std::size_t> w
     }
   }
   return worst;
-}
-
-std::optional<double> speed_uncertainty(const Offer& offer, const Offer* other) {
-  if (!offer.examined || (other != nullptr && !other->examined)) return std::nullopt;
-  std::vector<double> changes(static_cast<std::size_t>(offer.study->samples));
-  for (std::size_t k = 0; k < changes.size(); ++k) {
-    changes[k] =
-        slowdown_in_sample(offer, k) - (other != nullptr ? slowdown_in_sample(*other, k) : 0);
-  }
-  return root_mean_square(std::move(changes));
-}
-
-bool is_within_noise(double difference, const Offer& one, const Offer& other) {
-  // Repeated runs on a real machine differ by about as much.
-  constexpr double least_difference = 0.01;
-  return std::abs(difference) <=
-         std::max(least_difference, 2 * speed_uncertainty(one, &other).value_or(0));
 }
 
 Offer& Offers::made(const Design& design, int nodes) {
@@ -159,6 +131,7 @@ const Offer& Offers::examined(const Design& design, int nodes) {
   }();
   if (offer.examined) return offer;
   offer.examined = true;
+  offer.fit = fit_quality_of(offer.platform);
   offer.runs.resize(study_.workloads.size());
   const std::vector<Platform> samples =
       sample_platforms(offer.platform, study_.samples, study_.catalogue_uncertainty);

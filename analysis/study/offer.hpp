@@ -6,6 +6,7 @@
 #include <tuple>
 #include <vector>
 
+#include "analysis/study/basis.hpp"
 #include "analysis/study/design.hpp"
 #include "analysis/study/trials.hpp"
 
@@ -17,9 +18,6 @@ struct WorkloadRun {
   /// Only if the cluster has been examined.
   std::vector<TrialOutcome> samples;
   std::vector<TrialOutcome> with_slow_cable;  // for each of the offer's `slow_cables`
-
-  /// One standard deviation of the time, relative; nothing without samples.
-  [[nodiscard]] std::optional<double> uncertainty() const;
 };
 
 /// What the worst single slow cable does.
@@ -39,10 +37,15 @@ struct Offer {
   std::optional<double> power;
   std::vector<WorkloadRun> runs;  // for each workload
   bool examined = false;
+  // Only if it has been examined.
+  FitQuality fit;
   std::vector<std::string> slow_cables;
 
   /// "edr at 2:1 on 64 nodes"
   [[nodiscard]] std::string name() const;
+  /// The first workload that cannot use all the nodes, such as a trace of fewer ranks.
+  [[nodiscard]] std::optional<std::size_t> too_small_workload() const;
+  /// Whether every workload runs to its end, and on the whole cluster.
   [[nodiscard]] bool finishes() const;
   [[nodiscard]] bool within_budget() const;
   [[nodiscard]] bool is_strong(std::size_t workload) const;
@@ -57,13 +60,6 @@ struct Offer {
   [[nodiscard]] std::optional<SlowCableCost> slow_cable_cost(
       std::optional<std::size_t> workload = std::nullopt) const;
 };
-
-/// One standard deviation of the logarithm of `offer`'s speed, or of its speed over `other`'s.
-std::optional<double> speed_uncertainty(const Offer& offer, const Offer* other = nullptr);
-
-/// Whether a difference between the logarithms of two clusters' speeds, or of their speeds over
-/// their prices, is within twice its standard deviation or under 1%.
-bool is_within_noise(double difference, const Offer& one, const Offer& other);
 
 /// Makes offers, each once, and queues the trials that fill them in.
 class Offers {

@@ -2,16 +2,19 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "analysis/explain/breakdown.hpp"
+#include "analysis/explain/draws.hpp"
 #include "analysis/store/input_keys.hpp"
 #include "analysis/store/record_text.hpp"
 
 namespace weft {
 
-WEFT_LIST_FIELDS(TrialOutcome, status, time, ranks, per_node, scaling, figure, messages,
-                 communicating, limit, network_limit, network_limit_detail)
+WEFT_LIST_FIELDS(TrialOutcome, status, time, draws, ranks, per_node, nodes, idle_nodes, scaling,
+                 figure, messages, communicating, limit, network_limit, network_limit_detail)
 
 namespace {
 
@@ -21,6 +24,8 @@ TrialOutcome outcome_of(const Result& result) {
       .time = result.report.time,
       .ranks = result.shape.ranks,
       .per_node = result.shape.per_node,
+      .nodes = result.shape.nodes,
+      .idle_nodes = static_cast<int>(std::ranges::count(result.report.nodes, 0.0, &NodeUse::cpu)),
       .figure = result.metrics.empty() ? 0 : result.metrics.front().value,
       .messages = result.report.notices};
   for (const ParameterValue& parameter : result.params) {
@@ -29,23 +34,81 @@ TrialOutcome outcome_of(const Result& result) {
   return outcome;
 }
 
-TrialOutcome run_trial(const Trial& trial, std::uint64_t seed, const ProgressReport& progress) {
-  const JobOptions options{.seed = seed};
-  if (!trial.explained) {
-    return outcome_of(simulate(trial.platform, trial.scenario, trial.point, options, progress));
-  }
-  const Breakdown breakdown = break_down(trial.platform, trial.scenario, trial.point, options);
-  TrialOutcome outcome = outcome_of(breakdown.result);
+void add_limits(const Trial& trial, const Breakdown& breakdown, TrialOutcome& outcome) {
   outcome.communicating = breakdown.whole.communication_share();
   outcome.limit = name_of(breakdown.bottleneck.kind);
   CriticalPath communication = breakdown.whole;
   communication[PathPart::compute] = Time();
-  if (communication.total() == Time()) return outcome;
+  if (communication.total() == Time()) return;
   const Bottleneck bottleneck = bottleneck_of(
       communication, trial.platform.with(trial.scenario.platform_settings(trial.point)));
   outcome.network_limit = name_of(bottleneck.kind);
   outcome.network_limit_detail = bottleneck.detail;
-  return outcome;
+}
+
+Time mean_of(const std::vector<Time>& times) {
+  double sum = 0;
+  for (const Time time : times) sum += static_cast<double>(time.count());
+  return Time::picoseconds(sum / static_cast<double>(times.size()));
+}
+
+/// Short runs get enough seeds to meet a rare collision or timeout, and any run more for as long as
+/// its mean is unsure.
+bool has_enough_draws(const std::vector<Time>& draws, std::uint64_t events) {
+  constexpr std::size_t fewest = 4;
+  constexpr std::size_t usual = 16;
+  constexpr std::size_t most = 64;
+  constexpr std::uint64_t some_events = 2'000'000;
+  constexpr std::uint64_t many_events = 50'000'000;
+  constexpr double wanted_error = 0.01;
+  const std::size_t count = draws.size();
+  if (count < (events < some_events ? usual : fewest)) return false;
+  if (count >= (events < many_events ? most : usual)) return true;
+  const Time mean = mean_of(draws);
+  double squares = 0;
+  for (const Time time : draws) squares += std::pow(ratio(time, mean) - 1, 2);
+  return std::sqrt(squares / static_cast<double>(count * (count - 1))) <= wanted_error;
+}
+
+/// Turns the `first` seed's outcome, which took so many `events`, into the mean over seeds.
+TrialOutcome mean_over_seeds(const Trial& trial, std::uint64_t seed, TrialOutcome first,
+                             std::uint64_t events) {
+  TrialOutcome mean = std::move(first);
+  mean.draws = {mean.time};
+  while (!has_enough_draws(mean.draws, events)) {
+    const JobOptions options{.seed = seed_of_draw(seed, mean.draws.size())};
+    const Result result = simulate(trial.platform, trial.scenario, trial.point, options);
+    TrialOutcome next = outcome_of(result);
+    if (!next.ok()) {
+      next.messages.push_back(fmt::format("a run hangs with --seed {}", options.seed));
+      return next;
+    }
+    events += result.report.events;
+    mean.draws.push_back(next.time);
+    mean.figure += next.figure;
+    mean.idle_nodes = std::min(mean.idle_nodes, next.idle_nodes);
+    if (mean.messages.empty()) mean.messages = next.messages;
+  }
+  mean.time = mean_of(mean.draws);
+  mean.figure /= static_cast<double>(mean.draws.size());
+  // What the other seeds add to the first's time, or take from it, is taken for communication.
+  const double computing = (1 - mean.communicating) * ratio(mean.draws.front(), mean.time);
+  if (mean.communicating > 0) mean.communicating = std::max(0.0, 1 - computing);
+  return mean;
+}
+
+TrialOutcome run_trial(const Trial& trial, std::uint64_t seed, const ProgressReport& progress) {
+  const JobOptions options{.seed = seed};
+  const bool averaged =
+      trial.seed_offset == 0 && !random_draws(trial.platform, trial.scenario, trial.point).empty();
+  const Breakdown breakdown =
+      trial.explained ? break_down(trial.platform, trial.scenario, trial.point, options)
+                      : Breakdown{simulate(trial.platform, trial.scenario, trial.point, options,
+                                           averaged ? ProgressReport() : progress)};
+  TrialOutcome outcome = outcome_of(breakdown.result);
+  if (trial.explained) add_limits(trial, breakdown, outcome);
+  if (!averaged || !outcome.ok() || outcome.time == Time()) return outcome;
+  return mean_over_seeds(trial, seed, std::move(outcome), breakdown.result.report.events);
 }
 
 /// What `work` returns, or for a trial that may be refused, what `refused` makes of the message.
@@ -69,7 +132,10 @@ void TrialQueue::run(const std::string& stage) {
     const std::uint64_t seed = seed_ + trial.seed_offset;
     const auto key = [&keys, &trial, seed] {
       return fmt::format(
-          "trial: {}{}\n{}", trial.explained ? "explained" : "timed",
+          "trial: {}{}\n{}",
+          trial.explained         ? "explained"
+          : trial.seed_offset > 0 ? "sample"
+                                  : "timed",
           trial.label.empty() ? ", optional" : "",
           attempt_trial(
               trial, [&] { return keys.key(trial.platform, trial.scenario, trial.point, seed); },

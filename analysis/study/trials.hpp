@@ -9,14 +9,17 @@
 
 namespace weft {
 
-/// What a study keeps of one simulation.
+/// What a study keeps of one simulation, or of several seeds' if it draws at random.
 struct TrialOutcome {
   enum class Status : std::uint8_t { pending, ok, deadlock, refused };
 
   Status status = Status::pending;
-  Time time;
+  Time time;                // the mean of the `draws`, if there are any
+  std::vector<Time> draws;  // by seed
   int ranks = 0;
   int per_node = 0;
+  int nodes = 0;        // that hold a rank
+  int idle_nodes = 0;   // those of them whose ranks do nothing
   std::string scaling;  // the scenario's parameter of that name, if it has one
   double figure = 0;    // its first metric
   /// The run's notices, or why it was refused.
@@ -38,6 +41,7 @@ struct Trial {
   Point point;
   /// Names it in an error. A trial without a label may be refused, as a search tries what it can.
   std::string label;
+  /// Above 0 for a sample, which is a single run with a seed of its own.
   std::uint64_t seed_offset = 0;
   bool explained = false;
   double cost = 1;

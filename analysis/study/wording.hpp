@@ -12,10 +12,13 @@ std::string money_text(double amount, const std::string& currency);
 /// To three figures: "1.25", "118".
 std::string factor_text(double factor);
 
-/// What to buy, in one sentence.
+/// What to buy, or why the study cannot say.
 std::string recommendation(const Comparison& comparison);
-/// What should be read with it: a close second, a faster choice, weak foundations.
+/// What should be read with it: a candidate left out, a faster choice, weak foundations.
 std::vector<std::string> reservations(const Comparison& comparison);
+
+/// Where a finalist stands, for its acceptance sheet; "" for the one to choose.
+std::string standing_text(const Comparison& comparison, const Offer& offer);
 
 std::string tie_text(const Tie& tie);
 std::string break_even_text(const BreakEven& pair);

@@ -1,0 +1,124 @@
+#include "analysis/study/uncertainty.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace weft {
+namespace {
+
+/// Repeated runs on a real machine differ by about as much.
+constexpr double least_margin = 0.01;
+/// A lead of this factor in every run stands, however far timeouts scatter the slower cluster.
+constexpr double safe_factor = 1.5;
+
+/// The two sets of repeats that a workload's time is held against.
+enum class Repeats : std::uint8_t { samples, draws };
+
+std::size_t repeat_count(const WorkloadRun& run, Repeats kind) {
+  return kind == Repeats::samples ? run.samples.size() : run.outcome.draws.size();
+}
+
+/// The `k`th repeat's time over the run's own; NaN if it did not end. A run that needed fewer seeds
+/// than another goes through them again.
+double relative_time(const WorkloadRun& run, Repeats kind, std::size_t k) {
+  const std::size_t count = repeat_count(run, kind);
+  if (count == 0) return 1;
+  if (kind == Repeats::draws) return ratio(run.outcome.draws[k % count], run.outcome.time);
+  return run.samples[k].ok() ? ratio(run.samples[k].time, run.outcome.time) : NAN;
+}
+
+/// In each repeat, how much of its lead over `other` `offer` loses, as the logarithm of a ratio.
+std::vector<double> lost_leads(const Offer& offer, const Offer& other, Repeats kind) {
+  std::size_t count = 0;
+  for (const Offer* one : {&offer, &other}) {
+    for (const WorkloadRun& run : one->runs) count = std::max(count, repeat_count(run, kind));
+  }
+  std::vector<double> losses(count);
+  for (std::size_t k = 0; k < count; ++k) {
+    for (std::size_t w = 0; w < offer.runs.size(); ++w) {
+      losses[k] +=
+          offer.study->workloads[w].weight *
+          std::log(relative_time(offer.runs[w], kind, k) / relative_time(other.runs[w], kind, k));
+    }
+  }
+  return losses;
+}
+
+/// Of those that are numbers.
+std::optional<double> root_mean_square(std::vector<double> values) {
+  std::erase_if(values, [](double value) { return !std::isfinite(value); });
+  if (values.empty()) return std::nullopt;
+  double sum = 0;
+  for (const double value : values) sum += value * value;
+  return std::sqrt(sum / static_cast<double>(values.size()));
+}
+
+/// The covariance says how well the fit placed its values, and not how well it matched its data.
+/// That error is taken to fall on all that is not computing, and not to cancel between clusters.
+double fit_error_of(const Offer& offer, const Offer& other) {
+  return std::max(offer.fit.median_error * offer.communicating(),
+                  other.fit.median_error * other.communicating());
+}
+
+std::optional<double> at_least(double floor, std::optional<double> deviation) {
+  return floor > 0 ? std::max(floor, deviation.value_or(0)) : deviation;
+}
+
+/// The samples have seeds of their own, so the draws' spread is a part of theirs, and not added.
+std::optional<double> spread_of_lead(const Offer& offer, const Offer& other) {
+  return std::max(root_mean_square(lost_leads(offer, other, Repeats::samples)),
+                  root_mean_square(lost_leads(offer, other, Repeats::draws)));
+}
+
+}  // namespace
+
+std::optional<double> time_uncertainty(const Offer& offer, std::size_t workload) {
+  const WorkloadRun& run = offer.runs[workload];
+  if (!run.outcome.ok()) return std::nullopt;
+  const auto spread = [&](Repeats kind) {
+    std::vector<double> changes(repeat_count(run, kind));
+    for (std::size_t k = 0; k < changes.size(); ++k) changes[k] = relative_time(run, kind, k) - 1;
+    return root_mean_square(std::move(changes));
+  };
+  return at_least(offer.fit.median_error * run.outcome.communicating,
+                  std::max(spread(Repeats::samples), spread(Repeats::draws)));
+}
+
+std::optional<double> speed_uncertainty(const Offer& offer, const Offer& other) {
+  if (!offer.finishes() || !other.finishes()) return std::nullopt;
+  return at_least(&offer == &other ? 0 : fit_error_of(offer, other), spread_of_lead(offer, other));
+}
+
+double tie_margin(const Offer& leader, const Offer& other) {
+  if (leader.fit.failed || other.fit.failed) return HUGE_VAL;
+  if (!leader.finishes() || !other.finishes()) return least_margin;
+  double worst = 0;
+  for (const Repeats kind : {Repeats::samples, Repeats::draws}) {
+    for (const double loss : lost_leads(leader, other, kind)) worst = std::fmax(worst, loss);
+  }
+  const double by_repeats =
+      std::min(2 * spread_of_lead(leader, other).value_or(0), worst + std::log(safe_factor));
+  // Without samples, all the communication of either may be off as one assumed cost may.
+  const Study& study = *leader.study;
+  const double unsampled =
+      study.samples > 0
+          ? 0
+          : study.catalogue_uncertainty * std::max(leader.communicating(), other.communicating());
+  const double by_errors = std::log1p(std::max(unsampled, 2 * fit_error_of(leader, other)));
+  return std::max(least_margin, std::max(by_repeats, by_errors));
+}
+
+bool is_tie(double lead, const Offer& one, const Offer& other) {
+  const auto [leader, second] = lead >= 0 ? std::pair(&one, &other) : std::pair(&other, &one);
+  return std::abs(lead) <= tie_margin(*leader, *second);
+}
+
+bool is_tie_in_speed(const Offer& one, const Offer& other) {
+  return is_tie(one.log_speed() - other.log_speed(), one, other);
+}
+
+bool is_nearly_as_fast(const Offer& one, const Offer& other) {
+  return one.log_speed() > other.log_speed() - least_margin;
+}
+
+}  // namespace weft

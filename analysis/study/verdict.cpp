@@ -1,0 +1,124 @@
+#include "analysis/study/verdict.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <iterator>
+
+#include "analysis/study/comparison.hpp"
+#include "analysis/study/uncertainty.hpp"
+
+namespace weft {
+namespace {
+
+template <class Test>
+std::vector<const Offer*> finalists_that(const Comparison& comparison, Test test) {
+  std::vector<const Offer*> found;
+  std::ranges::copy_if(comparison.finalists, std::back_inserter(found),
+                       [&](const Offer* offer) { return test(*offer); });
+  return found;
+}
+
+std::vector<std::string> unpriced_parts(const Offer& offer) {
+  return offer.bill.left_out(offer.design.candidate->prices);
+}
+
+/// Those that do clearly more with each node, which is all that counts once nodes are dear enough.
+std::vector<const Offer*> better_with_dear_nodes(const Comparison& comparison, const Offer& best) {
+  if (comparison.goal != Comparison::Goal::work_per_money ||
+      std::ranges::count(unpriced_parts(best), "nodes") == 0) {
+    return {};
+  }
+  return finalists_that(comparison, [&](const Offer& other) {
+    const double lead =
+        other.log_speed() - best.log_speed() - std::log(1.0 * other.nodes / best.nodes);
+    return lead > 0 && !is_tie(lead, other, best);
+  });
+}
+
+}  // namespace
+
+std::vector<std::string> unpaid_parts(const Comparison& comparison, const Offer& offer) {
+  std::vector<std::string> parts = unpriced_parts(offer);
+  std::erase_if(parts, [&](const std::string& part) {
+    return std::ranges::none_of(comparison.finalists, [&](const Offer* other) {
+      const bool has_it = (part != "spines" || other->bill.spines > 0) &&
+                          (part != "switches" || other->bill.switches > 0);
+      return other->price && has_it && std::ranges::count(unpriced_parts(*other), part) == 0;
+    });
+  });
+  return parts;
+}
+
+std::optional<std::size_t> workload_of_unsure_scaling(const Comparison& comparison) {
+  constexpr double clearly_quicker = 0.75;
+  std::vector<const Offer*> offers;
+  for (const Standing& standing : comparison.standings) offers.push_back(standing.offer);
+  for (const BudgetSearch& search : comparison.searches)
+    offers.insert(offers.end(), search.tried().begin(), search.tried().end());
+  std::erase_if(offers, [](const Offer* offer) { return !offer->finishes(); });
+  for (std::size_t w = 0; w < comparison.study->workloads.size(); ++w) {
+    if (comparison.study->workloads[w].strong.has_value()) continue;
+    for (const Offer* small : offers) {
+      const TrialOutcome& few = small->runs[w].outcome;
+      const auto is_quicker = [&](const Offer* large) {
+        const TrialOutcome& many = large->runs[w].outcome;
+        return large->design.candidate == small->design.candidate &&
+               large->design.oversubscription == small->design.oversubscription &&
+               many.ranks >= 2 * few.ranks && many.time < few.time.scaled(clearly_quicker);
+      };
+      if (few.scaling.empty() && std::ranges::any_of(offers, is_quicker)) return w;
+    }
+  }
+  return std::nullopt;
+}
+
+std::vector<const Candidate*> unranked_candidates(const Comparison& comparison) {
+  std::vector<const Candidate*> unranked;
+  for (const Candidate& candidate : comparison.study->candidates) {
+    const auto is_its_own = [&](const Offer* offer) {
+      return offer->design.candidate == &candidate;
+    };
+    const auto is_too_dear = [&](const BudgetSearch& search) {
+      return &search.candidate() == &candidate && search.tried().empty() &&
+             (!candidate.sizes.empty() || candidate.prices.node.value_or(0) > 0);
+    };
+    if (std::ranges::none_of(comparison.finalists, is_its_own) &&
+        std::ranges::none_of(comparison.searches, is_too_dear)) {
+      unranked.push_back(&candidate);
+    }
+  }
+  return unranked;
+}
+
+Verdict verdict_on(const Comparison& comparison) {
+  using enum Verdict::Kind;
+  if (comparison.finalists.empty()) return {nothing_runs};
+  const Offer& best = *comparison.finalists.front();
+  if (auto failed = finalists_that(comparison, [](const Offer& one) { return one.fit.failed; });
+      !failed.empty()) {
+    return {failed_fit, std::move(failed)};
+  }
+  if (comparison.finalists.size() == 1) {
+    const bool others_too_dear =
+        comparison.study->candidates.size() > 1 && unranked_candidates(comparison).empty();
+    return {others_too_dear ? decided : no_rival};
+  }
+  if (const auto w = workload_of_unsure_scaling(comparison)) {
+    auto other_sizes = finalists_that(comparison, [&](const Offer& other) {
+      return other.runs[*w].outcome.ranks != best.runs[*w].outcome.ranks;
+    });
+    if (!other_sizes.empty()) return {unsure_scaling, std::move(other_sizes)};
+  }
+  if (comparison.goal != Comparison::Goal::speed && !unpaid_parts(comparison, best).empty()) {
+    return {unlike_prices};
+  }
+  if (auto better = better_with_dear_nodes(comparison, best); !better.empty()) {
+    return {unpriced_nodes, std::move(better)};
+  }
+  auto close = finalists_that(comparison, [&](const Offer& other) {
+    return &other != &best && is_tie(comparison.lead(best, other), best, other);
+  });
+  return {close.empty() ? decided : too_close, std::move(close)};
+}
+
+}  // namespace weft
