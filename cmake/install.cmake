@@ -11,8 +11,10 @@ add_executable(weft-reference cli/reference/main.cpp)
 target_link_libraries(weft-reference PRIVATE weft_cli)
 target_compile_definitions(weft-reference PRIVATE WEFT_VERSION="${PROJECT_VERSION}")
 set(reference ${PROJECT_BINARY_DIR}/reference)
-add_custom_command(TARGET weft-reference POST_BUILD COMMAND weft-reference reference
-  BYPRODUCTS ${reference}/weft.1 ${reference}/weft.bash ${reference}/schemas/platform.schema.json)
+set(reference_files
+  ${reference}/weft.1 ${reference}/weft.bash ${reference}/schemas/platform.schema.json)
+add_custom_command(OUTPUT ${reference_files} COMMAND weft-reference reference DEPENDS weft-reference)
+add_custom_target(weft-reference-files DEPENDS ${reference_files})
 install(FILES ${reference}/weft.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${reference}/weft.bash RENAME weft
   DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
@@ -31,7 +33,7 @@ target_link_libraries(weft_api PRIVATE fmt::fmt yaml-cpp Threads::Threads)
 install(TARGETS weft_api EXPORT WeftTargets FILE_SET HEADERS)
 
 # Whoever has built the program can install it.
-add_dependencies(weft weft-reference weft_api)
+add_dependencies(weft weft-reference-files weft_api)
 
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/Weft)
 install(EXPORT WeftTargets NAMESPACE Weft:: DESTINATION ${package})
