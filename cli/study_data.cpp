@@ -33,6 +33,11 @@ Json extra_time_json(const std::optional<SlowCableCost>& cost) {
   return cost ? Json(cost->extra_time) : Json();
 }
 
+const char* status_name(const TrialOutcome& outcome) {
+  if (outcome.status == TrialOutcome::Status::out_of_memory) return "out-of-memory";
+  return outcome.ok() ? "ok" : "deadlock";
+}
+
 Json run_json(const Comparison& comparison, const Standing& standing, std::size_t w) {
   const Offer& offer = *standing.offer;
   const TrialOutcome& outcome = offer.runs[w].outcome;
@@ -41,7 +46,7 @@ Json run_json(const Comparison& comparison, const Standing& standing, std::size_
   Json row = offer_json(offer);
   row.add("workload", comparison.study->workloads[w].name)
       .add("ranks", outcome.ranks)
-      .add("status", outcome.ok() ? "ok" : "deadlock")
+      .add("status", status_name(outcome))
       .add("time", if_ok(outcome.time))
       .add("uncertainty", relative ? Json(*relative * outcome.time.in_seconds()) : Json())
       .add("communication_share", if_ok(outcome.communicating))
@@ -70,9 +75,11 @@ Json::Items runs_json(const Comparison& comparison) {
 
 Json standing_json(const Standing& standing) {
   const Offer& offer = *standing.offer;
-  const bool ok = offer.finishes();
+  const auto failed =
+      std::ranges::find_if(offer.runs, [](const WorkloadRun& run) { return !run.outcome.ok(); });
+  const bool ok = failed == offer.runs.end();
   return with_bill(offer_json(offer), offer)
-      .add("status", ok ? "ok" : "deadlock")
+      .add("status", ok ? "ok" : status_name(failed->outcome))
       .add("speedup", standing.speed_up)
       .add("uncertainty", standing.uncertainty
                               ? Json(*standing.uncertainty * standing.speed_up.value_or(0))

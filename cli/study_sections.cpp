@@ -57,7 +57,9 @@ Table without_blank_columns(std::vector<std::string> headings,
 
 std::string marks_of(const Standing& standing) {
   std::vector<std::string_view> marks;
-  if (!standing.offer->finishes()) marks.emplace_back("hangs");
+  for (const WorkloadRun& run : standing.offer->runs) {
+    if (!run.outcome.ok() && marks.empty()) marks.emplace_back(run.outcome.failure());
+  }
   if (standing.offer->fit.failed) marks.emplace_back("failed fit");
   if (!standing.offer->within_budget()) marks.emplace_back("over budget");
   if (standing.unbeaten) marks.emplace_back("unbeaten");
@@ -120,11 +122,12 @@ StudySection runs_section(const Comparison& comparison) {
       const WorkloadRun& run = offer.runs[w];
       const bool ok = run.outcome.ok();
       const auto slow = offer.slow_cable_cost(w);
-      rows.push_back(
-          {comparison.study->workloads[w].name, offer.design.name(), offer.nodes,
-           ok ? Cell(run.outcome.time) : Cell("hangs"), share_cell(time_uncertainty(offer, w)),
-           ok ? share_cell(run.outcome.communicating) : Cell(), run.outcome.network_limit,
-           slow ? share_cell(slow->extra_time, "+") : Cell()});
+      rows.push_back({comparison.study->workloads[w].name, offer.design.name(), offer.nodes,
+                      ok ? Cell(run.outcome.time) : Cell(run.outcome.failure()),
+                      share_cell(time_uncertainty(offer, w)),
+                      ok ? share_cell(run.outcome.communicating) : Cell(),
+                      run.outcome.network_limit,
+                      slow ? share_cell(slow->extra_time, "+") : Cell()});
     }
   }
   section.table = without_blank_columns({"workload", "candidate", "nodes", "time", "+/-",

@@ -28,7 +28,7 @@ Bytes largest_eager_size(const Platform& platform) {
   return size;
 }
 
-std::string unused_stem(const std::string& name, const std::deque<AcceptanceSheet>& sheets) {
+std::string unused_stem(const std::string& name, const std::vector<std::string>& used) {
   constexpr std::size_t longest_stem = 64;
   std::string stem;
   for (const char c : lowercase(name.substr(0, longest_stem))) {
@@ -41,7 +41,7 @@ std::string unused_stem(const std::string& name, const std::deque<AcceptanceShee
   if (stem.ends_with('-')) stem.pop_back();
   if (stem.empty()) stem = "candidate";
   std::string unused = stem;
-  for (int copy = 2; std::ranges::count(sheets, unused, &AcceptanceSheet::stem) > 0; ++copy) {
+  for (int copy = 2; std::ranges::count(used, unused) > 0; ++copy) {
     unused = fmt::format("{}-{}", stem, copy);
   }
   return unused;
@@ -68,10 +68,19 @@ std::string AcceptanceSheet::commands() const {
       eager.count());
 }
 
+std::vector<std::string> sheet_stems(const Study& study) {
+  std::vector<std::string> stems;
+  stems.reserve(study.candidates.size());
+  for (const Candidate& candidate : study.candidates)
+    stems.push_back(unused_stem(candidate.name, stems));
+  return stems;
+}
+
 void add_acceptance_sheet(const Offer& offer, std::deque<AcceptanceSheet>& sheets,
                           TrialQueue& queue) {
   if (offer.nodes < 2) return;
-  const std::string stem = unused_stem(offer.design.candidate->name, sheets);
+  const auto place = offer.design.candidate - offer.study->candidates.data();
+  const std::string stem = sheet_stems(*offer.study).at(static_cast<std::size_t>(place));
   AcceptanceSheet& sheet = sheets.emplace_back(AcceptanceSheet{&offer, stem});
   const auto add = [&](const std::string& benchmark, bool is_rate,
                        const std::vector<Bytes>& sizes) {

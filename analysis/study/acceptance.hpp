@@ -34,6 +34,9 @@ struct AcceptanceSheet {
   [[nodiscard]] std::string commands() const;
 };
 
+/// The `stem` of each candidate's sheet.
+std::vector<std::string> sheet_stems(const Study& study);
+
 /// Adds a sheet for an offer of two nodes or more, and queues the trials that fill it in.
 void add_acceptance_sheet(const Offer& offer, std::deque<AcceptanceSheet>& sheets,
                           TrialQueue& queue);

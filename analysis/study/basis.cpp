@@ -8,8 +8,8 @@
 #include <map>
 
 #include "input/text.hpp"
+#include "platforms/fit_record.hpp"
 #include "sim/random.hpp"
-#include "validation/case.hpp"
 
 namespace weft {
 namespace {
@@ -135,10 +135,11 @@ std::string_view name_of(Basis::Kind kind) {
 }
 
 FitQuality fit_quality_of(const Platform& platform) {
-  const Yaml error = CalibrationRecord(platform).find("median_error");
-  if (!error) return {};
-  const double median = parse_tolerance(error);
-  return {median, median > 0.5};
+  const Yaml record = platform.to_file().find("fitted_to");
+  const Yaml error = record.is_map() ? record.find("median_error") : Yaml();
+  if (!error) return {.failed = why_fit_failed(record)};
+  const std::string percent = error.text().substr(0, error.text().find('%'));
+  return {parse_number(percent, error.where()) / 100, why_fit_failed(record)};
 }
 
 Basis basis_of(const Platform& platform, int per_node) {

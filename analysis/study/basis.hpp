@@ -27,7 +27,8 @@ struct Basis {
 /// How near a platform's calibration came to the curves that it was fitted to.
 struct FitQuality {
   double median_error = 0;  // 0 without a record
-  bool failed = false;
+  /// Why it counts as failed, as a clause, if it does.
+  std::optional<std::string> failed;
 };
 
 FitQuality fit_quality_of(const Platform& platform);

@@ -67,7 +67,8 @@ std::string why_fruitless(const BudgetSearch& search) {
   for (const Offer* offer : search.tried()) {
     if (const auto workload = offer->too_small_workload()) return too_small_text(*offer, *workload);
   }
-  return fmt::format("a workload hangs on every size of {} within the budget", name);
+  return fmt::format("a workload hangs or runs out of memory on every size of {} within the budget",
+                     name);
 }
 
 void add_budget_winners(Comparison& comparison, Offers& offers) {
@@ -108,9 +109,10 @@ void gather_notices(Comparison& comparison, const Offer& offer) {
         comparison.notices.push_back(std::move(text));
     }
     if (outcome.ok()) continue;
-    comparison.notices.push_back(fmt::format(
-        "{} hangs with {}, which is left unranked; 'weft check' on that workload says why",
-        workload, offer.name()));
+    comparison.notices.push_back(
+        fmt::format("{} {} with {}, which is left unranked; 'weft {}' on that workload says why",
+                    workload, outcome.failure(), offer.name(),
+                    outcome.status == TrialOutcome::Status::deadlock ? "check" : "run"));
   }
 }
 

@@ -19,8 +19,11 @@ WEFT_LIST_FIELDS(TrialOutcome, status, time, draws, ranks, per_node, nodes, idle
 namespace {
 
 TrialOutcome outcome_of(const Result& result) {
+  using enum TrialOutcome::Status;
   TrialOutcome outcome{
-      .status = result.report.hung ? TrialOutcome::Status::deadlock : TrialOutcome::Status::ok,
+      .status = result.report.hang.out_of_memory ? out_of_memory
+                : result.report.hung             ? deadlock
+                                                 : ok,
       .time = result.report.time,
       .ranks = result.shape.ranks,
       .per_node = result.shape.per_node,
@@ -80,7 +83,7 @@ TrialOutcome mean_over_seeds(const Trial& trial, std::uint64_t seed, TrialOutcom
     const Result result = simulate(trial.platform, trial.scenario, trial.point, options);
     TrialOutcome next = outcome_of(result);
     if (!next.ok()) {
-      next.messages.push_back(fmt::format("a run hangs with --seed {}", options.seed));
+      next.messages.push_back(fmt::format("a run {} with --seed {}", next.failure(), options.seed));
       return next;
     }
     events += result.report.events;
@@ -90,6 +93,10 @@ TrialOutcome mean_over_seeds(const Trial& trial, std::uint64_t seed, TrialOutcom
     if (mean.messages.empty()) mean.messages = next.messages;
   }
   mean.time = mean_of(mean.draws);
+  // What a notice goes on to say of other seeds has been done.
+  for (std::string& message : mean.messages) {
+    if (message.ends_with("seeds")) message.resize(std::min(message.size(), message.find(". ")));
+  }
   mean.figure /= static_cast<double>(mean.draws.size());
   // What the other seeds add to the first's time, or take from it, is taken for communication.
   const double computing = (1 - mean.communicating) * ratio(mean.draws.front(), mean.time);

@@ -11,7 +11,7 @@ namespace weft {
 
 /// What a study keeps of one simulation, or of several seeds' if it draws at random.
 struct TrialOutcome {
-  enum class Status : std::uint8_t { pending, ok, deadlock, refused };
+  enum class Status : std::uint8_t { pending, ok, deadlock, out_of_memory, refused };
 
   Status status = Status::pending;
   Time time;                // the mean of the `draws`, if there are any
@@ -33,6 +33,10 @@ struct TrialOutcome {
   std::string network_limit_detail;
 
   [[nodiscard]] bool ok() const { return status == Status::ok; }
+  /// Of a run that began and did not end.
+  [[nodiscard]] const char* failure() const {
+    return status == Status::out_of_memory ? "runs out of memory" : "hangs";
+  }
 };
 
 struct Trial {

@@ -94,7 +94,8 @@ Verdict verdict_on(const Comparison& comparison) {
   using enum Verdict::Kind;
   if (comparison.finalists.empty()) return {nothing_runs};
   const Offer& best = *comparison.finalists.front();
-  if (auto failed = finalists_that(comparison, [](const Offer& one) { return one.fit.failed; });
+  if (auto failed =
+          finalists_that(comparison, [](const Offer& one) { return one.fit.failed.has_value(); });
       !failed.empty()) {
     return {failed_fit, std::move(failed)};
   }

@@ -167,15 +167,12 @@ std::string too_close_text(const Comparison& comparison) {
 
 std::string failed_fit_text(const Comparison& comparison) {
   std::vector<std::string> names;
-  double error = 0;
-  for (const Offer* offer : comparison.verdict.others) {
+  for (const Offer* offer : comparison.verdict.others)
     names.push_back(offer->design.candidate->name);
-    error = std::max(error, offer->fit.median_error);
-  }
   return fmt::format(
-      "No recommendation: the calibration behind {} failed, with a median error of {}, so those "
-      "figures mean nothing. Calibrate again, or take a platform from the catalogue.",
-      list_text(names), percent_text(error));
+      "No recommendation: the calibration behind {} failed ({}), so those figures mean nothing. "
+      "Calibrate again, or take a platform from the catalogue.",
+      list_text(names), comparison.verdict.others.front()->fit.failed.value_or(""));
 }
 
 std::string no_rival_text(const Comparison& comparison) {
@@ -220,14 +217,15 @@ std::string unpriced_nodes_text(const Comparison& comparison) {
 void add_gaps_in_the_study(const Comparison& comparison, std::vector<std::string>& texts) {
   const Study& study = *comparison.study;
   for (const Candidate* candidate : unranked_candidates(comparison)) {
-    const bool hangs = std::ranges::any_of(comparison.standings, [&](const Standing& one) {
-      return one.offer->design.candidate == candidate && !one.offer->finishes();
-    });
-    texts.push_back(fmt::format(
-        "{} is left out, {}.", candidate->name,
-        hangs ? "since a workload hangs on it. That may be the program's fault and not the "
-                "network's; 'weft check' says"
-              : "since the search found no size of it that runs the workloads"));
+    std::string why = "the search found no size of it that runs the workloads";
+    for (const Standing& standing : comparison.standings) {
+      if (standing.offer->design.candidate != candidate) continue;
+      for (const WorkloadRun& run : standing.offer->runs) {
+        if (!run.outcome.ok()) why = fmt::format("a workload {} on it", run.outcome.failure());
+      }
+    }
+    texts.push_back(fmt::format("{} is left out, since {}; that may be the program's fault.",
+                                candidate->name, why));
   }
   if (const auto workload = workload_of_unsure_scaling(comparison);
       workload && comparison.verdict.kind != Verdict::Kind::unsure_scaling) {
@@ -285,11 +283,12 @@ void add_warnings_of_runs(const Comparison& comparison, std::vector<std::string>
       for (const std::string& message : run.outcome.messages) {
         if (std::ranges::count(warnings, message) == 0) warnings.push_back(message);
       }
-      const auto hangs =
-          std::ranges::count(run.samples, TrialOutcome::Status::deadlock, &TrialOutcome::status);
-      if (hangs == 0) continue;
-      warnings.push_back(fmt::format("{} hangs in {} of the {} samples",
-                                     comparison.study->workloads[w].name, hangs,
+      const auto failures = std::ranges::count_if(run.samples, [](const TrialOutcome& sample) {
+        return !sample.ok() && sample.status != TrialOutcome::Status::refused;
+      });
+      if (failures == 0) continue;
+      warnings.push_back(fmt::format("{} does not finish in {} of the {} samples",
+                                     comparison.study->workloads[w].name, failures,
                                      run.samples.size()));
     }
     if (!warnings.empty())

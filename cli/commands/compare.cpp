@@ -9,6 +9,7 @@
 #include "cli/study_data.hpp"
 #include "cli/study_page.hpp"
 #include "cli/study_sections.hpp"
+#include "input/file_guard.hpp"
 #include "input/files.hpp"
 
 namespace weft {
@@ -27,6 +28,19 @@ StudyOverrides study_overrides_of(const Arguments& arguments) {
   if (const Yaml map_by = arguments.value("--map-by"))
     overrides.settings.push_back({"map_by", map_by});
   return overrides;
+}
+
+/// Refuses, before anything is simulated or written, an output that would be refused afterwards.
+void prepare_outputs(const Arguments& arguments, const Study& study) {
+  if (arguments.has("--acceptance")) {
+    const std::string folder = arguments.text("--acceptance");
+    for (const std::string& stem : sheet_stems(study)) {
+      for (const char* kind : {"yaml", "txt"})
+        claim_output(fmt::format("{}/{}.{}", folder, stem, kind), {"--acceptance"});
+    }
+    make_folder(folder, {"--acceptance"});
+  }
+  if (arguments.has("--report")) require_place_for(arguments.text("--report"));
 }
 
 void write_acceptance_files(const Comparison& comparison, const std::string& folder) {
@@ -48,7 +62,7 @@ ExitStatus compare(const Arguments& arguments) {
   Comparison comparison = begin_comparison(study, offers);
   const bool is_shard = batches.runner().shard.has_value();
   const bool wants_sheets = arguments.has("--acceptance");
-  if (wants_sheets && !is_shard) make_folder(arguments.text("--acceptance"), {"--acceptance"});
+  if (!is_shard) prepare_outputs(arguments, study);
   queue.run(study.name);
   if (!is_shard) finish_comparison(comparison, offers, queue, wants_sheets);
   batches.sum_up();
@@ -89,6 +103,7 @@ Command compare_command() {
            {"--acceptance", "DIR",
             "Write each candidate's acceptance sheet and platform file here"},
            {"--report", "FILE.html", "Write a page that stands alone"},
+           flags::force(),
            flags::format(),
            flags::jobs(),
            flags::seed(),

@@ -1,50 +1,8 @@
-#include <doctest/doctest.h>
-
 #include <cmath>
 
-#include "input/yaml.hpp"
-#include "tests/support/scratch.hpp"
+#include "tests/cli/study/study_desk.hpp"
 
 namespace weft {
-namespace {
-
-/// Runs studies of a workload whose time is a formula, so that every figure can be worked out.
-struct StudyDesk : Scratch {
-  StudyDesk() {
-    write("formula.yaml",
-          "params: {base: 1ms, shared: 0ms, tax: 0us}\n"
-          "program: [compute: base + shared / ranks + tax * ranks]\n");
-    write("ping.yaml",
-          "params: {size: 8}\n"
-          "program:\n"
-          "  - {if: rank == 0, then: [send: {to: 1, size: size}], else: [recv: {from: 0}]}\n");
-  }
-
-  Outcome compare(const std::string& study, const std::string& flags = "") {
-    write("study.yaml", "platform: ddr-8x8\n" + study);
-    return run("weft compare study.yaml " + flags);
-  }
-  Yaml answer(const std::string& study, const std::string& flags = "", int status = 0) {
-    const Outcome outcome = compare(study, flags + " --format json");
-    REQUIRE_MESSAGE(outcome.status == status, outcome.err);
-    return Yaml::parse(outcome.out, "answer");
-  }
-};
-
-double number_at(const Yaml& object, const char* key) {
-  return std::stod(object.require(key).text());
-}
-
-Yaml row_of(const Yaml& answer, const char* list, const std::string& candidate, int nodes) {
-  for (const Yaml& row : answer.require(list).items()) {
-    if (row.require("candidate").text() == candidate && number_at(row, "nodes") == nodes)
-      return row;
-  }
-  FAIL("there is no row for ", candidate);
-  return {};
-}
-
-}  // namespace
 
 TEST_CASE_FIXTURE(StudyDesk, "speed-up weighs strong and weak workloads") {
   const Yaml result = answer(R"(nodes: [2, 8]
@@ -120,6 +78,8 @@ candidates: {only: {prices: {node: 100}}}
   CHECK(nodes_for("1700") == 17);
   CHECK(nodes_for("1699") == 16);
   CHECK(nodes_for("20000") == 24);  // the square root of 576
+  // 21 nodes take 48.43 ms, against 48.
+  CHECK(compare(study, "--budget 20000").out == Has{"only on 21 nodes is as fast to within 1%"});
   CHECK(compare(study, "--budget 199").err == Has{"--budget", "does not buy two nodes"});
 }
 
@@ -198,6 +158,8 @@ candidates:
   const Yaml result = answer(study, "--report page.html", 3);
   CHECK(row_of(result, "results", "tight", 2).require("status").text() == "deadlock");
   CHECK(result.require("recommended").require("candidate").text() == "roomy");
+  CHECK(result.require("decided").text() == "false");
+  CHECK(result.require("reservations").dump() == Has{"tight is left out, since a workload hangs"});
   const Outcome none = compare(study, "--set mpi.eager_limit=4KiB --report page.html");
   CHECK(none.status == 3);
   CHECK(none.out == Has{"No candidate runs every workload"});
@@ -285,7 +247,7 @@ TEST_CASE("each built-in study runs, and says that its prices are made up") {
   for (const std::string name : {"bonding-gigabit-ddr", "roce-edr-hdr", "fat-trees-512"}) {
     const Outcome outcome = scratch.run("weft compare " + name + " --nodes 4 --samples 0");
     CHECK(outcome.status == 0);
-    CHECK(outcome.out == Has{"Choose", "made"});
+    CHECK(outcome.out == Has{"Ranking", "made"});
   }
 }
 
@@ -301,7 +263,9 @@ candidates:
     set: {network.transport: tcp, network.link: 25Gb/s}
     prices: {adapter: 100}
 )");
-  CHECK(result.require("recommendation").text() == Has{"Choose part", "leaves out nodes, which"});
+  CHECK(result.require("recommendation").text() ==
+        Has{"No recommendation: part", "leaves out nodes, which"});
+  CHECK(result.require("decided").text() == "false");
   CHECK(result.require("reservations").dump() ==
         Has{"that of part leaves out nodes.", "With part, the adapter"});
 }

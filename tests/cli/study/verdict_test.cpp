@@ -1,0 +1,222 @@
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "tests/cli/study/study_desk.hpp"
+
+namespace weft {
+namespace {
+
+bool is_decided(const Yaml& answer) {
+  const bool decided = answer.require("decided").text() == "true";
+  CHECK(answer.require("recommendation").text().starts_with("Choose") == decided);
+  return decided;
+}
+
+std::string headline_of(const Yaml& answer) {
+  return answer.require("recommendation").text();
+}
+
+Yaml first_row(const Yaml& answer) {
+  return answer.require("results").items().at(0);
+}
+
+std::string fitted_with_error(const std::string& error) {
+  return "extends: sdr-switch\n"
+         "fitted: {adapter: {name: infinihost3, network.adapter.latency: 2us}}\n"
+         "network.adapter: infinihost3\n"
+         "fitted_to: {median_error: " +
+         error + ", relative_uncertainty: {network.adapter.latency: 0.001}}\n";
+}
+
+}  // namespace
+
+TEST_CASE_FIXTURE(StudyDesk, "a lead under 1% is a tie, with or without samples and prices") {
+  for (const char* samples : {"0", "4"}) {
+    for (const char* prices : {"{}", "{fixed: 100}"}) {
+      const auto against = [&](const char* base) {
+        return answer(
+            fmt::format("nodes: 2\nsamples: {}\nprices: {}\nworkloads: [formula.yaml]\n"
+                        "candidates: {{a: , b: {{set: {{base: {}}}}}}}",
+                        samples, prices, base));
+      };
+      CHECK_FALSE(is_decided(against("1010us")));
+      CHECK(is_decided(against("1011us")));
+    }
+  }
+}
+
+TEST_CASE_FIXTURE(StudyDesk, "a tie has no winner in the text, the page, the marks or the sheets") {
+  const std::string study = R"(nodes: 2
+prices: {fixed: 100}
+workloads: [formula.yaml]
+candidates: {a: , b: {set: {base: 1002us}}}
+)";
+  const Outcome outcome = compare(study, "--report page.html --acceptance sheets");
+  CHECK(outcome.out.starts_with("Too close to call between a on 2 nodes (100) and b (100)"));
+  for (const std::string& text : {outcome.out, read("page.html")}) {
+    CHECK(text == Has{"Too close to call"});
+    CHECK(text.find("Choose") == std::string::npos);
+  }
+  for (const char* sheet : {"sheets/a.txt", "sheets/b.txt"})
+    CHECK(read(sheet) == Has{"does not single out"});
+  CHECK(row_of(answer(study), "clusters", "b", 2).require("unbeaten").text() == "true");
+}
+
+TEST_CASE_FIXTURE(StudyDesk, "without samples, a small lead in communication is not trusted") {
+  const auto against =
+      [&](const std::string& link, const std::string& flags) {
+        return is_decided(answer(R"(nodes: 2
+workloads: [{scenario: ping.yaml, set: {size: 4MiB}}]
+candidates:
+  a: {set: {network.link: 100Mb/s}}
+  b: {set: {network.link: )" + link + "}}\n",
+                                 flags));
+      };
+  CHECK_FALSE(against("120Mb/s", "--samples 0"));
+  CHECK(against("130Mb/s", "--samples 0"));
+}
+
+TEST_CASE_FIXTURE(StudyDesk, "one candidate is no choice, unless the others are too dear") {
+  const std::string start = "samples: 0\nworkloads: [formula.yaml]\n";
+  CHECK_FALSE(is_decided(answer(start + "candidates: {a: }")));
+  CHECK_FALSE(is_decided(answer(start + "candidates: {a: {prices: {node: 1}}}", "--budget 4")));
+  CHECK(is_decided(answer(start + "candidates: {a: {prices: {node: 1}}, b: {prices: {node: 3}}}",
+                          "--budget 4")));
+}
+
+TEST_CASE_FIXTURE(StudyDesk, "a cluster that a workload cannot fill is not ranked") {
+  REQUIRE(run("mkdir six").status == 0);
+  for (int rank = 0; rank < 6; ++rank) {
+    write(fmt::format("six/rank-{}.calls", rank),
+          fmt::format("format: 1\nrank: {}\nranks: 6\n1000000 allreduce 0 8\n0 finalize\nend\n",
+                      rank));
+  }
+  write("fixed.yaml", "ranks: 6\nprogram: [compute: 1ms, barrier]\n");
+  write("idle.yaml", "program: [{if: rank < 6, then: [compute: 1ms]}]\n");
+  for (const std::string workload : {"six", "fixed.yaml", "idle.yaml"}) {
+    INFO(workload);
+    const std::string study = "samples: 0\nworkloads: [" + workload + R"(]
+candidates: {a: {prices: {node: 100}}, b: {prices: {node: 200}}}
+)";
+    const Outcome refused = compare(study, "--nodes 6,32");
+    CHECK(refused.status == 2);
+    CHECK(refused.err == Has{"study.yaml:3", "6 of the 32 nodes"});
+    // The cheaper one has no use for the money that it saves.
+    CHECK(answer(study, "--nodes 6").require("break_even").items().empty());
+    for (const Yaml& best :
+         answer(study, "--budget 9000").require("budget").require("best").items())
+      CHECK(number_at(best, "nodes") <= 8);
+  }
+  write("spread.yaml", "ranks: 6\nprogram: [compute: 1ms * per_node]\n");
+  const Yaml searched =
+      answer("samples: 0\nworkloads: [spread.yaml]\ncandidates: {a: {prices: {node: 1}}}",
+             "--budget 9000");
+  CHECK(number_at(searched.require("recommended"), "nodes") == 6);
+}
+
+TEST_CASE_FIXTURE(StudyDesk, "a time that depends on the seed is a mean, with its spread") {
+  // Uniform from 1 to 3 ms: a mean of 2 ms, and a standard deviation of 0.577 ms.
+  write("draw.yaml", "params: {extra: 0ms}\nprogram: [compute: 1ms + extra + 2ms * random(1)]\n");
+  const std::string study = "nodes: 2\nsamples: 0\nworkloads: [draw.yaml]\ncandidates: {a: }\n";
+  for (const std::string seed : {"1", "2", "3", "4"}) {
+    const Yaml row = first_row(answer(study, "--seed " + seed));
+    CHECK(std::abs(number_at(row, "time") - 0.002) < 0.0002);
+    CHECK(std::abs(number_at(row, "uncertainty") - 0.000577) < 0.0001);
+    CHECK(number_at(row, "seeds") == 64);
+  }
+  CHECK(number_at(first_row(answer("workloads: [formula.yaml]\ncandidates: {a: }")), "seeds") == 1);
+}
+
+TEST_CASE_FIXTURE(StudyDesk,
+                  "a lead within the seeds' spread is a tie, but one in every run is not") {
+  write("rare.yaml",
+        "params: {base: 1ms, timeout: 0ms}\n"
+        "program: [compute: base + (timeout if random(1) < 0.5 else 0ms)]\n");
+  const auto against = [&](const std::string& other) {
+    return is_decided(
+        answer("nodes: 2\nsamples: 0\nworkloads: [rare.yaml]\n"
+               "candidates: {a: , b: {set: " +
+               other + "}}"));
+  };
+  CHECK_FALSE(against("{base: 0.9ms, timeout: 1ms}"));
+  CHECK(against("{base: 2ms, timeout: 200ms}"));
+}
+
+TEST_CASE_FIXTURE(StudyDesk, "a fit's error is a floor, and a failed fit decides nothing") {
+  const auto with_error = [&](const std::string& error, const std::string& flags = "") {
+    write("ours.yaml", fitted_with_error(error));
+    return answer(R"(nodes: 2
+catalogue_uncertainty: 0
+workloads: [{scenario: ping.yaml, set: {size: 4MiB}}]
+candidates:
+  a: {platform: ours.yaml, set: {network.link: 100Mb/s}}
+  b: {platform: ours.yaml, set: {network.link: 120Mb/s}}
+)",
+                  flags);
+  };
+  CHECK(is_decided(with_error("5.0%")));
+  for (const char* flags : {"", "--samples 0"}) {
+    const Yaml rough = with_error("15.0%", flags);
+    CHECK_FALSE(is_decided(rough));
+    const Yaml row = first_row(rough);
+    CHECK(number_at(row, "uncertainty") / number_at(row, "time") == doctest::Approx(0.15));
+  }
+  const Yaml failed = with_error("1900.0%");
+  CHECK_FALSE(is_decided(failed));
+  CHECK(headline_of(failed) == Has{"failed", "1900%"});
+  CHECK(failed.require("acceptance").items().empty());
+}
+
+TEST_CASE_FIXTURE(StudyDesk, "prices without the nodes decide only what any node price would") {
+  const auto with_speed = [&](const std::string& base) {
+    return answer(R"(nodes: 2
+samples: 0
+workloads: [formula.yaml]
+candidates:
+  cheap: {prices: {adapter: 100}}
+  dear: {prices: {adapter: 300}, set: {base: )" +
+                  base + "}}\n");
+  };
+  CHECK(is_decided(with_speed("1ms")));
+  // 1 / (x + 100) is 1.25 / (x + 300) at x = 700.
+  const Yaml faster = with_speed("800us");
+  CHECK_FALSE(is_decided(faster));
+  CHECK(headline_of(faster) == Has{"under 700;"});
+}
+
+TEST_CASE_FIXTURE(StudyDesk, "a fixed problem is not taken for a growing one in silence") {
+  const std::string study = R"(samples: 0
+budget: 1600
+workloads: [{scenario: formula.yaml, set: {shared: 16ms}}]
+candidates: {a: {prices: {node: 100}}, b: {prices: {node: 200}}}
+)";
+  const Yaml unsure = answer(study);
+  CHECK_FALSE(is_decided(unsure));
+  CHECK(headline_of(unsure) == Has{"scaling: strong"});
+  CHECK(is_decided(answer(study + "scaling: strong\n")));
+}
+
+TEST_CASE_FIXTURE(StudyDesk, "a contest that is too close to call is not won") {
+  const Yaml pair = answer(R"(nodes: 4
+samples: 0
+workloads: [formula.yaml]
+candidates: {cheap: {prices: {node: 100}}, dear: {prices: {node: 200}, set: {base: 498us}}}
+)")
+                        .require("break_even")
+                        .items()
+                        .at(0);
+  CHECK(pair.require("contests").items().at(0).require("too_close").text() == "true");
+  CHECK(pair.require("wins_from").is_blank());
+  CHECK(run("weft compare study.yaml").out == Has{"dear is too close to call at 4 nodes"});
+}
+
+TEST_CASE_FIXTURE(StudyDesk, "a sheet that would replace an input stops all the sheets") {
+  const Outcome outcome = compare(
+      "nodes: 2\nworkloads: [formula.yaml]\ncandidates: {first: , formula: }", "--acceptance .");
+  CHECK(outcome.status == 2);
+  CHECK(outcome.out.empty());
+  CHECK(run("test -e first.txt || test -e first.yaml").status == 1);
+}
+
+}  // namespace weft
