@@ -36,6 +36,24 @@ Json algorithm_json(const AlgorithmUse& use) {
                        {"largest", use.largest}});
 }
 
+Json ends_json(const Ends& ends) {
+  return Json::object({{"from", ends.from}, {"to", ends.to}});
+}
+
+Json bystander_json(const Bystander& victim) {
+  return ends_json(victim.nodes)
+      .add("stopped_at", ends_json(victim.stopped_at))
+      .add("held", victim.held);
+}
+
+Json back_pressure_json(const BackPressure& one) {
+  return Json::object({{"root", ends_json(one.root)},
+                       {"senders", one.senders},
+                       {"slow_receiver", one.slow_receiver},
+                       {"victim_count", one.victim_count},
+                       {"victims", array_of(one.victims, bystander_json)}});
+}
+
 Json explained_run_json(const ExplainedRun& run) {
   const Breakdown& breakdown = run.breakdown;
   const Bottleneck& limit = breakdown.bottleneck;
@@ -63,6 +81,7 @@ Json explained_run_json(const ExplainedRun& run) {
                                                       {"detail", limit.detail}})},
        {"protocols", array_of(breakdown.protocols, protocol_json)},
        {"algorithms", array_of(breakdown.algorithms, algorithm_json)},
+       {"back_pressure", array_of(run.back_pressure, back_pressure_json)},
        {"gains", gains}});
 }
 
@@ -87,6 +106,8 @@ Json finding_json(const Finding& finding) {
   return Json::object({{"kind", std::string(name_of(finding.kind))},
                        {"key", finding.key},
                        {"runs", Json::array({finding.first, finding.second})},
+                       {"metric", finding.figures ? Json(finding.figures->front().name) : Json()},
+                       {"luck", text_or_null(finding.luck)},
                        {"observation", finding.observation},
                        {"cause", cause_json(finding.cause ? &*finding.cause : nullptr)},
                        {"others", array_of(finding.others, experiment_json)},

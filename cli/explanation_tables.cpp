@@ -123,6 +123,26 @@ std::optional<Table> remedies_table(const std::vector<Experiment>& remedies) {
   return table;
 }
 
+std::optional<Table> back_pressure_table(const std::vector<ExplainedRun>& runs) {
+  const bool alone = runs.size() == 1;
+  std::vector<std::string> headings{"congested link", "senders", "victim", "stopped at", "waits"};
+  if (!alone) headings.insert(headings.begin(), "run");
+  std::optional<Table> table;
+  for (const ExplainedRun& run : runs) {
+    for (const BackPressure& one : run.back_pressure) {
+      for (const Bystander& victim : one.victims) {
+        if (!alone && &victim != &run.back_pressure.front().victims.front()) break;
+        std::vector<Cell> row{link_text(one.root), one.senders,
+                              victim.nodes.from + " to " + victim.nodes.to,
+                              link_text(victim.stopped_at), victim.held};
+        if (!alone) row.insert(row.begin(), run.label);
+        (table ? *table : table.emplace(headings)).add(std::move(row));
+      }
+    }
+  }
+  return table;
+}
+
 std::string repeat_text(const std::vector<std::string>& settings) {
   std::string text = "To repeat it:";
   for (const std::string& setting : settings) text += " --set " + shell_word(setting);

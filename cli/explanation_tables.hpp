@@ -29,6 +29,8 @@ std::vector<TitledTable> runs_tables(const Explanation& explanation);
 std::optional<Table> changes_table(const ExplainedRun& first, const ExplainedRun& second);
 std::optional<Table> gains_table(const std::vector<ExplainedRun>& runs);
 std::optional<Table> remedies_table(const std::vector<Experiment>& remedies);
+/// The congested links and their victims: all of a lone run's, or the worst of each run.
+std::optional<Table> back_pressure_table(const std::vector<ExplainedRun>& runs);
 
 /// A line with the flags that make the settings.
 std::string repeat_text(const std::vector<std::string>& settings);

@@ -114,7 +114,9 @@ std::string explanation_text(const Explanation& explanation) {
   std::string text = heading_text(explanation) + section("Answer", answer);
   if (runs.size() == 1 && !explanation.diagnosis) {
     const ExplainedRun& run = runs.front();
-    if (run.figure.hung) return text + section("The hang", describe_hang(run.breakdown.result));
+    if (run.figure.hung)
+      return text + section(run.figure.killed ? "The end" : "The hang",
+                            describe_hang(run.breakdown.result));
     text += section("Critical path", parts_table(run));
     text += section("Protocols", protocols_table(run.breakdown));
   } else {
@@ -129,6 +131,7 @@ std::string explanation_text(const Explanation& explanation) {
     text += section(fmt::format("{}The {}", number, name_of(finding.kind)),
                     finding_text(finding, alone));
   }
+  text += section("Back-pressure", back_pressure_table(runs));
   text += section("Sensitivity", gains_table(runs));
   text += section("Single changes that help", remedies_table(explanation.remedies));
   return text + section("Eager limit", advice_text(explanation.eager_limits));

@@ -9,6 +9,7 @@
 #include "analysis/explain/census.hpp"
 #include "analysis/explain/platform_values.hpp"
 #include "models/cluster_params.hpp"
+#include "models/fabric/link_observer.hpp"
 
 namespace weft {
 namespace {
@@ -86,6 +87,19 @@ CriticalPath adding_up_to(Time total, CriticalPath path) {
   return path;
 }
 
+/// A run has one observer, so this one stands for two.
+class CensusWithLinks final : public CensusObserver, public LinkObserver {
+ public:
+  explicit CensusWithLinks(LinkObserver* links) : links_(links) {}
+
+  void crossed(const Train& train, const Crossing& crossing) override {
+    if (links_ != nullptr) links_->crossed(train, crossing);
+  }
+
+ private:
+  LinkObserver* links_;
+};
+
 }  // namespace
 
 std::string_view name_of(PathPart part) {
@@ -141,13 +155,13 @@ Bottleneck bottleneck_of(const CriticalPath& path, const Platform& platform) {
 }
 
 Breakdown break_down(const Platform& platform, const Scenario& scenario, const Point& point,
-                     const JobOptions& options) {
+                     const JobOptions& options, LinkObserver* links) {
   const auto run_under = [&](PathObserver& observer) {
     JobOptions watched = options;
     watched.observer = &observer;
     return simulate(platform, scenario, point, watched);
   };
-  CensusObserver census;
+  CensusWithLinks census(links);
   Breakdown breakdown{.result = run_under(census)};
   const Platform applied =
       platform.with(scenario.platform_settings(point)).for_job(breakdown.result.shape.ranks);
@@ -163,7 +177,7 @@ Breakdown break_down(const Platform& platform, const Scenario& scenario, const P
   const Time time = breakdown.result.report.time;
   const std::optional<PathObserver> second =
       census.path() ? std::nullopt : std::optional(again({}));
-  const PathObserver& observer = second ? *second : census;
+  const PathObserver& observer = second ? *second : static_cast<const PathObserver&>(census);
   breakdown.whole = adding_up_to(time, observer.path().value_or(CriticalPath()));
 
   const std::vector<Stretch> stretches = census.timed_stretches();

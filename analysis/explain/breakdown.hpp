@@ -11,6 +11,8 @@
 
 namespace weft {
 
+class LinkObserver;
+
 /// The names into which a critical path is split.
 enum class PathPart : std::uint8_t {
   compute,
@@ -106,8 +108,8 @@ struct Breakdown {
 };
 
 /// Takes the arguments of `simulate`, and runs it under an observer: at most three times, and
-/// usually once. A run that hangs has no parts.
+/// usually once. A run that hangs has no parts. `links` hears of one of the runs.
 Breakdown break_down(const Platform& platform, const Scenario& scenario, const Point& point,
-                     const JobOptions& options = {});
+                     const JobOptions& options = {}, LinkObserver* links = nullptr);
 
 }  // namespace weft

@@ -9,7 +9,7 @@
 namespace weft {
 
 /// Besides the critical path, notes which protocols and algorithms ran, and what was timed.
-class CensusObserver final : public PathObserver {
+class CensusObserver : public PathObserver {
  public:
   void posted(const Packet& packet, bool on_node, const Cpu& cpu) override;
   void rendezvous(const Request& send, Rendezvous variant) override;

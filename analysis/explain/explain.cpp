@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
+#include "analysis/explain/draws.hpp"
 #include "analysis/explain/eager_advice.hpp"
-#include "analysis/explain/questions.hpp"
+#include "analysis/explain/sightings.hpp"
 #include "analysis/explain/wording.hpp"
 #include "input/text.hpp"
 
@@ -14,12 +16,6 @@ namespace {
 
 /// The strongest of a sweep's anomalies are looked into.
 constexpr std::size_t most_questions = 16;
-
-/// An anomaly, and the slice of the sweep that shows it.
-struct Sighting {
-  Question question;
-  std::size_t slice = 0;
-};
 
 std::vector<Specimen> examine_points(const Laboratory& laboratory, const Scenario& scenario,
                                      const std::vector<Point>& points) {
@@ -35,7 +31,6 @@ std::vector<Specimen> examine_points(const Laboratory& laboratory, const Scenari
 struct Reported {
   Finding finding;
   Sighting sighting;
-  std::vector<Sighting> alike;
 };
 
 /// With long runs, a cause that was found for time lost in the same way is tried before any other.
@@ -43,7 +38,8 @@ Finding find_cause(const Laboratory& laboratory, const Question& question,
                    const std::vector<Specimen>& specimens, double allowance,
                    const std::vector<Reported>& earlier) {
   for (const Reported& one : earlier) {
-    if (!one.finding.cause || is_short(specimens[question.slow], allowance) ||
+    if (!one.finding.cause || one.sighting.view > 0 ||
+        is_short(specimens[question.slow], allowance) ||
         part_in_question(question, specimens) !=
             part_in_question(one.sighting.question, specimens)) {
       continue;
@@ -60,12 +56,67 @@ std::string cause_key_of(const Finding& finding) {
   return finding.cause ? finding.cause->key : "";
 }
 
+std::vector<std::string> draws_of(const Specimen& specimen) {
+  const Subject& subject = specimen.run.subject;
+  return random_draws(subject.platform, subject.scenario, subject.point);
+}
+
+/// Whether the gap is there with other seeds too. "" if it is, or if nothing is left to the seed.
+std::string luck_in(const Laboratory& laboratory, const Question& question,
+                    const std::vector<Specimen>& specimens) {
+  const Specimen& slow = specimens[question.slow];
+  const Specimen& reference = specimens[question.reference];
+  const auto draws = draws_of(slow).empty() ? draws_of(reference) : draws_of(slow);
+  if (draws.empty() || question.kind == Finding::Kind::hang) return "";
+  const std::vector<Figure> slower = laboratory.with_other_seeds(slow);
+  const std::vector<Figure> others = laboratory.with_other_seeds(reference);
+  if (slower.empty() || others.empty()) {
+    return fmt::format("These runs leave {} to the seed; see whether it shows with another --seed.",
+                       list_text(draws));
+  }
+  const double gap = slow.cost() / reference.cost();
+  const double excess = question.kind == Finding::Kind::difference ? gap : question.excess;
+  std::size_t shows = 0;
+  for (std::size_t k = 0; k < slower.size(); ++k) {
+    if (slower[k].cost() / others[k].cost() >= gap / std::sqrt(excess)) ++shows;
+  }
+  if (shows == slower.size()) return "";
+  return fmt::format("It turns on {}, and shows with {} of {} other seeds.", list_text(draws, "or"),
+                     shows, slower.size());
+}
+
+/// How far a lone run's figure moves with the seed; "" if hardly at all.
+std::string luck_in(const Laboratory& laboratory, const Specimen& specimen) {
+  constexpr double least_spread = 1.05;
+  const std::vector<std::string> draws = draws_of(specimen);
+  if (draws.empty() || specimen.run.figure.hung) return "";
+  std::vector<Figure> figures = laboratory.with_other_seeds(specimen);
+  if (figures.empty()) return fmt::format("This is one seed's draw of {}.", list_text(draws));
+  figures.push_back(specimen.run.figure);
+  const auto [best, worst] = std::ranges::minmax(figures, {}, &Figure::cost);
+  if (worst.cost() <= least_spread * best.cost()) return "";
+  return fmt::format("This is one seed's draw of {}: {} seeds give from {} to {}.",
+                     list_text(draws), figures.size(), best.text(), worst.text());
+}
+
 Finding answer(const Laboratory& laboratory, const Question& question,
                const std::vector<Specimen>& specimens, double allowance,
                const std::vector<Reported>& earlier = {}) {
   Finding finding = find_cause(laboratory, question, specimens, allowance, earlier);
   finding.observation = observation_of(question, specimens, specimens[question.slow].run.figure,
                                        specimens[question.reference].run.figure);
+  finding.spreads =
+      share_held(specimens[question.slow].run) > 2 * share_held(specimens[question.reference].run);
+  const std::string cause = cause_key_of(finding);
+  if (finding.spreads && finding.cause &&
+      (cause.starts_with("network.topology") || cause == "network.routing")) {
+    finding.cause->mechanism =
+        "The victim shares a link with traffic that is bound for the congested one, and stops "
+        "whenever that does. On a path of its own it is out of the way.";
+  }
+  finding.luck = luck_in(laboratory, question, specimens);
+  if (specimens.front().run.subject.metric > 0)
+    finding.figures = {specimens[finding.first].run.figure, specimens[finding.second].run.figure};
   const bool cause_is_new = std::ranges::none_of(earlier, [&](const Reported& one) {
     return one.finding.cause && finding.cause &&
            one.finding.cause->mechanism == finding.cause->mechanism;
@@ -74,56 +125,38 @@ Finding answer(const Laboratory& laboratory, const Question& question,
   return finding;
 }
 
+/// Adds what no finding has said: changes in plain metrics, and the worst congestion that spreads.
+void add_remarks(const std::vector<Specimen>& specimens, Explanation& explanation) {
+  std::vector<std::string>& summary = explanation.summary;
+  for (std::string& sentence : changes_in_other_metrics(specimens))
+    summary.push_back(std::move(sentence));
+  const ExplainedRun& worst = std::ranges::max_element(specimens, {}, [](const Specimen& one) {
+                                return share_held(one.run);
+                              })->run;
+  const bool told = std::ranges::any_of(explanation.findings, &Finding::spreads);
+  if (worst.back_pressure.empty() || told) return;
+  summary.push_back(back_pressure_text(worst, specimens.size() > 1 ? worst.label : ""));
+}
+
 void explain_pair(const Laboratory& laboratory, const std::string& key,
-                  const std::vector<Specimen>& pair, Explanation& explanation) {
-  if (const auto question = question_between(laboratory, key, pair)) {
+                  const std::vector<Specimen>& specimens, Explanation& explanation) {
+  const Views views = views_by_metric(specimens);
+  for (std::size_t view = 0; view < views.size(); ++view) {
+    const std::vector<Specimen>& pair = views[view];
+    const auto question = question_between(laboratory, key, pair);
+    if (!question || !is_news(*question, view, views)) continue;
     explanation.findings.push_back(answer(laboratory, *question, pair, laboratory.allowance()));
     explanation.summary.push_back(verdict_of(explanation.findings.back(), *question, pair));
-  } else {
-    const bool comparable = pair[0].run.figure.unit == pair[1].run.figure.unit &&
-                            (pair[0].cost() == 0) == (pair[1].cost() == 0);
-    explanation.summary.push_back(
-        fmt::format("{} gives {} and {} gives {}: {}.", pair[0].run.label,
-                    pair[0].run.figure.text(), pair[1].run.label, pair[1].run.figure.text(),
-                    comparable ? "there is no difference to explain" : "these cannot be compared"));
   }
-}
-
-/// The strongest first. A run that stands out along several keys is asked about once, and by size
-/// if it can be, since most is known about how time should follow that.
-std::vector<Sighting> sightings_in(const std::vector<Slice>& slices,
-                                   const std::vector<Specimen>& specimens) {
-  std::vector<Sighting> all;
-  for (std::size_t i = 0; i < slices.size(); ++i) {
-    for (Question& question : questions_in(slices[i], specimens))
-      all.push_back({std::move(question), i});
-  }
-  const bool is_smooth = all.empty();
-  for (std::size_t i = 0; is_smooth && i < slices.size(); ++i) {
-    if (const auto gap = widest_gap(slices[i], specimens)) all.push_back({*gap, i});
-  }
-  std::ranges::stable_sort(all, std::greater(), [](const Sighting& one) {
-    return std::pair(one.question.by_size, one.question.excess);
-  });
-  std::vector<bool> asked(specimens.size());
-  std::vector<Sighting> sightings;
-  for (Sighting& one : all) {
-    if (asked[one.question.slow]) continue;
-    asked[one.question.slow] = true;
-    sightings.push_back(std::move(one));
-  }
-  std::ranges::stable_sort(sightings, std::greater(),
-                           [](const Sighting& one) { return one.question.excess; });
-  return sightings;
-}
-
-/// Whether two questions are about the same two values of one key.
-bool same_place(const Question& a, const Question& b, const std::vector<Specimen>& specimens) {
-  const auto x = [&](std::size_t run) {
-    return specimens[run].run.subject.point.find(a.key).dump_line();
-  };
-  return a.key == b.key && a.kind == b.kind && x(a.slow) == x(b.slow) &&
-         x(a.reference) == x(b.reference);
+  if (!explanation.findings.empty()) return;
+  const ExplainedRun& first = specimens[0].run;
+  const ExplainedRun& second = specimens[1].run;
+  const bool comparable = first.figure.unit == second.figure.unit &&
+                          (first.figure.cost() == 0) == (second.figure.cost() == 0);
+  explanation.summary.push_back(
+      fmt::format("{} gives {} and {} gives {}: {}.", first.label, first.figure.text(),
+                  second.label, second.figure.text(),
+                  comparable ? "there is no difference to explain" : "these cannot be compared"));
 }
 
 std::string some_slices(std::vector<std::string> names, const char* last_word) {
@@ -144,12 +177,12 @@ std::string extent_text(const Reported& reported, const std::vector<Sighting>& a
     if (same_place(other.question, question, specimens)) shows[other.slice] = true;
   }
   std::vector<std::string> with;
-  with.reserve(reported.alike.size());
-  for (const auto& [other, slice] : reported.alike) {
-    with.push_back(
-        other.kind == Finding::Kind::hang
-            ? slices[slice].others
-            : fmt::format("{} (by {})", slices[slice].others, percent_text(other.excess - 1)));
+  for (const Sighting& other : reported.sighting.alike) {
+    const double excess = other.question.excess;
+    const std::string& name = slices[other.slice].others;
+    with.push_back(other.question.kind == Finding::Kind::hang ? name
+                   : excess < 2 ? fmt::format("{} (by {})", name, percent_text(excess - 1))
+                                : fmt::format("{} ({:.1f} times)", name, excess));
   }
   // An anomaly can also be absent because both runs suffer alike.
   const PathPart part = part_in_question(question, specimens);
@@ -165,51 +198,68 @@ std::string extent_text(const Reported& reported, const std::vector<Sighting>& a
   }
   std::string text;
   if (!with.empty()) text += fmt::format(" It also shows with {}.", some_slices(with, "and"));
-  if (!without.empty() && question.kind != Finding::Kind::difference) {
+  if (!without.empty() && question.kind != Finding::Kind::difference && !reported.sighting.is_gap) {
     text += fmt::format(" It does not show with {}{}.", some_slices(without, "or"),
                         all_suffer ? ", where every run loses time in the same way" : "");
   }
   return text;
 }
 
+/// For a sweep in which there is nothing to ask about.
+std::string smooth_text(const std::vector<Specimen>& specimens) {
+  const auto hung = [](const Specimen& one) { return one.run.figure.hung; };
+  const auto killed = [](const Specimen& one) { return one.run.figure.killed; };
+  if (std::ranges::all_of(specimens, killed)) return "Every run runs out of memory.";
+  if (std::ranges::all_of(specimens, hung)) return "No run ends; 'weft check' says why.";
+  const auto [best, worst] = std::ranges::minmax_element(specimens, {}, &Specimen::cost);
+  return fmt::format(
+      "The sweep has no step, dip or inversion: it goes from {} with {} to {} with {}. To see why "
+      "two of its runs differ, name them with --between.",
+      best->run.figure.text(), best->run.label, worst->run.figure.text(), worst->run.label);
+}
+
 void explain_sweep(const Laboratory& laboratory, const std::vector<Specimen>& specimens,
                    Explanation& explanation) {
   const std::vector<Slice> slices = slices_of(specimens);
-  const std::vector<Sighting> sightings = sightings_in(slices, specimens);
-  const std::size_t count = std::min(sightings.size(), most_questions);
+  const Views views = views_by_metric(specimens);
+  const std::vector<Sighting> all = sightings_in(slices, views);
+  // The gaps are few, and no crowd of small steps may push them out.
+  std::vector<Sighting> sightings;
+  for (const Sighting& one : all) {
+    if (one.is_gap || sightings.size() < most_questions) sightings.push_back(one);
+  }
 
   std::vector<Reported> reported;
-  for (std::size_t i = 0; i < count; ++i) {
+  for (std::size_t i = 0; i < sightings.size(); ++i) {
     // The first has the whole allowance, the second a quarter as much, and so on.
     const double allowance = laboratory.allowance() / static_cast<double>((i + 1) * (i + 1));
-    const Question& question = sightings[i].question;
-    Finding finding = answer(laboratory, question, specimens, allowance, reported);
+    const Sighting& sighting = sightings[i];
+    Finding finding =
+        answer(laboratory, sighting.question, views[sighting.view], allowance, reported);
     const auto same = std::ranges::find_if(reported, [&](const Reported& one) {
-      return same_place(one.sighting.question, question, specimens) &&
+      return one.sighting.view == sighting.view &&
+             same_place(one.sighting.question, sighting.question, specimens) &&
              cause_key_of(one.finding) == cause_key_of(finding);
     });
     if (same != reported.end()) {
-      same->alike.push_back(sightings[i]);
+      same->sighting.alike.push_back(sighting);
     } else {
-      reported.push_back({std::move(finding), sightings[i]});
+      reported.push_back({std::move(finding), sighting});
     }
   }
   for (const Reported& one : reported) {
     Finding& finding = explanation.findings.emplace_back(one.finding);
-    const std::string extent = extent_text(one, sightings, slices, specimens);
-    explanation.summary.push_back(verdict_of(finding, one.sighting.question, specimens) + extent);
+    const std::vector<Specimen>& view = views[one.sighting.view];
+    const std::string extent = extent_text(one, all, slices, view);
+    explanation.summary.push_back(verdict_of(finding, one.sighting.question, view) + extent);
     finding.observation += extent;
   }
-  if (sightings.size() > count) {
+  if (all.size() > sightings.size()) {
     explanation.summary.push_back(fmt::format(
         "{} weaker steps were not looked into; narrow the sweep with --set to see them.",
-        sightings.size() - count));
-  } else if (reported.empty() && specimens.front().run.figure.hung) {
-    explanation.summary.emplace_back("Every run hangs; 'weft check' says why.");
+        all.size() - sightings.size()));
   } else if (reported.empty()) {
-    explanation.summary.emplace_back(
-        "The sweep has no step, dip or inversion. To see why two of its runs differ, name them "
-        "with --between.");
+    explanation.summary.push_back(smooth_text(specimens));
   }
 }
 
@@ -223,6 +273,7 @@ std::string differing_key(const Point& first, const Point& second) {
 }
 
 Explanation completed(Explanation explanation, std::vector<Specimen> specimens) {
+  add_remarks(specimens, explanation);
   for (Specimen& specimen : specimens) explanation.runs.push_back(std::move(specimen.run));
   return explanation;
 }
@@ -239,6 +290,8 @@ Explanation explain(const Scenario& scenario, const std::vector<Point>& points,
     measure_gains(laboratory, specimens.front());
     explanation.remedies = find_remedies(laboratory, specimens.front());
     explanation.summary = summary_of_run(specimens.front().run, explanation.remedies);
+    if (std::string luck = luck_in(laboratory, specimens.front()); !luck.empty())
+      explanation.summary.push_back(std::move(luck));
   } else if (specimens.size() == 2) {
     explain_pair(laboratory, differing_key(points[0], points[1]), specimens, explanation);
   } else {

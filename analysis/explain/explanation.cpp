@@ -8,7 +8,7 @@
 namespace weft {
 
 std::string Figure::text() const {
-  if (hung) return "a hang";
+  if (hung) return killed ? "out of memory" : "a hang";
   if (unit == "s") return to_text(Time::seconds(value));
   const int decimals = value >= 1000 ? 0 : value >= 100 ? 1 : value >= 1 ? 2 : 4;
   return fmt::format("{:.{}f} {}", value, decimals, unit == "1/s" ? "/s" : unit);

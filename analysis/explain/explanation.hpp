@@ -1,21 +1,24 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "analysis/explain/back_pressure.hpp"
 #include "analysis/explain/breakdown.hpp"
 
 namespace weft {
 
-/// What a run is judged by: its scenario's first metric, or else its time.
+/// What a run is judged by: one of its scenario's metrics, or else its time.
 struct Figure {
   std::string name;  // "latency", "time"
   double value = 0;  // in `unit`
   std::string unit;  // "us", "MB/s", "s"
   bool is_rate = false;
   bool hung = false;
+  bool killed = false;  // for want of memory; it counts as hung too
 
   /// "3.12 us"
   [[nodiscard]] std::string text() const;
@@ -29,11 +32,13 @@ struct Gain {
   double saved = 0;  // a share of the time
 };
 
-/// The arguments of one call of `simulate`.
+/// The arguments of one call of `simulate`, and what to read from its result.
 struct Subject {
   Platform platform;
   Scenario scenario;
   Point point;
+  std::size_t draw = 0;    // which of the seeds
+  std::size_t metric = 0;  // which of the scenario's
 
   [[nodiscard]] Subject with(const std::vector<Setting>& settings) const;
 };
@@ -47,6 +52,7 @@ struct ExplainedRun {
   Time basis;
   std::optional<double> measured;  // in the figure's unit
   std::vector<Gain> gains;
+  std::vector<BackPressure> back_pressure;
 
   /// How much of `basis` falls to `part`.
   [[nodiscard]] Time time_in(PathPart part) const {
@@ -96,6 +102,12 @@ struct Finding {
   std::vector<std::string> reduced_to;
   /// The whole account, in paragraphs of plain text.
   std::vector<std::string> account;
+  /// Of the two runs, if the finding is about another metric than they are judged by.
+  std::optional<std::array<Figure, 2>> figures;
+  /// Whether back-pressure holds bystanders up in the slower run, and much less in the other.
+  bool spreads = false;
+  /// If the seed has a hand in it, a sentence that says so.
+  std::string luck;
 };
 
 std::string_view name_of(Finding::Kind kind);

@@ -40,7 +40,7 @@ std::vector<Improvement> improvements(const Platform& platform) {
         "network.tcp.receive_time", "network.tcp.frame_time", "network.tcp.interrupt_time"}},
       {"adapter_rate",
        ResourceKind::adapter,
-       {"network.adapter.stream_rate", "network.tcp.card.rate"}},
+       {"network.adapter.stream_rate", "network.tcp.card.rate", "nodes.memory.snoop_rate"}},
       {"library_speed",
        ResourceKind::cpu,
        {"mpi.call_overhead", "mpi.send_overhead", "mpi.receive_overhead", "mpi.channel_overhead",

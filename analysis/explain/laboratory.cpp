@@ -6,7 +6,10 @@
 #include <atomic>
 #include <limits>
 
+#include "analysis/explain/draws.hpp"
 #include "analysis/explain/platform_values.hpp"
+#include "models/cluster_params.hpp"
+#include "models/fabric/topology.hpp"
 #include "scenarios/definition.hpp"
 #include "sim/parallel.hpp"
 
@@ -19,30 +22,33 @@ constexpr double events_for_a_rank = 20;
 constexpr double events_for_a_node = 20;
 constexpr double events_for_a_platform = 5000;
 
-/// The scenario's first metric, if that is a time or a rate and the run has a value for it.
-const MetricDefinition* judged_metric(const Scenario& scenario, const Result& result) {
+/// The scenario's `index`th metric, if that is a time or a rate and the run has a value for it.
+const MetricDefinition* judged_metric(const Scenario& scenario, std::size_t index,
+                                      const Result& result) {
   const std::vector<MetricDefinition>& metrics = scenario.definition().metrics;
-  if (metrics.empty() || std::abs(metrics.front().time_power) != 1) return nullptr;
-  if (result.report.hung) return &metrics.front();
-  const bool has_value = !result.metrics.empty() &&
-                         result.metrics.front().name == metrics.front().name &&
-                         result.metrics.front().value > 0;
-  return has_value ? &metrics.front() : nullptr;
+  if (index >= metrics.size() || std::abs(metrics[index].time_power) != 1) return nullptr;
+  const bool has_value = metric_in(result, metrics[index].name).value_or(0) > 0;
+  return has_value || result.report.hung ? &metrics[index] : nullptr;
 }
 
-Figure figure_of(const Scenario& scenario, const Result& result) {
-  const bool hung = result.report.hung;
-  const MetricDefinition* metric = judged_metric(scenario, result);
-  if (metric == nullptr) return {"time", result.report.time.in_seconds(), "s", false, hung};
-  return {metric->name, hung ? 0 : result.metrics.front().value, metric->unit,
-          metric->time_power < 0, hung};
+Figure figure_of(const Subject& subject, const Result& result) {
+  const JobReport& report = result.report;
+  const MetricDefinition* metric = judged_metric(subject.scenario, subject.metric, result);
+  Figure figure{"time", report.time.in_seconds(), "s"};
+  if (metric != nullptr) {
+    figure = {metric->name, metric_in(result, metric->name).value_or(0), metric->unit,
+              metric->time_power < 0};
+  }
+  figure.hung = report.hung;
+  figure.killed = report.hang.out_of_memory;
+  return figure;
 }
 
-Time basis_of(const Scenario& scenario, const Breakdown& breakdown) {
+Time basis_of(const Scenario& scenario, std::size_t index, const Breakdown& breakdown) {
   const Result& result = breakdown.result;
-  const MetricDefinition* metric = judged_metric(scenario, result);
+  const MetricDefinition* metric = judged_metric(scenario, index, result);
   if (metric == nullptr || result.report.hung) return result.report.time;
-  const double value = result.metrics.front().value * metric->scale;
+  const double value = metric_in(result, metric->name).value_or(0) * metric->scale;
   double picoseconds = metric->time_power > 0 ? value : 1 / value;
   if (const auto unit = find_unit(metric->unit); unit && unit->dimension == Dimension::rate) {
     const Bytes largest = std::max(breakdown.largest_message(false).value_or(1_B),
@@ -50,6 +56,14 @@ Time basis_of(const Scenario& scenario, const Breakdown& breakdown) {
     picoseconds *= number_in(result, "size").value_or(static_cast<double>(largest.count()));
   }
   return Time::picoseconds(std::min(picoseconds, static_cast<double>(Time::limit().count())));
+}
+
+/// The shortest time that the scenario reports: the run's, or that of a metric.
+Time shortest_reported(const Scenario& scenario, const Breakdown& breakdown) {
+  Time shortest = breakdown.result.report.time;
+  for (std::size_t i = 0; i < scenario.definition().metrics.size(); ++i)
+    shortest = std::min(shortest, basis_of(scenario, i, breakdown));
+  return shortest;
 }
 
 std::string swept_label(const Result& result) {
@@ -84,19 +98,24 @@ std::vector<Specimen> Laboratory::examine(const std::vector<Subject>& subjects) 
     specimens.push_back({.run = {.subject = subject}});
     points.push_back(subject.point);
   }
-  for_each_point(points, options_.jobs, options_.progress,
-                 [&](std::size_t i, const ProgressReport& /*progress*/) {
-                   const auto& [platform, scenario, point] = subjects[i];
-                   ExplainedRun& run = specimens[i].run;
-                   run.breakdown = break_down(platform, scenario, point, options_.job);
-                   const Result& result = run.breakdown.result;
-                   run.label = swept_label(result);
-                   run.figure = figure_of(scenario, result);
-                   run.basis = basis_of(scenario, run.breakdown);
-                   run.measured = measured_in(result, run.figure);
-                   specimens[i].platform =
-                       platform.with(scenario.platform_settings(point)).for_job(result.shape.ranks);
-                 });
+  const auto take_apart = [&](std::size_t i, const ProgressReport& /*progress*/) {
+    const Subject& subject = subjects[i];
+    const Scenario& scenario = subject.scenario;
+    const Platform applied = subject.platform.with(scenario.platform_settings(subject.point));
+    BackPressureObserver links(applied.params().fabric.topology->wiring());
+    ExplainedRun& run = specimens[i].run;
+    run.breakdown =
+        break_down(subject.platform, scenario, subject.point, options_for(subject), &links);
+    const Result& result = run.breakdown.result;
+    run.label = swept_label(result);
+    run.figure = figure_of(subject, result);
+    run.basis = basis_of(scenario, subject.metric, run.breakdown);
+    run.measured = measured_in(result, run.figure);
+    if (!result.report.hung)
+      run.back_pressure = links.findings(shortest_reported(scenario, run.breakdown));
+    specimens[i].platform = applied.for_job(result.shape.ranks);
+  };
+  for_each_point(points, options_.jobs, options_.progress, take_apart);
   return specimens;
 }
 
@@ -104,10 +123,11 @@ std::vector<std::optional<Repeat>> Laboratory::repeat(const std::vector<Subject>
   std::vector<std::optional<Repeat>> repeats(subjects.size());
   std::atomic<std::size_t> done = 0;
   parallel_for(subjects.size(), options_.jobs, [&](std::size_t i) {
-    const auto& [platform, scenario, point] = subjects[i];
+    const Subject& subject = subjects[i];
     try {
-      Result result = simulate(platform, scenario, point, options_.job);
-      repeats[i] = {figure_of(scenario, result), std::move(result)};
+      Result result =
+          simulate(subject.platform, subject.scenario, subject.point, options_for(subject));
+      repeats[i] = {figure_of(subject, result), std::move(result)};
     } catch (const InputError&) {
       repeats[i].reset();
     }
@@ -117,8 +137,43 @@ std::vector<std::optional<Repeat>> Laboratory::repeat(const std::vector<Subject>
   return repeats;
 }
 
+std::vector<Figure> Laboratory::with_other_seeds(const Specimen& specimen) const {
+  constexpr std::size_t seeds = 8;
+  if (specimen.effort() * 4 * seeds > allowance()) return {};
+  std::vector<Subject> subjects(seeds, specimen.run.subject);
+  for (std::size_t k = 0; k < seeds; ++k) subjects[k].draw = k + 1;
+  std::vector<Figure> figures;
+  for (const std::optional<Repeat>& one : repeat(subjects)) {
+    if (!one) return {};
+    figures.push_back(one->figure);
+  }
+  return figures;
+}
+
+JobOptions Laboratory::options_for(const Subject& subject) const {
+  JobOptions options = options_.job;
+  options.seed = seed_of_draw(options.seed, subject.draw);
+  return options;
+}
+
 double Laboratory::allowance() const {
   return options_.thorough ? std::numeric_limits<double>::max() : events_allowed;
+}
+
+std::vector<Specimen> judged_by(std::vector<Specimen> specimens, std::size_t metric) {
+  for (Specimen& specimen : specimens) {
+    ExplainedRun& run = specimen.run;
+    if (judged_metric(run.subject.scenario, metric, specimen.result()) == nullptr) return {};
+    run.subject.metric = metric;
+    run.figure = figure_of(run.subject, specimen.result());
+    run.basis = basis_of(run.subject.scenario, metric, run.breakdown);
+  }
+  return specimens;
+}
+
+std::optional<double> metric_in(const Result& result, const std::string& name) {
+  const auto found = std::ranges::find(result.metrics, name, &Metric::name);
+  return found == result.metrics.end() ? std::nullopt : std::optional(found->value);
 }
 
 std::string label_of(const ExplainedRun& run, const std::string& fallback) {

@@ -51,15 +51,25 @@ class Laboratory {
   [[nodiscard]] std::vector<std::optional<Repeat>> repeat(
       const std::vector<Subject>& subjects) const;
 
+  /// The figures that a run has with some other seeds. None if it is too long to repeat so often.
+  [[nodiscard]] std::vector<Figure> with_other_seeds(const Specimen& specimen) const;
+
   /// The effort that one kind of question may take: some seconds of one core.
   [[nodiscard]] double allowance() const;
 
  private:
+  [[nodiscard]] JobOptions options_for(const Subject& subject) const;
+
   ExplainOptions options_;
 };
 
+/// The same runs, judged by the scenario's `metric`th. None unless that is a time or a rate, and
+/// each run that ends has a value for it.
+std::vector<Specimen> judged_by(std::vector<Specimen> specimens, std::size_t metric);
+
 /// "size=4KiB", or `fallback` for a run with no label.
 std::string label_of(const ExplainedRun& run, const std::string& fallback = "the run");
+std::optional<double> metric_in(const Result& result, const std::string& name);
 /// The value of a swept key or parameter, if it is a number.
 std::optional<double> number_in(const Result& result, const std::string& key);
 

@@ -228,6 +228,9 @@ std::vector<Lever> network_levers() {
                "The adapter takes a fixed time over each message of a connection."),
       hardware("network.adapter.stream_rate", {adapter},
                "One connection cannot send faster than this, whatever the link."),
+      hardware("nodes.memory.snoop_rate", {adapter},
+               "The adapter reads an eager message out of the cache of the core that has just "
+               "copied it, which is slower than reading memory."),
       hardware("network.adapter.fetch_time", {bus},
                "The adapter fetches the data of each packet that is not inline."),
       hardware("network.adapter.register_page", {registration},

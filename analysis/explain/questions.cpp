@@ -63,6 +63,31 @@ std::optional<Question> anomaly_between(const Laboratory& laboratory, const Slic
   return question_of(*anomaly, slice, true, figures);
 }
 
+/// A longer message should take no less time than a shorter one, and no more for each byte.
+std::optional<Question> drift_by_size(Slice slice, const std::vector<Specimen>& specimens) {
+  std::erase_if(slice.runs, [&](std::size_t run) { return x_of(specimens[run], slice.key) <= 0; });
+  std::vector<Figure> figures;
+  std::vector<TimedPoint> curve;
+  Anomaly widest{.excess = least_gap};
+  std::size_t slowest = 0;
+  std::size_t thriftiest = 0;
+  const auto per_byte = [&](std::size_t i) { return curve[i].time / curve[i].x; };
+  for (std::size_t i = 0; i < slice.runs.size(); ++i) {
+    const Specimen& specimen = specimens[slice.runs[i]];
+    const double size = x_of(specimen, slice.key);
+    figures.push_back(specimen.run.figure);
+    curve.push_back({size, time_at(specimen.run.figure, size)});
+    if (curve[i].time > curve[slowest].time) slowest = i;
+    if (per_byte(i) < per_byte(thriftiest)) thriftiest = i;
+    if (const double fall = curve[slowest].time / curve[i].time; fall > widest.excess)
+      widest = {Finding::Kind::inversion, slowest, i, fall};
+    if (const double rise = per_byte(i) / per_byte(thriftiest); rise > widest.excess)
+      widest = {Finding::Kind::step, i, thriftiest, rise};
+  }
+  if (widest.slow == widest.reference) return std::nullopt;
+  return question_of(widest, slice, true, figures);
+}
+
 }  // namespace
 
 std::vector<Slice> slices_of(const std::vector<Specimen>& specimens) {
@@ -143,13 +168,19 @@ std::vector<Question> questions_in(const Slice& slice, const std::vector<Specime
 }
 
 std::optional<Question> widest_gap(const Slice& slice, const std::vector<Specimen>& specimens) {
-  constexpr double least_gap = 1.2;
+  Slice usable = slice;
+  std::erase_if(usable.runs, [&](std::size_t run) {
+    const Figure& figure = specimens[run].run.figure;
+    return figure.hung || figure.value <= 0;
+  });
+  if (usable.runs.size() < 2) return std::nullopt;
+  if (!slice.named && is_by_size(usable, specimens)) return drift_by_size(usable, specimens);
   const auto cost = [&](std::size_t run) { return specimens[run].cost(); };
-  const std::size_t fastest = *std::ranges::min_element(slice.runs, {}, cost);
-  const std::size_t slowest = *std::ranges::max_element(slice.runs, {}, cost);
+  const std::size_t fastest = *std::ranges::min_element(usable.runs, {}, cost);
+  const std::size_t slowest = *std::ranges::max_element(usable.runs, {}, cost);
   const double gap = cost(slowest) / cost(fastest);
   const bool comparable = specimens[fastest].run.figure.unit == specimens[slowest].run.figure.unit;
-  if (!slice.named || !comparable || !std::isfinite(gap) || gap < least_gap) return std::nullopt;
+  if (!comparable || gap < least_gap) return std::nullopt;
   return Question{.key = slice.key, .slow = slowest, .reference = fastest, .excess = gap};
 }
 

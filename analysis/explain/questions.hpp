@@ -8,6 +8,9 @@
 
 namespace weft {
 
+/// Runs whose costs differ by this factor are far apart.
+inline constexpr double least_gap = 1.2;
+
 /// The runs of a sweep that differ in one key only, in its rising order.
 struct Slice {
   std::string key;
@@ -32,7 +35,8 @@ Question question_of(const Anomaly& anomaly, const Slice& slice, bool by_size,
 /// The slice's steps, dips and inversions, and where it first hangs.
 std::vector<Question> questions_in(const Slice& slice, const std::vector<Specimen>& specimens);
 
-/// The slowest run of a slice of names against the fastest, if they are far apart.
+/// The slice's slowest run against its fastest, if they are far apart. Along sizes, the two between
+/// which the time strays furthest from what their lengths allow, however gradually.
 std::optional<Question> widest_gap(const Slice& slice, const std::vector<Specimen>& specimens);
 
 /// What there is to ask about two runs; nothing if they are as good as equal. For sizes, two more

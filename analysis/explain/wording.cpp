@@ -6,6 +6,7 @@
 #include <bit>
 #include <cmath>
 
+#include "analysis/explain/levers.hpp"
 #include "analysis/explain/platform_values.hpp"
 #include "input/text.hpp"
 
@@ -25,6 +26,11 @@ std::string factor_text(double factor) {
 std::string figure_name(const Figure& figure) {
   if (!figure.name.starts_with("per_")) return figure.name;
   return fmt::format("{} per {}", figure.is_rate ? "rate" : "time", figure.name.substr(4));
+}
+
+/// The critical path is that of the longest timer, and need not be what a later metric measures.
+bool is_by_later_metric(const ExplainedRun& run) {
+  return run.subject.metric > 0;
 }
 
 /// The items of a label, such as "size=512", that the other label has too; or those that it lacks.
@@ -123,11 +129,15 @@ std::string evidence_text(const Question& question, const std::vector<Specimen>&
                     ranks(sides.slow)));
   }
   if (question.kind != Kind::hang) {
-    sentences.push_back(parts_text(question, specimens));
+    if (!is_by_later_metric(sides.slow)) sentences.push_back(parts_text(question, specimens));
     sentences.push_back(symptoms_text(sides));
   }
   std::erase(sentences, "");
   return join(views_of(sentences), " ");
+}
+
+bool has_main_cause(const Finding& finding) {
+  return finding.cause && finding.cause->removed >= 0.5;
 }
 
 std::string move_text(const Experiment& experiment) {
@@ -137,7 +147,7 @@ std::string move_text(const Experiment& experiment) {
 }
 
 std::string outcome_text(const Finding& finding, const Experiment& experiment) {
-  if (finding.kind == Kind::hang) return "the hang is gone";
+  if (finding.kind == Kind::hang) return "the run ends";
   return experiment.removed >= nearly_all
              ? fmt::format("the {} is gone", name_of(finding.kind))
              : fmt::format("{} of the {} is gone", percent_text(experiment.removed),
@@ -238,13 +248,42 @@ std::string method_text(const Breakdown& breakdown) {
   return fmt::format("{} ({})", call->algorithm, use->rendezvous ? "rendezvous" : "eager");
 }
 
+std::string link_text(const Ends& link) {
+  return link.from + " -> " + link.to;
+}
+
+double share_held(const ExplainedRun& run) {
+  if (run.back_pressure.empty()) return 0;
+  return ratio(run.back_pressure.front().victims.front().held, run.breakdown.result.report.time);
+}
+
+std::string back_pressure_text(const ExplainedRun& run, const std::string& label) {
+  const BackPressure& worst = run.back_pressure.front();
+  const Bystander& victim = worst.victims.front();
+  std::vector<std::string> reasons;
+  if (worst.senders > 1) reasons.push_back(fmt::format("which {} nodes send over", worst.senders));
+  if (worst.slow_receiver) reasons.emplace_back("whose receiver cannot keep up with it");
+  const std::size_t others = worst.victim_count - 1;
+  return fmt::format(
+      "{}ongestion spreads from the link {}{}{}. Its queue fills the buffers behind it, and that "
+      "back-pressure stops {}. The victim is the traffic from {} to {}, which never crosses the "
+      "congested link and waits {} for it ({} of the run){}.",
+      label.empty() ? "C" : fmt::format("With {}, c", label), link_text(worst.root),
+      reasons.empty() ? "" : ", ", list_text(reasons), link_text(victim.stopped_at),
+      victim.nodes.from, victim.nodes.to, to_text(victim.held), percent_text(share_held(run)),
+      others == 0 ? "" : fmt::format("; so {} {} more", others == 1 ? "does" : "do", others));
+}
+
 std::string observation_of(const Question& question, const std::vector<Specimen>& specimens,
                            const Figure& slow, const Figure& reference) {
   const Sides sides(question, specimens);
   const std::string lead = sides.common.empty() ? "" : fmt::format("With {}: ", sides.common);
-  const std::string figures = fmt::format("{} against {}", slow.text(), reference.text());
+  const std::string figures =
+      fmt::format("{}{} against {}", is_by_later_metric(sides.slow) ? slow.name + " is " : "",
+                  slow.text(), reference.text());
   if (question.kind == Kind::hang) {
-    return fmt::format("{}{} hangs, but {} does not.", lead, sides.slow_name, sides.reference_name);
+    return fmt::format("{}{} {}, but {} does not.", lead, sides.slow_name,
+                       slow.killed ? "runs out of memory" : "hangs", sides.reference_name);
   }
   if (question.kind == Kind::inversion) {
     return fmt::format("{}{} takes {} {}, although its messages are shorter ({}).", lead,
@@ -254,9 +293,8 @@ std::string observation_of(const Question& question, const std::vector<Specimen>
   if (question.kind == Kind::difference) {
     const double factor = slow.cost() / reference.cost();
     if (slow.is_rate) {
-      return fmt::format("{}{} reaches {} of the {} of {} ({}).", lead, sides.slow_name,
-                         percent_text(1 / factor), figure_name(slow), sides.reference_name,
-                         figures);
+      return fmt::format("{}{} reaches {} of the rate of {} ({}).", lead, sides.slow_name,
+                         percent_text(1 / factor), sides.reference_name, figures);
     }
     return fmt::format("{}{} takes {} {} ({}).", lead, sides.slow_name, factor_text(factor),
                        sides.reference_name, figures);
@@ -281,16 +319,17 @@ std::vector<std::string> account_of(const Finding& finding, const Question& ques
                          proof_text(finding, *finding.cause, question, Sides(question, specimens)));
   } else if (finding.cause) {
     const Experiment& cause = *finding.cause;
-    const char* role = cause.removed >= 0.5 ? "Cause" : "Largest single cause";
+    const char* role = has_main_cause(finding) ? "Cause" : "Largest single cause";
     if (only_scales(finding, cause, question, specimens)) role = "What both runs wait for";
     paragraphs.push_back(fmt::format("{}: {}. {}", role, setting_name(cause.key, cause.native_name),
                                      cause.mechanism));
     paragraphs.push_back(proof_text(finding, cause, question, Sides(question, specimens)));
   } else {
     const PartShares shares = shares_in_question(question, specimens);
-    paragraphs.emplace_back(shares.at(static_cast<std::size_t>(PathPart::compute)) > 0.5
-                                ? "That is the program's own doing, and no setting removes it."
-                                : "The model has no single setting that explains it.");
+    const bool computes = shares.at(static_cast<std::size_t>(PathPart::compute)) > 0.5 &&
+                          !is_by_later_metric(specimens[question.slow].run);
+    paragraphs.emplace_back(computes ? "That is the program's own doing, and no setting removes it."
+                                     : "The model has no single setting that explains it.");
   }
   paragraphs.push_back(alternatives_text(finding));
   if (finding.cause && cause_is_new && !same_word(finding.cause->key, question.key)) {
@@ -306,16 +345,30 @@ std::vector<std::string> account_of(const Finding& finding, const Question& ques
 std::string verdict_of(const Finding& finding, const Question& question,
                        const std::vector<Specimen>& specimens) {
   std::string text = finding.observation;
+  const Sides sides(question, specimens);
   const PathPart part = part_in_question(question, specimens);
-  if (shares_in_question(question, specimens).at(static_cast<std::size_t>(part)) > 0.5)
+  const bool is_most =
+      shares_in_question(question, specimens).at(static_cast<std::size_t>(part)) > 0.5 &&
+      !is_by_later_metric(sides.slow);
+  if (!finding.luck.empty()) text += " " + finding.luck;
+  if (finding.spreads) {
+    text += " " + back_pressure_text(sides.slow, sides.slow_name);
+  } else if (is_most && !(part == PathPart::compute && has_main_cause(finding))) {
     text += fmt::format(" The extra time goes in {}.", meaning_of(part));
+  }
   if (!finding.cause) return text + " No single setting explains it.";
   const Experiment& cause = *finding.cause;
-  if (same_word(cause.key, finding.key)) return text;
+  if (same_word(cause.key, finding.key)) {
+    return lever_for(cause.key) == nullptr ? text : text + " " + cause.mechanism;
+  }
   if (only_scales(finding, cause, question, specimens)) {
     return fmt::format("{} Both wait for {}, and one needs more of it. With it {}, {}.", text,
                        setting_name(cause.key, cause.native_name), move_text(cause),
                        outcome_text(finding, cause));
+  }
+  if (!has_main_cause(finding)) {
+    return fmt::format("{} No single setting explains most of it; with {}, {}.", text,
+                       change_text(cause), outcome_text(finding, cause));
   }
   return fmt::format("{} Hypothesis, which holds in the model: the cause is {}. With it {}, {}.",
                      text, setting_name(cause.key, cause.native_name), move_text(cause),
@@ -324,6 +377,11 @@ std::string verdict_of(const Finding& finding, const Question& question,
 
 std::vector<std::string> summary_of_run(const ExplainedRun& run,
                                         const std::vector<Experiment>& remedies) {
+  if (run.figure.killed) {
+    if (remedies.empty()) return {"The run runs out of memory."};
+    return {
+        fmt::format("The run runs out of memory. It ends with {}.", change_text(remedies.front()))};
+  }
   if (run.figure.hung) {
     if (remedies.empty()) return {"The run hangs, and no eager limit frees it."};
     return {
@@ -338,6 +396,11 @@ std::vector<std::string> summary_of_run(const ExplainedRun& run,
       fmt::format("The {} is {}, and what limits it is {}. {} of the critical path goes in {}.",
                   figure_name(run.figure), run.figure.text(), run.breakdown.bottleneck.detail,
                   percent_text(path.share(longest)), meaning_of(longest))};
+  if (longest != PathPart::compute && run.breakdown.bottleneck.share < path.share(longest)) {
+    summary.back() +=
+        " Repeats with each resource 10% better show the limit; the wait for it falls elsewhere on "
+        "the path.";
+  }
   if (!remedies.empty()) {
     const Experiment& best = remedies.front();
     summary.push_back(fmt::format("With {}, it is {}. {}", change_text(best), best.second.text(),

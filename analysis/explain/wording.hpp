@@ -19,6 +19,13 @@ std::string change_text(const Experiment& experiment);
 /// The protocol of the longest messages, or the algorithm of the largest collective.
 std::string method_text(const Breakdown& breakdown);
 
+/// "leaf1 -> node7"
+std::string link_text(const Ends& link);
+/// The share of the run for which back-pressure holds up its worst victim.
+double share_held(const ExplainedRun& run);
+/// Names the root and the worst victim in a run that has some. `label` may be "".
+std::string back_pressure_text(const ExplainedRun& run, const std::string& label);
+
 /// What was seen, as a sentence. `slow` and `reference` are the figures, simulated or measured.
 std::string observation_of(const Question& question, const std::vector<Specimen>& specimens,
                            const Figure& slow, const Figure& reference);
@@ -28,7 +35,7 @@ std::vector<std::string> account_of(const Finding& finding, const Question& ques
                                     const std::vector<Specimen>& specimens,
                                     bool cause_is_new = true);
 
-/// The finding, where its time goes and its cause, in three sentences.
+/// The finding, where its time goes and its cause, in a few sentences.
 std::string verdict_of(const Finding& finding, const Question& question,
                        const std::vector<Specimen>& specimens);
 

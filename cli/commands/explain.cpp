@@ -75,6 +75,9 @@ Explanation explain_scenario(const Arguments& arguments, const ExplainOptions& o
   }
   std::string key(trim(text.substr(0, equals)));
   if (key == "per-node" || key == "map-by") std::ranges::replace(key, '-', '_');
+  if (std::ranges::count(overrides, key, &Setting::key) > 0)
+    notice(fmt::format("--between gives {} its values, so the other flag that sets it is not used",
+                       key));
   return explain_between(scenario, overrides, key,
                          two_values(text.substr(equals + 1), between.where()), options);
 }
@@ -127,7 +130,7 @@ Command explain_command() {
       .summary = "Say where the time goes, or why two runs differ",
       .details =
           "For one run: its critical path, what limits it and what would help. For a sweep: its "
-          "steps, dips and inversions, and the best eager limit. For benchmark output with "
+          "steps, dips and large changes, and the best eager limit. For benchmark output with "
           "--platform: the same, and the single fault that best explains any gap. Each cause is "
           "tested by running again with that setting moved.",
       .examples = {"weft explain osu_bw --set size=1MiB",

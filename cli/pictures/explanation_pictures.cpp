@@ -23,8 +23,10 @@ std::string finding_name(const Explanation& explanation, std::size_t index) {
 }
 
 Portrait portrait_of(const ExplainedRun& run, const JobOptions& options) {
-  const auto& [platform, scenario, point] = run.subject;
-  Portrait portrait{run.label, {platform, scenario, point, options}, run.breakdown.result};
+  const Subject& subject = run.subject;
+  Portrait portrait{run.label,
+                    {subject.platform, subject.scenario, subject.point, options},
+                    run.breakdown.result};
   if (run.figure.hung) return portrait;
   portrait.breakdown = run.breakdown;
   portrait.basis = run.basis;
@@ -77,15 +79,15 @@ std::optional<Chart> proof_chart(const Finding& finding, const std::vector<Expla
   if (!finding.cause || first.figure.hung || second.figure.hung) return std::nullopt;
   const Experiment& cause = *finding.cause;
   if (cause.first.hung || cause.second.hung) return std::nullopt;
-  const bool seconds = first.figure.unit == "s";
-  return Chart{
-      .caption = "Simulated again, with " + change_text(cause) + ".",
-      .kind = Chart::Kind::bars,
-      .x = {.categories = {"as it is", "with the setting moved"}},
-      .y = {seconds ? first.figure.name : first.figure.name + " (" + first.figure.unit + ")",
-            seconds ? ChartAxis::Unit::seconds : ChartAxis::Unit::plain},
-      .series = {{first.label, {{0, first.figure.value}, {1, cause.first.value}}},
-                 {second.label, {{0, second.figure.value}, {1, cause.second.value}}}}};
+  const auto before = finding.figures.value_or(std::array{first.figure, second.figure});
+  const bool seconds = before[0].unit == "s";
+  return Chart{.caption = "Simulated again, with " + change_text(cause) + ".",
+               .kind = Chart::Kind::bars,
+               .x = {.categories = {"as it is", "with the setting moved"}},
+               .y = {seconds ? before[0].name : before[0].name + " (" + before[0].unit + ")",
+                     seconds ? ChartAxis::Unit::seconds : ChartAxis::Unit::plain},
+               .series = {{first.label, {{0, before[0].value}, {1, cause.first.value}}},
+                          {second.label, {{0, before[1].value}, {1, cause.second.value}}}}};
 }
 
 void add_finding(Page& page, const Explanation& explanation, std::size_t index) {
@@ -138,6 +140,7 @@ Page explanation_page(const Explanation& explanation, const std::vector<Portrait
   add_charts(page, curves);
   page.list({rest, summary.end()});
   for (std::size_t i = 0; i < explanation.findings.size(); ++i) add_finding(page, explanation, i);
+  add_table(page, "Back-pressure", back_pressure_table(runs));
   if (const Chart path = path_chart(portraits);
       path.x.categories.size() > 1 && !explanation.diagnosis) {
     page.section("Where the time goes");

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <vector>
+
+#include "analysis/explain/questions.hpp"
+
+namespace weft {
+
+/// A sweep's runs, judged by each metric that can be: first by the figure that they are known by.
+using Views = std::vector<std::vector<Specimen>>;
+
+Views views_by_metric(const std::vector<Specimen>& specimens);
+
+/// Something to ask about, and the slice of the sweep and the metric that show it.
+struct Sighting {
+  Question question;
+  std::size_t slice = 0;
+  std::size_t view = 0;
+  bool is_gap = false;  // between runs that need not be neighbours
+  /// Where else the same shows between the same two values of its key.
+  std::vector<Sighting> alike;
+};
+
+/// For each view in turn, its steps, dips and inversions and then the large changes that those do
+/// not account for, each kind with the strongest first. None repeats what an earlier view shows.
+std::vector<Sighting> sightings_in(const std::vector<Slice>& slices, const Views& views);
+
+/// Whether a `view`th metric differs much between the question's runs, and no earlier one does so.
+bool is_news(const Question& question, std::size_t view, const Views& views);
+
+/// Whether two questions are about the same two values of one key.
+bool same_place(const Question& a, const Question& b, const std::vector<Specimen>& specimens);
+
+/// A sentence on each metric that is no time or rate, and changes much while the runs' figure does
+/// not.
+std::vector<std::string> changes_in_other_metrics(const std::vector<Specimen>& specimens);
+
+}  // namespace weft
