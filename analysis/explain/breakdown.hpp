@@ -76,7 +76,7 @@ struct ProtocolUse {
   Bytes smallest;
   Bytes largest;
   std::int64_t messages = 0;
-  /// The platform key of the limit that decides between eager and rendezvous for them.
+  /// The platform key of the limit that decides between eager and rendezvous for them, or "".
   std::string limit_key;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "models/mpi/eager_limit.hpp"
 #include "models/mpi/request.hpp"
 
 namespace weft {
@@ -20,8 +21,8 @@ int size_class_of(Bytes size) {
 
 }  // namespace
 
-void CensusObserver::count(bool on_node, Way way, bool blocking, Bytes size) {
-  Tally& tally = messages_[{on_node, way, blocking, size_class_of(size)}];
+void CensusObserver::count(bool on_node, bool to_self, Way way, bool blocking, Bytes size) {
+  Tally& tally = messages_[{on_node, to_self, way, blocking, size_class_of(size)}];
   tally = {std::min(tally.smallest, size), std::max(tally.largest, size), tally.count + 1};
 }
 
@@ -31,12 +32,13 @@ void CensusObserver::posted(const Packet& packet, bool on_node, const Cpu& cpu) 
   Way way = packet.is_inline ? Way::inlined : Way::copied;
   if (packet.payload < packet.total) way = Way::fragmented;
   if (packet.zero_copy) way = Way::zero_copy;
-  count(on_node, way, false, packet.total);
+  count(on_node, packet.connection->from == packet.connection->to, way, false, packet.total);
 }
 
 void CensusObserver::rendezvous(const Request& send, Rendezvous variant) {
   constexpr std::array ways = {Way::put, Way::get, Way::by_copy};
-  count(send.on_node, ways.at(static_cast<std::size_t>(variant)), send.blocking, send.size);
+  count(send.on_node, send.connection->from == send.connection->to,
+        ways.at(static_cast<std::size_t>(variant)), send.blocking, send.size);
 }
 
 void CensusObserver::collective(const CollectiveCall& call, CollectivePlanner& planner) {
@@ -83,8 +85,7 @@ ProtocolUse CensusObserver::describe(const Kind& kind, const Tally& tally, const
                                 "eager, in fragments", "eager, zero-copy",
                                 "rendezvous by copy",  "rendezvous by put",
                                 "rendezvous by get"};
-  const auto [on_node, way, blocking, size_class] = kind;
-  const ProtocolParams& protocol = on_node ? mpi.shm.protocol : mpi.network;
+  const auto [on_node, to_self, way, blocking, size_class] = kind;
   ProtocolUse use{.on_node = on_node,
                   .protocol = names.at(static_cast<std::size_t>(way)),
                   .rendezvous = way >= Way::by_copy,
@@ -93,16 +94,16 @@ ProtocolUse CensusObserver::describe(const Kind& kind, const Tally& tally, const
                   .messages = tally.count};
   if (on_node && way > Way::by_copy) use.protocol = "rendezvous, single copy";
 
-  const bool two_limits = protocol.blocking_eager_limit > protocol.eager_limit;
-  const char* limit = "eager_limit";
-  if (use.rendezvous && tally.largest <= protocol.largest_eager(blocking)) {
+  const Reach reach = to_self ? Reach::self : on_node ? Reach::shared_memory : Reach::network;
+  // An eager packet does not say whether its send blocked, but its length may.
+  const bool blocked =
+      use.rendezvous ? blocking : tally.largest > eager_limit_of(mpi, reach, false).largest_eager();
+  const EagerLimit limit = eager_limit_of(mpi, reach, blocked);
+  use.limit_key = limit.key;
+  if (use.rendezvous && tally.largest <= limit.largest_eager()) {
     use.protocol += ", for a long backlog";
-    limit = "overflow_limit";
-  } else if (use.rendezvous ? blocking && two_limits
-                            : tally.largest > protocol.largest_eager(false)) {
-    limit = "blocking_eager_limit";
+    use.limit_key = on_node ? "mpi.shm.overflow_limit" : "mpi.overflow_limit";
   }
-  use.limit_key = std::string(on_node ? "mpi.shm." : "mpi.") + limit;
   return use;
 }
 

@@ -23,8 +23,8 @@ class CensusObserver : public PathObserver {
 
  private:
   enum class Way : std::uint8_t { inlined, copied, fragmented, zero_copy, by_copy, put, get };
-  /// On the node, how, from a blocking send, and the size class.
-  using Kind = std::tuple<bool, Way, bool, int>;
+  /// On the node, to the sender itself, how, from a blocking send, and the size class.
+  using Kind = std::tuple<bool, bool, Way, bool, int>;
 
   struct Tally {
     Bytes smallest = Bytes::limit();
@@ -37,7 +37,7 @@ class CensusObserver : public PathObserver {
     Time total;
   };
 
-  void count(bool on_node, Way way, bool blocking, Bytes size);
+  void count(bool on_node, bool to_self, Way way, bool blocking, Bytes size);
   static ProtocolUse describe(const Kind& kind, const Tally& tally, const MpiParams& mpi);
 
   std::map<Kind, Tally> messages_;

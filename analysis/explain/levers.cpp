@@ -43,6 +43,7 @@ std::vector<Lever> protocol_levers() {
   return {
       threshold("mpi.eager_limit", eager),
       threshold("mpi.shm.eager_limit", eager),
+      threshold("mpi.self.eager_limit", eager),
       threshold("mpi.blocking_eager_limit", blocking),
       threshold("mpi.shm.blocking_eager_limit", blocking),
       threshold("mpi.inline_limit",
@@ -97,6 +98,9 @@ std::vector<Lever> flow_control_levers() {
       times("mpi.credits", 32, {flow_control},
             "A sender may have only this many messages waiting at a peer. Then it stops until "
             "credits come back."),
+      times("mpi.srq.window", 32, {flow_control},
+            "A sender may have only this many packets at a peer. Then it stops until the peer, "
+            "inside an MPI call, grants more."),
       times("mpi.send_queue", 32, {},
             "Only this many sends to a peer can be in flight; the rest wait in a backlog."),
       times("mpi.srq.size", 32, {back_off},

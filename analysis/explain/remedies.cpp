@@ -95,7 +95,7 @@ void add_eager_limits(const Specimen& slow, const PartShares& shares,
                       std::vector<Suspect>& suspects) {
   using enum PathPart;
   for (const ProtocolUse& use : slow.breakdown().protocols) {
-    if (use.largest != slow.breakdown().largest_message(use.on_node) ||
+    if (use.largest != slow.breakdown().largest_message(use.on_node) || use.limit_key.empty() ||
         use.limit_key.ends_with("overflow_limit") || (!use.rendezvous && use.largest < 1_KiB)) {
       continue;
     }
@@ -218,7 +218,7 @@ Experiment Suspect::experiment(const Specimen& before) const {
 }
 
 bool concerns(const std::string& key, const Specimen& specimen) {
-  constexpr std::array on_node = {"mpi.shm.", "nodes.memory.same_socket.",
+  constexpr std::array on_node = {"mpi.shm.", "mpi.self.", "nodes.memory.same_socket.",
                                   "nodes.memory.cross_socket.", "nodes.kernel.cross_copy"};
   constexpr std::array either = {"nodes.memory.",   "nodes.kernel.",     "nodes.noise.",
                                  "nodes.cores",     "nodes.sockets",     "nodes.processor",
@@ -246,7 +246,7 @@ Bytes eager_limit_for(Bytes size, const Platform& platform, bool on_node) {
 
 std::vector<Setting> eager_settings(const std::string& key, Bytes limit, const Platform& platform) {
   std::vector<Setting> settings{setting_near(key, static_cast<double>(limit.count()))};
-  if (key.ends_with("blocking_eager_limit")) return settings;
+  if (key.ends_with("blocking_eager_limit") || key.starts_with("mpi.self.")) return settings;
   const std::string blocking = key.substr(0, key.rfind('.')) + ".blocking_eager_limit";
   if (platform.number(blocking) > platform.number(key))
     settings.push_back(setting_near(blocking, platform.number(blocking)));

@@ -40,7 +40,7 @@ void add_eager_switch(const Specimen& slow, const Specimen& reference, bool on_n
   const ProtocolUse* other = longest_use(reference, on_node);
   if (own == nullptr || other == nullptr || own->rendezvous == other->rendezvous) return;
   const std::string& key = (own->rendezvous ? own : other)->limit_key;
-  if (key.ends_with("overflow_limit")) return;
+  if (key.empty() || key.ends_with("overflow_limit")) return;
   const Bytes limit = own->rendezvous ? eager_limit_for(own->largest, slow.platform, on_node)
                                       : std::min(own->largest, other->largest) / 2;
   std::vector<Setting> settings = eager_settings(key, limit, slow.platform);

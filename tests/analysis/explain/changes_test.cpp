@@ -26,9 +26,7 @@ program:
   - barrier
   - {time: round, do: [*round]}
 metrics:
-  victim: {value: "elapsed(round, 9)",
-                  unit : us
-}
+  victim: {value: 'elapsed(round, 9)', unit: us}
 )";
 
 TextSettings with(TextSettings settings, const std::string& key, const std::string& value) {

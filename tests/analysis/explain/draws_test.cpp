@@ -43,7 +43,7 @@ TEST_CASE("noise, hashes and a program's random numbers are draws") {
                          {{"nodes.noise.duration", "50us"}, {"nodes.noise.interval", "1ms"}}) ==
         both);
   CHECK(draws_and_varies("bonded-fast-ethernet", exchange,
-                         {{"nodes", "4"}, {"network.bonding.mode", "802.3ad"}}) == both);
+                         {{"nodes.count", "4"}, {"network.bonding.mode", "802.3ad"}}) == both);
   CHECK(draws_and_varies("25gbe-64", exchange, {{"nodes", "24"}}) == both);
   CHECK(draws_and_varies("sdr-switch", "program: [compute: 1ms * random ()]", {}) == both);
   CHECK(draws_and_varies("sdr-switch", "params: {work: 1ms}\nprogram: [compute: work]",

@@ -107,6 +107,14 @@ program: [send: {to: 1 - rank, size: size}, recv: {from: 1 - rank}])";
   CHECK(cause_key(links) == "network.link");
 }
 
+TEST_CASE("a send to self is held to its own limit") {
+  const std::string scenario =
+      "nodes: 1\nparams: {size: 8}\nprogram: [send: {to: 0, size: size}, recv: {from: 0}]";
+  CHECK(cause_key(explained_between(scenario, "size", "512", "2KiB",
+                                    {{"mpi.library", "openmpi-4.1"}})) == "mpi.self.eager_limit");
+  CHECK(cause_key(explained(scenario, {{"mpi.library", "mpich-3"}})) == "nothing");
+}
+
 TEST_CASE("more computing is not blamed on a setting") {
   const Explanation answer = explained_between(
       "nodes: 2\nparams: {work: 1ms}\nprogram: [compute: work, barrier]", "work", "1ms", "2ms");

@@ -104,9 +104,9 @@ candidates: {a: {prices: {node: 100}}, b: {prices: {node: 200}}}
     CHECK(refused.err == Has{"study.yaml:3", "6 of the 32 nodes"});
     // The cheaper one has no use for the money that it saves.
     CHECK(answer(study, "--nodes 6").require("break_even").items().empty());
-    for (const Yaml& best :
-         answer(study, "--budget 9000").require("budget").require("best").items())
-      CHECK(number_at(best, "nodes") <= 8);
+    const Yaml found = answer(study, "--budget 9000").require("budget").require("best");
+    REQUIRE(found.items().size() == 2);
+    for (const Yaml& best : found.items()) CHECK(number_at(best, "nodes") <= 8);
   }
   write("spread.yaml", "ranks: 6\nprogram: [compute: 1ms * per_node]\n");
   const Yaml searched =
