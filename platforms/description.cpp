@@ -9,6 +9,7 @@
 #include "input/documents.hpp"
 #include "input/text.hpp"
 #include "platforms/fit_record.hpp"
+#include "platforms/transport_choice.hpp"
 
 namespace weft {
 namespace {
@@ -101,6 +102,7 @@ void add_document(const Yaml& document, Description& description) {
   if (const Yaml parts = document.find("parts")) {
     for (const auto& entry : parts.entries()) description.part_files[entry.key] = entry.value;
   }
+  settle_transport(description);
   if (const Yaml fitted = document.find("fitted")) read_fitted(fitted, from, description);
   if (const Yaml record = document.find("fitted_to")) description.fitted_to = record;
   for (Group& group : read_groups(document.find("values"), from)) {

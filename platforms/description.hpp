@@ -28,6 +28,10 @@ struct Description {
   PartFiles part_files;
   /// About what has been dropped on the way.
   std::vector<std::string> notices;
+  /// Whether the link chose the transport, and how the two were read; a later layer may change
+  /// both.
+  bool transport_is_implied = false;
+  std::string link_notice;
 
   /// Takes what Platform::load takes.
   static Description read(const Yaml& reference);

@@ -31,12 +31,20 @@ constexpr std::array widths{4, 1, 2, 8, 12};
 /// From EDR on, a link is also named by its whole rate, as HDR100 is.
 constexpr double least_lane_named_by_rate = 25;
 
-/// "10GbE" or "GigE" as "10Gb/s" or "1Gb/s"; other text as it is.
-std::string ethernet_as_rate(const std::string& text) {
+/// "10GbE", "25 GigE", "10GBASE-T" or "100G Ethernet" as a rate; nothing for other text.
+std::optional<std::string> ethernet_as_rate(std::string_view text) {
   const std::size_t end = std::min(text.size(), text.find_first_not_of("0123456789."));
-  const std::string_view rest = trim(std::string_view(text).substr(end));
-  if (!same_word(rest, "GbE") && !same_word(rest, "GigE")) return text;
-  return (end == 0 ? "1" : text.substr(0, end)) + "Gb/s";
+  std::string rest = lowercase(text.substr(end));
+  std::erase_if(rest, [](char c) { return c == '-' || c == ' '; });
+  const std::string number(text.substr(0, end));
+  if (rest == "gbe" || rest == "gige" || rest == "gigabitethernet") {
+    return (end == 0 ? "1" : number) + "Gb/s";
+  }
+  if (end == 0) return rest == "fastethernet" ? std::optional("100Mb/s") : std::nullopt;
+  if (rest == "ge" || rest == "gethernet" || rest == "gbethernet" || rest.starts_with("gbase")) {
+    return number + "Gb/s";
+  }
+  return rest.starts_with("base") ? std::optional(number + "Mb/s") : std::nullopt;
 }
 
 struct InfinibandLink {
@@ -74,8 +82,12 @@ std::string_view infiniband_generation(std::string_view name) {
   return link ? link->generation : "";
 }
 
+bool names_ethernet(std::string_view name) {
+  return ethernet_as_rate(name).has_value();
+}
+
 Rate read_link(const Yaml& value) {
-  const std::string text = ethernet_as_rate(value.text());
+  const std::string text = ethernet_as_rate(value.text()).value_or(value.text());
   if (const std::optional<Rate> rate = infiniband_rate(text)) return *rate;
   if (text.find('/') == std::string::npos && !text.ends_with("ps")) {
     std::vector<std::string> names;
@@ -83,8 +95,8 @@ Rate read_link(const Yaml& value) {
     for (const Generation& generation : generations)
       names.push_back(fmt::format("{}-4x", generation.name));
     value.refuse(
-        fmt::format("'{}' is neither an InfiniBand link (1x, 2x, 4x, 8x or 12x wide) nor a "
-                    "rate such as 25Gb/s; {}",
+        fmt::format("'{}' is neither an InfiniBand link (1x, 2x, 4x, 8x or 12x wide), nor "
+                    "Ethernet such as 10GbE, nor a rate such as 25Gb/s; {}",
                     text, suggest(text, views_of(names))));
   }
   const Rate rate = parse_rate(text, value.where());

@@ -14,7 +14,10 @@ std::optional<Rate> infiniband_rate(std::string_view name);
 /// "hdr" for "hdr-4x", "4x HDR" or "hdr100"; empty if `name` is no InfiniBand link.
 std::string_view infiniband_generation(std::string_view name);
 
-/// The data rate of a link given as an InfiniBand name or as a rate.
+/// Whether it is a name such as "10GbE", as opposed to a bare rate.
+bool names_ethernet(std::string_view name);
+
+/// The data rate of a link given by name or as a rate.
 Rate read_link(const Yaml& value);
 
 }  // namespace weft

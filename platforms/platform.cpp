@@ -8,6 +8,7 @@
 
 #include "input/text.hpp"
 #include "platforms/resolution.hpp"
+#include "platforms/transport_choice.hpp"
 
 namespace weft {
 namespace {
@@ -97,6 +98,7 @@ Platform Platform::with(const std::vector<Setting>& settings) const {
   for (const auto& [key, value] : settings) entries.push_back({key, value, value.where()});
   Description description = state_->description();
   description.add_layer(entries, {.from = "setting"});
+  settle_transport(description);
   return Platform(State(
       std::make_shared<const Resolution>(std::move(description), state_->resolution->ranks())));
 }

@@ -14,6 +14,8 @@ Resolution::Resolution(Description description, int ranks)
   const Schema& schema = Schema::get();
   for (const auto& message : description_.notices) notice(message);
   description_.notices = notices_;
+  if (!description_.link_notice.empty())
+    notices_.insert(notices_.begin(), description_.link_notice);
 
   for (const Parameter& parameter : schema.parameters())
     values_.push_back({parameter.default_value});

@@ -272,7 +272,7 @@ TEST_CASE("links, bonding modes and library settings may be spelt as administrat
 
   CHECK(from_text("mpi: {library: openmpi-1.6, OMPI_MCA_btl_sm_eager_limit: 2048}")
             .number("mpi.shm.eager_limit") == 2048);
-  CHECK(refusal("mpi: {library: openmpi-4.1-ucx, UCX_RNDV_THRESH: auto}") == Has{"leave it out"});
+  CHECK(refusal("mpi: {library: openmpi-4.1-ucx, UCX_MM_SEG_SIZE: auto}") == Has{"leave it out"});
 }
 
 }  // namespace

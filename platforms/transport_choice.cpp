@@ -1,0 +1,184 @@
+#include "platforms/transport_choice.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "platforms/link_name.hpp"
+
+namespace weft {
+namespace {
+
+/// The rates of Ethernet that no usual InfiniBand link carries, in Gb/s.
+constexpr std::array ethernet_only_rates{0.01, 0.1, 1.0, 2.5, 5.0, 10.0, 25.0, 50.0};
+/// InfiniBand is sold, and shown by ibstat, at the rate of its signals, which is above its data's.
+constexpr std::array<std::pair<double, std::string_view>, 4> signal_rates{
+    {{10, "sdr-4x"}, {20, "ddr-4x"}, {40, "qdr-4x"}, {56, "fdr-4x"}}};
+
+double gigabits_of(const Yaml& link) {
+  return read_link(link).in_bytes_per_second() * 8 / 1e9;
+}
+
+class TransportChoice {
+ public:
+  explicit TransportChoice(Description& description)
+      : description_(description),
+        layer_(static_cast<int>(description.layers.size()) - 1),
+        link_(description.value_or_default(keys::link)),
+        transport_(read_transport(description.value_or_default(keys::transport))) {}
+
+  void settle() {
+    const bool new_link = is_new(keys::link);
+    const bool new_transport = is_new(keys::transport);
+    if (new_transport) description_.transport_is_implied = false;
+    if (!new_link && !new_transport && !description_.transport_is_implied) return;
+    description_.link_notice.clear();
+    if (description_.last(keys::link) == nullptr) return note_default_link();
+    const bool open = description_.transport_is_implied || !description_.last(keys::transport);
+    if (names_ethernet(link_.text())) {
+      settle_ethernet(open, new_link, new_transport);
+    } else if (infiniband_rate(link_.text())) {
+      settle_infiniband(open || (new_link && !new_transport && replaces_other_link()), new_link);
+    } else {
+      settle_rate(open, new_transport);
+    }
+  }
+
+ private:
+  [[nodiscard]] bool is_new(std::string_view key) const {
+    const Assignment* last = description_.last(key);
+    return last != nullptr && last->layer == layer_;
+  }
+
+  /// Whether the link before this layer's was not InfiniBand's.
+  [[nodiscard]] bool replaces_other_link() const {
+    const auto& all = description_.assignments;
+    const auto before = std::find_if(all.rbegin(), all.rend(), [&](const Assignment& one) {
+      return one.key == keys::link && one.layer < layer_;
+    });
+    return before != all.rend() && !infiniband_rate(before->value.text());
+  }
+
+  [[nodiscard]] bool serves(const Assignment& named, Transport transport) const {
+    const auto part = load_part(named.parameter->part_kind, named.value, description_.part_files);
+    return part->transports.empty() || same_family(part->transports.front(), transport) ||
+           allows(part->transports, transport);
+  }
+
+  /// Whether the parts that were named for this link can run `transport`. Those named for an
+  /// earlier link can give way, but for a library whose own settings are in use.
+  [[nodiscard]] bool parts_allow(Transport transport) const {
+    const bool has_native_names =
+        std::ranges::count(description_.assignments, nullptr, &Assignment::parameter) > 0;
+    const int link_layer = description_.last(keys::link)->layer;
+    const std::array<std::string_view, 3> parts{keys::adapter, keys::library, "network.switch"};
+    return std::ranges::all_of(parts, [&](std::string_view key) {
+      const Assignment* named = description_.last(key);
+      return named == nullptr || serves(*named, transport) ||
+             (named->layer < link_layer && !(key == keys::library && has_native_names));
+    });
+  }
+
+  void assign(std::string_view key, const std::string& value) {
+    description_.assignments.push_back(
+        {&Schema::get().at(key), std::string(key), Yaml::scalar(value, link_.where()), layer_});
+  }
+
+  void imply(Transport transport) {
+    description_.transport_is_implied = true;
+    if (transport == transport_) return;
+    assign(keys::transport, name_of(transport));
+    const Assignment* library = description_.last(keys::library);
+    if (library == nullptr || serves(*library, transport)) return;
+    description_.notices.push_back(
+        fmt::format("the library {} does not run {}, so the default takes its place; see {}",
+                    library->value.text(), name_of(transport), keys::library));
+    std::erase_if(description_.assignments,
+                  [](const Assignment& one) { return one.key == keys::library; });
+  }
+
+  void imply_ethernet(Transport transport) {
+    imply(transport);
+    description_.link_notice = fmt::format(
+        "taking the link {} to be Ethernet, and MPI to run over {}; {} says which of tcp, roce and "
+        "infiniband it is",
+        link_.text(), transport == Transport::tcp ? "TCP" : "RoCE, as the other keys suggest",
+        keys::transport);
+  }
+
+  void settle_ethernet(bool open, bool new_link, bool new_transport) {
+    if (!open && transport_ != Transport::infiniband) return;
+    if (!new_transport) {
+      return imply_ethernet(parts_allow(Transport::tcp) ? Transport::tcp : Transport::roce);
+    }
+    // InfiniBand in place of Ethernet, at the same rate.
+    if (!new_link) return assign(keys::link, fmt::format("{:g}Gb/s", gigabits_of(link_)));
+    // A file must open, and InfiniBand's transport on Ethernet is RoCE.
+    if (link_.where().line > 0) return imply_ethernet(Transport::roce);
+    link_.refuse(fmt::format("{} is Ethernet, so {} is tcp or roce; or name a link such as edr-4x",
+                             link_.text(), keys::transport));
+  }
+
+  void settle_infiniband(bool may_change, bool new_link) {
+    if (transport_ == Transport::infiniband) return;
+    if (may_change && parts_allow(Transport::infiniband)) {
+      imply(Transport::infiniband);
+      description_.link_notice =
+          fmt::format("taking MPI to run over InfiniBand, as {} does; to keep {}, set {} as well",
+                      link_.text(), name_of(transport_), keys::transport);
+    } else if (new_link || transport_ == Transport::tcp) {
+      description_.link_notice =
+          fmt::format("{} on {} is simulated as Ethernet of {:g}Gb/s{}", name_of(transport_),
+                      link_.text(), gigabits_of(link_),
+                      transport_ == Transport::tcp ? "; IP over InfiniBand is not modelled" : "");
+    }
+  }
+
+  void settle_rate(bool open, bool new_transport) {
+    const double rate = gigabits_of(link_);
+    const auto is = [&](double known) { return std::abs(rate / known - 1) < 1e-9; };
+    const bool of_ethernet = std::ranges::any_of(ethernet_only_rates, is);
+    const bool has_ethernet = open && transport_ != Transport::infiniband;
+    if (open && (of_ethernet || has_ethernet) && parts_allow(Transport::tcp)) {
+      return imply_ethernet(Transport::tcp);
+    }
+    if (has_ethernet) return imply_ethernet(Transport::roce);
+    if (transport_ != Transport::infiniband) return;
+    std::string& notice = description_.link_notice;
+    if (open || (of_ethernet && !new_transport)) {
+      notice =
+          fmt::format("the link {} is simulated as InfiniBand; for Ethernet, set {} to tcp or roce",
+                      link_.text(), keys::transport);
+    }
+    for (const auto& [signal, name] : signal_rates) {
+      if (!is(signal) || !is_new(keys::link)) continue;
+      notice += fmt::format(
+          "{}{} is taken as the rate of data; the InfiniBand sold at that rate is {}, "
+          "which carries {:.3g}Gb/s",
+          notice.empty() ? "" : ". ", link_.text(), name,
+          gigabits_of(Yaml::scalar(std::string(name))));
+    }
+  }
+
+  void note_default_link() {
+    if (transport_ == Transport::infiniband) return;
+    description_.link_notice =
+        fmt::format("no {} is given, so this Ethernet runs at {:g}Gb/s, the rate of the default {}",
+                    keys::link, gigabits_of(link_), link_.text());
+  }
+
+  Description& description_;
+  int layer_;
+  Yaml link_;
+  Transport transport_;
+};
+
+}  // namespace
+
+void settle_transport(Description& description) {
+  TransportChoice(description).settle();
+}
+
+}  // namespace weft

@@ -1,0 +1,76 @@
+#include "input/text.hpp"
+#include "models/cluster_params.hpp"
+#include "tests/support/scratch.hpp"
+#include "tests/support/simulation.hpp"
+
+namespace weft {
+namespace {
+
+Platform written(const std::string& text, const TextSettings& settings = {}) {
+  return Platform::load(Yaml::parse(text, "lab.yaml")).with(as_overrides(settings));
+}
+
+Transport transport_of(const std::string& text, const TextSettings& settings = {}) {
+  const Platform platform = written(text, settings);
+  const Transport transport = platform.params().fabric.transport;
+  // A fitted or imported file must open as the same cluster.
+  CHECK(written(platform.to_file().dump()).params().fabric.transport == transport);
+  return transport;
+}
+
+std::string notices_of(const std::string& text, const TextSettings& settings = {}) {
+  return join(views_of(written(text, settings).notices()), "\n");
+}
+
+TEST_CASE("an Ethernet link is not simulated as InfiniBand") {
+  for (const std::string link : {"10GbE", "10 GigE", "10GBASE-T", "10G Ethernet", "10Gb/s"}) {
+    const std::string text = "network: {link: " + link + "}";
+    CHECK(transport_of(text) == Transport::tcp);
+    CHECK(written(text).params().fabric.link_rate == Rate::bits_per_second(1e10));
+    CHECK(notices_of(text) == Has{"over TCP", "network.transport"});
+  }
+  CHECK(transport_of("{extends: ddr-8x8, network: {link: 10GbE}}") == Transport::tcp);
+  CHECK(transport_of("extends: edr-fat-tree", {{"network.link", "100GbE"}}) == Transport::tcp);
+}
+
+TEST_CASE("a card, a library or a transport that needs RDMA makes Ethernet RoCE") {
+  for (const char* text : {"network: {link: 100GbE, adapter: connectx5}",
+                           "{network: {link: 100GbE}, mpi: {library: mvapich2-1.8}}",
+                           "network: {link: 100GbE, transport: infiniband}"}) {
+    CHECK(transport_of(text) == Transport::roce);
+    CHECK(notices_of(text) == Has{"RoCE"});
+  }
+  CHECK(transport_of("network: {link: 100GbE}", {{"network.adapter", "connectx5"}}) ==
+        Transport::roce);
+}
+
+TEST_CASE("a stated transport holds") {
+  const std::string open = "network: {link: 100GbE}";
+  CHECK(transport_of(open, {{"network.transport", "roce"}}) == Transport::roce);
+  CHECK(notices_of(open, {{"network.transport", "roce"}}).empty());
+  CHECK(transport_of(open, {{"network.transport", "infiniband"}}) == Transport::infiniband);
+  CHECK(transport_of("extends: roce-leaf-spine", {{"network.link", "25GbE"}}) == Transport::roce);
+  CHECK(transport_of("extends: ddr-8x8", {{"network.link", "10Gb/s"}}) == Transport::infiniband);
+  CHECK(transport_of("network: {transport: tcp, link: qdr-4x}", {{"network.link", "fdr-4x"}}) ==
+        Transport::tcp);
+  CHECK(refusal_of([&] {
+          written(open, {{"network.transport", "infiniband"}, {"network.link", "10GbE"}});
+        }) == Has{"10GbE is Ethernet"});
+}
+
+TEST_CASE("an InfiniBand link in place of Ethernet is InfiniBand") {
+  CHECK(transport_of("extends: gige-16", {{"network.link", "edr-4x"}}) == Transport::infiniband);
+  CHECK(transport_of("network: {link: 10GbE}", {{"network.link", "edr-4x"}}) ==
+        Transport::infiniband);
+}
+
+TEST_CASE("a link that could be read another way draws a notice") {
+  CHECK(notices_of("network: {link: 100Gb/s}") == Has{"simulated as InfiniBand"});
+  CHECK(notices_of("network: {transport: infiniband, link: 40Gb/s}") == Has{"qdr-4x", "32Gb/s"});
+  CHECK(notices_of("network: {transport: tcp, link: qdr-4x}") == Has{"IP over InfiniBand"});
+  CHECK(notices_of("network: {transport: tcp}") == Has{"no network.link is given"});
+  CHECK(notices_of("network: {transport: tcp, link: 10GbE}").empty());
+}
+
+}  // namespace
+}  // namespace weft
