@@ -18,35 +18,44 @@ Option benchmark() {
   return {"--benchmark", "NAME", "What a table without a title is, such as osu_latency"};
 }
 
+Option skip() {
+  return {.name = "--skip",
+          .value = "NAME",
+          .help = "Leave out a benchmark's tables; repeatable",
+          .repeats = true};
+}
+
+Option where() {
+  return {.name = "--where",
+          .value = "COLUMN=VALUE",
+          .help = "Of a CSV file's rows, take only these; repeatable",
+          .repeats = true};
+}
+
 std::vector<Option> measured_files() {
-  const Option skip{.name = "--skip",
-                    .value = "NAME",
-                    .help = "Leave out a benchmark's tables; repeatable",
-                    .repeats = true};
-  return {platform(), set(), nodes(), per_node(), ranks(), map_by(), benchmark(), skip};
+  return {platform(), set(), nodes(), per_node(), ranks(), map_by(), benchmark(), skip(), where()};
 }
 
 }  // namespace flags
 
 namespace {
 
-std::vector<MeasuredTable> kept_tables(const std::vector<std::string>& paths,
-                                       const Arguments& arguments) {
-  std::vector<MeasuredTable> tables;
-  for (const std::string& path : paths) {
-    for (MeasuredTable& table : tables_of(path, arguments)) tables.push_back(std::move(table));
-  }
-  for (const std::string& name : arguments.all("--skip")) {
-    if (std::erase_if(tables,
-                      [&](const auto& table) { return same_word(table.benchmark, name); }) == 0) {
-      notice(fmt::format("--skip {} matches no table; 'weft read' lists them", name));
+Labels wanted_rows(const Arguments& arguments) {
+  Labels wanted;
+  for (const std::string_view text : arguments.all("--where")) {
+    const std::size_t equals = text.find('=');
+    if (equals == text.npos ||
+        !wanted.emplace(trim(text.substr(0, equals)), trim(text.substr(equals + 1))).second) {
+      throw InputError({"--where"}, fmt::format("expected one value for a column, such as "
+                                                "cluster=new, but found {}",
+                                                in_quotes(text)));
     }
   }
-  return tables;
+  return wanted;
 }
 
 Case case_of_files(const std::vector<std::string>& paths, const Arguments& arguments) {
-  const std::vector<MeasuredTable> tables = kept_tables(paths, arguments);
+  const std::vector<MeasuredTable> tables = tables_of(paths, arguments);
   if (!arguments.has("--platform")) {
     throw InputError({paths.front()},
                      "benchmark output does not say what cluster it is from; give "
@@ -70,7 +79,7 @@ Case case_of_files(const std::vector<std::string>& paths, const Arguments& argum
 
 Case named_case(const std::string& name, const Arguments& arguments) {
   for (const char* flag :
-       {"--nodes", "--per-node", "--ranks", "--map-by", "--benchmark", "--skip"}) {
+       {"--nodes", "--per-node", "--ranks", "--map-by", "--benchmark", "--skip", "--where"}) {
     if (!arguments.has(flag)) continue;
     throw InputError({flag}, fmt::format("this describes files of benchmark output, but {} is a "
                                          "case, which says how each of its measurements was run",
@@ -81,13 +90,29 @@ Case named_case(const std::string& name, const Arguments& arguments) {
 
 }  // namespace
 
-std::vector<MeasuredTable> tables_of(const std::string& path, const Arguments& arguments) {
+std::vector<MeasuredTable> tables_of(const std::vector<std::string>& paths,
+                                     const Arguments& arguments) {
   std::optional<Benchmark> untitled;
   if (const Yaml name = arguments.value("--benchmark"))
     untitled = Benchmark::load(name.text(), name.where());
-  Reading reading = read_file(path, {}, untitled);
-  std::ranges::for_each(reading.notices, notice);
-  return std::move(reading.tables);
+  std::vector<MeasuredTable> tables;
+  for (const std::string& path : paths) {
+    Reading reading = read_file(path, {}, untitled);
+    std::ranges::for_each(reading.notices, notice);
+    std::ranges::move(reading.tables, std::back_inserter(tables));
+  }
+  if (untitled && std::ranges::count(tables, untitled->name(), &MeasuredTable::benchmark) == 0) {
+    notice(fmt::format("--benchmark {} names no table, since each has a title of its own",
+                       untitled->name()));
+  }
+  for (const std::string& name : arguments.all("--skip")) {
+    if (std::erase_if(tables,
+                      [&](const auto& table) { return same_word(table.benchmark, name); }) == 0) {
+      notice(fmt::format("--skip {} matches no table; 'weft read' lists them", name));
+    }
+  }
+  if (arguments.has("--where")) keep_where(wanted_rows(arguments), {"--where"}, tables);
+  return tables;
 }
 
 std::vector<Case> cases_of(const std::vector<std::string>& inputs, const Arguments& arguments) {

@@ -12,12 +12,16 @@ namespace weft {
 
 namespace flags {
 Option benchmark();
+Option skip();
+Option where();
 /// All that say what files of benchmark output hold and how they were run, --platform included.
 std::vector<Option> measured_files();
 }  // namespace flags
 
-/// The tables in one file, with --benchmark naming any that have no title. Prints its notices.
-std::vector<MeasuredTable> tables_of(const std::string& path, const Arguments& arguments);
+/// The tables in files, with --benchmark naming any that have no title, and without those that
+/// --skip or --where leave out. Prints the notices.
+std::vector<MeasuredTable> tables_of(const std::vector<std::string>& paths,
+                                     const Arguments& arguments);
 
 /// What `inputs` name: cases, or else files of benchmark output, which make one case together. With
 /// --platform, that is each case's platform. Prints the notices.

@@ -28,6 +28,22 @@ std::string_view trim(std::string_view text) {
   return text.substr(first, text.find_last_not_of(blanks) - first + 1);
 }
 
+std::string with_plain_spaces(std::string_view text) {
+  std::string plain(text);
+  const auto replace = [&](std::string_view odd, std::string_view with) {
+    std::string next;
+    std::string_view rest = plain;
+    for (auto end = rest.find(odd); end != std::string_view::npos; end = rest.find(odd)) {
+      next.append(rest.substr(0, end)).append(with);
+      rest.remove_prefix(end + odd.size());
+    }
+    if (rest.size() != plain.size()) plain = std::move(next.append(rest));
+  };
+  for (const std::string_view space : odd_spaces) replace(space, " ");
+  replace("\u200b", "");
+  return plain;
+}
+
 std::vector<std::string_view> split(std::string_view text, char separator) {
   std::vector<std::string_view> pieces;
   for (auto end = text.find(separator); end != std::string_view::npos; end = text.find(separator)) {

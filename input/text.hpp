@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,6 +12,10 @@ std::string lowercase(std::string_view text);
 /// Equal but for letter case.
 bool same_word(std::string_view a, std::string_view b);
 std::string_view trim(std::string_view text);
+/// No-break, figure, thin and narrow spaces.
+inline constexpr std::array<std::string_view, 4> odd_spaces{"\u00a0", "\u2007", "\u2009", "\u202f"};
+/// Text copied from a web page has odd spaces where its reader sees spaces, and some of no width.
+std::string with_plain_spaces(std::string_view text);
 /// Keeps empty pieces, so there is always at least one.
 std::vector<std::string_view> split(std::string_view text, char separator);
 /// The runs of text between spaces and tabs.

@@ -184,17 +184,6 @@ void check_lines(std::string_view text, const std::string& file) {
   }
 }
 
-/// Text copied from a web page has no-break spaces where its reader sees spaces.
-std::string with_plain_spaces(std::string_view text) {
-  constexpr std::string_view no_break = "\u00a0";
-  std::string plain;
-  for (auto end = text.find(no_break); end != std::string_view::npos; end = text.find(no_break)) {
-    plain.append(text.substr(0, end)) += ' ';
-    text.remove_prefix(end + no_break.size());
-  }
-  return plain.append(text);
-}
-
 Yaml build(std::string_view text, Builder& builder) {
   const Location start = builder.at({});
   if (text.size() > largest_text) {

@@ -81,7 +81,6 @@ Result Benchmark::run(const Platform& platform, const JobShape& shape, Bytes siz
   Point point{.overrides = shape_settings(shape)};
   point.overrides.insert(point.overrides.end(), parameters.begin(), parameters.end());
   point.overrides.push_back({"size", Yaml::scalar(std::to_string(size.count()))});
-  point.overrides.insert(point.overrides.end(), parameters.begin(), parameters.end());
   return simulate(platform, *scenario_, point);
 }
 

@@ -86,7 +86,9 @@ void take_points(const Yaml& points, Measurement& measurement) {
   measurement.points = usable_points(std::move(measurement.points));
 }
 
-void take_files(const Yaml& files, Measurement& measurement, std::vector<std::string>& notices) {
+/// Those of the measurement's benchmark and number of ranks.
+std::vector<MeasuredTable> tables_in(const Yaml& files, const Measurement& measurement,
+                                     std::vector<std::string>& notices) {
   const std::string& name = measurement.benchmark.name();
   std::vector<MeasuredTable> repeats;
   for (const Yaml& file : one_or_many(files)) {
@@ -108,12 +110,19 @@ void take_files(const Yaml& files, Measurement& measurement, std::vector<std::st
     file.refuse(fmt::format("{} has no table of {} on {} ranks; it has {}", file.text(), name,
                             measurement.shape.ranks, found));
   }
-  take_repeats(repeats, measurement, notices);
+  return repeats;
 }
 
-Measurement measurement_in(const Yaml& entry, std::vector<std::string>& notices) {
+Labels labels_in(const Yaml& map) {
+  Labels labels;
+  for (const Yaml::Entry& entry : map.entries()) labels[entry.key] = entry.value.text();
+  return labels;
+}
+
+/// Several, if the entry's files hold runs with different parameters.
+std::vector<Measurement> measurements_in(const Yaml& entry, std::vector<std::string>& notices) {
   entry.allow_only({"benchmark", "nodes", "per_node", "ranks", "map_by", "use", "set", "tolerance",
-                    "points", "file"});
+                    "points", "file", "where"});
   const Yaml benchmark = entry.require("benchmark");
   Measurement measurement{.benchmark = Benchmark::load(benchmark.text(), benchmark.where()),
                           .shape = shape_in(entry),
@@ -123,6 +132,7 @@ Measurement measurement_in(const Yaml& entry, std::vector<std::string>& notices)
   }
   if (const Yaml settings = entry.find("set")) {
     for (const auto& setting : settings.entries()) {
+      if (setting.key == "size") setting.value.refuse("each point has its own size; remove this");
       const bool own = measurement.benchmark.has_parameter(setting.key);
       (own ? measurement.parameters : measurement.settings).push_back({setting.key, setting.value});
     }
@@ -138,10 +148,19 @@ Measurement measurement_in(const Yaml& entry, std::vector<std::string>& notices)
         "a measurement needs either 'points', such as {8: 1.2, 4KiB: 3.1}, or a 'file' "
         "of benchmark output, and not both");
   }
-  if (points) take_points(points, measurement);
-  if (files) take_files(files, measurement, notices);
-  if (measurement.points.empty()) entry.refuse("this measurement has no points");
-  return measurement;
+  const Yaml where = entry.find("where");
+  if (where && points) where.refuse("'where' chooses among the rows of a 'file'; remove it");
+  std::vector<Measurement> found;
+  if (points) {
+    take_points(points, measurement);
+    if (!measurement.points.empty()) found.push_back(measurement);
+  } else {
+    std::vector<MeasuredTable> tables = tables_in(files, measurement, notices);
+    if (where) keep_where(labels_in(where), where.where(), tables);
+    found = measurements_like(measurement, std::move(tables), notices);
+  }
+  if (found.empty()) entry.refuse("this measurement has no points");
+  return found;
 }
 
 ClassTolerances tolerances_in(const Yaml& value) {
@@ -168,9 +187,11 @@ Case load_case(const std::string& name_or_path, const Location& named_at) {
   const Yaml entries = document.require("measurements");
   if (entries.items().empty()) entries.refuse("a case needs at least one measurement");
   for (const Yaml& entry : entries.items()) {
-    Measurement& added = result.measurements.emplace_back(measurement_in(entry, result.notices));
-    if (!added.tolerance)
-      added.tolerance = tolerances[static_cast<std::size_t>(added.error_class())];
+    for (Measurement& found : measurements_in(entry, result.notices)) {
+      if (!found.tolerance)
+        found.tolerance = tolerances[static_cast<std::size_t>(found.error_class())];
+      result.measurements.push_back(std::move(found));
+    }
   }
   return result;
 }

@@ -9,22 +9,20 @@
 
 namespace weft {
 
-/// What the user says about how a benchmark was launched.
-struct Launch {
-  std::optional<int> nodes;
-  std::optional<int> per_node;
-  std::optional<int> ranks;
-  std::optional<MapBy> map_by;
-};
-
 /// Places the ranks of each table and combines repeats. A benchmark that is not modelled is passed
-/// over with a notice; a placement that neither the table nor `launch` gives is refused.
+/// over with a notice. Refused are a placement that neither the table nor `flags` gives, and tables
+/// whose conditions differ in a way that Weft cannot simulate.
 std::vector<Measurement> measurements_from(const std::vector<MeasuredTable>& tables,
-                                           const Launch& launch, std::vector<std::string>& notices);
+                                           const Launch& flags, std::vector<std::string>& notices);
 
-/// Gives `measurement` the points of `repeats`, which are runs of the same thing.
-void take_repeats(const std::vector<MeasuredTable>& repeats, Measurement& measurement,
-                  std::vector<std::string>& notices);
+/// Copies of a case's `entry` with the points of those `tables` that were run as it says: one for
+/// each way in which their own parameters differ.
+std::vector<Measurement> measurements_like(const Measurement& entry,
+                                           std::vector<MeasuredTable> tables,
+                                           std::vector<std::string>& notices);
+
+/// Drops the tables whose conditions differ from `wanted`. Refuses a column or value that none has.
+void keep_where(const Labels& wanted, const Location& named_at, std::vector<MeasuredTable>& tables);
 
 /// Combines repeats and drops an empty message that is one size among others, since the tools skip
 /// the work for it in ways of their own.

@@ -1,11 +1,19 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "cli/flags.hpp"
 #include "cli/measured_input.hpp"
 #include "cli/score_view.hpp"
 
 namespace weft {
 namespace {
+
+Json as_json(const Labels& labels) {
+  Json object = Json::object();
+  for (const auto& [name, value] : labels) object.add(name, value);
+  return object;
+}
 
 Json as_json(const std::vector<MeasuredTable>& tables) {
   Json list = Json::array();
@@ -16,7 +24,10 @@ Json as_json(const std::vector<MeasuredTable>& tables) {
     }
     list.push(Json::object({{"benchmark", table.benchmark},
                             {"ranks", table.ranks},
-                            {"nodes", table.job ? Json(table.job->nodes) : Json()},
+                            {"nodes", table.launch.nodes},
+                            {"per_node", table.launch.per_node},
+                            {"parameters", as_json(table.parameters)},
+                            {"conditions", as_json(table.conditions)},
                             {"modelled", Benchmark::is_builtin(table.benchmark)},
                             {"line", table.where.line},
                             {"unit", table.unit},
@@ -26,13 +37,25 @@ Json as_json(const std::vector<MeasuredTable>& tables) {
 }
 
 std::string as_csv(const std::vector<MeasuredTable>& tables) {
-  Table rows({"table", "benchmark", "ranks", "unit", "size", "value"});
+  std::vector<std::string> headings{"table", "benchmark", "ranks", "unit", "size", "value"};
+  const std::size_t usual = headings.size();
+  for (const MeasuredTable& table : tables) {
+    for (const auto& condition : table.conditions) {
+      if (std::ranges::count(headings, condition.first) == 0) headings.push_back(condition.first);
+    }
+  }
+  Table rows(headings);
   int number = 0;
   for (const MeasuredTable& table : tables) {
     ++number;
     for (const MeasuredPoint& point : table.points) {
-      rows.add({number, table.benchmark, table.ranks ? Cell(*table.ranks) : Cell(), table.unit,
-                point.size, measured_cell(point.value)});
+      std::vector<Cell> row{number,     table.benchmark, table.ranks ? Cell(*table.ranks) : Cell(),
+                            table.unit, point.size,      measured_cell(point.value)};
+      for (std::size_t i = usual; i < headings.size(); ++i) {
+        const auto value = table.conditions.find(headings[i]);
+        row.push_back(value == table.conditions.end() ? Cell() : Cell(value->second));
+      }
+      rows.add(std::move(row));
     }
   }
   return rows.csv();
@@ -53,10 +76,7 @@ std::string as_text(const std::vector<MeasuredTable>& tables) {
 
 ExitStatus read(const Arguments& arguments) {
   const Format format = format_of(arguments);
-  std::vector<MeasuredTable> tables;
-  for (const std::string& path : arguments.all("FILE")) {
-    for (MeasuredTable& table : tables_of(path, arguments)) tables.push_back(std::move(table));
-  }
+  const std::vector<MeasuredTable> tables = tables_of(arguments.all("FILE"), arguments);
   if (format == Format::json) print(as_json(tables));
   if (format == Format::csv) print(as_csv(tables));
   if (format == Format::table) print(as_text(tables));
@@ -75,6 +95,7 @@ Command read_command() {
                        .required = true,
                        .repeats = true},
                       flags::benchmark(),
+                      flags::where(),
                       flags::format()},
           .run = read};
 }

@@ -92,6 +92,8 @@ Json case_file() {
           key("points", "A figure, or a list of repeats, for each size.",
               map_of(one_or_many(scalar()))),
           key("file", "Benchmark output to read, in place of 'points'.", one_or_many(scalar())),
+          key("where", "The rows of a CSV 'file' to take: a value for each column.",
+              map_of(scalar())),
       }),
       {"benchmark", "nodes", "per_node"});
   return record(file_keys({

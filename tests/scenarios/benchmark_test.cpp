@@ -56,6 +56,32 @@ TEST_CASE("bandwidths count every pair and direction") {
         Approx(2 * predict("osu_bibw", 1_MiB)).epsilon(0.01));
 }
 
+TEST_CASE("a barrier in each iteration keeps osu_multi_lat's pairs in step") {
+  // All eight then send the same way at once, and so take eight times as long as one.
+  const JobShape eight_pairs = {.nodes = 2, .per_node = 8, .ranks = 16};
+  const double in_step = predict("osu_multi_lat", 1_MiB, eight_pairs, {{"sync", "1"}});
+  CHECK(in_step / (8 * 1048576 / predict("osu_bw", 1_MiB)) == Approx(1).epsilon(0.05));
+  CHECK(predict("osu_multi_lat", 1_MiB, eight_pairs) < 0.8 * in_step);
+}
+
+TEST_CASE("rank 0's time stands for all in the releases that report it") {
+  // The second pair's link is a quarter as fast.
+  const Platform uneven =
+      Platform::load(Yaml::scalar("ddr-8x8"))
+          .with(as_overrides({{"network.degraded", "[{node: 1, link: ddr-1x}]"}}));
+  for (const char* sync : {"0", "1"}) {
+    const auto figure = [&](const char* name, const char* rank_0) {
+      return Benchmark::load(name, {}).predict(uneven, {.nodes = 4, .per_node = 1, .ranks = 4},
+                                               1_MiB,
+                                               as_overrides({{"sync", sync}, {"rank_0", rank_0}}));
+    };
+    CHECK(figure("osu_mbw_mr", "1") == Approx(2 * predict("osu_bw", 1_MiB)).epsilon(0.02));
+    CHECK(figure("osu_mbw_mr", "0") < 0.6 * figure("osu_mbw_mr", "1"));
+    CHECK(figure("osu_multi_lat", "1") == Approx(predict("osu_latency", 1_MiB)).epsilon(0.02));
+    CHECK(figure("osu_multi_lat", "0") > 1.6 * figure("osu_multi_lat", "1"));
+  }
+}
+
 TEST_CASE("a benchmark knows its sizes and the shapes that it can run") {
   const auto sizes = Benchmark::load("imb_pingpong", {}).default_sizes();
   CHECK(sizes.size() == 24);

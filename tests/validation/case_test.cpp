@@ -52,10 +52,62 @@ TEST_CASE("two ranks are on two nodes, with a notice, unless the flags say other
 TEST_CASE("more ranks are not placed by guess") {
   const std::string allreduce = "# OSU MPI Allreduce Latency Test v5.9\n4 3.00\n";
   CHECK_THROWS_WITH_AS(Placed(allreduce, {}), Contains("--nodes and --per-node"), InputError);
-  CHECK_THROWS_WITH(Placed(allreduce, {.nodes = 4}), Contains("--nodes and --per-node"));
+  CHECK_THROWS_WITH(Placed(allreduce, {.nodes = 4}), Contains("give --per-node"));
   CHECK(Placed(allreduce, {.nodes = 4, .per_node = 2}).label() == "osu_allreduce on 4 x 2");
   CHECK_THROWS_WITH(Placed(imb_bcast(2, 14), {}), Contains("--nodes and --per-node"));
   CHECK_THROWS_WITH(Placed(imb_bcast(16, 0), {.nodes = 2, .per_node = 4}), Contains("do not fit"));
+}
+
+TEST_CASE("a sheet's columns place its runs, and the flags fill in the rest") {
+  const std::string by_ppn = "size,ppn,osu_multi_lat (us)\n8,1,2.0\n8,8,6.0\n";
+  CHECK_THROWS_WITH(Placed(by_ppn, {}), Contains("give --nodes"));
+  const Placed placed(by_ppn, {.nodes = 2, .per_node = 8});
+  CHECK(placed.label(0) == "osu_multi_lat on 2 x 1");
+  CHECK(placed.label(1) == "osu_multi_lat on 2 x 8");
+  CHECK(placed.measurements.at(1).points.at(0).value == 6);
+  CHECK(placed.notices.at(0).c_str() == Contains("--per-node does not apply"));
+  CHECK(Placed("size,np,nodes,window,map_by,osu_mbw_mr\n8,8,2,32,socket,6.0\n", {}).label() ==
+        "osu_mbw_mr on 2 x 4 by socket, with window=32");
+}
+
+TEST_CASE("different experiments are never blended") {
+  for (const char* text :
+       {"size,mtu,osu_bw\n8,1500,2.0\n8,9000,6.0\n", "size,ppn,osu_latency\n8,1,2.0\n8,8,6.0\n",
+        "size,mtu,osu_bw\n8,1500,2.0\nsize,mtu,osu_bw\n8,9000,6.0\n",
+        "benchmark,cluster,size,value\nosu_bw,a,8,2.0\nosu_latency,b,8,6.0\n"}) {
+    CAPTURE(text);
+    CHECK_THROWS_WITH_AS(Placed(text, {}), Contains("--where"), InputError);
+  }
+}
+
+TEST_CASE("a case takes the rows that it describes") {
+  Scratch scratch;
+  scratch.write("runs.csv",
+                "Cluster,nodes,ppn,size,osu_bcast (us)\nold,2,4,8,1\nold,4,2,8,2\nnew,4,2,8,3\n");
+  const auto figure = [&](const std::string& keys) {
+    const std::string text =
+        "platform: ddr-8x8\nmeasurements: [{benchmark: osu_bcast, file: runs.csv, " + keys + "}]";
+    return load_case(scratch.write("case.yaml", text), {}).measurements.at(0).points.at(0).value;
+  };
+  CHECK(figure("nodes: 2, per_node: 4") == 1);
+  CHECK(figure("nodes: 4, per_node: 2, where: {Cluster: new}") == 3);
+  CHECK_THROWS_WITH(figure("nodes: 4, per_node: 2"), Contains("'where'"));
+  CHECK_THROWS_WITH(figure("nodes: 4, per_node: 2, where: {cluster: nwe}"), Contains("new"));
+  CHECK_THROWS_WITH(figure("nodes: 2, per_node: 4, set: {size: 4}"), Contains("its own size"));
+}
+
+TEST_CASE("IMB's release or flag gives the window of Uniband") {
+  const auto label = [](const std::string& banner) {
+    return Placed("# Intel(R) MPI Benchmarks " + banner +
+                      "\n# Benchmarking Uniband\n"
+                      "# #processes = 2\n4096 1000 1024.00 250000\n",
+                  {})
+        .label();
+  };
+  CHECK(label("2021.1, MPI-1 part") == "imb_uniband on 2 x 1");
+  for (const char* release : {"2021.2", "2021.3", "2021.10"})
+    CHECK(label(release) == "imb_uniband on 2 x 1, with window=256");
+  CHECK(label("2021.3\n# IMB-MPI1 -window_size 32") == "imb_uniband on 2 x 1, with window=32");
 }
 
 TEST_CASE("IMB runs on the first ranks of its job") {

@@ -1,7 +1,11 @@
 #include "validation/read/read.hpp"
 
 #include <doctest/doctest.h>
+#include <fmt/core.h>
 
+#include <array>
+
+#include "input/text.hpp"
 #include "sim/random.hpp"
 
 namespace weft {
@@ -88,7 +92,7 @@ real 0m2.5s
   CHECK(figures(table) == "1=10 2=19");
   CHECK(table.unit == "MB/s");
   CHECK(table.ranks == 8);
-  CHECK(table.parameters.at("window") == 128);
+  CHECK(table.parameters.at("window") == "128");
   CHECK(table.where.line == 7);
 }
 
@@ -130,13 +134,72 @@ TEST_CASE("IMB's figure is the slowest rank's time, and a row that timed out is 
 TEST_CASE("an IMB release or flag says how collectives were timed") {
   const std::string bcast =
       "# Benchmarking Bcast\n# ( #processes = 2 )\n#bytes #repetitions t[usec]\n8 1000 2.0\n";
-  using Parameters = std::map<std::string, int>;
   CHECK(only_table("# PALLAS MPI Benchmark Suite V2.2, MPI-1 part\n" + bcast).parameters ==
-        Parameters{{"root_shift", 1}, {"sync", 0}, {"whole_vector", 1}});
+        Labels{{"root_shift", "1"}, {"sync", "0"}, {"whole_vector", "1"}});
   CHECK(only_table("# Intel(R) MPI Benchmarks 2019, MPI-1 part\n" + bcast).parameters ==
-        Parameters{{"whole_vector", 1}});
-  CHECK(only_table("# Intel(R) MPI Benchmarks 2021.3\n# IMB-MPI1 -sync off\n" + bcast).parameters ==
-        Parameters{{"sync", 0}});
+        Labels{{"whole_vector", "1"}});
+  const auto with = [&](const std::string& flags) {
+    return labels_text(
+        only_table("# Intel(R) MPI Benchmarks 2021.1\n# IMB-MPI1 " + flags + "\n" + bcast)
+            .parameters);
+  };
+  for (const std::string off : {"0", "off", "OFF", "no", "false", "DISABLE", "\n#   off"}) {
+    CHECK(with("-sync " + off + " -root_shift " + off) == "root_shift=0, sync=0");
+  }
+  CHECK(with("-root_shift on") == "root_shift=1");
+  CHECK(with("-imb_barrier on") == "sync_algorithm=dissemination");
+  CHECK(with("-imb_barrier off").empty());
+}
+
+TEST_CASE("GPU buffers and derived types are not taken for plain runs") {
+  for (const std::string mark : {"CUDA", "ROCM", "OPENACC"}) {
+    CHECK(only_table("# OSU MPI-" + mark + " Latency Test v7.5\n8 1.00\n").benchmark ==
+          "osu_latency_gpu");
+  }
+  CHECK(only_table("# OSU MPI-CUDA Latency Test v7.2\n"
+                   "# Send Buffer on HOST (H) and Receive Buffer on DEVICE (D)\n8 1.00\n")
+            .benchmark == "osu_latency_gpu");
+  const Reading both = read("# Intel(R) MPI Benchmarks 2021.2, MPI-1 part (GPU)\n" +
+                            sendrecv.substr(sendrecv.find('\n')) + sendrecv);
+  CHECK(both.tables.at(0).benchmark == "imb_sendrecv_gpu");
+  CHECK(both.tables.at(1).benchmark == "imb_sendrecv");
+  CHECK(
+      only_table("# OSU MPI Latency Test v7.4\n# Size  Latency (us)  Transmit Size\n1024 2.0 512\n")
+          .benchmark == "osu_latency_derived");
+}
+
+TEST_CASE("of osu_mbw_mr's varied windows, the usual one is taken") {
+  const auto varied = [](const std::string& windows) {
+    return "# OSU MPI Multiple Bandwidth / Message Rate Test v5.3\n"
+           "# [ pairs: 2 ] [ window size: varied ]\n\n# Uni-directional Bandwidth (MB/sec)\n# " +
+           windows + "\n1 0.50 4.00 5.00\n2 1.00 8.00 9.00\n4 2.00 16.00 17.00\n\n" +
+           "# Message Rate Profile\n# " + windows +
+           "\n1 5.00 40.00 50.00\n2 5.00 40.00 45.00\n4 5.00 40.00 42.50\n";
+  };
+  const MeasuredTable table = only_table(varied("1 64 128"), "osu_mbw_mr");
+  CHECK(table.label() == "osu_mbw_mr on 4 ranks");
+  CHECK(figures(table) == "1=4 2=8 4=16");
+  CHECK(only_table(varied("1 2 4")).benchmark == "osu_mbw_mr_varied");
+}
+
+TEST_CASE("an OSU release says how its pairs were timed") {
+  const auto timing = [](const std::string& title, const std::string& version) {
+    return labels_text(
+        only_table("# OSU MPI " + title + " Test " + version + "\n8 1.00\n").parameters);
+  };
+  for (const auto& [version, latency_timing, rate_timing] :
+       {std::array<std::string, 3>{"", "", ""},
+        {"(Version 2.2)", "", ""},
+        {"v5.7.1", "", ""},
+        {"v5.8", "rank_0=1", "rank_0=1"},
+        {"v5.9", "rank_0=1, sync=1", "rank_0=1"},
+        {"v7.0.1", "rank_0=1, sync=1", "rank_0=1"},
+        {"v7.4", "sync=1", "sync=1"}}) {
+    CAPTURE(version);
+    CHECK(timing("Multi Latency", version) == latency_timing);
+    CHECK(timing("Multiple Bandwidth / Message Rate", version) == rate_timing);
+    CHECK(timing("Latency", version).empty());
+  }
 }
 
 TEST_CASE("the message rate shows which megabyte IMB means") {
@@ -154,13 +217,13 @@ TEST_CASE("Intel MPI's list of ranks gives the placement") {
       text +=
           "[0] MPI startup(): " + std::to_string(rank) + "   4711   " + hosts[rank] + "   {0}\n";
     }
-    return only_table(text + "# OSU MPI Allreduce Latency Test v5.8\n4 3.00\n").job;
+    return only_table(text + "# OSU MPI Allreduce Latency Test v5.8\n4 3.00\n").launch;
   };
-  const JobShape dealt = job_on("abcabc").value_or(JobShape{});
+  const Launch dealt = job_on("abcabc");
   CHECK((dealt.nodes == 3 && dealt.per_node == 2 && dealt.map_by == MapBy::node));
-  const JobShape blocks = job_on("aaabbb").value_or(JobShape{});
-  CHECK((blocks.nodes == 2 && blocks.per_node == 3 && blocks.map_by == MapBy::core));
-  CHECK_FALSE(job_on("abba"));
+  const Launch blocks = job_on("aaabbb");
+  CHECK((blocks.nodes == 2 && blocks.per_node == 3 && !blocks.map_by));
+  CHECK_FALSE(job_on("abba").nodes);
 }
 
 TEST_CASE("NetPIPE is known by its columns") {
@@ -185,7 +248,8 @@ TEST_CASE("a table without a title needs the flag") {
   CHECK(figures(reading.tables[1]) == "1=3 2=3.1 4=3.2");
   CHECK(read(latency + bare).notices.at(0).c_str() == Contains("no title"));
   CHECK(figures(only_table("8 1000 1.0 3.0 2.0\n", "imb_bcast")) == "8=3");
-  CHECK_THROWS_WITH(read("# Size Latency (us)\n1 2.0\n", "osu_bw"), Contains("is in us"));
+  CHECK_THROWS_WITH(read("# Size Latency (us)\n1 2.0\n", "osu_bw"),
+                    Contains("is measured in MB/s"));
 }
 
 TEST_CASE("CSV gives the same figures however it was saved") {
@@ -265,9 +329,146 @@ TEST_CASE("a unit that cannot be read is not taken for seconds") {
   }
 }
 
-TEST_CASE("a count of iterations is not taken for a figure") {
-  CHECK_THROWS_WITH(read("#bytes #iterations BW average[MB/sec]\n65536 5000 11490.3\n", "osu_bw"),
-                    Contains("counts iterations"));
+TEST_CASE("a count is never taken for a figure") {
+  for (const char* text : {
+           "1 1000 57.71 0.02\n4 1000 57.81 0.07\n8 1000 57.78 0.13\n",
+           "1 1000 57.71\n4 1000 57.81\n8 1000 57.78\n",
+           "512 128 float 10.3\n1024 256 float 11.3\n2048 512 float 12.3\n",
+           "8 5.33 1.50\n16 10.00 1.60\n32 18.82 1.70\n",
+           "#bytes #repetitions t[usec]\n8 1000 1.50\n",
+           "size iterations\n8 1000\n16 1000\n",
+           "size,count\n8,2\n16,4\n",
+           "size,ppn\n8,2\n16,4\n",
+           "size,bandwidth\n8,2.5\n16,4.5\n",
+           "size,Messages/s\n8,2.5\n16,4.5\n",
+       }) {
+    CAPTURE(text);
+    CHECK_THROWS_WITH_AS(read(text, "osu_latency"), Contains("osu_latency"), InputError);
+  }
+  CHECK_THROWS_WITH(read("nodes time\n2 1.5\n4 2.5\n8 3.5\n", "osu_bcast"),
+                    Contains("no column holds sizes"));
+  CHECK_THROWS_WITH(read("nodes,time\n2,1.5\n4,2.5\n", "osu_bcast"), Contains("'size' column"));
+  const std::string times = "1=57.71 4=57.81";
+  CHECK(figures(only_table("1 1000 57.71 0.02\n4 1000 57.81 0.07\n", "imb_pingpong")) == times);
+  CHECK(figures(only_table("1 1000 57.71\n4 1000 57.81\n", "imb_pingpong")) == times);
+  CHECK(figures(only_table("size iterations latency (us)\n1 1000 57.71\n4 1000 57.81\n",
+                           "osu_latency")) == times);
+  CHECK(figures(only_table("1 57.71 50.00 60.00 1000\n4 57.81 50.00 60.00 1000\n", "osu_bcast")) ==
+        times);
+  CHECK(figures(only_table("1 57.71 57710000.00\n4 57.81 14452500.00\n", "osu_mbw_mr")) == times);
+}
+
+TEST_CASE("another tool's table is named, and never read as a benchmark's") {
+  for (const auto& [tool, text] : std::vector<std::pair<const char*, std::string>>{
+           {"perftest", "#bytes #iterations BW average[MB/sec]\n65536 5000 11490.3\n"},
+           {"nccl-tests", "# size count type time algbw busbw\n512 128 float 10.3 0.05 0.04\n"},
+           {"fi_pingpong", "bytes #sent #ack MB/sec usec/xfer\n64 10 =10 6.40 10.00\n"}}) {
+    for (const char* benchmark : {"", "osu_bw", "imb_pingpong"}) {
+      CHECK_THROWS_WITH_AS(read(text, benchmark), Contains(tool), InputError);
+      CHECK(figures(only_table(latency + text, benchmark)) == figures(only_table(latency)));
+    }
+  }
+}
+
+TEST_CASE("a shortened table is read to its end") {
+  for (const std::string gap : {"...", "...  ...", ".\n.\n.", "\u2026", "[...]", "<snip>", ":"}) {
+    CAPTURE(gap);
+    CHECK(figures(only_table(latency + gap + "\n2097152 200\n4194304 400.5\n")) ==
+          "0=1.5 1=1.52 2=1.53 4=1.61 2097152=200 4194304=400.5");
+    CHECK(figures(only_table("# Size Latency (us)\n1 1.5\n" + gap + "\n4096 7\n", "osu_latency")) ==
+          "1=1.5 4096=7");
+  }
+  CHECK(only_table(latency + "(some rows left out)\n4096 7.25\n").points.size() == 5);
+  CHECK(only_table(latency + "done\n4096 7\n").points.size() == 4);
+}
+
+TEST_CASE("line numbers and odd spaces are no part of the text") {
+  for (const std::string& clean : {latency, sendrecv, std::string("size,osu_bw\n1,2.5\n2,4.5\n")}) {
+    const std::string expected = figures(only_table(clean));
+    for (const char* form : {"{:6}\t{}\n", "{} {}\n", "{}:{}\n", "{:3} | {}\n", "{}. {}\n"}) {
+      std::string text = "$ cat -n job.out\n";
+      int number = 7;
+      for (const std::string_view line : split(clean, '\n'))
+        text += fmt::format(fmt::runtime(form), ++number, line);
+      CAPTURE(text);
+      CHECK(figures(only_table(text)) == expected);
+    }
+    for (const std::string_view space : odd_spaces)
+      CHECK(figures(only_table(join(split(clean, ' '), space))) == expected);
+  }
+  CHECK(figures(only_table("     1\t8 1.5\n     2\t16 2.5\n     3\t32 3.5\n", "osu_bw")) ==
+        "8=1.5 16=2.5 32=3.5");
+  CHECK(figures(only_table("1 1.5\n2 2.5\n3 3.5\n", "osu_bw")) == "1=1.5 2=2.5 3=3.5");
+  CHECK(figures(only_table("# OSU MPI Latency Test\n4\u00a0096  7,50\n")) == "4096=7.5");
+}
+
+TEST_CASE("a typed table may have units in its cells") {
+  for (const char* text : {
+           "| size | latency |\n|:--|--:|\n| 8 B | **900 ns** |\n| `4 KiB` | 1.2 ms |\n",
+           "size | time\n--- | ---\n8 | 0.9\u00b5s\n4KB | ~1200 usec\n",
+           "| size | result | rate |\n| 8 | 0.9 \u00b1 0.1 us | 9 MB/s |\n| 4K | **1.2** ms | 3 "
+           "MB/s |\n",
+           "size,latency (us)\n8,900ns\n4096,1200\n",
+           "8 900 ns\n4 KiB 1.2 ms\n",
+           "message size   latency\n4K   1.2ms\n8   0.9us\n",
+           "# OSU MPI Latency Test\n8 0.9\n4K 1200\n",
+           "# OSU MPI Latency Test,\n# Size,Latency (us)\n8,0.9\n4096,1200\n",
+       }) {
+    CAPTURE(text);
+    CHECK(figures(only_table(text, "osu_latency")) == "8=0.9 4096=1200");
+  }
+  CHECK(figures(only_table("| size | bandwidth |\n| 1 MB | 380.0 Gb/s |\n| 10 MB | 5 GB/s |\n",
+                           "osu_bw")) == "1000000=47500 10000000=5000");
+  CHECK(figures(only_table("Size (KiB)  Latency (us)\n4  7.5\n", "osu_latency")) == "4096=7.5");
+  CHECK_THROWS_WITH(read("size,latency\n8,900 ns\n16,950\n", "osu_latency"),
+                    Contains("job.out:3: expected a unit"));
+  CHECK_THROWS_WITH(read("size,latency\n8,1 us\n16,9 MB/s\n", "osu_latency"),
+                    Contains("job.out:3: expected a figure in us"));
+}
+
+/// Each table's label and figures.
+std::string described(const std::string& text) {
+  std::string all;
+  for (const MeasuredTable& table : read(text, "osu_multi_lat").tables)
+    all += table.label().substr(table.benchmark.size()) + ": " + figures(table) + ";";
+  return all;
+}
+
+/// Two curves that differ in one column.
+std::string two_runs(const std::string& column, const std::string& one, const std::string& other) {
+  return fmt::format("size,{0},us\n8,{1},2\n8,{2},6\n64,{1},3\n64,{2},9\n", column, one, other);
+}
+
+TEST_CASE("rows that differ in another column are not repeats") {
+  for (const auto& [column, one, other] : {std::array<std::string, 3>{"ppn", "1", "8"},
+                                           {"cluster", "old", "new"},
+                                           {"mtu", "1500", "9000"},
+                                           {"version", "4.1", "5.0"},
+                                           {"link_gbps", "2.5", "10"},
+                                           {"run", "before", "after"},
+                                           {"nodes", "a+b", "a+c"}}) {
+    const std::string expected =
+        fmt::format(", with {0}={1}: 8=2 64=3;, with {0}={2}: 8=6 64=9;", column, one, other);
+    const std::string text = two_runs(column, one, other);
+    CHECK(described(text) == expected);
+    CHECK(described(join(split(text, ','), "  ")) == expected);
+  }
+  CHECK(described("cluster,size,us\nold,8,2\n,64,3\nnew,8,6\n,64,9\n") ==
+        described(two_runs("cluster", "old", "new")));
+  CHECK(described("size,osu_bcast old,osu_bcast new\n8,2,6\n") ==
+        ", with column=osu_bcast old: 8=2;, with column=osu_bcast new: 8=6;");
+}
+
+TEST_CASE("a column that counts the runs, or was measured, parts nothing") {
+  const std::string repeats = ": 8=2 8=6 64=3 64=9;";
+  CHECK(described(two_runs("run", "1", "2")) == repeats);
+  CHECK(described(two_runs("Trial #", "run1", "run2")) == repeats);
+  CHECK(described(two_runs("job id", "4711", "4712")) == repeats);
+  CHECK(described(two_runs("date", "2026-01-02", "2026-01-03")) == repeats);
+  CHECK(described(two_runs("stddev", "0.1", "0.2")) == repeats);
+  CHECK(described(",size,us,cpu\n0,8,2,9.1\n1,8,6,9.7\n2,64,3,8.2\n3,64,9,8.8\n") == repeats);
+  CHECK(described("run,size,us\n1,8,2\nTotal,8,2\n") == ": 8=2;");
+  CHECK(described("size,us,protocol\n8,2,eager\n65536,30,rendezvous\n") == ": 8=2 65536=30;");
 }
 
 TEST_CASE("round trips are halved for a benchmark that reports one way") {

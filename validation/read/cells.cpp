@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cctype>
 #include <charconv>
 #include <cmath>
@@ -14,9 +15,9 @@
 namespace weft::reading {
 namespace {
 
-constexpr std::string_view digits = "0123456789";
 /// What spreadsheets put between thousands, other than a point or a comma.
-constexpr std::array<std::string_view, 5> plain_separators{" ", "'", "_", "\u00a0", "\u202f"};
+constexpr std::array<std::string_view, 7> plain_separators{
+    " ", "'", "_", odd_spaces[0], odd_spaces[1], odd_spaces[2], odd_spaces[3]};
 
 bool is_digit(char c) {
   return c >= '0' && c <= '9';
@@ -55,13 +56,40 @@ std::optional<double> number_in(std::string_view cell, char mark) {
   return value;
 }
 
+/// A figure as it is typed: "~1.5 us" has the number "1.5" and the unit "us".
+struct TypedFigure {
+  std::string_view number;
+  std::string_view unit;
+};
+
+TypedFigure parts_of(std::string_view cell) {
+  for (const std::string_view about : {"~", "\u2248"}) {
+    if (cell.starts_with(about)) cell = trim(cell.substr(about.size()));
+  }
+  const std::size_t end = cell.find_last_of(digits) + 1;
+  const std::size_t margin = std::min(cell.find("\u00b1"), cell.find("+/-"));
+  // Markdown's emphasis may be round the number alone.
+  const auto bare = [](std::string_view part) {
+    part.remove_prefix(std::min(part.size(), part.find_first_not_of("* \t")));
+    return part.substr(0, part.find_last_not_of("* \t") + 1);
+  };
+  return {bare(cell.substr(0, std::min(end, margin))), bare(cell.substr(end))};
+}
+
+/// The number in a figure, if all that follows it is a unit.
+std::optional<double> figure_in(std::string_view cell, char mark) {
+  const auto [number, unit] = parts_of(cell);
+  if (unit.empty() || unit_of(cell)) return number_in(number, mark);
+  return number_in(cell, mark);
+}
+
 char decimal_mark(const std::vector<Row>& rows, std::size_t column, const std::string& file,
                   bool commas_likely) {
   const Row* doubtful = nullptr;
   for (const Row& row : rows) {
     const std::string_view cell = row.cells[column];
-    const auto with_point = number_in(cell, '.');
-    const auto with_comma = number_in(cell, ',');
+    const auto with_point = figure_in(cell, '.');
+    const auto with_comma = figure_in(cell, ',');
     if (with_point.has_value() != with_comma.has_value()) return with_point ? '.' : ',';
     const bool has_comma = cell.find(',') != std::string_view::npos;
     if (!doubtful && with_point != with_comma && (has_comma || commas_likely)) doubtful = &row;
@@ -72,7 +100,7 @@ char decimal_mark(const std::vector<Row>& rows, std::size_t column, const std::s
       {file, doubtful->line},
       fmt::format("'{}' is ambiguous: it may be {} or {}; save the figures with two or "
                   "four decimals",
-                  cell, number_in(cell, '.').value_or(0), number_in(cell, ',').value_or(0)));
+                  cell, figure_in(cell, '.').value_or(0), figure_in(cell, ',').value_or(0)));
 }
 
 std::optional<Scale> time_scale(std::string_view term) {
@@ -142,6 +170,10 @@ std::vector<std::string> terms_of(std::string_view text) {
   return terms;
 }
 
+std::string identifier(std::string_view text) {
+  return join(views_of(terms_of(text)), "_");
+}
+
 std::optional<int> count_after(std::string_view line, std::string_view marker) {
   const std::size_t at = line.find(marker);
   if (at == std::string_view::npos) return std::nullopt;
@@ -157,11 +189,46 @@ bool is_numeric(std::string_view cell) {
   return cell.find_first_of(digits) < 3 && (number_in(cell, '.') || number_in(cell, ','));
 }
 
+bool is_figure(std::string_view cell) {
+  return cell.find_first_of(digits) < 5 && (figure_in(cell, '.') || figure_in(cell, ','));
+}
+
+Words cells_of(std::string_view line) {
+  Words cells;
+  for (const std::string_view word : split_words(line)) {
+    if (!cells.empty() && word.find_first_of(digits) == word.npos && is_numeric(cells.back())) {
+      const std::string_view both(cells.back().begin(), word.end());
+      if (unit_of(both) || size_in(both)) {
+        cells.back() = both;
+        continue;
+      }
+    }
+    cells.push_back(word);
+  }
+  return cells;
+}
+
+bool is_ellipsis(std::string_view line) {
+  const std::vector<std::string> terms = terms_of(line);
+  if (!terms.empty()) return terms.size() == 1 && terms[0].starts_with("snip");
+  return std::ranges::any_of(Words{".", ":", "\u2026", "\u22ee"},
+                             [&](std::string_view mark) { return line.find(mark) != line.npos; });
+}
+
+bool look_alike(const Row& one, const Row& other) {
+  const auto decimals = [](std::string_view cell) {
+    const std::string_view number = parts_of(cell).number;
+    return number.size() - std::min(number.size(), number.find_last_of(".,"));
+  };
+  return std::ranges::equal(one.cells, other.cells, {}, decimals, decimals) &&
+         std::ranges::any_of(one.cells, decimals);
+}
+
 bool names_size(std::string_view heading) {
   const std::vector<std::string> terms = terms_of(heading);
   if (terms.empty() || terms.size() > 4 || scale_in(heading)) return false;
-  static constexpr std::array names{"size",   "sizes",   "bytes",      "nbytes",
-                                    "length", "msgsize", "messagesize"};
+  static constexpr std::array names{"size",   "sizes",   "bytes",       "nbytes",
+                                    "length", "msgsize", "messagesize", "payload"};
   static constexpr std::array fillers{"message", "msg", "in", "b",  "byte",
                                       "kb",      "kib", "mb", "mib"};
   const auto among = [](const auto& known) {
@@ -195,19 +262,58 @@ std::optional<Bytes> size_in(std::string_view cell, double unit) {
   return std::nullopt;
 }
 
+std::vector<Bytes> read_sizes(const std::vector<Row>& rows, std::size_t column,
+                              const std::string& file, double unit) {
+  std::vector<Bytes> sizes;
+  std::vector<Bytes> binary;
+  for (const Row& row : rows) {
+    const std::string_view cell = row.cells[column];
+    const std::optional<Bytes> size = size_in(cell, unit);
+    if (!size) {
+      throw InputError({file, row.line}, fmt::format("expected a size such as 4096 or 4KiB, not {}",
+                                                     in_quotes(cell)));
+    }
+    sizes.push_back(*size);
+    const std::string name = lowercase(parts_of(cell).unit);
+    const bool is_decimal = name == "kb" || name == "mb" || name == "gb";
+    binary.push_back(is_decimal ? size_in(cell.substr(0, cell.size() - 1)).value_or(*size) : *size);
+  }
+  const auto is_power_of_two = [](Bytes size) {
+    return std::popcount(static_cast<std::uint64_t>(size.count())) <= 1;
+  };
+  return std::ranges::all_of(binary, is_power_of_two) ? binary : sizes;
+}
+
 std::vector<double> read_column(const std::vector<Row>& rows, std::size_t column,
-                                const std::string& file, bool commas_likely) {
+                                const std::string& file, const Scale& scale, bool commas_likely) {
   const char mark = decimal_mark(rows, column, file, commas_likely);
+  const bool has_other_units = std::ranges::any_of(rows, [&](const Row& row) {
+    return unit_of(row.cells[column]).value_or(scale).factor != scale.factor;
+  });
   std::vector<double> values;
   for (const Row& row : rows) {
-    const double value = number_in(row.cells[column], mark).value_or(-1);
-    if (value < 0) {
-      throw InputError({file, row.line}, fmt::format("expected a figure such as 12{}5, not {}",
-                                                     mark, in_quotes(row.cells[column])));
-    }
-    values.push_back(value);
+    const std::string_view cell = row.cells[column];
+    const auto refusal = [&](const std::string& expected) {
+      return InputError({file, row.line},
+                        fmt::format("expected {}, not {}", expected, in_quotes(cell)));
+    };
+    const double value = figure_in(cell, mark).value_or(-1);
+    if (value < 0) throw refusal(fmt::format("a figure such as 12{}5", mark));
+    const std::optional<Scale> own = unit_of(cell);
+    if (own && !scale.unit.empty() && own->unit != scale.unit)
+      throw refusal("a figure in " + scale.unit);
+    if (!own && has_other_units && scale.assumed) throw refusal("a unit, as the other rows have");
+    values.push_back(value * own.value_or(scale).factor);
   }
   return values;
+}
+
+std::optional<Scale> unit_of(std::string_view cell) {
+  const std::string_view unit = parts_of(cell).unit;
+  if (unit.empty() || unit.size() == cell.size()) return std::nullopt;
+  const std::optional<Scale> scale = scale_in(unit);
+  const std::size_t terms = scale && unit.find('/') != unit.npos ? 2 : 1;
+  return terms_of(unit).size() == terms ? scale : std::nullopt;
 }
 
 std::optional<Scale> scale_in(std::string_view heading) {

@@ -16,24 +16,37 @@ using Words = std::vector<std::string_view>;
 struct Row {
   Words cells;
   int line = 0;
+  /// Whether words, and then more figures, followed the cells of a log's line.
+  bool has_more = false;
 };
+
+inline constexpr std::string_view digits = "0123456789";
 
 /// The runs of letters and digits, in lower case: "Latency (us)" has "latency" and "us".
 std::vector<std::string> terms_of(std::string_view text);
+/// Those terms as one name: "latency_us".
+std::string identifier(std::string_view text);
 /// The whole number that follows the first `marker`, past any spaces.
 std::optional<int> count_after(std::string_view line, std::string_view marker);
 
 bool is_numeric(std::string_view cell);
+/// A number, with or without a unit of time or rate.
+bool is_figure(std::string_view cell);
+/// The words of a line, with each unit joined to its number: "4 KiB" and "1.5 us".
+Words cells_of(std::string_view line);
+/// Whether a line stands for rows that were left out, as "..." and "[snip]" do.
+bool is_ellipsis(std::string_view line);
+/// Whether two rows have as many cells, and figures with as many decimals, as one tool prints.
+bool look_alike(const Row& one, const Row& other);
 /// Whether a column's heading says that it holds message sizes.
 bool names_size(std::string_view heading);
 /// "4096", "4,096", "4096.0", "4KiB" or "4K", times `unit` if it has none of its own.
 std::optional<Bytes> size_in(std::string_view cell, double unit = 1);
 
-/// The figures in one column. A decimal comma is told from a thousands separator by the column as a
-/// whole; where that cannot be done, or a cell is no figure, the file is refused. A point is in
-/// doubt only if `commas_likely`.
-std::vector<double> read_column(const std::vector<Row>& rows, std::size_t column,
-                                const std::string& file, bool commas_likely = false);
+/// The sizes in one column; a cell that is none is refused. Where they are powers of two if KB and
+/// MB are taken for KiB and MiB, they are so taken.
+std::vector<Bytes> read_sizes(const std::vector<Row>& rows, std::size_t column,
+                              const std::string& file, double unit = 1);
 
 /// What a column measures: `factor` of `unit`, which is "us" or "MB/s".
 struct Scale {
@@ -41,10 +54,22 @@ struct Scale {
   double factor = 1;
   /// The heading's letter case does not settle bits against bytes, and bytes were taken.
   bool doubtful = false;
+  /// No heading gives it: it is the benchmark's usual one.
+  bool assumed = false;
 };
 
 /// From a heading such as "Latency (us)", "t_max[usec]" or "bandwidth_Gbps".
 std::optional<Scale> scale_in(std::string_view heading);
+/// The unit that a figure such as "380 Gb/s" carries.
+std::optional<Scale> unit_of(std::string_view cell);
+
+/// The figures in one column, in the unit of `scale`, which a cell's own unit overrides. A decimal
+/// comma is told from a thousands separator by the column as a whole; where that cannot be done, or
+/// a cell is no figure, the file is refused. A point is in doubt only if `commas_likely`.
+std::vector<double> read_column(const std::vector<Row>& rows, std::size_t column,
+                                const std::string& file, const Scale& scale = {},
+                                bool commas_likely = false);
+
 /// Whether a heading gives round trips, for a benchmark that reports half of one.
 bool names_round_trip(std::string_view heading, std::string_view benchmark);
 

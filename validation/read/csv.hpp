@@ -5,17 +5,12 @@
 #include <string_view>
 
 #include "scenarios/benchmark.hpp"
-#include "validation/read/measured_table.hpp"
+#include "validation/read/sheet.hpp"
 
 namespace weft::reading {
 
-/// The tables in `text`, if it is laid out in fields between commas, semicolons, tabs or bars.
-/// `benchmark` is what the figures are if the file does not say.
-std::optional<Reading> read_csv(std::string_view text, const std::string& file,
-                                const std::optional<Benchmark>& benchmark);
-
-/// Refuses a table that does not say what it is, and asks for the flag.
-[[noreturn]] void refuse_untitled(const Location& where);
+/// Adds a table for each series in `sheet`. `benchmark` is what the figures are if it does not say.
+void read_sheet(const Sheet& sheet, const std::optional<Benchmark>& benchmark, Reading& reading);
 
 /// Halves the table's figures, with a notice, if `heading` says that they are round trips.
 void halve_round_trips(std::string_view heading, MeasuredTable& table,

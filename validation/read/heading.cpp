@@ -13,26 +13,29 @@ bool Heading::has_sizes() const {
   return std::ranges::any_of(split_words(columns), names_size);
 }
 
+MeasuredTable Heading::described() const {
+  MeasuredTable named = table;
+  if (on_gpu) named.benchmark += "_gpu";
+  if (window_column == 0) named.benchmark += "_varied";
+  // OSU's -D sends a derived type, which is packed, and is not the size in the first column.
+  if (columns.find("Transmit Size") != std::string_view::npos) named.benchmark += "_derived";
+  return named;
+}
+
 std::vector<MeasuredPoint> points_in(const Block& block, std::size_t size_column,
-                                     std::size_t column, double factor) {
+                                     std::size_t column, const Scale& scale) {
   const std::string& file = block.heading.table.where.file;
   if (std::max(column, size_column) >= block.rows.front().cells.size()) {
     throw InputError(
         {file, block.rows.front().line},
         fmt::format("this row has too few columns for {}", block.heading.table.benchmark));
   }
-  const std::vector<double> values = read_column(block.rows, column, file);
-  if (!block.heading.has_sizes()) return {{0_B, values.front() * factor}};
+  const std::vector<double> values = read_column(block.rows, column, file, scale);
+  if (!block.heading.has_sizes()) return {{0_B, values.front()}};
+  const std::vector<Bytes> sizes = read_sizes(block.rows, size_column, file);
   std::vector<MeasuredPoint> points;
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    const Row& row = block.rows[i];
-    const std::optional<Bytes> size = size_in(row.cells[size_column]);
-    if (!size) {
-      throw InputError({file, row.line},
-                       fmt::format("expected a size in bytes, not '{}'", row.cells[size_column]));
-    }
-    points.push_back({*size, values[i] * factor});
-  }
+  points.reserve(values.size());
+  for (std::size_t i = 0; i < values.size(); ++i) points.push_back({sizes[i], values[i]});
   return points;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "input/text.hpp"
 #include "validation/read/heading.hpp"
@@ -45,6 +46,23 @@ double megabyte_factor(const std::vector<MeasuredPoint>& rates,
   return decimal > rates[best].value * std::sqrt(binary) ? binary : 1;
 }
 
+/// Two words in a row of the command line that IMB echoes.
+void take_flag(std::string_view flag, std::string_view value, MeasuredTable& run) {
+  const bool off =
+      std::ranges::count(Words{"0", "off", "no", "false", "disable"}, lowercase(value)) > 0;
+  if (flag == "-sync" || flag == "-root_shift") {
+    run.parameters[std::string(flag.substr(1))] = off ? "0" : "1";
+  } else if (flag == "-imb_barrier" && !off) {
+    run.parameters["sync_algorithm"] = "dissemination";
+  } else if (flag == "-window_size" && count_after(value, "")) {
+    run.parameters["window"] = value;
+  } else if (flag == "-off_cache" || flag == "-map") {
+    run.caveat +=
+        fmt::format("{}was run with {}, and is modelled with {}", run.caveat.empty() ? "" : "; it ",
+                    flag, flag == "-map" ? "its ranks in order" : "warm buffers");
+  }
+}
+
 }  // namespace
 
 std::optional<Heading> imb_title(std::string_view line) {
@@ -59,24 +77,22 @@ std::optional<Heading> imb_title(std::string_view line) {
   return heading;
 }
 
-void read_imb_banner(std::string_view line, MeasuredTable& run) {
-  // "Intel(R) MPI Benchmarks 2019 Update 6" or "Pallas MPI Benchmark Suite V2.2"
-  std::optional<int> release = count_after(line, "MPI Benchmarks");
-  if (!release) release = count_after(line, "MPI Benchmark Suite V");
-  if (release) {
-    run = {};
-    const int update = count_after(line, "Update").value_or(0);
-    if (*release < 2017) run.parameters = {{"sync", 0}, {"root_shift", 1}};
-    if (std::pair(*release, update) < std::pair(2019, 1)) run.parameters["whole_vector"] = 1;
+void read_imb_banner(std::string_view line, ImbBanner& banner) {
+  // "Intel(R) MPI Benchmarks 2019 Update 6", "... 2021.3" or "Pallas MPI Benchmark Suite V2.2"
+  std::optional<int> year = count_after(line, "MPI Benchmarks");
+  if (!year) year = count_after(line, "MPI Benchmark Suite V");
+  if (year) {
+    banner = {};
+    banner.heading.on_gpu = line.find("(GPU)") != std::string_view::npos;
+    const auto minor = count_after(line, fmt::format("{}.", *year));
+    const std::pair release(*year, minor ? *minor : count_after(line, "Update").value_or(0));
+    Labels& parameters = banner.heading.table.parameters;
+    if (*year < 2017) parameters = {{"sync", "0"}, {"root_shift", "1"}};
+    if (release < std::pair(2019, 1)) parameters["whole_vector"] = "1";
+    if (release >= std::pair(2021, 2)) parameters["window"] = "256";
   }
-  const Words words = split_words(line);
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    if (words[i] == "-off_cache")
-      run.caveat = "was run with -off_cache, and is modelled with warm buffers";
-    if ((words[i] == "-sync" || words[i] == "-root_shift") && i + 1 < words.size()) {
-      const bool off = std::ranges::count(Words{"0", "off", "no", "disable"}, words[i + 1]) > 0;
-      run.parameters[std::string(words[i].substr(1))] = off ? 0 : 1;
-    }
+  for (const std::string_view word : split_words(line.substr(1))) {
+    take_flag(std::exchange(banner.last_word, word), word, banner.heading.table);
   }
 }
 
@@ -93,7 +109,7 @@ void read_imb_line(std::string_view line, Heading& heading) {
 }
 
 MeasuredTable imb_table(const Block& block) {
-  MeasuredTable table = block.heading.table;
+  MeasuredTable table = block.heading.described();
   const std::vector<std::string> columns = columns_of(block);
   const auto column = [&](std::string_view start) {
     const auto found = std::ranges::find_if(
@@ -106,7 +122,7 @@ MeasuredTable imb_table(const Block& block) {
   for (const std::string_view name : {"t_max", "t[", "t_"}) {
     if (column(name) == columns.size()) continue;
     table.unit = "us";
-    table.points = points_in(block, sizes, column(name));
+    table.points = points_in(block, sizes, column(name), {"us"});
     return table;
   }
   if (column("mbytes") == columns.size() || column("msg") == columns.size()) {
@@ -118,7 +134,7 @@ MeasuredTable imb_table(const Block& block) {
   table.unit = "MB/s";
   const double factor = megabyte_factor(points_in(block, sizes, column("mbytes")),
                                         points_in(block, sizes, column("msg")));
-  table.points = points_in(block, sizes, column("mbytes"), factor);
+  table.points = points_in(block, sizes, column("mbytes"), {"MB/s", factor});
   return table;
 }
 

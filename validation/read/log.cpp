@@ -4,43 +4,28 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
+#include <tuple>
+#include <utility>
 
 #include "input/text.hpp"
+#include "validation/read/pasted.hpp"
 
 namespace weft::reading {
 namespace {
 
-/// After noise, a row that is more than this many times the last size is noise too.
+/// After noise, a row past this many times the last size is noise too, unless it looks like the
+/// rest.
 constexpr std::int64_t widest_gap = 16;
 
-/// Without a leading "[Fri 10:00:01]", "2026-01-02 10:00:01" or "2026-01-02T10:00:01.5Z".
-std::string_view unstamped(std::string_view line) {
-  line = trim(line);
-  const bool bracketed = line.starts_with('[');
-  const std::size_t colon = line.find(':');
-  if (colon == std::string_view::npos || colon + 3 >= line.size() || line[colon + 3] != ':' ||
-      !is_numeric(line.substr(colon + 1, 2))) {
-    return line;
-  }
-  const std::size_t end = bracketed ? line.find(']') : line.find_first_of(" \t", colon);
-  const bool dated = bracketed || line.find_first_not_of("0123456789-/T ") == colon;
-  return dated && end != std::string_view::npos && end > colon ? trim(line.substr(end + 1)) : line;
-}
-
-/// Without what launchers and mail put before each line: "[1,0]<stdout>:", "[0] ", "0: ", "> ".
-std::string_view untagged(std::string_view line) {
-  line = trim(line);
-  while (line.starts_with('>')) line = trim(line.substr(1));
-  constexpr std::string_view stream = "<stdout>:";
-  if (const auto at = line.find(stream); at != std::string_view::npos) {
-    line = trim(line.substr(at + stream.size()));
-  }
-  const bool bracketed = line.starts_with('[');
-  const std::size_t end = line.find_first_not_of("0123456789", bracketed ? 1 : 0);
-  const bool tagged =
-      end != std::string_view::npos && end > 0 && line[end] == (bracketed ? ']' : ':');
-  return tagged ? trim(line.substr(end + 1)) : line;
+/// The tool, if the line heads the columns of one that is no MPI benchmark.
+std::string_view other_tool_in(std::string_view line) {
+  const Words words = split_words(line);
+  const auto has = [&](std::string_view word) { return std::ranges::count(words, word) > 0; };
+  if (has("#bytes") && has("#iterations")) return "perftest (ib_write_bw and its kin)";
+  if (line.starts_with('#') && has("algbw") && has("busbw")) return "nccl-tests";
+  if (has("#sent") && has("usec/xfer")) return "fi_pingpong";
+  if (line.find("# iterations |") != line.npos) return "ucx_perftest";
+  return has("Interval") && has("Transfer") ? "iperf" : "";
 }
 
 bool names_columns(std::string_view line) {
@@ -53,7 +38,7 @@ bool names_columns(std::string_view line) {
 }
 
 /// The job whose ranks are on `hosts`, if they go in blocks or are dealt round.
-std::optional<JobShape> job_on(const Words& hosts) {
+Launch job_on(const Words& hosts) {
   std::map<std::string_view, int> numbers;
   std::vector<int> node_of;
   for (const std::string_view host : hosts) {
@@ -65,9 +50,12 @@ std::optional<JobShape> job_on(const Words& hosts) {
     const Placement placement({static_cast<int>(numbers.size()), per_node, ranks, map_by}, 1, 1);
     int rank = 0;
     const auto agrees = [&](int node) { return node == placement.node_of(rank++); };
-    if (ranks > 0 && std::ranges::all_of(node_of, agrees)) return placement.shape();
+    if (ranks == 0 || !std::ranges::all_of(node_of, agrees)) continue;
+    // Hosts' names do not tell cores from sockets.
+    return {placement.shape().nodes, per_node, ranks,
+            map_by == MapBy::node ? std::optional(map_by) : std::nullopt};
   }
-  return std::nullopt;
+  return {};
 }
 
 std::size_t decimals(std::string_view cell) {
@@ -79,28 +67,31 @@ class Scanner {
   explicit Scanner(const std::string& file) : where_{file, 0} {}
 
   Log scan(std::string_view text) && {
-    for (const std::string_view line : split(text, '\n')) {
+    for (const std::string_view line : untagged_lines(text)) {
       ++where_.line;
-      const std::string_view content = untagged(without_host(unstamped(line)));
-      if (!content.empty() && !take_row(content)) take_text(content);
+      if (line.empty()) continue;
+      if (const auto point = netpipe_progress(line, where_)) {
+        take_progress(*point);
+      } else if (is_ellipsis(line)) {
+        shortened_ = shortened_ || adjacent_;
+        adjacent_ = false;
+      } else if (!take_row(line)) {
+        take_text(line);
+      }
     }
     if (!text.ends_with('\n')) drop_row_cut_short();
     return std::move(log_);
   }
 
  private:
-  /// Without pdsh's "node01: ". A name is known by coming before a heading, as "Warning:" does not.
-  std::string_view without_host(std::string_view line) {
-    const std::size_t end = line.find_first_of(" \t");
-    if (end == std::string_view::npos || !line.substr(0, end).ends_with(':')) return line;
-    const std::string_view rest = trim(line.substr(end));
-    if (rest.starts_with('#')) host_tags_.insert(line.substr(0, end));
-    return host_tags_.contains(line.substr(0, end)) ? rest : line;
-  }
-
   void take_text(std::string_view line) {
-    adjacent_ = false;
-    if (const auto point = netpipe_progress(line, where_)) return take_progress(*point);
+    adjacent_ = shortened_ = false;
+    if (!terms_of(line).empty()) last_text_ = line;
+    if (const std::string_view tool = other_tool_in(line); !tool.empty()) {
+      if (log_.other_tool.empty())
+        std::tie(log_.other_tool, log_.other_tool_at) = std::tie(tool, where_);
+      heading_ = {};
+    }
     if (take_launch(line)) return;
     std::optional<Heading> title = osu_title(line);
     if (!title) title = imb_title(line);
@@ -126,14 +117,14 @@ class Scanner {
       if (words[2] == "Rank") hosts_.clear();
       if (words[2] == std::to_string(hosts_.size()) && is_numeric(words[3]))
         hosts_.push_back(words[4]);
-      job_.reset();
+      job_ = {};
       return true;
     }
     if (line.find("All processes entering MPI_Finalize") != std::string_view::npos) {
-      job_.reset();
-      imb_run_ = {};
+      job_ = {};
+      imb_banner_ = {};
     }
-    if (line.starts_with('#')) read_imb_banner(line, imb_run_);
+    if (line.starts_with('#')) read_imb_banner(line, imb_banner_);
     return false;
   }
 
@@ -142,12 +133,13 @@ class Scanner {
     if (!hosts_.empty()) job_ = job_on(hosts_);
     hosts_.clear();
     heading_ = std::move(title);
-    heading_.table.job = job_;
+    heading_.table.launch = job_;
     if (heading_.suite == Suite::imb) {
-      heading_.table.parameters = imb_run_.parameters;
-      heading_.table.caveat = imb_run_.caveat;
+      heading_.table.parameters = imb_banner_.heading.table.parameters;
+      heading_.table.caveat = imb_banner_.heading.table.caveat;
+      heading_.on_gpu = imb_banner_.heading.on_gpu;
     } else {
-      job_.reset();  // each of OSU's tables is a run of its own
+      job_ = {};  // each of OSU's tables is a run of its own
     }
     awaiting_rows_ = true;
   }
@@ -161,9 +153,11 @@ class Scanner {
   }
 
   bool take_row(std::string_view line) {
-    Words words = split_words(line);
-    const auto text = std::ranges::find_if_not(words, is_numeric);
-    if (text == words.begin()) return false;
+    if (line.find_first_of(digits) > 1) return false;
+    Words words = cells_of(line);
+    if (!is_figure(words.front()) && !size_in(words.front())) return false;
+    const auto text = std::find_if_not(words.begin() + 1, words.end(), is_figure);
+    const bool has_more = std::any_of(text, words.end(), is_figure);
     const std::string_view remark = text == words.end() ? "" : *text;
     if (remark.starts_with("time-out") || remark.starts_with("out-of-mem") || remark == "Fail") {
       note_missing(words.front(), remark.substr(0, remark.find_first_of(".;")));
@@ -173,7 +167,7 @@ class Scanner {
     const bool lone_figure = awaiting_rows_ && !heading_.has_sizes() && remark.empty();
     if (!lone_figure && (words.size() < 2 || !size_in(words[0]))) return false;
 
-    Row row{std::move(words), where_.line};
+    Row row{std::move(words), where_.line, has_more};
     if (awaiting_rows_ || log_.blocks.empty() || !continues(log_.blocks.back(), row)) {
       check_for_mixing(row);
       open_block();
@@ -183,6 +177,7 @@ class Scanner {
     }
     log_.blocks.back().rows.push_back(std::move(row));
     adjacent_ = true;
+    shortened_ = false;
     return true;
   }
 
@@ -191,7 +186,8 @@ class Scanner {
     if (block.heading.columns.starts_with("Group")) return true;  // its first column is no size
     const Bytes last = size_in(block.rows.back().cells[0]).value_or(0_B);
     const Bytes size = size_in(row.cells[0]).value_or(0_B);
-    return size > last && (adjacent_ || size <= std::max(last, 1_B) * widest_gap);
+    return size > last && (adjacent_ || shortened_ || size <= std::max(last, 1_B) * widest_gap ||
+                           look_alike(row, block.rows.back()));
   }
 
   /// For a row that does not continue its table: two jobs may be writing to one file.
@@ -214,7 +210,7 @@ class Scanner {
   void open_block() {
     Heading heading = awaiting_rows_ ? heading_ : Heading{};
     heading.table.where = where_;
-    log_.blocks.push_back({std::move(heading), {}});
+    log_.blocks.push_back({std::move(heading), {}, std::exchange(last_text_, {})});
     awaiting_rows_ = false;
   }
 
@@ -239,15 +235,16 @@ class Scanner {
   Log log_;
   Location where_;
   Heading heading_;
+  std::string_view last_text_;
   bool awaiting_rows_ = false;        // `heading_` has no block yet
   bool adjacent_ = false;             // the line before was a row
+  bool shortened_ = false;            // only dots have come since a row
   bool follows_empty_title_ = false;  // the title before `heading_` had no rows
   std::optional<std::size_t> noted_block_;
-  std::set<std::string_view> host_tags_;
 
   Words hosts_;
-  std::optional<JobShape> job_;
-  MeasuredTable imb_run_;
+  Launch job_;
+  ImbBanner imb_banner_;
 };
 
 }  // namespace

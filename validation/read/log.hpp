@@ -14,6 +14,9 @@ struct Log {
   /// What NetPIPE printed as it ran.
   std::vector<MeasuredTable> netpipe_runs;
   std::vector<std::string> notices;
+  /// A tool that printed a table here, and whose figures are not those of an MPI benchmark.
+  std::string_view other_tool;
+  Location other_tool_at;
 };
 
 /// The result refers to `text`.

@@ -3,6 +3,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "models/host/placement.hpp"
@@ -10,6 +11,22 @@
 #include "validation/measured_point.hpp"
 
 namespace weft {
+
+/// What is said about how a benchmark was launched.
+struct Launch {
+  std::optional<int> nodes;
+  std::optional<int> per_node;
+  std::optional<int> ranks;
+  std::optional<MapBy> map_by;
+};
+
+/// Values by name, as text.
+using Labels = std::map<std::string, std::string>;
+
+/// "a=1, b=2".
+std::string labels_text(const Labels& labels);
+/// Whether a column of this name tells one cluster, or its software, from another.
+bool names_cluster(std::string_view column);
 
 /// One table of benchmark output.
 struct MeasuredTable {
@@ -22,10 +39,12 @@ struct MeasuredTable {
   /// Those that took part, and those that only waited, where the output says.
   std::optional<int> ranks;
   int idle_ranks = 0;
-  /// Where the output says how the whole job was placed.
-  std::optional<JobShape> job;
+  /// What the output says of how the whole job was placed.
+  Launch launch;
   /// Values that the output gives for parameters of the benchmark, such as its window.
-  std::map<std::string, int> parameters;
+  Labels parameters;
+  /// What a sheet's other columns say of the run. Tables that differ here are not repeats.
+  Labels conditions;
   /// How else the run differed from the benchmark that Weft models, as the end of a sentence.
   std::string caveat;
   Location where;
@@ -33,10 +52,10 @@ struct MeasuredTable {
   [[nodiscard]] std::optional<int> job_ranks() const {
     return ranks ? std::optional(*ranks + idle_ranks) : std::nullopt;
   }
-  /// "imb_bcast on 8 ranks", or just the name.
-  [[nodiscard]] std::string label() const {
-    return ranks ? benchmark + " on " + std::to_string(*ranks) + " ranks" : benchmark;
-  }
+  /// "imb_bcast on 8 ranks, with cluster=old", or just the name.
+  [[nodiscard]] std::string label() const;
+  /// Whether no condition differs from `wanted`, whose names are as a user would write them.
+  [[nodiscard]] bool agrees_with(const Labels& wanted) const;
 };
 
 struct Reading {

@@ -37,12 +37,14 @@ std::size_t significant_figures(std::string_view cell) {
 }  // namespace
 
 std::optional<MeasuredTable> netpipe_table(const Block& block) {
-  if (!block.heading.has_sizes()) return std::nullopt;
+  const auto is_plain = [](const Row& row) { return std::ranges::all_of(row.cells, is_numeric); };
+  if (!block.heading.has_sizes() || !std::ranges::all_of(block.rows, is_plain)) return std::nullopt;
   for (const Layout& layout : layouts) {
     if (block.rows.front().cells.size() != layout.columns) continue;
     const std::size_t last = layout.columns - 1;
-    const std::vector<MeasuredPoint> rates = points_in(block, 0, 1, layout.bits_per_rate);
-    std::vector<MeasuredPoint> times = points_in(block, 0, last, layout.microseconds_per_time);
+    const std::vector<MeasuredPoint> rates = points_in(block, 0, 1, {"", layout.bits_per_rate});
+    std::vector<MeasuredPoint> times =
+        points_in(block, 0, last, {"", layout.microseconds_per_time});
     std::vector<double> errors;
     for (std::size_t i = 0; i < times.size(); ++i) {
       const double from_rate = 8e6 * static_cast<double>(rates[i].size.count()) / rates[i].value;

@@ -26,14 +26,29 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 12> programs
     {"", "latency"},
 }};
 
+/// What a title says after "MPI-" when the buffers are on a GPU.
+constexpr std::array gpu_marks{"cuda", "rocm", "openacc", "sycl"};
+
+/// How the release in a title times its pairs, where that is not as releases to 5.7 did.
+Labels timing_of(const std::string& name, std::string_view title) {
+  const std::size_t start = title.find_first_of(digits, lowercase(title).rfind("test"));
+  if (start == std::string_view::npos || (name != "osu_multi_lat" && name != "osu_mbw_mr"))
+    return {};
+  const std::pair release(count_after(title.substr(start), "").value_or(0),
+                          count_after(title.substr(start), ".").value_or(0));
+  if (release >= std::pair(7, 4)) return {{"sync", "1"}};
+  Labels parameters;
+  if (release >= std::pair(5, 8)) parameters["rank_0"] = "1";
+  if (release >= std::pair(5, 9) && name == "osu_multi_lat") parameters["sync"] = "1";
+  return parameters;
+}
+
 /// From the words of a title between "OSU" and "Test".
 std::string program_name(std::vector<std::string> terms) {
   const auto take = [&](const char* term) { return std::erase(terms, term) > 0; };
   const bool non_blocking = take("non") && take("blocking");
-  for (const char* term :
-       {"mpi", "cuda", "rocm", "openacc", "latency", "personalized", "exchange"}) {
-    take(term);
-  }
+  for (const char* term : {"mpi", "latency", "personalized", "exchange"}) take(term);
+  for (const char* term : gpu_marks) take(term);
   std::string name = join(views_of(terms), "_");
   const auto known =
       std::ranges::find(programs, name, [](const auto& entry) { return entry.first; });
@@ -53,6 +68,8 @@ std::optional<Heading> osu_title(std::string_view line) {
   // "OSU MPI_Bcast" is the older broadcast test, which times something else; "OSU MPI_Put" and its
   // kin are one-sided.
   if (lowercase(line).find("mpi_") != std::string::npos) name.insert(4, "mpi_");
+  heading.on_gpu = std::ranges::find_first_of(terms, gpu_marks) != terms.end();
+  heading.table.parameters = timing_of(name, line);
   return heading;
 }
 
@@ -60,21 +77,29 @@ void read_osu_line(std::string_view line, Heading& heading) {
   MeasuredTable& table = heading.table;
   if (const auto pairs = count_after(line, "pairs:")) table.ranks = 2 * *pairs;
   if (const auto window = count_after(line, "window size:"); window && window != default_window) {
-    table.parameters["window"] = *window;
+    table.parameters["window"] = std::to_string(*window);
   }
-  if (line.find("Buffer on DEVICE") != std::string_view::npos ||
-      line.find("Buffer on MANAGED") != std::string_view::npos) {
-    table.benchmark += "_gpu";
+  const auto says = [&](std::string_view words) { return line.find(words) != line.npos; };
+  if (says("Buffer on ")) heading.on_gpu = says("Buffer on DEVICE") || says("Buffer on MANAGED");
+  if (says("window size: varied")) heading.window_column = 0;
+  const Words words = split_words(line);
+  if (heading.window_column && words.size() > 1 && words[0] == "#" && is_numeric(words[1])) {
+    const auto usual = std::ranges::find(words, std::to_string(default_window));
+    heading.window_column = usual == words.end() ? 0 : usual - words.begin();
   }
 }
 
-MeasuredTable osu_table(const Block& block) {
-  MeasuredTable table = block.heading.table;
-  // The headline figure comes first; the rest are extremes, percentiles and message rates.
-  const bool is_rate = table.benchmark.find("bw") != std::string::npos;
-  const Scale scale = scale_in(block.heading.columns).value_or(Scale{is_rate ? "MB/s" : "us"});
+MeasuredTable osu_table(const Block& block, const std::string& unit) {
+  const Heading& heading = block.heading;
+  MeasuredTable table = heading.described();
+  const bool is_rate =
+      unit.empty() ? table.benchmark.find("bw") != std::string::npos : unit != "us";
+  const Scale scale =
+      scale_in(heading.columns).value_or(Scale{.unit = is_rate ? "MB/s" : "us", .assumed = true});
   table.unit = scale.unit;
-  table.points = points_in(block, 0, block.heading.has_sizes() ? 1 : 0, scale.factor);
+  // The headline figure comes first; the rest are extremes, percentiles and message rates.
+  const std::size_t first = heading.has_sizes() ? 1 : 0;
+  table.points = points_in(block, 0, std::max(first, heading.window_column.value_or(0)), scale);
   return table;
 }
 

@@ -8,6 +8,8 @@
 #include "input/files.hpp"
 #include "validation/read/csv.hpp"
 #include "validation/read/log.hpp"
+#include "validation/read/pasted.hpp"
+#include "validation/read/untitled.hpp"
 
 namespace weft {
 namespace {
@@ -30,27 +32,6 @@ std::optional<MeasuredTable> self_described(const Block& block) {
   if (block.heading.suite == Suite::osu) return osu_table(block);
   if (block.heading.suite == Suite::imb) return imb_table(block);
   return is_table(block) ? netpipe_table(block) : std::nullopt;
-}
-
-MeasuredTable table_as(Block block, const Benchmark& benchmark) {
-  block.heading.table.benchmark = benchmark.name();
-  const bool imb_columns = benchmark.name().starts_with("imb_") && block.rows[0].cells.size() >= 4;
-  const std::vector<std::string> terms = reading::terms_of(block.heading.columns);
-  const std::string second = terms.size() > 1 ? terms[1] : "";
-  if (second == "iterations" || (second == "repetitions" && !imb_columns)) {
-    throw InputError(block.heading.table.where,
-                     fmt::format("the second column counts {}, so this is not the output of {} "
-                                 "(ib_write_bw and its kin run without MPI); to use it all the "
-                                 "same, save the sizes and one column of figures as CSV",
-                                 second, benchmark.name()));
-  }
-  MeasuredTable table = imb_columns ? imb_table(block) : osu_table(block);
-  if (!reading::scale_in(block.heading.columns)) table.unit = benchmark.unit();
-  if (table.unit != benchmark.unit()) {
-    throw InputError(table.where, fmt::format("this table is in {}, but {} reports {}", table.unit,
-                                              benchmark.name(), benchmark.unit()));
-  }
-  return table;
 }
 
 void add_untitled(std::vector<Block> blocks, const std::optional<Benchmark>& benchmark,
@@ -77,27 +58,43 @@ void add_untitled(std::vector<Block> blocks, const std::optional<Benchmark>& ben
 /// Fills in what the rest of a table implies.
 void complete(MeasuredTable& table) {
   if (!table.ranks && std::ranges::count(two_rank_programs, table.benchmark) > 0) table.ranks = 2;
-  if (!table.job) return;
-  if (!table.ranks) table.ranks = table.job->ranks;
-  if (table.job_ranks() != table.job->ranks) table.job.reset();
+  if (!table.launch.ranks) return;
+  if (!table.ranks) table.ranks = table.launch.ranks;
+  if (table.job_ranks() != table.launch.ranks) table.launch = {};
 }
 
-/// Without the escape sequences that colour a terminal or a CI log.
-std::string uncoloured(std::string_view text) {
-  std::string plain;
-  for (std::size_t at = 0; (at = text.find("\033[")) != std::string_view::npos;) {
-    plain += text.substr(0, at);
-    const std::size_t last = text.find_first_not_of("0123456789;", at + 2);
-    text.remove_prefix(last == std::string_view::npos ? text.size() : last + 1);
+/// Another tool's rows can pass for a benchmark's, so beside them only titled tables are read.
+void pass_over_other_tool(const reading::Log& log, Reading& reading) {
+  if (reading.tables.empty()) {
+    throw InputError(
+        log.other_tool_at,
+        fmt::format("this is the output of {}, which does not go through MPI, so no "
+                    "benchmark of Weft's predicts it; run osu_latency and osu_bw or, to use it all "
+                    "the same, save the sizes and one column of figures as CSV",
+                    log.other_tool));
   }
-  return plain.append(text);
+  reading.notices.push_back(
+      fmt::format("{}: passing over the output of {}, and any table that has no title",
+                  log.other_tool_at.text(), log.other_tool));
+}
+
+/// False if the text has none.
+bool add_sheets(std::string_view text, const std::string& file, bool may_be_bare,
+                const std::optional<Benchmark>& benchmark, Reading& reading) {
+  Reading own;
+  std::vector<reading::Sheet> sheets = reading::headed_sheets(text, file, own.notices);
+  if (sheets.empty() && may_be_bare) sheets = reading::bare_sheets(text, file, own.notices);
+  if (sheets.empty()) return false;
+  for (const reading::Sheet& sheet : sheets) reading::read_sheet(sheet, benchmark, own);
+  reading = std::move(own);
+  return true;
 }
 
 }  // namespace
 
 Reading read_output(std::string_view output, const std::string& file,
                     const std::optional<Benchmark>& untitled) {
-  const std::string text = uncoloured(output);
+  const std::string text = reading::as_printed(output);
   reading::Log log = reading::scan_log(text, file);
   Reading result{.notices = std::move(log.notices)};
   std::vector<Block> unnamed;
@@ -113,9 +110,10 @@ Reading read_output(std::string_view output, const std::string& file,
     result.tables.insert(result.tables.end(), log.netpipe_runs.begin(), log.netpipe_runs.end());
   }
 
-  if (auto sheet = result.tables.empty() ? reading::read_csv(text, file, untitled) : std::nullopt) {
-    result = std::move(*sheet);
-  } else {
+  if (!log.other_tool.empty()) {
+    pass_over_other_tool(log, result);
+  } else if (!result.tables.empty() ||
+             !add_sheets(text, file, std::ranges::none_of(unnamed, is_table), untitled, result)) {
     add_untitled(std::move(unnamed), untitled, result);
   }
   if (result.tables.empty()) {

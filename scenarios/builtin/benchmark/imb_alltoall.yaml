@@ -4,6 +4,7 @@ platform: ddr-8x8
 params:
   algorithm: auto
   sync: 1   # 0 leaves out the barrier between calls, as releases before 2017 did
+  sync_algorithm: auto   # of that barrier; -imb_barrier makes it dissemination
   warmup: 16 if size <= 8KiB and ranks <= 64 else 2
   iterations: 16 if not sync else 4 if size <= 8KiB and ranks <= 64 else 1
 sweep: {size: 1:4MiB}
@@ -14,6 +15,6 @@ program:
     do:
       - time: calls
         do: [alltoall: {size: size, algorithm: algorithm}]
-      - {if: sync, then: [barrier]}
+      - {if: sync, then: [barrier: {algorithm: sync_algorithm}]}
 metrics:
   t_max: {value: max(calls) / iterations, unit: us}

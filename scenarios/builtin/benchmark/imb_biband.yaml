@@ -6,7 +6,7 @@ sweep:
   size: 0:4MiB
 params:
   pairs: ranks / 2
-  window: 64
+  window: 64   # 256 from release 2021.2
   warmup: 2 if size <= 8KiB else 1
   iterations: 2 if size > 8KiB else 4 if pairs == 1 else 8
 require:

@@ -4,6 +4,7 @@ platform: ddr-8x8
 params:
   algorithm: auto
   sync: 1   # 0 leaves out the barrier between calls, as releases before 2017 did
+  sync_algorithm: auto   # of that barrier; -imb_barrier makes it dissemination
   whole_vector: 0   # 1 makes size the whole vector, as it was before 2019 Update 1
   vector: size if whole_vector else size * ranks
   warmup: 16 if size <= 8KiB and ranks <= 64 else 2
@@ -16,6 +17,6 @@ program:
     do:
       - time: calls
         do: [reduce_scatter: {size: vector, algorithm: algorithm}]
-      - {if: sync, then: [barrier]}
+      - {if: sync, then: [barrier: {algorithm: sync_algorithm}]}
 metrics:
   t_max: {value: max(calls) / iterations, unit: us}

@@ -7,6 +7,8 @@ sweep:
 params:
   pairs: ranks / 2
   window: 64
+  sync: 0   # 1 puts an untimed barrier before each iteration, as releases from 7.4 do
+  rank_0: 0   # 1 goes by rank 0's time and not the senders' mean, as releases 5.8 to 7.3 do
   warmup: 2 if size <= 8KiB else 1
   iterations: 2 if size > 8KiB else 4 if pairs == 1 else 8
 require:
@@ -29,18 +31,20 @@ program:
               - irecv: {from: rank - pairs}
           - waitall
           - send: {to: rank - pairs, size: 4, tag: 1}
-  - {if: pairs > 1, then: [barrier]}   # pairs that share a link end the warm-up far apart
-  - if: rank < pairs
-    then:
-      - time: sending
-        do:
-          - {repeat: iterations, do: *iteration}
-    else:
-      - {repeat: iterations, do: *iteration}
+  # Even without `sync` there is one barrier: pairs that share a link end the warm-up far apart.
+  - repeat: iterations if sync else 1
+    do:
+      - {if: sync or pairs > 1, then: [barrier]}
+      - if: rank < pairs
+        then:
+          - time: sending
+            do: &stretch
+              - {repeat: 1 if sync else iterations, do: *iteration}
+        else: *stretch
 metrics:
   bandwidth:
-    value: pairs * size * window * iterations / mean(sending)
+    value: pairs * size * window * iterations / (elapsed(sending, 0) if rank_0 else mean(sending))
     unit: MB/s
   message_rate:
-    value: pairs * window * iterations / mean(sending)
+    value: pairs * window * iterations / (elapsed(sending, 0) if rank_0 else mean(sending))
     unit: 1/s

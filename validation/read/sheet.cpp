@@ -1,0 +1,249 @@
+#include "validation/read/sheet.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "input/text.hpp"
+#include "validation/read/pasted.hpp"
+#include "validation/read/series.hpp"
+
+namespace weft::reading {
+namespace {
+
+/// A comma comes last, since it may be a decimal mark in the others' fields.
+constexpr std::string_view delimiters = "\t;|,";
+constexpr char aligned = ' ';
+
+/// Without quotes, or Markdown's marks for emphasis and code.
+std::string_view unwrapped(std::string_view field) {
+  constexpr std::string_view marks = "\"*`_";
+  field = trim(field);
+  while (field.size() >= 2 && field.front() == field.back() && marks.find(field[0]) != marks.npos) {
+    field = trim(field.substr(1, field.size() - 2));
+  }
+  return field;
+}
+
+/// No field of ours holds a quote or a line break, so quotes are only stripped.
+Words fields_of(std::string_view line, char delimiter) {
+  if (delimiter == aligned) return cells_of(line);
+  if (delimiter == '|') {
+    // Markdown's outer bars are optional.
+    line = trim(line);
+    line.remove_prefix(line.starts_with('|') ? 1 : 0);
+    line.remove_suffix(line.ends_with('|') ? 1 : 0);
+  }
+  Words fields;
+  bool quoted = false;
+  std::size_t start = 0;
+  for (std::size_t i = 0; i <= line.size(); ++i) {
+    if (i < line.size() && line[i] == '"') quoted = !quoted;
+    if (i < line.size() && (quoted || line[i] != delimiter)) continue;
+    fields.push_back(unwrapped(line.substr(start, i - start)));
+    start = i + 1;
+  }
+  return fields;
+}
+
+/// The words of `line`, each joined to the one before if `joins(before, word)`.
+template <class Joins>
+Words phrases_of(std::string_view line, Joins joins) {
+  Words phrases;
+  for (const std::string_view word : split_words(line)) {
+    if (!phrases.empty() && joins(phrases.back(), word)) {
+      phrases.back() = {phrases.back().begin(), word.end()};
+    } else {
+      phrases.push_back(word);
+    }
+  }
+  return phrases;
+}
+
+/// A heading may hold spaces itself, so the ways to part them are tried against the row beneath.
+Words aligned_headings(std::string_view line, std::size_t count) {
+  constexpr std::size_t longest_line = 1000;
+  if (line.size() > longest_line) return {};
+  line.remove_prefix(line.starts_with('#') ? 1 : 0);
+  const auto adds_to = [](std::string_view before, std::string_view word) {
+    return word.starts_with('(') || word.starts_with('[') ||
+           (names_size({before.begin(), word.end()}) && !scale_in(word));
+  };
+  const auto is_near = [](std::string_view before, std::string_view word) {
+    return std::string_view(before.end(), word.begin()) == " ";
+  };
+  Words by_words = phrases_of(line, adds_to);
+  if (Words by_gaps = phrases_of(line, is_near); by_gaps.size() == count) return by_gaps;
+  if (count == 2 && by_words.size() > 2) {
+    return {by_words[0], {by_words[1].begin(), by_words.back().end()}};
+  }
+  return by_words.size() == count ? by_words : Words();
+}
+
+bool starts_as_number(std::string_view cell) {
+  return cell.find_first_of(digits) <= 1;
+}
+
+class SheetReader {
+ public:
+  SheetReader(Words lines, char delimiter, const std::string& file,
+              std::vector<std::string>& notices)
+      : lines_(std::move(lines)), delimiter_(delimiter), where_{file, 0}, notices_(notices) {}
+
+  /// `first` takes the rows that come before any headings.
+  std::vector<Sheet> read(std::optional<Sheet> first = {}) && {
+    if (first) sheets_.push_back(std::move(*first));
+    for (const std::string_view line : lines_) {
+      ++where_.line;
+      if (trim(line).empty()) continue;
+      if (take_title(line) || take_headings(line) || sheets_.empty()) continue;
+      after_text_ = !take_row({fields_of(line, delimiter_), where_.line}) && !is_ellipsis(line);
+    }
+    std::erase_if(sheets_, [](const Sheet& sheet) { return sheet.rows.empty(); });
+    return std::move(sheets_);
+  }
+
+ private:
+  bool take_title(std::string_view line) {
+    line = line.substr(std::min(line.size(), line.find_first_not_of("\" |")));
+    if (auto title = osu_title(line)) {
+      title_ = std::move(title);
+      title_is_new_ = true;
+      return true;
+    }
+    if (title_ && title_is_new_) read_osu_line(line, *title_);
+    return false;
+  }
+
+  /// The cells in the first row after this line, past any rules and comments.
+  [[nodiscard]] std::size_t width_below() const {
+    constexpr std::size_t most_between = 4;
+    const auto next = static_cast<std::size_t>(where_.line);
+    for (std::size_t i = next; i < std::min(lines_.size(), next + most_between); ++i) {
+      if (lines_[i].starts_with('#') || terms_of(lines_[i]).empty()) continue;
+      const Words cells = cells_of(lines_[i]);
+      return std::ranges::any_of(cells, is_figure) ? cells.size() : 0;
+    }
+    return 0;
+  }
+
+  bool take_headings(std::string_view line) {
+    // IMB's columns are read as IMB's.
+    if (delimiter_ == aligned && line.find("#repetitions") != line.npos) return false;
+    if (std::ranges::none_of(terms_of(line), names_size)) return false;
+    const Words fields =
+        delimiter_ == aligned ? aligned_headings(line, width_below()) : fields_of(line, delimiter_);
+    const auto size = std::ranges::find_if(fields, names_size);
+    if (fields.size() < 2 || size == fields.end() || std::ranges::any_of(fields, is_numeric)) {
+      return false;
+    }
+    if (!sheets_.empty() && !sheets_.back().rows.empty() && !title_is_new_ &&
+        fields != sheets_.back().headings) {
+      throw InputError(where_,
+                       "a second table with other columns starts here; give it a file of its own");
+    }
+    sheets_.push_back(
+        {where_, delimiter_, fields, static_cast<std::size_t>(size - fields.begin()), {}, title_});
+    title_is_new_ = after_text_ = false;
+    return true;
+  }
+
+  /// Takes a line that has a size. Titles, totals and notes have none.
+  bool take_row(Row row) {
+    Sheet& sheet = sheets_.back();
+    if (row.cells.size() < 2 || row.cells.size() <= sheet.size_column) return false;
+    if (same_word(row.cells.front(), "total")) return false;
+    const std::string_view size = row.cells[sheet.size_column];
+    if (!starts_as_number(size) || (delimiter_ == aligned && !is_aligned_row(row))) return false;
+    while (row.cells.size() > sheet.headings.size() && row.cells.back().empty())
+      row.cells.pop_back();
+    if (row.cells.size() > sheet.headings.size()) {
+      throw InputError(where_,
+                       fmt::format("this row has {} fields and the table has {}; if a figure "
+                                   "holds a '{}', quote it",
+                                   row.cells.size(), sheet.headings.size(), sheet.delimiter));
+    }
+    row.cells.resize(sheet.headings.size());
+    if (std::ranges::count(row.cells, "Fail") > 0) {
+      notices_.push_back(fmt::format("{}: leaving out a row that says Fail", where_.text()));
+    } else {
+      sheet.rows.push_back(std::move(row));
+    }
+    return true;
+  }
+
+  /// With only spaces between the cells, a log's other lines can start with a number too.
+  bool is_aligned_row(const Row& row) {
+    const Sheet& sheet = sheets_.back();
+    if (!size_in(row.cells[sheet.size_column], sheet.size_unit()) ||
+        std::ranges::count_if(row.cells, starts_as_number) < 2) {
+      return false;
+    }
+    const bool fits = row.cells.size() == sheet.headings.size();
+    if (fits && (!after_text_ || sheet.rows.empty() || look_alike(row, sheet.rows.back())))
+      return true;
+    notices_.push_back(
+        fmt::format("{}: leaving out a line that is unlike the table's rows", where_.text()));
+    return false;
+  }
+
+  Words lines_;
+  char delimiter_;
+  Location where_;
+  std::vector<std::string>& notices_;
+  std::vector<Sheet> sheets_;
+  std::optional<Heading> title_;
+  bool title_is_new_ = false;  // no headings have come since
+  bool after_text_ = false;
+};
+
+}  // namespace
+
+double Sheet::size_unit() const {
+  const std::vector<std::string> terms = terms_of(headings[size_column]);
+  const std::string_view last = terms.empty() ? std::string_view() : terms.back();
+  if (last == "kb" || last == "mb") {
+    throw InputError(where, fmt::format("'{}' is ambiguous between powers of 1000 and of 1024; "
+                                        "head it with KiB or MiB, or give bytes",
+                                        headings[size_column]));
+  }
+  return last == "kib" ? 1024 : last == "mib" ? 1048576 : 1;
+}
+
+std::vector<Sheet> headed_sheets(std::string_view text, const std::string& file,
+                                 std::vector<std::string>& notices) {
+  for (const char delimiter : delimiters) {
+    if (text.find(delimiter) == text.npos) continue;
+    auto sheets = SheetReader(split(text, '\n'), delimiter, file, notices).read();
+    if (!sheets.empty()) return sheets;
+  }
+  return SheetReader(untagged_lines(text), aligned, file, notices).read();
+}
+
+std::vector<Sheet> bare_sheets(std::string_view text, const std::string& file,
+                               std::vector<std::string>& notices) {
+  const Words lines = split(text, '\n');
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    for (const char delimiter : delimiters.substr(1)) {
+      const Words fields = fields_of(lines[i], delimiter);
+      // "8 123,45" is a size and a figure already.
+      if (fields.size() != 2 || !size_in(fields[0]) || !is_figure(fields[1]) ||
+          (delimiter == ',' && cells_of(fields[0]).size() > 1)) {
+        continue;
+      }
+      if (i > 0 && names_job(fields_of(lines[i - 1], delimiter).front())) return {};
+      return SheetReader(lines, delimiter, file, notices)
+          .read(Sheet{{file, static_cast<int>(i) + 1}, delimiter, {"", ""}});
+    }
+  }
+  return {};
+}
+
+bool is_blank(std::string_view cell) {
+  const std::string name = identifier(cell);
+  return cell.find_first_not_of("-.?") == std::string_view::npos || cell == "\u2013" ||
+         cell == "\u2014" || name == "na" || name == "n_a" || name == "nan" || name == "null" ||
+         name == "none";
+}
+
+}  // namespace weft::reading
