@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <limits>
 
 #include "input/quantity.hpp"
@@ -82,6 +83,23 @@ std::optional<int> count_of(const Yaml& value) {
   return static_cast<int>(integer_in(value, 1, std::numeric_limits<int>::max()));
 }
 
+/// A flag and a --set of the same key: one of the two would be ignored.
+void refuse_rival_flags(const std::vector<Setting>& settings, const Arguments& arguments) {
+  for (const auto& [flag, key] : {std::pair{"--platform", "platform"},
+                                  {"--nodes", "nodes"},
+                                  {"--per-node", "per_node"},
+                                  {"--ranks", "ranks"},
+                                  {"--map-by", "map_by"},
+                                  {"--sizes", "size"}}) {
+    const auto rival = std::ranges::find(settings, key, &Setting::key);
+    if (!arguments.has(flag) || rival == settings.end() ||
+        rival->value.dump_line() == arguments.text(flag)) {
+      continue;
+    }
+    rival->value.refuse(fmt::format("{} sets this too; give only one of them", flag));
+  }
+}
+
 }  // namespace
 
 ShapeFlags shape_of(const Arguments& arguments) {
@@ -103,8 +121,13 @@ std::vector<Setting> settings_of(const Arguments& arguments) {
                                               "but found {}",
                                               in_quotes(text)));
     }
+    if (std::ranges::count(settings, key, &Setting::key) > 0 &&
+        !trim(text.substr(equals + 1)).starts_with('{')) {
+      notice(fmt::format("--set {} is given more than once, and only the last counts", key));
+    }
     settings.push_back({key, Yaml::argument(text.substr(equals + 1), {"--set " + key})});
   }
+  refuse_rival_flags(settings, arguments);
   return settings;
 }
 

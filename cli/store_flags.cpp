@@ -27,6 +27,9 @@ FlaggedBatches::FlaggedBatches(const Arguments& arguments)
       shard.refuse("a shard needs somewhere to leave its work; add --results DIR");
     }
     runner_.shard = read_shard(shard, [](const char* name) { return std::getenv(name); });
+    for (const char* flag : {"--report", "--plot", "--timeline", "--acceptance"}) {
+      if (arguments.has(flag)) notice(fmt::format("a shard writes nothing for {}", flag));
+    }
   }
   if (!arguments.has("--results")) return;
   store_ = std::make_unique<ResultStore>(folder_, wants_simgrid(arguments) ? "simgrid" : "native",

@@ -46,10 +46,25 @@ class TopologyReader {
     }
     auto topology = std::make_shared<const Topology>(std::move(layout), multipath());
     if (engine == Routing::minhop && fabric_.lossless()) report_credit_loop(*topology);
+    report_idle_keys();
     return topology;
   }
 
  private:
+  void report_idle_keys() const {
+    const auto idle = [&](bool is_idle, std::string_view key, std::string_view why) {
+      if (is_idle && provenance_.is_set(key))
+        provenance_.notice(fmt::format("{} has no effect {}", key, why));
+    };
+    const bool one_path = kind_ == Kind::direct || kind_ == Kind::single_switch;
+    idle(one_path && fabric_.routing != Routing::automatic, "network.routing",
+         "where there is only one path");
+    idle(fabric_.rail_layout != RailLayout::automatic &&
+             (fabric_.rails() == 1 || is_bonded() || kind_ == Kind::graph),
+         "network.rails", "with one port, a bond or a graph");
+    idle(kind_ == Kind::direct, "network.switch.latency", "without a switch");
+  }
+
   /// Calls `make`, whose refusals do not know where the platform was written.
   template <class Make>
   auto located(Make make) const -> decltype(make()) {

@@ -247,6 +247,20 @@ std::vector<std::string> Constants::unused_sweeps() const {
     notices.push_back(fmt::format("{}: '{}' is swept but not used; check its spelling",
                                   axis.where.text(), axis.key));
   }
+  for (const auto& [key, value] : point_.overrides) {
+    const auto axis = std::ranges::find(definition_.axes, key, &Axis::key);
+    const bool names_settings = axis != definition_.axes.end() && !axis->settings.empty();
+    const bool from_flag = value.where().file.starts_with("--set");
+    if (!from_flag || names_settings || !definition_.is_parameter(key) || read_.contains(key))
+      continue;
+    notices.push_back(fmt::format("--set {} has no effect, since this run does not use it", key));
+  }
+  for (const char* key : {"per_node", "map_by"}) {
+    const Yaml given = definition_.document.find(key);
+    if (!given || !definition_.document.find("cores")) continue;
+    notices.push_back(fmt::format("{}: '{}' has no effect, since 'cores' places every rank",
+                                  given.where().text(), key));
+  }
   return notices;
 }
 

@@ -26,7 +26,7 @@ class Constants : public Scope {
   const JobShape& shape();
   int threads();
   std::vector<ParameterValue> values();
-  /// A notice for each swept parameter that nothing has read, as it is likely to be misspelt.
+  /// A notice for each parameter that is swept or set in vain, and each key that `cores` hides.
   [[nodiscard]] std::vector<std::string> unused_sweeps() const;
 
   /// Refuses a value outside `least` to `most`.

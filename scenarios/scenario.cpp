@@ -108,6 +108,12 @@ Scenario Scenario::load(const std::string& name_or_path, const Location& named_a
   if (!names_builtin && is_trace(path)) {
     return {Yaml::map({{"trace", Yaml::scalar(path)}}, {path}), name_or_path};
   }
+  if (path == standard_input && read_text(path, named_at).find("program") == std::string::npos &&
+      read_text(path, named_at).find("trace") == std::string::npos) {
+    throw InputError({input_name(path)},
+                     "expected a scenario, with a 'program'; a trace is read many times, so name "
+                     "its file");
+  }
   return {load_document(name_or_path, kinds, named_at), input_name(name_or_path)};
 }
 

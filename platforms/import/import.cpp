@@ -163,9 +163,18 @@ class Importer {
 
 }  // namespace
 
-ImportedFabric import_fabric(std::string_view text, const std::string& file,
+ImportedFabric import_fabric(std::string_view pasted, const std::string& file,
                              TreeAssumptions assume) {
-  if (is_ibnetdiscover(text)) return Importer(read_ibnetdiscover(text, file), {file}).result();
+  const std::string text = with_plain_spaces(pasted);
+  if (is_ibnetdiscover(text)) {
+    Survey survey = read_ibnetdiscover(text, file);
+    if (assume.add_root || assume.oversubscription != 1) {
+      survey.notices.emplace_back(
+          "--add-root and --oversubscription have no effect, since ibnetdiscover lists every "
+          "cable");
+    }
+    return Importer(std::move(survey), {file}).result();
+  }
   if (is_slurm_topology(text))
     return Importer(read_slurm_topology(text, file, assume), {file}).result();
   throw InputError({file},

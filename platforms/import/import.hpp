@@ -15,8 +15,8 @@ struct ImportedFabric {
   std::vector<std::string> notices;
 };
 
-/// Reads `ibnetdiscover` output or Slurm's topology.conf, whichever `text` is.
-ImportedFabric import_fabric(std::string_view text, const std::string& file,
+/// Reads `ibnetdiscover` output or Slurm's topology.conf, whichever the text is.
+ImportedFabric import_fabric(std::string_view pasted, const std::string& file,
                              TreeAssumptions assume = {});
 
 }  // namespace weft

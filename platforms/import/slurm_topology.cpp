@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <optional>
 #include <set>
 
+#include "input/files.hpp"
 #include "input/suggest.hpp"
 #include "input/text.hpp"
 #include "platforms/import/hostlist.hpp"
@@ -84,27 +86,86 @@ SwitchLine read_line(std::string_view statement, const Location& where) {
   return line;
 }
 
-std::vector<SwitchLine> read_lines(std::string_view text, const std::string& file) {
-  std::vector<SwitchLine> lines;
-  std::size_t names = 0;
-  for (const auto& [statement, number] : statements(text)) {
-    const Location where{file, number};
-    if (starts_with_key(statement, "BlockName")) {
-      throw InputError(where,
-                       "blocks do not say how nodes are cabled; import a topology/tree file, or "
-                       "ibnetdiscover's output");
-    }
-    // What comes before the first switch may be a title or a shell's prompt.
-    if (statement.empty() || (lines.empty() && !starts_with_key(statement, "SwitchName"))) continue;
-    lines.push_back(read_line(statement, where));
-    names += lines.back().nodes.size() + lines.back().children.size();
-    if (names > most_host_names) {
-      throw InputError(where,
-                       fmt::format("the file is past the limit of {} names", most_host_names));
+/// The path after "Include"; nothing for any other statement.
+std::optional<std::string_view> included_path(std::string_view statement) {
+  const std::vector<std::string_view> words = split_words(statement);
+  if (words.size() != 2 || !same_word(words[0], "Include")) return std::nullopt;
+  return words[1];
+}
+
+/// Reads a file and those that it includes.
+class SwitchLineReader {
+ public:
+  std::vector<SwitchLine> read(std::string_view text, const std::string& file) && {
+    open_ = {file};
+    take(text, file);
+    return std::move(lines_);
+  }
+
+ private:
+  void take(std::string_view text, const std::string& file) {
+    for (const auto& [statement, number] : statements(with_plain_spaces(text))) {
+      const Location where{file, number};
+      if (starts_with_key(statement, "BlockName")) {
+        throw InputError(where,
+                         "blocks do not say how nodes are cabled; import a topology/tree file, or "
+                         "ibnetdiscover's output");
+      }
+      if (const auto path = included_path(statement)) {
+        include(std::string(*path), where);
+      } else if (!statement.empty() && !is_preamble(statement, where)) {
+        add(read_line(statement, where));
+      }
     }
   }
-  return lines;
-}
+
+  /// What comes before the first switch may be a title or a shell's prompt, but no damaged line.
+  [[nodiscard]] bool is_preamble(std::string_view statement, const Location& where) const {
+    if (same_word(split_words(statement).front(), "Include")) {
+      throw InputError(where, "'Include' takes one path, with no space in it");
+    }
+    const std::string lower = lowercase(statement);
+    return lines_.empty() && !starts_with_key(statement, "SwitchName") &&
+           lower.find(" nodes=") == lower.npos && lower.find(" switches=") == lower.npos;
+  }
+
+  void add(SwitchLine line) {
+    names_ += line.nodes.size() + line.children.size();
+    if (names_ > most_host_names) {
+      throw InputError(line.where,
+                       fmt::format("the file is past the limit of {} names", most_host_names));
+    }
+    lines_.push_back(std::move(line));
+  }
+
+  void include(const std::string& name, const Location& where) {
+    constexpr std::size_t deepest = 32;
+    constexpr int most_includes = 10'000;
+    if (name.find_first_of("*%") != std::string::npos) {
+      throw InputError(
+          where,
+          fmt::format("{} is a pattern; name each file in an Include of its own", in_quotes(name)));
+    }
+    // As in Slurm, every relative path starts from the first file's folder.
+    const std::string path =
+        resolve_path(name == standard_input ? "./-" : name, {open_.front(), 1});
+    if (std::ranges::count(open_, destination_of(path), destination_of) > 0) {
+      throw InputError(where, fmt::format("'Include' goes round in a loop, back to {}", path));
+    }
+    if (open_.size() > deepest || ++includes_ > most_includes) {
+      throw InputError(where, fmt::format("'Include' is past the limit of {} files, nested {} deep",
+                                          most_includes, deepest));
+    }
+    open_.push_back(path);
+    take(read_text(path, where), path);
+    open_.pop_back();
+  }
+
+  std::vector<std::string> open_;  // the files being read, outermost first
+  std::vector<SwitchLine> lines_;
+  std::size_t names_ = 0;
+  int includes_ = 0;
+};
 
 /// Works out cables for a tree that says only which switches are joined.
 class TreeSurveyor {
@@ -273,12 +334,13 @@ class TreeSurveyor {
 
 bool is_slurm_topology(std::string_view text) {
   return std::ranges::any_of(split(text, '\n'), [](std::string_view line) {
-    return starts_with_key(line, "SwitchName") || starts_with_key(line, "BlockName");
+    return starts_with_key(line, "SwitchName") || starts_with_key(line, "BlockName") ||
+           included_path(line.substr(0, line.find('#')));
   });
 }
 
 Survey read_slurm_topology(std::string_view text, const std::string& file, TreeAssumptions assume) {
-  return TreeSurveyor(read_lines(text, file), assume).survey();
+  return TreeSurveyor(SwitchLineReader().read(text, file), assume).survey();
 }
 
 }  // namespace weft

@@ -27,6 +27,7 @@ class InputFolder : public Scratch {
           "platform: own.yaml\nnodes: [2]\nsamples: 0\nworkloads: [work]\n"
           "candidates: {base: {}}\n");
     write("topology.conf", "SwitchName=s Nodes=n[1-4]\n");
+    write("including.conf", "Include topology.conf\n");
     write("ranks.ti", "first\nsecond\n");
     write("first", "0 init\n0 finalize\n");
     write("second", "1 init\n1 finalize\n");
@@ -57,6 +58,7 @@ TEST_CASE("no output replaces a file that was read, however it was reached") {
            "export - --to dot -o own.yaml < own.yaml",
            "import topology.conf --platform own.yaml -o own.yaml",
            "import topology.conf --platform own.yaml -o topology.conf",
+           "import including.conf --platform own.yaml -o topology.conf",
            "calibrate latency --platform own.yaml -o own.yaml",
            "calibrate case.yaml -o latency",
            "calibrate case.yaml -o new.yaml --report latency",
@@ -127,6 +129,58 @@ TEST_CASE("standard input and pipes give what the file gives") {
   CHECK(folder.run("echo 'nodes: [' | weft run -").err == Has{"stdin:"});
   CHECK(folder.run("weft validate - --platform -").err == Has{"only one input"});
   CHECK(folder.run("weft export own.yaml --to dot -o -").status == 2);
+}
+
+TEST_CASE("an Include stands for its file's lines") {
+  Scratch scratch;
+  const auto imported = [&](std::string_view text) {
+    scratch.write("etc/topology.conf", text);
+    return scratch.run("weft import etc/topology.conf --platform ddr-8x8 --add-root -o new.yaml");
+  };
+  scratch.write("etc/more.conf", "SwitchName=s1 Nodes=n[3-4]\n");
+  scratch.write("etc/racks/all.conf", "include more.conf\nSwitchName=s2 Nodes=n5\n");
+  CHECK(imported("Include more.conf\nSwitchName=s0 Nodes=n[1-2]\n").out == Has{"nodes: 4"});
+  CHECK(imported("SwitchName=s0 Nodes=n[1-2]\nINCLUDE\tmore.conf # rack 2\n").out ==
+        Has{"nodes: 4"});
+  CHECK(imported("Include racks/all.conf\n").out == Has{"nodes: 3"});
+  CHECK(imported("\nInclude absent.conf\n").err == Has{"topology.conf:2", "absent.conf"});
+  CHECK(imported("Include *.conf\n").err == Has{"pattern"});
+  CHECK(imported("Include ../etc/topology.conf\n").err == Has{"loop"});
+  CHECK(imported("SwichName=s0 Nodes=n1\nInclude more.conf\n").err == Has{"SwitchName"});
+}
+
+TEST_CASE("no flag is taken and then ignored in silence") {
+  InputFolder folder;
+  folder.write("idle.yaml",
+               "platform: ddr-8x8\nnodes: 2\nparams: {spare: 1}\nprogram: [barrier]\n");
+  for (const char* command :
+       {"bench osu_bw --sizes 8 --set size=16", "run work --nodes 2 --set nodes=4",
+        "compare study.yaml --per-node 1 --set per_node=2"}) {
+    const Outcome outcome = folder.run(std::string("weft ") + command);
+    CHECK(outcome.status == 2);
+    CHECK(outcome.err == Has{"give only one"});
+  }
+  for (const auto& [command, said] : std::vector<std::pair<std::string, std::string>>{
+           {"run idle.yaml --set spare=2", "--set spare has no effect"},
+           {"run work --set nodes=2 --set nodes=4", "only the last counts"},
+           {"run work --set network.routing=adaptive", "only one path"},
+           {"run work --results store --shard 0/2 --report page.html", "nothing for --report"},
+           {"read latency --benchmark osu_bw", "names no table"},
+           {"validate latency --platform ddr-8x8 --ranks 8", "--ranks does not apply"}}) {
+    CHECK(folder.run("weft " + command).err == Has{said});
+  }
+  CHECK(folder.run("weft bench osu_bw --set size=16 --set window=8").err.empty());
+}
+
+TEST_CASE("--where chooses among the experiments in one file") {
+  Scratch scratch;
+  scratch.write("runs.csv", "size,cluster,osu_latency (us)\n8,old,2.25\n8,new,6.25\n");
+  const std::string command = "weft validate runs.csv --platform ddr-8x8 --format csv";
+  CHECK(scratch.run(command).status == 2);
+  CHECK(scratch.run(command + " --where cluster=new").out == Has{",8,6.25,"});
+  CHECK(scratch.run(command + " --where site=new").status == 2);
+  CHECK(scratch.run("weft read runs.csv --format csv | weft read -").out ==
+        Has{"cluster=old", "cluster=new"});
 }
 
 }  // namespace
