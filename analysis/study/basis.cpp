@@ -7,6 +7,7 @@
 #include <cmath>
 #include <map>
 
+#include "analysis/explain/platform_values.hpp"
 #include "input/text.hpp"
 #include "platforms/fit_record.hpp"
 #include "sim/random.hpp"
@@ -194,9 +195,21 @@ std::vector<Platform> sample_platforms(const Platform& platform, int count,
                                              : tunable.value * std::pow(factor, signs[k])});
     }
   }
+  // Calibration never moves a switch's figures, but assumed ones are no surer for that.
+  std::vector<std::vector<Setting>> switches(samples.size());
+  for (const std::string key : {"network.switch.latency", "network.switch.buffer"}) {
+    const auto value = values.find(key);
+    if (value == values.end() || value->second.origin.kind != Origin::Kind::assumed) continue;
+    const auto signs = signs_for(key + value->second.origin.from, count);
+    for (std::size_t k = 0; k < samples.size(); ++k) {
+      switches[k].push_back(
+          setting_near(key, platform.number(key) * std::pow(1 + catalogue_uncertainty, signs[k])));
+    }
+  }
   std::vector<Platform> platforms;
   platforms.reserve(samples.size());
-  for (const auto& sample : samples) platforms.push_back(platform.with_fitted(sample));
+  for (std::size_t k = 0; k < samples.size(); ++k)
+    platforms.push_back(platform.with(switches[k]).with_fitted(samples[k]));
   return platforms;
 }
 

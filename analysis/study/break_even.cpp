@@ -27,11 +27,13 @@ void BreakEven::enter(Offers& offers, int nodes) {
   capped_ = capped_ || *most == study.max_nodes;
   // The buyer of the cheaper network need not take an awkward number of nodes, or any more at all.
   std::set counts{study.size_to_try(*most), round_node_count(*most)};
-  entry.rounded_away = std::log(1.0 * *most / study.size_to_try(*most));
   if (nodes <= *most) counts.insert(nodes);
   for (const int count : counts) {
     if (const Offer* offer = offers.timed(cheaper_->design, count)) entry.rivals.push_back(offer);
   }
+  if (entry.rivals.empty()) return;
+  entry.unspent =
+      std::log(entry.dearer->price.value_or(0) / entry.rivals.back()->price.value_or(0));
 }
 
 bool BreakEven::refine(Offers& offers) {
@@ -54,10 +56,11 @@ std::vector<Contest> BreakEven::contests() const {
       return one->too_small_workload().has_value();
     };
     if (rival->nodes <= nodes && std::ranges::any_of(entry.rivals, is_too_large)) continue;
-    const double lead = entry.dearer->log_speed() - rival->log_speed();
+    // A win must stand even if what the rival leaves unspent bought speed in proportion.
+    double lead = entry.dearer->log_speed() - rival->log_speed();
+    if (lead > 0 && rival == entry.rivals.back()) lead = std::max(0.0, lead - entry.unspent);
     contests.push_back({entry.dearer, rival,
-                        is_tie(lead, *entry.dearer, *rival) || is_tie(lead, *dearer_, *cheaper_) ||
-                            (lead > 0 && lead < entry.rounded_away)});
+                        is_tie(lead, *entry.dearer, *rival) || is_tie(lead, *dearer_, *cheaper_)});
   }
   return contests;
 }

@@ -47,8 +47,8 @@ class BreakEven {
   struct Entry {
     const Offer* dearer = nullptr;
     std::vector<const Offer*> rivals;
-    /// The logarithm of the nodes that the money buys over the most that could be tried.
-    double rounded_away = 0;
+    /// The logarithm of the money over what the largest rival costs.
+    double unspent = 0;
   };
 
   void enter(Offers& offers, int nodes);

@@ -143,7 +143,8 @@ std::string choice_text(const Comparison& comparison) {
   const std::string rival = name_beside(second, best);
   const double lead = std::exp(comparison.lead(best, second));
   if (comparison.goal == work_per_money) {
-    return text + fmt::format(", {} more than {}.", percent_text(lead - 1), rival);
+    return text + (lead < 2 ? fmt::format(", {} more than {}.", percent_text(lead - 1), rival)
+                            : fmt::format(", {} times as much as {}.", factor_text(lead), rival));
   }
   text +=
       fmt::format(", {} {} {}", how_much_faster(best, second), lead >= 2 ? "as" : "than", rival);
@@ -248,6 +249,17 @@ void add_gaps_in_the_study(const Comparison& comparison, std::vector<std::string
       comparison.finalists.front()->communicating() > 0) {
     texts.emplace_back("Without samples the margin is a rough one; --samples 12 works it out.");
   }
+}
+
+void add_narrow_lead(const Comparison& comparison, std::vector<std::string>& texts) {
+  if (!comparison.verdict.decided() || comparison.finalists.size() < 2) return;
+  const Offer& best = *comparison.finalists[0];
+  const Offer& second = *comparison.finalists[1];
+  const double margin = tie_margin(best, second);
+  if (comparison.lead(best, second) > 2 * margin) return;
+  texts.push_back(fmt::format(
+      "The lead is narrow: {} would be a tie, and that leaves out the model's own error.",
+      lead_text(margin)));
 }
 
 /// A faster finalist, or a much cheaper cluster that the search found to be as fast.
@@ -368,6 +380,7 @@ std::string recommendation(const Comparison& comparison) {
 std::vector<std::string> reservations(const Comparison& comparison) {
   std::vector<std::string> texts;
   if (comparison.finalists.empty()) return texts;
+  add_narrow_lead(comparison, texts);
   add_gaps_in_the_study(comparison, texts);
   add_alternatives(comparison, texts);
   add_warnings_of_runs(comparison, texts);

@@ -168,6 +168,19 @@ candidates:
   CHECK(failed.require("acceptance").items().empty());
 }
 
+TEST_CASE_FIXTURE(StudyDesk,
+                  "a switch's assumed latency is uncertain, and one that is set is not") {
+  write("switch.yaml", "values: [{assumed: a test, network.switch.latency: 1ms}]\n");
+  const Yaml result = answer(R"(nodes: 2
+workloads: [ping.yaml]
+candidates: {assumed: {set: {network.switch: switch.yaml}}, known: {set: {network.switch.latency: 1ms}}}
+)");
+  // Up by 0.25 ms or down by 0.2.
+  CHECK(1e3 * number_at(row_of(result, "results", "assumed", 2), "uncertainty") ==
+        doctest::Approx(std::hypot(0.25, 0.2) / std::sqrt(2)).epsilon(0.005));
+  CHECK(number_at(row_of(result, "results", "known", 2), "uncertainty") < 1e-4);
+}
+
 TEST_CASE_FIXTURE(StudyDesk, "prices without the nodes decide only what any node price would") {
   const auto with_speed = [&](const std::string& base) {
     return answer(R"(nodes: 2
