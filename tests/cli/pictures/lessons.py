@@ -1,5 +1,6 @@
 """Holds the model to what the pages in docs/lessons/ say of it."""
 
+import json
 import unittest
 from typing import Any
 
@@ -15,6 +16,13 @@ class Lessons(Scratch):
             return params[keys[0]] if len(keys) == 1 else tuple(params[key] for key in keys)
         return {place(run["params"]): run["metrics"][metric]["value"] for run in self.results(words)}
 
+    def explained(self, words: str) -> dict[str, Any]:
+        return json.loads(self.weft(f"explain {words} --format json").stdout)
+
+    def longest_part(self, words: str) -> str:
+        parts = self.explained(words)["runs"][0]["timed"]["parts"]
+        return max(parts, key=parts.get)
+
     def within(self, value: float, low: float, high: float) -> None:
         self.assertTrue(low <= value <= high, f"{value} is not within {low} and {high}")
 
@@ -25,7 +33,9 @@ class Lessons(Scratch):
         self.within(time[64] / time[1], 1, 1.15)
         self.within(time[MIB] / time[512 * KIB], 1.9, 2.1)
         self.within(time[1] * best, 3.5 * KIB, 6.5 * KIB)
-        self.within(best / 2, 8 * KIB / time[8 * KIB], 32 * KIB / time[32 * KIB])
+        self.assertLess(best, 2000)
+        self.assertEqual(self.longest_part("lesson-latency --set size=4MiB"), "bus")
+        self.within(best / 2, 16 * KIB / time[16 * KIB], 32 * KIB / time[32 * KIB])
         faster = self.figures("lesson-latency --set size=4MiB --set network.link=qdr-4x", "one_way", "size")
         self.within(faster[4 * MIB] / time[4 * MIB], 0.95, 1)
 
@@ -45,16 +55,22 @@ class Lessons(Scratch):
 
     def test_overlap(self) -> None:
         step = self.figures("lesson-overlap", "step_time", "mpi.progress", "work")
-        self.within(step["in-calls", 0], 550, 750)
+        self.within(step["in-calls", 0], 650, 750)
         self.within(step["in-calls", 0.001] - step["in-calls", 0], 980, 1020)
         self.within(step["async", 0.001], 1000, 1020)
         tested = self.figures("lesson-overlap --set work=1ms --set tests=8", "step_time", "mpi.progress")
         self.within(tested["in-calls"], 1000, 1020)
+        short = self.figures("lesson-overlap --set work=1ms --set size=8KiB", "step_time", "mpi.progress")
+        self.within(short["in-calls"], 1000, 1020)
 
     def test_sharing(self) -> None:
         rate = self.figures("lesson-sharing", "together", "size", "per_node")
         self.within(rate[64 * KIB, 8] / rate[64 * KIB, 1], 0.95, 1.1)
         self.within(rate[8, 8] / rate[8, 1], 7, 8.1)
+        self.within(rate[8, 16] / rate[8, 1], 10, 15.5)
+        self.within(rate[64 * KIB, 1] / 12500, 0.9, 1)
+        for size, part in (("8", "overhead"), ("64KiB", "wire")):
+            self.assertEqual(self.longest_part(f"lesson-sharing --set size={size} --set per_node=4"), part)
         for key, low, high in (("ports", 1, 1.3), ("adapters", 1.9, 2.05)):
             two = self.figures(f"lesson-sharing --set size=64KiB --set per_node=4 --set network.{key}=2",
                                "together", "per_node")
@@ -66,11 +82,30 @@ class Lessons(Scratch):
             self.within(rate["balance-rr", peers] / 94, 2.7, 3)
         self.within(rate["802.3ad", 1], 93, 95)
         self.within(rate["802.3ad", 3] / 94, 1.45, 1.55)
+        self.assertLess(rate["802.3ad", 3], rate["802.3ad", 2])
+        other = self.figures("lesson-bonding --set network.bonding.mode=802.3ad --seed 2", "together", "peers")
+        self.assertTrue(any(abs(other[peers] / rate["802.3ad", peers] - 1) > 0.1 for peers in other))
+        dealt = self.figures("lesson-bonding --set network.bonding.mode=balance-alb", "together", "peers")
+        self.assertEqual([peers for peers in dealt if dealt[peers] > 2.9 * 94], [3, 6])
+
+    def test_reordering(self) -> None:
+        words = "lesson-bonding --set network.bonding.mode=balance-rr"
+        patient = self.results(f"{words} --set network.tcp.reordering=127")
+        for run, unmoved in zip(self.results(words), patient):
+            self.within(run["retransmissions"], *((0, 0) if run["params"]["peers"] <= 3 else (12, 100)))
+            self.assertEqual(unmoved["retransmissions"], 0)
+            self.within(run["time"] / unmoved["time"], 0.999, 1.03)
+        one, two = (run["metrics"]["throughput"]["value"] for run in self.results("bonding-gigabit"))
+        self.assertLess(two, one)
 
     def test_congestion(self) -> None:
         rate = self.figures("lesson-congestion", "flow_1", "flows")
         self.within(rate[2], 900, 1000)
         self.within(rate[6] / rate[1], 0.17, 0.25)
+        self.assertLess(2 * rate[6], 2000 / 2)
+        busiest = self.results("lesson-congestion --set flows=6")[0]["busiest_links"][0]
+        self.assertEqual(busiest["to"], "node7")
+        self.assertIn("from the link leaf1 -> node7", self.explained("lesson-congestion")["summary"][0])
         for change, like in (("topology.uplinks=2", 1), ("switch.buffer=4MiB", 2)):
             changed = self.figures(f"lesson-congestion --set flows=6 --set network.{change}", "flow_1", "flows")
             self.within(changed[6] / rate[like], 0.95, 1.05)
