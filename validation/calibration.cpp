@@ -51,7 +51,7 @@ Estimate estimate_cost(const Tuning& tuning, std::size_t unknown, const fit::Sol
     estimate.value = prior.dimension == Dimension::size
                          ? value
                          : std::clamp(rounded(value), prior.min, prior.max);
-    const bool determined = declared.is_determined(deviation) && !solution.held.contains(unknown);
+    const bool determined = deviation < declared.spread / 2 && !solution.held.contains(unknown);
     estimate.evidence = determined ? Evidence::strong : Evidence::weak;
   }
   estimate.low = tuning.value(unknown, x - deviation);

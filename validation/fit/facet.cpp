@@ -81,7 +81,7 @@ Facet Facet::trend(const Problem& problem, std::size_t observation, const Vector
                    double residual, const std::vector<bool>& involved) {
   std::vector<std::size_t> moved;
   for (std::size_t j = 0; j < x.size(); ++j) {
-    if (involved[j]) moved.push_back(j);
+    if (involved[j] && problem.unknowns[j].low < problem.unknowns[j].high) moved.push_back(j);
   }
   // A Hadamard matrix says which way each run moves each unknown. Its columns are dealt out anew
   // for each observation, so that their errors are not alike.

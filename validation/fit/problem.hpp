@@ -22,8 +22,6 @@ struct Unknown {
   double reluctance = 0;
 
   [[nodiscard]] bool is_threshold() const { return !choices.empty(); }
-  /// Whether the data have at least halved the prior's standard deviation.
-  [[nodiscard]] bool is_determined(double deviation) const { return deviation < spread / 2; }
   [[nodiscard]] bool rests_on_bound(double x) const {
     constexpr double touching = 0.005;
     return !is_threshold() && x != 0 && (x < low + touching || x > high - touching);

@@ -37,7 +37,7 @@ constexpr double narrowing = 0.8;
 /// In standard deviations of its prior, how far a cost may stray unquestioned.
 constexpr double near_prior = 0.5;
 /// The logarithm of the odds by which the data must prefer it further off, or on a bound.
-constexpr double stray_reluctance = 1;
+constexpr double stray_reluctance = 0.5;
 constexpr double bound_reluctance = 6;
 /// What drawing costs back may add to the misfit in all. The odds alone would let a poor fit, which
 /// seems to know little, get much poorer.
@@ -131,39 +131,33 @@ class Search {
             worth / (noise * noise), brackets_};
   }
 
-  /// The most probable point also bends costs to absorb the model's own error, and that spoils what
-  /// they alone predict. Each cost that has strayed, or has run into a bound, goes
-  /// back to the catalogue's value unless the data clearly object. Returns those that did.
+  /// A cost on its bound is usually absorbing the model's own error, which spoils what it alone
+  /// predicts; and of two limits that tie, one has moved for nothing. Each goes back to the
+  /// catalogue's value unless the data object. Returns those that did.
   std::set<std::size_t> draw_back(const Solution& found) {
     const std::vector<Unknown> declared = problem_.unknowns;
-    const Vector deviations = found.posterior.deviations();
     const double worth = found.observation_weight * objective_.noise() * objective_.noise();
-    const auto loss = [&](const Trial& trial) {
-      return worth * (objective_.at_best_noise(trial) - objective_.at_best_noise(best_));
-    };
     std::set<std::size_t> held;
-    for (std::size_t j = 0; j < declared.size(); ++j) {
-      const Unknown& unknown = declared[j];
-      const bool bounded = unknown.rests_on_bound(best_.x[j]);
-      if (unknown.is_threshold() ||
-          (!bounded && std::abs(best_.x[j]) < near_prior * unknown.spread))
-        continue;
+    const auto try_without = [&](std::size_t j, int steps, double reluctance) {
+      problem_.unknowns[j].low = problem_.unknowns[j].high = 0;
       Vector x = best_.x;
       x[j] = 0;
-      Trial trial = simulate(problem_, std::move(x));
-      // The curvature can mislead: of two limits that tie, each looks determined and one is idle.
-      if (!bounded && unknown.is_determined(deviations[j]) && loss(trial) > bound_reluctance)
-        continue;
-      problem_.unknowns[j].low = problem_.unknowns[j].high = 0;
       Atlas atlas = atlas_;
-      trial = descend(std::move(trial), objective_, atlas, short_descent);
-      if (loss(trial) < (bounded ? bound_reluctance : stray_reluctance) &&
-          misfit(trial) < misfit(found.best) + spare_misfit) {
+      Trial trial = descend(simulate(problem_, std::move(x)), objective_, atlas, steps);
+      const double loss = objective_.at_best_noise(trial) - objective_.at_best_noise(best_);
+      if (worth * loss < reluctance && misfit(trial) < misfit(found.best) + spare_misfit) {
         best_ = std::move(trial);
         held.insert(j);
       } else {
-        problem_.unknowns[j] = unknown;
+        problem_.unknowns[j] = declared[j];
       }
+    };
+    for (std::size_t j = 0; j < declared.size(); ++j) {
+      if (declared[j].rests_on_bound(best_.x[j])) try_without(j, short_descent, bound_reluctance);
+    }
+    for (std::size_t j = 0; j < declared.size(); ++j) {
+      if (!declared[j].is_threshold() && std::abs(best_.x[j]) > near_prior * declared[j].spread)
+        try_without(j, 0, stray_reluctance);
     }
     problem_.unknowns = declared;
     return held;
