@@ -79,7 +79,14 @@ Ends BackPressureObserver::ends_of(int link) const {
   return {wiring_.name(wiring_.owner(link)), wiring_.name(wiring_.neighbour(link))};
 }
 
-BackPressure BackPressureObserver::describe(int root, const std::map<Place, Time>& holds) const {
+bool BackPressureObserver::is_victim(int root, const Place& place, Time held, Time scale) const {
+  const Passage& passage = passages_.at(place);
+  return !passages_.contains({root, std::get<1>(place), std::get<2>(place)}) &&
+         held >= (passage.last_start - passage.first_ready).scaled(least_of_its_time) &&
+         held >= scale.scaled(least_of_scale);
+}
+
+BackPressure BackPressureObserver::describe(int root, Time scale) const {
   const LinkState& state = links_[static_cast<std::size_t>(root)];
   BackPressure found{.root = ends_of(root),
                      .slow_receiver = wiring_.is_node(wiring_.neighbour(root)) &&
@@ -94,9 +101,9 @@ BackPressure BackPressureObserver::describe(int root, const std::map<Place, Time
   }
   found.senders = static_cast<int>(senders.size());
 
-  // A flow stalls on each link behind the one that it shares with the culprits; that one is named.
+  // Behind the links that it shares with the culprits, a flow also stalls for the sharing itself.
   std::map<std::pair<int, int>, std::tuple<bool, Time, int>> worst;
-  for (const auto& [place, held] : holds) {
+  for (const auto& [place, held] : held_by_root_.at(root)) {
     const auto [link, from, to] = place;
     const bool shared = std::ranges::any_of(culprits, [&, at = link](const auto& culprit) {
       return passages_.contains({at, culprit.first, culprit.second});
@@ -105,9 +112,10 @@ BackPressure BackPressureObserver::describe(int root, const std::map<Place, Time
     entry = std::max(entry, {shared, held, link});
   }
   for (const auto& [nodes, entry] : worst) {
-    found.victims.push_back({{wiring_.name(nodes.first), wiring_.name(nodes.second)},
-                             ends_of(std::get<int>(entry)),
-                             std::get<Time>(entry)});
+    const auto [shared, held, link] = entry;
+    if (!is_victim(root, {link, nodes.first, nodes.second}, held, scale)) continue;
+    found.victims.push_back(
+        {{wiring_.name(nodes.first), wiring_.name(nodes.second)}, ends_of(link), held});
   }
   std::ranges::stable_sort(found.victims, std::greater(), &Bystander::held);
   found.victim_count = found.victims.size();
@@ -116,33 +124,24 @@ BackPressure BackPressureObserver::describe(int root, const std::map<Place, Time
 }
 
 std::vector<BackPressure> BackPressureObserver::findings(Time scale) const {
-  struct Root {
-    int link;
-    std::map<Place, Time> holds;
+  std::vector<std::pair<Time, int>> roots;
+  for (const auto& [root, holds] : held_by_root_) {
     Time longest;
-  };
-  std::vector<Root> roots;
-  for (const auto& [link, holds] : held_by_root_) {
-    Root root{link};
     for (const auto& [place, held] : holds) {
-      const Passage& passage = passages_.at(place);
-      const Time its_time = passage.last_start - passage.first_ready;
-      if (passages_.contains({link, std::get<1>(place), std::get<2>(place)}) ||
-          held < its_time.scaled(least_of_its_time) || held < scale.scaled(least_of_scale)) {
-        continue;
-      }
-      root.holds.emplace(place, held);
-      root.longest = std::max(root.longest, held);
+      if (is_victim(root, place, held, scale)) longest = std::max(longest, held);
     }
-    if (!root.holds.empty()) roots.push_back(std::move(root));
+    if (longest > Time()) roots.emplace_back(longest, root);
   }
-  std::ranges::stable_sort(roots, std::greater(), &Root::longest);
-  roots.resize(std::min(roots.size(), most_roots));
+  std::ranges::sort(roots, std::greater());
+  roots.resize(std::min(roots.size(), 4 * most_roots));
   std::vector<BackPressure> found;
-  found.reserve(roots.size());
-  for (const Root& root : roots) found.push_back(describe(root.link, root.holds));
+  for (const auto& [longest, root] : roots) {
+    if (BackPressure one = describe(root, scale); one.victim_count > 0)
+      found.push_back(std::move(one));
+  }
   std::ranges::stable_sort(found, std::greater(),
                            [](const BackPressure& one) { return one.victims.front().held; });
+  found.resize(std::min(found.size(), most_roots));
   return found;
 }
 

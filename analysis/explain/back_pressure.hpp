@@ -79,7 +79,8 @@ class BackPressureObserver final : public LinkObserver {
   void note_stall(const Crossing& crossing);
   void blame(int input, int root, Time wait, const Crossing& crossing);
   [[nodiscard]] Ends ends_of(int link) const;
-  [[nodiscard]] BackPressure describe(int root, const std::map<Place, Time>& holds) const;
+  [[nodiscard]] bool is_victim(int root, const Place& place, Time held, Time scale) const;
+  [[nodiscard]] BackPressure describe(int root, Time scale) const;
 
   const Wiring& wiring_;
   std::vector<LinkState> links_;

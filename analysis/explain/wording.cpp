@@ -335,7 +335,8 @@ std::vector<std::string> account_of(const Finding& finding, const Question& ques
   if (finding.cause && cause_is_new && !same_word(finding.cause->key, question.key)) {
     const std::string& native = finding.cause->native_setting;
     paragraphs.push_back(
-        fmt::format("That is the cause in the model. For a real cluster it is a hypothesis{}.",
+        fmt::format("That {} in the model. For a real cluster it is a hypothesis{}.",
+                    has_main_cause(finding) ? "is the cause" : "holds",
                     native.empty() ? "" : fmt::format(", which a run with {} would test", native)));
   }
   std::erase(paragraphs, "");
