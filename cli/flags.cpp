@@ -83,20 +83,30 @@ std::optional<int> count_of(const Yaml& value) {
   return static_cast<int>(integer_in(value, 1, std::numeric_limits<int>::max()));
 }
 
-/// A flag and a --set of the same key: one of the two would be ignored.
+/// Of a flag, a --set and a --between with the same key, all but one would be ignored.
 void refuse_rival_flags(const std::vector<Setting>& settings, const Arguments& arguments) {
+  std::vector<Setting> others;
   for (const auto& [flag, key] : {std::pair{"--platform", "platform"},
                                   {"--nodes", "nodes"},
                                   {"--per-node", "per_node"},
                                   {"--ranks", "ranks"},
                                   {"--map-by", "map_by"},
                                   {"--sizes", "size"}}) {
-    const auto rival = std::ranges::find(settings, key, &Setting::key);
-    if (!arguments.has(flag) || rival == settings.end() ||
-        rival->value.dump_line() == arguments.text(flag)) {
-      continue;
+    if (const Yaml value = arguments.value(flag)) others.push_back({key, value});
+  }
+  if (const Yaml between = arguments.value("--between")) {
+    std::string key(trim(split(between.text(), '=').front()));
+    if (key == "per-node" || key == "map-by") std::ranges::replace(key, '-', '_');
+    others.push_back({key, between});
+  }
+  std::vector<Setting> seen = settings;
+  for (const Setting& other : others) {
+    const auto rival = std::ranges::find(seen.rbegin(), seen.rend(), other.key, &Setting::key);
+    if (rival != seen.rend() && rival->value.dump_line() != other.value.text()) {
+      rival->value.refuse(
+          fmt::format("{} sets this too; give only one of them", other.value.where().file));
     }
-    rival->value.refuse(fmt::format("{} sets this too; give only one of them", flag));
+    seen.push_back(other);
   }
 }
 

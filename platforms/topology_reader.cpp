@@ -63,6 +63,10 @@ class TopologyReader {
              (fabric_.rails() == 1 || is_bonded() || kind_ == Kind::graph),
          "network.rails", "with one port, a bond or a graph");
     idle(kind_ == Kind::direct, "network.switch.latency", "without a switch");
+    for (const char* key : {"hash", "switch_hash", "switches"}) {
+      idle(!is_bonded() && !provenance_.is_set("network.bonding.mode"),
+           fmt::format("network.bonding.{}", key), "without network.bonding.mode");
+    }
   }
 
   /// Calls `make`, whose refusals do not know where the platform was written.

@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 
+#include "input/text.hpp"
 #include "platforms/link_name.hpp"
 
 namespace weft {
@@ -123,7 +124,9 @@ class TransportChoice {
 
   void settle_infiniband(bool may_change, bool new_link) {
     if (transport_ == Transport::infiniband) return;
-    if (may_change && parts_allow(Transport::infiniband)) {
+    const Assignment* bond = description_.last("network.bonding.mode");
+    const bool is_bonded = bond != nullptr && !same_word(bond->value.text(), "none");
+    if (may_change && !is_bonded && parts_allow(Transport::infiniband)) {
       imply(Transport::infiniband);
       description_.link_notice =
           fmt::format("taking MPI to run over InfiniBand, as {} does; to keep {}, set {} as well",

@@ -239,7 +239,7 @@ std::vector<ParameterValue> Constants::values() {
   return values;
 }
 
-std::vector<std::string> Constants::unused_sweeps() const {
+std::vector<std::string> Constants::unused_sweeps() {
   std::vector<std::string> notices;
   for (const Axis& axis : definition_.axes) {
     const bool varies = axis.values.size() > 1 && axis.settings.empty();
@@ -254,6 +254,11 @@ std::vector<std::string> Constants::unused_sweeps() const {
     if (!from_flag || names_settings || !definition_.is_parameter(key) || read_.contains(key))
       continue;
     notices.push_back(fmt::format("--set {} has no effect, since this run does not use it", key));
+  }
+  const Yaml nodes = point_.find("nodes");
+  if (nodes && nodes.where().file == "--nodes" && count("nodes") > shape().nodes) {
+    notices.push_back(fmt::format("the {} ranks fill only {} of the {} nodes", shape().ranks,
+                                  shape().nodes, nodes.text()));
   }
   for (const char* key : {"per_node", "map_by"}) {
     const Yaml given = definition_.document.find(key);

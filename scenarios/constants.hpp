@@ -26,8 +26,8 @@ class Constants : public Scope {
   const JobShape& shape();
   int threads();
   std::vector<ParameterValue> values();
-  /// A notice for each parameter that is swept or set in vain, and each key that `cores` hides.
-  [[nodiscard]] std::vector<std::string> unused_sweeps() const;
+  /// A notice for each parameter that is swept or set in vain, and each count that goes unused.
+  [[nodiscard]] std::vector<std::string> unused_sweeps();
 
   /// Refuses a value outside `least` to `most`.
   int integer(const Expression& expression, std::string_view field, int least, int most);

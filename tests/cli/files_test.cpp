@@ -155,6 +155,8 @@ TEST_CASE("no flag is taken and then ignored in silence") {
                "platform: ddr-8x8\nnodes: 2\nparams: {spare: 1}\nprogram: [barrier]\n");
   for (const char* command :
        {"bench osu_bw --sizes 8 --set size=16", "run work --nodes 2 --set nodes=4",
+        "explain osu_bw --between size=8,16 --set size=64",
+        "explain work --between per-node=1,2 --per-node 4",
         "compare study.yaml --per-node 1 --set per_node=2"}) {
     const Outcome outcome = folder.run(std::string("weft ") + command);
     CHECK(outcome.status == 2);
@@ -165,6 +167,9 @@ TEST_CASE("no flag is taken and then ignored in silence") {
            {"run work --set nodes=2 --set nodes=4", "only the last counts"},
            {"run work --set network.routing=adaptive", "only one path"},
            {"run work --results store --shard 0/2 --report page.html", "nothing for --report"},
+           {"run work --nodes 4 --per-node 4 --ranks 8", "only 2 of the 4 nodes"},
+           {"run work --platform gige-16 --set network.bonding.hash=layer2",
+            "without network.bonding.mode"},
            {"read latency --benchmark osu_bw", "names no table"},
            {"validate latency --platform ddr-8x8 --ranks 8", "--ranks does not apply"}}) {
     CHECK(folder.run("weft " + command).err == Has{said});

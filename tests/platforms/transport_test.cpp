@@ -1,3 +1,4 @@
+#include "input/documents.hpp"
 #include "input/text.hpp"
 #include "models/cluster_params.hpp"
 #include "tests/support/scratch.hpp"
@@ -62,6 +63,16 @@ TEST_CASE("an InfiniBand link in place of Ethernet is InfiniBand") {
   CHECK(transport_of("extends: gige-16", {{"network.link", "edr-4x"}}) == Transport::infiniband);
   CHECK(transport_of("network: {link: 10GbE}", {{"network.link", "edr-4x"}}) ==
         Transport::infiniband);
+}
+
+TEST_CASE("a file that gives any built-in platform another kind of link opens") {
+  for (const Builtin& builtin : builtins()) {
+    if (builtin.kind != "platform") continue;
+    const std::string start = "{extends: " + std::string(builtin.name) + ", network: {link: ";
+    CAPTURE(start);
+    CHECK(transport_of(start + "25GbE}}") != Transport::infiniband);
+    CHECK_NOTHROW(transport_of(start + "qdr-4x}}"));
+  }
 }
 
 TEST_CASE("a link that could be read another way draws a notice") {

@@ -170,6 +170,10 @@ std::vector<std::string> terms_of(std::string_view text) {
   return terms;
 }
 
+bool has_terms(std::string_view text) {
+  return std::ranges::any_of(text, [](unsigned char c) { return std::isalnum(c) != 0; });
+}
+
 std::string identifier(std::string_view text) {
   return join(views_of(terms_of(text)), "_");
 }
@@ -209,8 +213,8 @@ Words cells_of(std::string_view line) {
 }
 
 bool is_ellipsis(std::string_view line) {
-  const std::vector<std::string> terms = terms_of(line);
-  if (!terms.empty()) return terms.size() == 1 && terms[0].starts_with("snip");
+  constexpr std::size_t longest_mark = 40;
+  if (has_terms(line)) return line.size() < longest_mark && identifier(line).starts_with("snip");
   return std::ranges::any_of(Words{".", ":", "\u2026", "\u22ee"},
                              [&](std::string_view mark) { return line.find(mark) != line.npos; });
 }
@@ -226,18 +230,18 @@ bool look_alike(const Row& one, const Row& other) {
 
 bool names_size(std::string_view heading) {
   const std::vector<std::string> terms = terms_of(heading);
-  if (terms.empty() || terms.size() > 4 || scale_in(heading)) return false;
-  static constexpr std::array names{"size",   "sizes",   "bytes",       "nbytes",
-                                    "length", "msgsize", "messagesize", "payload"};
+  if (terms.size() > 4) return false;
   static constexpr std::array fillers{"message", "msg", "in", "b",  "byte",
                                       "kb",      "kib", "mb", "mib"};
   const auto among = [](const auto& known) {
     return [&](const std::string& term) { return std::ranges::count(known, term) > 0; };
   };
-  return std::ranges::any_of(terms, among(names)) &&
-         std::ranges::all_of(terms, [&](const std::string& term) {
-           return among(names)(term) || among(fillers)(term);
-         });
+  return std::ranges::any_of(terms, among(size_words)) &&
+         std::ranges::all_of(terms,
+                             [&](const std::string& term) {
+                               return among(size_words)(term) || among(fillers)(term);
+                             }) &&
+         !scale_in(heading);
 }
 
 std::optional<Bytes> size_in(std::string_view cell, double unit) {

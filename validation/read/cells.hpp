@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -24,6 +25,7 @@ inline constexpr std::string_view digits = "0123456789";
 
 /// The runs of letters and digits, in lower case: "Latency (us)" has "latency" and "us".
 std::vector<std::string> terms_of(std::string_view text);
+bool has_terms(std::string_view text);
 /// Those terms as one name: "latency_us".
 std::string identifier(std::string_view text);
 /// The whole number that follows the first `marker`, past any spaces.
@@ -38,6 +40,8 @@ Words cells_of(std::string_view line);
 bool is_ellipsis(std::string_view line);
 /// Whether two rows have as many cells, and figures with as many decimals, as one tool prints.
 bool look_alike(const Row& one, const Row& other);
+inline constexpr std::array<std::string_view, 8> size_words{
+    "size", "sizes", "bytes", "nbytes", "length", "msgsize", "messagesize", "payload"};
 /// Whether a column's heading says that it holds message sizes.
 bool names_size(std::string_view heading);
 /// "4096", "4,096", "4096.0", "4KiB" or "4K", times `unit` if it has none of its own.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "input/text.hpp"
 #include "validation/read/series.hpp"
@@ -110,11 +111,11 @@ MeasuredTable table_of(const Sheet& sheet, Series series, std::vector<std::strin
   MeasuredTable& table = series.table;
   const std::string_view heading = series.column ? sheet.headings[*series.column] : "";
   const bool is_rate = table.benchmark.find("bw") != std::string::npos;
-  table.unit = Benchmark::is_builtin(table.benchmark)
-                   ? Benchmark::load(table.benchmark, table.where).unit()
-                   : scale_in(series.unit.empty() ? heading : series.unit)
-                         .value_or(Scale{is_rate ? "MB/s" : "us"})
-                         .unit;
+  if (table.unit.empty()) {
+    table.unit = scale_in(series.unit.empty() ? heading : series.unit)
+                     .value_or(Scale{is_rate ? "MB/s" : "us"})
+                     .unit;
+  }
   const std::size_t column = series.column ? *series.column : figure_column(sheet, series);
   table.conditions.erase(identifier(sheet.headings[column]));
   const Scale scale = figure_scale(sheet, series, column, notices);
@@ -137,11 +138,18 @@ MeasuredTable table_of(const Sheet& sheet, Series series, std::vector<std::strin
 }  // namespace
 
 void read_sheet(const Sheet& sheet, const std::optional<Benchmark>& benchmark, Reading& reading) {
+  std::map<std::string, std::string> units;
+  if (benchmark) units[benchmark->name()] = benchmark->unit();
   for (Series& series : series_in(sheet)) {
     if (series.table.benchmark.empty()) {
       if (!benchmark) refuse_untitled(series.table.where);
       series.table.benchmark = benchmark->name();
     }
+    const std::string& name = series.table.benchmark;
+    std::string& unit = units[name];
+    if (unit.empty() && Benchmark::is_builtin(name))
+      unit = Benchmark::load(name, series.table.where).unit();
+    series.table.unit = unit;
     MeasuredTable table = table_of(sheet, std::move(series), reading.notices);
     if (!table.points.empty()) reading.tables.push_back(std::move(table));
   }

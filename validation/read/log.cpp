@@ -86,7 +86,7 @@ class Scanner {
  private:
   void take_text(std::string_view line) {
     adjacent_ = shortened_ = false;
-    if (!terms_of(line).empty()) last_text_ = line;
+    if (has_terms(line)) last_text_ = line;
     if (const std::string_view tool = other_tool_in(line); !tool.empty()) {
       if (log_.other_tool.empty())
         std::tie(log_.other_tool, log_.other_tool_at) = std::tie(tool, where_);

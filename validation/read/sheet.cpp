@@ -106,7 +106,7 @@ class SheetReader {
  private:
   bool take_title(std::string_view line) {
     line = line.substr(std::min(line.size(), line.find_first_not_of("\" |")));
-    if (auto title = osu_title(line)) {
+    if (auto title = line.starts_with('#') ? osu_title(line) : std::nullopt) {
       title_ = std::move(title);
       title_is_new_ = true;
       return true;
@@ -120,9 +120,9 @@ class SheetReader {
     constexpr std::size_t most_between = 4;
     const auto next = static_cast<std::size_t>(where_.line);
     for (std::size_t i = next; i < std::min(lines_.size(), next + most_between); ++i) {
-      if (lines_[i].starts_with('#') || terms_of(lines_[i]).empty()) continue;
+      if (lines_[i].starts_with('#') || !has_terms(lines_[i])) continue;
       const Words cells = cells_of(lines_[i]);
-      return std::ranges::any_of(cells, is_figure) ? cells.size() : 0;
+      return std::ranges::count_if(cells, starts_as_number) > 1 ? cells.size() : 0;
     }
     return 0;
   }
@@ -130,7 +130,10 @@ class SheetReader {
   bool take_headings(std::string_view line) {
     // IMB's columns are read as IMB's.
     if (delimiter_ == aligned && line.find("#repetitions") != line.npos) return false;
-    if (std::ranges::none_of(terms_of(line), names_size)) return false;
+    if (delimiter_ == aligned && line.find_first_of(digits) == 0) return false;
+    const std::string lower = lowercase(line);
+    const auto has = [&](std::string_view word) { return lower.find(word) != lower.npos; };
+    if (std::ranges::none_of(size_words, has)) return false;
     const Words fields =
         delimiter_ == aligned ? aligned_headings(line, width_below()) : fields_of(line, delimiter_);
     const auto size = std::ranges::find_if(fields, names_size);
