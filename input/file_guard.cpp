@@ -22,13 +22,13 @@ struct FileIdentity {
   auto operator<=>(const FileIdentity&) const = default;
 };
 
-/// Nothing for a device or a pipe, which a write does not replace.
+/// Nothing for a folder, a device or a pipe, which a write does not replace.
 std::optional<FileIdentity> identity_of(const std::string& path) {
   struct stat status {};
   if ((path == standard_input ? fstat(STDIN_FILENO, &status) : stat(path.c_str(), &status)) != 0) {
     return FileIdentity{.future_path = destination_of(path)};
   }
-  if (!S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode)) return std::nullopt;
+  if (!S_ISREG(status.st_mode)) return std::nullopt;
   return FileIdentity{status.st_dev, status.st_ino};
 }
 

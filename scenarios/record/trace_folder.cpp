@@ -24,7 +24,6 @@ void refuse_unless_recording(const std::string& path) {
     throw InputError(
         fmt::format("'{}' is a file, and a recording is a folder; name another", path));
   }
-  refuse_if_input(path, {});
   for (const fs::directory_entry& entry : fs::directory_iterator(path, error)) {
     refuse_if_input(entry.path(), {});
     if (is_rank_file(entry)) continue;
