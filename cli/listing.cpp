@@ -93,6 +93,7 @@ std::vector<Group> groups_in_force(const Part& part) {
     for (Group& earlier : groups) {
       if (!condition_of(group).empty() && condition_of(group) != condition_of(earlier)) continue;
       for (const Assignment& one : group.assignments) {
+        if (one.value.is_map()) continue;  // it merges with the earlier one
         std::erase_if(earlier.assignments,
                       [&](const Assignment& old) { return old.key == one.key; });
       }
@@ -136,6 +137,28 @@ std::string list_platform(const Platform& platform, Format format) {
   return json.add("origins", origins).pretty();
 }
 
+/// With those of the rule set that a library names.
+std::vector<NativeName> names_taken(const Part& part, PartFiles& files) {
+  std::vector<NativeName> names = part.names;
+  for (const Group& group : groups_in_force(part)) {
+    for (const Assignment& one : group.assignments) {
+      if (one.parameter->part_kind != "collectives") continue;
+      const auto rules = load_part(one.parameter->part_kind, one.value, files);
+      names.insert(names.end(), rules->names.begin(), rules->names.end());
+    }
+  }
+  return names;
+}
+
+/// Nothing where a name takes any number, or too many words to show.
+std::string words_taken(const NativeName& native) {
+  constexpr std::size_t most = 24;
+  if (!native.values || native.values.entries().size() > most) return "";
+  std::vector<std::string_view> words;
+  for (const auto& entry : native.values.entries()) words.emplace_back(entry.key);
+  return join(words, " ");
+}
+
 std::string list_part(const std::string& kind, const Yaml& reference, Format format) {
   PartFiles files;
   const auto part = load_part(kind, reference, files);
@@ -153,17 +176,21 @@ std::string list_part(const std::string& kind, const Yaml& reference, Format for
                                 {"detail", group.origin.detail}}));
     }
   }
-  Table name_table({"the library's name", "key", "unit", "when"});
+  Table name_table({"the library's name", "key", "unit", "when", "takes"});
+  const std::vector<NativeName> taken = names_taken(*part, files);
   Json names = Json::array();
-  for (const NativeName& native : part->names) {
+  for (const NativeName& native : taken) {
     const std::string when = transports_text(native.transports);
-    name_table.add({native.name, native.key, native.unit, when});
-    names.push(Json::object(
-        {{"name", native.name}, {"key", native.key}, {"unit", native.unit}, {"when", when}}));
+    name_table.add({native.name, native.key, native.unit, when, words_taken(native)});
+    names.push(Json::object({{"name", native.name},
+                             {"key", native.key},
+                             {"unit", native.unit},
+                             {"when", when},
+                             {"values", native.values ? json_of(native.values) : Json::object()}}));
   }
   if (format == Format::csv) return table.csv();
   if (format == Format::table) {
-    return table.aligned() + (part->names.empty() ? "" : "\n" + name_table.aligned());
+    return table.aligned() + (taken.empty() ? "" : "\n" + name_table.aligned());
   }
   return Json::object({{"kind", kind}, {"name", part->name}, {"values", values}, {"names", names}})
       .pretty();

@@ -17,6 +17,7 @@ struct Assignment {
   Yaml value;
   /// Counts the files that extend each other, and then each round of settings.
   int layer = 0;
+  std::string native_name;  // the library's own name, if the value was written under it
 };
 
 /// Appends what `key: value` assigns, however it is nested or dotted. Refuses an unknown key.

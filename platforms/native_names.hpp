@@ -13,10 +13,11 @@ namespace weft {
 /// keys has one of these for each.
 struct NativeName {
   std::string name;
-  std::string key;
+  std::string key;                    // of a parameter, or inside a structured one
   std::string unit;                   // of a bare number; "": the key's own
   std::vector<Transport> transports;  // empty: all
   Yaml values;                        // if present, the library's words and what each means
+  std::vector<std::string> lacks;     // the library's words for algorithms that Weft does not have
   Yaml words;                         // if present, values that are special, and what each means
   std::string unless;                 // another name, which overrules this one if it is given too
 
@@ -26,14 +27,17 @@ struct NativeName {
   [[nodiscard]] Yaml translate(const Yaml& value) const;
 };
 
-/// Adds a profile's `names` to those that it inherits.
+/// Adds a profile's `names` to those that it inherits, or with `none` drops them all.
 void read_native_names(const Yaml& map, std::vector<NativeName>& names);
 
-/// The built-in libraries whose own file lists `name`. Quick: it parses none of them.
+/// The built-in libraries and rule sets whose own file lists `name`. Quick: it parses none of them.
 std::vector<std::string_view> libraries_listing(std::string_view name);
 
 /// Whether `word` is a built-in library's name for a setting, or is shaped like one.
 bool may_be_native_name(std::string_view word);
+
+/// Whether they are spellings of one name. MPICH reads MPIR_CVAR_NAME as MPICH_NAME too.
+bool same_name(std::string_view a, std::string_view b);
 
 /// Open MPI reads its parameters from the environment as OMPI_MCA_name.
 std::string_view without_mca_prefix(std::string_view name);

@@ -127,70 +127,104 @@ class Chooser {
   std::vector<Chosen> chosen_;
 };
 
-[[noreturn]] void refuse_name(const Assignment& unknown, const Part& library) {
-  std::vector<std::string_view> names;
-  names.reserve(library.names.size());
-  for (const auto& native : library.names) names.emplace_back(native.name);
-  const auto others = libraries_listing(unknown.key);
-  if (!others.empty()) {
-    unknown.value.refuse(fmt::format(
-        "{} is a setting of {}, but the library here is {}; 'weft show {}' lists its settings",
-        unknown.key, join(others, " and "), library.name, library.name));
-  }
-  unknown.value.refuse(fmt::format(
-      "unknown key {}; {}", in_quotes(unknown.key),
-      nearest(unknown.key, names) ? suggest(unknown.key, names)
-                                  : Schema::get().suggest_key("mpi." + lowercase(unknown.key))));
-}
+constexpr std::string_view rules_key = "mpi.collectives";
 
-/// A value such as `auto` takes back what was given for its name before.
-void drop_unset_names(std::vector<Assignment>& assignments, const Part& library) {
-  std::vector<Assignment> kept;
-  for (const Assignment& one : assignments) {
-    const bool unsets = std::ranges::any_of(library.names, [&](const NativeName& native) {
-      return same_word(native.name, one.key) && native.unsets(one.value);
-    });
-    if (unsets) {
-      std::erase_if(kept, [&](const Assignment& old) { return same_word(old.key, one.key); });
-    } else {
-      kept.push_back(one);
+/// Turns the names that the chosen library and its rule set have for their settings into keys.
+class Translator {
+ public:
+  Translator(Description& description, const Selection& selection)
+      : description_(description), selection_(selection) {
+    for (const auto key : {keys::library, rules_key}) {
+      for (const NativeName& native : selection.part(key)->names) names_.push_back(&native);
     }
   }
-  assignments = std::move(kept);
-}
 
-void translate_names(Description& description, const Part& library, Transport transport) {
-  drop_unset_names(description.assignments, library);
-  const auto is_given = [&](const std::string& name) {
-    return std::ranges::any_of(description.assignments, [&](const Assignment& one) {
-      return one.parameter == nullptr && same_word(one.key, name);
-    });
-  };
-  std::vector<Assignment> translated;
-  for (const Assignment& one : description.assignments) {
-    if (one.parameter != nullptr) {
-      translated.push_back(one);
-      continue;
-    }
-    const std::size_t before = translated.size();
-    std::string idle;
-    for (const NativeName& native : library.names) {
-      if (!same_word(native.name, one.key)) continue;
-      if (!allows(native.transports, transport)) {
-        idle = fmt::format("{} has no effect over {}", native.name, name_of(transport));
-      } else if (is_given(native.unless)) {
-        idle = fmt::format("{} has no effect while {} is set", native.name, native.unless);
+  void translate() {
+    drop_unset_names();
+    std::vector<Assignment> translated;
+    for (const Assignment& one : description_.assignments) {
+      if (one.parameter == nullptr) {
+        translate(one, translated);
       } else {
-        translated.push_back(
-            {&Schema::get().at(native.key), native.key, native.translate(one.value), one.layer});
+        translated.push_back(one);
       }
     }
-    if (translated.size() > before) continue;
-    if (idle.empty()) refuse_name(one, library);
-    description.notices.push_back(idle);
+    description_.assignments = std::move(translated);
   }
-  description.assignments = std::move(translated);
-}
+
+ private:
+  /// Whether in this layer or, and so translated already, in an earlier one.
+  static bool is_under(const Assignment& one, std::string_view name) {
+    return !name.empty() && same_name(one.parameter == nullptr ? one.key : one.native_name, name);
+  }
+
+  [[nodiscard]] bool is_given(std::string_view name) const {
+    return std::ranges::any_of(description_.assignments,
+                               [&](const Assignment& one) { return is_under(one, name); });
+  }
+
+  /// A value such as `auto` takes back what was given for its name before.
+  void drop_unset_names() {
+    std::vector<Assignment> kept;
+    for (const Assignment& one : description_.assignments) {
+      const auto unsets = [&](const NativeName* native) {
+        return same_name(native->name, one.key) && native->unsets(one.value);
+      };
+      if (one.parameter == nullptr && std::ranges::any_of(names_, unsets)) {
+        std::erase_if(kept, [&](const Assignment& old) { return is_under(old, one.key); });
+      } else {
+        kept.push_back(one);
+      }
+    }
+    description_.assignments = std::move(kept);
+  }
+
+  void translate(const Assignment& one, std::vector<Assignment>& translated) {
+    const std::size_t before = translated.size();
+    std::string idle;
+    for (const NativeName* native : names_) {
+      if (!same_name(native->name, one.key)) continue;
+      if (!allows(native->transports, selection_.transport)) {
+        idle = fmt::format("{} has no effect over {}", native->name, name_of(selection_.transport));
+      } else if (is_given(native->unless)) {
+        idle = fmt::format("{} has no effect while {} is set", native->name, native->unless);
+      } else {
+        flatten({native->key, native->translate(one.value), one.value.where()}, one.layer,
+                translated);
+      }
+    }
+    for (std::size_t i = before; i < translated.size(); ++i) translated[i].native_name = one.key;
+    if (translated.size() > before) return;
+    if (idle.empty()) refuse(one);
+    description_.notices.push_back(idle);
+  }
+
+  [[noreturn]] void refuse(const Assignment& unknown) const {
+    const std::string library = selection_.name(keys::library);
+    const auto others = libraries_listing(unknown.key);
+    if (std::ranges::find(others, library) != others.end()) {
+      unknown.value.refuse(fmt::format("{} is a setting of the rule set {}, but {} is {}",
+                                       unknown.key, library, rules_key,
+                                       selection_.name(rules_key)));
+    }
+    if (!others.empty()) {
+      unknown.value.refuse(fmt::format(
+          "{} is a setting of {}, but the library here is {}; 'weft show {}' lists its settings",
+          unknown.key, join(others, " and "), library, library));
+    }
+    std::vector<std::string_view> names;
+    names.reserve(names_.size());
+    for (const NativeName* native : names_) names.emplace_back(native->name);
+    unknown.value.refuse(fmt::format(
+        "unknown key {}; {}", in_quotes(unknown.key),
+        nearest(unknown.key, names) ? suggest(unknown.key, names)
+                                    : Schema::get().suggest_key("mpi." + lowercase(unknown.key))));
+  }
+
+  Description& description_;
+  const Selection& selection_;
+  std::vector<const NativeName*> names_;
+};
 
 void drop_stale(PinnedGroup& pinned, const char* what, const Selection& selection,
                 Description& description) {
@@ -232,7 +266,7 @@ std::string Selection::name(std::string_view key) const {
 
 Selection select_parts(Description& description, int ranks) {
   Selection selection = Chooser(description, ranks).choose();
-  translate_names(description, *selection.part(keys::library), selection.transport);
+  Translator(description, selection).translate();
   for (PinnedGroup& pinned : description.values)
     drop_stale(pinned, "listed", selection, description);
   for (PinnedGroup& pinned : description.fitted)

@@ -45,8 +45,11 @@ void CensusObserver::collective(const CollectiveCall& call, CollectivePlanner& p
   if (call.rank != 0 || calls_seen_.size() == most_distinct_calls) return;
   const int ranks =
       call.communicator == nullptr ? 0 : static_cast<int>(call.communicator->members.size());
-  if (!calls_seen_.emplace(call.kind, call.algorithm, call.size.count(), ranks).second) return;
-  const AlgorithmUse use{name_of(call.kind), planner.describe(call), call.size, call.size, ranks};
+  if (!calls_seen_.emplace(call.kind, call.nonblocking, call.algorithm, call.size.count(), ranks)
+           .second)
+    return;
+  const AlgorithmUse use{name_of(call.kind, call.nonblocking), planner.describe(call), call.size,
+                         call.size, ranks};
   const auto same = std::ranges::find_if(algorithms_, [&](const AlgorithmUse& other) {
     return other.collective == use.collective && other.algorithm == use.algorithm;
   });

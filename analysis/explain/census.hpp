@@ -41,7 +41,7 @@ class CensusObserver : public PathObserver {
   static ProtocolUse describe(const Kind& kind, const Tally& tally, const MpiParams& mpi);
 
   std::map<Kind, Tally> messages_;
-  std::set<std::tuple<Collective, Algorithm, std::int64_t, int>> calls_seen_;
+  std::set<std::tuple<Collective, bool, Algorithm, std::int64_t, int>> calls_seen_;
   std::vector<AlgorithmUse> algorithms_;
   std::map<int, Timers> timers_;
   std::size_t stretches_ = 0;

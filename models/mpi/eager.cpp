@@ -79,6 +79,13 @@ void Library::start_receive(Request& receive, Cpu& cpu) {
   deliver(receive, received, cpu);
 }
 
+void Library::withdraw_receive(int rank, const Envelope& envelope, const Cpu& cpu) {
+  Request* receive = process(rank).posted.take_receive_for(envelope);
+  invariant(receive != nullptr, "a receive is withdrawn only once it is posted");
+  --counts_.receives.posted;
+  receive->owner->complete(*receive, cpu);
+}
+
 void Library::on_envelope(Packet& packet, Cpu& cpu) {
   Request* receive = process(cpu.rank).posted.take_receive_for(envelope_of(packet));
   if (receive == nullptr) return keep_unexpected(packet, cpu);

@@ -267,9 +267,14 @@ void Thread::next_round() {
   const bool one_send = std::ranges::count(round, Action::Kind::send, &Action::kind) == 1;
   lock();
   for (const Action& action : round) {
+    if (action.kind == Action::Kind::withdraw) {
+      context_->library.withdraw_receive(action.peer, {context, rank(), tag}, cpu_);
+      continue;
+    }
     cpu_.spend(Delay::overhead, context_->cluster.mpi.call_overhead);
     if (action.kind == Action::Kind::send) {
-      send({action.peer, tag, action.size, SendMode::standard, action.source.id}, context,
+      const SendMode mode = action.synchronous ? SendMode::sync : SendMode::standard;
+      send({action.peer, tag, action.size, mode, action.source.id}, context,
            std::max(action.source.extent, action.size), one_send);
     } else if (action.kind == Action::Kind::receive) {
       receive({action.peer, tag, Bytes::limit(), action.target.id}, context, action.target.extent);

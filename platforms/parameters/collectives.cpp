@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "input/quantity.hpp"
+#include "input/text.hpp"
 #include "models/mpi/collectives/algorithms.hpp"
 #include "platforms/parameters/declarations.hpp"
 
@@ -8,6 +9,7 @@ namespace weft {
 namespace {
 
 constexpr std::int64_t widest = 1 << 20;
+constexpr std::string_view forced_key = "mpi.collectives.forced";
 
 double bytes_in(const Yaml& value) {
   return static_cast<double>(parse_size(value.text(), value.where()).count());
@@ -19,21 +21,43 @@ double number_in(const Yaml& value) {
   return number;
 }
 
-Method read_algorithm(Collective kind, const Yaml& name) {
-  const std::vector<std::string> names = algorithm_names(kind);
-  return default_method(algorithms_of(kind)[name.choice({names.begin(), names.end()})]);
+std::vector<std::string> collective_names(bool nonblocking) {
+  std::vector<std::string> names;
+  names.reserve(collective_count);
+  for (std::size_t i = 0; i < collective_count; ++i)
+    names.push_back(name_of(static_cast<Collective>(i), nonblocking));
+  return names;
+}
+
+/// Calls `read` with each collective that `map` has an entry for, and with the entry.
+template <class Read>
+void read_each(const Yaml& map, bool nonblocking, Read read) {
+  for (std::size_t i = 0; i < collective_count; ++i) {
+    const auto kind = static_cast<Collective>(i);
+    if (const Yaml value = map.find(name_of(kind, nonblocking))) read(kind, value);
+  }
+}
+
+bool says(const Yaml& value, std::string_view word) {
+  return same_word(value.text(), word);
+}
+
+Algorithm read_algorithm(Collective kind, const Yaml& name) {
+  return algorithms_of(kind)[name.choice(views_of(algorithm_names(kind)))];
+}
+
+int read_width(const Yaml& width) {
+  const std::int64_t count = parse_integer(width.text(), width.where());
+  if (count < 1 || count > widest)
+    width.refuse(fmt::format("width must be from 1 to the limit of {}", widest));
+  return static_cast<int>(count);
 }
 
 Method read_method(Collective kind, const Yaml& name, const Yaml& rule) {
-  Method method = read_algorithm(kind, name);
+  Method method = default_method(read_algorithm(kind, name));
   if (const Yaml segment = rule.find("segment"))
     method.segment = parse_size(segment.text(), segment.where());
-  if (const Yaml width = rule.find("width")) {
-    const std::int64_t count = parse_integer(width.text(), width.where());
-    if (count < 1 || count > widest)
-      width.refuse(fmt::format("width must be from 1 to the limit of {}", widest));
-    method.width = static_cast<int>(count);
-  }
+  if (const Yaml width = rule.find("width")) method.width = read_width(width);
   return method;
 }
 
@@ -52,13 +76,21 @@ CollectiveRule read_conditions(const Yaml& entry) {
   }
   if (const Yaml value = entry.find("ranks"))
     rule.needs_power_of_two = value.choice({"power-of-two"}) == 0;
+  if (const Yaml value = entry.find("buffer"))
+    rule.needs_in_place = value.choice({"in-place"}) == 0;
   return rule;
 }
 
 void add_rules(Collective kind, const Yaml& entry, std::vector<CollectiveRule>& rules) {
   entry.allow_only({"size_below", "total_below", "ranks_from", "ranks_below", "bytes_per_rank",
-                    "ranks", "use", "use_below", "segment", "width"});
+                    "ranks", "buffer", "use", "use_below", "segment", "width", "within_node",
+                    "flat"});
   CollectiveRule rule = read_conditions(entry);
+  if (const Yaml flat = entry.find("flat")) rule.flat = parse_flag(flat.text(), flat.where());
+  if (const Yaml name = entry.find("within_node")) {
+    if (kind != Collective::bcast) name.refuse("only a rule for bcast can have within_node");
+    rule.within_node = read_algorithm(kind, name);
+  }
   if (const Yaml shorter = entry.find("use_below")) {
     double previous = 0;
     for (const auto& [size, name, where] : shorter.entries()) {
@@ -77,12 +109,13 @@ void add_rules(Collective kind, const Yaml& entry, std::vector<CollectiveRule>& 
 
 bool is_conditional(const Yaml& entry) {
   return entry.find("size_below") || entry.find("total_below") || entry.find("ranks_from") ||
-         entry.find("ranks_below") || entry.find("ranks");
+         entry.find("ranks_below") || entry.find("ranks") || entry.find("buffer");
 }
 
 void read_policy(Collective kind, const Yaml& value, CollectivePolicy& policy) {
   if (value.is_scalar()) {
-    policy = {.rules = {{.method = read_algorithm(kind, value)}}, .two_level = false};
+    policy = {.rules = {{.method = default_method(read_algorithm(kind, value))}},
+              .two_level = false};
     return;
   }
   if (!value.is_list() || value.items().empty()) {
@@ -112,6 +145,128 @@ void read_two_level(const Yaml& value, ClusterParams& params) {
   if (!value.is_list()) return;
   for (const Yaml& name : value.items())
     params.collectives[kinds[name.choice(names)]].two_level = true;
+}
+
+void read_nonblocking(const Yaml& map, ClusterParams& params) {
+  map.allow_only(views_of(collective_names(true)));
+  read_each(map, true, [&](Collective kind, const Yaml& value) {
+    read_policy(kind, value, params.collectives.of(kind, true));
+  });
+}
+
+void read_fallbacks(const Yaml& map, ClusterParams& params) {
+  std::vector<std::string> names = collective_names(false);
+  for (std::string& name : collective_names(true)) names.push_back(std::move(name));
+  map.allow_only(views_of(names));
+  for (const bool nonblocking : {false, true}) {
+    read_each(map, nonblocking, [&](Collective kind, const Yaml& pairs) {
+      for (const auto& [name, other, where] : pairs.entries()) {
+        params.collectives.of(kind, nonblocking)
+            .fallbacks[read_algorithm(kind, Yaml::scalar(name, where))] =
+            says(other, "auto") ? Algorithm::library_choice : read_algorithm(kind, other);
+      }
+    });
+  }
+}
+
+/// What the library's settings make of one collective.
+class Forcing {
+ public:
+  Forcing(Collective kind, const Yaml& settings, Provenance& provenance)
+      : kind_(kind), settings_(settings), provenance_(provenance) {
+    settings.allow_only({"algorithm", "segment", "chains", "radix"});
+    const Yaml name = settings.find("algorithm");
+    two_level_ = name && has_two_level_form(kind) && says(name, "two-level");
+    if (name && !two_level_ && !says(name, "auto")) algorithm_ = read_algorithm(kind, name);
+  }
+
+  [[nodiscard]] bool forces() const {
+    return two_level_ || algorithm_ != Algorithm::library_choice;
+  }
+
+  void force(CollectivePolicy& policy) const {
+    const Method forced = method();
+    if (forces()) policy.two_level = two_level_;
+    if (algorithm_ != Algorithm::library_choice)
+      policy.rules.insert(policy.rules.begin(), {.method = forced, .forced = true});
+  }
+
+  /// Unlike the other settings, this holds whether or not an algorithm is forced.
+  void set_radix(CollectivePolicy& policy) const {
+    const Yaml radix = settings_.find("radix");
+    if (!radix) return;
+    const int width = read_width(radix);
+    for (CollectiveRule& rule : policy.rules) {
+      if (rule.method.algorithm == Algorithm::k_nomial) rule.method.width = width;
+    }
+  }
+
+ private:
+  [[nodiscard]] Method method() const {
+    Method method = default_method(algorithm_);
+    method.segment = Bytes();
+    if (const Yaml segment = settings_.find("segment")) {
+      const Bytes size = parse_size(segment.text(), segment.where());
+      if (forces() && takes_segments(kind_, algorithm_)) method.segment = size;
+      if (method.segment != size) say_idle("segment size", "an algorithm that sends segments");
+    }
+    if (const Yaml chains = settings_.find("chains")) {
+      method.width = algorithm_ == Algorithm::chain ? read_width(chains) : method.width;
+      if (algorithm_ != Algorithm::chain) say_idle("number of chains", "chain");
+    }
+    return method;
+  }
+
+  void say_idle(const char* setting, const char* needed) const {
+    provenance_.notice(fmt::format("the {} of {} has no effect unless {} is forced", setting,
+                                   name_of(kind_), needed));
+  }
+
+  Collective kind_;
+  Yaml settings_;
+  Provenance& provenance_;
+  Algorithm algorithm_ = Algorithm::library_choice;
+  bool two_level_ = false;
+};
+
+/// Whether a forced algorithm is obeyed. Says so wherever the user might expect otherwise.
+bool obeys(const Yaml& forced, Collective kind, Provenance& provenance) {
+  const Yaml master = forced.find("switch");
+  const Yaml enabled = forced.find("enabled");
+  const std::string own_key = fmt::format("mpi.collectives.{}", name_of(kind));
+  std::string obstacle;
+  if (provenance.is_set(own_key)) obstacle = own_key + " is set";
+  if (enabled && !parse_flag(enabled.text(), enabled.where()))
+    obstacle = (master ? master.text() : std::string(forced_key) + ".enabled") + " is 0";
+  if (!obstacle.empty()) {
+    provenance.notice(
+        fmt::format("forcing the algorithm of {} has no effect while {}", name_of(kind), obstacle));
+  } else if (master && !enabled) {
+    provenance.notice(fmt::format(
+        "{}=1 is assumed; set it in a real run too, or the library ignores a forced algorithm",
+        master.text()));
+  }
+  return obstacle.empty();
+}
+
+void complete_rules(ClusterParams& params, Provenance& provenance) {
+  // First, since forcing one collective leaves its relatives as they were.
+  params.collectives.fill_gaps();
+  const Yaml forced = provenance.written(forced_key);
+  if (!forced) return;
+  read_each(forced, false, [&](Collective kind, const Yaml& settings) {
+    const Forcing forcing(kind, settings, provenance);
+    if (!forcing.forces() || obeys(forced, kind, provenance))
+      forcing.force(params.collectives[kind]);
+    forcing.set_radix(params.collectives[kind]);
+  });
+}
+
+void check_forced(const Yaml& forced, ClusterParams& /*params*/) {
+  std::vector<std::string> keys = collective_names(false);
+  keys.insert(keys.end(), {"enabled", "switch"});
+  forced.allow_only(views_of(keys));
+  if (const Yaml enabled = forced.find("enabled")) parse_flag(enabled.text(), enabled.where());
 }
 
 std::string help_for(Collective kind) {
@@ -144,6 +299,32 @@ void declare_collectives(Declarations& d, ClusterParams& /*params*/) {
                    read_policy(kind, value, params.collectives[kind]);
                  });
   }
+  d.structured(
+      {.key = "mpi.collectives.nonblocking",
+       .help = "The rules for a trace's non-blocking collectives.",
+       .owner = Owner::library,
+       .fields = {{"iNAME", "As mpi.collectives.NAME, which holds where this is absent."}}},
+      read_nonblocking);
+  d.structured({.key = "mpi.collectives.fallbacks",
+                .help = "What runs where an algorithm does not suit a call's size or rank count.",
+                .owner = Owner::library,
+                .fields = {{"NAME",
+                            "A map from that collective's algorithms to their stand-ins; "
+                            "auto leaves it to the later rules."}}},
+               read_fallbacks);
+  d.structured(
+      {.key = std::string(forced_key),
+       .help = "Where a library's own names for forcing an algorithm are kept.",
+       .owner = Owner::library,
+       .fields = {{"NAME.algorithm",
+                   "Tried before that collective's rules; or auto, or two-level."},
+                  {"NAME.segment", "Its segment size; 0, the default, leaves messages whole."},
+                  {"NAME.chains", "The width of a forced chain."},
+                  {"NAME.radix", "The width of every k-nomial tree, forced or not."},
+                  {"enabled", "false makes the library ignore forced algorithms."},
+                  {"switch", "The library's name for enabled, if a real run has to set it."}}},
+      check_forced);
+  d.derive(complete_rules);
 }
 
 }  // namespace weft

@@ -79,13 +79,15 @@ std::uint64_t mixed(std::initializer_list<std::int64_t> values) {
 }
 
 std::uint64_t checksum(const CollectiveCall& call) {
-  return mixed({static_cast<int>(call.kind), call.root, call.size.count()});
+  return mixed({static_cast<int>(call.kind), call.root, call.size.count(), call.element,
+                static_cast<int>(call.nonblocking), static_cast<int>(call.in_place),
+                static_cast<int>(call.received != nullptr)});
 }
 
 std::string describe(const Operation& operation) {
   if (operation.call == Call::end) return "no further collective";
   const CollectiveCall& call = operation.collective;
-  return fmt::format("{}{}{}", name_of(call.kind),
+  return fmt::format("{}{}{}", name_of(call.kind, call.nonblocking),
                      call.size > Bytes() ? " of " + to_text(call.size) : "",
                      call.root > 0 ? fmt::format(" with root {}", call.root) : "");
 }

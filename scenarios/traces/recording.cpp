@@ -203,21 +203,17 @@ class CallReader final : public SequenceReader {
 
   void collective(Collective kind) {
     const Membership on = group();
-    add_collective(kind, on, kind == Collective::barrier ? Bytes() : size());
+    read_details(add_collective(kind, on, kind == Collective::barrier ? Bytes() : size()), on);
   }
   void rooted(Collective kind) {
     const Membership on = group();
     const int root = lines.index("root", on.size);
-    add_collective(kind, on, size(), root);
-  }
-  void sized(void (SequenceReader::*add_calls)(const Membership&, Bytes)) {
-    const Membership on = group();
-    (this->*add_calls)(on, size());
+    read_details(add_collective(kind, on, size(), root), on);
   }
   void alltoallv() {
     const Membership on = group();
     read_sizes(on.size);
-    add_alltoallv(on);
+    read_details(add_alltoallv(on), on);
   }
   void gatherv() {
     const Membership on = group();
@@ -297,8 +293,10 @@ const std::vector<CallReader::Verb> CallReader::verbs = {
     {"reduce", [](CallReader& r) { r.rooted(Collective::reduce); }},
     {"gather", [](CallReader& r) { r.rooted(Collective::gather); }},
     {"scatter", [](CallReader& r) { r.rooted(Collective::scatter); }},
-    {"scan", [](CallReader& r) { r.sized(&CallReader::add_scan); }},
-    {"allgatherv", [](CallReader& r) { r.sized(&CallReader::add_allgatherv); }},
+    {"scan", [](CallReader& r) { r.collective(Collective::scan); }},
+    {"exscan", [](CallReader& r) { r.collective(Collective::exscan); }},
+    {"reduce_scatter_block", [](CallReader& r) { r.collective(Collective::reduce_scatter_block); }},
+    {"allgatherv", [](CallReader& r) { r.collective(Collective::allgatherv); }},
     {"alltoallv", [](CallReader& r) { r.alltoallv(); }},
     {"gatherv", [](CallReader& r) { r.gatherv(); }},
     {"scatterv", [](CallReader& r) { r.scatterv(); }},

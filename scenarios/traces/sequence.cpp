@@ -35,18 +35,24 @@ CollectiveCall& SequenceReader::add_collective(Collective kind, const Membership
                                              .rank = group.rank};
 }
 
-/// MPICH's scan exchanges the whole vector with the same partners as this allreduce.
-void SequenceReader::add_scan(const Membership& group, Bytes size) {
-  add_collective(Collective::allreduce, group, size).algorithm = Algorithm::recursive_doubling;
+CollectiveCall& SequenceReader::add_alltoallv(const Membership& group) {
+  CollectiveCall& call = add_collective(Collective::alltoallv, group, Bytes());
+  call.sizes = &sizes;
+  return call;
 }
 
-/// Libraries give it the algorithms of allgather, and choose among them by the total.
-void SequenceReader::add_allgatherv(const Membership& group, Bytes total) {
-  add_collective(Collective::allgather, group, Bytes(ceil_div(total, Bytes(group.size))));
-}
-
-void SequenceReader::add_alltoallv(const Membership& group) {
-  add_collective(Collective::alltoallv, group, Bytes()).sizes = &sizes;
+void SequenceReader::read_details(CollectiveCall& call, const Membership& group) {
+  if (call.kind == Collective::alltoallv && lines.accept("from")) {
+    received.resize(static_cast<std::size_t>(group.size));
+    for (Bytes& each : received) each = Bytes(lines.integer("size", 0, Bytes::limit().count()));
+    call.received = &received;
+  }
+  if (lines.accept("element")) {
+    call.element = static_cast<std::int32_t>(
+        lines.integer("size of an element", 1, std::numeric_limits<std::int32_t>::max()));
+  }
+  call.in_place = lines.accept("in_place");
+  call.nonblocking = lines.accept("nonblocking");
 }
 
 Operation& SequenceReader::add_part(Call call, const Membership& group) {

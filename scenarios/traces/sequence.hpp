@@ -43,19 +43,22 @@ class SequenceReader : public RankReader {
   CollectiveCall& add_collective(Collective kind, const Membership& group, Bytes size,
                                  int root = 0);
 
+  /// With a size for each member in `sizes`, and perhaps in `received`.
+  CollectiveCall& add_alltoallv(const Membership& group);
+
   // Collectives that the library's rules do not cover.
-  void add_scan(const Membership& group, Bytes size);
-  void add_allgatherv(const Membership& group, Bytes total);
-  /// With a size for each member in `sizes`.
-  void add_alltoallv(const Membership& group);
   void add_gatherv(const Membership& group, int root, Bytes own);
   /// The root has a size for each member in `sizes`.
   void add_scatterv(const Membership& group, int root);
+
+  /// Reads the words that may end a collective's line in a recording.
+  void read_details(CollectiveCall& call, const Membership& group);
 
   [[nodiscard]] const CoreSpeed& speed() const { return speed_; }
 
   Lines lines;
   std::vector<Bytes> sizes;
+  std::vector<Bytes> received;
 
  private:
   Operation& add_part(Call call, const Membership& group);

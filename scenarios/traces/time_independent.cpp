@@ -217,7 +217,9 @@ class ActionReader final : public SequenceReader {
     const std::int64_t elements = kind == Collective::reduce_scatter ? counts() : count();
     const double flops = lines.amount("number of flops");
     const int to = kind == Collective::reduce ? root() : 0;
-    add_collective(kind, world_, size_of(elements, type()), to);
+    const std::int64_t element = type();
+    add_collective(kind, world_, size_of(elements, element), to).element =
+        static_cast<std::int32_t>(element > 0 ? element : usual_element.count());
     add_flops(flops);
   }
   /// MPI_Reduce_scatter_block is written as a 0 for each element of a block, and the type.
@@ -228,28 +230,22 @@ class ActionReader final : public SequenceReader {
     if (!is_block) return reduction(Collective::reduce_scatter);
     const std::int64_t block = lines.words_left() - 1;
     lines.skip(type_at);
-    add_collective(Collective::reduce_scatter, world_, size_of(block * world_.size, type()));
-  }
-  void scan() {
-    const std::int64_t elements = count();
-    const double flops = lines.amount("number of flops");
-    add_scan(world_, size_of(elements, type()));
-    add_flops(flops);
+    add_collective(Collective::reduce_scatter_block, world_, size_of(block, type()));
   }
   void blocks(Collective kind) {
     const bool rooted = kind == Collective::gather || kind == Collective::scatter;
     const std::int64_t sent = count();
     // The writer leaves out a receive count of 0, but never the types.
-    const std::int64_t received = lines.words_left() == (rooted ? 3 : 2) ? 0 : count();
+    const std::int64_t taken = lines.words_left() == (rooted ? 3 : 2) ? 0 : count();
     const int at = rooted ? root() : 0;
     const std::int64_t send_type = type();
     const std::int64_t receive_type = type();
     // Only one side counts away from the root, and MPI_IN_PLACE empties the other.
     const bool by_receiver = kind == Collective::scatter
-                                 ? received > 0 || at != world_.rank
+                                 ? taken > 0 || at != world_.rank
                                  : sent == 0 && (!rooted || at == world_.rank);
     add_collective(kind, world_,
-                   by_receiver ? size_of(received, receive_type) : size_of(sent, send_type), at);
+                   by_receiver ? size_of(taken, receive_type) : size_of(sent, send_type), at);
   }
   void gatherv() {
     const std::int64_t elements = count();
@@ -271,16 +267,20 @@ class ActionReader final : public SequenceReader {
     const std::int64_t total = counts();
     const bool has_types = lines.words_left() == 2 || lines.words_left() == world_.size + 2;
     if (has_types) type();
-    add_allgatherv(world_, size_of(total, has_types ? type() : default_type_));
+    add_collective(Collective::allgatherv, world_,
+                   size_of(total, has_types ? type() : default_type_));
     if (!lines.rest().empty()) skip_counts(world_.size);
   }
   void alltoallv() {
     lines.word("total");
     counts();
-    skip_counts(1 + world_.size);
+    lines.word("total");
+    // Only which of the blocks are empty matters, so these need no type.
+    received.resize(sizes.size());
+    for (Bytes& each : received) each = Bytes(count());
     scale_counts(type());
     type();
-    add_alltoallv(world_);
+    add_alltoallv(world_).received = &received;
   }
 
   Membership world_;
@@ -312,8 +312,8 @@ const std::vector<ActionReader::Verb> ActionReader::verbs = {
     {"reduce", [](ActionReader& r) { r.reduction(Collective::reduce); }},
     {"allreduce", [](ActionReader& r) { r.reduction(Collective::allreduce); }},
     {"reducescatter", [](ActionReader& r) { r.reduce_scatter(); }},
-    {"scan", [](ActionReader& r) { r.scan(); }},
-    {"exscan", [](ActionReader& r) { r.scan(); }},
+    {"scan", [](ActionReader& r) { r.reduction(Collective::scan); }},
+    {"exscan", [](ActionReader& r) { r.reduction(Collective::exscan); }},
     {"alltoall", [](ActionReader& r) { r.blocks(Collective::alltoall); }},
     {"allgather", [](ActionReader& r) { r.blocks(Collective::allgather); }},
     {"gather", [](ActionReader& r) { r.blocks(Collective::gather); }},

@@ -16,7 +16,7 @@ std::vector<std::string> names_of(const std::string& kind) {
 
 Platform platform_with(const Parameter& parameter, const std::string& part, Transport transport) {
   return Platform::load(Yaml::map({{"network.transport", Yaml::scalar(name_of(transport))},
-                                   {"network.link", Yaml::scalar("sdr-4x")},
+                                   {"network.link", Yaml::scalar("8Gb/s")},
                                    {parameter.key, builtin_reference(part)}}));
 }
 
@@ -35,9 +35,11 @@ void check_part(const Parameter& parameter, const std::string& name) {
     CAPTURE(native.name);
     CHECK(Platform::is_key(native.name));
     if (!native.values) continue;
-    ClusterParams params;
+    const auto& served = native.transports.empty() ? part->transports : native.transports;
+    const Platform platform =
+        platform_with(parameter, name, served.empty() ? Transport::infiniband : served.front());
     for (const auto& word : native.values.entries()) {
-      CHECK_NOTHROW(Schema::get().at(native.key).assign(word.value, params));
+      CHECK_NOTHROW(std::ignore = platform.with({{native.name, Yaml::scalar(word.key)}}));
     }
   }
 }

@@ -1,10 +1,12 @@
 #include <doctest/doctest.h>
+#include <fmt/core.h>
 
 #include <array>
 #include <cmath>
 #include <string>
 
 #include "models/mpi/collectives/algorithms.hpp"
+#include "tests/scenarios/traces/replaying.hpp"
 #include "tests/support/simulation.hpp"
 
 namespace weft {
@@ -40,13 +42,14 @@ TEST_CASE("a collective's messages are those of its algorithm") {
   CHECK(messages("allreduce: {size: 4KiB, algorithm: recursive-doubling}", 11) == 3 + 8 * 3 + 3);
   CHECK(messages("bcast: {size: 1MiB, root: 5, algorithm: pipeline}", 9) == 16 * 8);
   CHECK(messages("alltoall: {size: 64KiB, algorithm: bruck}", 6) == 6 * 3);
-  CHECK(messages("alltoallv: {size: peer * 8KiB}", 5) == 5 * 4);
-  CHECK(messages("gather: {size: 64KiB, algorithm: linear-sync}", 5) == 4 * 2);
+  CHECK(messages("alltoallv: {size: peer * 8KiB}", 5) == 4 * 4);
+  CHECK(messages("alltoallv: {size: peer * 8KiB, algorithm: pairwise}", 5) == 5 * 4);
+  CHECK(messages("gather: {size: 64KiB, algorithm: linear-sync}", 5) == 4 * 3);
 }
 
 TEST_CASE(
     "collective benchmarks finish under each family of rules, and take longer for more bytes") {
-  for (std::size_t i = 0; i < collective_count; ++i) {
+  for (std::size_t i = 0; i <= static_cast<std::size_t>(Collective::scatter); ++i) {
     const auto kind = static_cast<Collective>(i);
     for (const std::string tool : {"osu_", "imb_"}) {
       for (const std::string library :
@@ -63,6 +66,100 @@ TEST_CASE(
       }
     }
   }
+}
+
+JobReport run_under(const std::string& library, int nodes, const std::string& program,
+                    TextSettings settings = {}) {
+  settings.insert(settings.end(), {{"mpi.library", library}, {"nodes", std::to_string(nodes)}});
+  return simulate_text("platform: edr-fat-tree\nprogram: " + program, settings).report;
+}
+
+TEST_CASE("an alltoallv sends nothing for an empty block, however far apart the ranks enter it") {
+  const std::string program = R"(
+  - let: {next: (rank + 1) % ranks}
+  - repeat: 3
+    do:
+      - compute: (rank * 5 % 8) * 1us
+      - alltoallv: {size: 64KiB * (peer == next)})";
+  for (const std::string library : {"openmpi-4.1", "mpich-3"}) {
+    const JobReport report = run_under(library, 8, program);
+    CHECK_FALSE(report.hung);
+    CHECK(report.messages == 3 * 8);
+    CHECK(report.receives.posted == 3 * 8);
+  }
+  CHECK(run_under("openmpi-4.0", 8, program).messages == 3 * 56);
+}
+
+TEST_CASE("a library's choice takes as long as the algorithm that it stands for") {
+  const auto same = [](const std::string& library, int nodes, const std::string& step,
+                       const std::string& algorithm, const TextSettings& settings = {}) {
+    INFO(library, " ", step);
+    CHECK(
+        run_under(library, nodes, "[" + step + "}]", settings).time ==
+        run_under(library, nodes, "[" + step + ", algorithm: " + algorithm + "}]", settings).time);
+  };
+  same("mpich-3", 4, "bcast: {size: 1MiB", "scatter-ring", {{"per_node", "4"}});
+  same("openmpi-1.6", 16, "alltoall: {size: 512", "linear");
+  same("openmpi-1.6", 16, "alltoall: {size: 2500", "linear");
+  same("openmpi-4.1", 32, "alltoallv: {size: 64", "linear");
+  same("openmpi-4.1", 128, "alltoall: {size: 1KiB", "linear");
+}
+
+TEST_CASE("Open MPI 4.1's chain is one line of ranks") {
+  const std::string relay = R"(
+  - {if: rank > 0, then: [recv: {from: rank - 1, buffer: data}]}
+  - {if: rank < 3, then: [send: {to: rank + 1, size: 1MiB, buffer: data}]})";
+  const JobReport bcast = run_under("openmpi-4.1-ucx", 4, "[bcast: {size: 1MiB}]");
+  CHECK(bcast.messages == 3);
+  CHECK(ratio(bcast.time, run_under("openmpi-4.1-ucx", 4, relay).time) ==
+        doctest::Approx(1).epsilon(0.02));
+}
+
+/// A recording in which `line_of(rank)` is each rank's calls.
+template <class LineOf>
+Result replay_under(const std::string& library, int ranks, LineOf line_of) {
+  Scratch scratch;
+  for (int rank = 0; rank < ranks; ++rank) {
+    scratch.write(fmt::format("run/rank-{}.calls", rank),
+                  fmt::format("format: 1\nrank: {}\nranks: {}\n{}\n0 finalize\nend\n", rank, ranks,
+                              line_of(rank)));
+  }
+  return replay_of(scratch.path("run"), {{"platform", "edr-fat-tree"}, {"mpi.library", library}});
+}
+
+TEST_CASE("a replay runs each collective as the library would") {
+  const auto messages = [](const std::string& library, int ranks, const std::string& line) {
+    return replay_under(library, ranks, [&](int) { return "0 " + line; }).report.messages;
+  };
+  CHECK(messages("openmpi-4.1", 8, "scan 0 8") == 7);
+  CHECK(messages("openmpi-4.1", 8, "exscan 0 8") == 7);
+  CHECK(messages("mpich-3", 8, "scan 0 8") == 24);
+  CHECK(messages("openmpi-4.1", 8, "reduce_scatter_block 0 524288") == 7 + 7);
+  CHECK(messages("openmpi-4.1", 8, "reduce_scatter 0 4194304") == 8 * 7);
+  CHECK(messages("openmpi-4.1", 16, "allgatherv 0 1024") == 15 + 15);
+  CHECK(messages("openmpi-4.0", 16, "allgatherv 0 1024") == 16 * 4);
+  CHECK(messages("openmpi-4.1", 8, "allreduce 0 8 nonblocking") == 7 + 7);
+  CHECK(messages("openmpi-4.1", 8, "allreduce 0 8") == 8 * 3);
+  CHECK(messages("openmpi-4.1", 8, "allreduce 0 65536 element 8 in_place nonblocking") == 7 + 7);
+  CHECK(messages("openmpi-4.1", 32, "allreduce 0 128 element 8") == 31 + 31);
+  CHECK(messages("openmpi-4.1", 8, "allgather 0 8 nonblocking") == 8 * 7);
+
+  std::string actions;
+  for (int rank = 0; rank < 8; ++rank)
+    actions += fmt::format("{0} scan 1 0 0\n{0} exscan 1 0 0\n", rank);
+  CHECK(replay_text("scans.ti", actions, {{"mpi.library", "openmpi-4.1"}}).report.messages ==
+        7 + 7);
+}
+
+TEST_CASE("in a recorded alltoallv a rank does not wait for one that sends it nothing") {
+  // Rank 0 is late for the call, and rank 1 has as much to do after it.
+  const std::array<std::string, 2> lines = {"10000000 alltoallv 0 0 0 from 0 0",
+                                            "0 alltoallv 0 0 0 from 0 0\n10000000 poll"};
+  const auto line_of = [&](int rank) { return lines.at(static_cast<std::size_t>(rank)); };
+  CHECK(replay_under("mpich-3", 2, line_of).report.time.in_microseconds() ==
+        doctest::Approx(10000).epsilon(0.01));
+  CHECK(replay_under("openmpi-4.0", 2, line_of).report.time.in_microseconds() ==
+        doctest::Approx(20000).epsilon(0.01));
 }
 
 TEST_CASE("OSU reports the mean over the ranks and IMB the slowest") {

@@ -5,10 +5,25 @@
 namespace weft {
 
 const char* name_of(Collective collective) {
-  static constexpr std::array<const char*, collective_count> names = {
-      "barrier",  "bcast",     "reduce",         "allreduce", "allgather",
-      "alltoall", "alltoallv", "reduce_scatter", "gather",    "scatter"};
+  static constexpr std::array<const char*, collective_count> names = {"barrier",
+                                                                      "bcast",
+                                                                      "reduce",
+                                                                      "allreduce",
+                                                                      "allgather",
+                                                                      "alltoall",
+                                                                      "alltoallv",
+                                                                      "reduce_scatter",
+                                                                      "gather",
+                                                                      "scatter",
+                                                                      "scan",
+                                                                      "exscan",
+                                                                      "reduce_scatter_block",
+                                                                      "allgatherv"};
   return names.at(static_cast<std::size_t>(collective));
+}
+
+std::string name_of(Collective collective, bool nonblocking) {
+  return std::string(nonblocking ? "i" : "") + name_of(collective);
 }
 
 const char* name_of(Algorithm algorithm) {
@@ -20,6 +35,9 @@ const char* name_of(Algorithm algorithm) {
                                        "butterfly",
                                        "chain",
                                        "dissemination",
+                                       "double-ring",
+                                       "gather-then-bcast",
+                                       "in-order-binary",
                                        "k-nomial",
                                        "linear",
                                        "linear-nonblocking",
@@ -30,6 +48,8 @@ const char* name_of(Algorithm algorithm) {
                                        "rabenseifner",
                                        "recursive-doubling",
                                        "recursive-halving",
+                                       "reduce-then-bcast",
+                                       "reduce-then-scatter",
                                        "ring",
                                        "scatter-doubling",
                                        "scatter-ring",
@@ -51,26 +71,40 @@ std::vector<Algorithm> algorithms_of(Collective collective) {
   using enum Algorithm;
   switch (collective) {
     case Collective::barrier:
-      return {dissemination, bruck, recursive_doubling, binomial, linear, two_process};
+      return {dissemination, bruck, recursive_doubling, binomial, linear, two_process, double_ring};
     case Collective::bcast:
       return {binomial, binomial_doubling, k_nomial, binary,           split_binary,
               chain,    pipeline,          linear,   scatter_doubling, scatter_ring};
     case Collective::reduce:
-      return {binomial, k_nomial, binary, chain, pipeline, linear, rabenseifner};
+      return {binomial, k_nomial, binary, chain, pipeline, linear, rabenseifner, in_order_binary};
     case Collective::allreduce:
-      return {recursive_doubling, rabenseifner, ring, segmented_ring, binomial, linear};
+      return {recursive_doubling, rabenseifner,     ring, segmented_ring, binomial, linear,
+              binomial_doubling,  reduce_then_bcast};
     case Collective::allgather:
-      return {recursive_doubling, bruck, ring, neighbour_exchange, two_process, linear};
+    case Collective::allgatherv:
+      return {recursive_doubling,
+              bruck,
+              ring,
+              neighbour_exchange,
+              two_process,
+              linear,
+              linear_nonblocking,
+              gather_then_bcast};
     case Collective::alltoall:
       return {bruck, pairwise, scattered, linear, linear_sync, two_process};
     case Collective::alltoallv:
       return {pairwise, scattered, linear};
     case Collective::reduce_scatter:
-      return {recursive_halving, recursive_doubling, butterfly, pairwise, ring, binomial, linear};
+    case Collective::reduce_scatter_block:
+      return {recursive_halving,  recursive_doubling, butterfly, pairwise, ring, binomial, linear,
+              reduce_then_scatter};
     case Collective::gather:
-      return {binomial, linear, linear_sync};
+      return {binomial, linear, linear_sync, linear_nonblocking};
     case Collective::scatter:
       return {binomial, linear, linear_nonblocking};
+    case Collective::scan:
+    case Collective::exscan:
+      return {recursive_doubling, linear};
   }
   return {};
 }

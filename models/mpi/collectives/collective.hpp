@@ -24,12 +24,19 @@ enum class Collective : std::uint8_t {
   reduce_scatter,
   gather,
   scatter,
+  // Only traces have these.
+  scan,
+  exscan,
+  reduce_scatter_block,
+  allgatherv,
 };
 
-inline constexpr std::size_t collective_count = 10;
+inline constexpr std::size_t collective_count = 14;
 
 /// As a scenario spells it.
 const char* name_of(Collective collective);
+/// As a rule set spells it, with an i before a non-blocking one.
+std::string name_of(Collective collective, bool nonblocking);
 
 /// algorithms.hpp says which collective has which.
 enum class Algorithm : std::uint8_t {
@@ -41,6 +48,9 @@ enum class Algorithm : std::uint8_t {
   butterfly,
   chain,
   dissemination,
+  double_ring,
+  gather_then_bcast,
+  in_order_binary,
   k_nomial,
   linear,
   linear_nonblocking,
@@ -51,6 +61,8 @@ enum class Algorithm : std::uint8_t {
   rabenseifner,
   recursive_doubling,
   recursive_halving,
+  reduce_then_bcast,
+  reduce_then_scatter,
   ring,
   scatter_doubling,
   scatter_ring,
@@ -67,28 +79,41 @@ struct Communicator {
   std::vector<int> members;
 };
 
+/// Reductions are of floats, unless a trace says otherwise.
+inline constexpr Bytes usual_element = 4_B;
+
 struct CollectiveCall {
   Collective kind = Collective::barrier;
   Algorithm algorithm = Algorithm::library_choice;
-  Bytes size;  // as OSU counts it
+  Bytes size;  // as OSU counts it; for allgatherv the total, for reduce_scatter_block a block
   int root = 0;
   const Communicator* communicator = nullptr;  // null for the world
   int rank = 0;                                // the caller's, in the communicator
   /// For alltoallv, the bytes sent to each member; alive until the call ends.
   const std::vector<Bytes>* sizes = nullptr;
+  /// The same for what it receives, if the members know.
+  const std::vector<Bytes>* received = nullptr;
+  /// The bytes of an element of a reduction, which no algorithm splits.
+  std::int32_t element = usual_element.count();
+  /// Libraries have other rules for these, though the call blocks all the same.
+  bool nonblocking = false;
+  bool in_place = false;
 };
 
 /// One thing that a rank does in a collective.
 struct Action {
-  enum class Kind : std::uint8_t { send, receive, copy, reduce };
+  /// `withdraw` takes back, at no cost, the receive that `peer` posted for a block that is empty.
+  enum class Kind : std::uint8_t { send, receive, copy, reduce, withdraw };
 
   /// How a copy picks its pieces. Packing takes every second run of `source_offset` bytes, and
-  /// unpacking fills every second run of `target_offset` bytes.
-  enum class Order : std::uint8_t { forward, reversed, pack, unpack };
+  /// unpacking fills every second run of `target_offset` bytes. Mirroring reverses the bits of each
+  /// piece's number.
+  enum class Order : std::uint8_t { forward, reversed, mirrored, pack, unpack };
 
   Kind kind = Kind::send;
   Order order = Order::forward;
-  int peer = 0;   // a world rank
+  bool synchronous = false;  // of a send
+  int peer = 0;              // a world rank
   Bytes size;     // Bytes::limit() for a receive of alltoallv, where only the sender knows it
   Buffer source;  // of a send, copy or reduce
   Buffer target;  // of a receive, copy or reduce

@@ -20,6 +20,9 @@ class Hypercube {
 
   [[nodiscard]] int corners() const { return 1 << dimensions_; }
 
+  /// The caller's; -1 if it has none.
+  [[nodiscard]] int corner() const { return corner_; }
+
   /// Ranks without a corner hand over their `sum`, or get the result in it.
   void fold(Span sum);
   void unfold(Span sum);

@@ -10,65 +10,84 @@ namespace {
 
 Task task_of(const TwoLevelCall& call, Collective kind, const Team& team, std::int32_t input,
              std::int32_t output) {
+  CollectiveCall level = call.whole;
+  level.kind = kind;
   // The release from a barrier is a broadcast of one byte.
-  const bool release = call.kind == Collective::barrier && kind == Collective::bcast;
-  const Bytes size = release ? 1_B : call.size;
-  return {.team = team,
-          .kind = kind,
-          .method = call.rules->choose(kind, size, team.size),
-          .size = size,
-          .input = input,
-          .output = output};
+  if (call.whole.kind == Collective::barrier) level.size = kind == Collective::bcast ? 1_B : 0_B;
+  Task task{.team = team,
+            .kind = kind,
+            .method = call.rules->of(level).choose(level, team.size),
+            .size = level.size,
+            .input = input,
+            .output = output,
+            .element = Bytes(level.element)};
+  task.choose_parts(*call.rules);
+  return task;
+}
+
+/// Where the rule for the whole of a bcast names the algorithms of both levels, they stand.
+void follow_whole_rule(const TwoLevelCall& call, bool among_nodes, Method& method) {
+  const CollectivePolicy& policy = call.rules->of(call.whole);
+  const int ranks = call.groups->ranks();
+  const CollectiveRule* rule = policy.rule_for(call.whole, ranks);
+  if (rule == nullptr || rule->within_node == Algorithm::library_choice) return;
+  method = among_nodes ? policy.rule_for(call.whole, ranks, call.groups->nodes())->method
+                       : default_method(rule->within_node);
 }
 
 /// Into each leader, among the leaders, and out again.
 std::optional<Task> unrooted_stage(const TwoLevelCall& call, int index) {
   const NodeGroups& groups = *call.groups;
-  const Team node = groups.node_team(call.rank, 0);
+  const Team node = groups.node_team(call.whole.rank, 0);
   if (index == 0) {
-    const Collective inward = call.kind == Collective::barrier ? call.kind : Collective::reduce;
+    const Collective inward =
+        call.whole.kind == Collective::barrier ? call.whole.kind : Collective::reduce;
     return task_of(call, inward, node, Buffer::send, Buffer::receive);
   }
   if (index == 2) {
     const std::int32_t result =
-        call.kind == Collective::barrier ? Buffer::scratch : Buffer::receive;
+        call.whole.kind == Collective::barrier ? Buffer::scratch : Buffer::receive;
     return task_of(call, Collective::bcast, node, result, result);
   }
   if (node.self != 0) return std::nullopt;
-  return task_of(call, call.kind, groups.leader_team(call.rank, 0), Buffer::receive,
+  return task_of(call, call.whole.kind, groups.leader_team(call.whole.rank, 0), Buffer::receive,
                  Buffer::receive);
 }
 
 /// A root that is not a leader serves its own node first, and with it the leader.
 std::optional<Task> bcast_stage(const TwoLevelCall& call, int index) {
   const NodeGroups& groups = *call.groups;
-  const std::int32_t buffer = call.rank == call.root ? Buffer::send : Buffer::receive;
-  const int root_node = groups.node_of(call.root);
+  const std::int32_t buffer = call.whole.rank == call.whole.root ? Buffer::send : Buffer::receive;
+  const int root_node = groups.node_of(call.whole.root);
   if (index == 1) {
-    if (groups.seat_of(call.rank) != 0) return std::nullopt;
-    return task_of(call, call.kind, groups.leader_team(call.rank, root_node), buffer, buffer);
+    if (groups.seat_of(call.whole.rank) != 0) return std::nullopt;
+    return task_of(call, call.whole.kind, groups.leader_team(call.whole.rank, root_node), buffer,
+                   buffer);
   }
-  const int source = groups.node_of(call.rank) == root_node ? groups.seat_of(call.root) : 0;
+  const int source =
+      groups.node_of(call.whole.rank) == root_node ? groups.seat_of(call.whole.root) : 0;
   if ((index == 0) != (source != 0)) return std::nullopt;
-  return task_of(call, call.kind, groups.node_team(call.rank, source), buffer, buffer);
+  return task_of(call, call.whole.kind, groups.node_team(call.whole.rank, source), buffer, buffer);
 }
 
 /// The root's node reduces last, with its leader bringing in the sum of the other nodes.
 std::optional<Task> reduce_stage(const TwoLevelCall& call, int index) {
   const NodeGroups& groups = *call.groups;
-  const int root_node = groups.node_of(call.root);
-  const bool with_root = groups.node_of(call.rank) == root_node;
-  const bool leads = groups.seat_of(call.rank) == 0 && groups.nodes() > 1;
+  const int root_node = groups.node_of(call.whole.root);
+  const bool with_root = groups.node_of(call.whole.rank) == root_node;
+  const bool leads = groups.seat_of(call.whole.rank) == 0 && groups.nodes() > 1;
   if (index == 0 && !with_root) {
-    return task_of(call, call.kind, groups.node_team(call.rank, 0), Buffer::send, accumulator);
+    return task_of(call, call.whole.kind, groups.node_team(call.whole.rank, 0), Buffer::send,
+                   Buffer::accumulator);
   }
   if (index == 1 && leads) {
-    return task_of(call, call.kind, groups.leader_team(call.rank, root_node),
-                   with_root ? Buffer::send : accumulator, accumulator);
+    return task_of(call, call.whole.kind, groups.leader_team(call.whole.rank, root_node),
+                   with_root ? Buffer::send : Buffer::accumulator, Buffer::accumulator);
   }
   if (index == 2 && with_root) {
-    return task_of(call, call.kind, groups.node_team(call.rank, groups.seat_of(call.root)),
-                   leads ? accumulator : Buffer::send, Buffer::receive);
+    return task_of(call, call.whole.kind,
+                   groups.node_team(call.whole.rank, groups.seat_of(call.whole.root)),
+                   leads ? Buffer::accumulator : Buffer::send, Buffer::receive);
   }
   return std::nullopt;
 }
@@ -106,8 +125,12 @@ Team NodeGroups::leader_team(int rank, int root_node) const {
 }
 
 std::optional<Task> TwoLevelCall::stage(int index) const {
-  if (kind == Collective::bcast) return bcast_stage(*this, index);
-  if (kind == Collective::reduce) return reduce_stage(*this, index);
+  if (whole.kind == Collective::bcast) {
+    std::optional<Task> task = bcast_stage(*this, index);
+    if (task) follow_whole_rule(*this, index == 1, task->method);
+    return task;
+  }
+  if (whole.kind == Collective::reduce) return reduce_stage(*this, index);
   return unrooted_stage(*this, index);
 }
 

@@ -13,6 +13,7 @@ class NodeGroups {
   NodeGroups(const Team& everyone, const Placement& placement);
 
   [[nodiscard]] bool any_node_is_shared() const { return leaders_.size() < seats_.size(); }
+  [[nodiscard]] int ranks() const { return static_cast<int>(seats_.size()); }
   [[nodiscard]] int nodes() const { return static_cast<int>(leaders_.size()); }
   /// Of a rank of the communicator: which group it is in, and where in that.
   [[nodiscard]] int node_of(int rank) const { return seats_[static_cast<std::size_t>(rank)].node; }
@@ -39,10 +40,7 @@ struct TwoLevelCall {
 
   const CollectiveRules* rules;
   const NodeGroups* groups;
-  Bytes size;
-  Collective kind;
-  int rank;
-  int root;
+  CollectiveCall whole;
 
   /// Empty if the rank sits that stage out. The middle stage is the one among the leaders.
   [[nodiscard]] std::optional<Task> stage(int index) const;

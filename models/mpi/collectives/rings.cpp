@@ -1,5 +1,7 @@
 #include "models/mpi/collectives/rings.hpp"
 
+#include "models/mpi/collectives/empty_blocks.hpp"
+
 namespace weft {
 namespace {
 
@@ -15,6 +17,20 @@ Span received_from(const Script& s, int rank) {
   Span block = sent_to(s, rank).in(s.task.output);
   if (s.task.kind == Collective::alltoallv) block.size = Bytes::limit();
   return block;
+}
+
+/// Whether a receive has to be posted for the block from `rank`, if empty ones are left out.
+bool may_receive_from(const Script& s, int rank) {
+  const Task& task = s.task;
+  if (task.empty_blocks != nullptr) return !task.empty_blocks->meet(rank, s.self);
+  if (task.received == nullptr) return task.size > Bytes();
+  return (*task.received)[static_cast<std::size_t>(rank)] > Bytes();
+}
+
+void declare_empty_blocks(Script& s) {
+  for (int rank = 0; rank < s.ranks; ++rank) {
+    if (sent_to(s, rank).empty() && s.task.empty_blocks->meet(s.self, rank)) s.withdraw(rank);
+  }
 }
 
 }  // namespace
@@ -46,6 +62,16 @@ void neighbour_allgather(Script& s, const Blocks& blocks) {
     const int neighbour = step % 2 == 0 ? mate : s.self - inward;
     s.receive(neighbour, step == 0 ? blocks[mate] : pair_got_in(step));
     s.send(neighbour, step == 0 ? blocks[s.self] : pair_got_in(step - 1));
+  });
+}
+
+void direct_allgather(Script& s, const Blocks& blocks) {
+  s.step([&] {
+    for (int rank = 0; rank < s.ranks; ++rank) {
+      if (rank == s.self) continue;
+      s.receive(rank, blocks[rank]);
+      s.send(rank, blocks[s.self]);
+    }
   });
 }
 
@@ -81,18 +107,34 @@ void dissemination_barrier(Script& s) {
   });
 }
 
+void double_ring_barrier(Script& s) {
+  const Span token = Span::whole(Buffer::scratch, Bytes());
+  s.steps(s.ranks > 1 ? 4 : 0, [&](int step) {
+    const bool sends = (step % 2 == 0) == (s.self == 0);
+    if (sends) return s.send(s.self + 1, token, /*synchronous=*/step >= 2);
+    s.receive(s.self - 1, token);
+  });
+}
+
 void direct_alltoall(Script& s, int width) {
   const Team& team = s.task.team;
+  const bool skips =
+      s.task.kind == Collective::alltoallv && s.task.method.algorithm != Algorithm::pairwise;
   width = std::clamp(width, 1, s.ranks);
-  s.step([&] { s.copy(sent_to(s, s.self), received_from(s, s.self)); });
+  s.step([&] {
+    if (skips && s.task.empty_blocks != nullptr) declare_empty_blocks(s);
+    s.copy(sent_to(s, s.self), received_from(s, s.self));
+  });
   s.steps((s.ranks + width - 2) / width, [&](int step) {
     const int nearest = 1 + step * width;
     const int end = std::min(nearest + width, s.ranks);
     for (int distance = nearest; distance < end; ++distance) {
-      s.receive(s.self - distance, received_from(s, team.wrap(s.self - distance)));
+      const int from = team.wrap(s.self - distance);
+      if (!skips || may_receive_from(s, from)) s.receive(from, received_from(s, from));
     }
     for (int distance = nearest; distance < end; ++distance) {
-      s.send(s.self + distance, sent_to(s, team.wrap(s.self + distance)));
+      const Span block = sent_to(s, team.wrap(s.self + distance));
+      if (!skips || !block.empty()) s.send(s.self + distance, block);
     }
   });
 }
@@ -101,7 +143,7 @@ void bruck_alltoall(Script& s) {
   using Order = Action::Order;
   const Bytes block = s.task.size;
   // Block i of `work` has i ranks still to go, and moves at each bit that is set in i.
-  const Span work = Span::whole(accumulator, block * s.ranks);
+  const Span work = Span::whole(Buffer::accumulator, block * s.ranks);
   const Span packed = work.in(Buffer::scratch);
   const auto turned = [&](std::int32_t id, int first) {
     return Span{{id, work.size}, block * first, work.size};

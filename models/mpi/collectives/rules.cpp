@@ -1,7 +1,11 @@
 #include "models/mpi/collectives/rules.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <bit>
+
+#include "sim/error.hpp"
 
 namespace weft {
 namespace {
@@ -10,12 +14,16 @@ bool is_power_of_two(int ranks) {
   return std::has_single_bit(static_cast<unsigned>(ranks));
 }
 
-bool applies(const CollectiveRule& rule, Bytes size, int ranks) {
-  const auto bytes = static_cast<double>(size.count());
+bool applies(const CollectiveRule& rule, const CollectiveCall& call, int ranks,
+             bool by_whole_vector) {
+  const auto size = static_cast<double>(call.size.count()) * (by_whole_vector ? ranks : 1);
+  const bool is_total = call.kind == Collective::allgatherv;
+  const double bytes = is_total ? size / ranks : size;
   const double rise = bytes / rule.bytes_per_rank;
-  return bytes < rule.size_below && bytes * ranks < rule.total_below &&
+  return bytes < rule.size_below && (is_total ? size : size * ranks) < rule.total_below &&
          ranks >= rule.ranks_from + rise && ranks < rule.ranks_below + rise &&
-         (!rule.needs_power_of_two || is_power_of_two(ranks));
+         (!rule.needs_power_of_two || is_power_of_two(ranks)) &&
+         (!rule.needs_in_place || call.in_place);
 }
 
 /// For a call that no rule covers: one that suits any rank count.
@@ -24,26 +32,52 @@ Algorithm general_algorithm(Collective kind) {
     case Collective::barrier:
       return Algorithm::dissemination;
     case Collective::allreduce:
+    case Collective::scan:
+    case Collective::exscan:
       return Algorithm::recursive_doubling;
     case Collective::allgather:
+    case Collective::allgatherv:
       return Algorithm::ring;
     case Collective::alltoall:
     case Collective::alltoallv:
       return Algorithm::pairwise;
     case Collective::reduce_scatter:
+    case Collective::reduce_scatter_block:
       return Algorithm::recursive_halving;
     default:
       return Algorithm::binomial;
   }
 }
 
-/// Libraries do not split a vector among more ranks than it has elements.
-bool too_short(Algorithm algorithm, Collective kind, Bytes size, int ranks) {
-  const std::int64_t elements = ceil_div(size, reduced_element);
-  if (algorithm == Algorithm::rabenseifner)
-    return elements < std::bit_floor(static_cast<unsigned>(ranks));
-  const bool ring = algorithm == Algorithm::ring || algorithm == Algorithm::segmented_ring;
-  return kind == Collective::allreduce && ring && elements < ranks;
+/// Whether the data is too short to be shared out as `method` does.
+bool too_short(const Method& method, const CollectiveCall& call, int ranks) {
+  const std::int64_t elements = ceil_div(call.size, Bytes(call.element));
+  switch (method.algorithm) {
+    case Algorithm::rabenseifner:
+      return elements < std::bit_floor(static_cast<unsigned>(ranks));
+    case Algorithm::ring:
+    case Algorithm::segmented_ring:
+      return call.kind == Collective::allreduce && elements < ranks;
+    case Algorithm::scatter_doubling:
+    case Algorithm::scatter_ring:
+      return call.size < Bytes(ranks);
+    case Algorithm::split_binary:
+      return call.size / 2 < std::max(method.segment, 1_B);
+    default:
+      return false;
+  }
+}
+
+/// The algorithm of `method` if it suits the call, else the one that takes its place.
+Algorithm suited(const CollectivePolicy& policy, const Method& method, const CollectiveCall& call,
+                 int ranks) {
+  const Algorithm for_count = for_ranks(method, call.kind, ranks).algorithm;
+  const bool is_short = too_short(method, call, ranks);
+  if (for_count == method.algorithm && !is_short) return for_count;
+  const auto listed = policy.fallbacks.find(method.algorithm);
+  if (listed != policy.fallbacks.end()) return listed->second;
+  // Bytes can be shared out however few they are; elements cannot.
+  return is_short && call.kind != Collective::bcast ? general_algorithm(call.kind) : for_count;
 }
 
 }  // namespace
@@ -68,8 +102,16 @@ Method default_method(Algorithm algorithm) {
   }
 }
 
+bool takes_segments(Collective kind, Algorithm algorithm) {
+  using enum Algorithm;
+  if (kind == Collective::allreduce) return algorithm == segmented_ring;
+  if (kind == Collective::gather) return algorithm == linear_sync;
+  return (kind == Collective::bcast || kind == Collective::reduce) && algorithm != linear &&
+         algorithm != rabenseifner && algorithm != scatter_doubling && algorithm != scatter_ring;
+}
+
 Method for_ranks(Method method, Collective kind, int ranks) {
-  if (kind != Collective::allgather) return method;
+  if (kind != Collective::allgather && kind != Collective::allgatherv) return method;
   if (method.algorithm == Algorithm::recursive_doubling && !is_power_of_two(ranks)) {
     return default_method(Algorithm::bruck);
   }
@@ -79,14 +121,47 @@ Method for_ranks(Method method, Collective kind, int ranks) {
   return method;
 }
 
-Method CollectiveRules::choose(Collective kind, Bytes size, int ranks) const {
-  const std::vector<CollectiveRule>& rules = (*this)[kind].rules;
-  const auto rule = std::ranges::find_if(
-      rules, [&](const CollectiveRule& candidate) { return applies(candidate, size, ranks); });
-  if (rule == rules.end() || too_short(rule->method.algorithm, kind, size, ranks)) {
-    return default_method(general_algorithm(kind));
+const CollectiveRule* CollectivePolicy::rule_for(const CollectiveCall& call, int ranks,
+                                                 int nodes) const {
+  const auto found = std::ranges::find_if(rules, [&](const CollectiveRule& rule) {
+    return applies(rule, call, ranks, by_whole_vector) &&
+           (!rule.needs_power_of_two || is_power_of_two(nodes));
+  });
+  return found == rules.end() ? nullptr : &*found;
+}
+
+Method CollectivePolicy::choose(const CollectiveCall& call, int ranks) const {
+  for (const CollectiveRule& rule : rules) {
+    if (!applies(rule, call, ranks, by_whole_vector)) continue;
+    if (rule.forced && rule.method.algorithm == Algorithm::two_process && ranks > 2) {
+      throw InputError(
+          fmt::format("{} is forced to its algorithm for two processes, with which the library "
+                      "fails on {} ranks; force another",
+                      name_of(call.kind), ranks));
+    }
+    const Algorithm algorithm = suited(*this, rule.method, call, ranks);
+    if (algorithm == rule.method.algorithm) return rule.method;
+    if (algorithm == Algorithm::library_choice) continue;
+    Method fallback = default_method(algorithm);
+    if (takes_segments(call.kind, algorithm)) fallback.segment = rule.method.segment;
+    return fallback;
   }
-  return for_ranks(rule->method, kind, ranks);
+  return default_method(general_algorithm(call.kind));
+}
+
+void CollectiveRules::fill_gaps() {
+  const auto borrow = [](CollectivePolicy& policy, const CollectivePolicy& relative) {
+    if (!policy.rules.empty()) return false;
+    auto fallbacks = std::move(policy.fallbacks);
+    policy = relative;
+    if (!fallbacks.empty()) policy.fallbacks = std::move(fallbacks);
+    return true;
+  };
+  borrow((*this)[Collective::allgatherv], (*this)[Collective::allgather]);
+  CollectivePolicy& blocks = (*this)[Collective::reduce_scatter_block];
+  blocks.by_whole_vector = borrow(blocks, (*this)[Collective::reduce_scatter]);
+  for (std::size_t i = 0; i < collective_count; ++i)
+    borrow(policies.at(collective_count + i), policies.at(i));
 }
 
 }  // namespace weft

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <limits>
+#include <map>
 #include <vector>
 
 #include "models/mpi/collectives/collective.hpp"
@@ -20,6 +21,9 @@ struct Method {
 /// `algorithm` with the settings that it has where no rule gives others.
 Method default_method(Algorithm algorithm);
 
+/// Whether the libraries' forms of `algorithm` pass data on in segments.
+bool takes_segments(Collective kind, Algorithm algorithm);
+
 /// Applies where all of its conditions hold.
 struct CollectiveRule {
   static constexpr double unbounded = std::numeric_limits<double>::infinity();
@@ -31,7 +35,13 @@ struct CollectiveRule {
   /// Both bounds on the ranks rise by one for each of this many bytes.
   double bytes_per_rank = unbounded;
   bool needs_power_of_two = false;
+  bool needs_in_place = false;
   Method method;
+  /// If named, a two-level call chooses once, by all its ranks: `method` runs among the nodes and
+  /// this within each.
+  Algorithm within_node = Algorithm::library_choice;
+  bool flat = false;    // even if the policy has two levels
+  bool forced = false;  // by one of the library's settings
 };
 
 /// How a library runs one collective.
@@ -39,6 +49,17 @@ struct CollectivePolicy {
   std::vector<CollectiveRule> rules;  // the first that applies wins
   /// Where ranks share a node, run within each node and among the nodes' first ranks.
   bool two_level = false;
+  /// What runs where an algorithm does not suit a call, if not the usual stand-in.
+  /// Algorithm::library_choice leaves it to the later rules.
+  std::map<Algorithm, Algorithm> fallbacks;
+  /// The rules are reduce_scatter's, and so judge a reduce_scatter_block by its whole vector.
+  bool by_whole_vector = false;
+
+  /// Null if none applies. A rule for a power of two of ranks asks the same of `nodes`.
+  [[nodiscard]] const CollectiveRule* rule_for(const CollectiveCall& call, int ranks,
+                                               int nodes = 1) const;
+  /// What a flat call runs, or one level of a two-level call.
+  [[nodiscard]] Method choose(const CollectiveCall& call, int ranks) const;
 };
 
 constexpr bool has_two_level_form(Collective kind) {
@@ -48,23 +69,32 @@ constexpr bool has_two_level_form(Collective kind) {
 
 /// Which algorithm a library uses for each collective, size and rank count.
 struct CollectiveRules {
-  std::array<CollectivePolicy, collective_count> policies;
+  std::array<CollectivePolicy, 2 * collective_count> policies;  // the blocking ones first
 
-  CollectivePolicy& operator[](Collective kind) {
-    return policies.at(static_cast<std::size_t>(kind));
+  CollectivePolicy& of(Collective kind, bool nonblocking) {
+    return policies.at(index_of(kind, nonblocking));
   }
-  const CollectivePolicy& operator[](Collective kind) const {
-    return policies.at(static_cast<std::size_t>(kind));
+  [[nodiscard]] const CollectivePolicy& of(const CollectiveCall& call) const {
+    return policies.at(index_of(call.kind, call.nonblocking));
+  }
+  CollectivePolicy& operator[](Collective kind) { return of(kind, false); }
+  const CollectivePolicy& operator[](Collective kind) const { return of({.kind = kind}); }
+
+  /// For a blocking call.
+  [[nodiscard]] Method choose(Collective kind, Bytes size, int ranks) const {
+    return (*this)[kind].choose({.kind = kind, .size = size}, ranks);
   }
 
-  /// What a flat call runs, or one level of a two-level call.
-  [[nodiscard]] Method choose(Collective kind, Bytes size, int ranks) const;
+  /// Gives a collective that has no rules those of its closest relative.
+  void fill_gaps();
+
+ private:
+  static std::size_t index_of(Collective kind, bool nonblocking) {
+    return static_cast<std::size_t>(kind) + (nonblocking ? collective_count : 0);
+  }
 };
 
 /// `method`, or what stands in for it if it does not exist for this many ranks.
 Method for_ranks(Method method, Collective kind, int ranks);
-
-/// Reductions are of floats, and no algorithm splits one.
-inline constexpr Bytes reduced_element = 4_B;
 
 }  // namespace weft

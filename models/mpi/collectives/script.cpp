@@ -2,6 +2,7 @@
 
 #include "models/mpi/collectives/hypercube.hpp"
 #include "models/mpi/collectives/rings.hpp"
+#include "models/mpi/collectives/scans.hpp"
 #include "models/mpi/collectives/trees.hpp"
 
 namespace weft {
@@ -12,6 +13,19 @@ Span input_of(const Script& s) {
 }
 Span output_of(const Script& s) {
   return Span::whole(s.task.output, s.task.size);
+}
+
+/// Runs part `index` of a composition, which is a collective with root 0.
+void run_part(Script& s, std::size_t index, Collective kind, Bytes size, std::int32_t input,
+              std::int32_t output) {
+  s.include({.team = s.task.team,
+             .kind = kind,
+             .method = s.task.parts.at(index),
+             .size = size,
+             .input = input,
+             .output = output,
+             .element = s.task.element},
+            write_collective);
 }
 
 /// Copies the input to the buffer in which it will be summed.
@@ -41,12 +55,13 @@ void bcast(Script& s) {
 }
 
 void reduce(Script& s) {
+  if (s.task.method.algorithm == Algorithm::in_order_binary) return in_order_reduce(s, input_of(s));
   if (s.task.method.algorithm != Algorithm::rabenseifner) {
     return tree_reduce(s, s.task.method, input_of(s), s.task.output);
   }
-  const Span sum = start_sum(s, s.self == 0 ? s.task.output : accumulator);
+  const Span sum = start_sum(s, s.self == 0 ? s.task.output : Buffer::accumulator);
   Hypercube cube(s, {.nearest_first = true, .keeps_even = true});
-  const Blocks blocks(sum, reduced_element, cube.corners());
+  const Blocks blocks(sum, s.task.element, cube.corners());
   cube.fold(sum);
   cube.halve(blocks);
   cube.gather(blocks);
@@ -57,7 +72,7 @@ void hypercube_allreduce(Script& s, bool halves) {
   Hypercube cube(s, {.nearest_first = halves});
   cube.fold(sum);
   if (halves) {
-    const Blocks blocks(sum, reduced_element, cube.corners());
+    const Blocks blocks(sum, s.task.element, cube.corners());
     cube.halve(blocks);
     cube.double_up(blocks);
   } else {
@@ -75,10 +90,16 @@ void allreduce(Script& s) {
       return hypercube_allreduce(s, true);
     case Algorithm::ring:
     case Algorithm::segmented_ring: {
-      const Blocks blocks(start_sum(s, s.task.output), reduced_element, s.ranks);
+      const Blocks blocks(start_sum(s, s.task.output), s.task.element, s.ranks);
       ring_reduce_scatter(s, blocks, method.segment);
       return ring_allgather(s, blocks);
     }
+    case Algorithm::reduce_then_bcast:
+      run_part(s, 0, Collective::reduce, s.task.size, s.task.input, s.task.output);
+      return run_part(s, 1, Collective::bcast, s.task.size, s.task.output, s.task.output);
+    case Algorithm::binomial_doubling:
+      tree_reduce(s, default_method(Algorithm::binomial), input_of(s), s.task.output);
+      return tree_bcast(s, method, output_of(s));
     default:
       tree_reduce(s, method, input_of(s), s.task.output);
       tree_bcast(s, method, output_of(s));
@@ -91,25 +112,46 @@ void barrier(Script& s) {
     case Algorithm::binomial:
     case Algorithm::linear:
       return allreduce(s);  // of no bytes
+    case Algorithm::double_ring:
+      return double_ring_barrier(s);
     default:
       return dissemination_barrier(s);
   }
 }
 
+/// Of all the ranks' blocks together.
+Bytes total_of(const Task& task) {
+  const bool is_block =
+      task.kind == Collective::allgather || task.kind == Collective::reduce_scatter_block;
+  return is_block ? task.size * task.team.size : task.size;
+}
+
+/// An allgatherv's blocks are taken to be as equal as they can be.
 void allgather(Script& s) {
   const Algorithm algorithm = s.task.method.algorithm;
-  const Span result = Span::whole(s.task.output, s.task.size * s.ranks);
+  const Span result = Span::whole(s.task.output, total_of(s.task));
   // Bruck's algorithm collects the blocks out of order, and turns them into place at the end.
   const Span work = algorithm == Algorithm::bruck ? result.in(Buffer::scratch) : result;
-  const Blocks blocks(work, s.task.size, s.ranks);
+  const Blocks blocks(work, 1_B, s.ranks);
+  const Span own = Span::whole(s.task.input, blocks[s.self].size);
   if (algorithm == Algorithm::linear) {
-    linear_gather(s, input_of(s), blocks);
+    linear_gather(s, own, blocks, 1);
     return tree_bcast(s, default_method(Algorithm::binomial), result);
   }
-  s.step([&] { s.copy(input_of(s), blocks[s.self]); });
+  if (algorithm == Algorithm::gather_then_bcast) {
+    if (s.task.kind == Collective::allgatherv) {
+      linear_gather(s, own, blocks, 1);
+    } else {
+      run_part(s, 0, Collective::gather, s.task.size, s.task.input, s.task.output);
+    }
+    return run_part(s, 1, Collective::bcast, result.size, s.task.output, s.task.output);
+  }
+  s.step([&] { s.copy(own, blocks[s.self]); });
   switch (algorithm) {
     case Algorithm::recursive_doubling:
       return doubling_allgather(s, blocks);
+    case Algorithm::linear_nonblocking:
+      return direct_allgather(s, blocks);
     case Algorithm::neighbour_exchange:
       return neighbour_allgather(s, blocks);
     case Algorithm::bruck:
@@ -136,22 +178,37 @@ void alltoall(Script& s) {
 
 void reduce_scatter(Script& s) {
   const Method& method = s.task.method;
-  const Blocks sums(input_of(s).in(accumulator), reduced_element, s.ranks);
+  const bool in_blocks = s.task.kind == Collective::reduce_scatter_block;
+  const Bytes unit = in_blocks ? s.task.size : s.task.element;
+  const Span input = Span::whole(s.task.input, total_of(s.task));
+  const Span sum = input.in(Buffer::accumulator);
+  const Blocks sums(sum, unit, s.ranks);
   const Span own = Span::whole(s.task.output, sums[s.self].size);
   switch (method.algorithm) {
     case Algorithm::pairwise:
-      return pairwise_reduce_scatter(s, Blocks(input_of(s), reduced_element, s.ranks), own);
+      return pairwise_reduce_scatter(s, Blocks(input, unit, s.ranks), own);
     case Algorithm::ring:
-      start_sum(s, accumulator);
+      s.step([&] { s.copy(input, sum); });
       ring_reduce_scatter(s, sums, method.segment);
       return s.step([&] { s.copy(sums[s.self], own); });
     case Algorithm::binomial:
     case Algorithm::linear:
-      tree_reduce(s, method, input_of(s), accumulator);
+      tree_reduce(s, method, input, Buffer::accumulator);
       return linear_scatter(s, sums, own, 1);
+    case Algorithm::reduce_then_scatter:
+      run_part(s, 0, Collective::reduce, input.size, s.task.input, Buffer::accumulator);
+      if (!in_blocks) return linear_scatter(s, sums, own, 1);
+      return run_part(s, 1, Collective::scatter, own.size, Buffer::accumulator, s.task.output);
     default: {
       Hypercube cube(s, {.nearest_first = method.algorithm == Algorithm::butterfly});
-      cube.fold(start_sum(s, accumulator));
+      if (in_blocks && method.algorithm == Algorithm::butterfly && cube.corners() == s.ranks) {
+        // Equal blocks can be laid out so that each rank ends with its own.
+        s.step([&] { s.copy(input, sum, Action::Order::mirrored, s.ranks); });
+        cube.halve(sums);
+        return s.step([&] { s.copy(sums[cube.corner()], own); });
+      }
+      s.step([&] { s.copy(input, sum); });
+      cube.fold(sum);
       if (method.algorithm == Algorithm::recursive_doubling) {
         cube.double_shares(sums);
       } else {
@@ -173,7 +230,9 @@ Blocks subtree_blocks(const Script& s, std::int32_t own, std::int32_t all) {
 
 void gather(Script& s) {
   const Blocks all = Blocks::equal(s.task.output, s.task.size, s.ranks);
-  if (s.task.method.algorithm == Algorithm::linear) return linear_gather(s, input_of(s), all);
+  if (s.task.method.algorithm == Algorithm::linear) return linear_gather(s, input_of(s), all, 1);
+  if (s.task.method.algorithm == Algorithm::linear_nonblocking)
+    return linear_gather(s, input_of(s), all, s.ranks);
   if (s.task.method.algorithm == Algorithm::linear_sync)
     return synchronised_gather(s, input_of(s), all);
   const Blocks held = subtree_blocks(s, s.task.input, s.task.output);
@@ -198,6 +257,25 @@ void scatter(Script& s) {
 
 }  // namespace
 
+void Task::choose_parts(const CollectiveRules& rules) {
+  const auto choose = [&](Collective part, Bytes bytes) {
+    const CollectiveCall call{
+        .kind = part, .size = bytes, .element = static_cast<std::int32_t>(element.count())};
+    return rules[part].choose(call, team.size);
+  };
+  // Only the root knows the sizes of unequal blocks, so libraries build no tree for them.
+  const Method in_turn = default_method(Algorithm::linear);
+  if (method.algorithm == Algorithm::reduce_then_bcast) {
+    parts = {choose(Collective::reduce, size), choose(Collective::bcast, size)};
+  } else if (method.algorithm == Algorithm::reduce_then_scatter) {
+    parts = {choose(Collective::reduce, total_of(*this)),
+             kind == Collective::reduce_scatter ? in_turn : choose(Collective::scatter, size)};
+  } else if (method.algorithm == Algorithm::gather_then_bcast) {
+    parts = {kind == Collective::allgatherv ? in_turn : choose(Collective::gather, size),
+             choose(Collective::bcast, total_of(*this))};
+  }
+}
+
 void write_collective(Script& script) {
   const Collective kind = script.task.kind;
   // Libraries return at once from a call that moves nothing.
@@ -213,16 +291,22 @@ void write_collective(Script& script) {
     case Collective::allreduce:
       return allreduce(script);
     case Collective::allgather:
+    case Collective::allgatherv:
       return allgather(script);
     case Collective::alltoall:
     case Collective::alltoallv:
       return alltoall(script);
     case Collective::reduce_scatter:
+    case Collective::reduce_scatter_block:
       return reduce_scatter(script);
     case Collective::gather:
       return gather(script);
     case Collective::scatter:
       return scatter(script);
+    case Collective::scan:
+    case Collective::exscan:
+      return script.task.method.algorithm == Algorithm::linear ? chain_scan(script)
+                                                               : doubling_scan(script);
   }
 }
 

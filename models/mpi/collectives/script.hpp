@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <vector>
@@ -9,8 +10,7 @@
 
 namespace weft {
 
-/// The library's second temporary, for partial results. No scenario's buffer has a negative id.
-inline constexpr std::int32_t accumulator = Buffer::fresh - 1;
+class EmptyBlocks;
 
 /// The ranks that run a collective together, numbered so that the root is 0.
 struct Team {
@@ -42,7 +42,16 @@ struct Task {
   Bytes size;  // for an alltoallv with `sizes`, their sum
   std::int32_t input = Buffer::send;
   std::int32_t output = Buffer::receive;  // a bcast uses only this one
+  Bytes element = usual_element;
+  // Of an alltoallv. It has `empty_blocks` if it has `sizes` but not `received`.
   const std::vector<Bytes>* sizes = nullptr;
+  const std::vector<Bytes>* received = nullptr;
+  EmptyBlocks* empty_blocks = nullptr;
+  /// If `method` is one collective and then another, how each of them runs.
+  std::array<Method, 2> parts;
+
+  /// Fills in `parts`, by the rules for those collectives.
+  void choose_parts(const CollectiveRules& rules);
 };
 
 /// Bytes of a buffer, which wrap round at its extent.
@@ -144,11 +153,22 @@ class Script {
     steps(1, [&](int) { body(); });
   }
   void wait() { ++waits_; }
+  /// Takes the steps that `code` writes for another task.
+  template <class Code>
+  void include(const Task& other, Code code) {
+    Script inner(other, at_, round_);
+    inner.ahead_ = ahead_;
+    code(inner);
+    ahead_ = inner.ahead_;
+    waits_ += inner.waits_;
+    communicates_ = communicates_ || inner.communicates_;
+  }
 
-  void send(int to, Span data) {
+  void send(int to, Span data, bool synchronous = false) {
     if (!due()) return;
     communicates_ = true;
     round_.push_back({.kind = Action::Kind::send,
+                      .synchronous = synchronous,
                       .peer = task.team.world_rank(to),
                       .size = data.size,
                       .source = data.buffer,
@@ -162,6 +182,9 @@ class Script {
                       .size = data.size,
                       .target = data.buffer,
                       .target_offset = data.offset});
+  }
+  void withdraw(int to) {
+    if (due()) round_.push_back({.kind = Action::Kind::withdraw, .peer = task.team.world_rank(to)});
   }
   void send_unless_empty(int to, Span data) {
     if (!data.empty()) send(to, data);

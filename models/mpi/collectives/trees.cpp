@@ -25,6 +25,9 @@ class Tree {
       case Algorithm::split_binary:
         binary();
         break;
+      case Algorithm::in_order_binary:
+        in_order_binary();
+        break;
       case Algorithm::chain:
         chains(method.width);
         break;
@@ -45,6 +48,15 @@ class Tree {
     int distance = nearest_;
     for (; index >= radix_ - 1; index -= radix_ - 1) distance *= radix_;
     return self_ + distance * (index + 1);
+  }
+
+  /// A k-nomial tree serves its farthest level first, as that has the most ranks behind it.
+  [[nodiscard]] int child_by_level(int turn) const {
+    const int level = radix_ - 1;
+    const int in_farthest = (children_ - 1) % level + 1;
+    if (turn < in_farthest) return child(children_ - in_farthest + turn);
+    turn -= in_farthest;
+    return child(children_ - in_farthest - (turn / level + 1) * level + turn % level);
   }
 
  private:
@@ -76,6 +88,24 @@ class Tree {
     children_ = std::min(2, (ranks_ - 1 - self_) / level_width);
     parent_ = self_ - level_width / 2;
     if (parent_ >= level_width - 1) parent_ -= level_width / 2;
+  }
+
+  /// A run of ranks is headed by its highest, and the lower half of it is the second subtree.
+  /// The root stands for the highest of all, so the run is from 1 to the number of ranks.
+  void in_order_binary() {
+    const int place = is_root() ? ranks_ : self_;
+    int first = 1;
+    int head = ranks_;
+    const auto lower_head = [&] { return first + (head - first + 1) / 2 - 1; };
+    while (head != place) {
+      parent_ = head % ranks_;
+      const int lower = lower_head();
+      if (place > lower) first = lower + 1;
+      head = place > lower ? head - 1 : lower;
+    }
+    children_ = std::min(2, head - first);
+    nearest_ = head - 1 - self_;
+    spacing_ = lower_head() - (head - 1);
   }
 
   /// Chains of consecutive ranks, the longer ones first, hang from the root.
@@ -110,15 +140,14 @@ constexpr Method binomial{.algorithm = Algorithm::binomial};
 /// Passes each segment on while the next arrives. `part_of(rank)` is what that rank is to get.
 template <class PartOf>
 void pipeline_down(Script& s, const Tree& tree, Bytes segment, PartOf part_of) {
-  // A k-nomial tree serves its farthest child first, as that has the most ranks behind it.
-  const bool farthest_first = s.task.method.algorithm == Algorithm::k_nomial;
+  const bool by_level = s.task.method.algorithm == Algorithm::k_nomial;
   const std::int64_t segments = part_of(tree.is_root() ? 1 : s.self).segments(segment);
   s.steps(segments + 1, [&](std::int64_t step) {
     if (!tree.is_root() && step < segments) {
       s.receive(tree.parent(), part_of(s.self).segment(step, segment));
     }
     for (int i = 0; step > 0 && i < tree.children(); ++i) {
-      const int child = tree.child(farthest_first ? tree.children() - 1 - i : i);
+      const int child = by_level ? tree.child_by_level(i) : tree.child(i);
       const Span part = part_of(child);
       if (step <= part.segments(segment)) s.send(child, part.segment(step - 1, segment));
     }
@@ -149,6 +178,15 @@ Span block_of(const Script& s, const Blocks& blocks, int rank) {
   return blocks[rank + s.task.team.origin];
 }
 
+/// The root deals with the other ranks, `width` in each step.
+template <class Body>
+void in_batches(Script& s, int width, Body body) {
+  s.steps((s.ranks + width - 2) / width, [&](int step) {
+    const int first = 1 + step * width;
+    for (int rank = first; rank < std::min(first + width, s.ranks); ++rank) body(rank);
+  });
+}
+
 }  // namespace
 
 void tree_bcast(Script& s, const Method& method, Span data) {
@@ -177,7 +215,7 @@ void split_binary_bcast(Script& s, Span data) {
 
 void tree_reduce(Script& s, const Method& method, Span input, std::int32_t output) {
   const Tree tree(s, method);
-  const Span sum = input.in(tree.is_root() ? output : accumulator);
+  const Span sum = input.in(tree.is_root() ? output : Buffer::accumulator);
   const std::int64_t segments = input.segments(method.segment);
   if (s.ranks == 1) return s.step([&] { s.copy(input, sum); });
   if (tree.children() == 0) {
@@ -210,6 +248,19 @@ void tree_reduce(Script& s, const Method& method, Span input, std::int32_t outpu
   });
 }
 
+void in_order_reduce(Script& s, Span input) {
+  const Team& team = s.task.team;
+  const int last = team.wrap(s.ranks - 1 - team.origin);
+  Task from_last = s.task;
+  from_last.team = {team.members, s.ranks, team.wrap(s.self + team.origin), s.ranks - 1};
+  s.include(from_last, [&](Script& inner) {
+    tree_reduce(inner, s.task.method, input, last == 0 ? s.task.output : Buffer::accumulator);
+  });
+  if (last == 0) return;
+  if (s.self == last) s.step([&] { s.send(0, input.in(Buffer::accumulator)); });
+  if (s.self == 0) s.step([&] { s.receive(last, input.in(s.task.output)); });
+}
+
 int binomial_subtree(const Script& s) {
   return subtree_of(s.self, s.ranks);
 }
@@ -234,17 +285,12 @@ void binomial_gather(Script& s, const Blocks& blocks, int shift) {
 void linear_scatter(Script& s, const Blocks& blocks, Span own, int width) {
   if (s.self != 0) return s.step([&] { s.receive_unless_empty(0, own); });
   s.step([&] { s.copy(block_of(s, blocks, 0), own); });
-  s.steps((s.ranks + width - 2) / width, [&](int step) {
-    const int first = 1 + step * width;
-    for (int rank = first; rank < std::min(first + width, s.ranks); ++rank) {
-      s.send_unless_empty(rank, block_of(s, blocks, rank));
-    }
-  });
+  in_batches(s, width, [&](int rank) { s.send_unless_empty(rank, block_of(s, blocks, rank)); });
 }
 
-void linear_gather(Script& s, Span own, const Blocks& blocks) {
-  if (s.self != 0) return s.step([&] { s.send(0, own); });
-  s.steps(s.ranks - 1, [&](int step) { s.receive(step + 1, block_of(s, blocks, step + 1)); });
+void linear_gather(Script& s, Span own, const Blocks& blocks, int width) {
+  if (s.self != 0) return s.step([&] { s.send_unless_empty(0, own); });
+  in_batches(s, width, [&](int rank) { s.receive_unless_empty(rank, block_of(s, blocks, rank)); });
   s.step([&] { s.copy(own, block_of(s, blocks, 0)); });
 }
 
@@ -259,7 +305,7 @@ void synchronised_gather(Script& s, Span own, const Blocks& blocks) {
       s.wait();
       s.send(0, head(own));
       s.wait();
-      s.send_unless_empty(0, tail(own));
+      s.send(0, tail(own));
     });
   }
   s.steps(s.ranks, [&](int previous) {
@@ -267,7 +313,7 @@ void synchronised_gather(Script& s, Span own, const Blocks& blocks) {
       s.receive(rank, head(block_of(s, blocks, rank)));
       s.send(rank, go_ahead);
     }
-    if (previous > 0) s.receive_unless_empty(previous, tail(block_of(s, blocks, previous)));
+    if (previous > 0) s.receive(previous, tail(block_of(s, blocks, previous)));
   });
   s.step([&] { s.copy(own, block_of(s, blocks, 0)); });
 }

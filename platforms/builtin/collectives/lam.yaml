@@ -14,3 +14,5 @@ values:
     mpi.collectives.alltoallv: linear
     mpi.collectives.gather: linear
     mpi.collectives.scatter: linear
+    mpi.collectives.scan: linear
+    mpi.collectives.exscan: linear

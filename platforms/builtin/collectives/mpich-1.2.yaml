@@ -5,3 +5,4 @@ values:
   - assumed: the cut-offs of later MPICH releases, without their two-level forms
     mpi.collectives.two_level: false
     mpi.collectives.barrier: recursive-doubling
+names: none

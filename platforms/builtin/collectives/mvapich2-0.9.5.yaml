@@ -20,3 +20,4 @@ values:
       - {size_below: 4KiB, use: recursive-doubling}
       - {ranks_below: 3, use: recursive-doubling}
       - {use: rabenseifner}
+names: none

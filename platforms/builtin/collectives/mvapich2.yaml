@@ -4,3 +4,4 @@ extends: mpich-3
 values:
   - assumed: the rules of the MPICH that it is built on, with two levels for its shared-memory collectives
     mpi.collectives.two_level: true
+names: none

@@ -1,5 +1,5 @@
 format: 1
-description: The tuned collective algorithms of Open MPI 1.10, also used for 1.6
+description: The tuned collective algorithms of Open MPI 1.10
 values:
   - source: Open MPI 1.10, ompi/mca/coll/tuned/coll_tuned_decision_fixed.c
     mpi.collectives.barrier:
@@ -13,6 +13,11 @@ values:
     mpi.collectives.allgather:   # these give way to bruck and ring at rank counts that do not suit them
       - {total_below: 50000, use: recursive-doubling}
       - {use: neighbour-exchange}
+    mpi.collectives.allgatherv:
+      - {ranks_below: 3, use: two-process}
+      - {total_below: 50000, use: bruck}
+      - {use: neighbour-exchange}
+    mpi.collectives.alltoallv: pairwise
     mpi.collectives.alltoall:
       - {size_below: 1000, ranks_from: 13, use: bruck}
       - {size_below: 2000, use: linear}
@@ -25,10 +30,6 @@ values:
     mpi.collectives.scatter:
       - {size_below: 300, ranks_from: 11, use: binomial}
       - {use: linear}
-  - source: >-
-      Open MPI 1.10, coll_tuned_decision_fixed.c, for the first two rules of bcast, the first three
-      of reduce and the cut-offs of gather. Assumed, from recollection of that file: the later rules,
-      with their lines in size and ranks, gather's segments, and the numbering of bcast's binomial tree.
     mpi.collectives.bcast:
       - {size_below: 2048, use: binomial-doubling}
       - {size_below: 370728, use: split-binary, segment: 1KiB}
@@ -52,5 +53,123 @@ values:
       - {size_below: 6001, use: linear}
       - {size_below: 92161, use: linear-sync, segment: 1KiB}
       - {use: linear-sync, segment: 32KiB}
-  - assumed: as a long alltoall
-    mpi.collectives.alltoallv: pairwise
+  - source: Open MPI 1.10 and 4.0
+    mpi.collectives.reduce_scatter_block: reduce-then-scatter
+  - source: Open MPI 4.1.4, ompi/mca/coll/base and tuned; assumed to be as old
+    mpi.collectives.scan: linear
+    mpi.collectives.exscan: linear
+    mpi.collectives.fallbacks:
+      bcast: {scatter-doubling: linear, scatter-ring: linear, split-binary: pipeline}
+      reduce: {rabenseifner: linear}
+      allreduce: {rabenseifner: linear}
+      iallreduce: {rabenseifner: ring, ring: ring}
+    mpi.collectives.forced: {switch: coll_tuned_use_dynamic_rules}
+  - source: >-
+      Open MPI 4.0, ompi/mca/coll/libnbc, for iallreduce. The others are 4.1.4's, and assumed to be
+      as old, but for the Rabenseifner form of its ireduce.
+    mpi.collectives.nonblocking:
+      ibarrier: dissemination
+      ibcast:
+        - {ranks_below: 5, use: linear}
+        - {use: binomial-doubling}
+      ireduce:
+        - {ranks_from: 5, use: binomial}
+        - {size_below: 64KiB, use: binomial}
+        - {use: pipeline, segment: 8KiB}
+      iallreduce:
+        - {ranks_below: 4, use: binomial-doubling}
+        - {buffer: in-place, use: binomial-doubling}
+        - {use_below: {64KiB: binomial-doubling}, use: ring}
+      iallgather: linear-nonblocking
+      iallgatherv: linear-nonblocking
+      ialltoall: linear
+      ialltoallv: linear
+      ireduce_scatter: binomial
+      ireduce_scatter_block: binomial
+      igather: linear-nonblocking
+      iscatter: linear-nonblocking
+      iscan: linear
+      iexscan: linear
+# As Open MPI 4.1.4 numbers them, in coll_tuned_*_decision.c. Earlier releases lack the last few.
+names:
+  coll_tuned_use_dynamic_rules: mpi.collectives.forced.enabled
+  coll_tuned_barrier_algorithm:
+    key: mpi.collectives.forced.barrier.algorithm
+    values: {0: auto, ignore: auto, 1: linear, linear: linear,
+      2: double-ring, double_ring: double-ring,
+      3: recursive-doubling, recursive_doubling: recursive-doubling, 4: bruck, bruck: bruck,
+      5: two-process, two_proc: two-process, 6: binomial, tree: binomial}
+  coll_tuned_bcast_algorithm:
+    key: mpi.collectives.forced.bcast.algorithm
+    values: {0: auto, ignore: auto, 1: linear, basic_linear: linear, 2: chain, chain: chain,
+      3: pipeline, pipeline: pipeline, 4: split-binary, split_binary_tree: split-binary,
+      5: binary, binary_tree: binary, 6: binomial-doubling, binomial: binomial-doubling,
+      7: k-nomial, knomial: k-nomial, 8: scatter-doubling, scatter_allgather: scatter-doubling,
+      9: scatter-ring, scatter_allgather_ring: scatter-ring}
+  coll_tuned_bcast_algorithm_segmentsize: {key: mpi.collectives.forced.bcast.segment, unit: B}
+  coll_tuned_bcast_algorithm_chain_fanout: {key: mpi.collectives.forced.bcast.chains, words: {0: 1}}
+  coll_tuned_bcast_algorithm_knomial_radix: mpi.collectives.forced.bcast.radix
+  coll_tuned_reduce_algorithm:
+    key: mpi.collectives.forced.reduce.algorithm
+    values: {0: auto, ignore: auto, 1: linear, linear: linear, 2: chain, chain: chain,
+      3: pipeline, pipeline: pipeline, 4: binary, binary: binary, 5: binomial, binomial: binomial,
+      6: in-order-binary, in-order_binary: in-order-binary,
+      7: rabenseifner, rabenseifner: rabenseifner}
+  coll_tuned_reduce_algorithm_segmentsize: {key: mpi.collectives.forced.reduce.segment, unit: B}
+  coll_tuned_reduce_algorithm_chain_fanout: {key: mpi.collectives.forced.reduce.chains, words: {0: 1}}
+  coll_tuned_allreduce_algorithm:
+    key: mpi.collectives.forced.allreduce.algorithm
+    values: {0: auto, ignore: auto, 1: linear, basic_linear: linear,
+      2: reduce-then-bcast, nonoverlapping: reduce-then-bcast,
+      3: recursive-doubling, recursive_doubling: recursive-doubling, 4: ring, ring: ring,
+      5: segmented-ring, segmented_ring: segmented-ring,
+      6: rabenseifner, rabenseifner: rabenseifner}
+  coll_tuned_allreduce_algorithm_segmentsize: {key: mpi.collectives.forced.allreduce.segment, unit: B}
+  coll_tuned_allgather_algorithm:
+    key: mpi.collectives.forced.allgather.algorithm
+    values: {0: auto, ignore: auto, 1: gather-then-bcast, linear: gather-then-bcast,
+      2: bruck, bruck: bruck, 3: recursive-doubling, recursive_doubling: recursive-doubling,
+      4: ring, ring: ring, 5: neighbour-exchange, neighbor: neighbour-exchange,
+      6: two-process, two_proc: two-process}
+  coll_tuned_allgatherv_algorithm:
+    key: mpi.collectives.forced.allgatherv.algorithm
+    values: {0: auto, ignore: auto, 1: gather-then-bcast, default: gather-then-bcast,
+      2: bruck, bruck: bruck, 3: ring, ring: ring,
+      4: neighbour-exchange, neighbor: neighbour-exchange, 5: two-process, two_proc: two-process}
+  coll_tuned_alltoall_algorithm:
+    key: mpi.collectives.forced.alltoall.algorithm
+    values: {0: auto, ignore: auto, 1: linear, linear: linear, 2: pairwise, pairwise: pairwise,
+      3: bruck, modified_bruck: bruck, 4: linear, linear_sync: linear,
+      5: two-process, two_proc: two-process}
+  coll_tuned_alltoallv_algorithm:
+    key: mpi.collectives.forced.alltoallv.algorithm
+    values: {0: auto, ignore: auto, 1: linear, basic_linear: linear,
+      2: pairwise, pairwise: pairwise}
+  coll_tuned_reduce_scatter_algorithm:
+    key: mpi.collectives.forced.reduce_scatter.algorithm
+    values: {0: auto, ignore: auto, 1: reduce-then-scatter, non-overlapping: reduce-then-scatter,
+      2: recursive-halving, recursive_halving: recursive-halving, 3: ring, ring: ring,
+      4: butterfly, butterfly: butterfly}
+  coll_tuned_reduce_scatter_block_algorithm:
+    key: mpi.collectives.forced.reduce_scatter_block.algorithm
+    values: {0: auto, ignore: auto, 1: reduce-then-scatter, basic_linear: reduce-then-scatter,
+      2: recursive-doubling, recursive_doubling: recursive-doubling,
+      3: recursive-halving, recursive_halving: recursive-halving,
+      4: butterfly, butterfly: butterfly}
+  coll_tuned_gather_algorithm:
+    key: mpi.collectives.forced.gather.algorithm
+    values: {0: auto, ignore: auto, 1: linear, basic_linear: linear,
+      2: binomial, binomial: binomial, 3: linear-sync, linear_sync: linear-sync}
+  coll_tuned_gather_algorithm_segmentsize: {key: mpi.collectives.forced.gather.segment, unit: B}
+  coll_tuned_scatter_algorithm:
+    key: mpi.collectives.forced.scatter.algorithm
+    values: {0: auto, ignore: auto, 1: linear, basic_linear: linear,
+      2: binomial, binomial: binomial, 3: linear-nonblocking, linear_nb: linear-nonblocking}
+  coll_tuned_scan_algorithm:
+    key: mpi.collectives.forced.scan.algorithm
+    values: {0: auto, ignore: auto, 1: linear, linear: linear,
+      2: recursive-doubling, recursive_doubling: recursive-doubling}
+  coll_tuned_exscan_algorithm:
+    key: mpi.collectives.forced.exscan.algorithm
+    values: {0: auto, ignore: auto, 1: linear, linear: linear,
+      2: recursive-doubling, recursive_doubling: recursive-doubling}

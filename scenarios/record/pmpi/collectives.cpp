@@ -2,6 +2,7 @@
 // only the arguments that MPI calls significant on this rank: the others may hold anything.
 
 #include <limits>
+#include <numeric>
 #include <tuple>
 
 #include "scenarios/record/pmpi/recorder.hpp"
@@ -11,13 +12,31 @@ namespace {
 
 using Address = const void*;
 
+/// For those that are replayed as plain messages, whether or not they block.
 template <class Arguments>
-void write(const char* verb, MPI_Comm communicator, MPI_Request* request, Arguments arguments) {
+void write_plain(const char* verb, MPI_Comm communicator, MPI_Request* request,
+                 Arguments arguments) {
   const Group* group = collective_group(communicator);
   if (group == nullptr) return;
   Words words;
   arguments(words.add(verb, group->id), *group);
   recorder.requests.collective(*group, words, request);
+}
+
+template <class Arguments>
+void write(const char* verb, MPI_Comm communicator, MPI_Request* request, Arguments arguments) {
+  write_plain(verb, communicator, request, [&](Words& words, const Group& group) {
+    arguments(words, group);
+    if (request != nullptr) words.add("nonblocking");
+  });
+}
+
+/// Libraries do not share a vector out among more ranks than it has elements.
+void add_vector(Words& words, MPI_Count count, MPI_Datatype type) {
+  const std::int64_t size = bytes_of(count, type);
+  words.add(size);
+  if (size > 0 && size / count <= std::numeric_limits<std::int32_t>::max())
+    words.add("element", size / count);
 }
 
 void write_sized(const char* verb, MPI_Comm communicator, MPI_Request* request, MPI_Count count,
@@ -27,10 +46,8 @@ void write_sized(const char* verb, MPI_Comm communicator, MPI_Request* request, 
 }
 
 template <class Count>
-std::int64_t total_bytes(const Count* counts, MPI_Datatype type, const Group& group) {
-  MPI_Count total = 0;
-  for (int member = 0; member < group.size; ++member) total += counts[member];
-  return bytes_of(total, type);
+MPI_Count total_of(const Count* counts, const Group& group) {
+  return std::accumulate(counts, counts + group.size, MPI_Count{0});
 }
 
 template <class Count>
@@ -51,12 +68,21 @@ void bcast(Address, MPI_Count count, MPI_Datatype type, int root, MPI_Comm commu
 void reduce(Address, Address, MPI_Count count, MPI_Datatype type, MPI_Op, int root,
             MPI_Comm communicator, MPI_Request* request = nullptr) {
   write("reduce", communicator, request,
-        [&](Words& words, const Group&) { words.add(root, bytes_of(count, type)); });
+        [&](Words& words, const Group&) { add_vector(words.add(root), count, type); });
 }
 
-void allreduce(Address, Address, MPI_Count count, MPI_Datatype type, MPI_Op, MPI_Comm communicator,
-               MPI_Request* request = nullptr) {
-  write_sized("allreduce", communicator, request, count, type);
+void allreduce(Address source, Address, MPI_Count count, MPI_Datatype type, MPI_Op,
+               MPI_Comm communicator, MPI_Request* request = nullptr) {
+  write("allreduce", communicator, request, [&](Words& words, const Group&) {
+    add_vector(words, count, type);
+    // Only the rules for the non-blocking form ask.
+    if (source == MPI_IN_PLACE && request != nullptr) words.add("in_place");
+  });
+}
+
+void exscan(Address, Address, MPI_Count count, MPI_Datatype type, MPI_Op, MPI_Comm communicator,
+            MPI_Request* request = nullptr) {
+  write_sized("exscan", communicator, request, count, type);
 }
 
 void scan(Address, Address, MPI_Count count, MPI_Datatype type, MPI_Op, MPI_Comm communicator,
@@ -67,14 +93,15 @@ void scan(Address, Address, MPI_Count count, MPI_Datatype type, MPI_Op, MPI_Comm
 template <class Count>
 void reduce_scatter(Address, Address, const Count* counts, MPI_Datatype type, MPI_Op,
                     MPI_Comm communicator, MPI_Request* request = nullptr) {
-  write("reduce_scatter", communicator, request,
-        [&](Words& words, const Group& group) { words.add(total_bytes(counts, type, group)); });
+  write("reduce_scatter", communicator, request, [&](Words& words, const Group& group) {
+    add_vector(words, total_of(counts, group), type);
+  });
 }
 
 void reduce_scatter_block(Address, Address, MPI_Count count, MPI_Datatype type, MPI_Op,
                           MPI_Comm communicator, MPI_Request* request = nullptr) {
-  write("reduce_scatter", communicator, request,
-        [&](Words& words, const Group& group) { words.add(bytes_of(count * group.size, type)); });
+  write("reduce_scatter_block", communicator, request,
+        [&](Words& words, const Group&) { add_vector(words, count, type); });
 }
 
 void gather(Address, MPI_Count sent, MPI_Datatype send_type, Address, MPI_Count received,
@@ -97,7 +124,7 @@ void scatter(Address, MPI_Count sent, MPI_Datatype send_type, Address, MPI_Count
 
 void gatherv(Address, MPI_Count sent, MPI_Datatype type, Address, Address, Address, MPI_Datatype,
              int root, MPI_Comm communicator, MPI_Request* request = nullptr) {
-  write("gatherv", communicator, request, [&](Words& words, const Group& group) {
+  write_plain("gatherv", communicator, request, [&](Words& words, const Group& group) {
     words.add(root, group.rank == root ? 0 : bytes_of(sent, type));
   });
 }
@@ -105,7 +132,7 @@ void gatherv(Address, MPI_Count sent, MPI_Datatype type, Address, Address, Addre
 template <class Count>
 void scatterv(Address, const Count* counts, Address, MPI_Datatype type, Address, MPI_Count,
               MPI_Datatype, int root, MPI_Comm communicator, MPI_Request* request = nullptr) {
-  write("scatterv", communicator, request, [&](Words& words, const Group& group) {
+  write_plain("scatterv", communicator, request, [&](Words& words, const Group& group) {
     words.add(root);
     if (group.rank == root) add_sizes(words, counts, type, group);
   });
@@ -119,8 +146,9 @@ void allgather(Address, MPI_Count, MPI_Datatype, Address, MPI_Count count, MPI_D
 template <class Count>
 void allgatherv(Address, MPI_Count, MPI_Datatype, Address, const Count* counts, Address,
                 MPI_Datatype type, MPI_Comm communicator, MPI_Request* request = nullptr) {
-  write("allgatherv", communicator, request,
-        [&](Words& words, const Group& group) { words.add(total_bytes(counts, type, group)); });
+  write("allgatherv", communicator, request, [&](Words& words, const Group& group) {
+    words.add(bytes_of(total_of(counts, group), type));
+  });
 }
 
 void alltoall(Address, MPI_Count, MPI_Datatype, Address, MPI_Count count, MPI_Datatype type,
@@ -135,6 +163,7 @@ void alltoallv(Address source, const Count* sent, Address, MPI_Datatype send_typ
   const bool in_place = source == MPI_IN_PLACE;
   write("alltoallv", communicator, request, [&](Words& words, const Group& group) {
     add_sizes(words, in_place ? received : sent, in_place ? receive_type : send_type, group);
+    add_sizes(words.add("from"), received, receive_type, group);
   });
 }
 
@@ -147,6 +176,8 @@ void alltoallw(Address source, const Count* sent, Address, const MPI_Datatype* s
       words.add(source == MPI_IN_PLACE ? bytes_of(received[i], receive_types[i])
                                        : bytes_of(sent[i], send_types[i]));
     }
+    words.add("from");
+    for (int i = 0; i < group.size; ++i) words.add(bytes_of(received[i], receive_types[i]));
   });
 }
 
@@ -247,7 +278,7 @@ void wrap_collectives(Hooks& hooks) {
   WEFT_DESCRIBE_BOTH(Reduce, Ireduce, reduce);
   WEFT_DESCRIBE_BOTH(Allreduce, Iallreduce, allreduce);
   WEFT_DESCRIBE_BOTH(Scan, Iscan, scan);
-  WEFT_DESCRIBE_BOTH(Exscan, Iexscan, scan);
+  WEFT_DESCRIBE_BOTH(Exscan, Iexscan, exscan);
   WEFT_DESCRIBE_BOTH(Reduce_scatter, Ireduce_scatter, reduce_scatter);
   WEFT_DESCRIBE_BOTH(Reduce_scatter_block, Ireduce_scatter_block, reduce_scatter_block);
   WEFT_DESCRIBE_BOTH(Gather, Igather, gather);

@@ -121,6 +121,7 @@ static void collectives(void) {
   expect(sum == 3, "sum");
   MPI_Reduce(out, in, 70, MPI_INT, MPI_SUM, 1, WORLD);
   MPI_Scan(out, in, 71, MPI_INT, MPI_SUM, WORLD);
+  MPI_Exscan(out, in, 71, MPI_INT, MPI_SUM, WORLD);
   MPI_Gather(rank == 1 ? MPI_IN_PLACE : out, rank == 1 ? 0 : 72, MPI_CHAR, in, 72, MPI_CHAR, 1, WORLD);
   MPI_Scatter(out, rank == 2 ? 73 : 0, MPI_CHAR, in, 73, MPI_CHAR, 2, WORLD);
   MPI_Allgather(MPI_IN_PLACE, 0, MPI_DATATYPE_NULL, in, 74, MPI_CHAR, WORLD);

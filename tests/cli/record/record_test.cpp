@@ -92,10 +92,11 @@ void check_communicators(const MpiScratch& mpi) {
 void check_collectives(const MpiScratch& mpi) {
   for (int rank = 0; rank < 3; ++rank) {
     CHECK(mpi.calls(rank) ==
-          Has{"\nallreduce 0 4\nreduce 0 1 280\nscan 0 284\ngather 0 1 72\nscatter 0 2 "
-              "73\nallgather 0 74\n"
-              "alltoall 0 75\nreduce_scatter 0 24\nreduce_scatter 0 912\n",
-              "\nallgatherv 0 24\nalltoallv 0 4 8 12\nbcast 0 0 77\nallreduce 0 312\n"});
+          Has{"\nallreduce 0 4 element 4\nreduce 0 1 280 element 4\nscan 0 284\nexscan 0 284\n"
+              "gather 0 1 72\nscatter 0 2 73\nallgather 0 74\nalltoall 0 75\n"
+              "reduce_scatter 0 24 element 4\nreduce_scatter_block 0 304 element 4\n",
+              fmt::format("\nallgatherv 0 24\nalltoallv 0 4 8 12 from {0} {0} {0}\n", 4 * rank + 4),
+              "\nbcast 0 0 77 nonblocking\nallreduce 0 312 element 4 in_place nonblocking\n"});
   }
   CHECK(mpi.calls(0) == Has{"\nscatterv 0 0 4 8 12\n"});
   CHECK(mpi.calls(2) == Has{"\ngatherv 0 0 12\nscatterv 0 0\n"});

@@ -32,16 +32,18 @@ struct Trial {
                                         : communicator.members[static_cast<std::size_t>(rank)];
   }
   [[nodiscard]] std::uint64_t only(int rank) const { return std::uint64_t{1} << world_rank(rank); }
-  [[nodiscard]] std::uint64_t everyone() const {
+  [[nodiscard]] std::uint64_t before(int end) const {
     std::uint64_t all = 0;
-    for (int rank = 0; rank < ranks; ++rank) all |= only(rank);
+    for (int rank = 0; rank < end; ++rank) all |= only(rank);
     return all;
   }
+  [[nodiscard]] std::uint64_t everyone() const { return before(ranks); }
 
   [[nodiscard]] int input_size(int rank) const {
     if (kind == bcast) return rank == root ? size : 0;
     if (kind == scatter) return rank == root ? size * ranks : 0;
-    return kind == alltoall ? size * ranks : size;
+    if (kind == allgatherv) return size / ranks + (rank < size % ranks ? 1 : 0);
+    return kind == alltoall || kind == reduce_scatter_block ? size * ranks : size;
   }
 
   /// Where a rank's share of a reduce_scatter starts: whole floats, with the remainder on the low
@@ -61,6 +63,11 @@ struct Trial {
     if (kind == allreduce || (kind == reduce && rank == root)) add(0, size, everyone());
     if (kind == reduce_scatter)
       add(share_start(rank), share_start(rank + 1) - share_start(rank), everyone());
+    if (kind == reduce_scatter_block) add(rank * size, size, everyone());
+    if (kind == scan) add(0, size, before(rank + 1));
+    if (kind == exscan && rank > 0) add(0, size, before(rank));
+    for (int from = 0; kind == allgatherv && from < ranks; ++from)
+      add(0, input_size(from), only(from));
     if (kind == allgather || kind == alltoall || (kind == gather && rank == root)) {
       for (int from = 0; from < ranks; ++from)
         add(kind == alltoall ? rank * size : 0, size, only(from));
@@ -110,8 +117,10 @@ struct Trial {
   }
 };
 
-constexpr std::array uniform_collectives = {barrier,  bcast,          reduce, allreduce, allgather,
-                                            alltoall, reduce_scatter, gather, scatter};
+constexpr std::array uniform_collectives = {
+    barrier,        bcast,  reduce,  allreduce, allgather, alltoall,
+    reduce_scatter, gather, scatter, scan,      exscan,    reduce_scatter_block,
+    allgatherv};
 
 std::set<int> roots_for(Collective kind, int ranks) {
   if (kind == bcast || kind == reduce || kind == gather || kind == scatter)
@@ -122,7 +131,8 @@ std::set<int> roots_for(Collective kind, int ranks) {
 /// Vectors shorter than the rank count, and longer ones that do not divide evenly.
 std::vector<int> sizes_for(Collective kind, int ranks) {
   if (kind == barrier) return {0};
-  if (has_two_level_form(kind) || kind == reduce_scatter) return {9, 4 * ranks + 12};
+  if (has_two_level_form(kind) || kind == reduce_scatter || kind == allgatherv)
+    return {9, 4 * ranks + 12};
   return {2};
 }
 
@@ -235,6 +245,13 @@ TEST_CASE("algorithms send as many messages as their formulas say") {
   CHECK(messages(alltoall, pairwise, 16, 1) == 16 * 15);
   CHECK(messages(reduce_scatter, recursive_halving, 16) == 16 * 4);
   CHECK(messages(reduce_scatter, recursive_halving, 15) == 7 + 8 * 3 + 7);
+  CHECK(messages(reduce_scatter, butterfly, 8) == 8 * 3 + 4);
+  CHECK(messages(reduce_scatter_block, butterfly, 8) == 8 * 3);
+  CHECK(messages(scan, linear, 8) == 7);
+  CHECK(messages(exscan, linear, 8) == 7);
+  CHECK(messages(scan, recursive_doubling, 8) == 8 * 3);
+  CHECK(messages(scan, recursive_doubling, 6) == 6 + 4 + 4);
+  CHECK(messages(allgather, linear_nonblocking, 6, 1) == 6 * 5);
   CHECK(messages(allreduce, recursive_doubling, 16, 0) == 0);
   CHECK(Trial{.kind = bcast, .ranks = 5, .size = 100, .rules = always(bcast, {pipeline, 0, 32_B})}
             .messages() == 4 * 4);
@@ -249,6 +266,74 @@ TEST_CASE("trees have the shapes that the libraries give them") {
   CHECK(edges(Algorithm::k_nomial) == Edges{{0, 4}, {0, 1}, {0, 2}, {0, 3}, {4, 5}, {4, 6}});
   CHECK(edges(Algorithm::binary) == Edges{{0, 1}, {0, 2}, {1, 3}, {1, 5}, {2, 4}, {2, 6}});
   CHECK(edges(Algorithm::chain) == Edges{{0, 1}, {1, 2}, {0, 3}, {3, 4}, {0, 5}, {0, 6}});
+}
+
+/// In the order in which they arrive.
+std::vector<int> peers_of(int rank, bool as_sender, const Trial& trial) {
+  std::vector<int> peers;
+  for (const Rehearsal::Message& message : trial.rehearse().messages) {
+    if ((as_sender ? message.from : message.to) == rank)
+      peers.push_back(as_sender ? message.to : message.from);
+  }
+  return peers;
+}
+
+TEST_CASE("an in-order binary reduce ends at the last rank, which hands the result to the root") {
+  using Ranks = std::vector<int>;
+  Trial trial{reduce, Algorithm::in_order_binary, 8, 4};
+  CHECK(peers_of(7, false, trial) == Ranks{6, 3});
+  CHECK(peers_of(6, false, trial) == Ranks{5, 4});
+  CHECK(peers_of(3, false, trial) == Ranks{2, 1});
+  CHECK(peers_of(1, false, trial) == Ranks{0});
+  CHECK(peers_of(7, true, trial) == Ranks{0});
+  CHECK(trial.messages() == 8);
+  trial.root = 7;
+  CHECK(trial.messages() == 7);
+}
+
+TEST_CASE("a double-ring barrier passes one token round twice, the second time synchronously") {
+  const auto messages = Trial{barrier, Algorithm::double_ring, 4}.rehearse().messages;
+  REQUIRE(messages.size() == 8);
+  for (int i = 0; i < 8; ++i) {
+    const Rehearsal::Message& message = messages[static_cast<std::size_t>(i)];
+    CHECK(message.from == i % 4);
+    CHECK(message.to == (i + 1) % 4);
+    CHECK(message.synchronous == (i >= 4));
+  }
+}
+
+TEST_CASE("a k-nomial root serves its farthest level first, and each level in rank order") {
+  const Placement placement({.nodes = 11, .per_node = 1, .ranks = 11}, 1, 1);
+  const CollectiveRules rules;
+  CollectivePlanner planner(rules, placement);
+  std::vector<Action> round;
+  planner.plan({bcast, Algorithm::k_nomial, 1_B})->next_round(round);
+  std::vector<int> children(round.size());
+  std::ranges::transform(round, children.begin(), &Action::peer);
+  CHECK(children == std::vector{4, 8, 1, 2, 3});
+}
+
+TEST_CASE("a composition gives the right result whichever algorithms its parts get") {
+  struct Composition {
+    Collective kind;
+    Algorithm algorithm;
+    std::array<Collective, 2> parts;
+  };
+  using enum Algorithm;
+  for (const auto& [kind, algorithm, parts] :
+       {Composition{allreduce, reduce_then_bcast, {reduce, bcast}},
+        Composition{reduce_scatter, reduce_then_scatter, {reduce, scatter}},
+        Composition{reduce_scatter_block, reduce_then_scatter, {reduce, scatter}},
+        Composition{allgather, gather_then_bcast, {gather, bcast}},
+        Composition{allgatherv, gather_then_bcast, {gather, bcast}}}) {
+    for (const Collective part : parts) {
+      for (const Algorithm chosen : algorithms_of(part)) {
+        INFO(std::string(name_of(part)), " runs ", std::string(name_of(chosen)));
+        for (const int ranks : {1, 2, 7, 8})
+          Trial{kind, algorithm, ranks, 40, 0, always(part, default_method(chosen))}.verify();
+      }
+    }
+  }
 }
 
 TEST_CASE("in recursive halving of a short vector the high ranks only send") {
@@ -268,34 +353,46 @@ TEST_CASE("local work is what the algorithms need") {
   CHECK(Trial{alltoall, Algorithm::bruck, 8, 1}.rehearse().copied == (8_B * 2 + 4_B * 2 * 3) * 8);
 }
 
-TEST_CASE("alltoallv sends each peer its own size") {
+Bytes size_between(std::size_t from, std::size_t to) {
+  return Bytes(static_cast<int>((from + 2 * to) % 5));
+}
+
+void check_alltoallv(Algorithm algorithm, std::size_t ranks, bool receivers_know) {
+  const Placement placement({.nodes = 40, .per_node = 1, .ranks = static_cast<int>(ranks)}, 1, 1);
+  const CollectiveRules rules;
+  CollectivePlanner planner(rules, placement);
+  std::vector<std::vector<Bytes>> sent(ranks);
+  std::vector<std::vector<Bytes>> received(ranks);
+  std::set<std::pair<int, int>> owed;
+  Rehearsal rehearsal;
+  for (std::size_t self = 0; self < ranks; ++self) {
+    for (std::size_t peer = 0; peer < ranks; ++peer) {
+      sent[self].push_back(size_between(self, peer));
+      received[self].push_back(size_between(peer, self));
+      if (peer != self && (algorithm == Algorithm::pairwise || sent[self].back() > 0_B))
+        owed.emplace(self, peer);
+    }
+    const CollectiveCall call{.kind = alltoallv,
+                              .algorithm = algorithm,
+                              .rank = static_cast<int>(self),
+                              .sizes = &sent[self],
+                              .received = receivers_know ? &received[self] : nullptr};
+    rehearsal.add(call.rank, planner.plan(call), 0_B);
+  }
+  REQUIRE(rehearsal.run());
+  for (const Rehearsal::Message& message : rehearsal.messages) {
+    REQUIRE(message.size ==
+            sent[static_cast<std::size_t>(message.from)][static_cast<std::size_t>(message.to)]);
+    REQUIRE(owed.erase({message.from, message.to}) == 1);
+  }
+  CHECK(owed.empty());
+}
+
+TEST_CASE("alltoallv sends each peer its own size, and an empty block only if it is pairwise") {
   for (const Algorithm algorithm : algorithms_of(alltoallv)) {
-    for (std::size_t ranks = 1; ranks <= 33; ++ranks) {
-      const auto size_between = [](auto from, auto to) {
-        return Bytes(static_cast<int>((from + 2 * to) % 5));
-      };
-      const Placement placement({.nodes = 33, .per_node = 1, .ranks = static_cast<int>(ranks)}, 1,
-                                1);
-      const CollectiveRules rules;
-      CollectivePlanner planner(rules, placement);
-      std::vector<std::vector<Bytes>> sizes(ranks);
-      Rehearsal rehearsal;
-      for (std::size_t from = 0; from < ranks; ++from) {
-        for (std::size_t to = 0; to < ranks; ++to) sizes[from].push_back(size_between(from, to));
-        const auto rank = static_cast<int>(from);
-        rehearsal.add(
-            rank,
-            planner.plan(
-                {.kind = alltoallv, .algorithm = algorithm, .rank = rank, .sizes = &sizes[from]}),
-            0_B);
-      }
-      REQUIRE(rehearsal.run());
-      std::set<std::pair<int, int>> served;
-      for (const auto& [from, to, size] : rehearsal.messages) {
-        REQUIRE(size == size_between(from, to));
-        REQUIRE(served.emplace(from, to).second);
-      }
-      CHECK(served.size() == ranks * (ranks - 1));
+    for (std::size_t ranks = 1; ranks <= 40; ++ranks) {
+      check_alltoallv(algorithm, ranks, false);
+      check_alltoallv(algorithm, ranks, true);
     }
   }
 }

@@ -31,6 +31,7 @@ class Rehearsal {
     int from;
     int to;
     Bytes size;
+    bool synchronous;
   };
 
   std::vector<Message> messages;
@@ -91,6 +92,11 @@ class Rehearsal {
         connections_[{action.peer, self}].receives.push_back({action, heard});
         ++rank.open;
         match(action.peer, self);
+      } else if (action.kind == Action::Kind::withdraw) {
+        std::deque<Posted>& receives = connections_[{self, action.peer}].receives;
+        invariant(receives.size() == 1, "the receive to be withdrawn is posted");
+        receives.clear();
+        complete(action.peer);
       } else {
         (action.kind == Action::Kind::copy ? copied : reduced) += action.size;
         move(rank, action, rank, action);
@@ -114,7 +120,7 @@ class Rehearsal {
       invariant(send.size == receive.size, "both ends agree on a message's size");
       move(ranks_.at(from), send, ranks_.at(to), receive);
     }
-    messages.push_back({from, to, send.size});
+    messages.push_back({from, to, send.size, send.synchronous});
     ranks_.at(to).heard |= connection.sends.front().heard;
     connection.sends.pop_front();
     connection.receives.pop_front();
@@ -129,6 +135,14 @@ class Rehearsal {
     return all;
   }
 
+  static std::int64_t moved_piece(const Action& copy, std::int64_t piece) {
+    if (copy.order == Action::Order::reversed) return copy.pieces - 1 - piece;
+    if (copy.order != Action::Order::mirrored) return piece;
+    std::int64_t image = 0;
+    for (int bit = 1; bit < copy.pieces; bit *= 2) image = 2 * image + ((piece & bit) != 0 ? 1 : 0);
+    return image;
+  }
+
   static void move(Rank& from, const Action& out, Rank& to, const Action& in) {
     const std::int64_t size = out.size.count();
     const Cell* source = cells(from, out.source, out.size).data();
@@ -139,8 +153,7 @@ class Rehearsal {
     };
     const std::int64_t piece = size / out.pieces;
     for (std::int64_t i = 0; i < size; ++i) {
-      const std::int64_t j =
-          out.order == Action::Order::reversed ? size - (i / piece + 1) * piece + i % piece : i;
+      const std::int64_t j = moved_piece(out, i / piece) * piece + i % piece;
       const Cell cell =
           source[place(i, out.source_offset, out.order == Action::Order::pack, out.source)];
       Cell& into =

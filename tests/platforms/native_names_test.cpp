@@ -1,0 +1,125 @@
+#include <doctest/doctest.h>
+
+#include "input/text.hpp"
+#include "models/cluster_params.hpp"
+#include "platforms/platform.hpp"
+#include "tests/support/simulation.hpp"
+
+namespace weft {
+namespace {
+
+using doctest::Contains;
+using enum Collective;
+
+Platform running(const std::string& library, const TextSettings& settings = {}) {
+  const std::string text =
+      "format: 1\nnetwork: {transport: infiniband, link: edr-4x}\nmpi: {library: " + library + "}";
+  return Platform::load(Yaml::parse(text, "cluster.yaml")).with(as_overrides(settings));
+}
+
+Platform open_mpi(TextSettings settings) {
+  settings.emplace_back("coll_tuned_use_dynamic_rules", "1");
+  return running("openmpi-4.1-ucx", settings);
+}
+
+Method method_of(const Platform& platform, Collective kind, Bytes size = 1_MiB, int ranks = 8) {
+  return platform.params().collectives.choose(kind, size, ranks);
+}
+
+doctest::String notices_of(const Platform& platform) {
+  return join(views_of(platform.notices()), "; ").c_str();
+}
+
+TEST_CASE("one name sets several keys, and overrules another given in any layer") {
+  const Platform first = running("openmpi-4.1-ucx", {{"UCX_RNDV_THRESH", "1024"}});
+  CHECK(first.number("mpi.eager_limit") == 1024);
+  CHECK(first.number("mpi.shm.eager_limit") == 1024);
+  CHECK(notices_of(first.with(as_overrides({{"UCX_RNDV_SEND_NBR_THRESH", "400000"}}))) ==
+        Contains("no effect while UCX_RNDV_THRESH is set"));
+  CHECK(first.with(as_overrides({{"UCX_RNDV_THRESH", "auto"}})).number("mpi.eager_limit") ==
+        running("openmpi-4.1-ucx").number("mpi.eager_limit"));
+}
+
+TEST_CASE("Open MPI's algorithms are forced by number or by name, and unsegmented") {
+  for (const auto& [name, value] : TextSettings{{"coll_tuned_bcast_algorithm", "2"},
+                                                {"OMPI_MCA_coll_tuned_bcast_algorithm", "chain"}}) {
+    const Platform platform = open_mpi({{name, value}});
+    CHECK(method_of(platform, bcast).algorithm == Algorithm::chain);
+    CHECK(method_of(platform, bcast).width == 4);
+    CHECK(method_of(platform, bcast).segment == 0_B);
+    CHECK(platform.notices().empty());
+  }
+  // Its binomial broadcast is not MPICH's.
+  CHECK(method_of(open_mpi({{"coll_tuned_bcast_algorithm", "binomial"}}), bcast).algorithm ==
+        Algorithm::binomial_doubling);
+}
+
+TEST_CASE("the settings of a forced algorithm come in any order, and survive being written") {
+  const Platform platform =
+      open_mpi({{"coll_tuned_bcast_algorithm_segmentsize", "8k"},
+                {"coll_tuned_bcast_algorithm_knomial_radix", "8"}})
+          .with(as_overrides({{"coll_tuned_bcast_algorithm_chain_fanout", "2"},
+                              {"coll_tuned_bcast_algorithm", "2"}}));
+  for (const Platform& one : {platform, Platform::load(platform.to_file({}))}) {
+    CHECK(method_of(one, bcast).segment == 8_KiB);
+    CHECK(method_of(one, bcast).width == 2);
+  }
+  const Platform unforced = platform.with(as_overrides({{"coll_tuned_bcast_algorithm", "0"}}));
+  CHECK(method_of(unforced, bcast, 1_KiB).algorithm == Algorithm::k_nomial);
+  CHECK(method_of(unforced, bcast, 1_KiB).width == 8);
+  CHECK(method_of(unforced, bcast, 1_KiB).segment == 0_B);
+  CHECK(notices_of(unforced) == Contains("segment size of bcast has no effect"));
+}
+
+TEST_CASE("the user is told where a real run would not obey a forced algorithm") {
+  const Platform alone = running("openmpi-4.0", {{"coll_tuned_alltoall_algorithm", "3"}});
+  CHECK(method_of(alone, alltoall).algorithm == Algorithm::bruck);
+  CHECK(notices_of(alone) == Contains("coll_tuned_use_dynamic_rules=1 is assumed"));
+
+  const Platform off = alone.with(as_overrides({{"coll_tuned_use_dynamic_rules", "0"}}));
+  CHECK(method_of(off, alltoall).algorithm == Algorithm::pairwise);
+  CHECK(notices_of(off) ==
+        "forcing the algorithm of alltoall has no effect while coll_tuned_use_dynamic_rules is 0");
+
+  const Platform overruled = alone.with(as_overrides({{"mpi.collectives.alltoall", "linear"}}));
+  CHECK(method_of(overruled, alltoall).algorithm == Algorithm::linear);
+  CHECK(notices_of(overruled) == Contains("no effect while mpi.collectives.alltoall is set"));
+
+  const Platform pair = open_mpi({{"coll_tuned_barrier_algorithm", "two_proc"}});
+  CHECK(method_of(pair, barrier, 0_B, 2).algorithm == Algorithm::two_process);
+  CHECK_THROWS_WITH_AS(method_of(pair, barrier, 0_B, 3), Contains("fails on 3 ranks"), InputError);
+}
+
+TEST_CASE("MPICH's algorithms are forced under either prefix, and run flat") {
+  for (const std::string prefix : {"MPIR_CVAR_", "MPICH_"}) {
+    const std::string name = prefix + "ALLREDUCE_INTRA_ALGORITHM";
+    CHECK(Platform::is_key(name));
+    const Platform platform = running("mpich-3", {{name, "recursive_doubling"}});
+    const CollectiveRules& rules = platform.params().collectives;
+    CHECK(method_of(platform, allreduce).algorithm == Algorithm::recursive_doubling);
+    CHECK_FALSE(rules[allreduce].two_level);
+    CHECK(rules.of({.kind = allreduce, .nonblocking = true}).two_level);
+    CHECK(platform.notices().empty());
+    CHECK(platform.with(as_overrides({{name, "smp"}})).params().collectives[allreduce].two_level);
+  }
+  // It goes back to its rules where the algorithm needs a power of two.
+  const Platform doubling =
+      running("mpich-3", {{"MPICH_ALLGATHER_INTRA_ALGORITHM", "recursive_doubling"}});
+  CHECK(method_of(doubling, allgather, 1_MiB, 8).algorithm == Algorithm::recursive_doubling);
+  CHECK(method_of(doubling, allgather, 1_MiB, 7).algorithm == Algorithm::ring);
+}
+
+TEST_CASE("an algorithm or a name that is not to be had is refused with the cause") {
+  CHECK_THROWS_WITH_AS(running("mpich-3", {{"MPIR_CVAR_BCAST_INTRA_ALGORITHM", "nb"}}),
+                       Contains("does not model the algorithm 'nb'"), InputError);
+  CHECK_THROWS_WITH_AS(open_mpi({{"coll_tuned_scatter_algorithm", "4"}}),
+                       Contains("expected one of: 0, ignore, 1, basic_linear"), InputError);
+  CHECK_THROWS_WITH_AS(running("mvapich2-1.8", {{"MPIR_CVAR_BCAST_INTRA_ALGORITHM", "binomial"}}),
+                       Contains("the library here is mvapich2-1.8"), InputError);
+  CHECK_THROWS_WITH_AS(
+      running("mpich-3", {{"mpi.collectives", "lam"}, {"MPICH_BCAST_INTRA_ALGORITHM", "smp"}}),
+      Contains("mpi.collectives is lam"), InputError);
+}
+
+}  // namespace
+}  // namespace weft
