@@ -15,8 +15,10 @@ constexpr std::size_t most_passages = 500'000;
 constexpr std::size_t most_roots = 3;
 constexpr std::size_t most_victims = 5;
 // A victim is held for so much of the time that it uses the link, and of the time in question.
-constexpr double least_of_its_time = 0.2;
+constexpr double least_of_its_time = 0.1;
 constexpr double least_of_scale = 0.15;
+/// A link whose stalls make up this much of a wait for it is not the root.
+constexpr double least_of_a_wait = 0.2;
 /// A node that sends nothing longer over a link only answers, and does not load it.
 constexpr Bytes longest_answer = 256_B;
 
@@ -70,7 +72,7 @@ void BackPressureObserver::crossed(const Train& train, const Crossing& crossing)
 
   if (crossing.link < wiring_.endpoints() || crossing.start == crossing.ready) return;
   const bool passes_it_on =
-      held > Time() && held >= (crossing.start - since).scaled(least_of_its_time);
+      held > Time() && held >= (crossing.start - since).scaled(least_of_a_wait);
   blame(train.link, passes_it_on ? link.root : crossing.link, crossing.start - crossing.ready,
         crossing);
 }

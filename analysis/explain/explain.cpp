@@ -169,13 +169,14 @@ std::string some_slices(std::vector<std::string> names, const char* last_word) {
 }
 
 /// In which other slices of the sweep the same is seen, and in which not.
-std::string extent_text(const Reported& reported, const std::vector<Sighting>& all,
-                        const std::vector<Slice>& slices, const std::vector<Specimen>& specimens) {
+std::string extent_text(const Reported& reported, const std::vector<Slice>& slices,
+                        const std::vector<Specimen>& specimens) {
   const Question& question = reported.sighting.question;
-  std::vector<bool> shows(slices.size());
-  for (const Sighting& other : all) {
-    if (same_place(other.question, question, specimens)) shows[other.slice] = true;
-  }
+  const auto shows_in = [&](const Slice& slice) {
+    return std::ranges::any_of(questions_in(slice, specimens), [&](const Question& other) {
+      return same_place(other, question, specimens);
+    });
+  };
   std::vector<std::string> with;
   for (const Sighting& other : reported.sighting.alike) {
     const double excess = other.question.excess;
@@ -192,7 +193,7 @@ std::string extent_text(const Reported& reported, const std::vector<Sighting>& a
   bool all_suffer = !suffers(question.reference);
   std::vector<std::string> without;
   for (std::size_t i = 0; i < slices.size(); ++i) {
-    if (slices[i].key != question.key || shows[i]) continue;
+    if (slices[i].key != question.key || shows_in(slices[i])) continue;
     without.push_back(slices[i].others);
     all_suffer = all_suffer && std::ranges::all_of(slices[i].runs, suffers);
   }
@@ -213,7 +214,8 @@ std::string smooth_text(const std::vector<Specimen>& specimens) {
   if (std::ranges::all_of(specimens, hung)) return "No run ends; 'weft check' says why.";
   const auto [best, worst] = std::ranges::minmax_element(specimens, {}, &Specimen::cost);
   return fmt::format(
-      "The sweep has no step, dip or inversion: it goes from {} with {} to {} with {}. To see why "
+      "The sweep has no step, dip or inversion: it ranges from {} with {} to {} with {}. To see "
+      "why "
       "two of its runs differ, name them with --between.",
       best->run.figure.text(), best->run.label, worst->run.figure.text(), worst->run.label);
 }
@@ -250,7 +252,7 @@ void explain_sweep(const Laboratory& laboratory, const std::vector<Specimen>& sp
   for (const Reported& one : reported) {
     Finding& finding = explanation.findings.emplace_back(one.finding);
     const std::vector<Specimen>& view = views[one.sighting.view];
-    const std::string extent = extent_text(one, all, slices, view);
+    const std::string extent = extent_text(one, slices, view);
     explanation.summary.push_back(verdict_of(finding, one.sighting.question, view) + extent);
     finding.observation += extent;
   }

@@ -363,9 +363,9 @@ std::string verdict_of(const Finding& finding, const Question& question,
     return lever_for(cause.key) == nullptr ? text : text + " " + cause.mechanism;
   }
   if (only_scales(finding, cause, question, specimens)) {
-    return fmt::format("{} Both wait for {}, and one needs more of it. With it {}, {}.", text,
-                       setting_name(cause.key, cause.native_name), move_text(cause),
-                       outcome_text(finding, cause));
+    return fmt::format(
+        "{} Both wait for {}, and one needs more of it. With it {}, both are faster and {}.", text,
+        setting_name(cause.key, cause.native_name), move_text(cause), outcome_text(finding, cause));
   }
   if (!has_main_cause(finding)) {
     return fmt::format("{} No single setting explains most of it; with {}, {}.", text,

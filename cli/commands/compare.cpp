@@ -69,12 +69,12 @@ ExitStatus compare(const Arguments& arguments) {
   if (is_shard) return ExitStatus::done;
 
   for (const std::string& message : comparison.notices) notice(message);
-  if (format == Format::json) print(comparison_json(comparison));
-  if (format == Format::csv) print(comparison_csv(comparison));
-  if (format == Format::table) print(comparison_text(comparison));
   if (wants_sheets) write_acceptance_files(comparison, arguments.text("--acceptance"));
   if (arguments.has("--report"))
     write_text(arguments.text("--report"), comparison_page(comparison));
+  if (format == Format::json) print(comparison_json(comparison));
+  if (format == Format::csv) print(comparison_csv(comparison));
+  if (format == Format::table) print(comparison_text(comparison));
   return comparison.any_hang() ? ExitStatus::hang : ExitStatus::done;
 }
 

@@ -131,6 +131,15 @@ TEST_CASE("a wide gap is reported beside a small step") {
   CHECK(std::ranges::count(answer.findings, "algorithm", &Finding::key) == 2);
 }
 
+TEST_CASE("a hang is not said to be absent where it was found along another key") {
+  const Explanation answer = explained(R"(
+nodes: 2
+sweep: {b: [1, 2, 3], a: [1, 2]}
+program: [{if: a == 2 and b > 1, then: [recv: {from: any}]}])",
+                                       {});
+  CHECK(answer.summary.back() == Has{"a=2 hangs", "not show with b=1."});
+}
+
 TEST_CASE("a dip that a hash makes is called luck") {
   const Scenario scenario = scenario_named("lesson-bonding");
   const Explanation answer =
