@@ -69,6 +69,12 @@ void TrainFabric::fail(NodePort port) {
   link(wiring_.peer(endpoint)).dead = true;
 }
 
+/// Adaptive switches choose a way for each packet; even trains of two balance links worse.
+bool TrainFabric::needs_packets(NodePort from, NodePort to) {
+  return params_.granularity == Granularity::packet ||
+         (topology_.multipath() == Multipath::by_load && topology_.has_choice(from, to, choices_));
+}
+
 void TrainFabric::send(Train& train) {
   train.carrier = this;
   train.contended = false;
@@ -299,9 +305,10 @@ void TrainFabric::deliver(Train& train) {
 /// due.
 void TrainFabric::resequence(Train& train, bool lost) {
   const Time now = events_.now();
-  if (lossless_ && !lost) release(train.link, 0, train.size, Time());
-  for (Train* ready : resequencer_.finished(train, lost)) {
-    if (lossless_) link(ready->link).buffer.take(ready->size);
+  const std::vector<Train*> due = resequencer_.finished(train, lost);
+  if (lossless_ && !lost && due.empty()) release(train.link, 0, train.size, Time());
+  for (Train* ready : due) {
+    if (lossless_ && ready != &train) link(ready->link).buffer.take(ready->size);
     ready->at = {now, std::max(now, ready->at.tail)};
     note(observer_, ready->trail, Delay::queueing, ready->at.tail);
     deliver(*ready);

@@ -18,8 +18,6 @@ class TrainLength {
   }
 
   [[nodiscard]] int packets(const FabricParams& fabric, Bytes mtu) const {
-    // Adaptive switches choose a way for each packet; even trains of two balance links worse.
-    if (fabric.granularity == Granularity::packet || fabric.routing == Routing::adaptive) return 1;
     // A train starts on one packet's credit, so on a long cable a long one would outrun the rest.
     const bool long_cable =
         fabric.lossless() && fabric.cable_delay * 8 > fabric.switch_buffer / fabric.link_rate;

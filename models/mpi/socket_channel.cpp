@@ -154,6 +154,11 @@ class SocketChannel final : public Channel {
                       "finds a buffer full, so this run is one draw; try other seeds",
                       to_text(tcp_.params.retransmission_timeout)));
     }
+    if (tcp_.retransmissions > 0 && tcp_.params.bonding.mode == BondMode::balance_rr) {
+      report.notices.emplace_back(
+          "TCP resent frames over a round-robin bond. Which frames overtake others turns on small "
+          "differences of timing, so even a faster part may make this run slower");
+    }
     report.busiest_links = ethernet_.fabric().busiest_links(links_reported);
     if (auto* watcher = job_observer(context_.observer)) watcher->ended(ethernet_.fabric());
   }

@@ -33,6 +33,21 @@ bool stalled(const QueuePair& pair) {
 
 }  // namespace
 
+/// How the packets of a turn become ready to leave.
+struct RdmaAdapters::Supply {
+  Passage fetched;
+  Bytes after_first;
+  Time paced;  // the last packet
+  Rate pace;
+
+  /// For the packet that `rest` follows: when the bus has brought it, and when the pace lets it go.
+  [[nodiscard]] Passage all_but(Bytes rest) const {
+    const Time brought =
+        fetched.tail - (fetched.tail - fetched.head).scaled(ratio(rest, after_first));
+    return {brought, std::max(brought, paced - rest / pace)};
+  }
+};
+
 RdmaAdapters::RdmaAdapters(const RdmaContext& context)
     : params_(context.cluster.rdma),
       cached_stream_rate_(std::min(params_.stream_rate, context.cluster.host.memory.snoop_rate)),
@@ -47,6 +62,8 @@ RdmaAdapters::RdmaAdapters(const RdmaContext& context)
       network_(context.cluster.fabric),
       cards_per_node_(context.cluster.fabric.adapters),
       ports_per_card_(context.cluster.fabric.ports),
+      ports_share_bus_(context.cluster.host.bus.shared ? network_.rails() > 1
+                                                       : ports_per_card_ > 1),
       cards_(static_cast<std::size_t>(context.nodes) * static_cast<std::size_t>(cards_per_node_)),
       fabric_(context.engine.make_fabric(
           {context.cluster, context.nodes, events_, *this, observer_, context.seed})) {
@@ -116,14 +133,15 @@ void RdmaAdapters::Port::serve() {
   }
 }
 
-RdmaAdapters::Burst& RdmaAdapters::cut(Port& port, QueuePair& pair) {
+RdmaAdapters::Burst& RdmaAdapters::cut(Port& port, QueuePair& pair, bool apart) {
   WorkRequest& request = pair.queue.front();
-  if (!port.turn.empty()) port.train_length.observe(true);
+  if (!port.turn.empty() || ports_share_bus_) port.train_length.observe(true);
   const Bytes left = data_of(request) - pair.sent;
   Burst& burst = bursts_.take();
   burst.pair = &pair;
   burst.cargo = burst.request = &request;
-  burst.payload = std::min(left, mtu_ * port.train_length.packets(network_, mtu_));
+  const TrainLength length = apart ? TrainLength() : port.train_length;
+  burst.payload = left <= mtu_ ? left : std::min(left, mtu_ * length.packets(network_, mtu_));
   burst.first = pair.sent == Bytes();
   burst.last = burst.payload == left;
   burst.from = {pair.address.from, pair.address.port};
@@ -135,6 +153,7 @@ RdmaAdapters::Burst& RdmaAdapters::cut(Port& port, QueuePair& pair) {
   const Bytes extra = burst.first && addressed ? rdma_header : Bytes();
   const std::int64_t packets = burst.payload <= mtu_ ? 1 : ceil_div(burst.payload, mtu_);
   burst.size = padded(burst.payload) + packet_overhead_ * packets + extra;
+  burst.of_many = packets > 1;
   burst.packet = packets == 1 ? burst.size : mtu_ + packet_overhead_ + extra;
 
   pair.on_wire += static_cast<int>(burst.first);
@@ -143,13 +162,26 @@ RdmaAdapters::Burst& RdmaAdapters::cut(Port& port, QueuePair& pair) {
   return burst;
 }
 
+Rate RdmaAdapters::pace_of(const WorkRequest& request) const {
+  return request.in_cache ? cached_stream_rate_ : params_.stream_rate;
+}
+
+/// The payload of a train's last packet, if that is not a full one.
+Bytes RdmaAdapters::short_end(const Burst& burst) const {
+  return burst.payload <= mtu_ ? Bytes() : Bytes(burst.payload.count() % mtu_.count());
+}
+
 void RdmaAdapters::launch(Port& port, QueuePair& pair) {
   if (pair.sent == Bytes() && stalled(pair)) {
     pair.active = false;
     return resend_if_ready(pair);
   }
-  Burst& burst = cut(port, pair);
-  const Rate stream_rate = burst.request->in_cache ? cached_stream_rate_ : params_.stream_rate;
+  const QueuePairAddress& address = pair.address;
+  const bool apart =
+      data_of(pair.queue.front()) - pair.sent > mtu_ &&
+      fabric_->needs_packets({address.from, address.port}, {address.to, address.port});
+  Burst& burst = cut(port, pair, apart);
+  const Rate stream_rate = pace_of(*burst.request);
   Time start = events_.now();
   // A queue pair that has the link to itself, and cannot fill it, waits only for the adapter.
   const bool self_paced = observer_ != nullptr && port.limit == Delay::wire && port.turn.empty() &&
@@ -163,7 +195,8 @@ void RdmaAdapters::launch(Port& port, QueuePair& pair) {
                           {start, start}, burst.payload + extra, mtu_ + extra);
   note(observer_, burst.trail, Delay::bus, burst.at.head);
   const Time fetched = burst.at.tail;
-  burst.at.tail = std::max(fetched, start + burst.payload / stream_rate);
+  const Time paced = start + burst.payload / stream_rate;
+  burst.at.tail = std::max(fetched, paced);
   if (observer_ != nullptr && burst.at.tail - start > burst.size / fabric_->rate(burst.from)) {
     // The link could go faster, so the train's tail waits for these and not for the wire.
     note(observer_, burst.trail, burst.at.tail > fetched ? Delay::adapter : Delay::bus,
@@ -175,12 +208,39 @@ void RdmaAdapters::launch(Port& port, QueuePair& pair) {
 
   pair.free_at = burst.at.tail;
   port.free_at = std::max(port.free_at, fetched);
-  if (burst.size > burst.packet) port.train_until = fetched;
-  ++port.unsent;
+  if (burst.of_many) port.train_until = fetched;
   port.launching = true;
+  if (burst.of_many) {
+    const Supply supply{{burst.at.head, fetched}, burst.payload - mtu_, paced, stream_rate};
+    if (const Bytes rest = short_end(burst); rest > Bytes()) {
+      // A short last packet waits for the full one ahead of it to leave.
+      burst.at.tail =
+          std::max(burst.at.tail, supply.all_but(rest).tail + mtu_ / network_.link_rate);
+    }
+    if (apart) send_apart(port, burst, supply);
+  }
+  ++port.unsent;
   fabric_->send(burst);
   port.launching = false;
   activate(pair);
+}
+
+/// Sends all but the last packet of `turn`, and leaves it that one. The adapter thus does the same
+/// whether or not the fabric takes trains.
+void RdmaAdapters::send_apart(Port& port, Burst& turn, const Supply& supply) {
+  while (turn.payload > mtu_) {
+    Burst& packet = bursts_.take() = turn;
+    turn.payload -= mtu_;
+    turn.size -= turn.packet;
+    turn.packet = std::min(turn.size, mtu_ + packet_overhead_);
+    turn.first = packet.last = false;
+    packet.payload = mtu_;
+    packet.size = packet.packet;
+    packet.at = supply.all_but(turn.payload);
+    ++port.unsent;
+    fabric_->send(packet);
+  }
+  turn.at.head = supply.fetched.tail;
 }
 
 void RdmaAdapters::departed(Train& train, Time free_at) {
@@ -190,7 +250,7 @@ void RdmaAdapters::departed(Train& train, Time free_at) {
   if (free_at - packet_fetch_ > port.free_at) {
     port.free_at = free_at - packet_fetch_;
     port.limit = Delay::wire;
-    if (train.size > train.packet) port.train_until = port.free_at;
+    if (static_cast<Burst&>(train).of_many) port.train_until = port.free_at;
   }
   if (!port.launching) port.serve();
 }
@@ -220,12 +280,21 @@ Time RdmaAdapters::arrived(Train& train) {
   at.tail = std::max(at.head, at.tail);
   if (request.opcode != Opcode::read) {
     const Bytes extra = burst.last && request.opcode != Opcode::write ? descriptor : Bytes();
+    if (const Bytes rest = short_end(burst); rest > Bytes()) {
+      // The bus allows for a full last packet, but may have begun the one before it by then.
+      const Time ahead =
+          std::min(rest / std::min(network_.link_rate, pace_of(request)), packet_fetch_);
+      at.tail -= std::max(Time(), ahead - buses_.duration(rest + extra));
+    }
     at = buses_.carry(burst.to.node, burst.to.port / ports_per_card_, Toward::memory, at,
                       burst.payload + extra, mtu_ + extra);
   }
   if (burst.last) {
     request.trail = burst.trail;
     land(pair, request, at.tail);
+  } else {
+    // A short last packet is not in memory before the full one ahead of it.
+    pair.last_delivery = std::max(pair.last_delivery, at.tail + buses_.latency());
   }
   return at.tail;
 }

@@ -99,6 +99,7 @@ class RdmaAdapters final : FabricClient {
     Bytes payload;
     bool first = false;
     bool last = false;
+    bool of_many = false;  // its turn has several packets
   };
 
   /// The event of a work request's data reaching memory.
@@ -109,7 +110,7 @@ class RdmaAdapters final : FabricClient {
     WorkRequest* request = nullptr;
   };
 
-  /// Serves its queue pairs in turn, a train each.
+  /// Serves its queue pairs in turn, a train's worth each.
   struct Port {
     explicit Port(RdmaAdapters& adapters) : adapters(adapters), alarm(adapters.events_, *this) {}
     void serve();
@@ -131,10 +132,15 @@ class RdmaAdapters final : FabricClient {
     Resource receiving;
   };
 
+  struct Supply;
+
   void activate(QueuePair& pair);
   void offer(QueuePair& pair);
   void launch(Port& port, QueuePair& pair);
-  Burst& cut(Port& port, QueuePair& pair);
+  Burst& cut(Port& port, QueuePair& pair, bool apart);
+  [[nodiscard]] Rate pace_of(const WorkRequest& request) const;
+  [[nodiscard]] Bytes short_end(const Burst& burst) const;
+  void send_apart(Port& port, Burst& turn, const Supply& supply);
   void land(QueuePair& pair, WorkRequest& request, Time when);
   void refuse(QueuePair& pair, WorkRequest& request);
   void resend_if_ready(QueuePair& pair);
@@ -159,6 +165,7 @@ class RdmaAdapters final : FabricClient {
   const FabricParams& network_;
   int cards_per_node_;
   int ports_per_card_;
+  bool ports_share_bus_;  // a long train of one would then leave the others idle
   std::vector<Port> ports_;
   std::vector<Card> cards_;
   Pool<QueuePair> pairs_;

@@ -53,6 +53,12 @@ MemberPair Ethernet::route(SocketAddress from, SocketAddress to, int rail) {
   return bonding_.route(from, to);
 }
 
+bool Ethernet::shares_port(const Segment& segment) const {
+  const TransmitRing& ring = rings_[index_of(segment.from)];
+  return ring.last_sender != nullptr && ring.last_sender != segment.owner &&
+         (ring.frames_on_card > 0 || context_.events.now() < ring.wire_free_at);
+}
+
 void Ethernet::transmit(Segment& segment) {
   const Time now = context_.events.now();
   const Bytes payload = segment.data.size();
@@ -67,6 +73,7 @@ void Ethernet::transmit(Segment& segment) {
     return;
   }
   TransmitRing& ring = rings_[index_of(segment.from)];
+  if (payload >= framing_.mss()) ring.last_sender = segment.owner;
   ring.waiting.push(segment);
   fetch(ring);
 }
@@ -106,6 +113,7 @@ void Ethernet::departed(Train& train, Time free_at) {
   auto& segment = static_cast<Segment&>(train);
   TransmitRing& ring = rings_[index_of(segment.from)];
   segment.has_left = true;
+  ring.wire_free_at = free_at;
   const Rate rate = context_.cluster.fabric.link_rate;
   const Departure departure{.owner = segment.owner,
                             .payload = segment.data.size(),

@@ -39,6 +39,12 @@ class Ethernet final : FabricClient {
   /// The ports for the next burst of a connection on `rail`, which a bond overrules.
   MemberPair route(SocketAddress from, SocketAddress to, int rail);
 
+  [[nodiscard]] bool needs_packets(int from, int to, MemberPair members) {
+    return fabric_->needs_packets({from, members.from}, {to, members.to});
+  }
+  /// Whether `segment` would leave behind the data of another connection.
+  [[nodiscard]] bool shares_port(const Segment& segment) const;
+
   Segment& new_segment() { return segments_.take(); }
   /// Puts `segment`, with its ports, flow and contents filled in, on its card's transmit ring.
   void transmit(Segment& segment);
@@ -69,6 +75,8 @@ class Ethernet final : FabricClient {
     Fifo<Segment> waiting;
     Fifo<Departure> departures;
     std::int64_t frames_on_card = 0;
+    const SegmentOwner* last_sender = nullptr;  // of a full frame or more
+    Time wire_free_at;
     bool fetching = false;
   };
 

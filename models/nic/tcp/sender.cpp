@@ -84,6 +84,7 @@ ByteRange TcpStream::next_new_data() {
 Bytes TcpStream::train_length() const {
   const Bytes mss = framing().mss();
   if (path_.from.node == path_.to.node) return framing().whole_frames(Framing::largest_burst);
+  if (context_.ethernet.needs_packets(path_.from.node, path_.to.node, members_)) return mss;
   const Bytes window = std::min(
       {window_.congestion_window(), context_.params.send_buffer, context_.params.receive_buffer});
   const Bytes longest = mss * train_length_.packets(context_.network, mss);
@@ -92,9 +93,10 @@ Bytes TcpStream::train_length() const {
 
 /// Sends the first train of `data`.
 void TcpStream::send(ByteRange data) {
+  if (left_of_burst_ == Bytes())
+    members_ = context_.ethernet.route(path_.from, path_.to, path_.rail);
   Bytes size = std::min(data.size(), train_length());
   if (left_of_burst_ == Bytes()) {
-    members_ = context_.ethernet.route(path_.from, path_.to, path_.rail);
     const bool striped = context_.params.bonding.mode == BondMode::balance_rr;
     left_of_burst_ = striped && path_.from.node != path_.to.node
                          ? std::min(data.size(), framing().burst())
@@ -114,6 +116,7 @@ void TcpStream::send(ByteRange data) {
   segment.data = data;
   segment.trail = trail_;
   if (reverse_ != nullptr) segment.ack = reverse_->make_ack();
+  if (context_.ethernet.shares_port(segment)) train_length_.observe(true);
   context_.ethernet.transmit(segment);
 }
 

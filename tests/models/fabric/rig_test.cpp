@@ -61,8 +61,9 @@ void Rig::Sender::fire() {
   if (!busy) return;
   Flow& flow = turn.pop();
   if (!turn.empty()) flow.length.observe(true);
-  const Bytes size =
-      std::min(flow.size - flow.sent, mtu * flow.length.packets(rig->cluster_.fabric, mtu));
+  const bool apart = rig->fabric_->needs_packets(flow.from, flow.to);
+  const int packets = apart ? 1 : flow.length.packets(rig->cluster_.fabric, mtu);
+  const Bytes size = std::min(flow.size - flow.sent, mtu * packets);
   if (flow.sent + size < flow.size) turn.push(flow);
   rig->send(flow, size, rig->events_.now());
 }
@@ -114,8 +115,6 @@ TEST_CASE("trains double on a clear path, up to 256 KiB, and fall back when it i
       length.observe(false);
     }
   }
-  CHECK(length.packets({.granularity = Granularity::packet}, 2_KiB) == 1);
-  CHECK(length.packets({.routing = Routing::adaptive}, 2_KiB) == 1);
   fabric.cable_delay = 17_us;  // a round trip takes over a quarter of the credits
   CHECK(length.packets(fabric, 2_KiB) == 4);
   fabric.cable_delay = 16_us;
