@@ -192,10 +192,10 @@ std::string extent_text(const Reported& reported, const std::vector<Slice>& slic
   };
   bool all_suffer = !suffers(question.reference);
   std::vector<std::string> without;
-  for (std::size_t i = 0; i < slices.size(); ++i) {
-    if (slices[i].key != question.key || shows_in(slices[i])) continue;
-    without.push_back(slices[i].others);
-    all_suffer = all_suffer && std::ranges::all_of(slices[i].runs, suffers);
+  for (const Slice& slice : slices) {
+    if (slice.key != question.key || shows_in(slice)) continue;
+    without.push_back(slice.others);
+    all_suffer = all_suffer && std::ranges::all_of(slice.runs, suffers);
   }
   std::string text;
   if (!with.empty()) text += fmt::format(" It also shows with {}.", some_slices(with, "and"));
