@@ -6,18 +6,10 @@
 #include <vector>
 
 #include "analysis/hang_report.hpp"
+#include "analysis/variation.hpp"
 #include "scenarios/simulate.hpp"
 
 namespace weft {
-
-/// An integer parameter, or a count of the job's shape, to be searched for the start of a hang.
-struct Variation {
-  std::string key;
-  std::int64_t least = 0;
-  /// Without one, the search goes on until runs grow too long.
-  std::optional<std::int64_t> most;
-  Location where;
-};
 
 /// A change to an eager limit under which a run that hung was seen to finish.
 struct Workaround {
@@ -27,32 +19,59 @@ struct Workaround {
   Bytes needed;
 };
 
+/// The orders that were tried, at all values together.
+struct TriedOrders {
+  std::int64_t count = 0;
+  std::int64_t searches = 0;
+  std::int64_t sampled = 0;  // of the searches
+  std::optional<int> most_failures;
+};
+
 struct HangCheck {
   /// The run as given.
   Result given;
-  /// A run that hangs: as given if that does; else at `hangs_from`; else with no send buffered.
+  /// A run that hangs: as given if that does; else at the least value that does; else with no send
+  /// buffered.
   std::optional<Result> hung;
-  /// Of `hung`. Not buffering if the program still hangs once its stuck sends are buffered.
-  Blame blame = Blame::buffering;
   /// Whether `hung` is a run with no send buffered.
   bool only_unbuffered = false;
-  /// The least value of the variation at which the program hangs on this platform.
-  std::optional<std::int64_t> hangs_from;
-  /// The greatest value that was tried.
-  std::optional<std::int64_t> searched_to;
-  /// The varied value in `hung`, if that is not the given one.
-  std::optional<std::int64_t> hung_at;
+  /// What goes wrong under MPI's rules, if no run on the platform shows it.
+  std::optional<Flaw> flaw;
+  /// The varied value in `hung` or `flaw`, if that is not the given one.
+  std::optional<std::int64_t> found_at;
+  /// Of `hung` or `flaw`. Not buffering if the program still hangs once its stuck sends are
+  /// buffered.
+  Hazard hazard = Hazard::buffering;
   /// All are needed together; empty if raising eager limits does not end the hang.
   std::vector<Workaround> workarounds;
 
-  [[nodiscard]] bool safe() const { return !hung; }
+  TriedOrders orders;
+  TriedValues values;
+  /// The least value tried at which the program is not safe.
+  std::optional<std::int64_t> unsafe_from;
+  /// Why each value was refused that was.
+  std::map<std::int64_t, std::string> refusals;
+  bool is_trace = false;
+
+  [[nodiscard]] bool safe() const { return !hung && !flaw; }
+  [[nodiscard]] Blame blame() const;
+  /// The least value tried at which the program hangs on this platform.
+  [[nodiscard]] std::optional<std::int64_t> hangs_from() const { return values.least_hanging(); }
 };
 
-/// Runs `point` as it is and with no send buffered, and searches `variation` if there is one.
+/// Runs `point` on the platform, and searches the runs that MPI allows on any other. Does the same
+/// for values of `variation`, if there is one.
 HangCheck check_for_hangs(const Platform& platform, const Scenario& scenario, const Point& point,
                           const std::optional<Variation>& variation, const JobOptions& options);
 
-/// The verdict, the hang and the fix, in words. `varied` is the variation's key.
+// hang_check_text.cpp
+
+const char* name_of(Hazard hazard);
+
+/// The verdict, the hang, the fix and what was tried, in words. `varied` is the variation's key.
 std::string describe_check(const HangCheck& check, const std::string& varied);
+
+/// The run in which it goes wrong.
+std::string describe_flaw(const Flaw& flaw);
 
 }  // namespace weft

@@ -86,18 +86,12 @@ std::string describe_bystanders(const Hang& hang, int threads) {
                  });
 }
 
-std::vector<int> finished_ranks(const Result& result) {
+std::vector<int> finished_ranks(const Hang& hang, int ranks) {
   std::vector<int> finished;
-  for (int rank = 0; rank < result.shape.ranks; ++rank) {
-    if (threads_of(result.report.hang, rank).empty()) finished.push_back(rank);
+  for (int rank = 0; rank < ranks && !hang.stuck.empty(); ++rank) {
+    if (threads_of(hang, rank).empty()) finished.push_back(rank);
   }
   return finished;
-}
-
-/// Whether a rank of the cycle is receiving from the very rank whose send it leaves waiting.
-bool passes_over_a_message(const Hang& hang) {
-  return hang.cycle.size() == 2 &&
-         link_at(hang, 0).needs_buffering != link_at(hang, 1).needs_buffering;
 }
 
 const char* verdict(const JobReport& report) {
@@ -105,19 +99,18 @@ const char* verdict(const JobReport& report) {
     case Blame::transport:
       return "The transport is to blame: what was sent cannot arrive.";
     case Blame::buffering:
-      if (passes_over_a_message(report.hang)) {
-        return "The program is to blame: either a send and a receive do not match, or it relies on "
-               "buffering to get past the send.";
-      }
       return "The program is to blame: it relies on the library to buffer a send, which MPI does "
              "not promise.";
     case Blame::program:
       break;
   }
-  if (!report.hang.cycle.empty()) {
+  if (std::ranges::any_of(report.unmatched, &UnmatchedMessages::discarded))
+    return "The program is to blame: a ready send came before its receive.";
+  const bool all_received = std::ranges::all_of(report.unmatched, is_of_collective);
+  if (!report.hang.cycle.empty() && all_received) {
     return "The program is to blame: these ranks wait for each other, and no buffering would help.";
   }
-  return std::ranges::all_of(report.unmatched, is_of_collective)
+  return all_received
              ? "The program is to blame: it waits for a call that no rank makes."
              : "The program is to blame: a send and a receive do not match. Compare their ranks, "
                "tags and counts.";
@@ -168,19 +161,26 @@ std::string describe_hang(const Result& result) {
         to_text(report.time), hang.transport_faults.front(), report.peak_unexpected);
   }
   std::string text = fmt::format("Deadlock at {}. {}\n", to_text(report.time), verdict(report));
-  text += section("Broken", hang.transport_faults.size(),
-                  [&](std::size_t i) { return hang.transport_faults[i]; });
-  text += describe_cycle(hang, result.threads);
-  text += describe_bystanders(hang, result.threads);
-  text += describe_unmatched(report.unmatched);
-  if (const auto finished = finished_ranks(result); !finished.empty()) {
-    text += fmt::format("Finished: {}\n", describe_set("rank", finished));
-  }
+  text += describe_list("Broken", hang.transport_faults);
+  text += describe_waits(hang, report.unmatched, result.shape.ranks, result.threads);
   text += fmt::format("Completed: {} of {} sends and {} of {} receives posted\n",
                       report.sends.completed, report.sends.posted, report.receives.completed,
                       report.receives.posted);
   return text + fmt::format("CPU use in the hang: {}\n",
                             describe_cpu_use(report.nodes, &NodeUse::cpu_in_hang));
+}
+
+std::string describe_waits(const Hang& hang, const std::vector<UnmatchedMessages>& unmatched,
+                           int ranks, int threads) {
+  const std::string text = describe_cycle(hang, threads) + describe_bystanders(hang, threads) +
+                           describe_unmatched(unmatched);
+  const std::vector<int> finished = finished_ranks(hang, ranks);
+  return finished.empty() ? text
+                          : text + fmt::format("Finished: {}\n", describe_set("rank", finished));
+}
+
+std::string describe_list(const std::string& heading, const std::vector<std::string>& lines) {
+  return section(heading, lines.size(), [&](std::size_t i) { return lines[i]; });
 }
 
 std::string describe_unmatched(const std::vector<UnmatchedMessages>& unmatched) {
@@ -218,12 +218,17 @@ std::string describe_cpu_use(const std::vector<NodeUse>& nodes, double NodeUse::
 }
 
 std::string describe_set(const std::string& noun, const std::vector<int>& numbers) {
-  std::string text = numbers.size() == 1 ? noun : noun + "s";
+  return noun + (numbers.size() == 1 ? " " : "s ") +
+         describe_numbers({numbers.begin(), numbers.end()});
+}
+
+std::string describe_numbers(const std::vector<std::int64_t>& numbers) {
+  std::string text;
   std::size_t runs = 0;
   for (std::size_t first = 0, last = 0; first < numbers.size(); first = ++last) {
     if (runs++ == most_shown) return text + fmt::format(", ... ({} in all)", numbers.size());
     while (last + 1 < numbers.size() && numbers[last + 1] == numbers[last] + 1) ++last;
-    text += fmt::format("{} {}", first == 0 ? "" : ",", numbers[first]);
+    text += fmt::format("{}{}", first == 0 ? "" : ", ", numbers[first]);
     if (last > first) text += fmt::format("-{}", numbers[last]);
   }
   return text;

@@ -26,6 +26,13 @@ const char* name_of(Blame blame);
 /// Its length does not grow with the job.
 std::string describe_hang(const Result& result);
 
+/// The part of that which holds on any platform.
+std::string describe_waits(const Hang& hang, const std::vector<UnmatchedMessages>& unmatched,
+                           int ranks, int threads);
+
+/// A heading over the first few lines; empty if there are none.
+std::string describe_list(const std::string& heading, const std::vector<std::string>& lines);
+
 /// A paragraph on the messages that nothing received; empty if there are none.
 std::string describe_unmatched(const std::vector<UnmatchedMessages>& unmatched);
 
@@ -34,6 +41,7 @@ std::string describe_cpu_use(const std::vector<NodeUse>& nodes, double NodeUse::
 
 /// "rank 3" or "ranks 0-5, 8", cut short if long. `numbers` are in order.
 std::string describe_set(const std::string& noun, const std::vector<int>& numbers);
+std::string describe_numbers(const std::vector<std::int64_t>& numbers);
 
 /// Whether the library sent them for a collective, in which case they have no tag.
 bool is_of_collective(const UnmatchedMessages& messages);

@@ -1,6 +1,5 @@
 #include "cli/result_json.hpp"
 
-#include "analysis/hang_report.hpp"
 #include "cli/json_array.hpp"
 
 namespace weft {
@@ -53,15 +52,15 @@ Json params_json(const Result& result) {
   return object;
 }
 
-Json hang_json(const JobReport& report) {
-  if (!report.hung) return {};
-  return Json::object({{"blame", name_of(blame_for(report.hang))},
-                       {"transport_faults", report.hang.transport_faults},
-                       {"stuck", array_of(report.hang.stuck, stuck_json)}});
+Json hang_json(const Hang& hang, Blame blame) {
+  if (hang.stuck.empty() && hang.transport_faults.empty()) return {};
+  return Json::object({{"blame", name_of(blame)},
+                       {"transport_faults", hang.transport_faults},
+                       {"stuck", array_of(hang.stuck, stuck_json)}});
 }
 
-Json unmatched_json(const JobReport& report) {
-  return array_of(report.unmatched, [](const UnmatchedMessages& messages) {
+Json unmatched_json(const std::vector<UnmatchedMessages>& unmatched) {
+  return array_of(unmatched, [](const UnmatchedMessages& messages) {
     return Json::object({{"from", messages.from},
                          {"to", messages.to},
                          {"tag", messages.tag},
@@ -88,8 +87,8 @@ Json to_json(const Result& result) {
   entry.add("rnr_stalls", report.rnr_stalls).add("retransmissions", report.retransmissions);
   entry.add("exit_time", report.exit_time).add("events", report.events);
   entry.add("cycle", report.hang.cycle)
-      .add("hang", hang_json(report))
-      .add("unmatched", unmatched_json(report));
+      .add("hang", hang_json(report.hang, blame_for(report.hang)))
+      .add("unmatched", unmatched_json(report.unmatched));
   entry.add("notices", report.notices);
   entry.add("busiest_links", array_of(report.busiest_links, link_json));
   entry.add("node_use", array_of(report.nodes, node_json));

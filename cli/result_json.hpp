@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/hang_report.hpp"
 #include "input/json.hpp"
 #include "scenarios/result.hpp"
 
@@ -10,7 +11,7 @@ Json to_json(const Result& result);
 
 Json params_json(const Result& result);
 /// Null unless the run hung.
-Json hang_json(const JobReport& report);
-Json unmatched_json(const JobReport& report);
+Json hang_json(const Hang& hang, Blame blame);
+Json unmatched_json(const std::vector<UnmatchedMessages>& unmatched);
 
 }  // namespace weft

@@ -8,6 +8,7 @@
 
 #include "models/mpi/job_observer.hpp"
 #include "scenarios/constants.hpp"
+#include "scenarios/polling_loop.hpp"
 #include "sim/random.hpp"
 
 namespace weft {
@@ -48,6 +49,7 @@ class Interpreter::Thread final : public StepSource {
       const Instruction& call = advance(status.now);
       if (call.call != Call::end) next_ = &call + 1;
       describe(call, operation);
+      if (run_.program_.status_slot >= 0) follow_polling(call, status.now, operation);
       if (++run_.calls_ % calls_between_reports == 0) report_progress(call);
     } catch (const InputError& error) {
       const std::string thread =
@@ -65,8 +67,17 @@ class Interpreter::Thread final : public StepSource {
     run_.progress_(static_cast<double>(loop[0]) / static_cast<double>(loop[1]));
   }
 
+  void follow_polling(const Instruction& call, Time now, Operation& operation) {
+    if (!polling_) {
+      if (call.loop < 0 || (call.call != Call::test && call.call != Call::waitany)) return;
+      polling_ = std::make_unique<PollingLoop>(run_.program_, frame_, run_.file_, run_.timed_);
+    }
+    polling_->before(call, now, operation);
+  }
+
   void keep(const CallStatus& status) {
     const Program& program = run_.program_;
+    if (polling_) polling_->after(next_[-1], status);
     Slot* slots = frame_ + program.status_slot;
     slots[Program::last_source] = status.source;
     slots[Program::last_tag] = status.tag;
@@ -238,6 +249,7 @@ class Interpreter::Thread final : public StepSource {
   Slot* frame_;
   const Instruction* next_;
   std::unique_ptr<std::vector<Bytes>> sizes_;  // of an alltoallv
+  std::unique_ptr<PollingLoop> polling_;
 };
 
 Interpreter::Interpreter(const Program& program, Placement placement, int threads,
@@ -310,6 +322,18 @@ std::unique_ptr<StepSource> Interpreter::start(int rank, int thread) {
             : std::ssize(splits_[i].groups[static_cast<std::size_t>(place.group)].members);
   }
   return std::make_unique<Thread>(*this, frame);
+}
+
+std::unique_ptr<Workload> Interpreter::untimed() const {
+  auto copy = std::make_unique<Interpreter>(program_, placement_, threads_, seed_, file_);
+  copy->timed_ = false;
+  return copy;
+}
+
+/// A test takes a request away from a later waitany.
+bool Interpreter::heeds_tests() const {
+  return reads_status() ||
+         std::ranges::count(program_.instructions, Call::waitany, &Instruction::call) > 0;
 }
 
 std::optional<Time> Interpreter::elapsed(int timer_slot, int rank, int thread) const {

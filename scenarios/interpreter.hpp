@@ -26,6 +26,10 @@ class Interpreter : public Workload {
   [[nodiscard]] std::unique_ptr<StepSource> start(int rank, int thread) override;
   [[nodiscard]] Location locate(int /*rank*/, int line) const override { return {file_, line}; }
 
+  [[nodiscard]] std::unique_ptr<Workload> untimed() const override;
+  [[nodiscard]] bool reads_status() const override { return program_.status_slot >= 0; }
+  [[nodiscard]] bool heeds_tests() const override;
+
   /// Now and then `progress` is told how far a thread is through its outermost loop.
   void watch(std::function<void(double)> progress) { progress_ = std::move(progress); }
   /// `observer`, if not null, is told when timers start and stop.
@@ -64,6 +68,7 @@ class Interpreter : public Workload {
   std::function<void(double)> progress_;
   JobObserver* observer_ = nullptr;
   std::uint64_t calls_ = 0;
+  bool timed_ = true;
 };
 
 }  // namespace weft

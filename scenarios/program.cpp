@@ -48,7 +48,12 @@ class Generator {
   struct Loop {
     int slot;
     std::size_t timers;  // those open outside it
+    int begin;
+    std::string counter;
     std::vector<int> breaks;
+    IdleRounds idle_rounds = IdleRounds::only_test;
+
+    void allow(IdleRounds kind) { idle_rounds = std::max(idle_rounds, kind); }
   };
 
   struct Request {
@@ -65,6 +70,23 @@ class Generator {
 
   [[nodiscard]] int here() const { return static_cast<int>(program_.instructions.size()); }
   Instruction& at(int index) { return program_.instructions[static_cast<std::size_t>(index)]; }
+
+  [[nodiscard]] int innermost_loop() const { return loops_.empty() ? -1 : loops_.back().begin; }
+
+  /// Calls `compile`. The rounds of each loop that makes its value vary are then of `kind`.
+  template <class Compile>
+  auto steering(IdleRounds kind, Compile compile) {
+    const auto changes = [&](const Loop& loop) {
+      return scope_.draws() + scope_.reads(loop.counter);
+    };
+    std::vector<int> before(loops_.size());
+    std::ranges::transform(loops_, before.begin(), changes);
+    auto compiled = compile();
+    for (std::size_t i = 0; i < loops_.size(); ++i) {
+      if (changes(loops_[i]) != before[i]) loops_[i].allow(kind);
+    }
+    return compiled;
+  }
 
   void block(const std::vector<Step>& steps) {
     for (const Step& step : steps) statement(step);
@@ -91,21 +113,23 @@ class Generator {
   }
 
   void let(const Step& step) {
-    for (const auto& [name, value] : step.definitions) {
-      Term term = compiler_.compile(value, scope_);
+    for (const NamedExpression& definition : step.definitions) {
+      const Expression& value = definition.value;
+      Term term = steering(IdleRounds::differ, [&] { return compiler_.compile(value, scope_); });
       if (!term.is_constant()) {
         const int slot = scope_.add_slots(1);
         emit({.kind = Kind::store, .slot = slot, .value = {term.code, &value}});
         term = compiler_.variable(slot, term.type, std::max(term.varies, Varies::by_thread));
       }
-      scope_.define(name, term);
+      scope_.define(definition.name, term);
     }
   }
 
   void branch(const Step& step) {
     const Expression& condition = step.fields.required("if");
-    int skip = emit(
-        {.kind = Kind::jump, .value = {compiler_.condition(condition, scope_).code, &condition}});
+    const Term holds =
+        steering(IdleRounds::differ, [&] { return compiler_.condition(condition, scope_); });
+    int skip = emit({.kind = Kind::jump, .value = {holds.code, &condition}});
     block(step.body);
     if (!step.otherwise.empty()) {
       const int jump = emit({.kind = Kind::jump});
@@ -118,12 +142,16 @@ class Generator {
 
   void repeat(const Step& step) {
     const int slot = scope_.add_slots(2);
-    const int begin =
-        emit({.kind = Kind::begin_loop, .slot = slot, .value = integer(step, "repeat")});
+    const Operand count = steering(IdleRounds::differ, [&] { return integer(step, "repeat"); });
+    const int begin = emit({.kind = Kind::begin_loop,
+                            .line = step.where.line,
+                            .slot = slot,
+                            .loop = innermost_loop(),
+                            .value = count});
     const Yaml counter = step.fields.word("as");
     if (counter) scope_.define(counter.text(), compiler_.variable(slot, {}, Varies::always));
     const int draws = scope_.draws();
-    loops_.push_back({slot, timers_.size(), {begin}});
+    loops_.push_back({slot, timers_.size(), begin, counter ? counter.text() : ""});
     scope_.enter_loop();
     block(step.body);
     scope_.leave_loop();
@@ -133,7 +161,9 @@ class Generator {
           .line = step.where.line,
           .slot = slot,
           .target = begin + 1});
+    at(begin).target = here();
     for (const int jump : loops_.back().breaks) at(jump).target = here();
+    if (!loops_.back().breaks.empty()) at(begin).idle_rounds = loops_.back().idle_rounds;
     loops_.pop_back();
   }
 
@@ -163,7 +193,11 @@ class Generator {
   void call(const Step& step) {
     Instruction call{.call = step.call, .collective = step.collective, .line = step.where.line};
     call.split = split(step);
+    call.loop = innermost_loop();
     if (!loops_.empty()) call.outer_loop = loops_.front().slot;
+    if (step.call != Call::test && step.call != Call::compute) {
+      for (Loop& loop : loops_) loop.allow(IdleRounds::alike);
+    }
     if (step.call == Call::collective) {
       collective(step, call);
     } else {
@@ -217,7 +251,9 @@ class Generator {
   }
 
   void request(const Step& step, Instruction& call) {
-    call.index = integer(step, "index");
+    const bool tests = step.call == Call::test || step.call == Call::waitany;
+    call.index = steering(tests ? IdleRounds::rotate : IdleRounds::alike,
+                          [&] { return integer(step, "index"); });
     const Yaml name = step.fields.word("request");
     const bool starts = step.call == Call::isend || step.call == Call::irecv;
     if (!name) {

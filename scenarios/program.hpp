@@ -24,6 +24,15 @@ struct Operand {
   explicit operator bool() const { return code != nullptr; }
 };
 
+/// What a loop with a `break` does while all its tests fail.
+enum class IdleRounds : std::uint8_t {
+  no_break,
+  only_test,  // the same tests each time, and the loop has no other call than `compute`
+  alike,      // the same calls each time
+  rotate,     // its counter or a random number picks the request to test
+  differ,     // they also decide which steps are taken
+};
+
 struct Instruction {
   enum class Kind : std::uint8_t {
     call,
@@ -41,11 +50,13 @@ struct Instruction {
   SendMode mode = SendMode::standard;
   Collective collective = Collective::barrier;
   Algorithm algorithm = Algorithm::library_choice;
+  IdleRounds idle_rounds = IdleRounds::no_break;  // of a begin_loop
   int line = 0;
   int slot = 0;  // in an alltoallv, that of `peer`
   int target = 0;
   int split = -1;  // the communicator's index in the scenario; -1 for the world
   int request = 0;
+  int loop = -1;        // the begin_loop of the innermost loop round a call or another loop
   int outer_loop = -1;  // the slot of the outermost loop round a call
   std::int32_t send_buffer = Buffer::send;
   std::int32_t receive_buffer = Buffer::receive;

@@ -58,7 +58,8 @@ Fault make_fault(const FaultDefinition& definition, Constants& constants, Compil
 const char* why_harmless(const Fault& fault, const ClusterParams& cluster) {
   if (fault.kind == FaultKind::paused_rank || fault.kind == FaultKind::link_down) return nullptr;
   if (cluster.fabric.transport == Transport::tcp) return "it needs InfiniBand or RoCE";
-  if (fault.kind == FaultKind::lost_credit && cluster.mpi.verbs.srq > 0) {
+  if (fault.kind == FaultKind::lost_credit && cluster.mpi.verbs.srq > 0 &&
+      cluster.mpi.verbs.window == 0) {
     return "a shared receive queue needs no credits; set mpi.srq.size=0";
   }
   return nullptr;
@@ -80,6 +81,13 @@ double speed_parameter(const Definition& definition, Constants& constants,
   return term.number();
 }
 
+CoreSpeed core_speed(const Definition& definition, Constants& constants) {
+  CoreSpeed speed{.factor = speed_parameter(definition, constants, "core_speed")};
+  if (definition.trace->trace->counts_flops())
+    speed.flop_rate = speed_parameter(definition, constants, "flop_rate");
+  return speed;
+}
+
 void replay_trace(const Platform& platform, const Definition& definition, Constants& constants,
                   const JobOptions& options, Result& result) {
   const Trace& trace = *definition.trace->trace;
@@ -89,9 +97,7 @@ void replay_trace(const Platform& platform, const Definition& definition, Consta
                     "replayed with others; set only nodes or per_node",
                     trace.ranks()));
   }
-  CoreSpeed speed{.factor = speed_parameter(definition, constants, "core_speed")};
-  if (trace.counts_flops()) speed.flop_rate = speed_parameter(definition, constants, "flop_rate");
-  Replay replay(trace, speed);
+  Replay replay(trace, core_speed(definition, constants));
   result.report = run_workload(platform, result.shape, replay, options);
   // A recorded program may have freed a request in place of waiting for it.
   std::erase_if(result.report.notices,
@@ -156,6 +162,27 @@ Result simulate(const Platform& platform, const Scenario& scenario, const Point&
   const std::vector<Setting> settings = scenario.platform_settings(point);
   return run_point(settings.empty() ? platform : platform.with(settings), scenario.definition(),
                    point, options, progress);
+}
+
+OrderSearch search_orders(const Platform& platform, const Scenario& scenario, const Point& point,
+                          std::uint64_t seed, const OrderLimits& limits) {
+  const std::vector<Setting> settings = scenario.platform_settings(point);
+  const Platform own = settings.empty() ? platform : platform.with(settings);
+  const Definition& definition = scenario.definition();
+  Compiler compiler(seed);
+  Constants constants(definition, point, own, compiler);
+  check_requirements(definition, constants);
+  const JobShape& shape = constants.shape();
+  if (definition.trace) {
+    return search_orders(Replay(*definition.trace->trace, core_speed(definition, constants)),
+                         shape.ranks, seed, limits);
+  }
+  const Program program = compile_program(definition, constants, compiler);
+  const HostParams& host = own.params().host;
+  const Interpreter interpreter(program, {shape, host.sockets, host.cores_per_socket},
+                                count_threads(definition, constants), seed,
+                                definition.document.where().file);
+  return search_orders(interpreter, shape.ranks, seed, limits);
 }
 
 JobReport run_workload(const Platform& platform, const JobShape& shape, Workload& workload,

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "models/mpi/job.hpp"
+#include "models/mpi/orders/search.hpp"
 #include "scenarios/result.hpp"
 #include "scenarios/scenario.hpp"
 
@@ -16,6 +17,10 @@ using ProgressReport = std::function<void(double)>;
 /// scenario's faults are added to those of `options`. Touches no global state and opens no file.
 Result simulate(const Platform& platform, const Scenario& scenario, const Point& point,
                 const JobOptions& options = {}, const ProgressReport& progress = {});
+
+/// Searches the runs that MPI allows the same point. The platform only gives the job its shape.
+OrderSearch search_orders(const Platform& platform, const Scenario& scenario, const Point& point,
+                          std::uint64_t seed, const OrderLimits& limits);
 
 /// Runs any workload, such as a trace, and adds the notices about the platform and the shape.
 JobReport run_workload(const Platform& platform, const JobShape& shape, Workload& workload,

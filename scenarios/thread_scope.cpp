@@ -40,6 +40,7 @@ int ThreadScope::ensure(int& slot, int count) {
 }
 
 std::optional<Term> ThreadScope::find(const std::string& name) {
+  ++reads_[name];
   if (auto term = LocalScope::find(name)) return term;
   if (name == "thread") return compiler_.variable(Program::thread_slot, {}, Varies::by_thread);
   const auto* status = std::ranges::find(status_names, name);

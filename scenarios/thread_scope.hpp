@@ -19,6 +19,9 @@ class ThreadScope : public LocalScope {
   /// How many calls of `random()` have been compiled.
   [[nodiscard]] int draws() const { return draws_; }
 
+  /// How often `name` has been looked up.
+  [[nodiscard]] int reads(const std::string& name) { return reads_[name]; }
+
   std::optional<Term> find(const std::string& name) override;
   [[nodiscard]] std::vector<std::string_view> names() const override;
   std::optional<Term> random_stream() override;
@@ -31,6 +34,7 @@ class ThreadScope : public LocalScope {
   Compiler& compiler_;
   Program& program_;
   std::vector<std::string> split_names_;
+  std::map<std::string, int> reads_;
   int loops_ = 0;
   int draws_ = 0;
   int remembered_ = 0;

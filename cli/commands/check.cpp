@@ -57,15 +57,33 @@ std::vector<HangCheck> check_points(const Scenario& scenario, const std::vector<
   return checks;
 }
 
-/// The one to show in full: that which hangs soonest, else any that hangs, else any that is unsafe.
+/// The one to show in full: that which hangs soonest, else any that hangs, else any that is unsafe,
+/// else any whose orders were only sampled.
 const HangCheck& worst_of(const std::vector<HangCheck>& checks) {
   return *std::ranges::min_element(checks, {}, [](const HangCheck& check) {
-    return std::tuple(check.safe(), check.only_unbuffered, !check.hangs_from, check.hangs_from);
+    return std::tuple(check.safe(), !check.hung || check.only_unbuffered, !check.hangs_from(),
+                      check.hangs_from(), check.safe() && check.orders.sampled == 0);
   });
+}
+
+/// "all" or "sampled"; of a program that is not safe, the search ends where that shows.
+const char* coverage_of(const HangCheck& check) {
+  return !check.safe() ? "until-unsafe" : check.orders.sampled > 0 ? "sampled" : "all";
+}
+
+Json tried_json(const HangCheck& check) {
+  const TriedValues& values = check.values;
+  return Json::object({{"orders", check.orders.count},
+                       {"coverage", coverage_of(check)},
+                       {"most_failed_tests", check.orders.most_failures},
+                       {"finishes_at", values.with(Fate::finishes)},
+                       {"hangs_at", values.with(Fate::hangs)},
+                       {"refused", values.with(Fate::refused)}});
 }
 
 Json add_findings(Json object, const HangCheck& check) {
   const JobReport& report = check.hung ? check.hung->report : check.given.report;
+  const Flaw shown = check.flaw.value_or(Flaw{.hang = report.hang, .unmatched = report.unmatched});
   Json workarounds = Json::array();
   for (const Workaround& change : check.workarounds) {
     workarounds.push(Json::object({{"key", change.key},
@@ -74,10 +92,16 @@ Json add_findings(Json object, const HangCheck& check) {
                                    {"needed", change.needed}}));
   }
   object.add("safe", check.safe()).add("hangs", check.given.report.hung);
-  object.add("blame", check.hung ? Json(name_of(check.blame)) : Json());
-  object.add("hangs_from", check.hangs_from).add("searched_to", check.searched_to);
-  object.add("cycle", report.hang.cycle).add("workarounds", std::move(workarounds));
-  object.add("hang", hang_json(report)).add("unmatched", unmatched_json(report));
+  object.add("blame", check.safe() ? Json() : Json(name_of(check.blame())));
+  object.add("hazard", check.safe() ? Json() : Json(name_of(check.hazard)));
+  object.add("hangs_from", check.hangs_from());
+  object.add("threshold", check.hangs_from() ? Json(check.values.has_threshold()) : Json());
+  object.add("unsafe_from", check.unsafe_from).add("searched_to", check.values.greatest());
+  object.add("tried", tried_json(check));
+  object.add("cycle", shown.hang.cycle).add("workarounds", std::move(workarounds));
+  object.add("hang", hang_json(shown.hang, check.flaw ? check.blame() : blame_for(shown.hang)));
+  object.add("unmatched", unmatched_json(shown.unmatched));
+  object.add("order", shown.order).add("problems", shown.problems);
   return object;
 }
 
@@ -91,13 +115,15 @@ Json to_json(const std::vector<HangCheck>& checks) {
 
 Table to_table(const std::vector<HangCheck>& checks) {
   std::vector<std::string> headings = swept_names(checks.front().given);
-  headings.insert(headings.end(), {"safe", "status", "hangs_from", "blame"});
+  headings.insert(headings.end(), {"safe", "status", "hangs_from", "blame", "hazard", "orders"});
   Table table(headings);
   for (const HangCheck& check : checks) {
     std::vector<Cell> row = swept_cells(check.given);
-    row.insert(row.end(), {check.safe() ? "yes" : "no", check.given.status(),
-                           check.hangs_from ? Cell(*check.hangs_from) : Cell(),
-                           check.hung ? name_of(check.blame) : ""});
+    row.insert(row.end(),
+               {check.safe() ? "yes" : "no", check.given.status(),
+                check.hangs_from() ? Cell(*check.hangs_from()) : Cell(),
+                check.safe() ? "" : name_of(check.blame()),
+                check.safe() ? "" : name_of(check.hazard), check.safe() ? coverage_of(check) : ""});
     table.add(std::move(row));
   }
   return table;
@@ -111,7 +137,10 @@ std::string to_text(const Scenario& scenario, const std::vector<HangCheck>& chec
   std::string text = heading_of(scenario.name(), runs) + "\n";
   if (checks.size() > 1) {
     text += to_table(checks).aligned() + "\n";
-    if (!worst.safe()) text += fmt::format("With {}:\n", point_text(worst.given));
+    text += worst.safe()
+                ? fmt::format("All {} points are safe as far as they were tried. With {}:\n",
+                              checks.size(), point_text(worst.given))
+                : fmt::format("With {}:\n", point_text(worst.given));
   }
   return text + describe_check(worst, varied);
 }
@@ -145,10 +174,11 @@ ExitStatus check(const Arguments& arguments) {
 
 Command check_command() {
   return {.name = "check",
-          .summary = "Say whether a program relies on buffering, and from which value it hangs",
+          .summary = "Say whether a program can hang, and from which value it does",
           .details =
-              "Runs the program as it is, and again with no send buffered. The exit status is 1 if "
-              "either hangs.",
+              "Runs the program on the platform, and then as MPI allows any library to: with sends "
+              "unbuffered, collectives synchronising or not, and messages matched in other orders. "
+              "The exit status is 1 if any run hangs or leaves a request unmatched.",
           .examples = {"weft check imb_exchange --nodes 4 --set size=8 --vary size=0:64KiB"},
           .options = with_timeline_flags(with_scenario_flags(
               {{.name = "SCENARIO", .help = "A built-in name or a file", .required = true},

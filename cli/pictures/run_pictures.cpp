@@ -1,4 +1,5 @@
 #include "cli/pictures/run_pictures.hpp"
+#include "analysis/report/wait_graph.hpp"
 
 #include <fmt/core.h>
 
@@ -133,7 +134,7 @@ std::vector<Portrait> check_portraits(const HangCheck& check, const Rerun& rerun
     portraits.push_back({label, std::move(own), std::move(result)});
   };
   if (!check.given.report.hung) add(std::nullopt, false);
-  if (check.hung) add(check.hung_at, check.only_unbuffered);
+  if (check.hung) add(check.found_at, check.only_unbuffered);
   return portraits;
 }
 
@@ -197,6 +198,14 @@ void draw_check(const Pictures& pictures, const HangCheck& check, const Rerun& r
   page.verdict(point + account.substr(0, account.find('\n')), !check.safe());
   if (const std::size_t fix = account.rfind("\nFix: "); fix != std::string::npos)
     page.text(account.substr(fix));
+  if (check.safe()) page.preformatted(account.substr(account.find('\n') + 1));
+  if (check.flaw) {
+    page.section(check.found_at
+                     ? fmt::format("What can go wrong with {}={}", variation->key, *check.found_at)
+                     : "What can go wrong");
+    if (!check.flaw->hang.stuck.empty()) page.drawing(wait_graph(check.flaw->hang), "");
+    page.preformatted(describe_flaw(*check.flaw));
+  }
   add_notices(page, {check.given});
   if (others.size() > 2) page.table(others);
   add_portraits(page, "Finishes or hangs", portraits, portraits.size() - 1);

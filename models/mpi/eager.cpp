@@ -79,6 +79,17 @@ void Library::start_receive(Request& receive, Cpu& cpu) {
   deliver(receive, received, cpu);
 }
 
+void Library::start_probe(Request& probe, const Cpu& cpu) {
+  probe.kind = Request::Kind::receive;
+  probe.probes = true;
+  Process& own = process(cpu.rank);
+  const Request* early = own.unexpected.find_message_for(probe.envelope);
+  if (early == nullptr) return own.posted.push(probe);
+  probe.envelope = early->envelope;
+  probe.size = early->size;
+  probe.owner->complete(probe, cpu);
+}
+
 void Library::withdraw_receive(int rank, const Envelope& envelope, const Cpu& cpu) {
   Request* receive = process(rank).posted.take_receive_for(envelope);
   invariant(receive != nullptr, "a receive is withdrawn only once it is posted");
@@ -89,6 +100,10 @@ void Library::withdraw_receive(int rank, const Envelope& envelope, const Cpu& cp
 void Library::on_envelope(Packet& packet, Cpu& cpu) {
   Request* receive = process(cpu.rank).posted.take_receive_for(envelope_of(packet));
   if (receive == nullptr) return keep_unexpected(packet, cpu);
+  if (receive->probes) [[unlikely]] {
+    keep_unexpected(packet, cpu);
+    return start_probe(*receive, cpu);
+  }
   match(*receive, packet, cpu);
   if (packet.kind != PacketKind::eager) return dispose(packet, Buffer(), cpu);
   const Bytes payload = packet.payload;

@@ -4,44 +4,82 @@
 
 #include <algorithm>
 
+#include "models/mpi/orders/search.hpp"
+
 namespace weft {
 namespace {
 
-/// The rank whose next move `request` needs, or any_source.
-int peer_of(const Request& request) {
-  return request.kind == Request::Kind::send ? request.connection->to : request.envelope.source;
+using State = Awaited::State;
+
+std::string reason_for(const Awaited& request) {
+  std::string peer = request.peer == any_source ? "any rank" : fmt::format("rank {}", request.peer);
+  if (!request.in_collective)
+    peer += request.tag == any_tag ? " (any tag)" : fmt::format(" (tag {})", request.tag);
+  const std::string size = to_text(request.size);
+  if (request.state == State::no_message) return "no message has come from " + peer;
+  if (request.state == State::part_received)
+    return fmt::format("its {} message from {} has stopped part way", size, peer);
+  return fmt::format("its {} message to {} {}", size, peer,
+                     request.state == State::cannot_leave ? "cannot leave"
+                     : request.state == State::never_received
+                         ? "would not be received even if every send were buffered"
+                         : "needs a matching receive");
 }
 
-std::string tag_text(const Envelope& envelope) {
-  if (is_collective(envelope)) return "";
-  return envelope.tag == any_tag ? " (any tag)" : fmt::format(" (tag {})", envelope.tag);
+Awaited as_awaited(const Request& request) {
+  const bool sends = request.kind == Request::Kind::send;
+  const State state = !sends ? (request.matched ? State::part_received : State::no_message)
+                      : !request.awaits_match || request.matched ? State::cannot_leave
+                      : request.mode == SendMode::standard       ? State::needs_buffer
+                                                                 : State::needs_receive;
+  return {state,
+          request.line,
+          sends ? request.connection->to : request.envelope.source,
+          request.envelope.tag,
+          is_collective(request.envelope),
+          request.size};
 }
 
-std::string reason_for(const Request& request) {
-  const int peer = peer_of(request);
-  const std::string rank = peer == any_source ? "any rank" : fmt::format("rank {}", peer);
-  const std::string tag = tag_text(request.envelope);
-  if (request.kind == Request::Kind::receive) {
-    return request.matched ? fmt::format("its {} message from {}{} has stopped part way",
-                                         to_text(request.size), rank, tag)
-                           : fmt::format("no message has come from {}{}", rank, tag);
+/// The requests that each thread waits for. A send that only lacks a buffer may also lack a
+/// receive, which shows only in what the programs would go on to do.
+std::vector<std::vector<Awaited>> awaited_by(std::span<const Thread> threads, int per_rank,
+                                             const Library& library, const Workload& workload) {
+  std::vector<std::vector<Awaited>> awaited(threads.size());
+  std::vector<HeldSend> held;
+  std::vector<std::pair<std::size_t, std::size_t>> places;  // of `held`, in `awaited`
+  library.requests().for_each([&](const Request& request) {
+    if (request.kind != Request::Kind::send && request.kind != Request::Kind::receive) return;
+    const auto& owner = static_cast<const Thread&>(*request.owner);
+    if (!owner.awaits(request)) return;
+    const auto index = static_cast<std::size_t>(&owner - threads.data());
+    const Awaited& added = awaited[index].emplace_back(as_awaited(request));
+    if (added.state != State::needs_buffer || added.in_collective) return;
+    held.push_back({owner.rank() * workload.threads() + static_cast<int>(index) % per_rank,
+                    static_cast<std::uint32_t>(request.order), added.peer, added.tag});
+    places.emplace_back(index, awaited[index].size() - 1);
+  });
+  const auto ranks = static_cast<int>(library.processes().size());
+  for (const std::size_t lost : never_received(workload, ranks, held)) {
+    awaited[places[lost].first][places[lost].second].state = State::never_received;
   }
-  return fmt::format(
-      "its {} message to {}{} {}", to_text(request.size), rank, tag,
-      request.awaits_match && !request.matched ? "needs a matching receive" : "cannot leave");
+  return awaited;
 }
 
-void describe(StuckThread& stuck, std::vector<const Request*>& awaited) {
-  std::ranges::stable_sort(awaited, {}, [](const Request* request) {
-    return std::pair(request->line, peer_of(*request));
-  });
-  stuck.reason = reason_for(*awaited.front());
+}  // namespace
+
+void describe_wait(StuckThread& stuck, std::vector<Awaited> awaited, bool needs_only_one) {
+  if (awaited.empty()) {
+    stuck.reason = "it tests for a request that is not open";
+    return;
+  }
+  std::ranges::stable_sort(
+      awaited, {}, [](const Awaited& request) { return std::pair(request.line, request.peer); });
+  stuck.reason = reason_for(awaited.front());
   if (awaited.size() > 1) stuck.reason += fmt::format(", and {} more are open", awaited.size() - 1);
-  stuck.needs_buffering = std::ranges::all_of(awaited, [](const Request* request) {
-    return request->awaits_match && !request->matched && request->mode == SendMode::standard;
-  });
-  for (const Request* request : awaited) {
-    if (peer_of(*request) != any_source) stuck.waits_for.push_back(peer_of(*request));
+  const auto held = std::ranges::count(awaited, State::needs_buffer, &Awaited::state);
+  stuck.needs_buffering = held == std::ssize(awaited) || (needs_only_one && held > 0);
+  for (const Awaited& request : awaited) {
+    if (request.peer != any_source) stuck.waits_for.push_back(request.peer);
   }
   std::ranges::sort(stuck.waits_for);
   stuck.waits_for.erase(std::unique(stuck.waits_for.begin(), stuck.waits_for.end()),
@@ -88,19 +126,9 @@ std::vector<int> find_cycle(const std::vector<StuckThread>& stuck, std::size_t r
   return path;
 }
 
-}  // namespace
-
 void diagnose_hang(std::span<const Thread> threads, int per_rank, const Library& library,
                    const Workload& workload, Hang& hang) {
-  std::vector<std::vector<const Request*>> awaited(threads.size());
-  library.requests().for_each([&](const Request& request) {
-    if (request.kind != Request::Kind::send && request.kind != Request::Kind::receive) return;
-    const auto& owner = static_cast<const Thread&>(*request.owner);
-    if (owner.awaits(request)) {
-      awaited[static_cast<std::size_t>(&owner - threads.data())].push_back(&request);
-    }
-  });
-
+  std::vector<std::vector<Awaited>> awaited = awaited_by(threads, per_rank, library, workload);
   for (std::size_t index = 0; index < threads.size(); ++index) {
     const Thread& thread = threads[index];
     if (thread.ended()) continue;
@@ -108,11 +136,12 @@ void diagnose_hang(std::span<const Thread> threads, int per_rank, const Library&
     stuck.rank = thread.rank();
     stuck.thread = static_cast<int>(index) % per_rank;
     stuck.where = workload.locate(stuck.rank, thread.line());
-    stuck.call = thread.in_test_loop() ? "test loop" : thread.call_name();
+    stuck.call = thread.in_test_loop() ? test_loop_name : thread.call_name();
     stuck.spinning = thread.spinning();
     if (!thread.paused()) {
-      invariant(!awaited[index].empty(), "a thread is stuck with nothing to wait for");
-      describe(stuck, awaited[index]);
+      invariant(!awaited[index].empty() || thread.in_test_loop(),
+                "a thread is stuck with nothing to wait for");
+      describe_wait(stuck, std::move(awaited[index]), thread.needs_only_one());
       continue;
     }
     stuck.reason = "it is paused";

@@ -9,6 +9,9 @@
 
 namespace weft {
 
+/// The `call` of a thread that is stuck polling.
+inline constexpr const char* test_loop_name = "test loop";
+
 /// A thread that will never leave a call.
 struct StuckThread {
   int rank = 0;

@@ -58,6 +58,7 @@ class Library final : ChannelClient {
   /// Each may complete the request before it returns.
   void start_send(Request& send, int to, Cpu& cpu);
   void start_receive(Request& receive, Cpu& cpu);
+  void start_probe(Request& probe, const Cpu& cpu);
   /// Completes the receive that `rank` has posted for `envelope` as if it had never been posted.
   void withdraw_receive(int rank, const Envelope& envelope, const Cpu& cpu);
   /// Deals with one item of the rank's work.

@@ -69,17 +69,19 @@ Request* MatchQueue::take_receive_for(const Envelope& message) {
 }
 
 Request* MatchQueue::take_message_for(const Envelope& pattern) {
-  const auto take = [this](Request* found) {
-    return found != nullptr && found->pending > 1 ? found : remove(found);
-  };
+  Request* found = find_message_for(pattern);
+  return found != nullptr && found->pending > 1 ? found : remove(found);
+}
+
+Request* MatchQueue::find_message_for(const Envelope& pattern) {
   Request* request = first_;
   for (int seen = 0; request != nullptr && seen < longest_scan; ++seen, request = request->next) {
-    if (matches(pattern, request->envelope)) return take(request);
+    if (matches(pattern, request->envelope)) return request;
   }
   if (request == nullptr) return nullptr;
   const unsigned wildcards =
       (pattern.source == any_source ? wild_source : 0) | (pattern.tag == any_tag ? wild_tag : 0);
-  return take(oldest(wildcards, pattern));
+  return oldest(wildcards, pattern);
 }
 
 Request* MatchQueue::oldest(unsigned wildcards, const Envelope& key) {

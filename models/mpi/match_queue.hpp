@@ -25,6 +25,8 @@ class MatchQueue {
   /// Removes the oldest message that a receive with this envelope, wildcards and all, takes.
   /// An entry that stands for several messages stays in the queue.
   Request* take_message_for(const Envelope& pattern);
+  /// The same message, left where it is.
+  Request* find_message_for(const Envelope& pattern);
 
  private:
   struct Index;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 
@@ -23,9 +24,26 @@ enum class Call : std::uint8_t {
   wait,     // every open request named `request`
   waitany,  // one of the open requests named `request`
   test,     // one poll; like waitany, but returns whether or not one is complete
+  probe,    // waits for a message that `receive` would take, and leaves it queued
   compute,
   collective,
   end,
+};
+
+/// A collective goes by the name of its kind.
+inline const char* name_of(Call call) {
+  constexpr std::array names = {"send",    "isend",      "recv",    "irecv", "sendrecv",
+                                "waitall", "wait",       "waitany", "test",  "probe",
+                                "compute", "collective", "finalize"};
+  static_assert(names.size() == static_cast<std::size_t>(Call::end) + 1);
+  return names[static_cast<std::size_t>(call)];
+}
+
+/// What a program knows of its own next steps if a test fails.
+enum class Polling : std::uint8_t {
+  unknown,
+  again,   // it will only come back to this test
+  futile,  // it will only repeat the tests that have just failed, until one succeeds
 };
 
 struct SendArguments {
@@ -46,6 +64,7 @@ struct ReceiveArguments {
 /// One call that a program makes. Only the fields that `call` needs are read.
 struct Operation {
   Call call = Call::end;
+  Polling polling = Polling::unknown;  // of a test
   int line = 0;
   int context = 0;  // of a point-to-point call's communicator
   /// The name of an isend's or irecv's request, or of those to wait for; 0 is none. Many open
@@ -54,8 +73,10 @@ struct Operation {
   SendArguments send;
   ReceiveArguments receive;
   /// Of a compute. On a wait it makes a test loop, with this much computing between the tests.
+  /// On a futile test, it is how long a round of its loop takes.
   Time duration;
   /// A waitany returns by then, complete or not: the rank computes on another core meanwhile.
+  /// On a futile test, it is when the loop would give up.
   Time deadline = Time::never();
   CollectiveCall collective;
 };
@@ -92,6 +113,12 @@ class Workload {
   [[nodiscard]] virtual std::unique_ptr<StepSource> start(int rank, int thread) = 0;
   /// Where `Operation::line` of a rank is, for errors and hang reports.
   [[nodiscard]] virtual Location locate(int rank, int line) const = 0;
+  /// The same programs from their start, for a run that follows MPI's rules and keeps no time. Null
+  /// if they cannot be had twice.
+  [[nodiscard]] virtual std::unique_ptr<Workload> untimed() const { return nullptr; }
+  /// Whether what a program does can depend on a call's status, or on what a test has completed.
+  [[nodiscard]] virtual bool reads_status() const { return true; }
+  [[nodiscard]] virtual bool heeds_tests() const { return true; }
 };
 
 }  // namespace weft

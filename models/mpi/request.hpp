@@ -24,7 +24,7 @@ struct Request {
   // Its place in a MatchQueue.
   Request* next = nullptr;
   Request* previous = nullptr;
-  std::uint64_t order = 0;
+  std::uint64_t order = 0;  // in a send: how many its thread's program had made before
 
   Envelope envelope;  // a receive's holds wildcards until it is matched
   int line = 0;
@@ -47,6 +47,7 @@ struct Request {
   bool matched : 1 = false;
   bool awaits_match : 1 = false;  // a send that cannot complete before its receive is posted
   bool done : 1 = false;
+  bool probes : 1 = false;  // a receive that leaves its message queued
 };
 
 /// Collectives match in a context of their own beside each communicator's.

@@ -1,6 +1,5 @@
 #include "models/mpi/thread.hpp"
 
-#include <array>
 #include <limits>
 #include <utility>
 
@@ -144,6 +143,30 @@ void Thread::go_idle() {
   core_->idle(seat_, keeps_core ? SharedCore::State::spinning : SharedCore::State::asleep);
 }
 
+/// The rounds of a polling loop that find nothing need no events, so the test blocks in their
+/// place.
+void Thread::doze(const Operation& test) {
+  if (std::exchange(has_news_, false)) return;
+  dozing_ = true;
+  ++open_blocking_;
+  test_interval_ = test.duration;
+  context_->dozing.add(*this, test.deadline);
+}
+
+void Thread::stop_dozing() {
+  dozing_ = false;
+  --open_blocking_;
+  context_->dozing.remove(*this);
+}
+
+void Thread::give_up_polling() {
+  stop_dozing();
+  if (!idle_) return;
+  const Time left = std::max(context_->events.now(), cpu_.now) - cpu_.now;
+  cpu_.spend(Delay::compute, test_interval_ * ceil_div(left, test_interval_));
+  wake(cpu_.now, cpu_.trail);
+}
+
 void Thread::set_deadline(Time deadline) {
   if (deadline_) {
     deadline_->at = deadline;
@@ -229,7 +252,14 @@ void Thread::begin(const Operation& operation) {
     case Call::send:
     case Call::isend:
       send(operation.send, context, operation.send.size, !immediate);
+      ++sends_;
       break;
+    case Call::probe: {
+      const ReceiveArguments& wanted = operation.receive;
+      context_->library.start_probe(
+          open({context, wanted.from, wanted.tag}, wanted.from, Buffer(), Bytes()), cpu_);
+      break;
+    }
     case Call::collective:
       communicator_ = operation.collective.communicator != nullptr
                           ? operation.collective.communicator->context
@@ -241,6 +271,8 @@ void Thread::begin(const Operation& operation) {
       break;
     case Call::test:
       name_ = operation.request;
+      if (Named* same = named(name_)) same->tested = true;
+      if (operation.polling == Polling::futile) doze(operation);
       begin_poll();
       break;
     default:
@@ -316,6 +348,7 @@ Request& Thread::open(const Envelope& envelope, int peer, Buffer buffer, Bytes s
 void Thread::send(const SendArguments& arguments, int context, Bytes extent, bool alone) {
   Request& request = open({context, rank(), arguments.tag}, arguments.to,
                           {arguments.buffer, extent}, arguments.size);
+  request.order = sends_;
   request.blocking = alone;
   request.mode = arguments.mode;
   context_->library.start_send(request, arguments.to, cpu_);
@@ -336,6 +369,8 @@ void Thread::complete(Request& request, const Cpu& cpu) {
     --same.open;
     request.done = true;
     same.done.push(request);
+    has_news_ = true;
+    if (dozing_) stop_dozing();
   } else {
     retire(request);
   }
@@ -376,7 +411,9 @@ bool Thread::satisfied() const {
 }
 
 bool Thread::awaits(const Request& request) const {
-  return !request.done && !ended() && (call_ == Call::waitall || request.name == name_);
+  if (request.done || ended()) return false;
+  if (dozing_) return request.name > 0 && named(request.name)->tested;
+  return call_ == Call::waitall || request.name == name_;
 }
 
 void Thread::finish_call() {
@@ -401,10 +438,7 @@ void Thread::finish_call() {
 }
 
 const char* Thread::call_name() const {
-  constexpr std::array names = {"send", "isend",   "recv", "irecv",   "sendrecv", "waitall",
-                                "wait", "waitany", "test", "compute", "",         "finalize"};
-  static_assert(names.size() == static_cast<std::size_t>(Call::end) + 1);
-  return call_ == Call::collective ? name_of(collective_) : names[static_cast<std::size_t>(call_)];
+  return call_ == Call::collective ? name_of(collective_) : name_of(call_);
 }
 
 }  // namespace weft

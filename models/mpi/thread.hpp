@@ -6,6 +6,7 @@
 
 #include "models/host/core.hpp"
 #include "models/host/interruptions.hpp"
+#include "models/mpi/dozing.hpp"
 #include "models/mpi/library.hpp"
 
 namespace weft {
@@ -21,6 +22,7 @@ struct ThreadContext {
   bool locks = false;
   // Scratch space, which no thread keeps across an event.
   std::vector<Action> round;
+  DozingThreads dozing{events};
 };
 
 /// One thread of a rank: a state machine that makes its program's calls and waits in them.
@@ -34,6 +36,8 @@ class Thread final : public Event, public RequestOwner {
 
   /// Something happened at `when`, at the end of `trail`, that an idle thread should look at.
   void wake(Time when, Trail trail);
+  /// Its polling loop has run to its count.
+  void give_up_polling();
 
   [[nodiscard]] bool idle() const { return idle_; }
   [[nodiscard]] bool paused() const { return paused_; }
@@ -44,6 +48,8 @@ class Thread final : public Event, public RequestOwner {
   /// Whether its present wait keeps a core busy.
   [[nodiscard]] bool spinning() const { return !paused_ && waiting() != Waiting::block; }
   [[nodiscard]] bool awaits(const Request& request) const;
+  /// Whether any one of the requests that it awaits would release it.
+  [[nodiscard]] bool needs_only_one() const { return dozing_ || call_ == Call::waitany; }
   [[nodiscard]] const char* call_name() const;
   [[nodiscard]] int line() const { return line_; }
   /// Of the first request without a name since the last waitall; 0 if there is none.
@@ -58,6 +64,7 @@ class Thread final : public Event, public RequestOwner {
   /// The open and the completed requests of one name.
   struct Named {
     int open = 0;
+    bool tested = false;
     Fifo<Request> done;
   };
 
@@ -72,6 +79,8 @@ class Thread final : public Event, public RequestOwner {
   void compute();
   void begin_poll();
   void go_idle();
+  void doze(const Operation& test);
+  void stop_dozing();
   void set_deadline(Time deadline);
   void reach_deadline();
   void begin(const Operation& operation);
@@ -110,6 +119,8 @@ class Thread final : public Event, public RequestOwner {
   bool in_call_ = false;
   bool idle_ = false;
   bool paused_ = false;
+  bool dozing_ = false;
+  bool has_news_ = false;  // a named request has completed since the last futile test
   int line_ = 0;
   int name_ = 0;
   int communicator_ = 0;
@@ -123,6 +134,7 @@ class Thread final : public Event, public RequestOwner {
   int open_blocking_ = 0;
   int open_on_node_ = 0;
   int unwaited_line_ = 0;
+  std::uint32_t sends_ = 0;
   std::unique_ptr<std::unordered_map<int, Named>> names_;
 
   std::unique_ptr<StepSource> program_;

@@ -151,10 +151,14 @@ class CallReader final : public SequenceReader {
   SendArguments send_arguments(SendMode mode) {
     return {lines.index("destination rank", world_.size), tag(), size(), mode, buffer()};
   }
-  ReceiveArguments receive_arguments() {
+  ReceiveArguments envelope() {
     return {.from = lines.accept("any") ? any_source : lines.index("source rank", world_.size),
-            .tag = lines.accept("any") ? any_tag : tag(),
-            .buffer = buffer()};
+            .tag = lines.accept("any") ? any_tag : tag()};
+  }
+  ReceiveArguments receive_arguments() {
+    ReceiveArguments arguments = envelope();
+    arguments.buffer = buffer();
+    return arguments;
   }
 
   int open_request() {
@@ -173,6 +177,12 @@ class CallReader final : public SequenceReader {
     operation.context = group().context();
     if (call != Call::recv && call != Call::irecv) operation.send = send_arguments(mode);
     if (call != Call::send && call != Call::isend) operation.receive = receive_arguments();
+  }
+
+  void probe() {
+    Operation& operation = add(Call::probe);
+    operation.context = group().context();
+    operation.receive = envelope();
   }
 
   void wait() {
@@ -281,6 +291,9 @@ const std::vector<CallReader::Verb> CallReader::verbs = {
     {"sendrecv", [](CallReader& r) { r.point_to_point(Call::sendrecv); }},
     {"ssend", [](CallReader& r) { r.point_to_point(Call::send, SendMode::sync); }},
     {"issend", [](CallReader& r) { r.point_to_point(Call::isend, SendMode::sync); }},
+    {"rsend", [](CallReader& r) { r.point_to_point(Call::send, SendMode::ready); }},
+    {"irsend", [](CallReader& r) { r.point_to_point(Call::isend, SendMode::ready); }},
+    {"probe", [](CallReader& r) { r.probe(); }},
     {"poll", [](CallReader& r) { r.add(Call::test); }},
     {"void", [](CallReader& r) { r.lines.skip_rest(); }},
     {"comm", [](CallReader& r) { r.declare_communicator(); }},

@@ -19,6 +19,12 @@ class Replay final : public Workload {
     return {trace_.file(rank), line};
   }
 
+  [[nodiscard]] std::unique_ptr<Workload> untimed() const override {
+    return std::make_unique<Replay>(trace_, speed_);
+  }
+  /// A trace fixes what follows each receive.
+  [[nodiscard]] bool reads_status() const override { return false; }
+
   /// After the run: how long a rank computes and how long it is inside MPI, on average.
   [[nodiscard]] std::vector<Metric> metrics() const;
 

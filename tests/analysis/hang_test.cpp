@@ -45,15 +45,14 @@ TEST_CASE("a program that relies on buffering is unsafe even while it finishes")
 
 TEST_CASE("the search finds the first value that hangs, to the byte") {
   const Variation size{"size"};
-  CHECK(check(job(send_first), size).hangs_from == 4041);
-  CHECK(check(job(send_first), size, {{"size", "1MiB"}}).hangs_from == 4041);
-  CHECK(check(job(send_first), size, {{"mpi.shm.eager_limit", "1024"}}).hangs_from == 969);
-  CHECK(
-      check(job("let: {size: 8 * size + 0 / size}, " + std::string(send_first)), size).hangs_from ==
-      506);
+  CHECK(check(job(send_first), size).hangs_from() == 4041);
+  CHECK(check(job(send_first), size, {{"size", "1MiB"}}).hangs_from() == 4041);
+  CHECK(check(job(send_first), size, {{"mpi.shm.eager_limit", "1024"}}).hangs_from() == 969);
+  CHECK(check(job("let: {size: 8 * size + 0 / size}, " + std::string(send_first)), size)
+            .hangs_from() == 506);
   const HangCheck below = check(job(send_first), Variation{"size", 1, 4040});
-  CHECK_FALSE(below.hangs_from);
-  CHECK(below.searched_to == 4040);
+  CHECK_FALSE(below.hangs_from());
+  CHECK(below.values.greatest() == 4040);
   CHECK_THROWS_WITH(check(job(send_first), Variation{"szie"}), doctest::Contains("'size'"));
 }
 
@@ -63,7 +62,7 @@ TEST_CASE("a safe program stays safe, unless a value changes what it does") {
   const HangCheck found =
       check(job("{if: size < 100, then: [" + exchange + "], else: [" + send_first + "]}"),
             Variation{"size"});
-  CHECK(found.hangs_from == 4041);
+  CHECK(found.hangs_from() == 4041);
 }
 
 TEST_CASE("the workaround covers the largest message, under the library's own name") {
@@ -85,6 +84,12 @@ TEST_CASE("a hang is put down to buffering, the program or the transport") {
   CHECK(blame(send_first, "", {{"size", "1MiB"}}) == Blame::buffering);
   CHECK(blame("recv: {from: 1 - rank}, send: {to: 1 - rank, size: 8}") == Blame::program);
   CHECK(blame("{if: rank == 0, then: [send: {to: 1, size: 1MiB}]}") == Blame::program);
+  CHECK(blame("send: {to: 1 - rank, size: 1MiB}") == Blame::program);
+  CHECK(blame("send: {to: 1 - rank, size: 1MiB}, recv: {from: 1 - rank, tag: 1}") ==
+        Blame::program);
+  // The send that is stuck would be received, though a later one would not.
+  CHECK(blame("{repeat: 2, do: [send: {to: 1 - rank, size: 1MiB}]}, recv: {from: 1 - rank}") ==
+        Blame::buffering);
   CHECK(blame("barrier", "faults: [{kind: link-down, node: 1}]", {{"nodes", "2"}}) ==
         Blame::transport);
 }
@@ -138,8 +143,8 @@ TEST_CASE("a program that needs a collective's send to be buffered is unsafe") {
           "else: [recv: {from: 0}, bcast: {size: size}]}");
   CHECK(check(crossed).only_unbuffered);
   const HangCheck found = check(crossed, Variation{"size"});
-  CHECK(found.hangs_from == 4041);
-  CHECK(found.blame == Blame::buffering);
+  CHECK(found.hangs_from() == 4041);
+  CHECK(found.blame() == Blame::buffering);
   CHECK(describe_check(found, "size") == Has{"in a collective", "mpi.shm.eager_limit"});
   CHECK(blame("{if: rank == 0, then: [bcast: {size: 1MiB}]}") == Blame::program);
 }

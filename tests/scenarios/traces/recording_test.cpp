@@ -41,6 +41,28 @@ TEST_CASE("a recording takes as long as the same calls in a scenario") {
                       "irecv: {from: 0, tag: 7}, recv: {from: 0, tag: 8}, waitall" + bcast)));
 }
 
+TEST_CASE("a probe waits for its message, and leaves it for the receive") {
+  const auto replay = [](const std::string& look, const char* size, const char* progress) {
+    const WrittenRecording run{fmt::format("100000000 send 0 1 7 {} 1\n", size),
+                               look + "100000000 recv 0 0 7 1\n"};
+    const JobReport report = run.replay({{"mpi.progress", progress}}).report;
+    CHECK(report.receives.posted == 1);
+    CHECK(report.receives.completed == 1);
+    return report.time.in_seconds();
+  };
+  const auto about = [](double seconds) { return doctest::Approx(seconds).epsilon(0.01).scale(0); };
+  CHECK(replay("0 probe 0 0 7\n", "8", "in-calls") == about(0.2));
+  CHECK(replay("0 probe 0 any any\n0 probe 0 0 7\n", "100000", "in-calls") == about(0.2));
+  CHECK(replay("0 probe 0 0 7\n", "100000", "async") == about(0.2));
+  CHECK(replay("0 poll\n", "8", "in-calls") == about(0.1));
+}
+
+TEST_CASE("a probe does not see a message that a posted receive takes") {
+  const WrittenRecording run{"0 send 0 1 7 8 1\n50000000 send 0 1 7 8 1\n",
+                             "0 irecv 1 0 0 7 1\n0 probe 0 0 7\n50000000 recv 0 0 7 1\n0 wait 1\n"};
+  CHECK(run.time() > 100_ms);
+}
+
 TEST_CASE("core_speed scales computing and nothing else") {
   const WrittenRecording run{"8000000 send 0 1 0 8 1\n", "0 recv 0 0 0 1\n"};
   const Time message = run.time() - 8_ms;
