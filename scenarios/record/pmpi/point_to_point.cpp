@@ -11,9 +11,8 @@ int buffer_number(const void* buffer) {
 void write_blocking(const Message& message) {
   if (message.peer == MPI_PROC_NULL) return;
   if (message.transfer == Transfer::buffered_send) return recorder.requests.post(message, nullptr);
-  const char* send = message.transfer == Transfer::sync_send ? "ssend" : "send";
   TraceFile& file = recorder.journal.begin_line();
-  message.write(file.add(message.transfer == Transfer::receive ? "recv" : send, message.group->id));
+  message.write(file.add(verb_of(message.transfer), message.group->id));
   file.end_line();
 }
 
@@ -72,15 +71,30 @@ void sendrecv_replace(void* buffer, MPI_Count count, MPI_Datatype type, int to, 
   sendrecv(buffer, count, type, to, tag, buffer, count, type, from, from_tag, communicator, status);
 }
 
-/// The receive that follows a probe does the waiting in a replay.
-template <class... Arguments>
-void probe(Arguments...) {
-  recorder.journal.poll();
+void write_probe(const Message& message) {
+  if (message.peer == MPI_PROC_NULL) return;
+  recorder.journal.line("probe", message.group->id, message.group->world_rank(message.peer),
+                        message.tag);
+}
+
+void probe(int from, int, MPI_Comm communicator, MPI_Status* status) {
+  if (from != MPI_PROC_NULL) write_probe(matched(nullptr, communicator, *status));
+}
+
+/// The one that succeeds stands for the wait of the loop round it, as a test does.
+void iprobe(int from, int tag, MPI_Comm communicator, int* found, MPI_Status* status) {
+  if (*found == 0) return recorder.journal.poll();
+  probe(from, tag, communicator, status);
+}
+
+void get_status(MPI_Request request, int* done, MPI_Status* status) {
+  if (*done == 0) return recorder.journal.poll();
+  recorder.requests.seen_complete(request, *status);
 }
 
 void matching_probe(int from, int, MPI_Comm communicator, MPI_Message* handle, MPI_Status* status) {
-  recorder.journal.poll();
-  if (from != MPI_PROC_NULL) recorder.probed[*handle] = matched(nullptr, communicator, *status);
+  if (from == MPI_PROC_NULL) return;
+  write_probe(recorder.probed[*handle] = matched(nullptr, communicator, *status));
 }
 
 void matching_iprobe(int from, int tag, MPI_Comm communicator, int* found, MPI_Message* handle,
@@ -124,17 +138,17 @@ Message message_of(Transfer transfer, const void* buffer, std::int64_t size, int
 void wrap_point_to_point(Hooks& hooks) {
   using enum Transfer;
   WEFT_DESCRIBE_COUNTED(Send, blocking_send<send>);
-  WEFT_DESCRIBE_COUNTED(Rsend, blocking_send<send>);
+  WEFT_DESCRIBE_COUNTED(Rsend, blocking_send<ready_send>);
   WEFT_DESCRIBE_COUNTED(Ssend, blocking_send<sync_send>);
   WEFT_DESCRIBE_COUNTED(Bsend, blocking_send<buffered_send>);
   WEFT_DESCRIBE_COUNTED(Recv, blocking_receive);
   WEFT_DESCRIBE_COUNTED(Isend, immediate<send>);
-  WEFT_DESCRIBE_COUNTED(Irsend, immediate<send>);
+  WEFT_DESCRIBE_COUNTED(Irsend, immediate<ready_send>);
   WEFT_DESCRIBE_COUNTED(Issend, immediate<sync_send>);
   WEFT_DESCRIBE_COUNTED(Ibsend, immediate<buffered_send>);
   WEFT_DESCRIBE_COUNTED(Irecv, immediate<receive>);
   WEFT_DESCRIBE_COUNTED(Send_init, persistent<send>);
-  WEFT_DESCRIBE_COUNTED(Rsend_init, persistent<send>);
+  WEFT_DESCRIBE_COUNTED(Rsend_init, persistent<ready_send>);
   WEFT_DESCRIBE_COUNTED(Ssend_init, persistent<sync_send>);
   WEFT_DESCRIBE_COUNTED(Bsend_init, persistent<buffered_send>);
   WEFT_DESCRIBE_COUNTED(Recv_init, persistent<receive>);
@@ -143,8 +157,8 @@ void wrap_point_to_point(Hooks& hooks) {
   WEFT_DESCRIBE(Start, start_one);
   WEFT_DESCRIBE(Startall, start_all);
   WEFT_DESCRIBE(Probe, probe);
-  WEFT_DESCRIBE(Iprobe, probe);
-  WEFT_DESCRIBE(Request_get_status, probe);
+  WEFT_DESCRIBE(Iprobe, iprobe);
+  WEFT_DESCRIBE(Request_get_status, get_status);
   WEFT_DESCRIBE(Mprobe, matching_probe);
   WEFT_DESCRIBE(Improbe, matching_iprobe);
   WEFT_WRAP(Mrecv, mrecv<PMPI_Mrecv>);

@@ -8,6 +8,7 @@ constexpr std::size_t wildcard_width = 21;
 
 const char* immediate_verb(Transfer transfer) {
   if (transfer == Transfer::receive) return "irecv";
+  if (transfer == Transfer::ready_send) return "irsend";
   return transfer == Transfer::sync_send ? "issend" : "isend";
 }
 
@@ -20,6 +21,10 @@ std::string padded_envelope(const Group& group, int source, int tag) {
 }
 
 }  // namespace
+
+const char* verb_of(Transfer transfer) {
+  return immediate_verb(transfer) + 1;
+}
 
 void Message::write(Words& words) const {
   words.add(group->world_rank(peer), tag);
@@ -132,7 +137,17 @@ void Requests::free(MPI_Request handle, const MPI_Request* place) {
 void Requests::complete(MPI_Request handle, const MPI_Request* place, const MPI_Status& status) {
   const auto found = find(handle, place);
   if (found == table_.end()) return;
-  Request& request = found->second;
+  settle(found->second, status);
+  if (!found->second.persistent) table_.erase(found);
+}
+
+void Requests::seen_complete(MPI_Request handle, const MPI_Status& status) {
+  if (const auto found = find(handle, nullptr); found != table_.end())
+    settle(found->second, status);
+  write_wait();
+}
+
+void Requests::settle(Request& request, const MPI_Status& status) {
   if (request.serial != 0) write_deferred(request.group_id, request.serial);
   int cancelled = 0;
   if (std::exchange(request.cancelling, false)) PMPI_Test_cancelled(&status, &cancelled);
@@ -143,7 +158,6 @@ void Requests::complete(MPI_Request handle, const MPI_Request* place, const MPI_
     completed_.add(request.id);
     release_id(request);
   }
-  if (!request.persistent) table_.erase(found);
 }
 
 void Requests::write_wait() {

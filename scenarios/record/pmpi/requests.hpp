@@ -9,7 +9,10 @@
 
 namespace weft::pmpi {
 
-enum class Transfer : std::uint8_t { receive, send, sync_send, buffered_send };
+enum class Transfer : std::uint8_t { receive, send, sync_send, ready_send, buffered_send };
+
+/// The name of the blocking call in a trace.
+const char* verb_of(Transfer transfer);
 
 /// One side of a message, as the program gave it.
 struct Message {
@@ -43,6 +46,8 @@ class Requests {
   void cancel(MPI_Request handle, const MPI_Request* place);
   void free(MPI_Request handle, const MPI_Request* place);
   void complete(MPI_Request handle, const MPI_Request* place, const MPI_Status& status);
+  /// The program has seen that a request is complete, and still holds it.
+  void seen_complete(MPI_Request handle, const MPI_Status& status);
   /// Writes one wait for the requests that a call completed.
   void write_wait();
 
@@ -74,6 +79,7 @@ class Requests {
   Request& add(const MPI_Request* place);
   Table::iterator find(MPI_Request handle, const MPI_Request* place);
   void write_start(Request& request, bool awaited);
+  void settle(Request& request, const MPI_Status& status);
   void write_match(const Request& request, const MPI_Status& status);
   void write_void(Request& request);
   void write_deferred(int group_id, std::int64_t last_serial);

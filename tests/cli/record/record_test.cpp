@@ -122,6 +122,24 @@ TEST_CASE("every kind of call is recorded, or counted as left out, and replays")
   }
 }
 
+TEST_CASE("the wait in a probe is recorded, however the program makes it") {
+  for (const std::string& library : recorded_libraries()) {
+    const MpiScratch mpi(library);
+    mpi.compile("mpicc", "prober.c");
+    for (const std::string way : {"probe", "iprobe", "mprobe", "status"}) {
+      CAPTURE(library);
+      CAPTURE(way);
+      const Outcome recorded = mpi.record(2, "./app " + way);
+      REQUIRE_MESSAGE(recorded.status == 0, recorded.err);
+      CHECK(mpi.calls(1) ==
+            Has{way == "status" ? "\nwait 1\n" : "\nprobe 0 0 7\n", "\nrsend 0 0 8 8 "});
+      // Each rank sleeps for half of this, one after the other.
+      CHECK(mpi.replayed_time() >= 200_ms);
+      CHECK(mpi.run("weft check run --platform ddr-8x8").status == 0);
+    }
+  }
+}
+
 TEST_CASE("Fortran is recorded") {
   for (const std::string& library : recorded_libraries()) {
     CAPTURE(library);
