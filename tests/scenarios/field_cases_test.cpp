@@ -59,12 +59,22 @@ TEST_CASE("a job is killed at the first byte that it would pin past its node's m
 }
 
 TEST_CASE("reduce-scatter-16: a fault leaves six ranks in the collective and ten in the barrier") {
-  for (const char* fault : {"none", "completion", "queue"}) {
+  for (const auto& trial : TextSettings{{"none", "8"},
+                                        {"completion", "8"},
+                                        {"queue", "8"},
+                                        {"none", "4"},
+                                        {"completion", "4"},
+                                        {"queue", "4"}}) {
+    const std::string& fault = trial.first;
     CAPTURE(fault);
-    CHECK_FALSE(field_case("reduce-scatter-16", {{"fault", fault}, {"ranks", "15"}}).report.hung);
-    const JobReport report =
-        field_case("reduce-scatter-16", {{"fault", fault}, {"ranks", "16"}}).report;
-    REQUIRE(report.hung == (std::string(fault) != "none"));
+    const auto run = [&](const char* ranks) {
+      return field_case("reduce-scatter-16",
+                        {{"fault", fault}, {"per_node", trial.second}, {"ranks", ranks}})
+          .report;
+    };
+    CHECK_FALSE(run("15").hung);
+    const JobReport report = run("16");
+    REQUIRE(report.hung == (fault != "none"));
     if (!report.hung) continue;
     const auto ranks_in = [&](const std::string& call) {
       return std::ranges::count_if(report.hang.stuck,
