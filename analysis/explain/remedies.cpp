@@ -124,7 +124,7 @@ void add_algorithms(const Specimen& slow, std::vector<Suspect>& suspects) {
       suspects.push_back(
           {key,
            {setting_of(key, name)},
-           fmt::format("The library's rules pick {} for {} here.", use.algorithm, use.collective),
+           fmt::format("The library runs {} for {} here.", use.algorithm, use.collective),
            Standing::setting,
            unsigned_evidence * slow.breakdown().path().communication_share()});
     }

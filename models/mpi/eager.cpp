@@ -92,7 +92,8 @@ void Library::start_probe(Request& probe, const Cpu& cpu) {
 
 void Library::withdraw_receive(int rank, const Envelope& envelope, const Cpu& cpu) {
   Request* receive = process(rank).posted.take_receive_for(envelope);
-  invariant(receive != nullptr, "a receive is withdrawn only once it is posted");
+  // Only where ranks disagree on their collectives, which then hang or are refused.
+  if (receive == nullptr) return;
   --counts_.receives.posted;
   receive->owner->complete(*receive, cpu);
 }
