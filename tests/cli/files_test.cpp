@@ -118,8 +118,8 @@ TEST_CASE("standard input and pipes give what the file gives") {
            {"bench osu_bw --sizes 8,16 --format csv --platform", "own.yaml"},
            {"compare --format csv", "study.yaml"},
            {"import --platform ddr-8x8 -o new.yaml", "topology.conf"}}) {
-    CAPTURE(command);
     const Outcome plain = folder.run("weft " + command + " " + file);
+    CAPTURE(plain.err);
     CHECK(plain.status == 0);
     for (const char* name : {" -", " /dev/stdin"}) {
       CHECK(folder.run("cat " + file + " | weft " + command + name).out == plain.out);

@@ -195,7 +195,6 @@ TEST_CASE("an OSU release says how its pairs were timed") {
         {"v5.9", "rank_0=1, sync=1", "rank_0=1"},
         {"v7.0.1", "rank_0=1, sync=1", "rank_0=1"},
         {"v7.4", "sync=1", "sync=1"}}) {
-    CAPTURE(version);
     CHECK(timing("Multi Latency", version) == latency_timing);
     CHECK(timing("Multiple Bandwidth / Message Rate", version) == rate_timing);
     CHECK(timing("Latency", version).empty());
@@ -348,6 +347,10 @@ TEST_CASE("a count is never taken for a figure") {
   CHECK_THROWS_WITH(read("nodes time\n2 1.5\n4 2.5\n8 3.5\n", "osu_bcast"),
                     Contains("no column holds sizes"));
   CHECK_THROWS_WITH(read("nodes,time\n2,1.5\n4,2.5\n", "osu_bcast"), Contains("'size' column"));
+  for (const char* text : {"8 1000\n16 1000\n64 640\n", "8,2\n16,4\n64,16\n"})
+    CHECK_THROWS_WITH(read(text, "osu_latency"), Contains("looks like counts"));
+  CHECK(figures(only_table("8 2\n512 2\n4096 5\n", "osu_latency")) == "8=2 512=2 4096=5");
+  CHECK_THROWS_WITH(read("# OSU MPI Latency Test\n1 8 1.50\n2 16 1.60\n"), Contains("numbered"));
   const std::string times = "1=57.71 4=57.81";
   CHECK(figures(only_table("1 1000 57.71 0.02\n4 1000 57.81 0.07\n", "imb_pingpong")) == times);
   CHECK(figures(only_table("1 1000 57.71\n4 1000 57.81\n", "imb_pingpong")) == times);
@@ -406,8 +409,7 @@ TEST_CASE("a typed table may have units in its cells") {
   for (const char* text : {
            "| size | latency |\n|:--|--:|\n| 8 B | **900 ns** |\n| `4 KiB` | 1.2 ms |\n",
            "size | time\n--- | ---\n8 | 0.9\u00b5s\n4KB | ~1200 usec\n",
-           "| size | result | rate |\n| 8 | 0.9 \u00b1 0.1 us | 9 MB/s |\n| 4K | **1.2** ms | 3 "
-           "MB/s |\n",
+           "|size|result|rate|\n|8|0.9 \u00b1 0.1 us|9 MB/s|\n|4K|**1.2** ms|3 MB/s|\n",
            "size,latency (us)\n8,900ns\n4096,1200\n",
            "8 900 ns\n4 KiB 1.2 ms\n",
            "message size   latency\n4K   1.2ms\n8   0.9us\n",

@@ -266,6 +266,13 @@ std::optional<Bytes> size_in(std::string_view cell, double unit) {
   return std::nullopt;
 }
 
+bool is_whole_column(const std::vector<Row>& rows, std::size_t column) {
+  return std::ranges::all_of(rows, [&](const Row& row) {
+    return !row.cells[column].empty() &&
+           row.cells[column].find_first_not_of(digits) == std::string_view::npos;
+  });
+}
+
 std::vector<Bytes> read_sizes(const std::vector<Row>& rows, std::size_t column,
                               const std::string& file, double unit) {
   std::vector<Bytes> sizes;

@@ -47,6 +47,8 @@ bool names_size(std::string_view heading);
 /// "4096", "4,096", "4096.0", "4KiB" or "4K", times `unit` if it has none of its own.
 std::optional<Bytes> size_in(std::string_view cell, double unit = 1);
 
+/// Whether a column holds nothing but digits.
+bool is_whole_column(const std::vector<Row>& rows, std::size_t column);
 /// The sizes in one column; a cell that is none is refused. Where they are powers of two if KB and
 /// MB are taken for KiB and MiB, they are so taken.
 std::vector<Bytes> read_sizes(const std::vector<Row>& rows, std::size_t column,

@@ -138,6 +138,7 @@ MeasuredTable table_of(const Sheet& sheet, Series series, std::vector<std::strin
 }  // namespace
 
 void read_sheet(const Sheet& sheet, const std::optional<Benchmark>& benchmark, Reading& reading) {
+  if (benchmark && sheet.headings == Words{"", ""}) refuse_counts(sheet.rows, sheet.where);
   std::map<std::string, std::string> units;
   if (benchmark) units[benchmark->name()] = benchmark->unit();
   for (Series& series : series_in(sheet)) {

@@ -97,6 +97,12 @@ MeasuredTable osu_table(const Block& block, const std::string& unit) {
   const Scale scale =
       scale_in(heading.columns).value_or(Scale{.unit = is_rate ? "MB/s" : "us", .assumed = true});
   table.unit = scale.unit;
+  if (heading.has_sizes() && block.rows.front().cells.size() == 3 && !heading.window_column &&
+      is_whole_column(block.rows, 1) && !is_whole_column(block.rows, 2) && scale.unit == "us") {
+    throw InputError(
+        table.where,
+        "OSU prints no counts in its second column; if the rows are numbered, remove the numbers");
+  }
   // The headline figure comes first; the rest are extremes, percentiles and message rates.
   const std::size_t first = heading.has_sizes() ? 1 : 0;
   table.points = points_in(block, 0, std::max(first, heading.window_column.value_or(0)), scale);

@@ -266,7 +266,11 @@ class SeriesFinder {
     if (is_blank(cell) && role != Role::condition) return;
     const std::string name = identifier(sheet_.headings[column]);
     table.conditions[name.empty() ? fmt::format("column_{}", column + 1) : name] = cell;
-    const auto count = [&] { return count_in(cell, name, table.where); };
+    const auto count = [&] {
+      const int value = count_in(cell, name, table.where);
+      table.conditions[name] = std::to_string(value);  // "2.0" is 2
+      return value;
+    };
     if (role == Role::nodes) table.launch.nodes = count();
     if (role == Role::per_node) table.launch.per_node = count();
     if (role == Role::ranks) table.ranks = count();

@@ -38,9 +38,7 @@ class Columns {
   }
 
   [[nodiscard]] bool are_whole(std::size_t index) const {
-    return std::ranges::all_of(block_.rows, [&](const Row& row) {
-      return row.cells[index].find_first_not_of(digits) == std::string_view::npos;
-    });
+    return is_whole_column(block_.rows, index);
   }
 
   [[nodiscard]] bool rise(std::size_t low, std::size_t high) const {
@@ -96,12 +94,32 @@ MeasuredTable table_as(Block block, const Benchmark& benchmark) {
                                       : "",
                     name, benchmark.unit()));
   }
+  if (block.heading.columns.empty() && block.rows.front().cells.size() == 2)
+    refuse_counts(block.rows, block.heading.table.where);
   MeasuredTable table = of_imb ? imb_table(block) : osu_table(block, benchmark.unit());
   if (table.unit != benchmark.unit()) {
     throw InputError(table.where, fmt::format("this table is in {}, but {} reports {}", table.unit,
                                               name, benchmark.unit()));
   }
   return table;
+}
+
+void refuse_counts(const std::vector<Row>& rows, const Location& where) {
+  constexpr std::size_t fewest_rows = 3;
+  if (rows.size() < fewest_rows || !is_whole_column(rows, 1)) return;
+  const std::vector<double> values = read_column(rows, 1, where.file);
+  const std::vector<Bytes> sizes = read_sizes(rows, 0, where.file);
+  // Repetitions never rise with the size, and elements are in proportion to it.
+  const bool are_repetitions =
+      std::ranges::is_sorted(sizes) && std::ranges::is_sorted(values, std::greater());
+  const auto in_proportion = [&](Bytes size, double value) {
+    return static_cast<double>(size.count()) * values.back() ==
+           value * static_cast<double>(sizes.back().count());
+  };
+  if (!are_repetitions && !std::ranges::equal(sizes, values, in_proportion)) return;
+  throw InputError(where,
+                   "the second column looks like counts; if it holds the figures, put a line of "
+                   "headings above it, such as 'size' and 'latency (us)'");
 }
 
 void refuse_untitled(const Location& where) {
