@@ -5,4 +5,4 @@ values:
     nodes.bus: {rate: 63016MB/s, payload: 256, overhead: 30, shared: false}
   - assumed: typical of its day
     nodes.bus.latency: 150ns
-    nodes.processor: server-2020
+    nodes.processor: server-2023
