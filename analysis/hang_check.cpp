@@ -74,6 +74,12 @@ class Checker {
     if (variation_) vary(given);
     if (check_.flaw) show_on_platform();
     if (check_.hung && !check_.only_unbuffered) find_workarounds();
+    if (check_.hung && check_.hazard == Hazard::mismatch) {
+      const auto flaw = search_orders(platform_, scenario_, point_at(check_.found_at),
+                                      options_.seed, brief_search)
+                            .flaw;
+      check_.may_be_race = !flaw || flaw->choices > 0;
+    }
     return std::move(check_);
   }
 

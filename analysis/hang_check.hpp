@@ -51,6 +51,8 @@ struct HangCheck {
   std::optional<std::int64_t> unsafe_from;
   /// Why each value was refused that was.
   std::map<std::int64_t, std::string> refusals;
+  /// Of a mismatch in `hung`: the program leaves choices open, so another order may finish.
+  bool may_be_race = false;
   bool is_trace = false;
 
   [[nodiscard]] bool safe() const { return !hung && !flaw; }

@@ -104,7 +104,12 @@ std::string describe_fix(const HangCheck& check) {
         "In that run a rank leaves a collective before another has entered it, as MPI allows once "
         "it has its data. Only a barrier must synchronise.\n";
   }
-  if (check.is_trace && check.flaw && check.flaw->choices > 0) {
+  if (check.may_be_race) {
+    text +=
+        "The program leaves the order of its messages open. A receive from any may have taken one "
+        "that was meant for another.\n";
+  }
+  if (check.is_trace && (check.may_be_race || (check.flaw && check.flaw->choices > 0))) {
     text +=
         "A trace makes the same calls in any order. If the real program acts on which message it "
         "gets, it may be sound.\n";

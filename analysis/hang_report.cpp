@@ -105,7 +105,7 @@ const char* verdict(const JobReport& report) {
       break;
   }
   if (std::ranges::any_of(report.unmatched, &UnmatchedMessages::discarded))
-    return "The program is to blame: a ready send came before its receive.";
+    return "The program is to blame: a ready send found no receive posted.";
   const bool all_received = std::ranges::all_of(report.unmatched, is_of_collective);
   if (!report.hang.cycle.empty() && all_received) {
     return "The program is to blame: these ranks wait for each other, and no buffering would help.";

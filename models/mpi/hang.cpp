@@ -142,6 +142,7 @@ void diagnose_hang(std::span<const Thread> threads, int per_rank, const Library&
       invariant(!awaited[index].empty() || thread.in_test_loop(),
                 "a thread is stuck with nothing to wait for");
       describe_wait(stuck, std::move(awaited[index]), thread.needs_only_one());
+      if (thread.dozing()) stuck.reason += endless_loop_remark;
       continue;
     }
     stuck.reason = "it is paused";

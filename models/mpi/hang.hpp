@@ -6,6 +6,9 @@
 
 namespace weft {
 
+/// Ends the reason of a thread whose polling loop has a count, and would give up at last.
+inline constexpr const char* endless_loop_remark = "; a loop this long counts as endless";
+
 /// An open request that holds a thread up.
 struct Awaited {
   enum class State : std::uint8_t {

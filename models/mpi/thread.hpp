@@ -48,6 +48,7 @@ class Thread final : public Event, public RequestOwner {
   /// Whether its present wait keeps a core busy.
   [[nodiscard]] bool spinning() const { return !paused_ && waiting() != Waiting::block; }
   [[nodiscard]] bool awaits(const Request& request) const;
+  [[nodiscard]] bool dozing() const { return dozing_; }
   /// Whether any one of the requests that it awaits would release it.
   [[nodiscard]] bool needs_only_one() const { return dozing_ || call_ == Call::waitany; }
   [[nodiscard]] const char* call_name() const;

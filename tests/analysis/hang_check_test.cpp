@@ -45,7 +45,10 @@ TEST_CASE("a receive from any that can take another message is found, with the o
       check_ranks({"recv: {from: any}, recv: {from: 1}", "compute: 1ms, " + send_to_0, send_to_0});
   CHECK_FALSE(found.given.report.hung);
   CHECK(describe_check(found, "") ==
-        Has{"relies on the order", "takes the message that rank 1 sends", "rank 0 in recv"});
+        Has{"relies on the order", "receives the message of rank 1", "rank 0 in recv"});
+  CHECK(describe_check(check_ranks({"recv: {from: any}, recv: {from: 1}", send_to_0,
+                                    "compute: 1ms, " + send_to_0}),
+                       "") == Has{"As given it hangs", "meant for another"});
 }
 
 TEST_CASE("messages from one rank do not overtake each other") {
@@ -65,7 +68,8 @@ TEST_CASE("a race that needs one send buffered and another not is found") {
        "tag: 1}], else: [recv: {from: 1, tag: 1}, send: {to: 1, size: 8}]}, recv: {from: any}",
        send_to_0 + ", send: {to: 2, size: 8}, send: {to: 0, size: 8, tag: 1}, recv: {from: 0}",
        "recv: {from: 1}, isend: {to: 0, size: 8}, waitall"});
-  CHECK(describe_check(found, "") == Has{"relies on buffering", "rank 1 at test.yaml:4 is buffered",
+  CHECK(describe_check(found, "") == Has{"relies on buffering",
+                                         "rank 1 at test.yaml:4 has its send buffered",
                                          "no other send is buffered"});
 }
 
@@ -288,8 +292,7 @@ TEST_CASE("every built-in pattern and benchmark is safe") {
   for (const Builtin& builtin : builtins()) {
     if (builtin.kind != "pattern" && builtin.kind != "benchmark") continue;
     CAPTURE(builtin.name);
-    CHECK(check_scenario(Scenario::load(std::string(builtin.name), {}),
-                         {{"platform", "edr-fat-tree"}})
+    CHECK(check_scenario(Scenario::load(std::string(builtin.name), {}), {{"platform", "ddr-8x8"}})
               .safe());
     ++checked;
   }

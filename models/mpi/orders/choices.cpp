@@ -297,12 +297,17 @@ bool Execution::hasten_thread(Actor& actor, std::vector<Id>& goals) {
 }
 
 void Execution::note(const Note& note) {
-  if (!notes_.empty() && note.kind == Note::Kind::failed) {
-    const auto same = std::ranges::find(notes_.rbegin(), notes_.rend(), note.thread, &Note::thread);
-    if (same != notes_.rend() && same->kind == note.kind && same->line == note.line) {
-      ++same->times;
-      return;
-    }
+  // The failed tests of several threads come in turns.
+  const auto last =
+      note.kind == Note::Kind::failed
+          ? std::ranges::find(notes_.rbegin(), notes_.rend(), note.thread, &Note::thread)
+          : notes_.rbegin();
+  const auto deed = [](const Note& one) {
+    return std::tie(one.kind, one.thread, one.line, one.other_thread, one.other_line);
+  };
+  if (last != notes_.rend() && deed(*last) == deed(note)) {
+    ++last->times;
+    return;
   }
   ++choices_;
   notes_.push_back(note);

@@ -35,24 +35,18 @@ std::string Execution::name_thread(int thread) const {
 }
 
 std::string Execution::describe(const Note& note) const {
-  const std::string who = name_thread(note.thread);
-  const std::string where = locate(note.thread, note.line).text();
-  const std::string other = locate(note.other_thread, note.other_line).text();
-  switch (note.kind) {
-    case Note::Kind::took:
-      return fmt::format("the receive of {} at {} takes the message that {} sends at {}", who,
-                         where, name_thread(note.other_thread), other);
-    case Note::Kind::completed:
-      return fmt::format("the call of {} at {} returns with the request of {}", who, where, other);
-    case Note::Kind::failed:
-      return fmt::format("the test of {} at {} fails{}", who, where,
-                         note.times > 1 ? fmt::format(" {} times", note.times) : "");
-    case Note::Kind::buffered:
-      return fmt::format("the send of {} at {} is buffered", who, where);
-    case Note::Kind::left:
-      break;
-  }
-  return fmt::format("{} leaves the collective at {} before all have entered", who, where);
+  const Location where = locate(note.thread, note.line);
+  const Location other = locate(note.other_thread, note.other_line);
+  const std::string from =
+      other.file == where.file ? fmt::format("line {}", other.line) : other.text();
+  const std::array deeds = {
+      fmt::format("receives the message of {} ({})", name_thread(note.other_thread), from),
+      fmt::format("finds the request of {} complete", from), std::string("finds nothing complete"),
+      std::string("has its send buffered"),
+      std::string("leaves the collective before all have entered")};
+  return fmt::format("{} at {} {}{}", name_thread(note.thread), where.text(),
+                     deeds[static_cast<std::size_t>(note.kind)],
+                     note.times > 1 ? fmt::format(", {} times", note.times) : "");
 }
 
 void Execution::check_match(const Transfer& receive, const Transfer& message) {
@@ -109,6 +103,7 @@ StuckThread Execution::describe_stuck(const Actor& actor) const {
     add(awaited(actor, actor.open));
   }
   describe_wait(stuck, std::move(requests), asks);
+  if (call.call == Call::test) stuck.reason += endless_loop_remark;
   return stuck;
 }
 

@@ -212,8 +212,8 @@ class Search {
       Sampler sampler(seed_, index);
       const bool kept = length_ <= longest_kept;
       if (carry_out({kept, &sampler, kept ? &order_ : nullptr}) != End::stopped) return;
-      if (kept && !found_.flaw) try_other_timings(sampler.start(order_.threads.size()));
-      ++found_.orders;
+      if (!kept || found_.flaw || try_other_timings(sampler.start(order_.threads.size())))
+        ++found_.orders;
     }
   }
 
