@@ -59,6 +59,7 @@ RdmaAdapters::RdmaAdapters(const RdmaContext& context)
       packet_overhead_(context.cluster.fabric.transport == Transport::roce ? roce_overhead
                                                                            : infiniband_overhead),
       packet_fetch_(buses_.duration(mtu_ + descriptor)),
+      packet_wire_(mtu_ / context.cluster.fabric.link_rate),
       network_(context.cluster.fabric),
       cards_per_node_(context.cluster.fabric.adapters),
       ports_per_card_(context.cluster.fabric.ports),
@@ -117,7 +118,7 @@ void QueuePair::fire() {
 void RdmaAdapters::offer(QueuePair& pair) {
   Port& port = port_at({pair.address.from, pair.address.port});
   const bool train_leaving = port.unsent == 0 && events_.now() < port.train_until;
-  // Queue pairs really take turns by the packet, so a lone one does not wait out a whole train.
+  // Real turns are short, so a lone packet does not wait out a whole train.
   if (train_leaving && pair.sent == Bytes() && data_of(pair.queue.front()) <= mtu_) {
     launch(port, pair);
   } else {
@@ -154,6 +155,8 @@ RdmaAdapters::Burst& RdmaAdapters::cut(Port& port, QueuePair& pair, bool apart) 
   const std::int64_t packets = burst.payload <= mtu_ ? 1 : ceil_div(burst.payload, mtu_);
   burst.size = padded(burst.payload) + packet_overhead_ * packets + extra;
   burst.of_many = packets > 1;
+  if (burst.of_many && burst.payload < mtu_ * packets)
+    burst.short_end = static_cast<std::uint16_t>((burst.payload - mtu_ * (packets - 1)).count());
   burst.packet = packets == 1 ? burst.size : mtu_ + packet_overhead_ + extra;
 
   pair.on_wire += static_cast<int>(burst.first);
@@ -164,11 +167,6 @@ RdmaAdapters::Burst& RdmaAdapters::cut(Port& port, QueuePair& pair, bool apart) 
 
 Rate RdmaAdapters::pace_of(const WorkRequest& request) const {
   return request.in_cache ? cached_stream_rate_ : params_.stream_rate;
-}
-
-/// The payload of a train's last packet, if that is not a full one.
-Bytes RdmaAdapters::short_end(const Burst& burst) const {
-  return burst.payload <= mtu_ ? Bytes() : Bytes(burst.payload.count() % mtu_.count());
 }
 
 void RdmaAdapters::launch(Port& port, QueuePair& pair) {
@@ -210,15 +208,13 @@ void RdmaAdapters::launch(Port& port, QueuePair& pair) {
   port.free_at = std::max(port.free_at, fetched);
   if (burst.of_many) port.train_until = fetched;
   port.launching = true;
-  if (burst.of_many) {
-    const Supply supply{{burst.at.head, fetched}, burst.payload - mtu_, paced, stream_rate};
-    if (const Bytes rest = short_end(burst); rest > Bytes()) {
-      // A short last packet waits for the full one ahead of it to leave.
-      burst.at.tail =
-          std::max(burst.at.tail, supply.all_but(rest).tail + mtu_ / network_.link_rate);
-    }
-    if (apart) send_apart(port, burst, supply);
+  const Supply supply{{burst.at.head, fetched}, burst.payload - mtu_, paced, stream_rate};
+  if (burst.short_end > 0) {
+    // A short last packet waits for the full one ahead of it to leave.
+    burst.at.tail =
+        std::max(burst.at.tail, supply.all_but(Bytes(burst.short_end)).tail + packet_wire_);
   }
+  if (apart) send_apart(port, burst, supply);
   ++port.unsent;
   fabric_->send(burst);
   port.launching = false;
@@ -228,6 +224,7 @@ void RdmaAdapters::launch(Port& port, QueuePair& pair) {
 /// Sends all but the last packet of `turn`, and leaves it that one. The adapter thus does the same
 /// whether or not the fabric takes trains.
 void RdmaAdapters::send_apart(Port& port, Burst& turn, const Supply& supply) {
+  turn.short_end = 0;
   while (turn.payload > mtu_) {
     Burst& packet = bursts_.take() = turn;
     turn.payload -= mtu_;
@@ -280,7 +277,7 @@ Time RdmaAdapters::arrived(Train& train) {
   at.tail = std::max(at.head, at.tail);
   if (request.opcode != Opcode::read) {
     const Bytes extra = burst.last && request.opcode != Opcode::write ? descriptor : Bytes();
-    if (const Bytes rest = short_end(burst); rest > Bytes()) {
+    if (const Bytes rest(burst.short_end); rest > Bytes()) {
       // The bus allows for a full last packet, but may have begun the one before it by then.
       const Time ahead =
           std::min(rest / std::min(network_.link_rate, pace_of(request)), packet_fetch_);

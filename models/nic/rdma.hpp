@@ -99,7 +99,8 @@ class RdmaAdapters final : FabricClient {
     Bytes payload;
     bool first = false;
     bool last = false;
-    bool of_many = false;  // its turn has several packets
+    bool of_many = false;         // its turn has several packets
+    std::uint16_t short_end = 0;  // the payload of a train's last packet, if that is not full
   };
 
   /// The event of a work request's data reaching memory.
@@ -139,7 +140,6 @@ class RdmaAdapters final : FabricClient {
   void launch(Port& port, QueuePair& pair);
   Burst& cut(Port& port, QueuePair& pair, bool apart);
   [[nodiscard]] Rate pace_of(const WorkRequest& request) const;
-  [[nodiscard]] Bytes short_end(const Burst& burst) const;
   void send_apart(Port& port, Burst& turn, const Supply& supply);
   void land(QueuePair& pair, WorkRequest& request, Time when);
   void refuse(QueuePair& pair, WorkRequest& request);
@@ -162,6 +162,7 @@ class RdmaAdapters final : FabricClient {
   Bytes mtu_;
   Bytes packet_overhead_;
   Time packet_fetch_;
+  Time packet_wire_;
   const FabricParams& network_;
   int cards_per_node_;
   int ports_per_card_;

@@ -86,7 +86,7 @@ TEST_CASE("a rendezvous overlaps computing only with a progress thread") {
 
 TEST_CASE("a hang names the cycle apart from the bystanders") {
   const Hang hang = run_round(R"([{if: rank == 0, then: [recv: {from: 1}]},
-      {if: rank == 1 or rank == 3, then: [send: {to: 4 - rank, size: 1MiB}]},
+      {if: rank == 1 or rank == 3, then: [send: {to: 4 - rank, size: 1MiB}, recv: {from: 4 - rank}]},
       {if: rank == 4, then: [recv: {from: 2}]}])",
                               {{"nodes", "5"}})
                         .report.hang;

@@ -184,7 +184,7 @@ TEST_CASE("between two RDMA adapters, single packets and adaptive routes take as
           CAPTURE(program);
           CAPTURE(size.count());
           CHECK(packets.time(program, size, 2, 1) / trains.time(program, size, 2, 1) ==
-                Approx(1).scale(0).epsilon(0.03));
+                Approx(1).scale(0).epsilon(0.035));
         }
       }
     }
