@@ -6,9 +6,9 @@
 
 namespace weft {
 
-/// Follows a thread through the loops that stand for `while (!done)`: those with a `break` and a
-/// count of `endless` or more. Once one does nothing but fail its tests, it marks a test as futile,
-/// so that the run need not make all the others.
+/// Follows a thread through the loops that stand for `while (!done)`: those that can end early and
+/// have a count of `endless` or more. Once one does nothing but fail its tests, it marks a test as
+/// futile, so that the run need not make all the others.
 class PollingLoop {
  public:
   static constexpr Slot endless = 100'000;

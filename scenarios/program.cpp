@@ -151,6 +151,7 @@ class Generator {
     const Yaml counter = step.fields.word("as");
     if (counter) scope_.define(counter.text(), compiler_.variable(slot, {}, Varies::always));
     const int draws = scope_.draws();
+    const int reads_of_done = scope_.reads("done");
     loops_.push_back({slot, timers_.size(), begin, counter ? counter.text() : ""});
     scope_.enter_loop();
     block(step.body);
@@ -163,7 +164,10 @@ class Generator {
           .target = begin + 1});
     at(begin).target = here();
     for (const int jump : loops_.back().breaks) at(jump).target = here();
-    if (!loops_.back().breaks.empty()) at(begin).idle_rounds = loops_.back().idle_rounds;
+    // With `if: not done` round its whole body, a loop needs no `break` to end early.
+    const bool guarded = step.body.size() == 1 && step.body[0].kind == Step::Kind::branch &&
+                         step.body[0].otherwise.empty() && scope_.reads("done") > reads_of_done;
+    if (guarded || !loops_.back().breaks.empty()) at(begin).idle_rounds = loops_.back().idle_rounds;
     loops_.pop_back();
   }
 

@@ -24,7 +24,7 @@ struct Operand {
   explicit operator bool() const { return code != nullptr; }
 };
 
-/// What a loop with a `break` does while all its tests fail.
+/// What a loop that can end early does while all its tests fail.
 enum class IdleRounds : std::uint8_t {
   no_break,
   only_test,  // the same tests each time, and the loop has no other call than `compute`

@@ -20,11 +20,13 @@ constexpr const char* stepwise =
 constexpr const char* late_send = "compute: 200ms, send: {to: 0, size: 8}";
 
 TEST_CASE("a polling loop that can never succeed is a hang") {
-  for (const char* loop : {plain, "{repeat: n, do: [test: r, {if: done, then: [break]}]}",
-                           "{repeat: n, as: i, do: [compute: 'min(i, 9) * random() * 1us', test: "
-                           "r, {if: done, then: [break]}]}",
-                           "{repeat: n, do: [{repeat: 3, do: [test: r, {if: done, then: "
-                           "[break]}]}, {if: done, then: [break]}]}"}) {
+  for (const char* loop :
+       {plain, "{repeat: n, do: [{if: not done, then: [test: r, compute: 1us]}]}",
+        "{repeat: n, do: [test: r, {if: done, then: [break]}]}",
+        "{repeat: n, as: i, do: [compute: 'min(i, 9) * random() * 1us', test: "
+        "r, {if: done, then: [break]}]}",
+        "{repeat: n, do: [{repeat: 3, do: [test: r, {if: done, then: "
+        "[break]}]}, {if: done, then: [break]}]}"}) {
     CAPTURE(loop);
     const JobReport report = simulate_text(polling(loop, "compute: 1ms")).report;
     REQUIRE(report.hung);
@@ -44,6 +46,20 @@ TEST_CASE("so is one that goes round an array of requests, or tests none that is
   const Result closed = simulate_text(polling("wait: r, " + std::string(plain), late_send));
   REQUIRE(closed.report.hung);
   CHECK(closed.report.hang.stuck.at(0).reason == Has{"not open"});
+}
+
+TEST_CASE("it is found whoever else has the core, the rank or the network") {
+  for (const TextSettings& settings : std::vector<TextSettings>{{{"nodes", "1"},
+                                                                 {"per_node", "2"},
+                                                                 {"nodes.sockets", "1"},
+                                                                 {"nodes.cores_per_socket", "1"}},
+                                                                {{"mpi.progress", "async"}},
+                                                                {{"threads", "2"}},
+                                                                {{"platform", "gige-16"}}}) {
+    CAPTURE(settings.back().first);
+    CHECK(simulate_text(polling(plain, "compute: 1ms"), settings).report.hung);
+    CHECK_FALSE(simulate_text(polling(plain, late_send), settings).report.hung);
+  }
 }
 
 TEST_CASE("a loop stands for one without end from a count of 100,000") {
