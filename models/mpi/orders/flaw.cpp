@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "models/mpi/hang.hpp"
 #include "models/mpi/orders/execution.hpp"

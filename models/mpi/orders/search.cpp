@@ -6,7 +6,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <limits>
+#include <array>
+#include <utility>
 
 #include "models/mpi/orders/execution.hpp"
 #include "sim/random.hpp"
