@@ -132,7 +132,11 @@ std::vector<Measurement> measurements_in(const Yaml& entry, std::vector<std::str
   }
   if (const Yaml settings = entry.find("set")) {
     for (const auto& setting : settings.entries()) {
-      if (setting.key == "size") setting.value.refuse("each point has its own size; remove this");
+      if (setting.key == "size") {
+        notices.push_back(setting.where.text() +
+                          ": each point has its own size, so this is not used");
+        continue;
+      }
       const bool own = measurement.benchmark.has_parameter(setting.key);
       (own ? measurement.parameters : measurement.settings).push_back({setting.key, setting.value});
     }

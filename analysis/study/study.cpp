@@ -295,7 +295,8 @@ class StudyReader {
     Candidate candidate{.name = named.key,
                         .description = optional_text(entry.find("description")),
                         .where = named.where};
-    const Yaml platform = entry.find("platform") ? entry.find("platform") : chosen("platform");
+    candidate.has_own_platform = static_cast<bool>(entry.find("platform"));
+    const Yaml platform = candidate.has_own_platform ? entry.find("platform") : chosen("platform");
     if (!platform)
       entry.refuse("this candidate has no platform; give it or the study a 'platform'");
     candidate.base = Platform::load(platform);

@@ -24,6 +24,7 @@ struct StudyWorkload {
 struct Candidate {
   std::string name;
   std::string description;
+  bool has_own_platform = false;
   Platform base;
   /// To be applied to `base` together with a number of nodes.
   std::vector<Setting> changes;

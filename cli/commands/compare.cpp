@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <memory>
 
 #include "cli/flags.hpp"
@@ -54,6 +55,9 @@ void write_acceptance_files(const Comparison& comparison, const std::string& fol
 ExitStatus compare(const Arguments& arguments) {
   const Format format = format_of(arguments);
   const Study study = Study::load(arguments.text("STUDY"), study_overrides_of(arguments));
+  if (arguments.has("--platform") &&
+      std::ranges::all_of(study.candidates, &Candidate::has_own_platform))
+    notice("--platform is not used, since every candidate names its own");
   FlaggedBatches batches(arguments);
   TrialQueue queue(batches.runner(), job_options_of(arguments).seed, [](const std::string& stage) {
     return [bar = std::make_shared<ProgressBar>(stage)](double done) { bar->show(done); };

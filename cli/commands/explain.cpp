@@ -60,8 +60,11 @@ Explanation explain_scenario(const Arguments& arguments, const ExplainOptions& o
     throw InputError({inputs[1]},
                      "explain takes one scenario, or several files of benchmark output");
   }
-  if (const Yaml benchmark = arguments.value("--benchmark"))
-    benchmark.refuse("this names a table of benchmark output, but the input is a scenario");
+  for (const char* flag : {"--benchmark", "--skip", "--where"}) {
+    if (!arguments.has(flag)) continue;
+    throw InputError({flag},
+                     "this is about tables of benchmark output, but the input is a scenario");
+  }
   const Scenario scenario = Scenario::load(inputs.front(), {});
   const std::vector<Setting> overrides = overrides_of(arguments);
   const Yaml between = arguments.value("--between");
@@ -143,7 +146,9 @@ Command explain_command() {
             .repeats = true},
            {"--between", "KEY=A,B", "Compare two values of a parameter, a count or a platform key"},
            {"--thorough", "", "Try every setting, however long the runs are"},
-           flags::benchmark()})),
+           flags::benchmark(),
+           flags::skip(),
+           flags::where()})),
       .run = run_explain};
 }
 

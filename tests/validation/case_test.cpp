@@ -93,7 +93,7 @@ TEST_CASE("a case takes the rows that it describes") {
   CHECK(figure("nodes: 4, per_node: 2, where: {Cluster: new}") == 3);
   CHECK_THROWS_WITH(figure("nodes: 4, per_node: 2"), Contains("'where'"));
   CHECK_THROWS_WITH(figure("nodes: 4, per_node: 2, where: {cluster: nwe}"), Contains("new"));
-  CHECK_THROWS_WITH(figure("nodes: 2, per_node: 4, set: {size: 4}"), Contains("its own size"));
+  CHECK(figure("nodes: 2, per_node: 4, set: {size: 4}") == figure("nodes: 2, per_node: 4"));
 }
 
 TEST_CASE("IMB's release or flag gives the window of Uniband") {
