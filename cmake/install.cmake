@@ -3,7 +3,7 @@ include(GNUInstallDirs)
 
 install(TARGETS weft)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/weft)
-install(FILES README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/weft OPTIONAL)
+install(FILES README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/weft OPTIONAL)
 install(DIRECTORY api/example DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/weft/api)
 
 # The man page, the completion and the schemas.

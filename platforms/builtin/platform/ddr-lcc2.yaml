@@ -9,39 +9,39 @@ fitted:
   transport: infiniband
   host:
     nodes.bus.efficiency: 0.94
-    nodes.memory.copy_rate: 7.715GB/s
-    nodes.memory.uncached_copy_rate: 1.61GB/s
-    nodes.memory.arrival_copy_rate: 1.478GB/s
-    nodes.memory.snoop_rate: 1.452GB/s
-    nodes.memory.bandwidth: 4.846GB/s
-    nodes.memory.same_socket.latency: 95.99ns
-    nodes.memory.same_socket.rate: 6.707GB/s
-    nodes.memory.cross_socket.latency: 327ns
-    nodes.memory.cross_socket.rate: 1.166GB/s
-    nodes.kernel.cross_copy_call: 1.171us
-    nodes.kernel.cross_copy_rate: 5.994GB/s
+    nodes.memory.copy_rate: 7.873GB/s
+    nodes.memory.uncached_copy_rate: 1.609GB/s
+    nodes.memory.arrival_copy_rate: 1.659GB/s
+    nodes.memory.snoop_rate: 1.436GB/s
+    nodes.memory.bandwidth: 4.852GB/s
+    nodes.memory.same_socket.latency: 87.3ns
+    nodes.memory.same_socket.rate: 6.526GB/s
+    nodes.memory.cross_socket.latency: 316.4ns
+    nodes.memory.cross_socket.rate: 1.146GB/s
+    nodes.kernel.cross_copy_call: 1.152us
+    nodes.kernel.cross_copy_rate: 5.992GB/s
   adapter:
     name: infinihost3
-    network.adapter.latency: 843.7ns
-    network.adapter.request_time: 1.393us
+    network.adapter.latency: 859ns
+    network.adapter.request_time: 1.387us
     network.adapter.fetch_time: 200ns
-    network.adapter.read_time: 1.039us
-    network.adapter.inline_rate: 933MB/s
+    network.adapter.read_time: 986.3ns
+    network.adapter.inline_rate: 933.5MB/s
   library:
     name: openmpi-4.0
-    mpi.call_overhead: 18.56ns
-    mpi.send_overhead: 155.1ns
-    mpi.receive_overhead: 137.9ns
-    mpi.rendezvous_overhead: 276.1ns
-    mpi.channel_overhead: 88.59ns
-    mpi.shm.send_overhead: 162.9ns
-    mpi.shm.receive_overhead: 206.3ns
-    mpi.shm.rendezvous_overhead: 937.4ns
-    mpi.shm.inline_penalty: 2.178
+    mpi.call_overhead: 19.2ns
+    mpi.send_overhead: 148ns
+    mpi.receive_overhead: 130.6ns
+    mpi.rendezvous_overhead: 269.3ns
+    mpi.channel_overhead: 82.5ns
+    mpi.shm.send_overhead: 176.4ns
+    mpi.shm.receive_overhead: 203.8ns
+    mpi.shm.rendezvous_overhead: 930.3ns
+    mpi.shm.inline_penalty: 2.125
 fitted_to:
   source: ddr-lcc2-2019; LCC2 at the University of Innsbruck, in github.com/Buchenherz/uibk_parsys_19 (commit ccd452be, proseminar/01/benchmark), no licence stated
-  median_error: 2.6%
-  upper_quartile_error: 5.6%
+  median_error: 2.9%
+  upper_quartile_error: 5.3%
   measurements:
     - run: osu_latency on 2 x 1
       nodes: 2
@@ -55,21 +55,21 @@ fitted_to:
       per_node: 1
       sizes: 23 from 1 B to 4 MiB
       repeats: 1
-      median_error: 1.3%
+      median_error: 1.2%
       digest: b65d6a32
     - run: osu_latency on 1 x 2
       nodes: 1
       per_node: 2
       sizes: 23 from 1 B to 4 MiB
       repeats: 1
-      median_error: 2.4%
+      median_error: 2.6%
       digest: 58006fce
     - run: osu_bw on 1 x 2
       nodes: 1
       per_node: 2
       sizes: 23 from 1 B to 4 MiB
       repeats: 1
-      median_error: 4.5%
+      median_error: 4.6%
       digest: ea66fd8a
     - run: osu_latency on 1 x 2 by socket
       nodes: 1
@@ -83,7 +83,7 @@ fitted_to:
       per_node: 2
       sizes: 23 from 1 B to 4 MiB
       repeats: 1
-      median_error: 6.2%
+      median_error: 5.7%
       digest: eacc6873
   hardware:
     nodes.bus: pcie1-x8
@@ -107,55 +107,55 @@ fitted_to:
   at_bound: []
   relative_uncertainty:
     nodes.bus.efficiency: 0.020
-    nodes.memory.copy_rate: 0.682
-    nodes.memory.uncached_copy_rate: 0.036
-    nodes.memory.arrival_copy_rate: 0.227
-    nodes.memory.snoop_rate: 0.134
+    nodes.memory.copy_rate: 0.679
+    nodes.memory.uncached_copy_rate: 0.037
+    nodes.memory.arrival_copy_rate: 0.262
+    nodes.memory.snoop_rate: 0.110
     nodes.memory.bandwidth: 0.405
-    nodes.memory.same_socket.latency: 0.284
-    nodes.memory.same_socket.rate: 0.173
-    nodes.memory.cross_socket.latency: 0.109
-    nodes.memory.cross_socket.rate: 0.077
-    nodes.kernel.cross_copy_call: 0.298
-    nodes.kernel.cross_copy_rate: 0.019
-    network.adapter.latency: 0.287
-    network.adapter.request_time: 0.029
-    network.adapter.fetch_time: 0.844
-    network.adapter.read_time: 0.895
-    network.adapter.inline_rate: 1.055
-    mpi.call_overhead: 1.046
-    mpi.send_overhead: 1.067
-    mpi.receive_overhead: 1.065
-    mpi.rendezvous_overhead: 1.085
+    nodes.memory.same_socket.latency: 0.275
+    nodes.memory.same_socket.rate: 0.167
+    nodes.memory.cross_socket.latency: 0.101
+    nodes.memory.cross_socket.rate: 0.073
+    nodes.kernel.cross_copy_call: 0.310
+    nodes.kernel.cross_copy_rate: 0.020
+    network.adapter.latency: 0.276
+    network.adapter.request_time: 0.030
+    network.adapter.fetch_time: 0.859
+    network.adapter.read_time: 0.919
+    network.adapter.inline_rate: 1.058
+    mpi.call_overhead: 0.999
+    mpi.send_overhead: 1.072
+    mpi.receive_overhead: 1.069
+    mpi.rendezvous_overhead: 1.086
     mpi.channel_overhead: 1.099
-    mpi.shm.send_overhead: 0.184
-    mpi.shm.receive_overhead: 0.101
-    mpi.shm.rendezvous_overhead: 0.247
-    mpi.shm.inline_penalty: 0.117
+    mpi.shm.send_overhead: 0.154
+    mpi.shm.receive_overhead: 0.109
+    mpi.shm.rendezvous_overhead: 0.255
+    mpi.shm.inline_penalty: 0.121
   directions:
     - 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 1.099 0 0 0 0
-    - 0 0 0 0 0 0 0 0 0 0 0 0 0.008 0 -0.002 -0.218 0.001 0.001 -0.313 0.303 0.984 0 0 0 0 0
-    - 0 0 0 0 0.001 0 0 0 0 0 0 0 -0.029 0.001 -0.001 0.237 0.008 -0.003 -0.577 0.817 -0.383 0 0 0 0 0
-    - 0 0.001 0 0 -0.001 0 0 0 0 0 -0.001 0 -0.236 0.003 -0.056 0.24 0.197 -0.03 0.822 0.567 0.142 0 0 0.003 0.001 0
-    - 0 0.004 0 -0.004 0 0 0 0 0 0 0 0 0.093 -0.001 -0.244 -0.126 1.016 0.015 -0.13 -0.084 -0.046 0 0 -0.001 0 0
-    - 0 -0.001 0 -0.005 0 0 0.01 0.005 0 -0.009 0.02 -0.001 -0.026 0 0.013 0.06 0 1.044 0.011 0.001 0.016 0 -0.004 -0.096 -0.022 0.006
-    - 0.003 -0.008 0 -0.037 -0.001 0 0 0 0 0 -0.001 0 0.056 -0.001 -0.402 0.706 -0.035 -0.036 -0.107 -0.194 0.181 0 0 0.003 0.001 0
-    - 0.002 0.019 0 0.046 -0.003 0 0 0 0 0 -0.001 0 0.004 0 0.699 0.351 0.201 -0.029 -0.052 -0.097 0.092 0 0 0.003 0.001 0
-    - 0 0.68 0 -0.131 0.003 0 0 0 0 0 0 0 -0.001 0 -0.007 -0.003 -0.005 0 0 0.001 -0.001 0 0 0 0 0
+    - 0 0 0 0 0 0 0 0 0 0 0 0 0.006 0 0 -0.057 -0.002 0 -0.642 0.688 0.564 0 0 0 0 0
+    - 0 0 0 0 0 0 0 0 0 0 0 0 0.018 0 -0.002 -0.318 -0.002 0.001 0.31 -0.466 0.889 0 0 0 0 0
+    - 0 0.001 0 -0.001 0 0 -0.001 0 0 0 0 0 -0.227 0.004 -0.051 0.249 0.177 -0.011 0.782 0.63 0.151 0 0 0.001 0 0
+    - 0 0.004 0 -0.004 0 0 0 0 0 0 0 0 0.086 -0.002 -0.246 -0.128 1.021 0.003 -0.112 -0.075 -0.046 0 0 0 0 0
+    - 0 -0.001 0 -0.006 0 0 0.06 0.019 0.019 0 0.03 -0.001 -0.019 0 0.011 0.072 0.009 0.997 -0.006 -0.016 0.019 0 -0.027 -0.101 -0.023 0.001
+    - 0.003 -0.006 0 -0.033 0.001 0 -0.004 -0.001 -0.001 0 -0.002 0 0.055 -0.001 -0.331 0.76 -0.008 -0.058 -0.116 -0.21 0.2 0 0.002 0.006 0.001 0
+    - 0.002 0.019 0 0.059 -0.006 0 -0.002 -0.001 -0.001 0 -0.001 0 -0.001 0 0.752 0.282 0.21 -0.033 -0.041 -0.077 0.076 0 0.001 0.003 0.001 0
+    - 0 0.678 0 -0.145 0.003 0 0 0 0 0 0 0 -0.001 0 -0.004 -0.002 -0.004 0 0 0 -0.001 0 0 0 0 0
     - 0 0 0 0 0 0.405 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0
-    - 0 0 0 0 0 0 0.17 0.081 0.05 0.02 0.257 0.001 0 0 0 0 0 -0.011 0 0 0 0 -0.102 0.001 -0.187 0.028
-    - 0 0 0 0 0 0 0.222 0.11 0.06 0.024 -0.142 0 0 0 0 0 0 0.003 0 0 0 0 -0.132 0 0.149 0.038
-    - -0.002 0.033 0 0.174 -0.009 0 0 0 0 0 0 0 0.039 -0.003 -0.011 0.002 -0.004 0.002 0.007 0.006 0.001 0 0 0 0 0
-    - -0.002 0.001 0 0.011 0.133 0 0 0 0 0 0 0 -0.021 0.006 -0.001 0 0.001 0 -0.004 -0.004 0 0 0 0 0 0
-    - 0 0 0 0 0 0 0.01 0.097 -0.042 -0.025 -0.01 -0.001 0 0 0 0 0 -0.001 0 0 0 0 0.062 -0.003 -0.013 -0.024
-    - 0.001 -0.004 0 -0.023 0.02 0 0 0 0 0 0 0 0.105 -0.012 0.006 0.001 -0.004 0.002 0.019 0.017 0 0 0 0 0 0
-    - 0 0 0 0 0 0 -0.022 0.023 -0.01 0.031 -0.001 0 0 0 0 0 0 -0.001 0 0 0 0 0.011 -0.004 -0.002 0.101
-    - 0 0 0 0 0 0 -0.027 0.028 0.054 0.041 -0.01 -0.001 0 0 0 0 0 0.001 0 0 0 0 0.002 0.004 -0.011 -0.02
-    - 0 0 0 0 0 0 -0.025 0.021 -0.004 -0.006 0.04 0.007 0 0 0 0 0 0.001 0 0 0 0 -0.018 0.008 0.048 -0.005
-    - 0 0 0 0 0 0 0.023 -0.014 0.011 0.02 0.019 0.004 0 0 0 0 0 -0.001 0 0 0 0 0.041 -0.014 0.023 -0.001
-    - 0 0 0 0 0 0 0.003 -0.002 -0.028 0.033 -0.001 0 0 0 0 0 0 0.001 0 0 0 0 -0.007 0.011 -0.001 -0.011
-    - 0 0 0.036 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0
-    - 0.006 0 0 0 0 0 0 0 0 0 0 0 0.003 0.025 0 0 0 0 0 0 0 0 0 0 0 0
-    - 0 0 0 0 0 0 0.003 -0.002 0.004 -0.003 0 0.001 0 0 0 0 0 0.002 0 0 0 0 0.006 0.023 0 0.003
-    - 0.018 0 0 0 0 0 0 0 0 0 0 0 -0.001 -0.004 0 0 0 0 0 0 0 0 0 0 0 0
-    - 0 0 0 0 0 0 0 0 0 0 -0.001 0.017 0 0 0 0 0 0 0 0 0 0 -0.001 0 -0.001 0
+    - 0 0 0 0 0 0 0.051 0.024 0.015 0.005 0.304 0.001 0 0 0 0 0 -0.019 0 0 0 0 -0.025 0.003 -0.241 0.01
+    - 0 0 0 0 0 0 0.258 0.129 0.055 0.019 -0.027 0 0 0 0 0 0 -0.019 0 0 0 0 -0.125 0.01 0.055 0.052
+    - -0.001 0.044 0 0.205 -0.046 0 0 0 0 0 0 0 0.036 -0.003 -0.016 0.002 -0.005 0.002 0.006 0.005 0.001 0 0 0 0 0
+    - 0 0 0 0 0 0 0.015 0.078 -0.039 -0.031 -0.011 -0.001 0 0 0 0 0 -0.001 0 0 0 0 0.06 -0.006 -0.015 -0.06
+    - 0.001 -0.004 0 -0.019 0.004 0 0 0 0 0 0 0 0.111 -0.013 0.006 0.001 -0.005 0.002 0.02 0.017 0 0 0 0 0 0
+    - 0 0 0 0 0 0 -0.026 0.049 -0.022 0.023 -0.004 0 0 0 0 0 0 0.001 0 0 0 0 0.025 -0.005 -0.006 0.087
+    - -0.002 0.004 0 0.021 0.099 0 0 0 0 0 0 0 0.001 0.004 -0.001 0 0 0 0 0 0 0 0 0 0 0
+    - 0 0 0 0 0 0 -0.024 0.029 0.06 0.041 -0.01 -0.001 0 0 0 0 0 0 0 0 0 0 0.002 0.003 -0.012 -0.021
+    - 0 0 0 0 0 0 -0.031 0.028 -0.006 -0.012 0.035 0.006 0 0 0 0 0 0.002 0 0 0 0 -0.03 0.017 0.043 -0.009
+    - 0 0 0 0 0 0 0.016 -0.011 0.01 0.019 0.029 0.006 0 0 0 0 0 -0.002 0 0 0 0 0.039 -0.018 0.036 0
+    - 0 0 0 0 0 0 0.003 -0.003 -0.026 0.036 0 0 0 0 0 0 0 0.002 0 0 0 0 -0.006 0.013 -0.001 -0.011
+    - 0 0 0.037 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0
+    - 0 0 0 0 0 0 0.003 -0.002 0.004 -0.003 0 0.001 0 0 0 0 0 0.002 0 0 0 0 0.009 0.024 0 0.003
+    - 0.006 0 0 0 -0.001 0 0 0 0 0 0 0 0.003 0.026 0 0 0 0 0 0 0 0 0 0 0 0
+    - 0.019 0 0 0 0 0 0 0 0 0 0 0 -0.001 -0.004 0 0 0 0 0 0 0 0 0 0 0 0
+    - 0 0 0 0 0 0 0 0 0 0 -0.001 0.018 0 0 0 0 0 0 0 0 0 0 -0.001 0 -0.002 0
