@@ -34,7 +34,7 @@ std::string overview(const std::vector<Command>& all) {
          "'weft COMMAND --help' describes a command, and 'weft --version' prints the version.\n"
          "'-' in place of an input file is standard input.\n"
          "Exit status: 0 done; 1 a validation or check found a problem; 2 bad input;\n"
-         "3 a simulated program hung; 4 an I/O or internal failure.\n";
+         "3 a simulated program hung or ran out of memory; 4 an I/O or internal failure.\n";
 }
 
 void describe(const Command& command, CLI::App& app, Arguments::Given& given) {

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
+#include <utility>
 
 namespace weft {
 
@@ -44,7 +46,17 @@ void Resolution::lay(const Group& group) {
 }
 
 void Resolution::lay_assignments() {
+  const auto name = [](const Assignment& one) -> const std::string& {
+    return one.native_name.empty() ? one.key : one.native_name;
+  };
+  std::map<std::string_view, const Assignment*> latest;
   for (const Assignment& one : description_.assignments) {
+    const Assignment* rival = std::exchange(latest[one.key], &one);
+    if (rival != nullptr && rival->layer == one.layer && name(*rival) != name(one) &&
+        !one.value.is_map()) {
+      notice(fmt::format("{} and {} both set {}, and only the second counts", name(*rival),
+                         name(one), one.key));
+    }
     const Parameter& parameter = *one.parameter;
     Value& value = values_[Schema::get().index_of(parameter)];
     if (value.layer < 0) value.written = description_.merged(parameter, value.written);

@@ -103,10 +103,8 @@ class TransportChoice {
   void imply_ethernet(Transport transport) {
     imply(transport);
     description_.link_notice = fmt::format(
-        "taking the link {} to be Ethernet, and MPI to run over {}; {} says which of tcp, roce and "
-        "infiniband it is",
-        link_.text(), transport == Transport::tcp ? "TCP" : "RoCE, as the other keys suggest",
-        keys::transport);
+        "the link {} is simulated as Ethernet, with MPI over {}; to choose, set {}", link_.text(),
+        transport == Transport::tcp ? "TCP" : "RoCE, as the other keys suggest", keys::transport);
   }
 
   void settle_ethernet(bool open, bool new_link, bool new_transport) {
@@ -129,7 +127,7 @@ class TransportChoice {
     if (may_change && !is_bonded && parts_allow(Transport::infiniband)) {
       imply(Transport::infiniband);
       description_.link_notice =
-          fmt::format("taking MPI to run over InfiniBand, as {} does; to keep {}, set {} as well",
+          fmt::format("the link {} is simulated as InfiniBand; to keep {}, set {} as well",
                       link_.text(), name_of(transport_), keys::transport);
     } else if (new_link || transport_ == Transport::tcp) {
       description_.link_notice =

@@ -117,7 +117,7 @@ void refuse_blending(const std::vector<MeasuredTable>& tables, bool (*matters)(s
           fmt::format(
               "{0} is {1} here and {2} in other rows, so these are different experiments; "
               "choose one with --where {3}, or in a case with 'where'. If they are repeats, "
-              "remove that column",
+              "remove that from the file",
               column, in_quotes(value), in_quotes(first), in_quotes(column + "=" + value)));
     }
   }

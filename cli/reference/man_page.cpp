@@ -34,7 +34,7 @@ A validation or check found a problem.
 .IP 2
 Bad input.
 .IP 3
-A simulated program hung; the results are still printed.
+A simulated program hung or ran out of memory; the results are still printed.
 .IP 4
 An I/O or internal failure.
 .SH FILES

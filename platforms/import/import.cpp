@@ -7,6 +7,7 @@
 #include <set>
 #include <tuple>
 
+#include "input/line_numbers.hpp"
 #include "input/text.hpp"
 #include "platforms/link_name.hpp"
 
@@ -165,7 +166,10 @@ class Importer {
 
 ImportedFabric import_fabric(std::string_view pasted, const std::string& file,
                              TreeAssumptions assume) {
-  const std::string text = with_plain_spaces(pasted);
+  // No line of either format starts with a number.
+  const std::string text = without_line_numbers(with_plain_spaces(pasted), [](auto run) {
+    return !run.empty() && (run.size() > 1 || run[0].as_cat_numbers);
+  });
   if (is_ibnetdiscover(text)) {
     Survey survey = read_ibnetdiscover(text, file);
     if (assume.add_root || assume.oversubscription != 1) {

@@ -121,8 +121,8 @@ class SwitchLineReader {
 
   /// What comes before the first switch may be a title or a shell's prompt, but no damaged line.
   [[nodiscard]] bool is_preamble(std::string_view statement, const Location& where) const {
-    if (same_word(split_words(statement).front(), "Include")) {
-      throw InputError(where, "'Include' takes one path, with no space in it");
+    if (same_word(statement.substr(0, statement.find_first_of(" \t=:")), "Include")) {
+      throw InputError(where, "'Include' takes a space and then one path, with no space in it");
     }
     const std::string lower = lowercase(statement);
     return lines_.empty() && !starts_with_key(statement, "SwitchName") &&

@@ -144,6 +144,9 @@ TEST_CASE("an Include stands for its file's lines") {
         Has{"nodes: 4"});
   CHECK(imported("Include racks/all.conf\n").out == Has{"nodes: 3"});
   CHECK(imported("\nInclude absent.conf\n").err == Has{"topology.conf:2", "absent.conf"});
+  CHECK(imported("Include=more.conf\nSwitchName=s0 Nodes=n1\n").err == Has{"topology.conf:1"});
+  CHECK(imported("7: Include more.conf\n8: SwitchName=s0 Nodes=n1\n").out == Has{"nodes: 3"});
+  CHECK(imported("     1\tSwitchName=s0 Nodes=n[1-2]\n").out == Has{"nodes: 2"});
   CHECK(imported("Include *.conf\n").err == Has{"pattern"});
   CHECK(imported("Include ../etc/topology.conf\n").err == Has{"loop"});
   CHECK(imported("SwichName=s0 Nodes=n1\nInclude more.conf\n").err == Has{"SwitchName"});

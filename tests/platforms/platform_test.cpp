@@ -172,6 +172,12 @@ TEST_CASE("a library's own names take its own units and words") {
   CHECK(refusal_of([&] { with(platform, {{"MY_OLD", "1"}}); }) == Has{"unknown key"});
   CHECK(refusal_of([&] { with(platform, {{"MY_EAGRE", "1"}}); }) == Has{"'MY_EAGER'"});
 
+  const auto twice = with(platform, {{"MY_EAGER", "1k"}, {"mpi.eager_limit", "2KiB"}});
+  CHECK(twice.number("mpi.eager_limit") == 2048);
+  CHECK(notices(twice) == Has{"MY_EAGER and mpi.eager_limit both set", "only the second"});
+  const auto layered = with(with(platform, {{"MY_EAGER", "1k"}}), {{"mpi.eager_limit", "2KiB"}});
+  CHECK(notices(layered) == notices(platform));
+
   const auto unchanged = with(platform, {{"MY_TCP", "1"}});
   CHECK(unchanged.number("mpi.eager_limit") == 1000);
   CHECK(notices(unchanged) == Has{"MY_TCP has no effect over infiniband"});

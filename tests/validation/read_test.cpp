@@ -338,6 +338,8 @@ TEST_CASE("a count is never taken for a figure") {
            "size iterations\n8 1000\n16 1000\n",
            "size,count\n8,2\n16,4\n",
            "size,ppn\n8,2\n16,4\n",
+           "size,n\n8,1000\n16,1000\n",
+           "size calls\n8 4210\n16 17\n32 933\n",
            "size,bandwidth\n8,2.5\n16,4.5\n",
            "size,Messages/s\n8,2.5\n16,4.5\n",
        }) {
@@ -349,6 +351,8 @@ TEST_CASE("a count is never taken for a figure") {
   CHECK_THROWS_WITH(read("nodes,time\n2,1.5\n4,2.5\n", "osu_bcast"), Contains("'size' column"));
   for (const char* text : {"8 1000\n16 1000\n64 640\n", "8,2\n16,4\n64,16\n"})
     CHECK_THROWS_WITH(read(text, "osu_latency"), Contains("looks like counts"));
+  CHECK(figures(only_table("size,latency\n8,2\n16,4\n", "osu_latency")) == "8=2 16=4");
+  CHECK(figures(only_table("size,ours\n8,2\n16,4.5\n", "osu_latency")) == "8=2 16=4.5");
   CHECK(figures(only_table("8 2\n512 2\n4096 5\n", "osu_latency")) == "8=2 512=2 4096=5");
   CHECK_THROWS_WITH(read("# OSU MPI Latency Test\n1 8 1.50\n2 16 1.60\n"), Contains("numbered"));
   const std::string times = "1=57.71 4=57.81";
@@ -374,7 +378,8 @@ TEST_CASE("another tool's table is named, and never read as a benchmark's") {
 }
 
 TEST_CASE("a shortened table is read to its end") {
-  for (const std::string gap : {"...", "...  ...", ".\n.\n.", "\u2026", "[...]", "<snip>", ":"}) {
+  for (const std::string gap : {"...", "...  ...", ".\n.\n.", "\u2026", "[...]", "<snip>", ":",
+                                "... 18 rows omitted ..."}) {
     CAPTURE(gap);
     CHECK(figures(only_table(latency + gap + "\n2097152 200\n4194304 400.5\n")) ==
           "0=1.5 1=1.52 2=1.53 4=1.61 2097152=200 4194304=400.5");
@@ -383,6 +388,9 @@ TEST_CASE("a shortened table is read to its end") {
   }
   CHECK(only_table(latency + "(some rows left out)\n4096 7.25\n").points.size() == 5);
   CHECK(only_table(latency + "done\n4096 7\n").points.size() == 4);
+  CHECK(read(latency + "[cut]\n4096 7\n")
+            .notices.at(0)
+            .starts_with("job.out:8: this row is not taken"));
 }
 
 TEST_CASE("line numbers and odd spaces are no part of the text") {
@@ -447,6 +455,8 @@ TEST_CASE("rows that differ in another column are not repeats") {
                                            {"mtu", "1500", "9000"},
                                            {"version", "4.1", "5.0"},
                                            {"link_gbps", "2.5", "10"},
+                                           {"rate", "25", "100"},
+                                           {"gbps", "25", "100"},
                                            {"run", "before", "after"},
                                            {"nodes", "a+b", "a+c"}}) {
     const std::string expected =
@@ -459,6 +469,22 @@ TEST_CASE("rows that differ in another column are not repeats") {
         described(two_runs("cluster", "old", "new")));
   CHECK(described("size,osu_bcast old,osu_bcast new\n8,2,6\n") ==
         ", with column=osu_bcast old: 8=2;, with column=osu_bcast new: 8=6;");
+}
+
+TEST_CASE("tables under different titles are not repeats") {
+  const auto stacked = [](const char* one, const char* other) {
+    return described(fmt::format("{}\nsize,us\n8,2\n\n{}\nsize,us\n8,6\n", one, other));
+  };
+  const std::string apart = ", with title=Old: 8=2;, with title=New: 8=6;";
+  CHECK(stacked("Old,", "New,") == apart);
+  CHECK(described("## Old\n\n|size|us|\n|-|-|\n|8|2|\n\n## New\n\n|size|us|\n|-|-|\n|8|6|\n") ==
+        apart);
+  CHECK(described("Old:\nsize  us\n8  2\nNew:\nsize  us\n8  6\n") == apart);
+  const std::string repeats = ": 8=2;: 8=6;";
+  CHECK(stacked("Run 1", "Run 2") == repeats);
+  CHECK(stacked("Results", "Results") == repeats);
+  CHECK(stacked("Results", "") == repeats);
+  CHECK(stacked("Mon Jan 5 10:00:01", "Mon Jan 5 10:07:44") == repeats);
 }
 
 TEST_CASE("a column that counts the runs, or was measured, parts nothing") {

@@ -212,13 +212,6 @@ Words cells_of(std::string_view line) {
   return cells;
 }
 
-bool is_ellipsis(std::string_view line) {
-  constexpr std::size_t longest_mark = 40;
-  if (has_terms(line)) return line.size() < longest_mark && identifier(line).starts_with("snip");
-  return std::ranges::any_of(Words{".", ":", "\u2026", "\u22ee"},
-                             [&](std::string_view mark) { return line.find(mark) != line.npos; });
-}
-
 bool look_alike(const Row& one, const Row& other) {
   const auto decimals = [](std::string_view cell) {
     const std::string_view number = parts_of(cell).number;

@@ -36,8 +36,6 @@ bool is_numeric(std::string_view cell);
 bool is_figure(std::string_view cell);
 /// The words of a line, with each unit joined to its number: "4 KiB" and "1.5 us".
 Words cells_of(std::string_view line);
-/// Whether a line stands for rows that were left out, as "..." and "[snip]" do.
-bool is_ellipsis(std::string_view line);
 /// Whether two rows have as many cells, and figures with as many decimals, as one tool prints.
 bool look_alike(const Row& one, const Row& other);
 inline constexpr std::array<std::string_view, 8> size_words{

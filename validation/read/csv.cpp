@@ -49,9 +49,10 @@ std::size_t figure_column(const Sheet& sheet, const Series& series) {
   for (std::size_t column = 0; column < sheet.headings.size(); ++column) {
     const std::string_view heading = sheet.headings[column];
     const auto scale = column_scale(heading, series.rows, column);
-    // A lone column is the figure, unless it says that it is something else.
+    // A lone column is the figure, unless it says that it is something else or may be a count.
     const bool is_other = names_count(heading) || heading.find_first_of("/%") != heading.npos ||
-                          names_figure_in(heading, table.unit == "us" ? "MB/s" : "us");
+                          names_figure_in(heading, table.unit == "us" ? "MB/s" : "us") ||
+                          (has_terms(heading) && is_whole_column(series.rows, column));
     const bool is_lone = sheet.headings.size() == 2 && (scale || !is_other);
     scores.push_back(
         column == sheet.size_column ? 0

@@ -7,6 +7,7 @@
 #include <tuple>
 #include <utility>
 
+#include "input/line_numbers.hpp"
 #include "input/text.hpp"
 #include "validation/read/pasted.hpp"
 
@@ -170,6 +171,7 @@ class Scanner {
     Row row{std::move(words), where_.line, has_more};
     if (awaiting_rows_ || log_.blocks.empty() || !continues(log_.blocks.back(), row)) {
       check_for_mixing(row);
+      note_gap(row);
       open_block();
     } else if (row.cells.size() < log_.blocks.back().rows.front().cells.size()) {
       note_missing(row.cells.front(), "a row that is cut short");
@@ -205,6 +207,21 @@ class Scanner {
         fmt::format("{}: the sizes stop rising, so the table of {} ends here; if two jobs wrote to "
                     "this file, its rows are mixed",
                     where_.text(), block.heading.table.benchmark));
+  }
+
+  /// For a row that does not continue its table: it may be one that follows an unmarked cut.
+  void note_gap(const Row& row) {
+    if (awaiting_rows_ || log_.blocks.empty()) return;
+    const Block& block = log_.blocks.back();
+    const Row& last = block.rows.back();
+    if (block.heading.columns.empty() || !block.heading.has_sizes() ||
+        row.cells.size() != last.cells.size() || size_in(row.cells[0]) <= size_in(last.cells[0])) {
+      return;
+    }
+    log_.notices.push_back(
+        fmt::format("{}: this row is not taken as part of the table that ends at line {}; if it "
+                    "is, put only '...' between them",
+                    where_.text(), last.line));
   }
 
   void open_block() {

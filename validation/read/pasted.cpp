@@ -1,9 +1,9 @@
 #include "validation/read/pasted.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <set>
 
+#include "input/line_numbers.hpp"
 #include "input/text.hpp"
 
 namespace weft::reading {
@@ -33,33 +33,6 @@ bool only_groups_digits(std::string_view text) {
   return true;
 }
 
-/// A line as "cat -n", "nl", an editor or a web page shows it.
-struct NumberedLine {
-  std::int64_t number = 0;
-  std::string_view rest;
-  bool as_cat_numbers = false;  // six wide, then a tab
-};
-
-std::optional<NumberedLine> numbered(std::string_view line) {
-  constexpr std::size_t cat_width = 6;
-  NumberedLine result;
-  const std::string_view text = trim(line);
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), result.number);
-  if (error != std::errc() || result.number > std::numeric_limits<int>::max()) return std::nullopt;
-  std::string_view rest(end, text.end());
-  result.as_cat_numbers = end == line.data() + std::min(cat_width, line.size()) &&
-                          rest.starts_with('\t') && split_words(rest).size() > 1;
-  const bool spaced = rest.empty() || rest.starts_with(' ') || rest.starts_with('\t');
-  rest = trim(rest);
-  for (const std::string_view mark : {":", "|", "\u2502", "\u2192", ". ", ".\t", ")"}) {
-    if (!rest.starts_with(mark) && rest != trim(mark)) continue;
-    result.rest = rest.substr(std::min(mark.size(), rest.size()));
-    return result;
-  }
-  result.rest = rest;
-  return spaced || rest.starts_with('#') ? std::optional(result) : std::nullopt;
-}
-
 /// Sizes can count 1, 2, 3 too, so the numbers must also stand before a heading.
 bool shows_numbering(const NumberedLine& line) {
   const std::vector<std::string> terms = terms_of(line.rest);
@@ -67,31 +40,9 @@ bool shows_numbering(const NumberedLine& line) {
          (!terms.empty() && !is_numeric(terms[0]) && std::ranges::any_of(terms, names_size));
 }
 
-std::string unnumbered(std::string_view text) {
+bool are_line_numbers(std::span<const NumberedLine> run) {
   constexpr std::size_t shortest_run = 3;
-  Words lines = split(text, '\n');
-  std::vector<std::pair<std::size_t, NumberedLine>> run;
-  const auto end_run = [&] {
-    const auto shows = [](const auto& entry) { return shows_numbering(entry.second); };
-    if (run.size() >= shortest_run && std::ranges::any_of(run, shows)) {
-      for (const auto& [place, line] : run) lines[place] = line.rest;
-    }
-    run.clear();
-  };
-  for (std::size_t place = 0; place < lines.size(); ++place) {
-    // "nl" leaves blank lines without a number, and an excerpt skips numbers at its dots.
-    if (trim(lines[place]).empty() || is_ellipsis(lines[place])) continue;
-    const auto line = numbered(lines[place]);
-    if (!run.empty()) {
-      const auto& [last_place, last] = run.back();
-      const bool follows = line && line->number > last.number &&
-                           (line->number == last.number + 1 || place > last_place + 1);
-      if (!follows) end_run();
-    }
-    if (line) run.emplace_back(place, *line);
-  }
-  end_run();
-  return join(lines, "\n");
+  return run.size() >= shortest_run && std::ranges::any_of(run, shows_numbering);
 }
 
 /// Without a leading "[Fri 10:00:01]", "2026-01-02 10:00:01" or "2026-01-02T10:00:01.5Z".
@@ -136,7 +87,8 @@ std::string_view without_host(std::string_view line, std::set<std::string_view>&
 
 std::string as_printed(std::string_view text) {
   const std::string plain = uncoloured(text);
-  return unnumbered(only_groups_digits(plain) ? plain : with_plain_spaces(plain));
+  return without_line_numbers(only_groups_digits(plain) ? plain : with_plain_spaces(plain),
+                              are_line_numbers);
 }
 
 Words untagged_lines(std::string_view text) {

@@ -165,7 +165,19 @@ class SeriesFinder {
     };
     if (says_only(heading, repeat_words) && all_cells(column, numbers_repeat)) return Role::ignored;
     const bool is_result = scale_in(heading) || !identifier(heading).empty();
-    return is_result && says_only(heading, result_words) ? Role::ignored : Role::unknown;
+    if (!is_result || !says_only(heading, result_words)) return Role::unknown;
+    return says_only(heading, "rate gb gbps gbit mbps mbit s") && is_stepped(column)
+               ? Role::condition
+               : Role::ignored;
+  }
+
+  /// Whether each of several sizes has the same few values, as with the rates of links compared.
+  [[nodiscard]] bool is_stepped(std::size_t column) const {
+    std::map<Bytes, std::set<std::string_view>> values;
+    for (std::size_t i = 0; i < rows_.size(); ++i) values[sizes_[i]].insert(rows_[i].cells[column]);
+    const auto& first = values.begin()->second;
+    return values.size() > 1 && first.size() > 1 &&
+           std::ranges::all_of(values, [&](const auto& entry) { return entry.second == first; });
   }
 
   /// A size and a figure.
@@ -253,6 +265,7 @@ class SeriesFinder {
         describe(series, column, first.cells[column]);
       }
     }
+    if (!sheet_.caption.empty()) series.table.conditions["title"] = sheet_.caption;
     complete_job(series.table);
     return series;
   }

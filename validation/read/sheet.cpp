@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
+#include "input/line_numbers.hpp"
 #include "input/text.hpp"
 #include "validation/read/pasted.hpp"
 #include "validation/read/series.hpp"
@@ -84,6 +86,22 @@ bool starts_as_number(std::string_view cell) {
   return cell.find_first_of(digits) <= 1;
 }
 
+/// Nothing for a line that only numbers or times a run.
+std::string_view caption_in(std::string_view line) {
+  constexpr std::string_view marks = "#*\":,;| \t";
+  if (!has_terms(line) || names_count(line)) return {};
+  line.remove_prefix(line.find_first_not_of(marks));
+  line = line.substr(0, line.find_last_not_of(marks) + 1);
+  const std::size_t colon = line.find(':');
+  const bool has_time = colon != line.npos && is_numeric(line.substr(colon + 1, 1));
+  return has_time ? "" : line;
+}
+
+bool have_own_captions(const std::vector<Sheet>& sheets) {
+  return std::ranges::count(sheets, "", &Sheet::caption) == 0 &&
+         std::ranges::adjacent_find(sheets, std::not_equal_to(), &Sheet::caption) != sheets.end();
+}
+
 class SheetReader {
  public:
   SheetReader(Words lines, char delimiter, const std::string& file,
@@ -96,10 +114,16 @@ class SheetReader {
     for (const std::string_view line : lines_) {
       ++where_.line;
       if (trim(line).empty()) continue;
-      if (take_title(line) || take_headings(line) || sheets_.empty()) continue;
-      after_text_ = !take_row({fields_of(line, delimiter_), where_.line}) && !is_ellipsis(line);
+      const std::string_view above = std::exchange(last_text_, {});
+      if (take_title(line) || take_headings(line, above)) continue;
+      const bool is_row = !sheets_.empty() && take_row({fields_of(line, delimiter_), where_.line});
+      after_text_ = !is_row && !is_ellipsis(line);
+      if (!is_row) last_text_ = has_terms(line) ? line : above;
     }
     std::erase_if(sheets_, [](const Sheet& sheet) { return sheet.rows.empty(); });
+    if (!have_own_captions(sheets_)) {
+      for (Sheet& sheet : sheets_) sheet.caption = {};
+    }
     return std::move(sheets_);
   }
 
@@ -127,7 +151,7 @@ class SheetReader {
     return 0;
   }
 
-  bool take_headings(std::string_view line) {
+  bool take_headings(std::string_view line, std::string_view above) {
     // IMB's columns are read as IMB's.
     if (delimiter_ == aligned && line.find("#repetitions") != line.npos) return false;
     if (delimiter_ == aligned && line.find_first_of(digits) == 0) return false;
@@ -147,6 +171,8 @@ class SheetReader {
     }
     sheets_.push_back(
         {where_, delimiter_, fields, static_cast<std::size_t>(size - fields.begin()), {}, title_});
+    // What comes before a tool's own headings is the log's noise.
+    if (!line.starts_with('#')) sheets_.back().caption = caption_in(above);
     title_is_new_ = after_text_ = false;
     return true;
   }
@@ -198,6 +224,7 @@ class SheetReader {
   std::optional<Heading> title_;
   bool title_is_new_ = false;  // no headings have come since
   bool after_text_ = false;
+  std::string_view last_text_;  // since the last row
 };
 
 }  // namespace

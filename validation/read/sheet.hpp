@@ -18,6 +18,8 @@ struct Sheet {
   std::vector<Row> rows;
   /// An OSU title above it.
   std::optional<Heading> title;
+  /// The line of text above it, where that tells it from the file's other tables.
+  std::string_view caption;
 
   /// Of a size that has no unit of its own.
   [[nodiscard]] double size_unit() const;
