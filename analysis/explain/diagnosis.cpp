@@ -222,6 +222,16 @@ std::string gap_text(const std::vector<Specimen>& specimens, const std::vector<d
       percent_text(diagnosis.median_error), run.label, measured.text(), run.figure.text());
 }
 
+/// Those that fit about as well as the closest. A slot comes last, since a wrong guess at it has
+/// someone open the machine, and one or another of so many slots fits any plateau.
+std::vector<FaultTrial> indistinguishable(std::vector<FaultTrial> trials) {
+  const double worst = trials.front().misfit * as_close + noise_floor * noise_floor;
+  std::erase_if(trials, [&](const FaultTrial& trial) { return trial.misfit > worst; });
+  std::stable_partition(trials.begin(), trials.end(),
+                        [](const FaultTrial& trial) { return trial.fault.key != "nodes.bus"; });
+  return trials;
+}
+
 void name_fault(const std::vector<FaultTrial>& trials, double misfit, const Specimen& specimen,
                 Diagnosis& diagnosis) {
   const auto experiment_of = [&](const FaultTrial& trial) {
@@ -239,7 +249,6 @@ void name_fault(const std::vector<FaultTrial>& trials, double misfit, const Spec
       percent_text(error_quantile(best.errors, 1)), percent_text(fault.removed)));
   std::vector<std::string> names;
   for (std::size_t i = 1; i < trials.size(); ++i) {
-    if (trials[i].misfit > best.misfit * as_close + noise_floor * noise_floor) break;
     diagnosis.rivals.push_back(experiment_of(trials[i]));
     names.push_back(diagnosis.rivals.back().settings.front());
   }
@@ -290,8 +299,9 @@ DiagnosedFault diagnose(const Laboratory& laboratory, const std::vector<Specimen
         faults.size()));
     return found;
   }
-  name_fault(trials, misfit, specimens.front(), diagnosis);
-  found.settings = trials.front().fault.settings;
+  const std::vector<FaultTrial> closest = indistinguishable(trials);
+  name_fault(closest, misfit, specimens.front(), diagnosis);
+  found.settings = closest.front().fault.settings;
   return found;
 }
 
