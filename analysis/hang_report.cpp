@@ -154,11 +154,17 @@ std::string describe_hang(const Result& result) {
   const JobReport& report = result.report;
   const Hang& hang = report.hang;
   if (hang.out_of_memory) {
+    const std::string flood =
+        report.peak_unexpected == 0
+            ? ""
+            : fmt::format(
+                  "Up to {} unexpected messages waited at one rank; to bound them, make "
+                  "senders wait for their receivers.\n",
+                  report.peak_unexpected);
     return fmt::format(
-        "Out of memory by {}: {}, so the job is killed.\n"
-        "The longest queue of unexpected messages was {}. If that is the cause, make senders wait "
-        "for their receivers; if the nodes have more memory, set nodes.memory.capacity.\n",
-        to_text(report.time), hang.transport_faults.front(), report.peak_unexpected);
+        "Out of memory by {}: {}, so the job is killed.\n{}"
+        "If the nodes have more memory, set nodes.memory.capacity.\n",
+        to_text(report.time), hang.transport_faults.front(), flood);
   }
   std::string text = fmt::format("Deadlock at {}. {}\n", to_text(report.time), verdict(report));
   text += describe_list("Broken", hang.transport_faults);

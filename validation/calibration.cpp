@@ -9,6 +9,7 @@
 #include "platforms/schema.hpp"
 #include "validation/advice.hpp"
 #include "validation/fit/solve.hpp"
+#include "validation/record.hpp"
 #include "validation/thinning.hpp"
 #include "validation/tuning.hpp"
 
@@ -36,6 +37,29 @@ std::vector<Measurement> curves_to_fit(const std::vector<Measurement>& measureme
 /// Four figures are more than any measurement holds, and keep the fitted file readable.
 double rounded(double value) {
   return std::stod(fmt::format("{:.4g}", value));
+}
+
+/// An earlier fit's costs are the priors of the next. The catalogue's serve instead where one is on
+/// a bound, and where that fit saw nothing but these measurements, which would else count twice.
+Platform with_sound_priors(const Platform& platform, const std::vector<Measurement>& measurements) {
+  const Yaml file = platform.to_file();
+  const Yaml record = file.find("fitted_to");
+  const auto seen = std::ranges::count_if(
+      measurements, [&](const Measurement& one) { return was_fitted_to(record, one); });
+  const bool repeats = seen > 0 && seen >= std::ssize(record.find("measurements").items());
+  std::vector<Yaml::Entry> entries = file.entries();
+  std::erase_if(entries, [](const Yaml::Entry& entry) { return entry.key == "fitted"; });
+  const Platform unfitted = Platform::load(Yaml::map(std::move(entries)));
+  std::vector<FittedValue> priors;
+  for (const Tunable& tunable : platform.tunables()) {
+    const bool bounded = tunable.value <= tunable.min || tunable.value >= tunable.max;
+    if (!tunable.threshold && (repeats || bounded))
+      priors.push_back({tunable.key, unfitted.number(tunable.key)});
+  }
+  // A cost that only the fit gave the platform has no value in the catalogue.
+  std::erase_if(priors,
+                [](const FittedValue& one) { return one.value == 0 || std::isinf(one.value); });
+  return platform.with_fitted(priors);
 }
 
 Estimate estimate_cost(const Tuning& tuning, std::size_t unknown, const fit::Solution& solution,
@@ -98,7 +122,8 @@ Calibration calibrate(const Platform& platform, const std::vector<Measurement>& 
                       const CalibrationOptions& options) {
   Calibration result{.platform = platform};
   const std::vector<Measurement> curves = curves_to_fit(measurements);
-  const Tuning tuning(platform, curves, options.jobs);
+  const Platform start = with_sound_priors(platform, measurements);
+  const Tuning tuning(start, curves, options.jobs);
   if (tuning.points_left_out() > 0) {
     result.notices.push_back(
         fmt::format("to save time, {} points of the longest runs are scored but not fitted",
@@ -118,7 +143,7 @@ Calibration calibrate(const Platform& platform, const std::vector<Measurement>& 
     if (estimate.on_bound ||
         (!prior.threshold && std::abs(x) > surprising_distance * std::log(prior.spread))) {
       result.notices.push_back(
-          fmt::format("{} is fitted as {}, {} the catalogue's {}; it may be standing in for "
+          fmt::format("{} is fitted as {}, {} the expected {}; it may be standing in for "
                       "a link, bus, adapter or transport other than the one stated",
                       prior.key, quantity_text(estimate.value, prior.dimension),
                       estimate.on_bound ? "which is its bound, against" : "far from",
@@ -135,7 +160,7 @@ Calibration calibrate(const Platform& platform, const std::vector<Measurement>& 
   std::vector<bool> varies;
   for (const Estimate& estimate : result.estimates) varies.push_back(estimate.varies());
   result.directions = solution.posterior.directions(varies);
-  if (options.advise) result.advice = advise(platform, curves, solution, options.jobs);
+  if (options.advise) result.advice = advise(start, curves, solution, options.jobs);
   return result;
 }
 

@@ -70,7 +70,7 @@ ExitStatus bench(const Arguments& arguments) {
   const auto results = run_points(benchmark.scenario(), points, arguments);
   const auto hung = std::ranges::find_if(results, &JobReport::hung, &Result::report);
   if (hung != results.end()) {
-    notice(fmt::format("{} hangs at {}. {}", benchmark.name(), to_text(size_of(*hung)),
+    notice(fmt::format("{} does not finish at {}. {}", benchmark.name(), to_text(size_of(*hung)),
                        trim(describe_hang(*hung))));
   } else if (format == Format::json) {
     print(to_json(benchmark, results));

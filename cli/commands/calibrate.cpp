@@ -189,7 +189,6 @@ ExitStatus run(const Arguments& arguments) {
         platform, measurements,
         {.jobs = jobs, .advise = true, .progress = [&](double done) { bar.show(done); }});
   }();
-  std::ranges::for_each(calibration.notices, notice);
   const std::vector<Score> scores = score(calibration.platform, measurements, jobs);
   const ErrorSummary errors = summarise(scores, ErrorClass::fit).value_or(ErrorSummary{});
 
@@ -198,21 +197,25 @@ ExitStatus run(const Arguments& arguments) {
       measured.name + (measured.source.empty() ? "" : "; " + measured.source);
   const Yaml record = calibration_record(calibration, scores, source);
   const std::optional<std::string> failure = why_fit_failed(record);
-  if (!failure) write_text(path, calibration.platform.to_file(record).dump());
+  if (!failure) {
+    std::ranges::for_each(calibration.notices, notice);
+    write_text(path, calibration.platform.to_file(record).dump());
+  }
   const std::string summary = summary_text(calibration, errors, path, failure.has_value());
 
   if (format == Format::json) print(as_json(calibration, scores, errors, warnings, failure));
   if (format == Format::csv) print(as_csv(calibration));
   if (format == Format::table) {
     if (!arguments.has("--brief")) print(curves_text(scores));
-    print(estimates_table(calibration).aligned() + unmeasured_text(calibration.estimates) +
-          summary);
+    if (!failure)
+      print(estimates_table(calibration).aligned() + unmeasured_text(calibration.estimates));
+    print(summary);
   }
   draw_calibration(pictures, {measured.name, scores, warnings, calibration.platform}, summary,
                    estimates_table(calibration).rows());
   if (!failure) return ExitStatus::done;
-  print_error(fmt::format("the fit failed: {}; {}, or leave a run out with --skip", *failure,
-                          what_to_check));
+  print_error(fmt::format("the fit failed: {}; {}, or leave a run out with {}", *failure,
+                          what_to_check, is_case(inputs.front()) ? "'use: predict'" : "--skip"));
   return ExitStatus::problem_found;
 }
 

@@ -180,6 +180,14 @@ void declare_host(Declarations& d, ClusterParams& params) {
   declare_bus(d, host.bus);
   declare_memory(d, host.memory);
   declare_kernel(d, host.kernel);
+  d.derive([](ClusterParams& cluster, Provenance& provenance) {
+    if (cluster.host.kernel.noise_duration > Time() || provenance.is_set("nodes.noise.duration"))
+      return;
+    for (const std::string key : {"nodes.noise.start", "nodes.noise.interval"}) {
+      if (provenance.is_set(key))
+        provenance.notice(key + " has no effect without nodes.noise.duration");
+    }
+  });
   d.check([](const ClusterParams& cluster, const Provenance& provenance) {
     constexpr std::int64_t most_cores = std::int64_t{1} << 28;
     const HostParams& all = cluster.host;

@@ -76,6 +76,26 @@ TEST_CASE("a cost that rests on its bound says so, in a notice and in the record
   CHECK(record.find("at_bound").items().at(0).text() == "nodes.bus.efficiency");
 }
 
+TEST_CASE("a value that an earlier fit left on its bound is not the next fit's prior") {
+  const Platform earlier = cluster().with_fitted({{"nodes.bus.efficiency", 1}});
+  const Calibration fit =
+      calibrate(earlier, {measure(cluster(), "osu_latency", {256_B, 1_KiB, 4_KiB})}, {});
+  CHECK(fit.platform.number("nodes.bus.efficiency") ==
+        doctest::Approx(0.94).epsilon(0.01).scale(0));
+}
+
+TEST_CASE("fitting the same curves again does not carry a cost further from the catalogue") {
+  const Case measured = load_case("ddr-voltaire-2007", {});
+  const Calibration first = calibrate(Platform::load(measured.platform), measured.measurements, {});
+  const Yaml record =
+      calibration_record(first, score(first.platform, measured.measurements, 1), "");
+  const Calibration second =
+      calibrate(Platform::load(first.platform.to_file(record)), measured.measurements, {});
+  for (const Estimate& one : first.estimates)
+    CHECK(second.platform.number(one.prior.key) ==
+          doctest::Approx(one.value).epsilon(0.05).scale(0));
+}
+
 TEST_CASE("a fit fails just past each limit on its errors, and its platform then draws a notice") {
   const auto fails = [](const std::string& record) {
     const bool failed = why_fit_failed(Yaml::parse(record, "record")).has_value();
@@ -259,7 +279,7 @@ TEST_CASE("curves far from the catalogue are followed, with a notice") {
     CHECK(std::ranges::max(scored.errors()) < 0.1);
   CHECK(estimate_of(calibration, "network.adapter.latency").evidence != Evidence::none);
   REQUIRE_FALSE(calibration.notices.empty());
-  CHECK(calibration.notices.back().c_str() == Contains("far from the catalogue"));
+  CHECK(calibration.notices.back().c_str() == Contains("far from the expected"));
 }
 
 }  // namespace

@@ -5,7 +5,7 @@ about: >
   the real cluster, with a count of 1,000,000, 512 bytes took twice as long as 4096 at 4 ranks a node
   and nowhere else. The cause was never confirmed. This is a hypothesis: one core of one node is
   interrupted, and the receiver on it then grows its pool of buffers more slowly than messages arrive.
-  The core, the pause and the cost of a page were chosen to match the report, and predict nothing.
+  The core, the pause, its moment and the cost of a page were chosen to match the report, and predict nothing.
 platform:
   extends: ddr-8x8
   values:

@@ -194,6 +194,18 @@ program: [{repeat: count, do: [sendrecv: {to: rank ^ 1, from: rank ^ 1, size: si
   CHECK(cause.first.value == pair[0].run.figure.value);
 }
 
+TEST_CASE("a slot is not named first where a bond's idle link fits as well") {
+  const Platform bonded = platform_from(
+      "{nodes: {bus: pcie3-x8}, network: {transport: tcp, link: 10Gb/s, adapters: 2, "
+      "bonding: {mode: 802.3ad, hash: layer3+4}}, mpi: {library: openmpi-4.1}}");
+  const Measurement pairs{.benchmark = Benchmark::load("osu_mbw_mr", {}),
+                          .shape = {2, 4, 8},
+                          .points = {{1_MiB, 1110}}};
+  const Explanation answer = explain_measurements(bonded, {pairs}, {.jobs = 1});
+  CHECK(cause_key(answer) == "network.adapters");
+  CHECK(answer.diagnosis.value_or(Diagnosis()).account.back() == Has{"cannot tell", "nodes.bus"});
+}
+
 TEST_CASE("faults that the measurements cannot tell apart are all named") {
   const Diagnosis diagnosis =
       diagnosed(measured_with({{"network.link", "sdr-4x"}})).diagnosis.value_or(Diagnosis());
