@@ -74,6 +74,10 @@ class Checker {
     if (variation_) vary(given);
     if (check_.flaw) show_on_platform();
     if (check_.hung && !check_.only_unbuffered) find_workarounds();
+    if (check_.hung && check_.hazard == Hazard::buffering &&
+        !check_.hung->report.unmatched.empty() &&
+        std::ranges::all_of(check_.hung->report.unmatched, is_of_collective))
+      check_.hazard = Hazard::collective;
     if (check_.hung && check_.hazard == Hazard::mismatch) {
       const auto flaw = search_orders(platform_, scenario_, point_at(check_.found_at),
                                       options_.seed, brief_search)
@@ -119,6 +123,7 @@ class Checker {
     ++tried.searches;
     if (!found.in_full) ++tried.sampled;
     if (found.most_failures) tried.most_failures = found.most_failures;
+    tried.endless_loops = tried.endless_loops || found.endless_loops;
     return found;
   }
 
@@ -258,9 +263,9 @@ class Checker {
 }  // namespace
 
 Blame HangCheck::blame() const {
-  return hazard == Hazard::buffering   ? Blame::buffering
-         : hazard == Hazard::transport ? Blame::transport
-                                       : Blame::program;
+  if (hazard == Hazard::buffering || (hazard == Hazard::collective && hung))
+    return Blame::buffering;
+  return hazard == Hazard::transport ? Blame::transport : Blame::program;
 }
 
 HangCheck check_for_hangs(const Platform& platform, const Scenario& scenario, const Point& point,

@@ -25,6 +25,7 @@ struct TriedOrders {
   std::int64_t searches = 0;
   std::int64_t sampled = 0;  // of the searches
   std::optional<int> most_failures;
+  bool endless_loops = false;
 };
 
 struct HangCheck {

@@ -46,6 +46,11 @@ std::string describe_values(const std::string& varied, const std::vector<std::in
 std::string describe_verdict(const HangCheck& check, const std::string& varied) {
   if (check.given.report.hang.out_of_memory) return "As given the job runs out of memory.\n\n";
   std::string text = wording_of(check.hazard).verdict;
+  if (lacks_overlap(check.given) && check.hazard != Hazard::transport) {
+    text =
+        "Cannot tell: the replay goes wrong, but perhaps only because the trace leaves out the "
+        "overlap of some calls.";
+  }
   text += check.given.report.hung ? " As given it hangs" : " As given it finishes";
   const TriedValues& values = check.values;
   if (const auto least = check.hangs_from(); least && values.has_threshold()) {
@@ -91,7 +96,7 @@ std::string describe_fix(const HangCheck& check) {
   const auto& unmatched = check.hung ? check.hung->report.unmatched : check.flaw->unmatched;
   const bool all_received = std::ranges::all_of(unmatched, is_of_collective);
   std::string text = fmt::format(
-      "\nFix: {}\n",
+      "\nFix: {}{}\n", lacks_overlap(check.given) ? "if the program is at fault, " : "",
       check.hazard == Hazard::mismatch && !hang.cycle.empty() && all_received
           ? "reorder the calls so that one rank of the cycle goes first, or make them non-blocking."
           : wording_of(check.hazard).fix);
@@ -121,9 +126,10 @@ std::string describe_orders(const TriedOrders& orders) {
   std::string text;
   if (orders.sampled > 0) {
     text = fmt::format(
-        "a sample of {} orders in which messages can match and requests complete\n"
-        "  (there are too many to try all{}: another could hang, and --seed picks others)",
-        orders.count,
+        "a sample of {} {} in which messages can match and requests complete\n"
+        "  (there are too many orders and timings to try all{}: another could go wrong, and --seed "
+        "picks others)",
+        orders.count, orders.count == 1 ? "order" : "orders",
         orders.sampled < orders.searches
             ? fmt::format(" at {} of {} values", orders.sampled, orders.searches)
             : "");
@@ -174,11 +180,14 @@ std::string describe_safety(const HangCheck& check, const std::string& varied) {
       refusals.empty() ? "" : " at the values that could be run", describe_orders(check.orders));
   if (!varied.empty())
     text += fmt::format("  {}\n{}", describe_range(check.values, varied), refusals);
+  if (check.orders.endless_loops) {
+    text += fmt::format("Not tried: a polling loop of {} rounds or more giving up at its count.\n",
+                        endless_polls);
+  }
   if (check.is_trace) {
     return text +
            "Not tried: what the program would do in another run. A recording keeps the message "
-           "that "
-           "each receive from any took.\n";
+           "that each receive from any took.\n";
   }
   return text + (varied.empty()
                      ? "Not tried: other numbers of ranks, or other values of the "
@@ -197,7 +206,7 @@ std::string describe_flaw(const Flaw& flaw) {
   if (!flaw.order.empty()) {
     const std::int64_t earlier = flaw.choices - std::ssize(flaw.order);
     text = earlier > 0
-               ? fmt::format("MPI allows a run in which, after {} other choices:\n", earlier)
+               ? fmt::format("MPI allows a run in which, among {} other choices:\n", earlier)
                : "MPI allows a run in which:\n";
     for (const std::string& choice : flaw.order) text += "  " + choice + "\n";
   }

@@ -94,8 +94,12 @@ std::vector<int> finished_ranks(const Hang& hang, int ranks) {
   return finished;
 }
 
-const char* verdict(const JobReport& report) {
-  switch (blame_for(report.hang)) {
+const char* verdict(const Result& result) {
+  const JobReport& report = result.report;
+  const Blame blame = blame_for(report.hang);
+  if (lacks_overlap(result) && blame != Blame::transport)
+    return "The replay may be to blame: it makes calls in turn that overlapped in the real run.";
+  switch (blame) {
     case Blame::transport:
       return "The transport is to blame: what was sent cannot arrive.";
     case Blame::buffering:
@@ -140,6 +144,13 @@ Blame blame_for(const Hang& hang) {
   return frees_one ? Blame::buffering : Blame::program;
 }
 
+bool lacks_overlap(const Result& result) {
+  return std::ranges::any_of(result.report.notices, [](const std::string& notice) {
+    return notice.starts_with("the trace leaves out") &&
+           notice.find("the overlap of") != std::string::npos;
+  });
+}
+
 bool is_of_collective(const UnmatchedMessages& messages) {
   return messages.tag == any_tag;
 }
@@ -166,7 +177,7 @@ std::string describe_hang(const Result& result) {
         "If the nodes have more memory, set nodes.memory.capacity.\n",
         to_text(report.time), hang.transport_faults.front(), flood);
   }
-  std::string text = fmt::format("Deadlock at {}. {}\n", to_text(report.time), verdict(report));
+  std::string text = fmt::format("Deadlock at {}. {}\n", to_text(report.time), verdict(result));
   text += describe_list("Broken", hang.transport_faults);
   text += describe_waits(hang, report.unmatched, result.shape.ranks, result.threads);
   text += fmt::format("Completed: {} of {} sends and {} of {} receives posted\n",

@@ -22,6 +22,9 @@ std::span<const StuckThread> threads_of(const Hang& hang, int rank);
 Blame blame_for(const Hang& hang);
 const char* name_of(Blame blame);
 
+/// Of a replay: calls that overlapped in the real run follow each other, and may hang for that.
+bool lacks_overlap(const Result& result);
+
 /// Who waits for whom and at which line, the cycle apart from the bystanders, and what is to blame.
 /// Its length does not grow with the job.
 std::string describe_hang(const Result& result);

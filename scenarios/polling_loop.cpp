@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "models/mpi/orders/search.hpp"
+
 namespace weft {
 namespace {
 
@@ -18,12 +20,16 @@ bool can_fail(const Instruction& call) {
 }  // namespace
 
 const Instruction* PollingLoop::endless_loop_round(const Instruction& call) const {
+  const Instruction* outermost = nullptr;
   for (int index = call.loop; index >= 0;) {
     const Instruction& loop = program_.instructions[static_cast<std::size_t>(index)];
-    if (loop.idle_rounds != IdleRounds::no_break && frame_[loop.slot + 1] >= endless) return &loop;
     index = loop.loop;
+    if (loop.idle_rounds == IdleRounds::no_break) continue;
+    if (frame_[loop.slot + 1] >= endless) return &loop;
+    outermost = &loop;
   }
-  return nullptr;
+  if (timed_ || outermost == nullptr || outermost->idle_rounds > IdleRounds::alike) return nullptr;
+  return frame_[outermost->slot + 1] >= endless_polls ? outermost : nullptr;
 }
 
 /// One whole round shows what the others do. A timed run makes more, so that a short wait is

@@ -8,7 +8,8 @@ namespace weft {
 
 /// Follows a thread through the loops that stand for `while (!done)`: those that can end early and
 /// have a count of `endless` or more. Once one does nothing but fail its tests, it marks a test as
-/// futile, so that the run need not make all the others.
+/// futile, so that the run need not make all the others. With no clock to say how long a round is,
+/// `endless_polls` is enough, for a loop whose rounds are alike and that is in no other such loop.
 class PollingLoop {
  public:
   static constexpr Slot endless = 100'000;

@@ -104,6 +104,15 @@ TEST_CASE("sampling finds a race among many ranks") {
                   .safe());
 }
 
+TEST_CASE("the match that leads to a hang is shown, however far back") {
+  const HangCheck found = check_all(
+      "{if: rank == 0, then: [{repeat: ranks - 2, do: [recv: {from: any}]}, recv: {from: 3}]},"
+      "{if: rank == 3, then: [compute: 1s]}, {if: rank > 0, then: [" +
+          send_to_0 + "]}",
+      {{"nodes", "8"}, {"per_node", "4"}});
+  CHECK(describe_check(found, "") == Has{"earlier, rank 0", "receives the message of rank 3 "});
+}
+
 TEST_CASE("what a waitany or a test finds is tried both ways") {
   const std::string two =
       "irecv: {from: 1, request: r}, irecv: {from: 2, request: r}, waitany: r, ";
@@ -135,6 +144,13 @@ TEST_CASE("a collective may synchronise, and only a barrier must") {
       check_ranks({bcast, bcast + ", send: {to: 3, size: 8}", bcast, "recv: {from: 1}, " + bcast});
   CHECK(describe_check(crossed, "") ==
         Has{"relies on a collective not synchronising", "1 -> 3 -> 1"});
+  for (const char* size : {"8", "1MiB"}) {
+    const HangCheck first = check_ranks(
+        {"bcast: {size: size}, send: {to: 1, size: 8}", "recv: {from: 0}, bcast: {size: size}"},
+        {{"size", size}});
+    CHECK(describe_check(first, "") == Has{"not synchronising", "Fix: let no rank wait"});
+    CHECK(first.blame() == Blame::buffering);
+  }
   const auto phases = [](const std::string& fence) {
     return hazard_of({"recv: {from: any}, " + fence + ", recv: {from: 2}", send_to_0 + ", " + fence,
                       fence + ", compute: 1ms, " + send_to_0});
@@ -163,6 +179,41 @@ TEST_CASE("a ready send must follow its receive in every timing") {
   CHECK(hazard_of({"recv: {from: 1}, " + ready, send_to_0 + ", recv: {from: 0}"}) == "ready-send");
   CHECK(hazard_of({"bcast: {size: 8}, compute: 1ms, " + ready,
                    "irecv: {from: 0}, bcast: {size: 8}, waitall"}) == "ready-send");
+}
+
+TEST_CASE("one early ready send is found among many ranks and steps") {
+  // Each rank tells its left neighbour once it has posted. One does not wait to be told.
+  for (const char* hasty : {"-1", "20", "63"}) {
+    CAPTURE(hasty);
+    const HangCheck found = check_all(
+        "{repeat: 300, do: [irecv: {from: (rank - 1) % ranks}, isend: {to: (rank - 1) % ranks, "
+        "size: 0, tag: 1}, compute: 1ms, irecv: {from: (rank + 1) % ranks, tag: 1, request: go}, "
+        "{if: rank != size, then: [wait: go]}, send: {to: (rank + 1) % ranks, size: 8, mode: "
+        "ready}, waitall, barrier]}",
+        {{"nodes", "8"}, {"per_node", "8"}, {"size", hasty}});
+    CHECK(found.safe() == (hasty[0] == '-'));
+  }
+}
+
+TEST_CASE("a polling loop gives up if it is short, and is endless from 1,000 rounds") {
+  const auto loop = [](int count, const char* on_success = "") {
+    return fmt::format(
+        "irecv: {{from: 1, request: r}}, {{repeat: {}, do: [test: r, {{if: done, then: "
+        "[{}break]}}]}}, ",
+        count, on_success);
+  };
+  const auto replies = [&](int count) {
+    return check_ranks({"compute: 1ms, " + loop(count, "send: {to: 1, size: 8}, ") + "waitall",
+                        send_to_0 + ", recv: {from: 0}"});
+  };
+  CHECK(describe_check(replies(999), "") == Has{"Not safe", "finds nothing complete, 999 times"});
+  CHECK(describe_check(replies(1000), "") == Has{"Safe: ", "Not tried: a polling loop"});
+  const auto asks_late = [&](int count) {
+    return hazard_of(
+        {loop(count) + "send: {to: 1, size: 8}, waitall", "recv: {from: 0}, " + send_to_0});
+  };
+  CHECK(asks_late(999) == "none");
+  CHECK(asks_late(1000) == "polling");
 }
 
 TEST_CASE("a polling loop is a wait") {
@@ -285,6 +336,22 @@ TEST_CASE("a trace is checked like a scenario") {
   CHECK(check_trace({posts, "0 scan 0 8\n0 rsend 0 0 0 8 1\n"}) == Has{"Safe: "});
   CHECK(check_trace({"0 scan 0 8\n0 rsend 0 1 0 8 1\n", posts}) == Has{"a ready send can start"});
   CHECK(check_trace({"", "0 isend 0 0 0 0 8 1\n"}) == Has{"never match"});
+}
+
+TEST_CASE("a program is not blamed for a hang that its trace may cause") {
+  Scratch scratch;
+  const std::string sum = "0 allreduce 0 8 nonblocking\n";
+  const std::array calls = {"0 recv 0 1 0 1\n" + sum, sum + "0 send 0 0 0 8 1\n"};
+  for (std::size_t rank = 0; rank < calls.size(); ++rank) {
+    scratch.write(fmt::format("run/rank-{}.calls", rank),
+                  fmt::format("format: 1\nrank: {}\nranks: 2\n{}0 finalize\n"
+                              "left_out: 1 the overlap of non-blocking collectives\nend\n",
+                              rank, calls[rank]));
+  }
+  const std::string text = describe_check(
+      check_scenario(Scenario::load(scratch.path("run"), {}), {{"platform", "edr-fat-tree"}}), "");
+  CHECK(text == Has{"Cannot tell", "The replay may be to blame"});
+  CHECK(text.find("program is to blame") == std::string::npos);
 }
 
 TEST_CASE("every built-in pattern and benchmark is safe") {

@@ -18,11 +18,12 @@ constexpr std::size_t notes_kept = 8;
 
 /// Once every thread waits. False if there is nothing to settle.
 bool Execution::settle_a_question() {
-  if (plan_.laggard >= 0) {
-    Actor& laggard = actor(plan_.laggard);
-    if (laggard.state != Actor::State::lagging) return false;
+  if (plan_.laggards.end > 0) {
+    if (lagging_.empty()) return false;
+    const int thread = plan_.laggards.highest_first ? *lagging_.rbegin() : *lagging_.begin();
+    lagging_.erase(thread);
     ++steps_;
-    begin_call(laggard);
+    begin_call(actor(thread));
     return true;
   }
   while (!undecided_.empty()) {
@@ -111,7 +112,7 @@ bool Execution::ask_call(Actor& actor) {
     }
   }
   const bool fails = can_fail(actor) && !actor.holds_out;
-  const bool overdue = fails && actor.failures >= most_failures;
+  const bool overdue = fails && actor.failures >= plan_.most_failures;
   cut_failures_short_ = cut_failures_short_ || overdue;
   if (offers.empty() && overdue) overdue_.insert(actor.thread);
   const bool may_fail = fails && !overdue;
@@ -312,7 +313,10 @@ void Execution::note(const Note& note) {
   }
   ++choices_;
   notes_.push_back(note);
-  if (notes_.size() > notes_kept) notes_.pop_front();
+  if (notes_.size() <= notes_kept) return;
+  if (const Note& oldest = notes_.front(); oldest.kind == Note::Kind::took)
+    earlier_matches_[{oldest.thread, rank_of(oldest.other_thread)}] = oldest;
+  notes_.pop_front();
 }
 
 }  // namespace weft::orders

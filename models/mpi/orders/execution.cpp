@@ -132,9 +132,11 @@ void Execution::begin_call(Actor& actor) {
   const bool immediate = call == Call::isend || call == Call::irecv;
   const int name = immediate ? operation.request : blocking;
   if (call == Call::recv || call == Call::irecv || call == Call::sendrecv || call == Call::probe) {
-    if (actor.thread == plan_.laggard && actor.state != Actor::State::lagging &&
+    if (actor.thread >= plan_.laggards.first && actor.thread < plan_.laggards.end &&
+        actor.state != Actor::State::lagging &&
         partner_of({.id = {actor.thread, actor.serials}}).is_ready_send) {
       actor.state = Actor::State::lagging;
+      lagging_.insert(actor.thread);
       return;
     }
     post(actor, {.kind = call == Call::probe ? Transfer::Kind::probe : Transfer::Kind::receive,
@@ -158,6 +160,7 @@ void Execution::begin_test(Actor& actor) {
   const Operation& operation = actor.call;
   const bool tests = operation.call == Call::test;
   const bool futile = tests && operation.polling == Polling::futile;
+  met_endless_loops_ = met_endless_loops_ || futile;
   if (futile) {
     actor.polled.insert(operation.request);
     actor.due = nullptr;

@@ -52,6 +52,15 @@ struct Order {
   std::vector<OfThread> threads;
 };
 
+/// A run of threads. Of those that wait to post, the lowest goes first, or else the highest.
+struct Laggards {
+  int first = 0;
+  int end = 0;
+  bool highest_first = false;
+};
+
+inline constexpr int usual_failures = 32;
+
 struct Plan {
   /// Whether sends and collectives return as early as MPI allows, or as late.
   bool early = false;
@@ -59,8 +68,10 @@ struct Plan {
   /// Without, `order` is followed, and a call returns early only where the order needs it to.
   Chooser* chooser = nullptr;
   Order* order = nullptr;
-  /// This thread posts each receive of a ready send as late as it can.
-  int laggard = -1;
+  /// These threads post each receive of a ready send only once nothing else can happen.
+  Laggards laggards;
+  /// A test fails at most this often in a row while anything else could happen.
+  int most_failures = usual_failures;
 };
 
 /// A receive that was asked to choose, and the threads whose messages it was offered.
@@ -77,9 +88,6 @@ struct Contest {
 /// execution.cpp makes the calls, choices.cpp settles the questions, and flaw.cpp reports.
 class Execution {
  public:
-  /// A test fails at most this often in a row while anything else could happen.
-  static constexpr int most_failures = 32;
-
   enum class End : std::uint8_t {
     out_of_steps,
     stopped,    // every thread has ended or is stuck, or the program has gone wrong
@@ -98,6 +106,7 @@ class Execution {
   [[nodiscard]] std::int64_t steps() const { return steps_; }
   [[nodiscard]] bool met_questions() const { return met_questions_; }
   [[nodiscard]] bool met_ready_sends() const { return met_ready_sends_; }
+  [[nodiscard]] bool met_endless_loops() const { return met_endless_loops_; }
   [[nodiscard]] std::int64_t failed_tests() const { return failed_tests_; }
   /// Whether `most_failures` has kept a test from failing.
   [[nodiscard]] bool cut_failures_short() const { return cut_failures_short_; }
@@ -228,6 +237,7 @@ class Execution {
   [[nodiscard]] StuckThread describe_stuck(const Actor& actor) const;
   [[nodiscard]] Hazard hazard_of(const Hang& hang) const;
   void list_leftovers(Flaw& flaw) const;
+  [[nodiscard]] const Note* match_to_blame(const Hang& hang) const;
 
   std::unique_ptr<Workload> workload_;
   Plan plan_;
@@ -239,6 +249,7 @@ class Execution {
   std::deque<int> roused_;
   std::set<int> undecided_;  // the threads that may have a question
   std::set<int> overdue_;    // those whose test is to fail once nothing else can happen
+  std::set<int> lagging_;
   std::map<std::pair<int, Signature>, std::int64_t> collectives_entered_;  // by rank
   std::map<std::pair<Signature, std::int64_t>, Gathering> gatherings_;
   /// By receiver, whether it sends, thread and envelope: when such a transfer was last unmatched.
@@ -249,9 +260,12 @@ class Execution {
   std::int64_t failed_tests_ = 0;
   bool met_questions_ = false;
   bool met_ready_sends_ = false;
+  bool met_endless_loops_ = false;
   bool cut_failures_short_ = false;
   bool left_early_ = false;
   std::deque<Note> notes_;
+  /// By thread and sending rank: the last match that has dropped out of `notes_`.
+  std::map<std::pair<int, int>, Note> earlier_matches_;
   std::int64_t choices_ = 0;
   std::optional<std::pair<Hazard, std::string>> fault_;
 };

@@ -157,6 +157,24 @@ void Execution::list_leftovers(Flaw& flaw) const {
                                       gathering.world_rank(gathering.first_absent)));
 }
 
+/// The choice that matters most may lie far back: a stuck thread's taking a message of the very
+/// rank that it now waits for.
+const Execution::Note* Execution::match_to_blame(const Hang& hang) const {
+  for (const StuckThread& stuck : hang.stuck) {
+    for (const int rank : stuck.waits_for) {
+      const int thread = stuck.rank * per_rank_ + stuck.thread;
+      const auto found = earlier_matches_.find({thread, rank});
+      if (found == earlier_matches_.end()) continue;
+      const bool has_later = std::ranges::any_of(notes_, [&](const Note& one) {
+        return one.kind == Note::Kind::took && one.thread == thread &&
+               rank_of(one.other_thread) == rank;
+      });
+      return has_later ? nullptr : &found->second;
+    }
+  }
+  return nullptr;
+}
+
 std::optional<Flaw> Execution::flaw() const {
   Flaw flaw{.choices = choices_,
             .left_collective_early = left_early_,
@@ -175,6 +193,8 @@ std::optional<Flaw> Execution::flaw() const {
     flaw.hang.cycle = find_cycle(flaw.hang.stuck, mailboxes_.size());
     flaw.hazard = flaw.hang.stuck.empty() ? Hazard::unmatched : hazard_of(flaw.hang);
   }
+  if (const Note* earlier = match_to_blame(flaw.hang))
+    flaw.order.push_back("earlier, " + describe(*earlier));
   for (const Note& one : notes_) flaw.order.push_back(describe(one));
   return flaw;
 }

@@ -31,8 +31,9 @@ constexpr std::int64_t failed_test_limit = 50'000'000;
 /// Picks one order at random.
 class Sampler final : public Chooser {
  public:
-  /// The first two favour the lowest and the highest ranks. Of the others, half favour some rank
-  /// throughout and so starve the one below it, and half choose afresh each time.
+  /// The first favours the lowest ranks; the second the highest, and fails every test. Of the
+  /// others, half favour some rank throughout and so starve the one below it, and half choose
+  /// afresh each time.
   Sampler(std::uint64_t seed, std::int64_t index)
       : random_(seed, static_cast<std::uint64_t>(index)) {
     constexpr std::array failure_shares = {0.0, 1.0, 0.5, 0.2, 0.9};
@@ -118,6 +119,7 @@ class Search {
 
   OrderSearch run() {
     if (!first_run_settles_it() && (length_ > longest_kept || !enumerate())) sample();
+    if (found_.most_failures && !found_.flaw && length_ <= longest_kept) let_loops_run_out();
     return std::move(found_);
   }
 
@@ -127,7 +129,8 @@ class Search {
     const End end = execution.run(last_step_ - found_.steps);
     found_.steps += execution.steps();
     if (end == End::stopped) found_.flaw = execution.flaw();
-    if (execution.cut_failures_short()) found_.most_failures = Execution::most_failures;
+    if (execution.cut_failures_short()) found_.most_failures = orders::usual_failures;
+    found_.endless_loops = found_.endless_loops || execution.met_endless_loops();
     return end;
   }
   End carry_out(const Plan& plan) {
@@ -150,7 +153,10 @@ class Search {
                       "pass the limit of {} failures; poll with 'wait' and 'every'",
                       failed_test_limit));
     }
-    found_ = {.flaw = late.flaw(), .orders = 1, .steps = late.steps()};
+    found_ = {.flaw = late.flaw(),
+              .orders = 1,
+              .endless_loops = late.met_endless_loops(),
+              .steps = late.steps()};
     length_ = late.steps();
     if (found_.flaw) {
       look_past_early_returns();
@@ -174,14 +180,29 @@ class Search {
   bool try_other_timings(std::size_t first_laggard) {
     if (carry_out({.order = &order_}) != End::stopped) return false;
     const std::size_t threads = order_.threads.size();
-    for (std::size_t i = 0; i < threads && !found_.flaw; ++i) {
+    std::vector<orders::Laggards> trials;
+    for (std::size_t i = 0; i < threads; ++i) {
       const std::size_t thread = (first_laggard + i) % threads;
-      if (std::ranges::none_of(order_.threads[thread].partners, &Order::Partner::is_ready_send))
-        continue;
-      const Plan plan{.early = true, .order = &order_, .laggard = static_cast<int>(thread)};
-      if (carry_out(plan) != End::stopped) return false;
+      if (std::ranges::any_of(order_.threads[thread].partners, &Order::Partner::is_ready_send))
+        trials.push_back({static_cast<int>(thread), static_cast<int>(thread) + 1});
     }
-    return true;
+    // Only one laggard at a time finds every early send. But all at once find most, and the steps
+    // may not last for each.
+    if (const auto all = static_cast<int>(threads); trials.size() > 2)
+      trials.insert(trials.begin(), {{0, all, false}, {0, all, true}});
+    return std::ranges::all_of(trials, [&](const orders::Laggards& laggards) {
+      return found_.flaw ||
+             carry_out({.early = true, .order = &order_, .laggards = laggards}) == End::stopped;
+    });
+  }
+
+  /// One more order, in which each polling loop that is too short to count as endless gives up.
+  void let_loops_run_out() {
+    allow(limits_.sample_steps);
+    Sampler sampler(seed_, 1);
+    const Plan plan{
+        .early = true, .chooser = &sampler, .order = &order_, .most_failures = endless_polls - 1};
+    if (carry_out(plan) == End::stopped && !found_.flaw) try_other_timings(0);
   }
 
   /// False if there are too many.

@@ -9,6 +9,9 @@
 
 namespace weft {
 
+/// In a search, a polling loop of this many rounds stands for one without end.
+inline constexpr int endless_polls = 1000;
+
 /// How far a search of the orders goes. A step is about one call of one thread.
 struct OrderLimits {
   /// It tries every order if that takes no more than these. The choices are those of the first.
@@ -28,6 +31,8 @@ struct OrderSearch {
   bool in_full = false;
   /// Set if tests could have failed more often in a row than this, and were not let.
   std::optional<int> most_failures;
+  /// Whether a polling loop was taken never to give up.
+  bool endless_loops = false;
   std::int64_t steps = 0;
 };
 

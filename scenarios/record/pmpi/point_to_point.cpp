@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "scenarios/record/pmpi/recorder.hpp"
 
 namespace weft::pmpi {
@@ -73,6 +75,13 @@ void sendrecv_replace(void* buffer, MPI_Count count, MPI_Datatype type, int to, 
 
 void write_probe(const Message& message) {
   if (message.peer == MPI_PROC_NULL) return;
+  // A message that a matching probe holds is still queued in a replay, and would be found again.
+  const auto held = std::ranges::find_if(recorder.probed, [&](const auto& entry) {
+    const Message& other = entry.second;
+    return other.group == message.group && other.peer == message.peer && other.tag == message.tag;
+  });
+  if (held != recorder.probed.end())
+    recorder.requests.post(recorder.probed.extract(held).mapped(), nullptr);
   recorder.journal.line("probe", message.group->id, message.group->world_rank(message.peer),
                         message.tag);
 }
@@ -94,7 +103,9 @@ void get_status(MPI_Request request, int* done, MPI_Status* status) {
 
 void matching_probe(int from, int, MPI_Comm communicator, MPI_Message* handle, MPI_Status* status) {
   if (from == MPI_PROC_NULL) return;
-  write_probe(recorder.probed[*handle] = matched(nullptr, communicator, *status));
+  const Message message = matched(nullptr, communicator, *status);
+  write_probe(message);
+  recorder.probed[*handle] = message;
 }
 
 void matching_iprobe(int from, int tag, MPI_Comm communicator, int* found, MPI_Message* handle,

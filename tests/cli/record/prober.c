@@ -11,7 +11,9 @@ int main(int argc, char** argv) {
   double value = 0;
   MPI_Init(&argc, &argv);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  const int twice = strcmp(argv[1], "mprobe-twice") == 0;
   if (rank == 0) {
+    if (twice) MPI_Send(&value, 1, MPI_DOUBLE, 1, 7, MPI_COMM_WORLD);
     usleep(work);
     MPI_Send(&value, 1, MPI_DOUBLE, 1, 7, MPI_COMM_WORLD);
   } else if (strcmp(argv[1], "mprobe") == 0) {
@@ -19,6 +21,11 @@ int main(int argc, char** argv) {
     MPI_Mprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, &message, MPI_STATUS_IGNORE);
     usleep(work);
     MPI_Mrecv(&value, 1, MPI_DOUBLE, &message, MPI_STATUS_IGNORE);
+  } else if (twice) {
+    MPI_Message messages[2];
+    for (int i = 0; i < 2; ++i) MPI_Mprobe(0, 7, MPI_COMM_WORLD, &messages[i], MPI_STATUS_IGNORE);
+    usleep(work);
+    for (int i = 0; i < 2; ++i) MPI_Mrecv(&value, 1, MPI_DOUBLE, &messages[i], MPI_STATUS_IGNORE);
   } else if (strcmp(argv[1], "status") == 0) {
     MPI_Request request;
     MPI_Irecv(&value, 1, MPI_DOUBLE, MPI_ANY_SOURCE, 7, MPI_COMM_WORLD, &request);

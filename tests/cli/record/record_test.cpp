@@ -126,7 +126,7 @@ TEST_CASE("the wait in a probe is recorded, however the program makes it") {
   for (const std::string& library : recorded_libraries()) {
     const MpiScratch mpi(library);
     mpi.compile("mpicc", "prober.c");
-    for (const std::string way : {"probe", "iprobe", "mprobe", "status"}) {
+    for (const std::string way : {"probe", "iprobe", "mprobe", "mprobe-twice", "status"}) {
       CAPTURE(library);
       CAPTURE(way);
       const Outcome recorded = mpi.record(2, "./app " + way);
