@@ -243,7 +243,8 @@ class Checker {
       if (hazard != Hazard::buffering || !raise_limits(platform, *latest, raised)) return;
       latest = run_with(raised);
     }
-    if (!latest || latest->report.hung) return;
+    // A limit that lets it end with messages lost only hides the fault.
+    if (!latest || latest->report.hung || !latest->report.unmatched.empty()) return;
     for (std::size_t i = raised.size(); i-- > 0 && raised.size() > 1;) {
       std::vector<Workaround> fewer = raised;
       fewer.erase(fewer.begin() + static_cast<std::ptrdiff_t>(i));

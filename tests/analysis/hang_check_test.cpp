@@ -169,6 +169,20 @@ TEST_CASE("requests that never match are not safe") {
   CHECK(hazard_of({"isend: {to: 1, size: 8}", "recv: {from: 0}"}) == "none");
 }
 
+TEST_CASE("too few receives from any are no reliance on buffering, whichever sends are left") {
+  // Ranks 0 and 1 have one receive for two messages, and each other's come late.
+  const HangCheck found = check_all(
+      "irecv: {from: any}, {if: rank < 2, then: [compute: 1ms, send: {to: 1 - rank, size: 1MiB}], "
+      "else: [send: {to: rank - 2, size: 8}]}, {if: rank < 2, then: [send: {to: rank + 2, size: "
+      "8}]},"
+      "waitall",
+      {{"nodes", "4"}});
+  REQUIRE(found.given.report.hung);
+  CHECK(blame_for(found.given.report.hang) == Blame::program);
+  CHECK(found.hazard == Hazard::mismatch);
+  CHECK(found.workarounds.empty());
+}
+
 TEST_CASE("a ready send must follow its receive in every timing") {
   const std::string ready = "send: {to: 1, size: 8, mode: ready}";
   CHECK(hazard_of({ready, "compute: 1ms, recv: {from: 0}"}) == "ready-send");

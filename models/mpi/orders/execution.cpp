@@ -377,6 +377,10 @@ void Execution::enter_collective(Actor& actor) {
   if (all_in) gatherings_.erase(entry);
 }
 
+bool Execution::all_ended() const {
+  return std::ranges::count(actors_, Actor::State::ended, &Actor::state) == std::ssize(actors_);
+}
+
 std::vector<const Transfer*> Execution::unmatched() const {
   std::vector<const Transfer*> left;
   for (const Actor& one : actors_) {

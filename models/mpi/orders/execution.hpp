@@ -103,6 +103,7 @@ class Execution {
 
   /// Whether a call was wrong, so that the run stopped short.
   [[nodiscard]] bool has_fault() const { return fault_.has_value(); }
+  [[nodiscard]] bool all_ended() const;
   [[nodiscard]] std::int64_t steps() const { return steps_; }
   [[nodiscard]] bool met_questions() const { return met_questions_; }
   [[nodiscard]] bool met_ready_sends() const { return met_ready_sends_; }

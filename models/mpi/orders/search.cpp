@@ -265,16 +265,23 @@ std::vector<std::size_t> never_received(const Workload& workload, int ranks,
   for (std::int64_t steps = 4096;; steps *= 2) {
     const End end = early.run(steps);
     std::set<std::tuple<int, std::uint32_t, int, int>> left;
+    // Where the order is open, another may leave any of the messages that go to one rank and tag.
+    const bool ends_anyway = end == End::out_of_steps || early.all_ended();
+    const auto key = [&](const HeldSend& send) {
+      return early.met_questions() && ends_anyway
+                 ? std::tuple(0, 0U, send.to, send.tag)
+                 : std::tuple(send.thread, send.sends_before, send.to, send.tag);
+    };
     for (const orders::Transfer* send : early.unmatched()) {
       if (send->sends())
-        left.emplace(send->id.thread, send->sends_before, send->receiver, send->envelope.tag);
+        left.insert(key({send->id.thread, send->sends_before, send->receiver, send->envelope.tag}));
     }
     std::vector<std::size_t> lost;
     bool all_made = true;
     for (std::size_t i = 0; i < held.size(); ++i) {
       const HeldSend& send = held[i];
       all_made = all_made && early.sends_made(send.thread) > send.sends_before;
-      if (left.contains({send.thread, send.sends_before, send.to, send.tag})) lost.push_back(i);
+      if (left.contains(key(send))) lost.push_back(i);
     }
     if (end != End::out_of_steps) return early.has_fault() ? std::vector<std::size_t>() : lost;
     if ((all_made && lost.empty()) || steps > most_steps) return {};
