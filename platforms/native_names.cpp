@@ -114,10 +114,11 @@ Yaml NativeName::translate(const Yaml& value) const {
   }
   // UCX turns a protocol off with a threshold of inf; this is the highest that an eager limit goes.
   if (same_word(text, "inf")) return Yaml::scalar("1GiB", value.where());
-  // Libraries read 64K and 2m as powers of two.
-  const bool has_suffix =
-      digits > 0 && text.find_first_of("kKmMgG") == digits && digits + 1 == text.size();
-  return has_suffix ? Yaml::scalar(text + "iB", value.where()) : value;
+  // Libraries read 64K, 64kb and 2m as powers of two.
+  const std::string rest = text.substr(digits + 1);
+  const bool has_suffix = digits > 0 && text.find_first_of("kKmMgG") == digits &&
+                          (rest.empty() || same_word(rest, "b"));
+  return has_suffix ? Yaml::scalar(text.substr(0, digits + 1) + "iB", value.where()) : value;
 }
 
 void read_native_names(const Yaml& map, std::vector<NativeName>& names) {

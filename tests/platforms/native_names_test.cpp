@@ -40,6 +40,13 @@ TEST_CASE("one name sets several keys, and overrules another given in any layer"
         running("openmpi-4.1-ucx").number("mpi.eager_limit"));
 }
 
+TEST_CASE("a size under a library's name is in powers of two, as the library reads it") {
+  for (const char* size : {"8k", "8kb", "8KB", "8KiB"}) {
+    CHECK(running("openmpi-4.1-ucx", {{"UCX_RNDV_THRESH", size}}).number("mpi.eager_limit") ==
+          8192);
+  }
+}
+
 TEST_CASE("Open MPI's algorithms are forced by number or by name, and unsegmented") {
   for (const auto& [name, value] : TextSettings{{"coll_tuned_bcast_algorithm", "2"},
                                                 {"OMPI_MCA_coll_tuned_bcast_algorithm", "chain"}}) {
