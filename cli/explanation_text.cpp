@@ -115,7 +115,7 @@ std::string explanation_text(const Explanation& explanation) {
   if (runs.size() == 1 && !explanation.diagnosis) {
     const ExplainedRun& run = runs.front();
     if (run.figure.hung)
-      return text + section(run.figure.killed ? "The end" : "The hang",
+      return text + section(run.figure.killed ? "Out of memory" : "The hang",
                             describe_hang(run.breakdown.result));
     text += section("Critical path", parts_table(run));
     text += section("Protocols", protocols_table(run.breakdown));
@@ -125,11 +125,8 @@ std::string explanation_text(const Explanation& explanation) {
       text += section("Critical path", changes_table(runs[0], runs[1]));
   }
   for (std::size_t i = 0; i < explanation.findings.size(); ++i) {
-    const Finding& finding = explanation.findings[i];
-    const bool alone = explanation.findings.size() == 1;
-    const std::string number = alone ? std::string() : fmt::format("{}. ", i + 1);
-    text += section(fmt::format("{}The {}", number, name_of(finding.kind)),
-                    finding_text(finding, alone));
+    text += section(finding_name(explanation, i),
+                    finding_text(explanation.findings[i], explanation.findings.size() == 1));
   }
   text += section("Back-pressure", back_pressure_table(runs));
   text += section("Sensitivity", gains_table(runs));

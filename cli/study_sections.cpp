@@ -79,7 +79,12 @@ StudySection budget_section(const Comparison& comparison) {
       by_design[offer->design.oversubscription].push_back(offer);
     for (const auto& [ratio, offers] : by_design) {
       const Offer* best = fastest_of(offers);
-      if (best == nullptr) continue;
+      // A cluster that fits one switch is the same at every ratio.
+      const Offer* first = search.best();
+      if (best == nullptr || (best != first && best->price == first->price &&
+                              best->log_speed() == first->log_speed())) {
+        continue;
+      }
       rows.push_back({search.candidate().name, ratio_cell(*best), best->nodes,
                       factor_cell(comparison.speed_up(*best)), price_cell(*best),
                       best == search.best() ? "its best" : ""});
@@ -107,8 +112,8 @@ StudySection break_even_section(const Comparison& comparison) {
   section.table = std::move(table);
   section.note =
       "The cheaper network has as many nodes as the same money buys, or fewer if that is faster. "
-      "The "
-      "dearer cluster's speed is over the cheaper one's.";
+      "The dearer cluster's speed is over the cheaper one's. To win, it must also make up for any "
+      "money that the other leaves unspent.";
   return section;
 }
 

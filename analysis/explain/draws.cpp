@@ -29,7 +29,7 @@ bool hashes_addresses(const BondingParams& bonding) {
 }  // namespace
 
 std::vector<std::string> random_draws(const Platform& platform, const Scenario& scenario,
-                                      const Point& point) {
+                                      const Point& point, const JobReport& report) {
   const std::vector<Setting> settings = scenario.platform_settings(point);
   const Platform applied = settings.empty() ? platform : platform.with(settings);
   const ClusterParams& params = applied.params();
@@ -43,6 +43,8 @@ std::vector<std::string> random_draws(const Platform& platform, const Scenario& 
       topology.wiring().switches() > topology.copies()) {
     draws.emplace_back("the hash that routes each flow");
   }
+  if (!params.fabric.lossless() && report.retransmissions > 0)
+    draws.emplace_back("which frames TCP resends");
   if (tcp && params.tcp.card.queues > 1) draws.emplace_back("each stream's receive queue");
   return draws;
 }

@@ -58,7 +58,7 @@ std::string cause_key_of(const Finding& finding) {
 
 std::vector<std::string> draws_of(const Specimen& specimen) {
   const Subject& subject = specimen.run.subject;
-  return random_draws(subject.platform, subject.scenario, subject.point);
+  return random_draws(subject.platform, subject.scenario, subject.point, specimen.result().report);
 }
 
 /// Whether the gap is there with other seeds too. "" if it is, or if nothing is left to the seed.
@@ -138,6 +138,19 @@ void add_remarks(const std::vector<Specimen>& specimens, Explanation& explanatio
   summary.push_back(back_pressure_text(worst, specimens.size() > 1 ? worst.label : ""));
 }
 
+/// For a sweep in which there is nothing to ask about.
+std::string smooth_text(const std::vector<Specimen>& specimens) {
+  const auto hung = [](const Specimen& one) { return one.run.figure.hung; };
+  const auto killed = [](const Specimen& one) { return one.run.figure.killed; };
+  if (std::ranges::all_of(specimens, killed)) return "Every run runs out of memory.";
+  if (std::ranges::all_of(specimens, hung)) return "No run ends; 'weft check' says why.";
+  const auto [best, worst] = std::ranges::minmax_element(specimens, {}, &Specimen::cost);
+  return fmt::format(
+      "The sweep has no step, dip or inversion: it ranges from {} with {} to {} with {}. To see "
+      "why two of its runs differ, name them with --between.",
+      best->run.figure.text(), best->run.label, worst->run.figure.text(), worst->run.label);
+}
+
 void explain_pair(const Laboratory& laboratory, const std::string& key,
                   const std::vector<Specimen>& specimens, Explanation& explanation) {
   const Views views = views_by_metric(specimens);
@@ -151,6 +164,10 @@ void explain_pair(const Laboratory& laboratory, const std::string& key,
   if (!explanation.findings.empty()) return;
   const ExplainedRun& first = specimens[0].run;
   const ExplainedRun& second = specimens[1].run;
+  if (first.figure.hung && second.figure.hung) {
+    explanation.summary.push_back(smooth_text(specimens));
+    return;
+  }
   const bool comparable = first.figure.unit == second.figure.unit &&
                           (first.figure.cost() == 0) == (second.figure.cost() == 0);
   explanation.summary.push_back(
@@ -204,20 +221,6 @@ std::string extent_text(const Reported& reported, const std::vector<Slice>& slic
                         all_suffer ? ", where every run loses time in the same way" : "");
   }
   return text;
-}
-
-/// For a sweep in which there is nothing to ask about.
-std::string smooth_text(const std::vector<Specimen>& specimens) {
-  const auto hung = [](const Specimen& one) { return one.run.figure.hung; };
-  const auto killed = [](const Specimen& one) { return one.run.figure.killed; };
-  if (std::ranges::all_of(specimens, killed)) return "Every run runs out of memory.";
-  if (std::ranges::all_of(specimens, hung)) return "No run ends; 'weft check' says why.";
-  const auto [best, worst] = std::ranges::minmax_element(specimens, {}, &Specimen::cost);
-  return fmt::format(
-      "The sweep has no step, dip or inversion: it ranges from {} with {} to {} with {}. To see "
-      "why "
-      "two of its runs differ, name them with --between.",
-      best->run.figure.text(), best->run.label, worst->run.figure.text(), worst->run.label);
 }
 
 void explain_sweep(const Laboratory& laboratory, const std::vector<Specimen>& specimens,

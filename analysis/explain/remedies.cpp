@@ -10,6 +10,7 @@
 #include "analysis/explain/spares.hpp"
 #include "analysis/explain/suspects.hpp"
 #include "models/cluster_params.hpp"
+#include "models/fabric/topology.hpp"
 #include "models/mpi/collectives/algorithms.hpp"
 #include "platforms/schema.hpp"
 #include "validation/measurement.hpp"
@@ -142,15 +143,17 @@ void add_fabric(const Specimen& slow, const PartShares& shares, std::vector<Susp
   const Yaml topology = value_in(slow.platform, "network.topology");
   const Yaml down = topology.find("nodes_per_leaf");
   const Yaml up = topology.find("uplinks");
-  if (down && up && parse_integer(up.text(), {}) < parse_integer(down.text(), {})) {
-    add("network.topology.uplinks", down.text(), "network.topology");
-  } else if (topology.find("kind").text() != "switch" && topology.find("kind").text() != "direct") {
+  const ClusterParams& params = slow.platform.params();
+  const bool thin = down && up && parse_integer(up.text(), {}) < parse_integer(down.text(), {});
+  if (thin) add("network.topology.uplinks", down.text(), "network.topology");
+  // Flows that are routed by a hash may collide however many uplinks there are.
+  if ((!thin || params.fabric.topology->multipath() == Multipath::by_flow) &&
+      topology.find("kind").text() != "switch" && topology.find("kind").text() != "direct") {
     add("network.topology", "{kind: switch}", "network.topology");
     suspects.back().standing = Standing::hardware;
     suspects.back().mechanism =
         "Messages cross several switches, and share the links between them.";
   }
-  const ClusterParams& params = slow.platform.params();
   if (params.fabric.transport != Transport::tcp || !params.tcp.bonding.enabled()) return;
   add("network.bonding.hash", "layer3+4", "network.bonding.hash");
   add("network.bonding.mode", "balance-rr", "network.bonding.mode");
@@ -177,6 +180,19 @@ void add_placement(const Specimen& slow, std::vector<Suspect>& suspects) {
                         Standing::setting,
                         unsigned_evidence});
   }
+}
+
+/// For a job that was killed: what holds senders back, or else more memory.
+void add_memory(const Specimen& slow, std::vector<Suspect>& suspects) {
+  PartShares growth{};
+  growth.at(static_cast<std::size_t>(PathPart::buffer_growth)) = 1;
+  add_levers(slow, growth, 2, suspects);
+  const std::string key = "nodes.memory.capacity";
+  suspects.push_back({key,
+                      {setting_near(key, 8 * slow.platform.number(key))},
+                      "The library's message buffers are pinned, so they must fit a node's memory.",
+                      Standing::hardware,
+                      1});
 }
 
 }  // namespace
@@ -256,6 +272,7 @@ std::vector<Setting> eager_settings(const std::string& key, Bytes limit, const P
 std::vector<Suspect> remedies_for(const Specimen& slow, const PartShares& shares, double factor) {
   std::vector<Suspect> suspects;
   add_eager_limits(slow, shares, suspects);
+  if (slow.run.figure.killed) add_memory(slow, suspects);
   if (slow.run.figure.hung) return suspects;
   add_fabric(slow, shares, suspects);
   add_levers(slow, shares, factor, suspects);

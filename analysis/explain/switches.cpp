@@ -102,7 +102,7 @@ void add_algorithm_switches(const Specimen& slow, const Specimen& reference,
     suspects.push_back(
         {key,
          {std::move(rule)},
-         fmt::format("The library's rules switch the algorithm of {}: {} with {}, but {} with {}.",
+         fmt::format("The algorithm of {} changes: it is {} with {}, but {} with {}.",
                      other.collective, other.algorithm, label_of(reference.run),
                      same_call->algorithm, label_of(slow.run)),
          Standing::switched,

@@ -248,6 +248,15 @@ std::string method_text(const Breakdown& breakdown) {
   return fmt::format("{} ({})", call->algorithm, use->rendezvous ? "rendezvous" : "eager");
 }
 
+std::string finding_name(const Explanation& explanation, std::size_t index) {
+  const Finding& finding = explanation.findings[index];
+  const std::string number = explanation.findings.size() > 1 ? fmt::format("{}. ", index + 1) : "";
+  const bool killed =
+      finding.kind == Kind::hang && (explanation.runs[finding.first].figure.killed ||
+                                     explanation.runs[finding.second].figure.killed);
+  return number + (killed ? "Out of memory" : fmt::format("The {}", name_of(finding.kind)));
+}
+
 std::string link_text(const Ends& link) {
   return link.from + " -> " + link.to;
 }
@@ -271,7 +280,8 @@ std::string back_pressure_text(const ExplainedRun& run, const std::string& label
       label.empty() ? "C" : fmt::format("With {}, c", label), link_text(worst.root),
       reasons.empty() ? "" : ", ", list_text(reasons), link_text(victim.stopped_at),
       victim.nodes.from, victim.nodes.to, to_text(victim.held), percent_text(share_held(run)),
-      others == 0 ? "" : fmt::format("; so {} {} more", others == 1 ? "does" : "do", others));
+      others == 0 ? ""
+                  : fmt::format("; {} more {} held up too", others, others == 1 ? "is" : "are"));
 }
 
 std::string observation_of(const Question& question, const std::vector<Specimen>& specimens,
@@ -320,7 +330,7 @@ std::vector<std::string> account_of(const Finding& finding, const Question& ques
   } else if (finding.cause) {
     const Experiment& cause = *finding.cause;
     const char* role = has_main_cause(finding) ? "Cause" : "Largest single cause";
-    if (only_scales(finding, cause, question, specimens)) role = "What both runs wait for";
+    if (only_scales(finding, cause, question, specimens)) role = "What both runs turn on";
     paragraphs.push_back(fmt::format("{}: {}. {}", role, setting_name(cause.key, cause.native_name),
                                      cause.mechanism));
     paragraphs.push_back(proof_text(finding, cause, question, Sides(question, specimens)));
@@ -364,7 +374,7 @@ std::string verdict_of(const Finding& finding, const Question& question,
   }
   if (only_scales(finding, cause, question, specimens)) {
     return fmt::format(
-        "{} Both wait for {}, and one needs more of it. With it {}, both are faster and {}.", text,
+        "{} Both turn on {}, one more than the other. With it {}, both are faster and {}.", text,
         setting_name(cause.key, cause.native_name), move_text(cause), outcome_text(finding, cause));
   }
   if (!has_main_cause(finding)) {

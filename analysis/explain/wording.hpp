@@ -19,6 +19,9 @@ std::string change_text(const Experiment& experiment);
 /// The protocol of the longest messages, or the algorithm of the largest collective.
 std::string method_text(const Breakdown& breakdown);
 
+/// The heading of a finding: "2. The step".
+std::string finding_name(const Explanation& explanation, std::size_t index);
+
 /// "leaf1 -> node7"
 std::string link_text(const Ends& link);
 /// The share of the run for which back-pressure holds up its worst victim.

@@ -58,9 +58,14 @@ std::vector<Contest> BreakEven::contests() const {
     if (rival->nodes <= nodes && std::ranges::any_of(entry.rivals, is_too_large)) continue;
     // A win must stand even if what the rival leaves unspent bought speed in proportion.
     double lead = entry.dearer->log_speed() - rival->log_speed();
-    if (lead > 0 && rival == entry.rivals.back()) lead = std::max(0.0, lead - entry.unspent);
+    if (entry.rivals.back()->nodes == nodes) {
+      lead -= entry.unspent;  // it buys no further node, so this is work for the money
+    } else if (lead > 0 && rival == entry.rivals.back()) {
+      lead = std::max(0.0, lead - entry.unspent);
+    }
     contests.push_back({entry.dearer, rival,
-                        is_tie(lead, *entry.dearer, *rival) || is_tie(lead, *dearer_, *cheaper_)});
+                        is_tie(lead, *entry.dearer, *rival) || is_tie(lead, *dearer_, *cheaper_),
+                        lead > 0});
   }
   return contests;
 }

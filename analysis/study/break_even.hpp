@@ -13,11 +13,12 @@ struct Contest {
   const Offer* dearer = nullptr;
   const Offer* cheaper = nullptr;
   bool close = false;  // too close to call
+  bool ahead = false;  // the dearer, with the money that the other leaves unspent counted
 
   /// The dearer network's speed over the other's.
   [[nodiscard]] double advantage() const;
-  [[nodiscard]] bool dearer_wins() const { return !close && advantage() > 1; }
-  [[nodiscard]] bool dearer_loses() const { return !close && advantage() <= 1; }
+  [[nodiscard]] bool dearer_wins() const { return !close && ahead; }
+  [[nodiscard]] bool dearer_loses() const { return !close && !ahead; }
 };
 
 /// Looks for the size from which a dearer network beats buying more nodes with a cheaper one.

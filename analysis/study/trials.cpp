@@ -106,16 +106,18 @@ TrialOutcome mean_over_seeds(const Trial& trial, std::uint64_t seed, TrialOutcom
 
 TrialOutcome run_trial(const Trial& trial, std::uint64_t seed, const ProgressReport& progress) {
   const JobOptions options{.seed = seed};
-  const bool averaged =
-      trial.seed_offset == 0 && !random_draws(trial.platform, trial.scenario, trial.point).empty();
   const Breakdown breakdown =
-      trial.explained ? break_down(trial.platform, trial.scenario, trial.point, options)
-                      : Breakdown{simulate(trial.platform, trial.scenario, trial.point, options,
-                                           averaged ? ProgressReport() : progress)};
+      trial.explained
+          ? break_down(trial.platform, trial.scenario, trial.point, options)
+          : Breakdown{simulate(trial.platform, trial.scenario, trial.point, options, progress)};
   TrialOutcome outcome = outcome_of(breakdown.result);
   if (trial.explained) add_limits(trial, breakdown, outcome);
-  if (!averaged || !outcome.ok() || outcome.time == Time()) return outcome;
-  return mean_over_seeds(trial, seed, std::move(outcome), breakdown.result.report.events);
+  const JobReport& report = breakdown.result.report;
+  if (trial.seed_offset > 0 || !outcome.ok() || outcome.time == Time() ||
+      random_draws(trial.platform, trial.scenario, trial.point, report).empty()) {
+    return outcome;
+  }
+  return mean_over_seeds(trial, seed, std::move(outcome), report.events);
 }
 
 /// What `work` returns, or for a trial that may be refused, what `refused` makes of the message.

@@ -89,6 +89,10 @@ std::optional<double> speed_uncertainty(const Offer& offer, const Offer& other) 
   return at_least(&offer == &other ? 0 : fit_error_of(offer, other), spread_of_lead(offer, other));
 }
 
+double spread_by_seed(const Offer& offer, const Offer& other) {
+  return root_mean_square(lost_leads(offer, other, Repeats::draws)).value_or(0);
+}
+
 double tie_margin(const Offer& leader, const Offer& other) {
   if (leader.fit.failed || other.fit.failed) return HUGE_VAL;
   if (!leader.finishes() || !other.finishes()) return least_margin;
@@ -96,8 +100,11 @@ double tie_margin(const Offer& leader, const Offer& other) {
   for (const Repeats kind : {Repeats::samples, Repeats::draws}) {
     for (const double loss : lost_leads(leader, other, kind)) worst = std::fmax(worst, loss);
   }
+  // Two deviations of the costs, but one of the seeds, whose luck evens out over a cluster's jobs.
+  const double both = spread_of_lead(leader, other).value_or(0);
+  const double seeds = spread_by_seed(leader, other);
   const double by_repeats =
-      std::min(2 * spread_of_lead(leader, other).value_or(0), worst + std::log(safe_factor));
+      std::min(std::sqrt(4 * both * both - 3 * seeds * seeds), worst + std::log(safe_factor));
   // Without samples, all the communication of either may be off as one assumed cost may.
   const Study& study = *leader.study;
   const double unsampled =

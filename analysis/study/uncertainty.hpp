@@ -12,6 +12,9 @@ std::optional<double> time_uncertainty(const Offer& offer, std::size_t workload)
 /// One standard deviation of the logarithm of `offer`'s speed over `other`'s.
 std::optional<double> speed_uncertainty(const Offer& offer, const Offer& other);
 
+/// The part of that which the seed alone gives.
+double spread_by_seed(const Offer& offer, const Offer& other);
+
 /// The lead, as the logarithm of a ratio, that `leader` needs to be told from `other`.
 double tie_margin(const Offer& leader, const Offer& other);
 

@@ -35,6 +35,16 @@ std::vector<const Offer*> better_with_dear_nodes(const Comparison& comparison, c
   });
 }
 
+/// Speed alone ranks the finalists if any has no price. The prices that there are may then speak
+/// against the fastest: it has none, or another does more for the money.
+bool ignores_prices(const Comparison& comparison, const Offer& best) {
+  if (comparison.goal != Comparison::Goal::speed) return false;
+  return std::ranges::any_of(comparison.finalists, [&](const Offer* other) {
+    if (other->price.value_or(0) == 0) return false;
+    return !best.price || *best.price / *other->price > std::exp(comparison.lead(best, *other));
+  });
+}
+
 }  // namespace
 
 std::vector<std::string> unpaid_parts(const Comparison& comparison, const Offer& offer) {
@@ -113,6 +123,7 @@ Verdict verdict_on(const Comparison& comparison) {
   if (comparison.goal != Comparison::Goal::speed && !unpaid_parts(comparison, best).empty()) {
     return {unlike_prices};
   }
+  if (ignores_prices(comparison, best)) return {missing_prices};
   if (auto better = better_with_dear_nodes(comparison, best); !better.empty()) {
     return {unpriced_nodes, std::move(better)};
   }

@@ -20,6 +20,7 @@ struct Verdict {
     no_rival,        // the study has no other candidate, or none that could be ranked
     unsure_scaling,  // the order rests on a guess at what a workload's work is
     unlike_prices,   // the first finalist's price leaves out parts that another's includes
+    missing_prices,  // only some finalists have a price
     unpriced_nodes,  // dear enough nodes would put another first
     too_close,
   };

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <map>
 #include <set>
 
 #include "analysis/explain/wording.hpp"
@@ -69,8 +70,8 @@ std::string workloads_text(const Offer& offer) {
   }
   return fmt::format(
       "Speed is work done in a second, as a weighted geometric mean over {}. Under weak scaling "
-      "the "
-      "work grows with the ranks; under strong it is fixed. Each job has the cluster to itself.",
+      "the work grows with the ranks; under strong it is fixed. Each job has the cluster to "
+      "itself.",
       list_text(workloads));
 }
 
@@ -79,8 +80,7 @@ std::string sampling_text(const Study& study) {
       study.samples == 0
           ? fmt::format(
                 "No costs were moved, since 'samples' is 0, so +/- is incomplete, and a lead "
-                "counts "
-                "only past {:g}% of the time spent communicating.",
+                "counts only past {:g}% of the time spent communicating.",
                 100 * study.catalogue_uncertainty)
           : fmt::format(
                 "+/- is one standard deviation, from {} more runs with other seeds and with "
@@ -191,8 +191,7 @@ std::string no_rival_text(const Comparison& comparison) {
 std::string scaling_text(const Study& study, std::size_t workload) {
   return fmt::format(
       "{} gets quicker with more ranks, as a fixed problem does, but its work is taken to grow "
-      "with "
-      "them, which favours large clusters. Give it 'scaling: strong' or 'scaling: weak'.",
+      "with them, which favours large clusters. Give it 'scaling: strong' or 'scaling: weak'.",
       study.workloads[workload].name);
 }
 
@@ -207,11 +206,18 @@ std::string unpriced_nodes_text(const Comparison& comparison) {
   const Offer* rival = *std::ranges::min_element(comparison.verdict.others, {}, level_price);
   return fmt::format(
       "No recommendation: the prices leave out the nodes, and the choice turns on them. {} does "
-      "the "
-      "most work for the money only while a node costs under {}; past that, {} does more. Add a "
-      "price for a 'node'.",
+      "the most work for the money only while a node costs under {}; past that, {} does more. Add "
+      "a price for a 'node'.",
       with_price(best.name(), best), money_text(level_price(rival), best.study->currency),
       name_beside(*rival, best));
+}
+
+std::vector<std::string> unpriced_finalists(const Comparison& comparison) {
+  std::vector<std::string> names;
+  for (const Offer* offer : comparison.finalists) {
+    if (offer->price.value_or(0) == 0) names.push_back(offer->design.candidate->name);
+  }
+  return names;
 }
 
 /// What the ranking rests on that a buyer could put right.
@@ -232,16 +238,16 @@ void add_gaps_in_the_study(const Comparison& comparison, std::vector<std::string
       workload && comparison.verdict.kind != Verdict::Kind::unsure_scaling) {
     texts.push_back(scaling_text(study, *workload));
   }
-  std::vector<std::string> unpriced;
   for (const Offer* offer : comparison.finalists) {
     const std::string& name = offer->design.candidate->name;
-    if (offer->price.value_or(0) == 0) unpriced.push_back(name);
     if (const auto unpaid = unpaid_parts(comparison, *offer); !unpaid.empty()) {
       texts.push_back(fmt::format("The prices are not like for like: that of {} leaves out {}.",
                                   name, list_text(unpaid)));
     }
   }
-  if (!unpriced.empty() && comparison.finalists.size() > 1) {
+  if (const auto unpriced = unpriced_finalists(comparison);
+      !unpriced.empty() && comparison.finalists.size() > 1 &&
+      comparison.verdict.kind != Verdict::Kind::missing_prices) {
     texts.push_back(
         fmt::format("Only speed is weighed, since there is no price for {}.", list_text(unpriced)));
   }
@@ -249,6 +255,15 @@ void add_gaps_in_the_study(const Comparison& comparison, std::vector<std::string
       comparison.finalists.front()->communicating() > 0) {
     texts.emplace_back("Without samples the margin is a rough one; --samples 12 works it out.");
   }
+}
+
+void add_scatter(const Comparison& comparison, std::vector<std::string>& texts) {
+  if (comparison.verdict.kind != Verdict::Kind::too_close) return;
+  const Offer& best = *comparison.finalists.front();
+  const Offer& second = *comparison.verdict.others.front();
+  if (2 * spread_by_seed(best, second) > tie_margin(best, second))
+    texts.emplace_back(
+        "Much of that margin is scatter between seeds, which longer workloads may even out.");
 }
 
 void add_narrow_lead(const Comparison& comparison, std::vector<std::string>& texts) {
@@ -287,8 +302,8 @@ void add_alternatives(const Comparison& comparison, std::vector<std::string>& te
 
 /// What the finalists' runs warned of, each once.
 void add_warnings_of_runs(const Comparison& comparison, std::vector<std::string>& texts) {
+  std::map<std::string, std::vector<std::string>> names_by_warning;
   for (const Offer* offer : comparison.finalists) {
-    const std::string& name = offer->design.candidate->name;
     std::vector<std::string> warnings;
     for (std::size_t w = 0; w < offer->runs.size(); ++w) {
       const WorkloadRun& run = offer->runs[w];
@@ -304,8 +319,10 @@ void add_warnings_of_runs(const Comparison& comparison, std::vector<std::string>
                                      run.samples.size()));
     }
     if (!warnings.empty())
-      texts.push_back(fmt::format("With {}, {}.", name, join(views_of(warnings), "; ")));
+      names_by_warning[join(views_of(warnings), "; ")].push_back(offer->design.candidate->name);
   }
+  for (const auto& [warning, names] : names_by_warning)
+    texts.push_back(fmt::format("With {}, {}.", list_text(names), warning));
 }
 
 void add_foundations(const Comparison& comparison, std::vector<std::string>& texts) {
@@ -368,6 +385,11 @@ std::string recommendation(const Comparison& comparison) {
           "includes. Price them, or write 0.",
           with_price(best.name(), best), list_text(unpaid_parts(comparison, best)));
     }
+    case missing_prices:
+      return fmt::format(
+          "No recommendation: {} comes first by speed, but the prices cannot be weighed, since "
+          "that of {} is missing or 0. Price every candidate, or none.",
+          comparison.finalists.front()->name(), list_text(unpriced_finalists(comparison)));
     case unpriced_nodes:
       return unpriced_nodes_text(comparison);
     case nothing_runs:
@@ -381,6 +403,7 @@ std::vector<std::string> reservations(const Comparison& comparison) {
   std::vector<std::string> texts;
   if (comparison.finalists.empty()) return texts;
   add_narrow_lead(comparison, texts);
+  add_scatter(comparison, texts);
   add_gaps_in_the_study(comparison, texts);
   add_alternatives(comparison, texts);
   add_warnings_of_runs(comparison, texts);

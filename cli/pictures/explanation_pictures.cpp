@@ -17,11 +17,6 @@ namespace {
 /// The runs of this many findings are sure of a place on the slider.
 constexpr std::size_t most_portrayed_findings = 3;
 
-std::string finding_name(const Explanation& explanation, std::size_t index) {
-  const std::string number = explanation.findings.size() > 1 ? fmt::format("{}. ", index + 1) : "";
-  return fmt::format("{}The {}", number, name_of(explanation.findings[index].kind));
-}
-
 Portrait portrait_of(const ExplainedRun& run, const JobOptions& options) {
   const Subject& subject = run.subject;
   Portrait portrait{run.label,

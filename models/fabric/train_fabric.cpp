@@ -48,7 +48,8 @@ TrainFabric::TrainFabric(const FabricContext& context)
       lanes_(topology_.lanes()),
       lossless_(params_.lossless()),
       links_(wiring_.ports()),
-      upper_lanes_(wiring_.ports() * (lanes_ - 1)) {}
+      upper_lanes_(wiring_.ports() * (lanes_ - 1)),
+      random_(context.seed) {}
 
 Link& TrainFabric::link(int port) {
   return links_.at(port, [this](Link& fresh, int its_port) {
@@ -139,7 +140,11 @@ void TrainFabric::offer(Train& train, const Move& move, Time ready) {
   if (turn == ready) return occupy(train, move, ready);
   if (out.gaps > 0 && slip_in(train, move, ready, turn)) return;
   const bool at_source = move.input == nullptr;
-  if (!lossless_ && !at_source && overflows(train, out, turn)) return drop(train);
+  if (!lossless_ && !at_source && overflows(train, out, turn)) {
+    // Without jitter the phases of the flows fix who loses (Floyd and Jacobson, 1992).
+    taken_ = random_.uniform();
+    return drop(train);
+  }
   // The link can be booked ahead where nothing that comes later could be served first.
   const bool first_come_first_served = at_source || !lossless_;
   if (turn != Time::never() &&
@@ -170,7 +175,8 @@ bool TrainFabric::slip_in(Train& train, const Move& move, Time ready, Time turn)
 /// Whether the output's queue would be over its limit by the time the train's tail has joined it.
 bool TrainFabric::overflows(const Train& train, const Link& out, Time start) const {
   const Time tail_joins = train.at.tail + params_.switch_latency;
-  return start + train.size / out.rate - tail_joins > params_.switch_buffer / out.rate;
+  const Time limit = params_.switch_buffer / out.rate - (train.packet / out.rate).scaled(taken_);
+  return start + train.size / out.rate - tail_joins > limit;
 }
 
 void TrainFabric::wait(Train& train, const Move& move) {

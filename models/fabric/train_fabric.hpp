@@ -6,6 +6,7 @@
 #include "models/fabric/link_observer.hpp"
 #include "models/fabric/resequencer.hpp"
 #include "models/fabric/topology.hpp"
+#include "sim/random.hpp"
 
 namespace weft {
 
@@ -85,6 +86,8 @@ class TrainFabric final : public Fabric {
   Resequencer resequencer_;
   std::vector<Hop> choices_;
   int fatal_link_ = Wiring::unplugged;  // the first dead link that lost a train
+  Random random_;
+  double taken_ = 0;  // the share of a packet by which the next full buffer falls short
 };
 
 }  // namespace weft

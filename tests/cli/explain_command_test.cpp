@@ -57,5 +57,33 @@ TEST_CASE("explain tells benchmark output from a trace and from a scenario") {
   CHECK(hung.out == Has{"relies on buffering", "mpi.eager_limit"});
 }
 
+TEST_CASE("explain and compare tell a job that runs out of memory from one that hangs") {
+  Scratch scratch;
+  scratch.write("flood.yaml", R"(platform: {extends: ddr-8x8, nodes.memory.capacity: 32MiB}
+nodes: 2
+params: {count: 5000}
+program:
+  - if: rank == 0
+    then: [{repeat: count, do: [send: {to: 1, size: 512}]}, send: {to: 1, size: 8, tag: 1}]
+    else: [recv: {from: 0, tag: 1}, {repeat: count, do: [recv: {from: 0, tag: 0}]}]
+)");
+  scratch.write("study.yaml", R"(platform: ddr-8x8
+nodes: 2
+samples: 0
+workloads: [flood.yaml]
+candidates: {small: {set: {nodes.memory.capacity: 32MiB}}, large: }
+)");
+  for (const auto& [command, expected] :
+       {std::pair{"explain flood.yaml", "It ends with"},
+        {"explain flood.yaml --between count=10,5000", "the run ends"},
+        {"explain flood.yaml --between count=5000,6000", "Every run"},
+        {"compare study.yaml", "only large on 2 nodes"}}) {
+    INFO(command);
+    const Outcome outcome = scratch.run(std::string("weft ") + command + " | tr '\\n' ' '");
+    CHECK(outcome.out == Has{"runs out of memory", expected});
+    CHECK(outcome.out.find(" hang") == std::string::npos);
+  }
+}
+
 }  // namespace
 }  // namespace weft

@@ -53,6 +53,17 @@ TEST_CASE("congestion that spreads is traced to its root and its victim") {
   CHECK(answer.summary.back() == Has{"spreads from the link leaf1 -> node10", "node2 to node9"});
 }
 
+TEST_CASE("the shared link is blamed whichever way a hash falls") {
+  const Scenario scenario = scenario_named(crowded);
+  const TextSettings hashed = with(one_uplink, "network.routing", "ecmp");
+  for (std::uint64_t seed = 1; seed <= 12; ++seed) {
+    const Explanation answer =
+        explain(scenario, scenario.points(on_platform(healthy_qdr, with(hashed, "size", "256KiB"))),
+                {.job = {.seed = seed}, .jobs = 1});
+    CHECK(cause_key(answer).starts_with("network.topology"));
+  }
+}
+
 TEST_CASE("a slow cable is a root too") {
   const Explanation answer = explained(
       crowded,

@@ -14,11 +14,12 @@ std::pair<bool, bool> draws_and_varies(const std::string& platform_name,
   const Platform platform = platform_from(platform_name);
   const Scenario scenario = scenario_named(workload);
   const Point point = scenario.points(as_overrides(settings)).front();
-  const auto time = [&](std::size_t draw) {
-    return simulate(platform, scenario, point, {.seed = seed_of_draw(1, draw)}).report.time;
+  const auto run = [&](std::size_t draw) {
+    return simulate(platform, scenario, point, {.seed = seed_of_draw(1, draw)}).report;
   };
-  const Time first = time(0);
-  return {!random_draws(platform, scenario, point).empty(), time(1) != first || time(2) != first};
+  const JobReport first = run(0);
+  return {!random_draws(platform, scenario, point, first).empty(),
+          run(1).time != first.time || run(2).time != first.time};
 }
 
 const std::string exchange = "program: [compute: 1ms, alltoall: {size: 16KiB}]";
@@ -48,6 +49,16 @@ TEST_CASE("noise, hashes and a program's random numbers are draws") {
   CHECK(draws_and_varies("sdr-switch", "program: [compute: 1ms * random ()]", {}) == both);
   CHECK(draws_and_varies("sdr-switch", "params: {work: 1ms}\nprogram: [compute: work]",
                          {{"work", "1ms * random(1)"}}) == both);
+}
+
+TEST_CASE("loss is a draw, even on a card with one queue") {
+  const auto with_buffer = [](const char* size) {
+    return draws_and_varies(
+        "gige-16", "incast",
+        {{"nodes", "16"}, {"network.adapter", "pro1000"}, {"network.switch.buffer", size}});
+  };
+  CHECK(with_buffer("64KiB") == std::pair(true, true));
+  CHECK(with_buffer("16MiB") == std::pair(false, false));
 }
 
 }  // namespace

@@ -140,7 +140,10 @@ TEST_CASE_FIXTURE(StudyDesk,
                other + "}}"));
   };
   CHECK_FALSE(against("{base: 0.9ms, timeout: 1ms}"));
+  CHECK(run("weft compare study.yaml --format json").out == Has{"scatter between seeds"});
   CHECK(against("{base: 2ms, timeout: 200ms}"));
+  // Never faster, and a fifth slower on average, which is under two deviations.
+  CHECK(against("{base: 1.05ms, timeout: 0.3ms}"));
 }
 
 TEST_CASE_FIXTURE(StudyDesk, "a fit's error is a floor, and a failed fit decides nothing") {
@@ -198,6 +201,26 @@ candidates:
   CHECK(headline_of(faster) == Has{"under 700;"});
 }
 
+TEST_CASE_FIXTURE(StudyDesk, "a candidate without a price does not put the others' out of mind") {
+  const auto with_prices = [&](const char* fast, const char* middling) {
+    return answer(fmt::format(R"(nodes: 2
+samples: 0
+workloads: [formula.yaml]
+candidates:
+  fast: {{prices: {{{}}}}}
+  middling: {{prices: {{{}}}, set: {{base: 2ms}}}}
+  slow: {{set: {{base: 3ms}}}}
+)",
+                              fast, middling));
+  };
+  CHECK(is_decided(with_prices("", "")));
+  CHECK(is_decided(with_prices("fixed: 199", "fixed: 100")));
+  CHECK_FALSE(is_decided(with_prices("fixed: 201", "fixed: 100")));
+  const Yaml unpriced = with_prices("", "fixed: 100");
+  CHECK_FALSE(is_decided(unpriced));
+  CHECK(headline_of(unpriced) == Has{"fast and slow is missing"});
+}
+
 TEST_CASE_FIXTURE(StudyDesk, "a fixed problem is not taken for a growing one in silence") {
   const std::string study = R"(samples: 0
 budget: 1600
@@ -222,6 +245,15 @@ candidates: {cheap: {prices: {node: 100}}, dear: {prices: {node: 200}, set: {bas
   CHECK(pair.require("contests").items().at(0).require("too_close").text() == "true");
   CHECK(pair.require("wins_from").is_blank());
   CHECK(run("weft compare study.yaml").out == Has{"dear is too close to call at 4 nodes"});
+}
+
+TEST_CASE_FIXTURE(StudyDesk, "2% more speed for 10% more money is no close contest") {
+  const Outcome outcome = compare(R"(nodes: 4
+workloads: [formula.yaml]
+candidates: {cheap: {prices: {node: 100}}, dear: {prices: {node: 110}, set: {base: 980us}}}
+)");
+  CHECK(outcome.out == Has{"Choose cheap", "dear loses at 4 nodes"});
+  CHECK(outcome.out.find("too close") == std::string::npos);
 }
 
 TEST_CASE_FIXTURE(StudyDesk, "a sheet that would replace an input stops all the sheets") {
