@@ -243,6 +243,7 @@ std::optional<double> Comparison::speed_up(const Offer& offer,
 
 Comparison begin_comparison(const Study& study, Offers& offers) {
   Comparison comparison{.study = &study};
+  comparison.notices = study.notices;
   for (const Candidate& candidate : study.candidates) {
     for (const int nodes : candidate.sizes) {
       comparison.standings.push_back({&offers.examined({&candidate}, nodes)});

@@ -264,7 +264,7 @@ class StudyReader {
   }
 
   /// Later settings win, so the more particular come later.
-  void read_settings(const Yaml& entry, Candidate& candidate) const {
+  void read_settings(const Yaml& entry, Candidate& candidate) {
     const auto per_node_of = [&](const Yaml& owner) {
       const Yaml per_node = owner.find("per_node");
       if (!per_node) return;
@@ -284,7 +284,14 @@ class StudyReader {
       }
       overrides.insert(overrides.end(), workload.settings.begin(), workload.settings.end());
     }
-    deal_out(read_set(entry), candidate);
+    const std::vector<Setting> own = read_set(entry);
+    deal_out(own, candidate);
+    for (const Setting& setting : overrides_.settings) {
+      if (setting.value.is_map() || std::ranges::count(own, setting.key, &Setting::key) == 0)
+        continue;
+      study_.notices.push_back(
+          fmt::format("{}: --set replaces its own {}", candidate.name, setting.key));
+    }
     per_node_of(flags_);
     deal_out(overrides_.settings, candidate);
   }

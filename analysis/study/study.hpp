@@ -53,6 +53,7 @@ struct Study {
   std::string prices_from;
   std::vector<StudyWorkload> workloads;
   std::vector<Candidate> candidates;
+  std::vector<std::string> notices;
 
   std::optional<double> budget;
   Location budget_where;

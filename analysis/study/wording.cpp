@@ -303,6 +303,7 @@ void add_alternatives(const Comparison& comparison, std::vector<std::string>& te
 /// What the finalists' runs warned of, each once.
 void add_warnings_of_runs(const Comparison& comparison, std::vector<std::string>& texts) {
   std::map<std::string, std::vector<std::string>> names_by_warning;
+  std::vector<std::string> in_order;
   for (const Offer* offer : comparison.finalists) {
     std::vector<std::string> warnings;
     for (std::size_t w = 0; w < offer->runs.size(); ++w) {
@@ -318,11 +319,13 @@ void add_warnings_of_runs(const Comparison& comparison, std::vector<std::string>
                                      comparison.study->workloads[w].name, failures,
                                      run.samples.size()));
     }
-    if (!warnings.empty())
-      names_by_warning[join(views_of(warnings), "; ")].push_back(offer->design.candidate->name);
+    for (const std::string& warning : warnings) {
+      if (!names_by_warning.contains(warning)) in_order.push_back(warning);
+      names_by_warning[warning].push_back(offer->design.candidate->name);
+    }
   }
-  for (const auto& [warning, names] : names_by_warning)
-    texts.push_back(fmt::format("With {}, {}.", list_text(names), warning));
+  for (const std::string& warning : in_order)
+    texts.push_back(fmt::format("With {}, {}.", list_text(names_by_warning[warning]), warning));
 }
 
 void add_foundations(const Comparison& comparison, std::vector<std::string>& texts) {

@@ -47,7 +47,13 @@ void prepare_outputs(const Arguments& arguments, const Study& study) {
 void write_acceptance_files(const Comparison& comparison, const std::string& folder) {
   for (const AcceptanceSheet& sheet : comparison.sheets) {
     const std::string stem = fmt::format("{}/{}", folder, sheet.stem);
-    write_text(stem + ".yaml", sheet.offer->platform.to_file().dump());
+    const Yaml file = sheet.offer->platform.to_file();
+    std::vector<Yaml::Entry> entries;
+    for (Yaml::Entry entry : file.entries()) {
+      if (entry.key == "description") entry.value = Yaml::scalar(sheet.offer->name());
+      entries.push_back(std::move(entry));
+    }
+    write_text(stem + ".yaml", Yaml::map(std::move(entries)).dump());
     write_text(stem + ".txt", section_text(acceptance_section(comparison, sheet)));
   }
 }

@@ -78,7 +78,6 @@ candidates: {small: {set: {nodes.memory.capacity: 32MiB}}, large: }
         {"explain flood.yaml --between count=10,5000", "the run ends"},
         {"explain flood.yaml --between count=5000,6000", "Every run"},
         {"compare study.yaml", "only large on 2 nodes"}}) {
-    INFO(command);
     const Outcome outcome = scratch.run(std::string("weft ") + command + " | tr '\\n' ' '");
     CHECK(outcome.out == Has{"runs out of memory", expected});
     CHECK(outcome.out.find(" hang") == std::string::npos);

@@ -256,6 +256,16 @@ candidates: {cheap: {prices: {node: 100}}, dear: {prices: {node: 110}, set: {bas
   CHECK(outcome.out.find("too close") == std::string::npos);
 }
 
+TEST_CASE_FIXTURE(StudyDesk,
+                  "--set says which candidates it overrules, and a sheet what it is of") {
+  const Outcome outcome =
+      compare("nodes: 2\nworkloads: [formula.yaml]\ncandidates: {a: , b: {set: {base: 2ms}}}",
+              "--set base=3ms --acceptance sheets");
+  CHECK(outcome.err == "note: b: --set replaces its own base\n");
+  CHECK(Yaml::parse(read("sheets/b.yaml"), "sheet").require("description").text() ==
+        "b on 2 nodes");
+}
+
 TEST_CASE_FIXTURE(StudyDesk, "a sheet that would replace an input stops all the sheets") {
   const Outcome outcome = compare(
       "nodes: 2\nworkloads: [formula.yaml]\ncandidates: {first: , formula: }", "--acceptance .");
