@@ -127,6 +127,9 @@ class Interpreter::Thread final : public StepSource {
     } else {
       *slot =
           (*slot == unset ? 0 : *slot) + (kind == Kind::stop_timer ? now.count() : -now.count());
+      auto& [first, last] = run_.spans_.try_emplace(instruction.slot, now, now).first->second;
+      first = std::min(first, now);
+      last = std::max(last, now);
       if (run_.observer_ != nullptr && frame_[Program::thread_slot] == 0)
         run_.observer_->timer(rank(), kind != Kind::stop_timer, now);
     }
@@ -334,6 +337,12 @@ std::unique_ptr<Workload> Interpreter::untimed() const {
 bool Interpreter::heeds_tests() const {
   return reads_status() ||
          std::ranges::count(program_.instructions, Call::waitany, &Instruction::call) > 0;
+}
+
+std::optional<Time> Interpreter::span(int timer_slot) const {
+  const auto found = spans_.find(timer_slot);
+  if (found == spans_.end()) return std::nullopt;
+  return found->second.second - found->second.first;
 }
 
 std::optional<Time> Interpreter::elapsed(int timer_slot, int rank, int thread) const {

@@ -38,6 +38,9 @@ class Interpreter : public Workload {
   [[nodiscard]] int ranks() const { return placement_.ranks(); }
   /// What a thread's timer has added up; nothing if it never ran.
   [[nodiscard]] std::optional<Time> elapsed(int timer_slot, int rank, int thread) const;
+  /// From a timer's first start to its last stop, on any thread; nothing if it never ran.
+  [[nodiscard]] std::optional<Time> span(int timer_slot) const;
+  [[nodiscard]] int cores_per_node() const { return placement_.cores_per_node(); }
   [[nodiscard]] const CollectiveLedger& collectives() const { return collectives_; }
 
  private:
@@ -64,6 +67,7 @@ class Interpreter : public Workload {
   std::string file_;
   std::vector<Split> splits_;
   std::vector<Slot> frames_;
+  std::map<int, std::pair<Time, Time>> spans_;  // by timer slot
   CollectiveLedger collectives_;
   std::function<void(double)> progress_;
   JobObserver* observer_ = nullptr;

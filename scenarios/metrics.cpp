@@ -24,6 +24,7 @@ class MetricScope : public Scope {
     if (name == "time") return duration(report != nullptr ? report->time : Time());
     if (name == "messages") return compiler_.constant(report != nullptr ? report->messages : 0);
     if (name == "bytes") return compiler_.constant(report != nullptr ? report->bytes.count() : 0);
+    if (name == "cores_per_node") return compiler_.constant(readings_.interpreter.cores_per_node());
     if (!readings_.program.timer_slots.contains(name)) return std::nullopt;
     throw InputError(where_,
                      fmt::format("each rank has its own timer '{0}'; write mean({0}), max({0}), "
@@ -33,7 +34,7 @@ class MetricScope : public Scope {
 
   [[nodiscard]] std::vector<std::string_view> names() const override {
     std::vector<std::string_view> names = constants_.names();
-    names.insert(names.end(), {"time", "messages", "bytes"});
+    names.insert(names.end(), {"time", "messages", "bytes", "cores_per_node"});
     return names;
   }
 
@@ -42,6 +43,10 @@ class MetricScope : public Scope {
     if (call.text == "elapsed") {
       if (arguments != 2) source.refuse("write 'elapsed' as elapsed(TIMER, RANK)");
       return of_rank(timer(call.operands[0], source), call.operands[1], source);
+    }
+    if (arguments == 1 && call.text == "span") {
+      const auto span = readings_.interpreter.span(timer(call.operands[0], source));
+      return span ? duration(*span) : stand_in();
     }
     if (arguments != 1 || (call.text != "mean" && call.text != "max" && call.text != "min"))
       return std::nullopt;

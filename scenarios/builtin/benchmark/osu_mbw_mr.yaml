@@ -41,10 +41,13 @@ program:
             do: &stretch
               - {repeat: 1 if sync else iterations, do: *iteration}
         else: *stretch
+# Pairs that take turns on a core each time only their own turn, which would add up to more than the link.
 metrics:
   bandwidth:
-    value: pairs * size * window * iterations / (elapsed(sending, 0) if rank_0 else mean(sending))
+    value: pairs * size * window * iterations /
+      (span(sending) if per_node > cores_per_node else elapsed(sending, 0) if rank_0 else mean(sending))
     unit: MB/s
   message_rate:
-    value: pairs * window * iterations / (elapsed(sending, 0) if rank_0 else mean(sending))
+    value: pairs * window * iterations /
+      (span(sending) if per_node > cores_per_node else elapsed(sending, 0) if rank_0 else mean(sending))
     unit: 1/s

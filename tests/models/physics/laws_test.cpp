@@ -35,7 +35,7 @@ double ceiling(const Cluster& cluster, int directions) {
 TEST_CASE("no rate is above a link or a bus") {
   for (const Cluster& cluster : all_clusters()) {
     CAPTURE(cluster.name);
-    // OSU's mean of the pairs' times overstates pairs that take turns on a core, or fare unequally.
+    // OSU's mean of the pairs' times overstates pairs that fare unequally.
     const int pairs = std::min(8, cluster.platform.cores_per_node());
     for (const Bytes size : {4_KiB, 128_KiB}) {
       CAPTURE(size.count());
@@ -43,6 +43,10 @@ TEST_CASE("no rate is above a link or a bus") {
       CHECK(cluster.figure("osu_bibw", size) <= ceiling(cluster, 2));
       if (!cluster.reorders())
         CHECK(cluster.figure("osu_mbw_mr", size, pairs) <= ceiling(cluster, 1));
+      if (cluster.platform.cores_per_node() <= 8 && size == 4_KiB) {
+        const int crowd = 2 * cluster.platform.cores_per_node();
+        CHECK(cluster.figure("osu_mbw_mr", size, crowd) <= ceiling(cluster, 1));
+      }
       const double megabytes = 6e-6 * static_cast<double>(size.count());
       CHECK(megabytes / cluster.time(incast, size, 4, 2) <= ceiling(cluster, 1));
     }
