@@ -153,7 +153,10 @@ class Search {
       }
     };
     for (std::size_t j = 0; j < declared.size(); ++j) {
-      if (declared[j].rests_on_bound(best_.x[j])) try_without(j, short_descent, bound_reluctance);
+      // A bound that lies well inside the prior hardly resists, so halfway there counts too.
+      const double x = best_.x[j];
+      if (declared[j].rests_on_bound(std::abs(x) < declared[j].spread ? 2 * x : x))
+        try_without(j, short_descent, bound_reluctance);
     }
     for (std::size_t j = 0; j < declared.size(); ++j) {
       if (!declared[j].is_threshold() && std::abs(best_.x[j]) > near_prior * declared[j].spread)
