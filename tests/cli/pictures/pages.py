@@ -69,8 +69,8 @@ class Pages(Scratch):
             self.assertTrue(self.browser.evaluate("document.title").startswith(HOSTILE_NAME))
             self.assertIn(HOSTILE_NAME, text)
             self.assertIn(ATTACK, text)
-            self.assertEqual(self.browser.evaluate("[document.scripts.length, document.images.length, 'attacked' in window]"),
-                             [2, 0, False])
+            found = self.browser.evaluate("[document.scripts.length, document.images.length, 'attacked' in window]")
+            self.assertEqual(found, [2, 0, False])
 
     def test_a_benchmark_has_its_threshold_marked(self) -> None:
         self.report("bench osu_latency --sizes 1KiB:64KiB")
