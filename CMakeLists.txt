@@ -39,7 +39,7 @@ find_package(yaml-cpp REQUIRED)
 # One library for each folder, linked to the one that it stands on.
 function(weft_layer folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$|/models/simgrid/[^/]*$|/record/pmpi/[^/]*$")
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$|/models/simgrid/[^/]*$|/recorder/pmpi/[^/]*$")
   if(NOT sources)
     add_library(weft_${folder} INTERFACE)
     target_link_libraries(weft_${folder} INTERFACE ${ARGN})
@@ -57,7 +57,9 @@ weft_layer(platforms weft_models weft_input)
 weft_layer(scenarios weft_platforms)
 weft_layer(validation weft_scenarios PRIVATE Eigen3::Eigen)
 weft_layer(analysis weft_validation)
-weft_layer(cli weft_analysis PRIVATE CLI11::CLI11)
+weft_layer(report weft_analysis)
+weft_layer(recorder weft_input)
+weft_layer(cli weft_report weft_recorder PRIVATE CLI11::CLI11)
 include(cmake/message_path.cmake)
 
 if(WEFT_FUZZ)
@@ -78,14 +80,14 @@ target_sources(weft_input PRIVATE generated/builtins.cpp)
 
 find_file(CHART_JS chart.min.js REQUIRED PATHS /usr/share/javascript/chart.js
   DOC "Chart.js 3, which reports embed (libjs-chart.js)")
-file(GLOB assets CONFIGURE_DEPENDS analysis/report/assets/*)
+file(GLOB assets CONFIGURE_DEPENDS report/assets/*)
 add_custom_command(
   OUTPUT generated/assets.cpp
   COMMAND ${CMAKE_COMMAND} "-DFILES=${assets};${CHART_JS}" -DOUTPUT=generated/assets.cpp
           -P ${PROJECT_SOURCE_DIR}/cmake/embed_assets.cmake
   DEPENDS ${assets} ${CHART_JS} cmake/embed_assets.cmake
   VERBATIM)
-target_sources(weft_analysis PRIVATE generated/assets.cpp)
+target_sources(weft_report PRIVATE generated/assets.cpp)
 
 file(GLOB commands CONFIGURE_DEPENDS cli/commands/*.cpp)
 foreach(command IN LISTS commands)

@@ -6,7 +6,7 @@
 
 #include "cli/command.hpp"
 #include "cli/output.hpp"
-#include "models/host/placement.hpp"
+#include "models/node/placement.hpp"
 #include "platforms/platform.hpp"
 
 namespace weft {

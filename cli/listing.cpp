@@ -8,7 +8,7 @@
 #include "cli/table.hpp"
 #include "input/documents.hpp"
 #include "input/text.hpp"
-#include "models/fabric/topology.hpp"
+#include "models/network/topology.hpp"
 #include "platforms/part.hpp"
 
 namespace weft {

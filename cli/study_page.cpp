@@ -6,11 +6,11 @@
 #include <functional>
 #include <set>
 
-#include "analysis/report/page.hpp"
 #include "analysis/study/uncertainty.hpp"
 #include "analysis/study/wording.hpp"
 #include "cli/study_sections.hpp"
 #include "input/text.hpp"
+#include "report/page.hpp"
 
 namespace weft {
 namespace {

@@ -7,6 +7,6 @@ foreach(path IN LISTS FILES)
   string(APPEND definitions "const std::string_view weft::assets::${name} = R\"asset(${text})asset\"sv;\n")
 endforeach()
 
-file(WRITE ${OUTPUT} "#include \"analysis/report/assets.hpp\"
+file(WRITE ${OUTPUT} "#include \"report/assets.hpp\"
 using namespace std::string_view_literals;
 ${definitions}")

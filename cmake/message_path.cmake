@@ -1,9 +1,9 @@
 # The code that every message passes through is compiled as one unit, so that its many small
 # functions are inlined across files. Link-time optimisation would repeat that work in every program.
 set(message_path
-  host/bus host/memory
-  fabric/backlog fabric/train_fabric
-  nic/rdma
+  node/bus node/memory
+  network/backlog network/train_fabric
+  transports/verbs/rdma
   mpi/eager mpi/job mpi/library mpi/match_queue mpi/rendezvous mpi/thread mpi/verbs_channel)
 list(TRANSFORM message_path REPLACE ".+" "${PROJECT_SOURCE_DIR}/models/\\0.cpp")
 

@@ -45,7 +45,7 @@ endfunction()
 weft_batch_folder(${PROJECT_SOURCE_DIR})
 
 # These run once for a command or for a run, not once for a message.
-foreach(layer IN ITEMS input platforms analysis)
+foreach(layer IN ITEMS input platforms analysis report recorder)
   target_compile_options(weft_${layer} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
 target_compile_options(weft_cli PRIVATE $<$<CONFIG:Release>:-Og>)

@@ -5,7 +5,7 @@ find_package(PkgConfig)
 
 set(recorder_folder ${CMAKE_INSTALL_LIBDIR}/weft)
 file(RELATIVE_PATH recorder_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/weft)
-set_source_files_properties(scenarios/record/environment.cpp PROPERTIES
+set_source_files_properties(recorder/environment.cpp PROPERTIES
   COMPILE_DEFINITIONS WEFT_RECORDER_FOLDER="${recorder_from_program}")
 
 function(weft_recorder_library name)
@@ -20,7 +20,7 @@ function(weft_recorder_library name)
   install(TARGETS ${name} DESTINATION ${recorder_folder})
 endfunction()
 
-file(GLOB recorder_sources CONFIGURE_DEPENDS scenarios/record/pmpi/*.cpp)
+file(GLOB recorder_sources CONFIGURE_DEPENDS recorder/pmpi/*.cpp)
 list(FILTER recorder_sources EXCLUDE REGEX "/preload\\.cpp$")
 set(recorder_interfaces openmpi mpich)
 set(recorder_packages ompi-c mpich)
@@ -43,5 +43,5 @@ foreach(interface package IN ZIP_LISTS recorder_interfaces recorder_packages)
   list(APPEND WEFT_RECORDERS ${interface})
 endforeach()
 if(WEFT_RECORDERS)
-  weft_recorder_library(weft-record scenarios/record/pmpi/preload.cpp)
+  weft_recorder_library(weft-record recorder/pmpi/preload.cpp)
 endif()

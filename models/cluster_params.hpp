@@ -1,11 +1,11 @@
 #pragma once
 
-#include "models/fabric/fabric_params.hpp"
-#include "models/host/host_params.hpp"
-#include "models/mpi/collectives/rules.hpp"
+#include "models/collectives/rules.hpp"
 #include "models/mpi/mpi_params.hpp"
-#include "models/nic/rdma_params.hpp"
-#include "models/nic/tcp_params.hpp"
+#include "models/network/fabric_params.hpp"
+#include "models/node/host_params.hpp"
+#include "models/transports/tcp/tcp_params.hpp"
+#include "models/transports/verbs/rdma_params.hpp"
 
 namespace weft {
 

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "models/fabric/train_fabric.hpp"
+#include "models/network/train_fabric.hpp"
 
 namespace weft {
 namespace {

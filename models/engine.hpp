@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "models/fabric/fabric.hpp"
+#include "models/network/fabric.hpp"
 #include "sim/event_queue.hpp"
 
 namespace weft {

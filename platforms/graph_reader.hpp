@@ -1,7 +1,7 @@
 #pragma once
 
 #include "input/yaml.hpp"
-#include "models/fabric/wiring.hpp"
+#include "models/network/wiring.hpp"
 
 namespace weft {
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "input/yaml.hpp"
-#include "models/fabric/fabric_params.hpp"
+#include "models/network/fabric_params.hpp"
 
 namespace weft {
 

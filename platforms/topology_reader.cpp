@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "input/text.hpp"
-#include "models/fabric/layouts.hpp"
-#include "models/fabric/routing.hpp"
+#include "models/network/layouts.hpp"
+#include "models/network/routing.hpp"
 #include "platforms/graph_reader.hpp"
 #include "platforms/link_name.hpp"
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "models/host/placement.hpp"
+#include "models/node/placement.hpp"
 #include "platforms/platform.hpp"
 
 namespace weft {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "models/mpi/collectives/collective.hpp"
+#include "models/collectives/collective.hpp"
 
 namespace weft {
 

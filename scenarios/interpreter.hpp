@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "models/host/placement.hpp"
+#include "models/node/placement.hpp"
 #include "scenarios/collective_ledger.hpp"
 #include "scenarios/program.hpp"
 

@@ -6,7 +6,7 @@
 
 #include "input/suggest.hpp"
 #include "input/text.hpp"
-#include "models/mpi/collectives/algorithms.hpp"
+#include "models/collectives/algorithms.hpp"
 #include "scenarios/definition.hpp"
 #include "scenarios/thread_scope.hpp"
 

@@ -6,8 +6,8 @@
 #include <variant>
 #include <vector>
 
-#include "models/host/placement.hpp"
 #include "models/mpi/job_report.hpp"
+#include "models/node/placement.hpp"
 
 namespace weft {
 

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "models/mpi/collectives/algorithms.hpp"
+#include "models/collectives/algorithms.hpp"
 
 namespace weft {
 

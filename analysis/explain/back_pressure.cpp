@@ -4,7 +4,7 @@
 #include <functional>
 #include <set>
 
-#include "models/fabric/wiring.hpp"
+#include "models/network/wiring.hpp"
 #include "sim/random.hpp"
 
 namespace weft {

@@ -7,7 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "models/fabric/link_observer.hpp"
+#include "models/network/link_observer.hpp"
 
 namespace weft {
 

@@ -9,7 +9,7 @@
 #include "analysis/explain/census.hpp"
 #include "analysis/explain/platform_values.hpp"
 #include "models/cluster_params.hpp"
-#include "models/fabric/link_observer.hpp"
+#include "models/network/link_observer.hpp"
 
 namespace weft {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "input/text.hpp"
 #include "models/cluster_params.hpp"
-#include "models/fabric/topology.hpp"
+#include "models/network/topology.hpp"
 #include "scenarios/definition.hpp"
 #include "sim/random.hpp"
 

@@ -9,7 +9,7 @@
 #include "analysis/explain/draws.hpp"
 #include "analysis/explain/platform_values.hpp"
 #include "models/cluster_params.hpp"
-#include "models/fabric/topology.hpp"
+#include "models/network/topology.hpp"
 #include "scenarios/definition.hpp"
 #include "sim/parallel.hpp"
 

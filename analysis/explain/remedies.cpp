@@ -10,8 +10,8 @@
 #include "analysis/explain/spares.hpp"
 #include "analysis/explain/suspects.hpp"
 #include "models/cluster_params.hpp"
-#include "models/fabric/topology.hpp"
-#include "models/mpi/collectives/algorithms.hpp"
+#include "models/collectives/algorithms.hpp"
+#include "models/network/topology.hpp"
 #include "platforms/schema.hpp"
 #include "validation/measurement.hpp"
 

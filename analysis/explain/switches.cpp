@@ -10,7 +10,7 @@
 #include "analysis/explain/suspects.hpp"
 #include "input/text.hpp"
 #include "models/cluster_params.hpp"
-#include "models/mpi/collectives/algorithms.hpp"
+#include "models/collectives/algorithms.hpp"
 #include "platforms/schema.hpp"
 
 namespace weft {

@@ -7,7 +7,7 @@
 
 #include "input/text.hpp"
 #include "models/cluster_params.hpp"
-#include "models/fabric/link_figures.hpp"
+#include "models/network/link_figures.hpp"
 
 namespace weft {
 namespace {

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "models/cluster_params.hpp"
-#include "models/fabric/topology.hpp"
+#include "models/network/topology.hpp"
 
 namespace weft {
 namespace {

@@ -7,7 +7,7 @@
 #include "analysis/explain/platform_values.hpp"
 #include "input/text.hpp"
 #include "models/cluster_params.hpp"
-#include "models/fabric/topology.hpp"
+#include "models/network/topology.hpp"
 
 namespace weft {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "analysis/dot.hpp"
 #include "cli/flags.hpp"
 #include "input/file_guard.hpp"
 #include "input/files.hpp"
+#include "report/dot.hpp"
 
 namespace weft {
 namespace {

@@ -5,7 +5,7 @@
 #include "cli/flags.hpp"
 #include "input/files.hpp"
 #include "models/cluster_params.hpp"
-#include "models/fabric/topology.hpp"
+#include "models/network/topology.hpp"
 
 namespace weft {
 namespace {

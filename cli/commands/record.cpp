@@ -6,8 +6,8 @@
 #include "cli/flags.hpp"
 #include "input/file_guard.hpp"
 #include "input/text.hpp"
-#include "scenarios/record/environment.hpp"
-#include "scenarios/record/trace_folder.hpp"
+#include "recorder/environment.hpp"
+#include "recorder/trace_folder.hpp"
 #include "scenarios/traces/replay.hpp"
 
 namespace weft {

@@ -6,10 +6,10 @@
 #include <set>
 
 #include "analysis/explain/wording.hpp"
-#include "analysis/report/result_charts.hpp"
 #include "cli/explanation_tables.hpp"
 #include "cli/pictures/run_pictures.hpp"
 #include "input/text.hpp"
+#include "report/result_charts.hpp"
 
 namespace weft {
 namespace {

@@ -5,10 +5,6 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "analysis/report/plot_svg.hpp"
-#include "analysis/report/sequence_chart.hpp"
-#include "analysis/report/timeline.hpp"
-#include "analysis/report/wait_graph.hpp"
 #include "cli/explanation_tables.hpp"
 #include "cli/flags.hpp"
 #include "cli/pictures/terminal_chart.hpp"
@@ -17,6 +13,10 @@
 #include "input/files.hpp"
 #include "input/text.hpp"
 #include "models/cluster_params.hpp"
+#include "report/plot_svg.hpp"
+#include "report/sequence_chart.hpp"
+#include "report/timeline.hpp"
+#include "report/wait_graph.hpp"
 
 namespace weft {
 namespace {

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "analysis/report/portrait.hpp"
 #include "cli/command.hpp"
+#include "report/portrait.hpp"
 
 namespace weft {
 

@@ -1,5 +1,5 @@
 #include "cli/pictures/run_pictures.hpp"
-#include "analysis/report/wait_graph.hpp"
+#include "report/wait_graph.hpp"
 
 #include <fmt/core.h>
 
@@ -8,9 +8,9 @@
 #include <numeric>
 #include <set>
 
-#include "analysis/report/result_charts.hpp"
 #include "cli/result_text.hpp"
 #include "input/text.hpp"
+#include "report/result_charts.hpp"
 #include "scenarios/definition.hpp"
 
 namespace weft {

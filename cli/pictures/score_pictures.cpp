@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "analysis/report/result_charts.hpp"
 #include "cli/pictures/run_pictures.hpp"
 #include "cli/score_view.hpp"
 #include "input/text.hpp"
+#include "report/result_charts.hpp"
 
 namespace weft {
 namespace {

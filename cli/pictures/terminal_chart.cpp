@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/report/chart_layout.hpp"
 #include "cli/plot.hpp"
 #include "cli/table.hpp"
+#include "report/chart_layout.hpp"
 
 namespace weft {
 namespace {

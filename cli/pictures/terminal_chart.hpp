@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "analysis/report/chart.hpp"
+#include "report/chart.hpp"
 
 namespace weft {
 

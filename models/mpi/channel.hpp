@@ -3,9 +3,9 @@
 #include <span>
 #include <string>
 
-#include "models/host/buffer.hpp"
-#include "models/host/cpu.hpp"
 #include "models/mpi/packet.hpp"
+#include "models/node/buffer.hpp"
+#include "models/node/cpu.hpp"
 #include "sim/error.hpp"
 
 namespace weft {

@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "models/cluster_params.hpp"
-#include "models/host/placement.hpp"
+#include "models/node/placement.hpp"
 
 namespace weft {
 

@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "models/host/placement.hpp"
 #include "models/mpi/fault.hpp"
 #include "models/mpi/job_report.hpp"
+#include "models/node/placement.hpp"
 
 namespace weft {
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "models/host/cpu.hpp"
-#include "models/mpi/collectives/collective.hpp"
+#include "models/collectives/collective.hpp"
 #include "models/mpi/mpi_params.hpp"
 #include "models/mpi/packet.hpp"
+#include "models/node/cpu.hpp"
 
 namespace weft {
 

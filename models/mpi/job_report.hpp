@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "models/fabric/fabric.hpp"
 #include "models/mpi/operation.hpp"
+#include "models/network/fabric.hpp"
 
 namespace weft {
 

@@ -5,13 +5,13 @@
 #include <tuple>
 #include <vector>
 
-#include "models/host/bus.hpp"
-#include "models/host/memory.hpp"
 #include "models/mpi/channel.hpp"
 #include "models/mpi/connection_table.hpp"
 #include "models/mpi/job.hpp"
 #include "models/mpi/match_queue.hpp"
 #include "models/mpi/mpi_params.hpp"
+#include "models/node/bus.hpp"
+#include "models/node/memory.hpp"
 #include "sim/pool.hpp"
 
 namespace weft {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <memory>
 
-#include "models/mpi/collectives/collective.hpp"
+#include "models/collectives/collective.hpp"
 #include "sim/error.hpp"
 
 namespace weft {

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "models/nic/work_request.hpp"
+#include "models/transports/work_request.hpp"
 #include "sim/fifo.hpp"
 
 namespace weft {

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include "models/cluster_params.hpp"
-#include "models/host/memory.hpp"
-#include "models/host/placement.hpp"
 #include "models/mpi/job_report.hpp"
+#include "models/node/memory.hpp"
+#include "models/node/placement.hpp"
 
 namespace weft {
 

@@ -5,8 +5,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "models/host/buffer.hpp"
-#include "models/host/cpu.hpp"
+#include "models/node/buffer.hpp"
+#include "models/node/cpu.hpp"
 
 namespace weft {
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "models/host/buffer.hpp"
-#include "models/host/cpu.hpp"
 #include "models/mpi/operation.hpp"
 #include "models/mpi/packet.hpp"
+#include "models/node/buffer.hpp"
+#include "models/node/cpu.hpp"
 
 namespace weft {
 

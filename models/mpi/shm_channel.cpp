@@ -3,9 +3,9 @@
 #include <utility>
 
 #include "models/cluster_params.hpp"
-#include "models/host/memory.hpp"
-#include "models/host/placement.hpp"
 #include "models/mpi/job_observer.hpp"
+#include "models/node/memory.hpp"
+#include "models/node/placement.hpp"
 #include "sim/courier.hpp"
 
 namespace weft {

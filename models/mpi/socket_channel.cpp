@@ -6,12 +6,12 @@
 #include <optional>
 
 #include "models/cluster_params.hpp"
-#include "models/host/memory.hpp"
-#include "models/host/placement.hpp"
 #include "models/mpi/fault.hpp"
 #include "models/mpi/job_observer.hpp"
 #include "models/mpi/job_report.hpp"
-#include "models/nic/tcp/stream.hpp"
+#include "models/node/memory.hpp"
+#include "models/node/placement.hpp"
+#include "models/transports/tcp/stream.hpp"
 #include "sim/random.hpp"
 
 namespace weft {

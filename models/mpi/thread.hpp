@@ -4,10 +4,10 @@
 #include <unordered_map>
 #include <vector>
 
-#include "models/host/core.hpp"
-#include "models/host/interruptions.hpp"
 #include "models/mpi/dozing.hpp"
 #include "models/mpi/library.hpp"
+#include "models/node/core.hpp"
+#include "models/node/interruptions.hpp"
 
 namespace weft {
 

@@ -6,14 +6,14 @@
 #include <utility>
 
 #include "models/cluster_params.hpp"
-#include "models/host/memory.hpp"
-#include "models/host/placement.hpp"
 #include "models/mpi/fault.hpp"
 #include "models/mpi/job_observer.hpp"
 #include "models/mpi/job_report.hpp"
 #include "models/mpi/pinned_memory.hpp"
 #include "models/mpi/request.hpp"
-#include "models/nic/rdma.hpp"
+#include "models/node/memory.hpp"
+#include "models/node/placement.hpp"
+#include "models/transports/verbs/rdma.hpp"
 #include "sim/courier.hpp"
 #include "sim/random.hpp"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "models/cluster_params.hpp"
-#include "models/fabric/link_figures.hpp"
+#include "models/network/link_figures.hpp"
 
 namespace weft {
 namespace {

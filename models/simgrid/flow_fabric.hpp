@@ -5,7 +5,7 @@
 #include <unordered_map>
 
 #include "models/engine.hpp"
-#include "models/fabric/topology.hpp"
+#include "models/network/topology.hpp"
 #include "models/simgrid/kernel.hpp"
 #include "sim/fifo.hpp"
 

@@ -2,7 +2,7 @@
 
 #include "input/quantity.hpp"
 #include "input/text.hpp"
-#include "models/mpi/collectives/algorithms.hpp"
+#include "models/collectives/algorithms.hpp"
 #include "platforms/parameters/declarations.hpp"
 
 namespace weft {

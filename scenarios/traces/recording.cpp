@@ -1,4 +1,4 @@
-// Weft's own format, which scenarios/record/pmpi writes. docs/traces.md describes it.
+// Weft's own format, which recorder/pmpi writes. docs/traces.md describes it.
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "models/fabric/topology.hpp"
+#include "models/network/topology.hpp"
 
 #include <doctest/doctest.h>
 

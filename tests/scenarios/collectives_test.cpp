@@ -5,7 +5,7 @@
 #include <cmath>
 #include <string>
 
-#include "models/mpi/collectives/algorithms.hpp"
+#include "models/collectives/algorithms.hpp"
 #include "tests/scenarios/traces/replaying.hpp"
 #include "tests/support/simulation.hpp"
 

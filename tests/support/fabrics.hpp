@@ -6,7 +6,7 @@
 #include <string>
 
 #include "models/cluster_params.hpp"
-#include "models/fabric/topology.hpp"
+#include "models/network/topology.hpp"
 #include "platforms/platform.hpp"
 
 namespace weft {

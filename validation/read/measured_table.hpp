@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "models/host/placement.hpp"
+#include "models/node/placement.hpp"
 #include "sim/error.hpp"
 #include "validation/measured_point.hpp"
 

@@ -1,0 +1,221 @@
+#include "models/collectives/collective.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+#include <numeric>
+#include <unordered_map>
+
+#include "models/collectives/algorithms.hpp"
+#include "models/collectives/empty_blocks.hpp"
+#include "models/collectives/levels.hpp"
+#include "models/node/placement.hpp"
+#include "sim/error.hpp"
+
+namespace weft {
+namespace {
+
+/// Appends actions up to the first that have to be waited for. Returns false if the task ends
+/// first.
+bool unfold(const Task& task, Progression& at, std::vector<Action>& round) {
+  while (true) {
+    Script script(task, at, round);
+    write_collective(script);
+    if (script.ended()) return false;
+    at = script.next();
+    if (script.communicates()) return true;
+  }
+}
+
+class FlatSchedule final : public Schedule {
+ public:
+  FlatSchedule(const Task& task, std::shared_ptr<EmptyBlocks> empty_blocks)
+      : task_(task), empty_blocks_(std::move(empty_blocks)) {
+    task_.empty_blocks = empty_blocks_.get();
+  }
+
+  bool next_round(std::vector<Action>& round) override {
+    return unfold(task_, at_, round) || !round.empty();
+  }
+
+ private:
+  Task task_;
+  std::shared_ptr<EmptyBlocks> empty_blocks_;
+  Progression at_;
+};
+
+class TwoLevelSchedule final : public Schedule {
+ public:
+  explicit TwoLevelSchedule(const TwoLevelCall& call) : call_(call) {}
+
+  bool next_round(std::vector<Action>& round) override {
+    while (!task_ || !unfold(*task_, at_, round)) {
+      if (stage_ == TwoLevelCall::stages) return !round.empty();
+      task_ = call_.stage(stage_++);
+      at_ = {};
+    }
+    return true;
+  }
+
+ private:
+  TwoLevelCall call_;
+  std::optional<Task> task_;
+  Progression at_;
+  int stage_ = 0;  // the next
+};
+
+bool has_root(Collective kind) {
+  return kind == Collective::bcast || kind == Collective::reduce || kind == Collective::gather ||
+         kind == Collective::scatter;
+}
+
+bool has_block_per_rank(Collective kind) {
+  using enum Collective;
+  return kind == allgather || kind == alltoall || kind == alltoallv || kind == gather ||
+         kind == scatter || kind == reduce_scatter_block;
+}
+
+/// What `Task::size` means for the call. Refuses a buffer past the largest message.
+Bytes task_size(const CollectiveCall& call, int ranks) {
+  if (call.kind == Collective::barrier) return {};
+  bool fits = true;
+  Bytes size = call.size;
+  if (call.kind == Collective::alltoallv && call.sizes != nullptr) {
+    size = std::accumulate(
+        call.sizes->begin(), call.sizes->end(), Bytes(),
+        [](Bytes sum, Bytes next) { return std::min(sum + next, Bytes::limit() * 2); });
+    fits = size <= Bytes::limit();
+  } else if (has_block_per_rank(call.kind)) {
+    fits = size <= Bytes::limit() / ranks;
+  }
+  if (!fits) {
+    throw InputError(
+        fmt::format("{} on {} ranks needs a buffer past the limit of {}; use a smaller size",
+                    name_of(call.kind), ranks, to_text(Bytes::limit())));
+  }
+  return size;
+}
+
+std::string words_for(const Method& method) {
+  if (method.segment == Bytes()) return name_of(method.algorithm);
+  return fmt::format("{} ({} segments)", name_of(method.algorithm), to_text(method.segment));
+}
+
+std::string words_for(const Task& task) {
+  if (task.parts[0].algorithm == Algorithm::library_choice) return words_for(task.method);
+  return fmt::format("{} ({}, then {})", name_of(task.method.algorithm), words_for(task.parts[0]),
+                     words_for(task.parts[1]));
+}
+
+int context_of(const CollectiveCall& call) {
+  return call.communicator == nullptr ? 0 : call.communicator->context;
+}
+
+/// Brings together the members of a communicator that make the same alltoallv.
+class Alltoallvs {
+ public:
+  explicit Alltoallvs(int ranks) : calls_(static_cast<std::size_t>(ranks)) {}
+
+  std::shared_ptr<EmptyBlocks> join(int rank) {
+    const auto ranks = static_cast<int>(calls_.size());
+    const auto call = filling_.try_emplace(calls_[static_cast<std::size_t>(rank)]++).first;
+    auto& [blocks, members] = call->second;
+    if (members++ == 0) blocks = std::make_shared<EmptyBlocks>(ranks);
+    auto joined = blocks;
+    if (members == ranks) filling_.erase(call);
+    return joined;
+  }
+
+ private:
+  struct Call {
+    std::shared_ptr<EmptyBlocks> blocks;
+    int members;
+  };
+
+  std::vector<std::int64_t> calls_;       // that each member has made
+  std::map<std::int64_t, Call> filling_;  // those that some member has yet to make
+};
+
+}  // namespace
+
+struct CollectivePlanner::State {
+  const CollectiveRules& rules;
+  const Placement& placement;
+  std::unordered_map<int, NodeGroups> groups_by_context;
+  std::unordered_map<int, Alltoallvs> alltoallvs_by_context;
+
+  [[nodiscard]] Team team_of(const CollectiveCall& call, int root) const {
+    if (call.communicator == nullptr || call.communicator->members.empty()) {
+      return {nullptr, placement.ranks(), call.rank, root};
+    }
+    const std::vector<int>& members = call.communicator->members;
+    return {members.data(), static_cast<int>(members.size()), call.rank, root};
+  }
+
+  [[nodiscard]] Task flat(const CollectiveCall& call) const {
+    const Team team = team_of(call, has_root(call.kind) ? call.root : 0);
+    const Method method = call.algorithm == Algorithm::library_choice
+                              ? rules.of(call).choose(call, team.size)
+                              : for_ranks(default_method(call.algorithm), call.kind, team.size);
+    const bool broadcasts = call.kind == Collective::bcast && team.self == 0;
+    Task task{.team = team,
+              .kind = call.kind,
+              .method = method,
+              .size = task_size(call, team.size),
+              .output = broadcasts ? Buffer::send : Buffer::receive,
+              .element = Bytes(call.element),
+              .sizes = call.sizes,
+              .received = call.received};
+    task.choose_parts(rules);
+    return task;
+  }
+
+  /// Null if the task has no need of them.
+  std::shared_ptr<EmptyBlocks> empty_blocks(const CollectiveCall& call, const Task& task) {
+    if (task.sizes == nullptr || task.received != nullptr ||
+        task.method.algorithm == Algorithm::pairwise) {
+      return nullptr;
+    }
+    return alltoallvs_by_context.try_emplace(context_of(call), task.team.size)
+        .first->second.join(call.rank);
+  }
+
+  std::optional<TwoLevelCall> two_level(const CollectiveCall& call) {
+    const CollectivePolicy& policy = rules.of(call);
+    if (call.algorithm != Algorithm::library_choice || !policy.two_level) return std::nullopt;
+    const Team everyone = team_of(call, 0);
+    const NodeGroups& groups =
+        groups_by_context.try_emplace(context_of(call), everyone, placement).first->second;
+    if (!groups.any_node_is_shared()) return std::nullopt;
+    const CollectiveRule* rule = policy.rule_for(call, everyone.size);
+    if (rule != nullptr && rule->flat) return std::nullopt;
+    return TwoLevelCall{&rules, &groups, call};
+  }
+};
+
+CollectivePlanner::CollectivePlanner(const CollectiveRules& rules, const Placement& placement)
+    : state_(std::make_unique<State>(State{rules, placement, {}, {}})) {}
+
+CollectivePlanner::~CollectivePlanner() = default;
+
+std::unique_ptr<Schedule> CollectivePlanner::plan(const CollectiveCall& call) {
+  if (const auto staged = state_->two_level(call))
+    return std::make_unique<TwoLevelSchedule>(*staged);
+  const Task task = state_->flat(call);
+  return std::make_unique<FlatSchedule>(task, state_->empty_blocks(call, task));
+}
+
+std::string CollectivePlanner::describe(const CollectiveCall& call) {
+  const std::optional<TwoLevelCall> staged = state_->two_level(call);
+  if (!staged) return words_for(state_->flat(call));
+  std::string text;
+  for (int stage = 0; stage < TwoLevelCall::stages; ++stage) {
+    const std::optional<Task> task = staged->stage(stage);
+    if (!task || task->team.size == 1) continue;
+    text += fmt::format("{}{} {} {}", text.empty() ? "" : ", then ", words_for(*task),
+                        name_of(task->kind), stage == 1 ? "among the nodes" : "within the node");
+  }
+  return text;
+}
+
+}  // namespace weft

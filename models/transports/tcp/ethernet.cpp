@@ -1,0 +1,228 @@
+#include "models/transports/tcp/ethernet.hpp"
+
+#include "models/cluster_params.hpp"
+#include "models/engine.hpp"
+
+namespace weft {
+namespace {
+
+/// How far a card fetches ahead of the wire: enough to keep bus, card and wire all busy, and little
+/// enough that a shared bus serves the other direction in between.
+constexpr std::int64_t frames_fetched_ahead = 4;
+
+std::size_t product(int a, int b) {
+  return static_cast<std::size_t>(a) * static_cast<std::size_t>(b);
+}
+
+Delay slowest_stage(const ClusterParams& cluster, const Buses& buses) {
+  const Bytes frame = cluster.tcp.mtu;
+  const Time wire = frame / cluster.fabric.link_rate;
+  const Time card = frame / cluster.tcp.card.rate;
+  if (buses.duration(frame) > std::max(wire, card)) return Delay::bus;
+  return card > wire ? Delay::adapter : Delay::wire;
+}
+
+/// A connection's frames are handled under its socket's lock, one at a time, whichever member of a
+/// bond they came by. So a bond has the cores of one port.
+int ports_with_own_cores(const ClusterParams& cluster) {
+  return cluster.tcp.bonding.enabled() ? 1 : cluster.fabric.rails();
+}
+
+}  // namespace
+
+Ethernet::Ethernet(const EthernetContext& context)
+    : context_(context),
+      params_(context.cluster.tcp),
+      framing_(params_),
+      bottleneck_(slowest_stage(context.cluster, context.buses)),
+      cores_(context.cluster.host.sockets * context.cluster.host.cores_per_socket),
+      interrupt_cores_(
+          std::min(cores_, ports_with_own_cores(context.cluster) * params_.card.queues)),
+      receive_context_{params_, framing_, context.events, segments_, context.observer},
+      bonding_(params_.bonding, context.nodes, context.cluster.fabric.rails(), context.seed),
+      rings_(product(context.nodes, context.cluster.fabric.rails())),
+      cards_(product(context.nodes, context.cluster.fabric.adapters)),
+      interrupted_(product(context.nodes, interrupt_cores_)),
+      queues_(rings_.size() * static_cast<std::size_t>(params_.card.queues)),
+      loopback_(context.events, *this),
+      fabric_(context.engine.make_fabric({context.cluster, context.nodes, context.events, *this,
+                                          context.observer, context.seed})) {}
+
+MemberPair Ethernet::route(SocketAddress from, SocketAddress to, int rail) {
+  if (!params_.bonding.enabled() || from.node == to.node) return {rail, rail};
+  return bonding_.route(from, to);
+}
+
+bool Ethernet::shares_port(const Segment& segment) const {
+  const TransmitRing& ring = rings_[index_of(segment.from)];
+  return ring.last_sender != nullptr && ring.last_sender != segment.owner &&
+         (ring.frames_on_card > 0 || context_.events.now() < ring.wire_free_at);
+}
+
+void Ethernet::transmit(Segment& segment) {
+  const Time now = context_.events.now();
+  const Bytes payload = segment.data.size();
+  if (!segment.data.empty()) segment.frames = framing_.frames(payload);
+  segment.packet = framing_.on_wire(std::min(payload, framing_.mss()));
+  segment.size = segment.data.empty() ? segment.packet * segment.frames : framing_.on_wire(payload);
+  segment.at = {now, now};
+  if (segment.from.node == segment.to.node) {
+    segment.owner->departed(payload);
+    looped_.push(segment);
+    loopback_.ring_by(now);
+    return;
+  }
+  TransmitRing& ring = rings_[index_of(segment.from)];
+  if (payload >= framing_.mss()) ring.last_sender = segment.owner;
+  ring.waiting.push(segment);
+  fetch(ring);
+}
+
+void Ethernet::fetch(TransmitRing& ring) {
+  if (ring.fetching) return;  // the fabric may report a departure from inside send
+  ring.fetching = true;
+  const Time now = context_.events.now();
+  while (!ring.waiting.empty() && ring.frames_on_card < frames_fetched_ahead) {
+    Segment& segment = ring.waiting.pop();
+    ring.frames_on_card += segment.frames;
+    const int card = segment.from.port / context_.cluster.fabric.ports;
+    const Passage fetched = context_.buses.carry(segment.from.node, card, Toward::card, {now, now},
+                                                 segment.size, segment.packet);
+    segment.at = through_card(segment.from, fetched, segment);
+    note(context_.observer, segment.trail, bottleneck_, now);
+    note(context_.observer, segment.trail, Delay::bus, fetched.head);
+    note(context_.observer, segment.trail, Delay::adapter, segment.at.head);
+    fabric_->send(segment);
+  }
+  ring.fetching = false;
+}
+
+/// A card stores each frame whole, and its ports and both directions share its rate.
+Passage Ethernet::through_card(NodePort port, Passage ready, const Segment& segment) {
+  const FabricParams& fabric = context_.cluster.fabric;
+  Resource& card = cards_[product(port.node, fabric.adapters) +
+                          static_cast<std::size_t>(port.port / fabric.ports)];
+  const Time whole = segment.size / params_.card.rate;
+  const Time first = segment.packet / params_.card.rate;
+  const Time start = card.book(ready.head, whole);
+  return {start + first, std::max(start + whole, ready.tail + first)};
+}
+
+/// The fabric books the wire ahead, but a train holds its place on the card until it starts.
+void Ethernet::departed(Train& train, Time free_at) {
+  auto& segment = static_cast<Segment&>(train);
+  TransmitRing& ring = rings_[index_of(segment.from)];
+  segment.has_left = true;
+  ring.wire_free_at = free_at;
+  const Rate rate = context_.cluster.fabric.link_rate;
+  const Departure departure{.owner = segment.owner,
+                            .payload = segment.data.size(),
+                            .frames = segment.frames,
+                            .start = free_at - segment.size / rate};
+  // A wait of less than a frame is not worth an event.
+  if (departure.start <= context_.events.now() + params_.mtu / rate) {
+    leave(ring, departure);
+    return;
+  }
+  ring.ethernet = this;
+  if (ring.departures.empty()) context_.events.schedule(departure.start, ring);
+  ring.departures.push(departures_.take() = departure);
+}
+
+void Ethernet::TransmitRing::fire() {
+  EventQueue& events = ethernet->context_.events;
+  Departure& first = departures.pop();
+  if (!departures.empty()) events.schedule(std::max(events.now(), departures.front().start), *this);
+  ethernet->leave(*this, first);
+  ethernet->departures_.give_back(first);
+}
+
+void Ethernet::leave(TransmitRing& ring, const Departure& departure) {
+  ring.frames_on_card -= departure.frames;
+  departure.owner->departed(departure.payload);
+  fetch(ring);
+}
+
+/// The fixed latency of both cards is charged here, where it holds up no transmit ring.
+Time Ethernet::arrived(Train& train) {
+  auto& segment = static_cast<Segment&>(train);
+  const Time last_frame =
+      segment.at.tail;  // the card has room for whatever its bus cannot yet take
+  const Passage stored = through_card(segment.to, segment.at, segment);
+  const int card = segment.to.port / context_.cluster.fabric.ports;
+  const Passage written = context_.buses.carry(segment.to.node, card, Toward::memory, stored,
+                                               segment.size, segment.packet);
+  const Time bus_latency = context_.buses.latency() * 2;
+  const Time latency = bus_latency + params_.card.latency;
+  segment.at = {written.head + latency, written.tail + latency};
+
+  note(context_.observer, segment.trail, Delay::adapter, stored.tail);
+  note(context_.observer, segment.trail, Delay::bus, written.tail + bus_latency);
+  queue_for(segment).add(segment);
+  return last_frame;
+}
+
+void Ethernet::dropped(Train& train) {
+  auto& segment = static_cast<Segment&>(train);
+  if (!segment.has_left) departed(segment, context_.events.now());
+  segment.owner->lost(segment);
+  segments_.give_back(segment);
+}
+
+void Ethernet::loop_back() {
+  while (!looped_.empty()) {
+    Segment& segment = looped_.pop();
+    segment.passes = 1;
+    segment.last_batch = segment.frames;
+    segment.owner->received(segment);
+    segments_.give_back(segment);
+  }
+}
+
+void Ethernet::charge_receiver(const Segment& segment, Time duration) {
+  if (segment.from.node == segment.to.node) return;
+  core_for(segment).work(context_.events.now(), context_.events.now(), duration);
+}
+
+std::size_t Ethernet::index_of(NodePort port) const {
+  return product(port.node, context_.cluster.fabric.rails()) + static_cast<std::size_t>(port.port);
+}
+
+InterruptCore& Ethernet::core_for(const Segment& segment) {
+  const int queues = params_.card.queues;
+  const int queue = static_cast<int>(segment.flow % static_cast<std::uint32_t>(queues));
+  const int port = segment.to.port % ports_with_own_cores(context_.cluster);
+  return *interrupt_core(segment.to.node, cores_ - 1 - (port * queues + queue) % interrupt_cores_);
+}
+
+/// Interrupts take a node's cores from the last, as ranks take them from the first.
+InterruptCore* Ethernet::interrupt_core(int node, int core) {
+  const int from_last = cores_ - 1 - core;
+  if (from_last >= interrupt_cores_) return nullptr;
+  return &interrupted_[product(node, interrupt_cores_) + static_cast<std::size_t>(from_last)];
+}
+
+ReceiveQueue& Ethernet::queue_for(const Segment& segment) {
+  const auto queues = static_cast<std::size_t>(params_.card.queues);
+  std::unique_ptr<ReceiveQueue>& queue =
+      queues_[index_of(segment.to) * queues + segment.flow % queues];
+  if (!queue) queue = std::make_unique<ReceiveQueue>(receive_context_, core_for(segment));
+  return *queue;
+}
+
+void Ethernet::fail_at(NodePort port, Time when) {
+  context_.events.schedule(when, failures_.emplace_back(*this, port));
+}
+
+void Ethernet::Failure::fire() {
+  if (happened) {
+    ethernet.bonding_.remove(port);
+    return;
+  }
+  happened = true;
+  ethernet.fabric_->fail(port);
+  EventQueue& events = ethernet.context_.events;
+  events.schedule(events.now() + ethernet.params_.bonding.monitor_interval, *this);
+}
+
+}  // namespace weft

@@ -1,0 +1,178 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "models/network/fabric.hpp"
+#include "models/network/fabric_params.hpp"
+#include "models/network/train_length.hpp"
+#include "models/node/bus.hpp"
+#include "models/transports/verbs/rdma_params.hpp"
+#include "models/transports/work_request.hpp"
+#include "sim/event_queue.hpp"
+#include "sim/fifo.hpp"
+#include "sim/pool.hpp"
+
+namespace weft {
+
+class Engine;
+class RdmaAdapters;
+struct ClusterParams;
+struct QueuePair;
+
+/// Names one direction of a reliable connection on one rail.
+struct QueuePairAddress {
+  /// Where its owner keeps the queue pair, which exists only while it has work.
+  QueuePair** handle = nullptr;
+  int from = 0;  // nodes
+  int to = 0;
+  int port = 0;
+  std::uint32_t flow = 0;
+};
+
+struct QueuePair final : Event {
+  void fire() override;
+
+  RdmaAdapters* adapters = nullptr;
+  QueuePairAddress address;
+  QueuePair* next = nullptr;
+  Fifo<WorkRequest> queue;
+  Bytes sent;  // of the first request
+  Time free_at;
+  Time last_delivery;
+  int on_wire = 0;      // requests begun and not yet at the far adapter
+  int open = 0;         // requests not yet delivered
+  bool active = false;  // due an event, or in its port's turn
+
+  // After a receiver-not-ready NAK.
+  Fifo<WorkRequest> refused;
+  Time refused_at = Time::never();
+  Time retry_at = Time::never();
+};
+
+/// The library above the adapters.
+class RdmaClient {
+ public:
+  /// Takes a posted receive for a send. If there is none, the queue pair stalls until `retry`.
+  virtual bool claim_receive(WorkRequest& request, QueuePair& pair) = 0;
+  /// The queue pair that carries the answer to a read.
+  virtual QueuePairAddress responder(WorkRequest& request, int port) = 0;
+  /// The data of `request` is in its target's memory.
+  virtual void delivered(WorkRequest& request, const QueuePairAddress& address) = 0;
+
+ protected:
+  ~RdmaClient() = default;
+};
+
+struct RdmaContext {
+  const ClusterParams& cluster;
+  int nodes;
+  Bytes mtu;
+  const Engine& engine;
+  EventQueue& events;
+  Buses& buses;
+  RdmaClient& client;
+  Observer* observer;
+  std::uint64_t seed;
+};
+
+/// The InfiniBand or RoCE adapters of every node, and the fabric between them.
+class RdmaAdapters final : FabricClient {
+ public:
+  explicit RdmaAdapters(const RdmaContext& context);
+
+  /// Rings the doorbell at `when`.
+  void post(const QueuePairAddress& address, WorkRequest& request, Time when);
+  /// The receiver of a stalled queue pair has buffers again, as of `when`. The sender finds out
+  /// at its next retry, every `timer` since the NAK; the retries that fail need no events.
+  void retry(QueuePair& pair, Time when, Time timer);
+
+  [[nodiscard]] Fabric& fabric() const { return *fabric_; }
+
+ private:
+  friend QueuePair;
+
+  /// Some packets of one work request.
+  struct alignas(64) Burst final : Train {
+    QueuePair* pair = nullptr;
+    WorkRequest* request = nullptr;
+    Bytes payload;
+    bool first = false;
+    bool last = false;
+    bool of_many = false;         // its turn has several packets
+    std::uint16_t short_end = 0;  // the payload of a train's last packet, if that is not full
+  };
+
+  /// The event of a work request's data reaching memory.
+  struct Delivery final : Event {
+    void fire() override;
+
+    QueuePair* pair = nullptr;
+    WorkRequest* request = nullptr;
+  };
+
+  /// Serves its queue pairs in turn, a train's worth each.
+  struct Port {
+    explicit Port(RdmaAdapters& adapters) : adapters(adapters), alarm(adapters.events_, *this) {}
+    void serve();
+
+    RdmaAdapters& adapters;
+    Alarm<Port, &Port::serve> alarm;
+    Fifo<QueuePair> turn;
+    Time free_at;
+    Time train_until;  // while a train of many packets is leaving
+    int unsent = 0;    // trains that the link has not yet taken
+    bool launching = false;
+    TrainLength train_length;
+    Delay limit = Delay::adapter;  // what last held it back
+  };
+
+  /// The message-rate limit of a card, which its ports share.
+  struct Card {
+    Resource sending;
+    Resource receiving;
+  };
+
+  struct Supply;
+
+  void activate(QueuePair& pair);
+  void offer(QueuePair& pair);
+  void launch(Port& port, QueuePair& pair);
+  Burst& cut(Port& port, QueuePair& pair, bool apart);
+  [[nodiscard]] Rate pace_of(const WorkRequest& request) const;
+  void send_apart(Port& port, Burst& turn, const Supply& supply);
+  void land(QueuePair& pair, WorkRequest& request, Time when);
+  void refuse(QueuePair& pair, WorkRequest& request);
+  void resend_if_ready(QueuePair& pair);
+  void close(QueuePair& pair);
+
+  void departed(Train& train, Time free_at) override;
+  Time arrived(Train& train) override;
+  void dropped(Train& train) override;
+
+  Port& port_at(NodePort where);
+  Card& card_at(NodePort where);
+
+  RdmaParams params_;
+  Rate cached_stream_rate_;
+  EventQueue& events_;
+  Buses& buses_;
+  RdmaClient& client_;
+  Observer* observer_;
+  Bytes mtu_;
+  Bytes packet_overhead_;
+  Time packet_fetch_;
+  Time packet_wire_;
+  const FabricParams& network_;
+  int cards_per_node_;
+  int ports_per_card_;
+  bool ports_share_bus_;  // a long train of one would then leave the others idle
+  std::vector<Port> ports_;
+  std::vector<Card> cards_;
+  Pool<QueuePair> pairs_;
+  Pool<Burst> bursts_;
+  Pool<Delivery> deliveries_;
+  std::unique_ptr<Fabric> fabric_;
+};
+
+}  // namespace weft

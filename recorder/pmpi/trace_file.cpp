@@ -1,0 +1,66 @@
+#include "recorder/pmpi/trace_file.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <utility>
+
+namespace weft::pmpi {
+namespace {
+
+/// Small, so that it takes little of the program's cache.
+constexpr std::size_t block_size = 32768;
+
+}  // namespace
+
+void TraceFile::create(std::string path) {
+  path_ = std::move(path);
+  descriptor_ = open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  if (descriptor_ < 0) give_up();
+}
+
+void TraceFile::end_line() {
+  text_.back() = '\n';
+  if (text_.size() >= block_size) flush();
+}
+
+void TraceFile::close() {
+  flush();
+  if (descriptor_ >= 0 && ::close(std::exchange(descriptor_, -1)) != 0) give_up();
+}
+
+void TraceFile::amend(std::int64_t position, std::string_view text) {
+  if (position < written_) return write_at(position, text);
+  text_.replace(static_cast<std::size_t>(position - written_), text.size(), text);
+}
+
+void TraceFile::write_at(std::int64_t position, std::string_view text) {
+  while (descriptor_ >= 0 && !text.empty()) {
+    const ssize_t count = pwrite(descriptor_, text.data(), text.size(), position);
+    if (count >= 0) {
+      position += count;
+      text.remove_prefix(static_cast<std::size_t>(count));
+    } else if (errno != EINTR) {
+      give_up();
+    }
+  }
+}
+
+void TraceFile::flush() {
+  write_at(written_, text_);
+  written_ = position();
+  text_.clear();
+}
+
+void TraceFile::give_up() {
+  std::fprintf(stderr, "weft: cannot record to %s: %s\n", path_.c_str(),
+               errno == EEXIST
+                   ? "the command has started a second MPI job, and only the first is kept"
+                   : std::strerror(errno));
+  if (descriptor_ >= 0) ::close(std::exchange(descriptor_, -1));
+}
+
+}  // namespace weft::pmpi
