@@ -46,39 +46,39 @@ std::vector<ChartMark> threshold_marks(const Platform& platform, bool network, b
   return marks;
 }
 
-std::vector<ChartMark> threshold_marks(const Portrait& portrait) {
-  const JobShape& shape = portrait.result.shape;
+std::vector<ChartMark> threshold_marks(const RunView& view) {
+  const JobShape& shape = view.result.shape;
   bool network = shape.nodes > 1;
   bool on_node = shape.per_node > 1;
-  if (portrait.breakdown) {
+  if (view.breakdown) {
     // Barriers do not count: their messages are empty at every size.
     const auto uses = [&](bool shared) {
-      return std::ranges::any_of(portrait.breakdown->protocols, [&](const ProtocolUse& use) {
+      return std::ranges::any_of(view.breakdown->protocols, [&](const ProtocolUse& use) {
         return use.on_node == shared && use.largest > Bytes();
       });
     };
     network = uses(false);
     on_node = uses(true);
   }
-  return threshold_marks(portrait.rerun.platform_in_force(shape.ranks), network, on_node);
+  return threshold_marks(view.rerun.platform_in_force(shape.ranks), network, on_node);
 }
 
 /// Whether its messages are not of its `size`, so that a threshold would be marked in the wrong
 /// place.
-bool splits_messages(const Portrait& portrait) {
-  const auto size = std::ranges::find(portrait.result.params, "size", &ParameterValue::name);
+bool splits_messages(const RunView& view) {
+  const auto size = std::ranges::find(view.result.params, "size", &ParameterValue::name);
   const auto* bytes =
-      size == portrait.result.params.end() ? nullptr : std::get_if<std::int64_t>(&size->value);
-  if (bytes == nullptr || !portrait.breakdown || Bytes(*bytes) < 1_KiB) return false;
-  return std::ranges::none_of(portrait.breakdown->protocols,
+      size == view.result.params.end() ? nullptr : std::get_if<std::int64_t>(&size->value);
+  if (bytes == nullptr || !view.breakdown || Bytes(*bytes) < 1_KiB) return false;
+  return std::ranges::none_of(view.breakdown->protocols,
                               [&](const ProtocolUse& use) { return use.largest == Bytes(*bytes); });
 }
 
-std::vector<ChartMark> shared_marks(const std::vector<Portrait>& portraits) {
+std::vector<ChartMark> shared_marks(const std::vector<RunView>& views) {
   std::optional<std::vector<ChartMark>> shared;
-  for (const Portrait& portrait : portraits) {
-    if (splits_messages(portrait)) return {};
-    const std::vector<ChartMark> own = threshold_marks(portrait);
+  for (const RunView& view : views) {
+    if (splits_messages(view)) return {};
+    const std::vector<ChartMark> own = threshold_marks(view);
     if (own.empty()) continue;
     if (!shared) shared = own;
     std::erase_if(*shared, [&](const ChartMark& mark) {
@@ -245,19 +245,19 @@ Chart sweep_chart(const std::vector<Result>& results,
   return chart;
 }
 
-/// Where a collective's algorithm changes from one portrait to the next.
-void add_algorithm_marks(const std::vector<Portrait>& portraits, const MainKey& key, Chart& chart) {
+/// Where a collective's algorithm changes from one view to the next.
+void add_algorithm_marks(const std::vector<RunView>& views, const MainKey& key, Chart& chart) {
   constexpr std::size_t longest = 28;
   std::string before;
-  for (const Portrait& portrait : portraits) {
-    if (!portrait.breakdown || !key.alone || !key.categories.empty()) continue;
-    const std::vector<AlgorithmUse>& uses = portrait.breakdown->algorithms;
+  for (const RunView& view : views) {
+    if (!view.breakdown || !key.alone || !key.categories.empty()) continue;
+    const std::vector<AlgorithmUse>& uses = view.breakdown->algorithms;
     const auto use = std::ranges::max_element(uses, {}, &AlgorithmUse::largest);
     if (use == uses.end() || use->largest == Bytes()) continue;
     if (!before.empty() && before != use->algorithm) {
-      chart.marks.push_back({key.place(portrait.result), use->algorithm.size() > longest
-                                                             ? "another algorithm"
-                                                             : use->algorithm});
+      chart.marks.push_back({key.place(view.result), use->algorithm.size() > longest
+                                                         ? "another algorithm"
+                                                         : use->algorithm});
     }
     before = use->algorithm;
   }
@@ -266,7 +266,7 @@ void add_algorithm_marks(const std::vector<Portrait>& portraits, const MainKey& 
 }  // namespace
 
 std::vector<Chart> sweep_charts(const std::vector<Result>& results,
-                                const std::vector<Portrait>& portraits,
+                                const std::vector<RunView>& views,
                                 const std::map<std::size_t, std::string>& labels) {
   const std::optional<MainKey> key = main_key(results);
   if (!key) return {};
@@ -280,40 +280,40 @@ std::vector<Chart> sweep_charts(const std::vector<Result>& results,
   }
   if (metrics.empty()) metrics.push_back(nullptr);
   const bool by_size = key->axis.title == "size" && key->categories.empty();
-  const std::vector<ChartMark> marks = by_size ? shared_marks(portraits) : std::vector<ChartMark>();
+  const std::vector<ChartMark> marks = by_size ? shared_marks(views) : std::vector<ChartMark>();
   std::vector<Chart> charts;
   for (const Metric* metric : metrics) {
     Chart chart = sweep_chart(results, labels, *key, metric);
     chart.marks.insert(chart.marks.end(), marks.begin(), marks.end());
-    add_algorithm_marks(portraits, *key, chart);
+    add_algorithm_marks(views, *key, chart);
     if (!chart.series.empty()) charts.push_back(std::move(chart));
   }
   return charts;
 }
 
-Chart path_chart(const std::vector<Portrait>& portraits) {
+Chart path_chart(const std::vector<RunView>& views) {
   Chart chart{.kind = Chart::Kind::stacked};
   std::vector<const Breakdown*> runs;
   std::vector<Time> totals;
   bool alike = true;
-  for (const Portrait& portrait : portraits) {
-    if (!portrait.breakdown || portrait.breakdown->path().total() == Time()) continue;
-    runs.push_back(&*portrait.breakdown);
+  for (const RunView& view : views) {
+    if (!view.breakdown || view.breakdown->path().total() == Time()) continue;
+    runs.push_back(&*view.breakdown);
     // The keys go under the axis, and only their values under each bar.
     std::vector<std::string_view> keys;
     std::vector<std::string_view> values;
-    for (const std::string_view item : split(portrait.label, ',')) {
+    for (const std::string_view item : split(view.label, ',')) {
       const std::size_t sign = item.find('=');
       if (sign != std::string_view::npos) keys.push_back(trim(item.substr(0, sign)));
       values.push_back(trim(item.substr(sign + 1)));
     }
     chart.x.title = join(keys, ", ");
     chart.x.categories.push_back(Drawing::fit(join(values, ", "), 12, 240));
-    totals.push_back(portrait.basis.value_or(runs.back()->path().total()));
+    totals.push_back(view.basis.value_or(runs.back()->path().total()));
     // A benchmark repeats short messages more often, so its totals cannot be compared.
     const Result& first = runs.front()->result;
-    alike = alike && (portrait.basis || first.metrics.empty() ||
-                      portrait.result.report.messages == first.report.messages);
+    alike = alike && (view.basis || first.metrics.empty() ||
+                      view.result.report.messages == first.report.messages);
   }
   if (runs.empty()) return chart;
   const bool shares = !alike || std::ranges::max(totals) / 10 > std::ranges::min(totals);

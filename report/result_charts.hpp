@@ -5,21 +5,21 @@
 #include <vector>
 
 #include "report/chart.hpp"
-#include "report/portrait.hpp"
+#include "report/run_view.hpp"
 #include "validation/score.hpp"
 
 namespace weft {
 
 /// For each of the first few metrics, or else for the time: its values against the main swept key,
 /// with a curve for each setting of the others and any measured figures. None without a sweep.
-/// Thresholds that all of `portraits` share are marked, and `labels` go beside the results with
+/// Thresholds that all of `views` share are marked, and `labels` go beside the results with
 /// their indices.
 std::vector<Chart> sweep_charts(const std::vector<Result>& results,
-                                const std::vector<Portrait>& portraits,
+                                const std::vector<RunView>& views,
                                 const std::map<std::size_t, std::string>& labels = {});
 
-/// The parts of each portrait's critical path, stacked.
-Chart path_chart(const std::vector<Portrait>& portraits);
+/// The parts of each view's critical path, stacked.
+Chart path_chart(const std::vector<RunView>& views);
 
 /// The measured points over the predicted line, and under it a strip of their differences. None for
 /// a benchmark without sizes. `platform` is the one that was scored.

@@ -7,7 +7,7 @@
 
 #include "models/cluster_params.hpp"
 #include "sim/parallel.hpp"
-#include "validation/fit/facet.hpp"
+#include "validation/fit/local_model.hpp"
 #include "validation/tuning.hpp"
 
 namespace weft {
@@ -62,12 +62,12 @@ fit::NormalEquations foresee(const Platform& platform, Measurement candidate,
   std::vector<bool> likely(x.size());
   for (std::size_t i = 0; i < problem.observations.size(); ++i) {
     const double residual = problem.residual(x, i);
-    fit::Facet facet(problem, i, x, residual, likely);
-    facet.shift(-residual);
-    posterior.add(facet.slopes(fit::Multiples(x)), 0,
+    fit::LocalModel local_model(problem, i, x, residual, likely);
+    local_model.shift(-residual);
+    posterior.add(local_model.slopes(fit::Multiples(x)), 0,
                   sizes_stood_for * solution.observation_weight);
     likely.assign(x.size(), false);
-    facet.mark_unknowns(likely);
+    local_model.mark_unknowns(likely);
   }
   return posterior;
 }

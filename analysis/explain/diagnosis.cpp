@@ -8,7 +8,7 @@
 #include <set>
 
 #include "analysis/explain/platform_values.hpp"
-#include "analysis/explain/spares.hpp"
+#include "analysis/explain/replacement_parts.hpp"
 #include "analysis/explain/wording.hpp"
 #include "models/cluster_params.hpp"
 #include "validation/statistics.hpp"
@@ -37,11 +37,11 @@ struct FaultTrial {
 };
 
 /// log(measured time / simulated time)
-double error_of(const Specimen& specimen, const Figure& simulated) {
+double error_of(const ProfiledRun& profiled, const Figure& simulated) {
   constexpr double hopeless = 5;
   if (simulated.hung) return -hopeless;
   Figure measured = simulated;
-  measured.value = specimen.run.measured.value_or(simulated.value);
+  measured.value = profiled.run.measured.value_or(simulated.value);
   return std::log(measured.cost() / simulated.cost());
 }
 
@@ -57,20 +57,20 @@ double error_quantile(std::vector<double> errors, double fraction) {
   return quantile(std::move(errors), fraction);
 }
 
-void add_hardware_faults(const Specimen& user, std::vector<Suspect>& faults) {
+void add_hardware_faults(const ProfiledRun& user, std::vector<Suspect>& faults) {
   const Platform& platform = user.platform;
   const FabricParams& fabric = platform.params().fabric;
   const char* look = fabric.transport == Transport::infiniband ? "ibstat" : "ethtool";
   const auto plausible = [](Rate rate, Rate own) {
     return rate != own && rate <= own.scaled(4.1) && rate >= own.scaled(0.009);
   };
-  for (const Spare& link : spare_links(platform)) {
+  for (const ReplacementPart& link : replacement_links(platform)) {
     if (!plausible(link.rate, fabric.link_rate)) continue;
     faults.push_back({"network.link", link_alone(platform, link.name),
                       fmt::format("A link has come up as {}. '{}' on each node shows the rate.",
                                   link.name, look)});
   }
-  for (const Spare& bus : spare_buses(platform)) {
+  for (const ReplacementPart& bus : replacement_buses(platform)) {
     const bool same_family =
         bus.name.starts_with("pcie") == value_text(platform, "nodes.bus").starts_with("pcie");
     if (!same_family || !plausible(bus.rate, platform.params().host.bus.rate)) continue;
@@ -83,10 +83,10 @@ void add_hardware_faults(const Specimen& user, std::vector<Suspect>& faults) {
 }
 
 /// With more than two nodes, one slow cable looks different from all being slow.
-void add_cable_faults(const Specimen& user, std::vector<Suspect>& faults) {
+void add_cable_faults(const ProfiledRun& user, std::vector<Suspect>& faults) {
   if (user.result().shape.nodes <= 2) return;
   const Rate own = user.platform.params().fabric.link_rate;
-  for (const Spare& link : spare_links(user.platform)) {
+  for (const ReplacementPart& link : replacement_links(user.platform)) {
     if (link.rate >= own || link.rate < own.scaled(0.09)) continue;
     faults.push_back(
         {"network.degraded",
@@ -97,15 +97,15 @@ void add_cable_faults(const Specimen& user, std::vector<Suspect>& faults) {
 }
 
 /// One limit for each gap between the measured sizes.
-void add_eager_faults(const std::vector<Specimen>& specimens, bool on_node,
+void add_eager_faults(const std::vector<ProfiledRun>& profiled_runs, bool on_node,
                       std::vector<Suspect>& faults) {
   std::set<std::int64_t> sizes;
-  const Specimen* user = nullptr;
-  for (const Specimen& specimen : specimens) {
-    const auto size = specimen.breakdown().largest_message(on_node);
+  const ProfiledRun* user = nullptr;
+  for (const ProfiledRun& profiled : profiled_runs) {
+    const auto size = profiled.breakdown().largest_message(on_node);
     if (!size) continue;
     if (*size >= 32_B && *size <= 2_MiB) sizes.insert(size->count());
-    user = &specimen;
+    user = &profiled;
   }
   if (user == nullptr || sizes.empty()) return;
   const MpiParams& mpi = user->platform.params().mpi;
@@ -123,7 +123,7 @@ void add_eager_faults(const std::vector<Specimen>& specimens, bool on_node,
   }
 }
 
-void add_setting_faults(const Specimen& user, std::vector<Suspect>& faults) {
+void add_setting_faults(const ProfiledRun& user, std::vector<Suspect>& faults) {
   constexpr std::array<std::array<const char*, 3>, 9> known = {{
       {"network.adapters", "1", "Only one of a node's adapters carries traffic."},
       {"network.ports", "1", "Only one port of the adapter carries traffic."},
@@ -144,39 +144,41 @@ void add_setting_faults(const Specimen& user, std::vector<Suspect>& faults) {
   }
 }
 
-std::vector<Suspect> possible_faults(const std::vector<Specimen>& specimens) {
+std::vector<Suspect> possible_faults(const std::vector<ProfiledRun>& profiled_runs) {
   std::vector<Suspect> faults;
-  const auto nodes = [](const Specimen& one) { return one.result().shape.nodes; };
-  const Specimen& widest = *std::ranges::max_element(specimens, {}, nodes);
+  const auto nodes = [](const ProfiledRun& one) { return one.result().shape.nodes; };
+  const ProfiledRun& widest = *std::ranges::max_element(profiled_runs, {}, nodes);
   if (widest.uses(false)) {
     add_hardware_faults(widest, faults);
     add_cable_faults(widest, faults);
   }
   for (const bool on_node : {false, true}) {
-    add_eager_faults(specimens, on_node, faults);
-    const auto user =
-        std::ranges::find_if(specimens, [&](const Specimen& one) { return one.uses(on_node); });
-    if (user != specimens.end()) add_setting_faults(*user, faults);
+    add_eager_faults(profiled_runs, on_node, faults);
+    const auto user = std::ranges::find_if(
+        profiled_runs, [&](const ProfiledRun& one) { return one.uses(on_node); });
+    if (user != profiled_runs.end()) add_setting_faults(*user, faults);
   }
   return faults;
 }
 
 /// The closest fit first. A fault that some point refuses is dropped.
-std::vector<FaultTrial> try_faults(const Laboratory& laboratory, const std::vector<Suspect>& faults,
-                                   const std::vector<Specimen>& specimens, const Indices& points) {
+std::vector<FaultTrial> try_faults(const ExperimentRunner& runner,
+                                   const std::vector<Suspect>& faults,
+                                   const std::vector<ProfiledRun>& profiled_runs,
+                                   const Indices& points) {
   std::vector<Subject> subjects;
   for (const Suspect& fault : faults) {
     for (const std::size_t i : points)
-      subjects.push_back(specimens[i].run.subject.with(fault.settings));
+      subjects.push_back(profiled_runs[i].run.subject.with(fault.settings));
   }
-  const auto repeats = laboratory.repeat(subjects);
+  const auto repeats = runner.repeat(subjects);
   std::vector<FaultTrial> trials;
   auto repeat = repeats.begin();
   for (const Suspect& fault : faults) {
     FaultTrial trial{fault};
     for (const std::size_t i : points) {
       if (const std::optional<Repeat>& one = *repeat++)
-        trial.errors.push_back(error_of(specimens[i], one->figure));
+        trial.errors.push_back(error_of(profiled_runs[i], one->figure));
     }
     trial.misfit = misfit_of(trial.errors);
     if (trial.errors.size() == points.size()) trials.push_back(std::move(trial));
@@ -186,13 +188,13 @@ std::vector<FaultTrial> try_faults(const Laboratory& laboratory, const std::vect
 }
 
 /// As many points as can be run for every finalist, the quickest first.
-Indices affordable_points(const std::vector<Specimen>& specimens, double allowance) {
-  Indices points(specimens.size());
+Indices affordable_points(const std::vector<ProfiledRun>& profiled_runs, double allowance) {
+  Indices points(profiled_runs.size());
   std::iota(points.begin(), points.end(), 0);
-  std::ranges::stable_sort(points, {}, [&](std::size_t i) { return specimens[i].effort(); });
+  std::ranges::stable_sort(points, {}, [&](std::size_t i) { return profiled_runs[i].effort(); });
   std::size_t count = 0;
   for (double left = allowance / finalists; count < points.size(); ++count) {
-    left -= specimens[points[count]].effort();
+    left -= profiled_runs[points[count]].effort();
     if (left < 0 && count >= 2 * worst_sampled) break;
   }
   points.resize(count);
@@ -210,10 +212,10 @@ Indices telling_points(Indices points, const std::vector<double>& errors) {
   return sample;
 }
 
-std::string gap_text(const std::vector<Specimen>& specimens, const std::vector<double>& errors,
-                     const Diagnosis& diagnosis) {
+std::string gap_text(const std::vector<ProfiledRun>& profiled_runs,
+                     const std::vector<double>& errors, const Diagnosis& diagnosis) {
   const auto worst = std::ranges::max_element(errors, {}, [](double e) { return std::abs(e); });
-  const ExplainedRun& run = specimens[static_cast<std::size_t>(worst - errors.begin())].run;
+  const ExplainedRun& run = profiled_runs[static_cast<std::size_t>(worst - errors.begin())].run;
   Figure measured = run.figure;
   measured.value = run.measured.value_or(0);
   return fmt::format(
@@ -232,10 +234,10 @@ std::vector<FaultTrial> indistinguishable(std::vector<FaultTrial> trials) {
   return trials;
 }
 
-void name_fault(const std::vector<FaultTrial>& trials, double misfit, const Specimen& specimen,
+void name_fault(const std::vector<FaultTrial>& trials, double misfit, const ProfiledRun& profiled,
                 Diagnosis& diagnosis) {
   const auto experiment_of = [&](const FaultTrial& trial) {
-    Experiment experiment = trial.fault.experiment(specimen);
+    Experiment experiment = trial.fault.experiment(profiled);
     experiment.removed = 1 - trial.misfit / misfit;
     return experiment;
   };
@@ -259,10 +261,11 @@ void name_fault(const std::vector<FaultTrial>& trials, double misfit, const Spec
 
 }  // namespace
 
-DiagnosedFault diagnose(const Laboratory& laboratory, const std::vector<Specimen>& specimens) {
+DiagnosedFault diagnose(const ExperimentRunner& runner,
+                        const std::vector<ProfiledRun>& profiled_runs) {
   std::vector<double> errors;
-  errors.reserve(specimens.size());
-  for (const Specimen& one : specimens) errors.push_back(error_of(one, one.run.figure));
+  errors.reserve(profiled_runs.size());
+  for (const ProfiledRun& one : profiled_runs) errors.push_back(error_of(one, one.run.figure));
   DiagnosedFault found;
   Diagnosis& diagnosis = found.diagnosis;
   diagnosis.median_error = error_quantile(errors, 0.5);
@@ -274,16 +277,16 @@ DiagnosedFault diagnose(const Laboratory& laboratory, const std::vector<Specimen
         percent_text(diagnosis.median_error), percent_text(diagnosis.worst_error)));
     return found;
   }
-  diagnosis.account.push_back(gap_text(specimens, errors, diagnosis));
+  diagnosis.account.push_back(gap_text(profiled_runs, errors, diagnosis));
 
-  const Indices points = affordable_points(specimens, laboratory.allowance());
-  const std::vector<Suspect> faults = possible_faults(specimens);
+  const Indices points = affordable_points(profiled_runs, runner.allowance());
+  const std::vector<Suspect> faults = possible_faults(profiled_runs);
   std::vector<Suspect> likeliest;
   for (FaultTrial& trial :
-       try_faults(laboratory, faults, specimens, telling_points(points, errors))) {
+       try_faults(runner, faults, profiled_runs, telling_points(points, errors))) {
     if (likeliest.size() < finalists) likeliest.push_back(std::move(trial.fault));
   }
-  const std::vector<FaultTrial> trials = try_faults(laboratory, likeliest, specimens, points);
+  const std::vector<FaultTrial> trials = try_faults(runner, likeliest, profiled_runs, points);
   std::vector<double> before;
   before.reserve(points.size());
   for (const std::size_t i : points) before.push_back(errors[i]);
@@ -300,7 +303,7 @@ DiagnosedFault diagnose(const Laboratory& laboratory, const std::vector<Specimen
     return found;
   }
   const std::vector<FaultTrial> closest = indistinguishable(trials);
-  name_fault(closest, misfit, specimens.front(), diagnosis);
+  name_fault(closest, misfit, profiled_runs.front(), diagnosis);
   found.settings = closest.front().fault.settings;
   return found;
 }

@@ -12,8 +12,9 @@ struct DiagnosedFault {
   std::vector<Setting> settings;
 };
 
-/// Looks for the one fault that brings the specimens, which all have measured figures, closest to
-/// those.
-DiagnosedFault diagnose(const Laboratory& laboratory, const std::vector<Specimen>& specimens);
+/// Looks for the one fault that brings the profiled runs, which all have measured figures, closest
+/// to those.
+DiagnosedFault diagnose(const ExperimentRunner& runner,
+                        const std::vector<ProfiledRun>& profiled_runs);
 
 }  // namespace weft

@@ -25,8 +25,8 @@ constexpr double as_good = 0.002;
 /// The eager limits of one channel.
 class LimitSearch {
  public:
-  LimitSearch(const Laboratory& laboratory, std::vector<const Specimen*> users, bool on_node)
-      : laboratory_(laboratory),
+  LimitSearch(const ExperimentRunner& runner, std::vector<const ProfiledRun*> users, bool on_node)
+      : runner_(runner),
         users_(std::move(users)),
         on_node_(on_node),
         key_(on_node ? "mpi.shm.eager_limit" : "mpi.eager_limit"),
@@ -38,7 +38,7 @@ class LimitSearch {
     const auto distance = [&](int k) { return std::abs(std::log(ratio(limit_of(k), present()))); };
     std::ranges::stable_sort(classes, {}, distance);
     double one_pass = 0;
-    for (const Specimen* user : users_) one_pass += user->effort();
+    for (const ProfiledRun* user : users_) one_pass += user->effort();
     if (!classes.empty() && one_pass > 2 * allowance) {
       EagerAdvice advice = conclude({});
       advice.text = fmt::format(
@@ -59,7 +59,7 @@ class LimitSearch {
       }
     }
     if (tried.empty()) return std::nullopt;
-    repeats_ = laboratory_.repeat(subjects);
+    repeats_ = runner_.repeat(subjects);
     std::ranges::sort(tried);
     return conclude(tried);
   }
@@ -124,7 +124,7 @@ class LimitSearch {
   }
 
   /// The pinned buffers, and at most what the unexpected messages that are copied aside take.
-  [[nodiscard]] Bytes memory_of(const Result& result, const Specimen& user, Bytes limit,
+  [[nodiscard]] Bytes memory_of(const Result& result, const ProfiledRun& user, Bytes limit,
                                 double buffer_scale) const {
     const Bytes pinned = on_node_ ? Bytes() : result.buffer_memory().scaled(buffer_scale);
     if (protocol_.holds_unexpected) return pinned;
@@ -161,7 +161,7 @@ class LimitSearch {
   [[nodiscard]] EagerAdvice conclude(const std::vector<int>& tried) const {
     EagerAdvice advice{.key = key_, .native_name = platform_.native_name(key_)};
     advice.present.limit = present();
-    for (const Specimen* user : users_) {
+    for (const ProfiledRun* user : users_) {
       advice.present.buffer_memory =
           std::max(advice.present.buffer_memory, memory_of(user->result(), *user, present(), 1));
     }
@@ -209,8 +209,8 @@ class LimitSearch {
     return text;
   }
 
-  const Laboratory& laboratory_;
-  std::vector<const Specimen*> users_;
+  const ExperimentRunner& runner_;
+  std::vector<const ProfiledRun*> users_;
   bool on_node_;
   std::string key_;
   const Platform& platform_;
@@ -219,10 +219,10 @@ class LimitSearch {
   std::vector<std::optional<Repeat>> repeats_;
 };
 
-bool share_a_limit(const std::vector<const Specimen*>& users, const char* key) {
+bool share_a_limit(const std::vector<const ProfiledRun*>& users, const char* key) {
   const Platform& first = users.front()->platform;
   const std::string library = value_text(first, "mpi.library");
-  return std::ranges::all_of(users, [&](const Specimen* user) {
+  return std::ranges::all_of(users, [&](const ProfiledRun* user) {
     return user->platform.number(key) == first.number(key) &&
            user->platform.params().fabric.transport == first.params().fabric.transport &&
            value_text(user->platform, "mpi.library") == library;
@@ -231,18 +231,18 @@ bool share_a_limit(const std::vector<const Specimen*>& users, const char* key) {
 
 }  // namespace
 
-std::vector<EagerAdvice> advise_eager_limits(const Laboratory& laboratory,
-                                             const std::vector<Specimen>& specimens) {
+std::vector<EagerAdvice> advise_eager_limits(const ExperimentRunner& runner,
+                                             const std::vector<ProfiledRun>& profiled_runs) {
   std::vector<EagerAdvice> advice;
   for (const bool on_node : {false, true}) {
-    std::vector<const Specimen*> users;
-    for (const Specimen& specimen : specimens) {
-      if (specimen.uses(on_node) && !specimen.run.figure.hung && specimen.cost() > 0)
-        users.push_back(&specimen);
+    std::vector<const ProfiledRun*> users;
+    for (const ProfiledRun& profiled : profiled_runs) {
+      if (profiled.uses(on_node) && !profiled.run.figure.hung && profiled.cost() > 0)
+        users.push_back(&profiled);
     }
     if (users.empty() || !share_a_limit(users, on_node ? "mpi.shm.eager_limit" : "mpi.eager_limit"))
       continue;
-    if (auto found = LimitSearch(laboratory, users, on_node).advise(laboratory.allowance()))
+    if (auto found = LimitSearch(runner, users, on_node).advise(runner.allowance()))
       advice.push_back(std::move(*found));
   }
   return advice;

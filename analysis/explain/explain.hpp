@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/explain/laboratory.hpp"
+#include "analysis/explain/experiment_runner.hpp"
 #include "validation/measurement.hpp"
 
 namespace weft {

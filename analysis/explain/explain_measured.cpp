@@ -33,35 +33,35 @@ Subject subject_of(const Platform& platform, const Measurement& measurement, Byt
 }
 
 /// One for each point of each measurement, with `changes` made to the platform.
-std::vector<Specimen> examine_measured(const Laboratory& laboratory, const Platform& platform,
-                                       const std::vector<Measurement>& measurements,
-                                       const std::vector<Setting>& changes) {
+std::vector<ProfiledRun> examine_measured(const ExperimentRunner& runner, const Platform& platform,
+                                          const std::vector<Measurement>& measurements,
+                                          const std::vector<Setting>& changes) {
   std::vector<Subject> subjects;
   for (const Measurement& measurement : measurements) {
     for (const MeasuredPoint& point : measurement.points)
       subjects.push_back(subject_of(platform, measurement, point.size).with(changes));
   }
-  std::vector<Specimen> specimens = laboratory.examine(subjects);
-  auto specimen = specimens.begin();
+  std::vector<ProfiledRun> profiled_runs = runner.examine(subjects);
+  auto profiled = profiled_runs.begin();
   for (const Measurement& measurement : measurements) {
     for (const MeasuredPoint& point : measurement.points) {
-      ExplainedRun& run = (specimen++)->run;
+      ExplainedRun& run = (profiled++)->run;
       run.label = fmt::format("{}, {}", measurement.label(), run.label);
       run.measured = point.value;
     }
   }
-  return specimens;
+  return profiled_runs;
 }
 
-Figure measured_figure(const Specimen& specimen) {
-  Figure figure = specimen.run.figure;
-  figure.value = specimen.run.measured.value_or(0);
+Figure measured_figure(const ProfiledRun& profiled) {
+  Figure figure = profiled.run.figure;
+  figure.value = profiled.run.measured.value_or(0);
   return figure;
 }
 
 /// The anomalies of the measured curves, the strongest first.
 std::vector<Question> measured_questions(const std::vector<Measurement>& measurements,
-                                         const std::vector<Specimen>& specimens) {
+                                         const std::vector<ProfiledRun>& profiled_runs) {
   std::vector<Question> questions;
   std::size_t next = 0;
   for (const Measurement& measurement : measurements) {
@@ -74,7 +74,7 @@ std::vector<Question> measured_questions(const std::vector<Measurement>& measure
       if (point.size == Bytes()) continue;
       const auto size = static_cast<double>(point.size.count());
       slice.runs.push_back(run);
-      figures.push_back(measured_figure(specimens[run]));
+      figures.push_back(measured_figure(profiled_runs[run]));
       curve.push_back({size, time_at(figures.back(), size)});
       noise.push_back(point.spread);
     }
@@ -88,10 +88,10 @@ std::vector<Question> measured_questions(const std::vector<Measurement>& measure
 }
 
 /// How far the model's two figures stand out from what was expected of the measured ones.
-double excess_in_model(const Question& question, const std::vector<Specimen>& specimens,
+double excess_in_model(const Question& question, const std::vector<ProfiledRun>& profiled_runs,
                        const Figure& slow, const Figure& reference) {
-  const double measured = measured_figure(specimens[question.slow]).cost() /
-                          measured_figure(specimens[question.reference]).cost();
+  const double measured = measured_figure(profiled_runs[question.slow]).cost() /
+                          measured_figure(profiled_runs[question.reference]).cost();
   return question.excess * slow.cost() / reference.cost() / measured;
 }
 
@@ -101,11 +101,11 @@ bool is_like(double modelled, const Question& question) {
 }
 
 /// A threshold of the library that would give the anomaly if it lay between the two sizes.
-std::optional<Experiment> misplaced_threshold(const Laboratory& laboratory,
+std::optional<Experiment> misplaced_threshold(const ExperimentRunner& runner,
                                               const Question& question,
-                                              const std::vector<Specimen>& specimens) {
-  const Specimen& slow = specimens[question.slow];
-  const Specimen& reference = specimens[question.reference];
+                                              const std::vector<ProfiledRun>& profiled_runs) {
+  const ProfiledRun& slow = profiled_runs[question.slow];
+  const ProfiledRun& reference = profiled_runs[question.reference];
   const double longer = std::max(number_in(slow.result(), "size").value_or(0),
                                  number_in(reference.result(), "size").value_or(0));
   std::vector<Suspect> suspects;
@@ -117,13 +117,13 @@ std::optional<Experiment> misplaced_threshold(const Laboratory& laboratory,
     subjects.push_back(slow.run.subject.with(suspects.back().settings));
     subjects.push_back(reference.run.subject.with(suspects.back().settings));
   }
-  const auto repeats = laboratory.repeat(subjects);
+  const auto repeats = runner.repeat(subjects);
   std::optional<Experiment> best;
   for (std::size_t i = 0; i < suspects.size(); ++i) {
     const std::optional<Repeat>& own = repeats[2 * i];
     const std::optional<Repeat>& other = repeats[2 * i + 1];
     if (!own || !other) continue;
-    const double modelled = excess_in_model(question, specimens, own->figure, other->figure);
+    const double modelled = excess_in_model(question, profiled_runs, own->figure, other->figure);
     const double closeness = 1 - std::abs(std::log(modelled) / std::log(question.excess) - 1);
     if (!(closeness >= least_likeness) || (best && best->removed >= closeness)) continue;
     best = suspects[i].experiment(slow);
@@ -135,30 +135,30 @@ std::optional<Experiment> misplaced_threshold(const Laboratory& laboratory,
 }
 
 /// Returns the finding, and says it in brief in `summary`.
-Finding answer_measured(const Laboratory& laboratory, const Question& question,
-                        const std::vector<Specimen>& specimens, double allowance,
+Finding answer_measured(const ExperimentRunner& runner, const Question& question,
+                        const std::vector<ProfiledRun>& profiled_runs, double allowance,
                         std::vector<std::string>& summary) {
-  const Specimen& slow = specimens[question.slow];
-  const Specimen& reference = specimens[question.reference];
+  const ProfiledRun& slow = profiled_runs[question.slow];
+  const ProfiledRun& reference = profiled_runs[question.reference];
   const std::string observation =
-      observation_of(question, specimens, measured_figure(slow), measured_figure(reference));
+      observation_of(question, profiled_runs, measured_figure(slow), measured_figure(reference));
   const std::string figures =
       fmt::format("{} against {}", slow.run.figure.text(), reference.run.figure.text());
   Question modelled = question;
-  modelled.excess = excess_in_model(question, specimens, slow.run.figure, reference.run.figure);
+  modelled.excess = excess_in_model(question, profiled_runs, slow.run.figure, reference.run.figure);
   if (is_like(modelled.excess, question)) {
-    Finding finding = investigate(laboratory, modelled, specimens, allowance);
+    Finding finding = investigate(runner, modelled, profiled_runs, allowance);
     finding.observation = observation;
-    finding.account = account_of(finding, modelled, specimens);
+    finding.account = account_of(finding, modelled, profiled_runs);
     finding.account.insert(finding.account.begin(),
                            fmt::format("The model shows it too: {}.", figures));
-    summary.push_back(verdict_of(finding, modelled, specimens));
+    summary.push_back(verdict_of(finding, modelled, profiled_runs));
     return finding;
   }
   const auto [first, second] = std::minmax(question.slow, question.reference);
   Finding finding{question.kind, question.key, first, second, observation};
   finding.account.push_back(fmt::format("The model does not show it: {}.", figures));
-  if (const auto threshold = misplaced_threshold(laboratory, question, specimens)) {
+  if (const auto threshold = misplaced_threshold(runner, question, profiled_runs)) {
     finding.others.push_back(*threshold);
     finding.account.push_back(fmt::format(
         "It would if {}, which the platform puts at {}, lay between the two sizes: they then give "
@@ -180,21 +180,21 @@ Finding answer_measured(const Laboratory& laboratory, const Question& question,
 Explanation explain_measurements(const Platform& platform,
                                  const std::vector<Measurement>& measurements,
                                  const ExplainOptions& options) {
-  const Laboratory laboratory(options);
-  std::vector<Specimen> specimens = examine_measured(laboratory, platform, measurements, {});
-  if (specimens.empty()) throw InputError("the measurements have no points to explain");
-  DiagnosedFault fault = diagnose(laboratory, specimens);
+  const ExperimentRunner runner(options);
+  std::vector<ProfiledRun> profiled_runs = examine_measured(runner, platform, measurements, {});
+  if (profiled_runs.empty()) throw InputError("the measurements have no points to explain");
+  DiagnosedFault fault = diagnose(runner, profiled_runs);
   Explanation explanation{.summary = fault.diagnosis.account};
-  for (const Specimen& specimen : specimens) explanation.runs.push_back(specimen.run);
+  for (const ProfiledRun& profiled : profiled_runs) explanation.runs.push_back(profiled.run);
   if (!fault.settings.empty())
-    specimens = examine_measured(laboratory, platform, measurements, fault.settings);
+    profiled_runs = examine_measured(runner, platform, measurements, fault.settings);
 
-  const std::vector<Question> questions = measured_questions(measurements, specimens);
+  const std::vector<Question> questions = measured_questions(measurements, profiled_runs);
   const std::size_t count = std::min(questions.size(), most_measured_questions);
   for (std::size_t i = 0; i < count; ++i) {
-    explanation.findings.push_back(
-        answer_measured(laboratory, questions[i], specimens,
-                        laboratory.allowance() / static_cast<double>(count), explanation.summary));
+    explanation.findings.push_back(answer_measured(runner, questions[i], profiled_runs,
+                                                   runner.allowance() / static_cast<double>(count),
+                                                   explanation.summary));
   }
   if (questions.size() > count) {
     explanation.summary.push_back(
@@ -203,7 +203,7 @@ Explanation explain_measurements(const Platform& platform,
   } else if (questions.empty()) {
     explanation.summary.emplace_back("The measured curves have no step, dip or inversion.");
   }
-  explanation.eager_limits = advise_eager_limits(laboratory, specimens);
+  explanation.eager_limits = advise_eager_limits(runner, profiled_runs);
   explanation.diagnosis = std::move(fault.diagnosis);
   return explanation;
 }

@@ -71,12 +71,12 @@ Yaml faster_cables(const Yaml& degraded) {
   return Yaml::list(std::move(cables));
 }
 
-std::vector<Setting> improved(const Improvement& group, const Specimen& specimen) {
-  const Platform& platform = specimen.platform;
+std::vector<Setting> improved(const Improvement& group, const ProfiledRun& profiled) {
+  const Platform& platform = profiled.platform;
   std::vector<Setting> settings;
   for (const std::string& key : group.keys) {
     const Parameter& parameter = Schema::get().at(key);
-    if (!parameter.applies(platform.params().fabric.transport) || !concerns(key, specimen))
+    if (!parameter.applies(platform.params().fabric.transport) || !concerns(key, profiled))
       continue;
     if (key == keys::link) {
       settings = link_scaled(platform, improvement);
@@ -93,34 +93,34 @@ std::vector<Setting> improved(const Improvement& group, const Specimen& specimen
 
 }  // namespace
 
-void measure_gains(const Laboratory& laboratory, Specimen& specimen) {
+void measure_gains(const ExperimentRunner& runner, ProfiledRun& profiled) {
   constexpr std::size_t always_measured = 4;
-  if (specimen.run.figure.hung || specimen.cost() == 0) return;
-  std::vector<Improvement> groups = improvements(specimen.platform);
-  if (specimen.effort() * static_cast<double>(groups.size()) > laboratory.allowance())
+  if (profiled.run.figure.hung || profiled.cost() == 0) return;
+  std::vector<Improvement> groups = improvements(profiled.platform);
+  if (profiled.effort() * static_cast<double>(groups.size()) > runner.allowance())
     groups.resize(always_measured);
 
   std::vector<Subject> subjects;
   std::vector<std::size_t> tried;
   for (const Improvement& group : groups) {
-    if (const auto settings = improved(group, specimen); !settings.empty()) {
-      subjects.push_back(specimen.run.subject.with(settings));
-      tried.push_back(specimen.run.gains.size());
+    if (const auto settings = improved(group, profiled); !settings.empty()) {
+      subjects.push_back(profiled.run.subject.with(settings));
+      tried.push_back(profiled.run.gains.size());
     }
-    specimen.run.gains.push_back({group.name});
+    profiled.run.gains.push_back({group.name});
   }
-  const auto repeats = laboratory.repeat(subjects);
+  const auto repeats = runner.repeat(subjects);
   double greatest = decisive_gain;
   for (std::size_t i = 0; i < tried.size(); ++i) {
     const std::optional<Repeat>& repeat = repeats[i];
     if (!repeat || repeat->figure.hung) continue;
-    const double saved = 1 - repeat->figure.cost() / specimen.cost();
-    specimen.run.gains[tried[i]].saved = saved;
+    const double saved = 1 - repeat->figure.cost() / profiled.cost();
+    profiled.run.gains[tried[i]].saved = saved;
     const std::optional<ResourceKind> resource = groups[tried[i]].resource;
     if (!resource || saved <= greatest) continue;
     greatest = saved;
-    Breakdown& breakdown = specimen.run.breakdown;
-    breakdown.bottleneck = bottleneck_of(*resource, breakdown.path(), specimen.platform);
+    Breakdown& breakdown = profiled.run.breakdown;
+    breakdown.bottleneck = bottleneck_of(*resource, breakdown.path(), profiled.platform);
   }
 }
 

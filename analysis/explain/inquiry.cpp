@@ -49,15 +49,15 @@ std::size_t shortlist(std::vector<Suspect>& suspects, double effort, double allo
   return dropped;
 }
 
-/// Repeats `specimen` under each suspect. `effect_of` judges its new cost. The best come first.
-std::vector<Screened> screen(const Laboratory& laboratory, const Specimen& specimen,
+/// Repeats `profiled` under each suspect. `effect_of` judges its new cost. The best come first.
+std::vector<Screened> screen(const ExperimentRunner& runner, const ProfiledRun& profiled,
                              const std::vector<Suspect>& suspects,
                              const std::function<double(double)>& effect_of) {
   std::vector<Subject> subjects;
   subjects.reserve(suspects.size());
   for (const Suspect& suspect : suspects)
-    subjects.push_back(specimen.run.subject.with(suspect.settings));
-  const auto repeats = laboratory.repeat(subjects);
+    subjects.push_back(profiled.run.subject.with(suspect.settings));
+  const auto repeats = runner.repeat(subjects);
   std::vector<Screened> screened;
   for (std::size_t i = 0; i < suspects.size(); ++i) {
     const std::optional<Repeat>& repeat = repeats[i];
@@ -86,19 +86,20 @@ PartShares normalised(PartShares shares) {
 
 }  // namespace
 
-double share_removed(const Question& question, const std::vector<Specimen>& specimens, double slow,
-                     double reference) {
+double share_removed(const Question& question, const std::vector<ProfiledRun>& profiled_runs,
+                     double slow, double reference) {
   if (question.kind == Finding::Kind::hang) return 1;
-  const double slow_before = specimens[question.slow].cost();
-  const double reference_before = specimens[question.reference].cost();
+  const double slow_before = profiled_runs[question.slow].cost();
+  const double reference_before = profiled_runs[question.reference].cost();
   if (question.kind == Finding::Kind::difference)
     return 1 - (slow - reference) / (slow_before - reference_before);
   return std::log(slow_before / slow * reference / reference_before) / std::log(question.excess);
 }
 
-PartShares shares_in_question(const Question& question, const std::vector<Specimen>& specimens) {
-  const Specimen& slow = specimens[question.slow];
-  const Specimen& reference = specimens[question.reference];
+PartShares shares_in_question(const Question& question,
+                              const std::vector<ProfiledRun>& profiled_runs) {
+  const ProfiledRun& slow = profiled_runs[question.slow];
+  const ProfiledRun& reference = profiled_runs[question.reference];
   const double expected = question.kind == Finding::Kind::difference
                               ? reference.cost() / slow.cost()
                               : 1 / question.excess;
@@ -111,17 +112,17 @@ PartShares shares_in_question(const Question& question, const std::vector<Specim
   return normalised(shares);
 }
 
-PathPart part_in_question(const Question& question, const std::vector<Specimen>& specimens) {
-  const PartShares shares = shares_in_question(question, specimens);
+PathPart part_in_question(const Question& question, const std::vector<ProfiledRun>& profiled_runs) {
+  const PartShares shares = shares_in_question(question, profiled_runs);
   return static_cast<PathPart>(std::ranges::max_element(shares) - shares.begin());
 }
 
-Finding try_suspects(const Laboratory& laboratory, const Question& question,
-                     const std::vector<Specimen>& specimens, double allowance) {
+Finding try_suspects(const ExperimentRunner& runner, const Question& question,
+                     const std::vector<ProfiledRun>& profiled_runs, double allowance) {
   constexpr double hardware_factor = 8;
-  const Specimen& slow = specimens[question.slow];
-  const Specimen& reference = specimens[question.reference];
-  const PartShares shares = shares_in_question(question, specimens);
+  const ProfiledRun& slow = profiled_runs[question.slow];
+  const ProfiledRun& reference = profiled_runs[question.reference];
+  const PartShares shares = shares_in_question(question, profiled_runs);
   std::vector<Suspect> suspects = switches_between(slow, reference, question.key, shares);
   for (Suspect& remedy : remedies_for(slow, shares, hardware_factor))
     suspects.push_back(std::move(remedy));
@@ -129,8 +130,8 @@ Finding try_suspects(const Laboratory& laboratory, const Question& question,
   const auto [first, second] = std::minmax(question.slow, question.reference);
   Finding finding{.kind = question.kind, .key = question.key, .first = first, .second = second};
   finding.untried = shortlist(suspects, slow.effort(), allowance * 0.75);
-  std::vector<Screened> screened = screen(laboratory, slow, suspects, [&](double cost) {
-    return share_removed(question, specimens, cost, reference.cost());
+  std::vector<Screened> screened = screen(runner, slow, suspects, [&](double cost) {
+    return share_removed(question, profiled_runs, cost, reference.cost());
   });
   keep_best_of_each_key(screened);
   for (const Screened& one : screened) {
@@ -145,15 +146,15 @@ Finding try_suspects(const Laboratory& laboratory, const Question& question,
   subjects.reserve(screened.size());
   for (const Screened& one : screened)
     subjects.push_back(reference.run.subject.with(one.suspect.settings));
-  const auto repeats = laboratory.repeat(subjects);
+  const auto repeats = runner.repeat(subjects);
   std::vector<std::pair<double, Experiment>> confirmed;
   for (std::size_t i = 0; i < screened.size(); ++i) {
     Screened& one = screened[i];
     const std::optional<Repeat>& repeat = repeats[i];
     if (!repeat || repeat->figure.hung) continue;
     // Slowing the other run down would close the gap too, but is no cure.
-    one.effect = std::min(
-        one.effect, share_removed(question, specimens, one.figure.cost(), repeat->figure.cost()));
+    one.effect = std::min(one.effect, share_removed(question, profiled_runs, one.figure.cost(),
+                                                    repeat->figure.cost()));
     if (one.effect < least_effect) continue;
     Experiment experiment = one.suspect.experiment(slow);
     experiment.first = question.slow == first ? one.figure : repeat->figure;
@@ -173,21 +174,21 @@ Finding try_suspects(const Laboratory& laboratory, const Question& question,
   return finding;
 }
 
-std::vector<Experiment> find_remedies(const Laboratory& laboratory, const Specimen& specimen) {
-  if (specimen.cost() == 0) return {};
+std::vector<Experiment> find_remedies(const ExperimentRunner& runner, const ProfiledRun& profiled) {
+  if (profiled.cost() == 0) return {};
   PartShares shares{};
-  for (const PathPart part : specimen.breakdown().path().ranked())
-    shares.at(static_cast<std::size_t>(part)) = specimen.breakdown().path().share(part);
-  std::vector<Suspect> suspects = remedies_for(specimen, shares, 2);
-  shortlist(suspects, specimen.effort(), laboratory.allowance());
-  std::vector<Screened> screened = screen(laboratory, specimen, suspects,
-                                          [&](double cost) { return 1 - cost / specimen.cost(); });
+  for (const PathPart part : profiled.breakdown().path().ranked())
+    shares.at(static_cast<std::size_t>(part)) = profiled.breakdown().path().share(part);
+  std::vector<Suspect> suspects = remedies_for(profiled, shares, 2);
+  shortlist(suspects, profiled.effort(), runner.allowance());
+  std::vector<Screened> screened =
+      screen(runner, profiled, suspects, [&](double cost) { return 1 - cost / profiled.cost(); });
   keep_best_of_each_key(screened);
   std::vector<Experiment> remedies;
   for (const Screened& one : screened) {
     if (one.effect < least_remedy || remedies.size() == most_confirmed) continue;
-    Experiment& remedy = remedies.emplace_back(one.suspect.experiment(specimen));
-    remedy.first = specimen.run.figure;
+    Experiment& remedy = remedies.emplace_back(one.suspect.experiment(profiled));
+    remedy.first = profiled.run.figure;
     remedy.second = one.figure;
     remedy.removed = one.effect;
   }

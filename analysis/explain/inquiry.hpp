@@ -14,7 +14,7 @@ inline constexpr double least_cause = 0.3;
 struct Question {
   Finding::Kind kind = Finding::Kind::difference;
   std::string key;  // in which they differ
-  /// Indices of specimens.
+  /// Indices of profiled runs.
   std::size_t slow = 0;
   std::size_t reference = 0;
   /// For a step, dip or inversion: the slow run's cost over what was expected of it.
@@ -23,40 +23,41 @@ struct Question {
 };
 
 /// The share of the unexpected time that falls to each part of the critical path.
-PartShares shares_in_question(const Question& question, const std::vector<Specimen>& specimens);
+PartShares shares_in_question(const Question& question,
+                              const std::vector<ProfiledRun>& profiled_runs);
 
 /// The part to which most of it falls.
-PathPart part_in_question(const Question& question, const std::vector<Specimen>& specimens);
+PathPart part_in_question(const Question& question, const std::vector<ProfiledRun>& profiled_runs);
 
 /// The share of the question's gap that is gone when the two runs cost `slow` and `reference`.
 /// A plain difference is one of time. An anomaly is one of shape, so it is no smaller when both
 /// runs merely get faster.
-double share_removed(const Question& question, const std::vector<Specimen>& specimens, double slow,
-                     double reference);
+double share_removed(const Question& question, const std::vector<ProfiledRun>& profiled_runs,
+                     double slow, double reference);
 
 /// Moves one setting at a time, the likeliest first, for as long as `allowance` lasts. Leaves the
 /// finding's words to the caller.
-Finding try_suspects(const Laboratory& laboratory, const Question& question,
-                     const std::vector<Specimen>& specimens, double allowance);
+Finding try_suspects(const ExperimentRunner& runner, const Question& question,
+                     const std::vector<ProfiledRun>& profiled_runs, double allowance);
 
 /// The same, but long runs are first cut down to a job that still shows the difference. The cause
 /// that is found there is then tested at full size.
-Finding investigate(const Laboratory& laboratory, const Question& question,
-                    const std::vector<Specimen>& specimens, double allowance);
+Finding investigate(const ExperimentRunner& runner, const Question& question,
+                    const std::vector<ProfiledRun>& profiled_runs, double allowance);
 
 /// Whether `allowance` covers enough repeats to try the likely settings.
-bool is_short(const Specimen& specimen, double allowance);
+bool is_short(const ProfiledRun& profiled, double allowance);
 
 /// Repeats `experiment` on the question's runs, and fills in what they gave. False if it does
 /// little there.
-bool retest(const Laboratory& laboratory, const Question& question,
-            const std::vector<Specimen>& specimens, Experiment& experiment);
+bool retest(const ExperimentRunner& runner, const Question& question,
+            const std::vector<ProfiledRun>& profiled_runs, Experiment& experiment);
 
 /// The single changes that speed up a lone run, with hardware twice as good; the best first.
-std::vector<Experiment> find_remedies(const Laboratory& laboratory, const Specimen& specimen);
+std::vector<Experiment> find_remedies(const ExperimentRunner& runner, const ProfiledRun& profiled);
 
 /// Repeats the run with each kind of latency or rate 10% better. Where that proves what limits it,
 /// the bottleneck is put right.
-void measure_gains(const Laboratory& laboratory, Specimen& specimen);
+void measure_gains(const ExperimentRunner& runner, ProfiledRun& profiled);
 
 }  // namespace weft

@@ -20,12 +20,13 @@ constexpr std::int64_t least_count = 64;
 /// A question about two runs that may have been made smaller: the slow one, then the other.
 struct Miniature {
   Question question;
-  std::vector<Specimen> pair;
+  std::vector<ProfiledRun> pair;
   std::vector<std::string> changes;
 };
 
 /// For each key that may make the job smaller, the values to try, the boldest first.
-std::vector<std::vector<Setting>> ways_to_shrink(const Question& question, const Specimen& slow) {
+std::vector<std::vector<Setting>> ways_to_shrink(const Question& question,
+                                                 const ProfiledRun& slow) {
   std::vector<std::vector<Setting>> ways;
   const Result& result = slow.result();
   const Definition& definition = slow.run.subject.scenario.definition();
@@ -48,12 +49,12 @@ std::vector<std::vector<Setting>> ways_to_shrink(const Question& question, const
 }
 
 /// Makes the change if the runs get shorter and keep enough of their `original` gap, in log cost.
-bool shrink(const Laboratory& laboratory, const Setting& change, double original,
+bool shrink(const ExperimentRunner& runner, const Setting& change, double original,
             Miniature& miniature) {
-  std::vector<Specimen>& pair = miniature.pair;
+  std::vector<ProfiledRun>& pair = miniature.pair;
   const std::vector<Subject> subjects = {pair[0].run.subject.with({change}),
                                          pair[1].run.subject.with({change})};
-  const auto repeats = laboratory.repeat(subjects);
+  const auto repeats = runner.repeat(subjects);
   const std::optional<Repeat>& slow = repeats[0];
   const std::optional<Repeat>& reference = repeats[1];
   if (!slow || !reference || slow->figure.hung || reference->figure.hung) return false;
@@ -77,38 +78,38 @@ bool shrink(const Laboratory& laboratory, const Setting& change, double original
 
 }  // namespace
 
-bool retest(const Laboratory& laboratory, const Question& question,
-            const std::vector<Specimen>& specimens, Experiment& experiment) {
+bool retest(const ExperimentRunner& runner, const Question& question,
+            const std::vector<ProfiledRun>& profiled_runs, Experiment& experiment) {
   std::vector<Setting> settings;
   for (const std::string& text : experiment.settings) {
     const std::size_t equals = text.find('=');
     settings.push_back(setting_of(text.substr(0, equals), text.substr(equals + 1)));
   }
-  const Specimen& before = specimens[question.reference];
-  const auto repeats = laboratory.repeat(
-      {specimens[question.slow].run.subject.with(settings), before.run.subject.with(settings)});
+  const ProfiledRun& before = profiled_runs[question.reference];
+  const auto repeats = runner.repeat(
+      {profiled_runs[question.slow].run.subject.with(settings), before.run.subject.with(settings)});
   const std::optional<Repeat>& slow = repeats[0];
   const std::optional<Repeat>& reference = repeats[1];
   if (!slow || !reference || slow->figure.hung || reference->figure.hung) return false;
   const double reference_cost = std::min(reference->figure.cost(), before.cost());
   experiment.removed =
-      std::min(1.0, share_removed(question, specimens, slow->figure.cost(), reference_cost));
+      std::min(1.0, share_removed(question, profiled_runs, slow->figure.cost(), reference_cost));
   experiment.first = (question.slow < question.reference ? slow : reference)->figure;
   experiment.second = (question.slow < question.reference ? reference : slow)->figure;
   return experiment.removed >= least_cause;
 }
 
-bool is_short(const Specimen& specimen, double allowance) {
+bool is_short(const ProfiledRun& profiled, double allowance) {
   constexpr double trials_wanted = 16;
-  return specimen.effort() * trials_wanted <= allowance;
+  return profiled.effort() * trials_wanted <= allowance;
 }
 
-Finding investigate(const Laboratory& laboratory, const Question& question,
-                    const std::vector<Specimen>& specimens, double allowance) {
-  const Specimen& slow = specimens[question.slow];
-  const Specimen& reference = specimens[question.reference];
+Finding investigate(const ExperimentRunner& runner, const Question& question,
+                    const std::vector<ProfiledRun>& profiled_runs, double allowance) {
+  const ProfiledRun& slow = profiled_runs[question.slow];
+  const ProfiledRun& reference = profiled_runs[question.reference];
   if (is_short(slow, allowance) || question.kind == Finding::Kind::hang)
-    return try_suspects(laboratory, question, specimens, allowance);
+    return try_suspects(runner, question, profiled_runs, allowance);
 
   Miniature miniature{question, {slow, reference}};
   miniature.question.slow = 0;
@@ -118,18 +119,18 @@ Finding investigate(const Laboratory& laboratory, const Question& question,
   const double original = std::log(miniature.question.excess);
   for (const std::vector<Setting>& way : ways_to_shrink(question, slow)) {
     for (const Setting& change : way) {
-      if (is_short(miniature.pair[0], allowance) || shrink(laboratory, change, original, miniature))
+      if (is_short(miniature.pair[0], allowance) || shrink(runner, change, original, miniature))
         break;
     }
   }
-  if (miniature.changes.empty()) return try_suspects(laboratory, question, specimens, allowance);
+  if (miniature.changes.empty()) return try_suspects(runner, question, profiled_runs, allowance);
 
-  Finding finding = try_suspects(laboratory, miniature.question, miniature.pair, allowance);
+  Finding finding = try_suspects(runner, miniature.question, miniature.pair, allowance);
   finding.first = std::min(question.slow, question.reference);
   finding.second = std::max(question.slow, question.reference);
   finding.reduced_to = miniature.changes;
-  if (finding.cause && !retest(laboratory, question, specimens, *finding.cause))
-    return try_suspects(laboratory, question, specimens, allowance);
+  if (finding.cause && !retest(runner, question, profiled_runs, *finding.cause))
+    return try_suspects(runner, question, profiled_runs, allowance);
   for (Experiment& other : finding.others) {
     if (question.reference < question.slow) std::swap(other.first, other.second);
   }

@@ -7,7 +7,7 @@
 
 #include "analysis/explain/levers.hpp"
 #include "analysis/explain/platform_values.hpp"
-#include "analysis/explain/spares.hpp"
+#include "analysis/explain/replacement_parts.hpp"
 #include "analysis/explain/suspects.hpp"
 #include "models/cluster_params.hpp"
 #include "models/collectives/algorithms.hpp"
@@ -25,13 +25,14 @@ constexpr double unsigned_evidence = 0.15;
 constexpr double least_evidence = 0.02;
 
 /// The slowest that reaches `rate`; of the same width as `own`, if there is one.
-const Spare* first_as_fast(const std::vector<Spare>& spares, Rate rate, const std::string& own) {
+const ReplacementPart* first_as_fast(const std::vector<ReplacementPart>& parts, Rate rate,
+                                     const std::string& own) {
   const std::size_t dash = own.rfind('-');
   for (const std::string& width : {own.substr(std::min(dash, own.size())), std::string()}) {
-    const auto found = std::ranges::find_if(spares, [&](const Spare& spare) {
-      return spare.rate >= rate.scaled(0.98) && spare.name.ends_with(width);
+    const auto found = std::ranges::find_if(parts, [&](const ReplacementPart& part) {
+      return part.rate >= rate.scaled(0.98) && part.name.ends_with(width);
     });
-    if (found != spares.end() && found->rate < rate.scaled(2.6)) return &*found;
+    if (found != parts.end() && found->rate < rate.scaled(2.6)) return &*found;
   }
   return nullptr;
 }
@@ -39,16 +40,17 @@ const Spare* first_as_fast(const std::vector<Spare>& spares, Rate rate, const st
 std::vector<Setting> better_hardware(const std::string& key, const Platform& platform,
                                      double factor) {
   if (key == keys::link) {
-    const std::vector<Spare> links = spare_links(platform);
-    const Spare* link = first_as_fast(links, platform.params().fabric.link_rate.scaled(factor),
-                                      value_text(platform, key));
+    const std::vector<ReplacementPart> links = replacement_links(platform);
+    const ReplacementPart* link = first_as_fast(
+        links, platform.params().fabric.link_rate.scaled(factor), value_text(platform, key));
     return link != nullptr ? link_alone(platform, link->name) : link_scaled(platform, factor);
   }
   if (key == keys::bus) {
     const Rate rate = platform.params().host.bus.rate;
-    const std::vector<Spare> buses = spare_buses(platform);
-    const auto own = std::ranges::find(buses, value_text(platform, key), &Spare::name);
-    const Spare* bus = first_as_fast(buses, rate.scaled(factor), value_text(platform, key));
+    const std::vector<ReplacementPart> buses = replacement_buses(platform);
+    const auto own = std::ranges::find(buses, value_text(platform, key), &ReplacementPart::name);
+    const ReplacementPart* bus =
+        first_as_fast(buses, rate.scaled(factor), value_text(platform, key));
     if (bus != nullptr && own != buses.end() && own->rate == rate)
       return {setting_of(key, bus->name)};
     return {setting_near("nodes.bus.rate", rate.in_bytes_per_second() * factor)};
@@ -70,7 +72,7 @@ bool changes(const Setting& setting, const Platform& platform) {
   return parameter.parse(setting.value) != parameter.get(platform.params());
 }
 
-void add_levers(const Specimen& slow, const PartShares& shares, double factor,
+void add_levers(const ProfiledRun& slow, const PartShares& shares, double factor,
                 std::vector<Suspect>& suspects) {
   const std::vector<ResolvedValue> values = slow.platform.values();
   for (const Lever& lever : levers()) {
@@ -92,7 +94,7 @@ void add_levers(const Specimen& slow, const PartShares& shares, double factor,
 }
 
 /// Each channel's longest messages, sent the other way.
-void add_eager_limits(const Specimen& slow, const PartShares& shares,
+void add_eager_limits(const ProfiledRun& slow, const PartShares& shares,
                       std::vector<Suspect>& suspects) {
   using enum PathPart;
   for (const ProtocolUse& use : slow.breakdown().protocols) {
@@ -110,7 +112,7 @@ void add_eager_limits(const Specimen& slow, const PartShares& shares,
   }
 }
 
-void add_algorithms(const Specimen& slow, std::vector<Suspect>& suspects) {
+void add_algorithms(const ProfiledRun& slow, std::vector<Suspect>& suspects) {
   const std::vector<AlgorithmUse>& uses = slow.breakdown().algorithms;
   const bool moves_data =
       std::ranges::any_of(uses, [](const AlgorithmUse& use) { return use.largest > Bytes(); });
@@ -132,7 +134,7 @@ void add_algorithms(const Specimen& slow, std::vector<Suspect>& suspects) {
   }
 }
 
-void add_fabric(const Specimen& slow, const PartShares& shares, std::vector<Suspect>& suspects) {
+void add_fabric(const ProfiledRun& slow, const PartShares& shares, std::vector<Suspect>& suspects) {
   if (!slow.uses(false)) return;
   const double evidence = evidence_for(lever_for("network.topology")->signs, shares);
   const auto add = [&](const std::string& key, const std::string& value, const char* like) {
@@ -160,7 +162,7 @@ void add_fabric(const Specimen& slow, const PartShares& shares, std::vector<Susp
   add("network.bonding.mode", "active-backup", "network.bonding.mode");
 }
 
-void add_placement(const Specimen& slow, std::vector<Suspect>& suspects) {
+void add_placement(const ProfiledRun& slow, std::vector<Suspect>& suspects) {
   const JobShape& shape = slow.result().shape;
   if (!shape.cores.empty() || shape.per_node == 1) return;
   // Any other change would also change which ranks share a node, and so what the scenario means.
@@ -183,7 +185,7 @@ void add_placement(const Specimen& slow, std::vector<Suspect>& suspects) {
 }
 
 /// For a job that was killed: what holds senders back, or else more memory.
-void add_memory(const Specimen& slow, std::vector<Suspect>& suspects) {
+void add_memory(const ProfiledRun& slow, std::vector<Suspect>& suspects) {
   PartShares growth{};
   growth.at(static_cast<std::size_t>(PathPart::buffer_growth)) = 1;
   add_levers(slow, growth, 2, suspects);
@@ -201,7 +203,7 @@ double Suspect::weight() const {
   return std::array{3.0, 1.3, 1.15, 0.9, 0.7, 0.5}.at(static_cast<std::size_t>(standing));
 }
 
-Experiment Suspect::experiment(const Specimen& before) const {
+Experiment Suspect::experiment(const ProfiledRun& before) const {
   const Platform& platform = before.platform;
   const Setting& moved = settings.front();
   Experiment experiment{.key = key,
@@ -233,7 +235,7 @@ Experiment Suspect::experiment(const Specimen& before) const {
   return experiment;
 }
 
-bool concerns(const std::string& key, const Specimen& specimen) {
+bool concerns(const std::string& key, const ProfiledRun& profiled) {
   constexpr std::array on_node = {"mpi.shm.", "mpi.self.", "nodes.memory.same_socket.",
                                   "nodes.memory.cross_socket.", "nodes.kernel.cross_copy"};
   constexpr std::array either = {"nodes.memory.",   "nodes.kernel.",     "nodes.noise.",
@@ -242,8 +244,8 @@ bool concerns(const std::string& key, const Specimen& specimen) {
                                  "mpi.progress",    "mpi.wait",          "mpi.poll_batch",
                                  "mpi.library"};
   const auto leads = [&](const char* prefix) { return key.starts_with(prefix); };
-  if (std::ranges::any_of(on_node, leads)) return specimen.uses(true);
-  return std::ranges::any_of(either, leads) || specimen.uses(false);
+  if (std::ranges::any_of(on_node, leads)) return profiled.uses(true);
+  return std::ranges::any_of(either, leads) || profiled.uses(false);
 }
 
 double evidence_for(const std::vector<PathPart>& signs, const PartShares& shares) {
@@ -269,7 +271,8 @@ std::vector<Setting> eager_settings(const std::string& key, Bytes limit, const P
   return settings;
 }
 
-std::vector<Suspect> remedies_for(const Specimen& slow, const PartShares& shares, double factor) {
+std::vector<Suspect> remedies_for(const ProfiledRun& slow, const PartShares& shares,
+                                  double factor) {
   std::vector<Suspect> suspects;
   add_eager_limits(slow, shares, suspects);
   if (slow.run.figure.killed) add_memory(slow, suspects);

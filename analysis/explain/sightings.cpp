@@ -13,8 +13,8 @@ namespace {
 /// Beside a step or a dip, a gap must be this wide to be worth the reader's time.
 constexpr double least_further_gap = 1.5;
 
-double log_gap(const std::vector<Specimen>& specimens, std::size_t one, std::size_t other) {
-  return std::abs(std::log(specimens[one].cost() / specimens[other].cost()));
+double log_gap(const std::vector<ProfiledRun>& profiled_runs, std::size_t one, std::size_t other) {
+  return std::abs(std::log(profiled_runs[one].cost() / profiled_runs[other].cost()));
 }
 
 void sort_by_excess(std::vector<Sighting>& sightings) {
@@ -41,7 +41,7 @@ void add_anomalies(std::vector<Sighting> anomalies, std::size_t runs,
 }
 
 /// For each key, the widest gap in either direction.
-void add_gaps(std::vector<Sighting> gaps, const std::vector<Specimen>& specimens,
+void add_gaps(std::vector<Sighting> gaps, const std::vector<ProfiledRun>& profiled_runs,
               std::vector<Sighting>& sightings) {
   const double least = sightings.empty() ? least_gap : least_further_gap;
   const auto first_gap = std::ssize(sightings);
@@ -55,26 +55,28 @@ void add_gaps(std::vector<Sighting> gaps, const std::vector<Specimen>& specimens
     });
     if (wider == sightings.end()) {
       if (question.excess >= least) sightings.push_back(gap);
-    } else if (same_place(wider->question, question, specimens)) {
+    } else if (same_place(wider->question, question, profiled_runs)) {
       wider->alike.push_back(gap);
     }
   }
   // That more computing takes longer is the least news.
   std::stable_partition(sightings.begin() + first_gap, sightings.end(), [&](const Sighting& one) {
     const Question& question = one.question;
-    const Definition& definition = specimens[question.slow].run.subject.scenario.definition();
+    const Definition& definition = profiled_runs[question.slow].run.subject.scenario.definition();
     return !definition.is_parameter(question.key) ||
-           part_in_question(question, specimens) != PathPart::compute;
+           part_in_question(question, profiled_runs) != PathPart::compute;
   });
 }
 
 }  // namespace
 
-Views views_by_metric(const std::vector<Specimen>& specimens) {
-  Views views{specimens};
-  const std::size_t metrics = specimens.front().run.subject.scenario.definition().metrics.size();
+Views views_by_metric(const std::vector<ProfiledRun>& profiled_runs) {
+  Views views{profiled_runs};
+  const std::size_t metrics =
+      profiled_runs.front().run.subject.scenario.definition().metrics.size();
   for (std::size_t metric = 1; metric < metrics; ++metric) {
-    if (auto view = judged_by(specimens, metric); !view.empty()) views.push_back(std::move(view));
+    if (auto view = judged_by(profiled_runs, metric); !view.empty())
+      views.push_back(std::move(view));
   }
   return views;
 }
@@ -91,9 +93,10 @@ bool is_news(const Question& question, std::size_t view, const Views& views) {
   return own >= std::log(least_gap);
 }
 
-bool same_place(const Question& a, const Question& b, const std::vector<Specimen>& specimens) {
+bool same_place(const Question& a, const Question& b,
+                const std::vector<ProfiledRun>& profiled_runs) {
   const auto x = [&](std::size_t run) {
-    return specimens[run].run.subject.point.find(a.key).dump_line();
+    return profiled_runs[run].run.subject.point.find(a.key).dump_line();
   };
   return a.key == b.key && a.kind == b.kind && x(a.slow) == x(b.slow) &&
          x(a.reference) == x(b.reference);
@@ -102,44 +105,45 @@ bool same_place(const Question& a, const Question& b, const std::vector<Specimen
 std::vector<Sighting> sightings_in(const std::vector<Slice>& slices, const Views& views) {
   std::vector<Sighting> sightings;
   for (std::size_t view = 0; view < views.size(); ++view) {
-    const std::vector<Specimen>& specimens = views[view];
+    const std::vector<ProfiledRun>& profiled_runs = views[view];
     std::vector<Sighting> anomalies;
     std::vector<Sighting> gaps;
     for (std::size_t i = 0; i < slices.size(); ++i) {
       double accounted_for = 0;
-      for (Question& question : questions_in(slices[i], specimens)) {
+      for (Question& question : questions_in(slices[i], profiled_runs)) {
         if (question.kind != Finding::Kind::hang) accounted_for += std::log(question.excess);
         if (is_news(question, view, views)) anomalies.push_back({std::move(question), i, view});
       }
-      const auto gap = widest_gap(slices[i], specimens);
+      const auto gap = widest_gap(slices[i], profiled_runs);
       if (gap && accounted_for < std::log(gap->excess) / 2 && is_news(*gap, view, views))
         gaps.push_back({*gap, i, view, true});
     }
-    add_anomalies(std::move(anomalies), specimens.size(), sightings);
-    add_gaps(std::move(gaps), specimens, sightings);
+    add_anomalies(std::move(anomalies), profiled_runs.size(), sightings);
+    add_gaps(std::move(gaps), profiled_runs, sightings);
   }
   return sightings;
 }
 
-std::vector<std::string> changes_in_other_metrics(const std::vector<Specimen>& specimens) {
+std::vector<std::string> changes_in_other_metrics(const std::vector<ProfiledRun>& profiled_runs) {
   std::vector<std::string> sentences;
-  for (const MetricDefinition& metric : specimens[0].run.subject.scenario.definition().metrics) {
+  for (const MetricDefinition& metric :
+       profiled_runs[0].run.subject.scenario.definition().metrics) {
     if (std::abs(metric.time_power) == 1) continue;
     std::vector<std::pair<double, std::size_t>> values;
-    for (std::size_t run = 0; run < specimens.size(); ++run) {
-      if (const auto value = metric_in(specimens[run].result(), metric.name))
+    for (std::size_t run = 0; run < profiled_runs.size(); ++run) {
+      if (const auto value = metric_in(profiled_runs[run].result(), metric.name))
         values.emplace_back(*value, run);
     }
     if (values.empty()) continue;
     const auto [least, most] = std::ranges::minmax(values);
     const double change = least.first > 0 ? std::log(most.first / least.first) : HUGE_VAL;
     if (most.first == least.first || change < std::log(least_further_gap) ||
-        log_gap(specimens, least.second, most.second) >= change / 2) {
+        log_gap(profiled_runs, least.second, most.second) >= change / 2) {
       continue;
     }
     const auto text = [&](const std::pair<double, std::size_t>& value) {
       return fmt::format("{:.4g}{}{} with {}", value.first, metric.unit.empty() ? "" : " ",
-                         metric.unit, specimens[value.second].run.label);
+                         metric.unit, profiled_runs[value.second].run.label);
     };
     sentences.push_back(
         fmt::format("The {} goes from {} to {}. It is no time or rate, so no cause was looked for.",

@@ -7,9 +7,9 @@
 namespace weft {
 
 /// A sweep's runs, judged by each metric that can be: first by the figure that they are known by.
-using Views = std::vector<std::vector<Specimen>>;
+using Views = std::vector<std::vector<ProfiledRun>>;
 
-Views views_by_metric(const std::vector<Specimen>& specimens);
+Views views_by_metric(const std::vector<ProfiledRun>& profiled_runs);
 
 /// Something to ask about, and the slice of the sweep and the metric that show it.
 struct Sighting {
@@ -29,10 +29,11 @@ std::vector<Sighting> sightings_in(const std::vector<Slice>& slices, const Views
 bool is_news(const Question& question, std::size_t view, const Views& views);
 
 /// Whether two questions are about the same two values of one key.
-bool same_place(const Question& a, const Question& b, const std::vector<Specimen>& specimens);
+bool same_place(const Question& a, const Question& b,
+                const std::vector<ProfiledRun>& profiled_runs);
 
 /// A sentence on each metric that is no time or rate, and changes much while the runs' figure does
 /// not.
-std::vector<std::string> changes_in_other_metrics(const std::vector<Specimen>& specimens);
+std::vector<std::string> changes_in_other_metrics(const std::vector<ProfiledRun>& profiled_runs);
 
 }  // namespace weft

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/explain/laboratory.hpp"
+#include "analysis/explain/experiment_runner.hpp"
 
 namespace weft {
 
@@ -31,18 +31,18 @@ struct Suspect {
   /// What its effect is multiplied by when causes are ranked.
   [[nodiscard]] double weight() const;
   /// With nothing filled in that needs a repeat.
-  [[nodiscard]] Experiment experiment(const Specimen& before) const;
+  [[nodiscard]] Experiment experiment(const ProfiledRun& before) const;
 };
 
 /// How much of the time in question falls to each part of the critical path; they add up to 1.
 using PartShares = std::array<double, path_part_count>;
 
 /// What could speed `slow` up, with hardware made `factor` times better.
-std::vector<Suspect> remedies_for(const Specimen& slow, const PartShares& shares, double factor);
+std::vector<Suspect> remedies_for(const ProfiledRun& slow, const PartShares& shares, double factor);
 
 /// What makes `slow` behave as `reference` does: the thresholds between them, the algorithms that
 /// they chose, and the values in which their platforms differ. They differ in `key`.
-std::vector<Suspect> switches_between(const Specimen& slow, const Specimen& reference,
+std::vector<Suspect> switches_between(const ProfiledRun& slow, const ProfiledRun& reference,
                                       const std::string& key, const PartShares& shares);
 
 /// The least round eager limit under which a message of `size` is eager.
@@ -50,8 +50,8 @@ Bytes eager_limit_for(Bytes size, const Platform& platform, bool on_node);
 /// Sets an eager limit, and keeps a higher one for blocking sends, which it would otherwise drop.
 std::vector<Setting> eager_settings(const std::string& key, Bytes limit, const Platform& platform);
 
-/// Whether `key` can have any effect on the channels that `specimen` used.
-bool concerns(const std::string& key, const Specimen& specimen);
+/// Whether `key` can have any effect on the channels that `profiled` used.
+bool concerns(const std::string& key, const ProfiledRun& profiled);
 double evidence_for(const std::vector<PathPart>& signs, const PartShares& shares);
 
 }  // namespace weft

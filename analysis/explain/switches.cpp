@@ -21,9 +21,9 @@ using Standing = Suspect::Standing;
 /// A limit may count this much header against a message.
 constexpr double most_header = 128;
 
-const ProtocolUse* longest_use(const Specimen& specimen, bool on_node) {
+const ProtocolUse* longest_use(const ProfiledRun& profiled, bool on_node) {
   const ProtocolUse* longest = nullptr;
-  for (const ProtocolUse& use : specimen.breakdown().protocols) {
+  for (const ProtocolUse& use : profiled.breakdown().protocols) {
     if (use.on_node != on_node) continue;
     // Of two ways for one size, the rarer is a rendezvous forced by a backlog, which is the news.
     if (longest == nullptr || std::pair(use.largest.count(), use.rendezvous) >
@@ -34,7 +34,7 @@ const ProtocolUse* longest_use(const Specimen& specimen, bool on_node) {
   return longest;
 }
 
-void add_eager_switch(const Specimen& slow, const Specimen& reference, bool on_node,
+void add_eager_switch(const ProfiledRun& slow, const ProfiledRun& reference, bool on_node,
                       std::vector<Suspect>& suspects) {
   const ProtocolUse* own = longest_use(slow, on_node);
   const ProtocolUse* other = longest_use(reference, on_node);
@@ -48,7 +48,7 @@ void add_eager_switch(const Specimen& slow, const Specimen& reference, bool on_n
 }
 
 /// Every declared size that lies between the longest messages of the two runs, moved past both.
-void add_thresholds(const Specimen& slow, const Specimen& reference,
+void add_thresholds(const ProfiledRun& slow, const ProfiledRun& reference,
                     std::vector<Suspect>& suspects) {
   for (const ResolvedValue& resolved : slow.platform.values()) {
     const std::string& key = resolved.key;
@@ -73,7 +73,7 @@ void add_thresholds(const Specimen& slow, const Specimen& reference,
 }
 
 /// One rule that always picks what the reference run picked.
-Setting rule_like(const AlgorithmUse& use, Collective kind, const Specimen& reference) {
+Setting rule_like(const AlgorithmUse& use, Collective kind, const ProfiledRun& reference) {
   const CollectiveRules& rules = reference.platform.params().collectives;
   const JobShape& shape = reference.result().shape;
   const bool staged = rules[kind].two_level && shape.per_node > 1 && shape.nodes > 1;
@@ -87,7 +87,7 @@ Setting rule_like(const AlgorithmUse& use, Collective kind, const Specimen& refe
   return setting_of(key, bare ? name_of(method.algorithm) : fmt::format("[{{{}}}]", rule));
 }
 
-void add_algorithm_switches(const Specimen& slow, const Specimen& reference,
+void add_algorithm_switches(const ProfiledRun& slow, const ProfiledRun& reference,
                             std::vector<Suspect>& suspects) {
   const std::vector<AlgorithmUse>& own = slow.breakdown().algorithms;
   for (const AlgorithmUse& other : reference.breakdown().algorithms) {
@@ -117,8 +117,9 @@ bool is_bundle(const std::string& key) {
                                (key == "mpi.collectives" || !Schema::get().is_section(key)));
 }
 
-void add_transplants(const Specimen& slow, const Specimen& reference, const std::string& varied,
-                     const PartShares& shares, std::vector<Suspect>& suspects) {
+void add_transplants(const ProfiledRun& slow, const ProfiledRun& reference,
+                     const std::string& varied, const PartShares& shares,
+                     std::vector<Suspect>& suspects) {
   const std::vector<ResolvedValue> own = slow.platform.values();
   const bool by_job_size = varied == "ranks" || varied == "nodes" || varied == "per_node";
   for (const auto& [key, value, origin] : reference.platform.values()) {
@@ -146,7 +147,7 @@ void add_transplants(const Specimen& slow, const Specimen& reference, const std:
 
 }  // namespace
 
-std::vector<Suspect> switches_between(const Specimen& slow, const Specimen& reference,
+std::vector<Suspect> switches_between(const ProfiledRun& slow, const ProfiledRun& reference,
                                       const std::string& key, const PartShares& shares) {
   std::vector<Suspect> suspects;
   const std::string lower = lowercase(key);

@@ -46,9 +46,9 @@ std::string label_items(const std::string& label, const std::string& other, bool
 
 /// The two runs of a question, each named by what sets it apart.
 struct Sides {
-  Sides(const Question& question, const std::vector<Specimen>& specimens)
-      : slow(specimens[question.slow].run),
-        reference(specimens[question.reference].run),
+  Sides(const Question& question, const std::vector<ProfiledRun>& profiled_runs)
+      : slow(profiled_runs[question.slow].run),
+        reference(profiled_runs[question.reference].run),
         slow_name(label_items(slow.label, reference.label, false)),
         reference_name(label_items(reference.label, slow.label, false)),
         common(label_items(slow.label, reference.label, true)) {}
@@ -60,10 +60,10 @@ struct Sides {
   std::string common;
 };
 
-std::string parts_text(const Question& question, const std::vector<Specimen>& specimens) {
+std::string parts_text(const Question& question, const std::vector<ProfiledRun>& profiled_runs) {
   constexpr std::size_t most_parts = 3;
-  const Sides sides(question, specimens);
-  const PartShares shares = shares_in_question(question, specimens);
+  const Sides sides(question, profiled_runs);
+  const PartShares shares = shares_in_question(question, profiled_runs);
   const auto share = [&](PathPart part) { return shares.at(static_cast<std::size_t>(part)); };
   std::vector<PathPart> parts = sides.slow.breakdown.path().ranked();
   std::ranges::stable_sort(parts, std::greater(), share);
@@ -109,8 +109,8 @@ std::string symptoms_text(const Sides& sides) {
   return text;
 }
 
-std::string evidence_text(const Question& question, const std::vector<Specimen>& specimens) {
-  const Sides sides(question, specimens);
+std::string evidence_text(const Question& question, const std::vector<ProfiledRun>& profiled_runs) {
+  const Sides sides(question, profiled_runs);
   std::vector<std::string> sentences;
   const std::string own = method_text(sides.slow.breakdown);
   const std::string other = method_text(sides.reference.breakdown);
@@ -129,7 +129,7 @@ std::string evidence_text(const Question& question, const std::vector<Specimen>&
                     ranks(sides.slow)));
   }
   if (question.kind != Kind::hang) {
-    if (!is_by_later_metric(sides.slow)) sentences.push_back(parts_text(question, specimens));
+    if (!is_by_later_metric(sides.slow)) sentences.push_back(parts_text(question, profiled_runs));
     sentences.push_back(symptoms_text(sides));
   }
   std::erase(sentences, "");
@@ -156,10 +156,10 @@ std::string outcome_text(const Finding& finding, const Experiment& experiment) {
 
 /// A change that speeds both runs up shrinks any difference between them, without being its origin.
 bool only_scales(const Finding& finding, const Experiment& cause, const Question& question,
-                 const std::vector<Specimen>& specimens) {
+                 const std::vector<ProfiledRun>& profiled_runs) {
   const Figure& reference = question.slow == finding.first ? cause.second : cause.first;
   return finding.kind == Kind::difference &&
-         reference.cost() < 0.8 * specimens[question.reference].cost();
+         reference.cost() < 0.8 * profiled_runs[question.reference].cost();
 }
 
 std::string proof_text(const Finding& finding, const Experiment& cause, const Question& question,
@@ -284,9 +284,9 @@ std::string back_pressure_text(const ExplainedRun& run, const std::string& label
                   : fmt::format("; {} more {} held up too", others, others == 1 ? "is" : "are"));
 }
 
-std::string observation_of(const Question& question, const std::vector<Specimen>& specimens,
+std::string observation_of(const Question& question, const std::vector<ProfiledRun>& profiled_runs,
                            const Figure& slow, const Figure& reference) {
-  const Sides sides(question, specimens);
+  const Sides sides(question, profiled_runs);
   const std::string lead = sides.common.empty() ? "" : fmt::format("With {}: ", sides.common);
   const std::string figures =
       fmt::format("{}{} against {}", is_by_later_metric(sides.slow) ? slow.name + " is " : "",
@@ -322,22 +322,23 @@ std::string observation_of(const Question& question, const std::vector<Specimen>
 }
 
 std::vector<std::string> account_of(const Finding& finding, const Question& question,
-                                    const std::vector<Specimen>& specimens, bool cause_is_new) {
-  std::vector<std::string> paragraphs{evidence_text(question, specimens)};
+                                    const std::vector<ProfiledRun>& profiled_runs,
+                                    bool cause_is_new) {
+  std::vector<std::string> paragraphs{evidence_text(question, profiled_runs)};
   if (finding.cause && !cause_is_new) {
-    paragraphs.push_back("The cause is as above. " +
-                         proof_text(finding, *finding.cause, question, Sides(question, specimens)));
+    paragraphs.push_back("The cause is as above. " + proof_text(finding, *finding.cause, question,
+                                                                Sides(question, profiled_runs)));
   } else if (finding.cause) {
     const Experiment& cause = *finding.cause;
     const char* role = has_main_cause(finding) ? "Cause" : "Largest single cause";
-    if (only_scales(finding, cause, question, specimens)) role = "What both runs turn on";
+    if (only_scales(finding, cause, question, profiled_runs)) role = "What both runs turn on";
     paragraphs.push_back(fmt::format("{}: {}. {}", role, setting_name(cause.key, cause.native_name),
                                      cause.mechanism));
-    paragraphs.push_back(proof_text(finding, cause, question, Sides(question, specimens)));
+    paragraphs.push_back(proof_text(finding, cause, question, Sides(question, profiled_runs)));
   } else {
-    const PartShares shares = shares_in_question(question, specimens);
+    const PartShares shares = shares_in_question(question, profiled_runs);
     const bool computes = shares.at(static_cast<std::size_t>(PathPart::compute)) > 0.5 &&
-                          !is_by_later_metric(specimens[question.slow].run);
+                          !is_by_later_metric(profiled_runs[question.slow].run);
     paragraphs.emplace_back(computes ? "That is the program's own doing, and no setting removes it."
                                      : "The model has no single setting that explains it.");
   }
@@ -354,12 +355,12 @@ std::vector<std::string> account_of(const Finding& finding, const Question& ques
 }
 
 std::string verdict_of(const Finding& finding, const Question& question,
-                       const std::vector<Specimen>& specimens) {
+                       const std::vector<ProfiledRun>& profiled_runs) {
   std::string text = finding.observation;
-  const Sides sides(question, specimens);
-  const PathPart part = part_in_question(question, specimens);
+  const Sides sides(question, profiled_runs);
+  const PathPart part = part_in_question(question, profiled_runs);
   const bool is_most =
-      shares_in_question(question, specimens).at(static_cast<std::size_t>(part)) > 0.5 &&
+      shares_in_question(question, profiled_runs).at(static_cast<std::size_t>(part)) > 0.5 &&
       !is_by_later_metric(sides.slow);
   if (!finding.luck.empty()) text += " " + finding.luck;
   if (finding.spreads) {
@@ -372,7 +373,7 @@ std::string verdict_of(const Finding& finding, const Question& question,
   if (same_word(cause.key, finding.key)) {
     return lever_for(cause.key) == nullptr ? text : text + " " + cause.mechanism;
   }
-  if (only_scales(finding, cause, question, specimens)) {
+  if (only_scales(finding, cause, question, profiled_runs)) {
     return fmt::format(
         "{} Both turn on {}, one more than the other. With it {}, both are faster and {}.", text,
         setting_name(cause.key, cause.native_name), move_text(cause), outcome_text(finding, cause));

@@ -30,17 +30,17 @@ double share_held(const ExplainedRun& run);
 std::string back_pressure_text(const ExplainedRun& run, const std::string& label);
 
 /// What was seen, as a sentence. `slow` and `reference` are the figures, simulated or measured.
-std::string observation_of(const Question& question, const std::vector<Specimen>& specimens,
+std::string observation_of(const Question& question, const std::vector<ProfiledRun>& profiled_runs,
                            const Figure& slow, const Figure& reference);
 
 /// The paragraphs that follow the observation: the evidence, the cause, its proof and the rest.
 std::vector<std::string> account_of(const Finding& finding, const Question& question,
-                                    const std::vector<Specimen>& specimens,
+                                    const std::vector<ProfiledRun>& profiled_runs,
                                     bool cause_is_new = true);
 
 /// The finding, where its time goes and its cause, in a few sentences.
 std::string verdict_of(const Finding& finding, const Question& question,
-                       const std::vector<Specimen>& specimens);
+                       const std::vector<ProfiledRun>& profiled_runs);
 
 /// What limits a lone run, and what would help most.
 std::vector<std::string> summary_of_run(const ExplainedRun& run,

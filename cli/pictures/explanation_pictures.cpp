@@ -17,15 +17,15 @@ namespace {
 /// The runs of this many findings are sure of a place on the slider.
 constexpr std::size_t most_portrayed_findings = 3;
 
-Portrait portrait_of(const ExplainedRun& run, const JobOptions& options) {
+RunView view_of(const ExplainedRun& run, const JobOptions& options) {
   const Subject& subject = run.subject;
-  Portrait portrait{run.label,
-                    {subject.platform, subject.scenario, subject.point, options},
-                    run.breakdown.result};
-  if (run.figure.hung) return portrait;
-  portrait.breakdown = run.breakdown;
-  portrait.basis = run.basis;
-  return portrait;
+  RunView view{run.label,
+               {subject.platform, subject.scenario, subject.point, options},
+               run.breakdown.result};
+  if (run.figure.hung) return view;
+  view.breakdown = run.breakdown;
+  view.basis = run.basis;
+  return view;
 }
 
 /// One set for a sweep, or one for each measurement; each finding is named at its second run.
@@ -35,10 +35,10 @@ std::vector<Chart> explained_curves(const Explanation& explanation, const JobOpt
   for (std::size_t first = 0, end = 0; first < runs.size(); first = end) {
     const std::string title = measurement_of(explanation, runs[first]);
     std::vector<Result> results;
-    std::vector<Portrait> portraits;
+    std::vector<RunView> views;
     for (; end < runs.size() && measurement_of(explanation, runs[end]) == title; ++end) {
       const ExplainedRun& run = runs[end];
-      portraits.push_back(portrait_of(run, options));
+      views.push_back(view_of(run, options));
       Result& result = results.emplace_back(run.breakdown.result);
       // Runs are judged by their first metric alone.
       result.metrics.resize(std::min<std::size_t>(result.metrics.size(), 1));
@@ -50,7 +50,7 @@ std::vector<Chart> explained_curves(const Explanation& explanation, const JobOpt
       if (run >= first && run < end) labels.try_emplace(run - first, finding_name(explanation, i));
     }
     if (results.size() < 3) continue;
-    for (Chart& chart : sweep_charts(results, portraits, labels)) {
+    for (Chart& chart : sweep_charts(results, views, labels)) {
       chart.title = title;
       charts.push_back(std::move(chart));
     }
@@ -60,7 +60,7 @@ std::vector<Chart> explained_curves(const Explanation& explanation, const JobOpt
 
 std::vector<std::size_t> portrayed_runs(const Explanation& explanation,
                                         const std::vector<Result>& results) {
-  const std::vector<std::size_t> spread = choose_portraits(results);
+  const std::vector<std::size_t> spread = choose_views(results);
   std::set<std::size_t> chosen(spread.begin(), spread.end());
   for (std::size_t i = 0; i < std::min(explanation.findings.size(), most_portrayed_findings); ++i)
     chosen.insert({explanation.findings[i].first, explanation.findings[i].second});
@@ -122,7 +122,7 @@ void add_table(Page& page, const std::string& title, const std::optional<Table>&
   page.table(table->rows());
 }
 
-Page explanation_page(const Explanation& explanation, const std::vector<Portrait>& portraits,
+Page explanation_page(const Explanation& explanation, const std::vector<RunView>& views,
                       std::size_t first_shown, const std::vector<Chart>& curves) {
   const std::vector<ExplainedRun>& runs = explanation.runs;
   Page page;
@@ -136,7 +136,7 @@ Page explanation_page(const Explanation& explanation, const std::vector<Portrait
   page.list({rest, summary.end()});
   for (std::size_t i = 0; i < explanation.findings.size(); ++i) add_finding(page, explanation, i);
   add_table(page, "Back-pressure", back_pressure_table(runs));
-  if (const Chart path = path_chart(portraits);
+  if (const Chart path = path_chart(views);
       path.x.categories.size() > 1 && !explanation.diagnosis) {
     page.section("Where the time goes");
     Page bars;
@@ -146,7 +146,7 @@ Page explanation_page(const Explanation& explanation, const std::vector<Portrait
     if (changes) parts.emplace_back().table(changes->rows());
     page.columns(parts);
   }
-  add_portraits(page, "Move through the runs", portraits, first_shown);
+  add_views(page, "Move through the runs", views, first_shown);
   add_table(page, "Sensitivity", gains_table(runs));
   add_table(page, "Single changes that help", remedies_table(explanation.remedies));
   if (!explanation.eager_limits.empty()) page.section("Eager limit");
@@ -158,7 +158,7 @@ Page explanation_page(const Explanation& explanation, const std::vector<Portrait
       page.table(table.rows());
     }
   }
-  add_inputs(page, portraits.front());
+  add_inputs(page, views.front());
   return page;
 }
 
@@ -171,20 +171,20 @@ void draw_explanation(const Pictures& pictures, const Explanation& explanation,
   std::vector<Result> results;
   results.reserve(runs.size());
   for (const ExplainedRun& run : runs) results.push_back(run.breakdown.result);
-  std::vector<Portrait> portraits;
+  std::vector<RunView> views;
   std::size_t first_shown = 0;
   for (const std::size_t index : portrayed_runs(explanation, results)) {
     if (!explanation.findings.empty() && index == explanation.findings.front().second)
-      first_shown = portraits.size();
-    portraits.push_back(portrait_of(runs[index], options));
+      first_shown = views.size();
+    views.push_back(view_of(runs[index], options));
   }
-  pictures.write_timeline(portraits);
+  pictures.write_timeline(views);
   if (!pictures.report() && !pictures.plot()) return;
-  pictures.complete(portraits);
+  pictures.complete(views);
   const std::vector<Chart> curves = explained_curves(explanation, options);
-  pictures.write_plot(curves, portraits);
+  pictures.write_plot(curves, views);
   if (!pictures.report()) return;
-  pictures.write_report(explanation_page(explanation, portraits, first_shown, curves),
+  pictures.write_report(explanation_page(explanation, views, first_shown, curves),
                         title_of(explanation.scenario) + ", explained",
                         explanation.diagnosis
                             ? "Measurements against the platform " + results.front().platform

@@ -44,21 +44,21 @@ std::string output_path(const Arguments& arguments, const std::string& flag,
 }
 
 /// The longest of the excerpts, unless on that scale the shortest could not be read.
-Time shared_axis(const std::vector<Portrait>& portraits) {
+Time shared_axis(const std::vector<RunView>& views) {
   Time shortest = Time::never();
   Time longest;
-  for (const Portrait& portrait : portraits) {
-    const Time length = portrait.excerpt->end - portrait.excerpt->begin;
+  for (const RunView& view : views) {
+    const Time length = view.excerpt->end - view.excerpt->begin;
     shortest = std::min(shortest, length);
     longest = std::max(longest, length);
   }
   return longest / 4 < shortest ? longest : Time();
 }
 
-std::string sequence_title(const Portrait& portrait) {
-  const std::vector<Metric>& metrics = portrait.result.metrics;
-  if (portrait.label.empty() || metrics.empty()) return portrait.label;
-  return fmt::format("{}, {}: {}", portrait.label, spaced(metrics.front().name),
+std::string sequence_title(const RunView& view) {
+  const std::vector<Metric>& metrics = view.result.metrics;
+  if (view.label.empty() || metrics.empty()) return view.label;
+  return fmt::format("{}, {}: {}", view.label, spaced(metrics.front().name),
                      metric_text(metrics.front()));
 }
 
@@ -93,14 +93,14 @@ Pictures::Pictures(const Arguments& arguments, std::size_t runs)
                                runs, most_timeline_runs));
 }
 
-void Pictures::complete(std::vector<Portrait>& portraits) const {
+void Pictures::complete(std::vector<RunView>& views) const {
   std::vector<Point> points;
-  points.reserve(portraits.size());
-  for (const Portrait& portrait : portraits) points.push_back(portrait.rerun.point);
+  points.reserve(views.size());
+  for (const RunView& view : views) points.push_back(view.rerun.point);
   ProgressBar bar("drawing");
   for_each_point(
       points, jobs_, [&](double done) { bar.show(done); },
-      [&](std::size_t i, const ProgressReport& /*progress*/) { weft::complete(portraits[i]); });
+      [&](std::size_t i, const ProgressReport& /*progress*/) { weft::complete(views[i]); });
 }
 
 void Pictures::write_report(const Page& page, const std::string& title,
@@ -117,44 +117,43 @@ void Pictures::write_plot(const std::vector<Chart>& charts) const {
   }
 }
 
-void Pictures::write_sequences(const std::vector<Portrait>& portraits) const {
+void Pictures::write_sequences(const std::vector<RunView>& views) const {
   if (!plot()) return;
   std::vector<std::pair<std::string, Drawing>> drawings;
-  const Time axis = shared_axis(portraits);
-  for (const Portrait& portrait : portraits) {
+  const Time axis = shared_axis(views);
+  for (const RunView& view : views) {
     if (in_terminal()) {
-      const std::string ladder = message_ladder(*portrait.excerpt);
-      print(fmt::format("\n{}{}", portrait.label.empty() ? "" : "With " + portrait.label + ":\n",
+      const std::string ladder = message_ladder(*view.excerpt);
+      print(fmt::format("\n{}{}", view.label.empty() ? "" : "With " + view.label + ":\n",
                         ladder.empty() ? "There is no message to draw.\n" : ladder));
       continue;
     }
-    drawings.emplace_back(sequence_title(portrait), sequence_chart(*portrait.excerpt, axis));
-    const JobReport& report = portrait.result.report;
+    drawings.emplace_back(sequence_title(view), sequence_chart(*view.excerpt, axis));
+    const JobReport& report = view.result.report;
     if (report.hung) drawings.emplace_back("", wait_graph(report.hang));
   }
   if (!in_terminal()) write_text(plot_, titled_column(drawings).svg());
 }
 
 void Pictures::write_plot(const std::vector<Chart>& charts,
-                          const std::vector<Portrait>& portraits) const {
-  if (charts.empty()) return write_sequences(portraits);
+                          const std::vector<RunView>& views) const {
+  if (charts.empty()) return write_sequences(views);
   write_plot(charts);
-  if (in_terminal()) write_sequences({portraits.back()});
+  if (in_terminal()) write_sequences({views.back()});
 }
 
-void Pictures::write_timeline(const std::vector<Portrait>& portraits) const {
+void Pictures::write_timeline(const std::vector<RunView>& views) const {
   if (!timeline()) return;
   Timeline timeline;
-  for (const Portrait& portrait : portraits) {
-    const Result& result = portrait.result;
+  for (const RunView& view : views) {
+    const Result& result = view.result;
     const History history =
-        record_history(portrait.rerun, {.entries = most_timeline_entries / portraits.size()});
-    const Platform platform = portrait.rerun.platform_in_force(result.shape.ranks);
+        record_history(view.rerun, {.entries = most_timeline_entries / views.size()});
+    const Platform platform = view.rerun.platform_in_force(result.shape.ranks);
     const HostParams& host = platform.params().host;
-    timeline.add(history, result, {result.shape, host.sockets, host.cores_per_socket},
-                 portrait.label);
+    timeline.add(history, result, {result.shape, host.sockets, host.cores_per_socket}, view.label);
     if (!history.cut_short) continue;
-    notice(portraits.size() > 1
+    notice(views.size() > 1
                ? "the timeline is full, so it holds only the start of the longer runs; pick one "
                  "with --set to see more"
                : fmt::format("the timeline is full, so it holds only the first {} of {}",

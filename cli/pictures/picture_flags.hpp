@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "cli/command.hpp"
-#include "report/portrait.hpp"
+#include "report/run_view.hpp"
 
 namespace weft {
 
@@ -25,17 +25,17 @@ class Pictures {
   [[nodiscard]] bool timeline() const { return !timeline_.empty(); }
 
   /// Runs each again, in parallel under a progress bar, for what it lacks.
-  void complete(std::vector<Portrait>& portraits) const;
+  void complete(std::vector<RunView>& views) const;
 
   // Each of these does nothing unless its flag was given.
   void write_report(const Page& page, const std::string& title, const std::string& subtitle) const;
   void write_plot(const std::vector<Chart>& charts) const;
   /// The sequence chart of each, and who waits for whom if it hangs. They are complete.
-  void write_sequences(const std::vector<Portrait>& portraits) const;
-  /// The charts, and in the terminal one message of the last portrait too; failing any chart, the
+  void write_sequences(const std::vector<RunView>& views) const;
+  /// The charts, and in the terminal one message of the last view too; failing any chart, the
   /// sequences.
-  void write_plot(const std::vector<Chart>& charts, const std::vector<Portrait>& portraits) const;
-  void write_timeline(const std::vector<Portrait>& portraits) const;
+  void write_plot(const std::vector<Chart>& charts, const std::vector<RunView>& views) const;
+  void write_timeline(const std::vector<RunView>& views) const;
 
  private:
   [[nodiscard]] bool in_terminal() const { return plot_ == "terminal"; }

@@ -21,26 +21,26 @@ std::string readable_text(const ParameterValue& parameter) {
   return count != nullptr && parameter.name == "size" ? to_text(Bytes(*count)) : parameter.text;
 }
 
-std::string portrait_label(Result result) {
+std::string view_label(Result result) {
   for (ParameterValue& parameter : result.params) parameter.text = readable_text(parameter);
   return point_text(result);
 }
 
-std::vector<Portrait> portraits_at(const std::vector<std::size_t>& indices,
-                                   const Scenario& scenario, const std::vector<Point>& points,
-                                   const std::vector<Result>& results, const JobOptions& options) {
+std::vector<RunView> views_at(const std::vector<std::size_t>& indices, const Scenario& scenario,
+                              const std::vector<Point>& points, const std::vector<Result>& results,
+                              const JobOptions& options) {
   std::vector<Point> chosen;
   chosen.reserve(indices.size());
   for (const std::size_t index : indices) chosen.push_back(points[index]);
   const std::vector<Platform> platforms = load_platforms(scenario, chosen);
-  std::vector<Portrait> portraits;
+  std::vector<RunView> views;
   for (std::size_t i = 0; i < indices.size(); ++i) {
     const Result& result = results[indices[i]];
-    portraits.push_back({results.size() > 1 ? portrait_label(result) : "",
-                         {platforms[i], scenario, chosen[i], options},
-                         result});
+    views.push_back({results.size() > 1 ? view_label(result) : "",
+                     {platforms[i], scenario, chosen[i], options},
+                     result});
   }
-  return portraits;
+  return views;
 }
 
 void add_headline(Page& page, const Result& result) {
@@ -84,11 +84,11 @@ Page::Rows sweep_rows(const std::vector<Result>& results) {
 }
 
 Page runs_page(const Scenario& scenario, const std::vector<Result>& results,
-               const std::vector<Portrait>& portraits, const std::vector<Chart>& charts) {
+               const std::vector<RunView>& views, const std::vector<Chart>& charts) {
   Page page;
   const auto hangs = std::ranges::count_if(results, &JobReport::hung, &Result::report);
-  const auto first_hung = std::ranges::find_if(
-      portraits, [](const Portrait& portrait) { return portrait.result.report.hung; });
+  const auto first_hung =
+      std::ranges::find_if(views, [](const RunView& view) { return view.result.report.hung; });
   if (hangs > 0) {
     const std::string hang = describe_hang(first_hung->result);
     page.verdict((results.size() == 1
@@ -103,24 +103,23 @@ Page runs_page(const Scenario& scenario, const std::vector<Result>& results,
   if (results.size() == 1) add_headline(page, results.front());
   if (!charts.empty()) page.section("Results");
   add_charts(page, charts);
-  add_portraits(
-      page, portraits.size() < results.size() ? "Some of the sweep" : "Move through the sweep",
-      portraits, hangs > 0 ? static_cast<std::size_t>(first_hung - portraits.begin()) : 0);
-  if (const Chart path = path_chart(portraits); path.x.categories.size() > 1) {
+  add_views(page, views.size() < results.size() ? "Some of the sweep" : "Move through the sweep",
+            views, hangs > 0 ? static_cast<std::size_t>(first_hung - views.begin()) : 0);
+  if (const Chart path = path_chart(views); path.x.categories.size() > 1) {
     page.section("Where the time goes");
     page.chart(path);
   }
   page.section("Figures");
   if (results.size() == 1) page.preformatted(describe_run(results.front()));
   if (results.size() > 1) page.table(sweep_rows(results));
-  add_inputs(page, portraits.front());
+  add_inputs(page, views.front());
   return page;
 }
 
 /// The run that hangs and, before it, the nearest that does not.
-std::vector<Portrait> check_portraits(const HangCheck& check, const Rerun& rerun,
-                                      const std::optional<Variation>& variation) {
-  std::vector<Portrait> portraits;
+std::vector<RunView> check_views(const HangCheck& check, const Rerun& rerun,
+                                 const std::optional<Variation>& variation) {
+  std::vector<RunView> views;
   const auto add = [&](std::optional<std::int64_t> value, bool unbuffered) {
     Rerun own = rerun;
     own.options.unbuffered = unbuffered;
@@ -131,11 +130,11 @@ std::vector<Portrait> check_portraits(const HangCheck& check, const Rerun& rerun
     }
     if (unbuffered) label += ", and no send buffered";
     Result result = simulate(own.platform, own.scenario, own.point, own.options);
-    portraits.push_back({label, std::move(own), std::move(result)});
+    views.push_back({label, std::move(own), std::move(result)});
   };
   if (!check.given.report.hung) add(std::nullopt, false);
   if (check.hung) add(check.found_at, check.only_unbuffered);
-  return portraits;
+  return views;
 }
 
 }  // namespace
@@ -167,29 +166,28 @@ void draw_runs(const Pictures& pictures, const Scenario& scenario, const std::ve
   if (pictures.timeline()) {
     std::vector<std::size_t> all(points.size());
     std::iota(all.begin(), all.end(), 0);
-    pictures.write_timeline(portraits_at(all, scenario, points, results, options));
+    pictures.write_timeline(views_at(all, scenario, points, results, options));
   }
   if (!pictures.report() && !pictures.plot()) return;
-  std::vector<Portrait> portraits =
-      portraits_at(choose_portraits(results), scenario, points, results, options);
-  pictures.complete(portraits);
-  const std::vector<Chart> charts = sweep_charts(results, portraits);
+  std::vector<RunView> views = views_at(choose_views(results), scenario, points, results, options);
+  pictures.complete(views);
+  const std::vector<Chart> charts = sweep_charts(results, views);
   if (pictures.report()) {
-    pictures.write_report(runs_page(scenario, results, portraits, charts),
-                          title_of(scenario.name()), subtitle_of(scenario, results));
+    pictures.write_report(runs_page(scenario, results, views, charts), title_of(scenario.name()),
+                          subtitle_of(scenario, results));
   }
   // Two runs make no curve, and are best compared message by message.
-  pictures.write_plot(results.size() > 2 ? charts : std::vector<Chart>(), portraits);
+  pictures.write_plot(results.size() > 2 ? charts : std::vector<Chart>(), views);
 }
 
 void draw_check(const Pictures& pictures, const HangCheck& check, const Rerun& rerun,
                 const std::optional<Variation>& variation, const Page::Rows& others) {
   if (!pictures.wanted()) return;
-  std::vector<Portrait> portraits = check_portraits(check, rerun, variation);
-  pictures.write_timeline(portraits);
+  std::vector<RunView> views = check_views(check, rerun, variation);
+  pictures.write_timeline(views);
   if (!pictures.report() && !pictures.plot()) return;
-  pictures.complete(portraits);
-  pictures.write_sequences(portraits);
+  pictures.complete(views);
+  pictures.write_sequences(views);
   if (!pictures.report()) return;
 
   Page page;
@@ -208,8 +206,8 @@ void draw_check(const Pictures& pictures, const HangCheck& check, const Rerun& r
   }
   add_notices(page, {check.given});
   if (others.size() > 2) page.table(others);
-  add_portraits(page, "Finishes or hangs", portraits, portraits.size() - 1);
-  add_inputs(page, portraits.front());
+  add_views(page, "Finishes or hangs", views, views.size() - 1);
+  add_inputs(page, views.front());
   pictures.write_report(page, title_of(rerun.scenario.name()) + ": can it hang?",
                         subtitle_of(rerun.scenario, {check.given}));
 }

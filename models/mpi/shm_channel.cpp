@@ -6,7 +6,7 @@
 #include "models/mpi/job_observer.hpp"
 #include "models/node/memory.hpp"
 #include "models/node/placement.hpp"
-#include "sim/courier.hpp"
+#include "sim/delay_line.hpp"
 
 namespace weft {
 namespace {
@@ -197,8 +197,8 @@ class ShmChannel final : public Channel {
   CoreToCore same_core_;
   std::vector<Receiver> receivers_;
   Pool<Queue> queues_;
-  Courier<ShmChannel, Packet, &ShmChannel::arrive> arrivals_;
-  Courier<ShmChannel, Queue, &ShmChannel::wake> wakes_;
+  DelayLine<ShmChannel, Packet, &ShmChannel::arrive> arrivals_;
+  DelayLine<ShmChannel, Queue, &ShmChannel::wake> wakes_;
 };
 
 }  // namespace

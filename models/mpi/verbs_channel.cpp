@@ -14,7 +14,7 @@
 #include "models/node/memory.hpp"
 #include "models/node/placement.hpp"
 #include "models/transports/verbs/rdma.hpp"
-#include "sim/courier.hpp"
+#include "sim/delay_line.hpp"
 #include "sim/random.hpp"
 
 namespace weft {
@@ -111,8 +111,8 @@ class VerbsChannel final : public Channel, RdmaClient {
   std::unordered_map<const Connection*, std::vector<QueuePair*>> stripes_;
   PinnedMemory pinned_;
   RdmaAdapters adapters_;
-  Courier<VerbsChannel, Packet, &VerbsChannel::complete> acknowledgements_;
-  Courier<VerbsChannel, const Fault, &VerbsChannel::cut_link> link_faults_;
+  DelayLine<VerbsChannel, Packet, &VerbsChannel::complete> acknowledgements_;
+  DelayLine<VerbsChannel, const Fault, &VerbsChannel::cut_link> link_faults_;
   std::int64_t rnr_stalls_ = 0;
 };
 

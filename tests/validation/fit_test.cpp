@@ -4,8 +4,8 @@
 #include <atomic>
 #include <cmath>
 
-#include "validation/fit/facet.hpp"
 #include "validation/fit/jitter.hpp"
+#include "validation/fit/local_model.hpp"
 #include "validation/fit/solve.hpp"
 #include "validation/statistics.hpp"
 
@@ -83,12 +83,12 @@ TEST_CASE("the normal equations solve a line fit worked by hand") {
   CHECK(equations.information() == doctest::Approx(std::log(6.0) / 2));
 }
 
-TEST_CASE("a facet is exact far from where it was measured, while the path is the same") {
+TEST_CASE("a local model is exact far from where it was measured, while the path is the same") {
   const Problem problem = toy_problem(truth_with({}));
   const Vector start(unused + 1);
-  const Facet facet(problem, 10, start, 0, std::vector<bool>(start.size()));
+  const LocalModel local_model(problem, 10, start, 0, std::vector<bool>(start.size()));
   const Vector far = truth_with({{overhead, 5}, {rate, 0.1}, {handshake, 0.3}});
-  CHECK(facet.residual(Multiples(far)) == doctest::Approx(problem.residual(far, 10)));
+  CHECK(local_model.residual(Multiples(far)) == doctest::Approx(problem.residual(far, 10)));
 }
 
 TEST_CASE("unknowns that move nothing are ruled out in one run") {
@@ -100,9 +100,9 @@ TEST_CASE("unknowns that move nothing are ruled out in one run") {
   };
   std::vector<bool> likely(unused + 1);
   likely[rate] = true;
-  const Facet facet(problem, 2 * sizes - 1, Vector(unused + 1), 0, likely);
+  const LocalModel local_model(problem, 2 * sizes - 1, Vector(unused + 1), 0, likely);
   CHECK(runs == 2);
-  CHECK(facet.slopes(Multiples(Vector(unused + 1))).size() == 1);
+  CHECK(local_model.slopes(Multiples(Vector(unused + 1))).size() == 1);
 }
 
 TEST_CASE("costs are recovered, and one that moves nothing keeps its prior") {

@@ -7,8 +7,8 @@
 
 #include "sim/parallel.hpp"
 #include "sim/random.hpp"
-#include "validation/fit/atlas.hpp"
 #include "validation/fit/jitter.hpp"
+#include "validation/fit/local_model_cache.hpp"
 #include "validation/fit/objective.hpp"
 
 namespace weft::fit {
@@ -99,7 +99,7 @@ class Search {
         trust_(trust),
         best_(simulate(problem_, std::move(start))),
         objective_(problem_, best_.residuals, trust),
-        atlas_(problem_) {}
+        cache_(problem_) {}
 
   Solution run() {
     const Vector jitter = measure_jitter(problem_, best_);
@@ -114,7 +114,7 @@ class Search {
       if (!switched && objective_.at_best_noise(best_) > before - worth_a_descent) break;
       settle();
     }
-    atlas_.refresh(best_);
+    cache_.refresh(best_);
     settle();
     Solution found = solution();
     const std::set<std::size_t> held = draw_back(found);
@@ -127,7 +127,7 @@ class Search {
   Solution solution() {
     const double noise = objective_.noise();
     const double worth = independence(problem_, best_.residuals, noise);
-    return {best_, objective_.linearise(best_, atlas_.refresh(best_), worth),
+    return {best_, objective_.linearise(best_, cache_.refresh(best_), worth),
             worth / (noise * noise), brackets_};
   }
 
@@ -142,8 +142,8 @@ class Search {
       problem_.unknowns[j].low = problem_.unknowns[j].high = 0;
       Vector x = best_.x;
       x[j] = 0;
-      Atlas atlas = atlas_;
-      Trial trial = descend(simulate(problem_, std::move(x)), objective_, atlas, steps);
+      LocalModelCache cache = cache_;
+      Trial trial = descend(simulate(problem_, std::move(x)), objective_, cache, steps);
       const double loss = objective_.at_best_noise(trial) - objective_.at_best_noise(best_);
       if (worth * loss < reluctance && misfit(trial) < misfit(found.best) + spare_misfit) {
         best_ = std::move(trial);
@@ -167,10 +167,10 @@ class Search {
   }
 
   /// A trust-region descent: minimise the surrogate, try the result, and learn from any surprise.
-  Trial descend(Trial here, const Objective& objective, Atlas& atlas, int steps) const {
+  Trial descend(Trial here, const Objective& objective, LocalModelCache& cache, int steps) const {
     double radius = widest_radius;
     for (int step = 0; step < steps && radius > narrowest_radius; ++step) {
-      const Surrogate surrogate = atlas.surrogate_at(here);
+      const Surrogate surrogate = cache.surrogate_at(here);
       const Trial expected = surrogate.minimise(objective, here.x, radius);
       const double promised = objective(surrogate.predict(here.x)) - objective(expected);
       if (promised < worth_a_step) break;
@@ -182,22 +182,22 @@ class Search {
       if (gained > 0) {
         here = std::move(actual);
       } else {
-        atlas.learn_from(actual, expected);
+        cache.learn_from(actual, expected);
       }
     }
     return here;
   }
 
   /// Descends until the estimate of the noise stops falling.
-  void settle(Trial& trial, Objective& objective, Atlas& atlas) const {
+  void settle(Trial& trial, Objective& objective, LocalModelCache& cache) const {
     for (double before = HUGE_VAL; objective.noise() < narrowing * before;) {
       before = objective.noise();
-      trial = descend(trial, objective, atlas, long_descent);
+      trial = descend(trial, objective, cache, long_descent);
       objective.narrow_to(trial.residuals);
     }
   }
 
-  void settle() { settle(best_, objective_, atlas_); }
+  void settle() { settle(best_, objective_, cache_); }
 
   /// Descends from elsewhere in the prior. The first place is the one where all is quick, since no
   /// cost is hidden there behind a wait that is too long.
@@ -210,9 +210,9 @@ class Search {
     }
     Trial trial = simulate(problem_, std::move(x));
     Objective objective(problem_, trial.residuals, trust_);
-    Atlas atlas = atlas_;
-    settle(trial, objective, atlas);
-    if (adopt_if_better(std::move(trial))) atlas_ = std::move(atlas);
+    LocalModelCache cache = cache_;
+    settle(trial, objective, cache);
+    if (adopt_if_better(std::move(trial))) cache_ = std::move(cache);
   }
 
   bool adopt_if_better(Trial trial) {
@@ -229,18 +229,18 @@ class Search {
     for (std::size_t i = 0; i < best_.residuals.size(); ++i) {
       if (best_.residuals[i] < -objective_.noise()) too_fast.push_back(i);
     }
-    std::vector<Vector> starts = atlas_.explore(best_, too_fast);
+    std::vector<Vector> starts = cache_.explore(best_, too_fast);
     for (std::size_t k = 0; k < random_starts; ++k) starts.push_back(scattered(best_.x, k, 1.5));
 
     for (int attempt = 0; attempt < most_leaps; ++attempt) {
-      const Surrogate surrogate = atlas_.surrogate_at(best_);
+      const Surrogate surrogate = cache_.surrogate_at(best_);
       std::vector<Trial> ends(starts.size());
       parallel_for(starts.size(), problem_.jobs, [&](std::size_t k) {
         ends[k] = surrogate.minimise(objective_, starts[k], HUGE_VAL);
       });
       const auto lowest = std::ranges::min_element(ends, {}, std::cref(objective_));
       if (objective_(*lowest) > objective_(best_) - worth_a_descent) break;
-      adopt_if_better(descend(simulate(problem_, lowest->x), objective_, atlas_, short_descent));
+      adopt_if_better(descend(simulate(problem_, lowest->x), objective_, cache_, short_descent));
       starts.erase(starts.begin() + (lowest - ends.begin()));
     }
   }
@@ -270,12 +270,12 @@ class Search {
   /// The costs were fitted round the present choice, so a rival is judged only after a refit.
   bool move_threshold(const ThresholdScan& scan, std::size_t present) {
     double to_beat = objective_.at_best_noise(best_) - worth_a_descent;
-    std::optional<std::pair<Vector, Atlas>> winner;
+    std::optional<std::pair<Vector, LocalModelCache>> winner;
     for (const std::size_t choice : rivals(scan, present)) {
       const Trial& trial = scan.trials()[choice];
-      Atlas atlas = atlas_;
-      for (const std::size_t i : scan.differences(present, choice)) atlas.forget(i);
-      const Surrogate surrogate = atlas.surrogate_at(trial);
+      LocalModelCache cache = cache_;
+      for (const std::size_t i : scan.differences(present, choice)) cache.forget(i);
+      const Surrogate surrogate = cache.surrogate_at(trial);
       Trial refitted = surrogate.minimise(objective_, trial.x, widest_radius);
       Objective narrower = objective_;
       narrower.narrow_to(refitted.residuals);
@@ -285,15 +285,15 @@ class Search {
       const double value = objective_.at_best_noise(refitted);
       if (value >= to_beat) continue;
       to_beat = value;
-      winner.emplace(std::move(refitted.x), std::move(atlas));
+      winner.emplace(std::move(refitted.x), std::move(cache));
     }
     if (!winner) return false;
-    auto& [x, atlas] = *winner;
+    auto& [x, cache] = *winner;
     Trial trial = simulate(problem_, x);
     Objective objective = objective_;
-    settle(trial, objective, atlas);
+    settle(trial, objective, cache);
     if (!adopt_if_better(std::move(trial))) return false;
-    atlas_ = std::move(atlas);
+    cache_ = std::move(cache);
     return true;
   }
 
@@ -318,7 +318,7 @@ class Search {
   Trust trust_;
   Trial best_;
   Objective objective_;
-  Atlas atlas_;
+  LocalModelCache cache_;
   std::map<std::size_t, Bracket> brackets_;
 };
 

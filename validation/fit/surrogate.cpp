@@ -7,19 +7,20 @@
 namespace weft::fit {
 namespace {
 
-/// Facets within about 1% of the highest blend with it. At a sharp corner the descent would stall,
-/// seeing only one of two bottlenecks that have to move together.
+/// Local models within about 1% of the highest blend with it. At a sharp corner the descent would
+/// stall, seeing only one of two bottlenecks that have to move together.
 constexpr double sharpness = 100;
 constexpr int most_steps = 60;
 constexpr double least_gain = 1e-3;
 
-/// A soft maximum of facets, and its derivative with respect to each.
+/// A soft maximum of local models, and its derivative with respect to each.
 class Blend {
  public:
-  double of(const std::vector<Facet>& facets, const Multiples& at) {
+  double of(const std::vector<LocalModel>& local_models, const Multiples& at) {
     residuals_.clear();
     weights_.clear();
-    for (const Facet& facet : facets) residuals_.push_back(facet.residual(at));
+    for (const LocalModel& local_model : local_models)
+      residuals_.push_back(local_model.residual(at));
     const double highest = std::ranges::max(residuals_);
     double sum = 0;
     total_ = 0;
@@ -31,8 +32,8 @@ class Blend {
     return value_ = sum / total_;
   }
 
-  [[nodiscard]] double derivative(std::size_t facet) const {
-    return weights_[facet] / total_ * (1 + sharpness * (residuals_[facet] - value_));
+  [[nodiscard]] double derivative(std::size_t local_model) const {
+    return weights_[local_model] / total_ * (1 + sharpness * (residuals_[local_model] - value_));
   }
 
  private:
@@ -44,14 +45,15 @@ class Blend {
 
 }  // namespace
 
-Surrogate::Surrogate(const Problem& problem, std::vector<std::vector<Facet>> facets)
-    : problem_(&problem), facets_(std::move(facets)) {}
+Surrogate::Surrogate(const Problem& problem, std::vector<std::vector<LocalModel>> local_models)
+    : problem_(&problem), local_models_(std::move(local_models)) {}
 
 Trial Surrogate::predict(Vector x) const {
   const Multiples at(x);
   Trial trial{std::move(x), {}};
   Blend blend;
-  for (const auto& facets : facets_) trial.residuals.push_back(blend.of(facets, at));
+  for (const auto& local_models : local_models_)
+    trial.residuals.push_back(blend.of(local_models, at));
   return trial;
 }
 
@@ -59,13 +61,14 @@ std::vector<Slopes> Surrogate::slopes(const Vector& x) const {
   const Multiples at(x);
   std::vector<Slopes> result;
   Blend blend;
-  for (const auto& facets : facets_) {
-    blend.of(facets, at);
+  for (const auto& local_models : local_models_) {
+    blend.of(local_models, at);
     Vector sums(x.size());
-    for (std::size_t k = 0; k < facets.size(); ++k) {
+    for (std::size_t k = 0; k < local_models.size(); ++k) {
       const double share = blend.derivative(k);
       if (std::abs(share) < 1e-4) continue;
-      for (const Slope& slope : facets[k].slopes(at)) sums[slope.unknown] += share * slope.value;
+      for (const Slope& slope : local_models[k].slopes(at))
+        sums[slope.unknown] += share * slope.value;
     }
     Slopes& slopes = result.emplace_back();
     for (std::size_t j = 0; j < sums.size(); ++j) {

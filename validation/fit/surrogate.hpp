@@ -2,17 +2,17 @@
 
 #include <vector>
 
-#include "validation/fit/facet.hpp"
+#include "validation/fit/local_model.hpp"
 #include "validation/fit/objective.hpp"
 
 namespace weft::fit {
 
 /// A stand-in for the simulator that costs next to nothing to run. A message waits for the slowest
-/// of its paths, so each observation is the highest of its facets.
+/// of its paths, so each observation is the highest of its local models.
 class Surrogate {
  public:
-  /// Each observation needs a facet.
-  Surrogate(const Problem& problem, std::vector<std::vector<Facet>> facets);
+  /// Each observation needs a local model.
+  Surrogate(const Problem& problem, std::vector<std::vector<LocalModel>> local_models);
 
   [[nodiscard]] Trial predict(Vector x) const;
   /// Levenberg-Marquardt from `start`, within the bounds and within `radius` of `start` in each
@@ -24,7 +24,7 @@ class Surrogate {
   [[nodiscard]] std::vector<Slopes> slopes(const Vector& x) const;
 
   const Problem* problem_;
-  std::vector<std::vector<Facet>> facets_;
+  std::vector<std::vector<LocalModel>> local_models_;
 };
 
 }  // namespace weft::fit

@@ -89,8 +89,8 @@ TEST_CASE("on Ethernet, congestion spreads only with pause frames") {
         with(with(one_uplink, "size", "8MiB"), "network.switch.pause", pause);
     const Scenario scenario = scenario_named(crowded);
     const Point point = scenario.points(on_platform(healthy_ethernet, settings)).front();
-    const Laboratory laboratory({.jobs = 1});
-    return !laboratory.examine({{platform_from(healthy_ethernet), scenario, point}})
+    const ExperimentRunner runner({.jobs = 1});
+    return !runner.examine({{platform_from(healthy_ethernet), scenario, point}})
                 .front()
                 .run.back_pressure.empty();
   };

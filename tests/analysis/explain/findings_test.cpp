@@ -183,11 +183,10 @@ sweep: {size: [1000, 1100]}
 program: [{repeat: count, do: [sendrecv: {to: rank ^ 1, from: rank ^ 1, size: size}]}])");
   const auto points = scenario.points(on_platform(healthy_qdr, {{"mpi.eager_limit", "1100"}}));
   const Platform platform = platform_from(healthy_qdr);
-  const Laboratory laboratory({.jobs = 1});
-  const std::vector<Specimen> pair =
-      laboratory.examine({{platform, scenario, points[0]}, {platform, scenario, points[1]}});
-  const Finding finding =
-      investigate(laboratory, {.key = "size", .slow = 1}, pair, pair[1].effort());
+  const ExperimentRunner runner({.jobs = 1});
+  const std::vector<ProfiledRun> pair =
+      runner.examine({{platform, scenario, points[0]}, {platform, scenario, points[1]}});
+  const Finding finding = investigate(runner, {.key = "size", .slow = 1}, pair, pair[1].effort());
   CHECK_FALSE(finding.reduced_to.empty());
   const Experiment cause = finding.cause.value_or(Experiment());
   CHECK(cause.key == "mpi.eager_limit");

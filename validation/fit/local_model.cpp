@@ -1,4 +1,4 @@
-#include "validation/fit/facet.hpp"
+#include "validation/fit/local_model.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -17,7 +17,7 @@ constexpr double difference = 0.08;
 constexpr double trend_width = 0.25;
 /// A parameter with less than this share of the time is left out.
 constexpr double least_share = 0.003;
-/// Keeps a facet positive far from where it was measured.
+/// Keeps a local model positive far from where it was measured.
 constexpr double least_ratio = 1e-3;
 
 double step_for(const Unknown& unknown, double x, double width) {
@@ -38,11 +38,11 @@ Multiples::Multiples(const Vector& x) {
   }
 }
 
-Facet::Facet(double residual) : constant_(std::exp(residual)) {}
+LocalModel::LocalModel(double residual) : constant_(std::exp(residual)) {}
 
-Facet::Facet(const Problem& problem, std::size_t observation, const Vector& x, double residual,
-             const std::vector<bool>& likely)
-    : Facet(residual) {
+LocalModel::LocalModel(const Problem& problem, std::size_t observation, const Vector& x,
+                       double residual, const std::vector<bool>& likely)
+    : LocalModel(residual) {
   const double width = problem.observations[observation].jitter > 0 ? trend_width : difference;
   std::vector<std::size_t> order;
   for (std::size_t j = 0; j < x.size(); ++j) {
@@ -77,8 +77,8 @@ Facet::Facet(const Problem& problem, std::size_t observation, const Vector& x, d
   }
 }
 
-Facet Facet::trend(const Problem& problem, std::size_t observation, const Vector& x,
-                   double residual, const std::vector<bool>& involved) {
+LocalModel LocalModel::trend(const Problem& problem, std::size_t observation, const Vector& x,
+                             double residual, const std::vector<bool>& involved) {
   std::vector<std::size_t> moved;
   for (std::size_t j = 0; j < x.size(); ++j) {
     if (involved[j] && problem.unknowns[j].low < problem.unknowns[j].high) moved.push_back(j);
@@ -112,32 +112,32 @@ Facet Facet::trend(const Problem& problem, std::size_t observation, const Vector
 
   const double error =
       2 * problem.observations[observation].jitter / std::sqrt(static_cast<double>(runs));
-  Facet facet(residual);
+  LocalModel local_model(residual);
   for (std::size_t k = 0; k < moved.size(); ++k) {
     const std::size_t j = moved[k];
     if (std::abs(rises[k]) < 2 * error) continue;
     const double slope = rises[k] / (level(j, true) - level(j, false));
-    facet.add_term(j, x[j], std::abs(slope) * std::exp(residual), slope < 0);
+    local_model.add_term(j, x[j], std::abs(slope) * std::exp(residual), slope < 0);
   }
-  return facet;
+  return local_model;
 }
 
-void Facet::add_term(std::size_t unknown, double x, double part, bool inverse) {
+void LocalModel::add_term(std::size_t unknown, double x, double part, bool inverse) {
   terms_.push_back({unknown, part * std::exp(inverse ? x : -x), inverse});
   constant_ -= part;
 }
 
-double Facet::ratio(const Multiples& at) const {
+double LocalModel::ratio(const Multiples& at) const {
   double sum = constant_;
   for (const Term& term : terms_) sum += term.value(at);
   return std::max(sum, least_ratio);
 }
 
-double Facet::residual(const Multiples& at) const {
+double LocalModel::residual(const Multiples& at) const {
   return std::log(ratio(at));
 }
 
-Slopes Facet::slopes(const Multiples& at) const {
+Slopes LocalModel::slopes(const Multiples& at) const {
   const double whole = ratio(at);
   Slopes result;
   result.reserve(terms_.size());
@@ -147,11 +147,11 @@ Slopes Facet::slopes(const Multiples& at) const {
   return result;
 }
 
-void Facet::mark_unknowns(std::vector<bool>& flags) const {
+void LocalModel::mark_unknowns(std::vector<bool>& flags) const {
   for (const Term& term : terms_) flags[term.unknown] = true;
 }
 
-void Facet::shift(double change) {
+void LocalModel::shift(double change) {
   const double factor = std::exp(change);
   constant_ *= factor;
   for (Term& term : terms_) term.weight *= factor;

@@ -11,7 +11,7 @@
 namespace weft {
 
 /// One run, and what it takes to draw it.
-struct Portrait {
+struct RunView {
   std::string label;  // "size=512"; empty for a lone run
   Rerun rerun;
   Result result;
@@ -24,19 +24,19 @@ struct Portrait {
 
 /// The indices of those results that a report has the room and the time to run again: evenly
 /// spread, and with the first that hung.
-std::vector<std::size_t> choose_portraits(const std::vector<Result>& results);
+std::vector<std::size_t> choose_views(const std::vector<Result>& results);
 
 /// Works out the excerpt and the breakdown, if they are missing.
-void complete(Portrait& portrait);
+void complete(RunView& view);
 
-/// A section in which a slider, named `name`, moves through complete portraits. Each has its
+/// A section in which a slider, named `name`, moves through complete views. Each has its
 /// sequence chart, the split of its time, its hang and its links.
-void add_portraits(Page& page, const std::string& name, const std::vector<Portrait>& portraits,
-                   std::size_t first = 0);
+void add_views(Page& page, const std::string& name, const std::vector<RunView>& views,
+               std::size_t first = 0);
 
 /// Every value in force, and where it comes from, in a fold.
 void add_platform(Page& page, const Platform& platform);
 /// A section with the parameters, the platform and the scenario of one run.
-void add_inputs(Page& page, const Portrait& portrait);
+void add_inputs(Page& page, const RunView& view);
 
 }  // namespace weft

@@ -20,7 +20,7 @@ struct ExplainOptions {
 };
 
 /// A run that has been taken apart.
-struct Specimen {
+struct ProfiledRun {
   ExplainedRun run;
   /// As the job saw it, with every setting applied.
   Platform platform;
@@ -41,18 +41,18 @@ struct Repeat {
 };
 
 /// Runs simulations in batches, in parallel.
-class Laboratory {
+class ExperimentRunner {
  public:
-  explicit Laboratory(ExplainOptions options) : options_(std::move(options)) {}
+  explicit ExperimentRunner(ExplainOptions options) : options_(std::move(options)) {}
 
   /// Labels each by its point.
-  [[nodiscard]] std::vector<Specimen> examine(const std::vector<Subject>& subjects) const;
+  [[nodiscard]] std::vector<ProfiledRun> examine(const std::vector<Subject>& subjects) const;
   /// Nothing for one whose settings are refused, since they do not go with the rest.
   [[nodiscard]] std::vector<std::optional<Repeat>> repeat(
       const std::vector<Subject>& subjects) const;
 
   /// The figures that a run has with some other seeds. None if it is too long to repeat so often.
-  [[nodiscard]] std::vector<Figure> with_other_seeds(const Specimen& specimen) const;
+  [[nodiscard]] std::vector<Figure> with_other_seeds(const ProfiledRun& profiled) const;
 
   /// The effort that one kind of question may take: some seconds of one core.
   [[nodiscard]] double allowance() const;
@@ -65,7 +65,7 @@ class Laboratory {
 
 /// The same runs, judged by the scenario's `metric`th. None unless that is a time or a rate, and
 /// each run that ends has a value for it.
-std::vector<Specimen> judged_by(std::vector<Specimen> specimens, std::size_t metric);
+std::vector<ProfiledRun> judged_by(std::vector<ProfiledRun> profiled_runs, std::size_t metric);
 
 /// "size=4KiB", or `fallback` for a run with no label.
 std::string label_of(const ExplainedRun& run, const std::string& fallback = "the run");

@@ -7,13 +7,13 @@ namespace weft {
 
 /// Hands items to `Owner::*Deliver` at set times, for items that are not events themselves.
 template <class Owner, class Item, void (Owner::*Deliver)(Item&)>
-class Courier {
+class DelayLine {
  public:
-  Courier(EventQueue& events, Owner& owner) : events_(events), owner_(owner) {}
+  DelayLine(EventQueue& events, Owner& owner) : events_(events), owner_(owner) {}
 
   void deliver_at(Time when, Item& item) {
     Errand& errand = errands_.take();
-    errand.courier = this;
+    errand.line = this;
     errand.item = &item;
     events_.schedule(when, errand);
   }
@@ -21,11 +21,11 @@ class Courier {
  private:
   struct Errand final : Event {
     void fire() override {
-      courier->errands_.give_back(*this);
-      (courier->owner_.*Deliver)(*item);
+      line->errands_.give_back(*this);
+      (line->owner_.*Deliver)(*item);
     }
 
-    Courier* courier = nullptr;
+    DelayLine* line = nullptr;
     Item* item = nullptr;
   };
 

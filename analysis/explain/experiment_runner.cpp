@@ -1,4 +1,4 @@
-#include "analysis/explain/laboratory.hpp"
+#include "analysis/explain/experiment_runner.hpp"
 
 #include <fmt/core.h>
 
@@ -86,16 +86,16 @@ std::optional<double> measured_in(const Result& result, const Figure& figure) {
 
 }  // namespace
 
-double Specimen::effort() const {
+double ProfiledRun::effort() const {
   return static_cast<double>(result().report.events) + events_for_a_rank * result().shape.ranks +
          events_for_a_node * platform.nodes() + events_for_a_platform;
 }
 
-std::vector<Specimen> Laboratory::examine(const std::vector<Subject>& subjects) const {
-  std::vector<Specimen> specimens;
+std::vector<ProfiledRun> ExperimentRunner::examine(const std::vector<Subject>& subjects) const {
+  std::vector<ProfiledRun> profiled_runs;
   std::vector<Point> points;
   for (const Subject& subject : subjects) {
-    specimens.push_back({.run = {.subject = subject}});
+    profiled_runs.push_back({.run = {.subject = subject}});
     points.push_back(subject.point);
   }
   const auto take_apart = [&](std::size_t i, const ProgressReport& /*progress*/) {
@@ -103,7 +103,7 @@ std::vector<Specimen> Laboratory::examine(const std::vector<Subject>& subjects) 
     const Scenario& scenario = subject.scenario;
     const Platform applied = subject.platform.with(scenario.platform_settings(subject.point));
     BackPressureObserver links(applied.params().fabric.topology->wiring());
-    ExplainedRun& run = specimens[i].run;
+    ExplainedRun& run = profiled_runs[i].run;
     run.breakdown =
         break_down(subject.platform, scenario, subject.point, options_for(subject), &links);
     const Result& result = run.breakdown.result;
@@ -113,13 +113,14 @@ std::vector<Specimen> Laboratory::examine(const std::vector<Subject>& subjects) 
     run.measured = measured_in(result, run.figure);
     if (!result.report.hung)
       run.back_pressure = links.findings(shortest_reported(scenario, run.breakdown));
-    specimens[i].platform = applied.for_job(result.shape.ranks);
+    profiled_runs[i].platform = applied.for_job(result.shape.ranks);
   };
   for_each_point(points, options_.jobs, options_.progress, take_apart);
-  return specimens;
+  return profiled_runs;
 }
 
-std::vector<std::optional<Repeat>> Laboratory::repeat(const std::vector<Subject>& subjects) const {
+std::vector<std::optional<Repeat>> ExperimentRunner::repeat(
+    const std::vector<Subject>& subjects) const {
   std::vector<std::optional<Repeat>> repeats(subjects.size());
   std::atomic<std::size_t> done = 0;
   parallel_for(subjects.size(), options_.jobs, [&](std::size_t i) {
@@ -137,10 +138,10 @@ std::vector<std::optional<Repeat>> Laboratory::repeat(const std::vector<Subject>
   return repeats;
 }
 
-std::vector<Figure> Laboratory::with_other_seeds(const Specimen& specimen) const {
+std::vector<Figure> ExperimentRunner::with_other_seeds(const ProfiledRun& profiled) const {
   constexpr std::size_t seeds = 8;
-  if (specimen.effort() * 4 * seeds > allowance()) return {};
-  std::vector<Subject> subjects(seeds, specimen.run.subject);
+  if (profiled.effort() * 4 * seeds > allowance()) return {};
+  std::vector<Subject> subjects(seeds, profiled.run.subject);
   for (std::size_t k = 0; k < seeds; ++k) subjects[k].draw = k + 1;
   std::vector<Figure> figures;
   for (const std::optional<Repeat>& one : repeat(subjects)) {
@@ -150,25 +151,25 @@ std::vector<Figure> Laboratory::with_other_seeds(const Specimen& specimen) const
   return figures;
 }
 
-JobOptions Laboratory::options_for(const Subject& subject) const {
+JobOptions ExperimentRunner::options_for(const Subject& subject) const {
   JobOptions options = options_.job;
   options.seed = seed_of_draw(options.seed, subject.draw);
   return options;
 }
 
-double Laboratory::allowance() const {
+double ExperimentRunner::allowance() const {
   return options_.thorough ? std::numeric_limits<double>::max() : events_allowed;
 }
 
-std::vector<Specimen> judged_by(std::vector<Specimen> specimens, std::size_t metric) {
-  for (Specimen& specimen : specimens) {
-    ExplainedRun& run = specimen.run;
-    if (judged_metric(run.subject.scenario, metric, specimen.result()) == nullptr) return {};
+std::vector<ProfiledRun> judged_by(std::vector<ProfiledRun> profiled_runs, std::size_t metric) {
+  for (ProfiledRun& profiled : profiled_runs) {
+    ExplainedRun& run = profiled.run;
+    if (judged_metric(run.subject.scenario, metric, profiled.result()) == nullptr) return {};
     run.subject.metric = metric;
-    run.figure = figure_of(run.subject, specimen.result());
+    run.figure = figure_of(run.subject, profiled.result());
     run.basis = basis_of(run.subject.scenario, metric, run.breakdown);
   }
-  return specimens;
+  return profiled_runs;
 }
 
 std::optional<double> metric_in(const Result& result, const std::string& name) {

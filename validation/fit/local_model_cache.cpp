@@ -1,4 +1,4 @@
-#include "validation/fit/atlas.hpp"
+#include "validation/fit/local_model_cache.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -12,23 +12,24 @@ namespace weft::fit {
 namespace {
 
 constexpr double least_tolerance = 0.005;
-constexpr std::size_t most_facets = 10;
+constexpr std::size_t most_local_models = 10;
 /// One in this many new observations is differentiated first, to guide the next few.
 constexpr std::size_t scout_interval = 4;
 /// How far `explore` moves an unknown, in standard deviations of its prior.
 constexpr double reach = 2;
 
-/// The facets that do not contradict `residual`, lowered to meet it where they are a little above.
-/// The latest that passes through it is made exact. Empty if there is no such facet.
-std::vector<Facet> anchor(const std::vector<Facet>& facets, const Multiples& at, double residual,
-                          double tolerance) {
-  std::vector<Facet> result;
+/// The local models that do not contradict `residual`, lowered to meet it where they are a little
+/// above. The latest that passes through it is made exact. Empty if there is no such local model.
+std::vector<LocalModel> anchor(const std::vector<LocalModel>& local_models, const Multiples& at,
+                               double residual, double tolerance) {
+  std::vector<LocalModel> result;
   bool anchored = false;
-  for (auto facet = facets.rbegin(); facet != facets.rend(); ++facet) {
-    const double excess = facet->residual(at) - residual;
+  for (auto local_model = local_models.rbegin(); local_model != local_models.rend();
+       ++local_model) {
+    const double excess = local_model->residual(at) - residual;
     if (excess > tolerance) continue;
     const bool first_through = !anchored && excess >= -tolerance;
-    result.push_back(*facet);
+    result.push_back(*local_model);
     if (first_through || excess > 0) result.back().shift(-excess);
     anchored = anchored || first_through;
   }
@@ -53,107 +54,111 @@ Slopes far_moves(const Problem& problem, const Vector& x, const Slopes& slopes) 
 
 }  // namespace
 
-Atlas::Atlas(const Problem& problem)
+LocalModelCache::LocalModelCache(const Problem& problem)
     : problem_(&problem),
-      facets_(problem.observations.size()),
+      local_models_(problem.observations.size()),
       likely_(problem.observations.size(), std::vector<bool>(problem.unknowns.size())),
       involved_(likely_) {}
 
-double Atlas::tolerance(std::size_t observation) const {
+double LocalModelCache::tolerance(std::size_t observation) const {
   return least_tolerance + 4 * problem_->observations[observation].jitter;
 }
 
-void Atlas::add_facet(std::size_t observation, const Vector& x, double residual) {
-  std::vector<Facet>& facets = facets_[observation];
+void LocalModelCache::add_local_model(std::size_t observation, const Vector& x, double residual) {
+  std::vector<LocalModel>& local_models = local_models_[observation];
   std::vector<bool>& likely = likely_[observation];
-  if (facets.size() == most_facets) facets.erase(facets.begin());
+  if (local_models.size() == most_local_models) local_models.erase(local_models.begin());
   std::vector<bool>& involved = involved_[observation];
   if (problem_->observations[observation].jitter > 0) {
     if (std::ranges::count(involved, true) == 0) {
-      Facet(*problem_, observation, x, residual, likely).mark_unknowns(involved);
+      LocalModel(*problem_, observation, x, residual, likely).mark_unknowns(involved);
     }
-    facets.push_back(Facet::trend(*problem_, observation, x, residual, involved));
+    local_models.push_back(LocalModel::trend(*problem_, observation, x, residual, involved));
   } else {
-    facets.emplace_back(*problem_, observation, x, residual, likely);
+    local_models.emplace_back(*problem_, observation, x, residual, likely);
   }
   likely.assign(likely.size(), false);
-  facets.back().mark_unknowns(likely);
+  local_models.back().mark_unknowns(likely);
 }
 
-void Atlas::measure(const Trial& trial, const std::vector<std::size_t>& observations) {
+void LocalModelCache::measure(const Trial& trial, const std::vector<std::size_t>& observations) {
   std::vector<std::size_t> scouts;
   std::vector<std::size_t> followers;
   // Backwards, since the largest sizes take longest and should not be left to the end.
   for (auto i = observations.rbegin(); i != observations.rend(); ++i) {
-    const bool guided = *i % scout_interval != 0 && facets_[*i].empty();
+    const bool guided = *i % scout_interval != 0 && local_models_[*i].empty();
     (guided ? followers : scouts).push_back(*i);
   }
   const auto differentiate = [&](const std::vector<std::size_t>& which) {
-    parallel_for(which.size(), problem_->jobs,
-                 [&](std::size_t k) { add_facet(which[k], trial.x, trial.residuals[which[k]]); });
+    parallel_for(which.size(), problem_->jobs, [&](std::size_t k) {
+      add_local_model(which[k], trial.x, trial.residuals[which[k]]);
+    });
   };
   differentiate(scouts);
   for (const std::size_t i : followers) likely_[i] = likely_[i - i % scout_interval];
   differentiate(followers);
 }
 
-Surrogate Atlas::surrogate_at(const Trial& centre) {
+Surrogate LocalModelCache::surrogate_at(const Trial& centre) {
   const Multiples at(centre.x);
-  std::vector<std::vector<Facet>> anchored;
+  std::vector<std::vector<LocalModel>> anchored;
   std::vector<std::size_t> missing;
-  for (std::size_t i = 0; i < facets_.size(); ++i) {
-    anchored.push_back(anchor(facets_[i], at, centre.residuals[i], tolerance(i)));
+  for (std::size_t i = 0; i < local_models_.size(); ++i) {
+    anchored.push_back(anchor(local_models_[i], at, centre.residuals[i], tolerance(i)));
     if (anchored.back().empty()) missing.push_back(i);
   }
   measure(centre, missing);
   for (const std::size_t i : missing) {
-    anchored[i] = anchor(facets_[i], at, centre.residuals[i], tolerance(i));
-    // A model that cannot run here has no facet that passes through it.
-    if (anchored[i].empty()) anchored[i].push_back(facets_[i].back());
+    anchored[i] = anchor(local_models_[i], at, centre.residuals[i], tolerance(i));
+    // A model that cannot run here has no local model that passes through it.
+    if (anchored[i].empty()) anchored[i].push_back(local_models_[i].back());
   }
   return {*problem_, std::move(anchored)};
 }
 
-void Atlas::learn_from(const Trial& actual, const Trial& expected) {
+void LocalModelCache::learn_from(const Trial& actual, const Trial& expected) {
   std::vector<std::size_t> slower;
-  for (std::size_t i = 0; i < facets_.size(); ++i) {
+  for (std::size_t i = 0; i < local_models_.size(); ++i) {
     if (actual.residuals[i] > expected.residuals[i] + tolerance(i) + least_tolerance)
       slower.push_back(i);
   }
   measure(actual, slower);
 }
 
-void Atlas::probe(std::size_t observation, const Trial& centre, const Slopes& moves,
-                  Slopes& found) {
+void LocalModelCache::probe(std::size_t observation, const Trial& centre, const Slopes& moves,
+                            Slopes& found) {
   if (moves.empty()) return;
   Vector x = centre.x;
   for (const Slope& move : moves) x[move.unknown] = move.value;
   const double actual = problem_->residual(x, observation);
   const Multiples at(x);
   const double slack = tolerance(observation) + 3 * least_tolerance;
-  const auto explains = [&](const Facet& facet) {
-    return std::abs(facet.residual(at) - actual) < slack;
+  const auto explains = [&](const LocalModel& local_model) {
+    return std::abs(local_model.residual(at) - actual) < slack;
   };
   if (actual < centre.residuals[observation] + slack) return;
   if (moves.size() > 1) {
-    if (std::ranges::any_of(facets_[observation], explains)) return;
+    if (std::ranges::any_of(local_models_[observation], explains)) return;
     const auto middle = moves.begin() + static_cast<std::ptrdiff_t>(moves.size() / 2);
     probe(observation, centre, {moves.begin(), middle}, found);
     probe(observation, centre, {middle, moves.end()}, found);
     return;
   }
-  if (std::ranges::none_of(facets_[observation], explains)) add_facet(observation, x, actual);
+  if (std::ranges::none_of(local_models_[observation], explains))
+    add_local_model(observation, x, actual);
   found.push_back(moves.front());
 }
 
-std::vector<Vector> Atlas::explore(const Trial& centre, const std::vector<std::size_t>& too_fast) {
+std::vector<Vector> LocalModelCache::explore(const Trial& centre,
+                                             const std::vector<std::size_t>& too_fast) {
   const Multiples at(centre.x);
   std::vector<Slopes> found(too_fast.size());
   parallel_for(too_fast.size(), problem_->jobs, [&](std::size_t k) {
     const std::size_t i = too_fast[k];
-    const auto nearest = std::ranges::min_element(facets_[i], {}, [&](const Facet& facet) {
-      return std::abs(facet.residual(at) - centre.residuals[i]);
-    });
+    const auto nearest =
+        std::ranges::min_element(local_models_[i], {}, [&](const LocalModel& local_model) {
+          return std::abs(local_model.residual(at) - centre.residuals[i]);
+        });
     probe(i, centre, far_moves(*problem_, centre.x, nearest->slopes(at)), found[k]);
   });
   std::set<Vector> places;
@@ -167,26 +172,26 @@ std::vector<Vector> Atlas::explore(const Trial& centre, const std::vector<std::s
   return {places.begin(), places.end()};
 }
 
-std::vector<Slopes> Atlas::refresh(const Trial& centre) {
+std::vector<Slopes> LocalModelCache::refresh(const Trial& centre) {
   const Multiples at(centre.x);
-  std::vector<std::size_t> all(facets_.size());
+  std::vector<std::size_t> all(local_models_.size());
   std::iota(all.begin(), all.end(), 0);
   measure(centre, all);
   std::vector<Slopes> slopes;
   for (const std::size_t i : all) {
-    Facet fresh = std::move(facets_[i].back());
-    facets_[i].pop_back();
-    std::erase_if(facets_[i], [&](const Facet& facet) {
-      return facet.residual(at) > centre.residuals[i] - tolerance(i);
+    LocalModel fresh = std::move(local_models_[i].back());
+    local_models_[i].pop_back();
+    std::erase_if(local_models_[i], [&](const LocalModel& local_model) {
+      return local_model.residual(at) > centre.residuals[i] - tolerance(i);
     });
     slopes.push_back(fresh.slopes(at));
-    facets_[i].push_back(std::move(fresh));
+    local_models_[i].push_back(std::move(fresh));
   }
   return slopes;
 }
 
-void Atlas::forget(std::size_t observation) {
-  facets_[observation].clear();
+void LocalModelCache::forget(std::size_t observation) {
+  local_models_[observation].clear();
 }
 
 }  // namespace weft::fit

@@ -1,4 +1,4 @@
-#include "report/portrait.hpp"
+#include "report/run_view.hpp"
 
 #include <fmt/core.h>
 
@@ -20,8 +20,8 @@
 namespace weft {
 namespace {
 
-constexpr std::size_t most_portraits = 24;
-/// Each portrait repeats its run up to four times, so a long sweep gets fewer.
+constexpr std::size_t most_views = 24;
+/// Each view repeats its run up to four times, so a long sweep gets fewer.
 constexpr std::uint64_t most_portrayed_events = 30'000'000;
 /// With Chart.js, the curves and the tables, a page then stays under 5 MB.
 constexpr std::size_t most_frame_bytes = 3'500'000;
@@ -82,25 +82,25 @@ void add_breakdown(Page& page, const Breakdown& breakdown) {
     page.note("In the whole run: " + join(views_of({facts.begin() + 1, facts.end()}), "; ") + ".");
 }
 
-void add_links(Page& page, const Portrait& portrait) {
-  const std::vector<LinkLoad>& links = portrait.excerpt->links;
-  const Time duration = portrait.result.report.time;
-  if (links.empty() || duration == Time() || portrait.result.report.hung) return;
+void add_links(Page& page, const RunView& view) {
+  const std::vector<LinkLoad>& links = view.excerpt->links;
+  const Time duration = view.result.report.time;
+  if (links.empty() || duration == Time() || view.result.report.hung) return;
   const LinkLoad& busiest = links.front();
   const std::string sentence =
       fmt::format("The busiest link, {} -> {}, was busy for {:.0f}% of the whole run.",
                   busiest.from, busiest.to, 100 * std::min(1.0, ratio(busiest.busy, duration)));
   // Two nodes and a switch need no map.
-  if (links.size() <= 4 && portrait.result.shape.nodes <= 2) return page.note(sentence);
-  const Platform platform = portrait.rerun.platform_in_force(portrait.result.shape.ranks);
+  if (links.size() <= 4 && view.result.shape.nodes <= 2) return page.note(sentence);
+  const Platform platform = view.rerun.platform_in_force(view.result.shape.ranks);
   page.heading("Load on the links");
   page.drawing(
       link_map(platform.params().fabric.topology->wiring(), links, duration),
       sentence + " A cable has the colour of its busier direction; idle ones are left out.");
 }
 
-Page frame_of(const Portrait& portrait, bool with_figure) {
-  const Result& result = portrait.result;
+Page frame_of(const RunView& view, bool with_figure) {
+  const Result& result = view.result;
   Page page;
   if (with_figure) {
     page.heading(result.report.hung ? "It hangs"
@@ -110,7 +110,7 @@ Page frame_of(const Portrait& portrait, bool with_figure) {
                                    value_text(result.metrics.front().value, {}),
                                    result.metrics.front().unit));
   }
-  const Excerpt& excerpt = *portrait.excerpt;
+  const Excerpt& excerpt = *view.excerpt;
   page.drawing(sequence_chart(excerpt),
                excerpt.caption +
                    " A box is a call; where its lower edge has no colour, the core only waits.");
@@ -121,8 +121,8 @@ Page frame_of(const Portrait& portrait, bool with_figure) {
   } else if (!result.report.unmatched.empty()) {
     page.preformatted(describe_unmatched(result.report.unmatched));
   }
-  if (portrait.breakdown) add_breakdown(page, *portrait.breakdown);
-  add_links(page, portrait);
+  if (view.breakdown) add_breakdown(page, *view.breakdown);
+  add_links(page, view);
   return page;
 }
 
@@ -137,14 +137,14 @@ std::string source_of(const Yaml& document) {
 
 }  // namespace
 
-std::vector<std::size_t> choose_portraits(const std::vector<Result>& results) {
+std::vector<std::size_t> choose_views(const std::vector<Result>& results) {
   const auto too_long = [&](const std::vector<std::size_t>& indices) {
     std::uint64_t events = 0;
     for (const std::size_t index : indices) events += results[index].report.events;
     return events > most_portrayed_events;
   };
   std::vector<std::size_t> chosen =
-      spread_over(results.size(), std::min(results.size(), most_portraits));
+      spread_over(results.size(), std::min(results.size(), most_views));
   while (chosen.size() > 1 && too_long(chosen))
     chosen = spread_over(results.size(), chosen.size() - 1);
   const auto hung = std::ranges::find_if(results, &JobReport::hung, &Result::report);
@@ -155,19 +155,19 @@ std::vector<std::size_t> choose_portraits(const std::vector<Result>& results) {
   return chosen;
 }
 
-void complete(Portrait& portrait) {
-  const Rerun& rerun = portrait.rerun;
-  if (!portrait.excerpt) portrait.excerpt = take_excerpt(rerun, portrait.result);
-  if (portrait.breakdown || portrait.result.report.hung) return;
-  portrait.breakdown = break_down(rerun.platform, rerun.scenario, rerun.point, rerun.options);
+void complete(RunView& view) {
+  const Rerun& rerun = view.rerun;
+  if (!view.excerpt) view.excerpt = take_excerpt(rerun, view.result);
+  if (view.breakdown || view.result.report.hung) return;
+  view.breakdown = break_down(rerun.platform, rerun.scenario, rerun.point, rerun.options);
 }
 
-void add_portraits(Page& page, const std::string& name, const std::vector<Portrait>& portraits,
-                   std::size_t first) {
+void add_views(Page& page, const std::string& name, const std::vector<RunView>& views,
+               std::size_t first) {
   std::vector<Page::Frame> frames;
   std::size_t largest = 1;
-  for (const Portrait& portrait : portraits) {
-    frames.push_back({portrait.label, frame_of(portrait, portraits.size() > 1)});
+  for (const RunView& view : views) {
+    frames.push_back({view.label, frame_of(view, views.size() > 1)});
     largest = std::max(largest, frames.back().content.size());
   }
   if (const std::size_t room = most_frame_bytes / largest + 1; frames.size() > room) {
@@ -203,9 +203,9 @@ void add_platform(Page& page, const Platform& platform) {
       values);
 }
 
-void add_inputs(Page& page, const Portrait& portrait) {
-  const Result& result = portrait.result;
-  const Rerun& rerun = portrait.rerun;
+void add_inputs(Page& page, const RunView& view) {
+  const Result& result = view.result;
+  const Rerun& rerun = view.rerun;
   page.section("Inputs");
   std::vector<std::string> values = {fmt::format("`nodes={}`", result.shape.nodes),
                                      fmt::format("`per_node={}`", result.shape.per_node),
@@ -218,8 +218,7 @@ void add_inputs(Page& page, const Portrait& portrait) {
   for (const ParameterValue& parameter : result.params) add(parameter.name, parameter.text);
   for (auto set = rerun.point.overrides.rbegin(); set != rerun.point.overrides.rend(); ++set)
     add(set->key, set->value.dump_line());
-  page.text(fmt::format("{}{}, with the seed {}.",
-                        portrait.label.empty() ? "" : "The first run had ",
+  page.text(fmt::format("{}{}, with the seed {}.", view.label.empty() ? "" : "The first run had ",
                         join(views_of(values), ", "), rerun.options.seed));
   add_platform(page, rerun.platform_in_force(result.shape.ranks));
   Page source;

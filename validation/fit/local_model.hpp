@@ -18,16 +18,16 @@ struct Multiples {
 /// One observation's time for as long as its critical path stays the same. That is a sum of fixed
 /// times and of sizes over rates, so it is linear in each parameter or in its inverse, and holds
 /// much further than a tangent in log space would.
-class Facet {
+class LocalModel {
  public:
-  /// Finds the facet through `x`, where the residual is known, by finite differences. The unknowns
-  /// that are `likely` to matter take one run each; the others are ruled out in groups.
-  Facet(const Problem& problem, std::size_t observation, const Vector& x, double residual,
-        const std::vector<bool>& likely);
+  /// Finds the local model through `x`, where the residual is known, by finite differences. The
+  /// unknowns that are `likely` to matter take one run each; the others are ruled out in groups.
+  LocalModel(const Problem& problem, std::size_t observation, const Vector& x, double residual,
+             const std::vector<bool>& likely);
   /// For an observation with jitter: the trend round `x` in the unknowns that are `involved`, from
   /// runs that each move all of them a long way.
-  static Facet trend(const Problem& problem, std::size_t observation, const Vector& x,
-                     double residual, const std::vector<bool>& involved);
+  static LocalModel trend(const Problem& problem, std::size_t observation, const Vector& x,
+                          double residual, const std::vector<bool>& involved);
 
   [[nodiscard]] double residual(const Multiples& at) const;
   [[nodiscard]] Slopes slopes(const Multiples& at) const;
@@ -47,7 +47,7 @@ class Facet {
     }
   };
 
-  explicit Facet(double residual);
+  explicit LocalModel(double residual);
   /// Takes `part` out of the constant, as a term that has that value where its unknown is `x`.
   void add_term(std::size_t unknown, double x, double part, bool inverse);
   /// Predicted time over measured time.

@@ -1,4 +1,4 @@
-#include "analysis/explain/spares.hpp"
+#include "analysis/explain/replacement_parts.hpp"
 
 #include <fmt/core.h>
 
@@ -13,17 +13,17 @@ namespace weft {
 namespace {
 
 /// Names have their generation before a dash, as "qdr-4x" and "pcie3-x8" do.
-std::vector<Spare> in_order(std::vector<Spare> spares, const std::string& own) {
+std::vector<ReplacementPart> in_order(std::vector<ReplacementPart> parts, const std::string& own) {
   const std::string generation = own.substr(0, own.find('-')) + "-";
-  std::ranges::stable_sort(spares, {}, [&](const Spare& spare) {
-    return std::pair(spare.rate.in_bytes_per_second(), !spare.name.starts_with(generation));
+  std::ranges::stable_sort(parts, {}, [&](const ReplacementPart& part) {
+    return std::pair(part.rate.in_bytes_per_second(), !part.name.starts_with(generation));
   });
-  return spares;
+  return parts;
 }
 
 }  // namespace
 
-std::vector<Spare> spare_links(const Platform& platform) {
+std::vector<ReplacementPart> replacement_links(const Platform& platform) {
   std::vector<std::string> names;
   if (platform.params().fabric.transport == Transport::infiniband) {
     for (const int lanes : {4, 1, 2}) {
@@ -34,15 +34,15 @@ std::vector<Spare> spare_links(const Platform& platform) {
     names = {"10Mb/s", "100Mb/s", "1Gb/s",  "2.5Gb/s", "5Gb/s",   "10Gb/s",
              "25Gb/s", "40Gb/s",  "50Gb/s", "100Gb/s", "200Gb/s", "400Gb/s"};
   }
-  std::vector<Spare> links;
+  std::vector<ReplacementPart> links;
   links.reserve(names.size());
   for (const std::string& name : names) links.push_back({name, read_link(Yaml::scalar(name))});
   return in_order(std::move(links), value_text(platform, "network.link"));
 }
 
-std::vector<Spare> spare_buses(const Platform& platform) {
-  static const std::vector<Spare> buses = [] {
-    std::vector<Spare> found;
+std::vector<ReplacementPart> replacement_buses(const Platform& platform) {
+  static const std::vector<ReplacementPart> buses = [] {
+    std::vector<ReplacementPart> found;
     for (const Builtin& builtin : builtins()) {
       if (builtin.kind != "bus") continue;
       const Yaml node = Yaml::map({{"bus", builtin_reference(std::string(builtin.name))}});
