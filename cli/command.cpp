@@ -137,11 +137,11 @@ ExitStatus run(const Command& command, const std::vector<std::string>& words,
   std::for_each(verbatim, words.end(), [&](const std::string& word) {
     given[command.options.back().name].push_back(word);
   });
-  const Arguments arguments(std::move(given));
+  const Arguments arguments(std::move(given), simgrid);
   const FileGuard guard(arguments.has("--force"));
   claim_outputs(command, arguments);
   refuse_sharing_standard_input(command, arguments);
-  return run_on_chosen_engine(command, arguments, words, simgrid);
+  return run_on_chosen_engine(command, arguments, words);
 }
 
 ExitStatus dispatch(std::vector<std::string> words, const Engine* simgrid) {

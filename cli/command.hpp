@@ -36,7 +36,8 @@ class Arguments {
  public:
   using Given = std::map<std::string, std::vector<std::string>>;
 
-  explicit Arguments(Given given) : given_(std::move(given)) {}
+  explicit Arguments(Given given, const Engine* simgrid = nullptr)
+      : given_(std::move(given)), simgrid_(simgrid) {}
 
   [[nodiscard]] bool has(const std::string& name) const { return !all(name).empty(); }
   /// "" if not given.
@@ -44,9 +45,12 @@ class Arguments {
   [[nodiscard]] const std::vector<std::string>& all(const std::string& name) const;
   /// A scalar located at its flag, so that errors name the flag; absent if not given.
   [[nodiscard]] Yaml value(const std::string& name) const;
+  /// That engine, in the program that links it; else null.
+  [[nodiscard]] const Engine* simgrid() const { return simgrid_; }
 
  private:
   Given given_;
+  const Engine* simgrid_;
 };
 
 /// The file cli/commands/NAME.cpp defines `Command NAME_command()`, and the build finds it there.

@@ -9,7 +9,6 @@
 #include "cli/child_process.hpp"
 #include "cli/flags.hpp"
 #include "input/files.hpp"
-#include "models/engine.hpp"
 
 namespace weft {
 namespace {
@@ -39,12 +38,8 @@ ExitStatus run_in_child(std::vector<std::string> words) {
 }  // namespace
 
 ExitStatus run_on_chosen_engine(const Command& command, const Arguments& arguments,
-                                const std::vector<std::string>& words, const Engine* simgrid) {
-  if (!wants_simgrid(arguments)) return command.run(arguments);
-  if (simgrid != nullptr) {
-    const DefaultEngine chosen(*simgrid);
-    return command.run(arguments);
-  }
+                                const std::vector<std::string>& words) {
+  if (!wants_simgrid(arguments) || arguments.simgrid() != nullptr) return command.run(arguments);
   std::vector<std::string> line{simgrid_program(), command.name};
   line.insert(line.end(), words.begin(), words.end());
   return run_in_child(std::move(line));

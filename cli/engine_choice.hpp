@@ -7,9 +7,9 @@
 
 namespace weft {
 
-/// Runs `command` on the engine that --engine names. For SimGrid that is `simgrid` if this program
-/// has it; if not, weft-simgrid is started with the command's `words`.
+/// Runs `command` on the engine that --engine names. If that is SimGrid and this program lacks it,
+/// weft-simgrid is started with the command's `words`.
 ExitStatus run_on_chosen_engine(const Command& command, const Arguments& arguments,
-                                const std::vector<std::string>& words, const Engine* simgrid);
+                                const std::vector<std::string>& words);
 
 }  // namespace weft

@@ -1,7 +1,5 @@
 #include "models/engine.hpp"
 
-#include <utility>
-
 #include "models/network/train_fabric.hpp"
 
 namespace weft {
@@ -18,23 +16,11 @@ class NativeEngine final : public Engine {
   }
 };
 
-const Engine* chosen = nullptr;
-
 }  // namespace
 
 const Engine& native_engine() {
   static const NativeEngine engine;
   return engine;
-}
-
-DefaultEngine::DefaultEngine(const Engine& engine) : before_(std::exchange(chosen, &engine)) {}
-
-DefaultEngine::~DefaultEngine() {
-  chosen = before_;
-}
-
-const Engine& DefaultEngine::get() {
-  return chosen != nullptr ? *chosen : native_engine();
 }
 
 }  // namespace weft

@@ -32,19 +32,4 @@ class Engine {
 /// Weft's own kernel and packet-train fabric.
 const Engine& native_engine();
 
-/// While one of these lives, jobs that name no engine run on the one that it was given, and
-/// otherwise on the native one. To be made only while no job is running.
-class DefaultEngine {
- public:
-  explicit DefaultEngine(const Engine& engine);
-  DefaultEngine(const DefaultEngine&) = delete;
-  DefaultEngine& operator=(const DefaultEngine&) = delete;
-  ~DefaultEngine();
-
-  static const Engine& get();
-
- private:
-  const Engine* before_;
-};
-
 }  // namespace weft

@@ -9,6 +9,7 @@
 
 namespace weft {
 
+class Engine;
 class Scenario;
 struct Result;
 
@@ -34,7 +35,8 @@ class Benchmark {
 
   /// The run behind `predict`.
   [[nodiscard]] Result run(const Platform& platform, const JobShape& shape, Bytes size,
-                           const std::vector<Setting>& parameters = {}) const;
+                           const std::vector<Setting>& parameters = {},
+                           const Engine* engine = nullptr) const;
 
   [[nodiscard]] const Scenario& scenario() const { return *scenario_; }
   /// The figure of a run of `scenario()`. Refuses a run that hung.

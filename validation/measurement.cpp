@@ -5,11 +5,12 @@
 #include <cmath>
 
 #include "models/collectives/algorithms.hpp"
+#include "scenarios/result.hpp"
 
 namespace weft {
 
-double Measurement::predict(const Platform& platform, Bytes size) const {
-  return benchmark.predict(platform, shape, size, parameters);
+double Measurement::predict(const Platform& platform, Bytes size, const Engine* engine) const {
+  return benchmark.figure(benchmark.run(platform, shape, size, parameters, engine));
 }
 
 void Measurement::refuse(const InputError& cause) const {

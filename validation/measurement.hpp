@@ -37,7 +37,8 @@ struct Measurement {
   Location where;
 
   /// `platform` has had `settings` applied.
-  [[nodiscard]] double predict(const Platform& platform, Bytes size) const;
+  [[nodiscard]] double predict(const Platform& platform, Bytes size,
+                               const Engine* engine = nullptr) const;
   /// Says that this cannot be simulated, and why.
   [[noreturn]] void refuse(const InputError& cause) const;
   [[nodiscard]] bool is_rate() const;

@@ -18,7 +18,8 @@ std::vector<double> Score::errors() const {
 }
 
 std::vector<Score> score(const Platform& platform, const std::vector<Measurement>& measurements,
-                         int jobs, const std::function<void(double)>& progress) {
+                         int jobs, const std::function<void(double)>& progress,
+                         const Engine* engine) {
   std::vector<Score> scores;
   std::vector<Platform> platforms;
   std::vector<std::pair<std::size_t, std::size_t>> runs;
@@ -33,7 +34,7 @@ std::vector<Score> score(const Platform& platform, const std::vector<Measurement
     const Measurement& measurement = measurements[curve];
     try {
       scores[curve].predicted[point] =
-          measurement.predict(platforms[curve], measurement.points[point].size);
+          measurement.predict(platforms[curve], measurement.points[point].size, engine);
     } catch (const InputError& error) {
       measurement.refuse(error);
     }

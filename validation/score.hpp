@@ -27,7 +27,8 @@ struct ErrorSummary {
 /// Runs every point of every measurement on `platform`, as it is. `progress` is told the share that
 /// is done, from any thread.
 std::vector<Score> score(const Platform& platform, const std::vector<Measurement>& measurements,
-                         int jobs, const std::function<void(double)>& progress = {});
+                         int jobs, const std::function<void(double)>& progress = {},
+                         const Engine* engine = nullptr);
 
 ErrorSummary summarise(const std::vector<double>& errors);
 /// Over all the points of that class; nothing if there are none.

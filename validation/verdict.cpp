@@ -9,7 +9,7 @@
 namespace weft {
 
 Verdict calibrate_and_judge(const Platform& platform, const Case& measured, int jobs,
-                            const std::function<void(double)>& progress) {
+                            const std::function<void(double)>& progress, const Engine* engine) {
   const std::vector<Measurement>& measurements = measured.measurements;
   Verdict verdict{.name = measured.name, .notices = contradictions(platform, measurements)};
   Calibration calibration{.platform = platform};
@@ -23,19 +23,19 @@ Verdict calibrate_and_judge(const Platform& platform, const Case& measured, int 
   }
   verdict.notices.insert(verdict.notices.end(), calibration.notices.begin(),
                          calibration.notices.end());
-  verdict.scores = score(calibration.platform, measurements, jobs, half(0.5));
+  verdict.scores = score(calibration.platform, measurements, jobs, half(0.5), engine);
   verdict.platform = calibration.platform;
   return verdict;
 }
 
 Verdict judge_as_it_is(const Platform& platform, const Case& measured, int jobs,
-                       const std::function<void(double)>& progress) {
+                       const std::function<void(double)>& progress, const Engine* engine) {
   std::vector<Measurement> measurements = measured.measurements;
   const Yaml record = platform.to_file().find("fitted_to");
   for (Measurement& measurement : measurements) {
     measurement.use = was_fitted_to(record, measurement) ? Use::fit : Use::predict;
   }
-  return {measured.name, score(platform, measurements, jobs, progress),
+  return {measured.name, score(platform, measurements, jobs, progress, engine),
           contradictions(platform, measurements), platform};
 }
 

@@ -19,12 +19,15 @@ struct Verdict {
   Platform platform;
 };
 
-/// Calibrates on the `fit` entries, if there are any, and scores every entry.
+/// Calibrates on the `fit` entries, if there are any, and scores every entry. Only the scoring runs
+/// on `engine`, since calibration takes thousands of runs.
 Verdict calibrate_and_judge(const Platform& platform, const Case& measured, int jobs,
-                            const std::function<void(double)>& progress = {});
+                            const std::function<void(double)>& progress = {},
+                            const Engine* engine = nullptr);
 /// Scores without calibrating. An entry counts as fitted only if the platform's record says so.
 Verdict judge_as_it_is(const Platform& platform, const Case& measured, int jobs,
-                       const std::function<void(double)>& progress = {});
+                       const std::function<void(double)>& progress = {},
+                       const Engine* engine = nullptr);
 
 /// Its own, or else 10%.
 double tolerance_of(const Measurement& measurement);

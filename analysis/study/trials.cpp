@@ -74,12 +74,13 @@ bool has_enough_draws(const std::vector<Time>& draws, std::uint64_t events) {
 }
 
 /// Turns the `first` seed's outcome, which took so many `events`, into the mean over seeds.
-TrialOutcome mean_over_seeds(const Trial& trial, std::uint64_t seed, TrialOutcome first,
+TrialOutcome mean_over_seeds(const Trial& trial, JobOptions options, TrialOutcome first,
                              std::uint64_t events) {
+  const std::uint64_t seed = options.seed;
   TrialOutcome mean = std::move(first);
   mean.draws = {mean.time};
   while (!has_enough_draws(mean.draws, events)) {
-    const JobOptions options{.seed = seed_of_draw(seed, mean.draws.size())};
+    options.seed = seed_of_draw(seed, mean.draws.size());
     const Result result = simulate(trial.platform, trial.scenario, trial.point, options);
     TrialOutcome next = outcome_of(result);
     if (!next.ok()) {
@@ -104,8 +105,8 @@ TrialOutcome mean_over_seeds(const Trial& trial, std::uint64_t seed, TrialOutcom
   return mean;
 }
 
-TrialOutcome run_trial(const Trial& trial, std::uint64_t seed, const ProgressReport& progress) {
-  const JobOptions options{.seed = seed};
+TrialOutcome run_trial(const Trial& trial, const JobOptions& options,
+                       const ProgressReport& progress) {
   const Breakdown breakdown =
       trial.explained
           ? break_down(trial.platform, trial.scenario, trial.point, options)
@@ -117,7 +118,7 @@ TrialOutcome run_trial(const Trial& trial, std::uint64_t seed, const ProgressRep
       random_draws(trial.platform, trial.scenario, trial.point, report).empty()) {
     return outcome;
   }
-  return mean_over_seeds(trial, seed, std::move(outcome), report.events);
+  return mean_over_seeds(trial, options, std::move(outcome), report.events);
 }
 
 /// What `work` returns, or for a trial that may be refused, what `refused` makes of the message.
@@ -138,8 +139,9 @@ void TrialQueue::run(const std::string& stage) {
   InputKeys keys;
   std::vector<BatchTask> tasks;
   for (const Trial& trial : trials) {
-    const std::uint64_t seed = seed_ + trial.seed_offset;
-    const auto key = [&keys, &trial, seed] {
+    JobOptions options = options_;
+    options.seed += trial.seed_offset;
+    const auto key = [&keys, &trial, seed = options.seed] {
       return fmt::format(
           "trial: {}{}\n{}",
           trial.explained         ? "explained"
@@ -150,9 +152,9 @@ void TrialQueue::run(const std::string& stage) {
               trial, [&] { return keys.key(trial.platform, trial.scenario, trial.point, seed); },
               [](const std::string& why) { return "refused: " + why + "\n"; }));
     };
-    const auto work = [&trial, seed](const ProgressReport& progress) {
+    const auto work = [&trial, options](const ProgressReport& progress) {
       return attempt_trial(
-          trial, [&] { return to_record(run_trial(trial, seed, progress)); },
+          trial, [&] { return to_record(run_trial(trial, options, progress)); },
           [](const std::string& why) {
             return to_record(
                 TrialOutcome{.status = TrialOutcome::Status::refused, .messages = {why}});

@@ -58,8 +58,8 @@ class TrialQueue {
   /// Called as a stage begins; what it returns is told how far the stage has come.
   using StageProgress = std::function<ProgressReport(const std::string& stage)>;
 
-  TrialQueue(BatchRunner& runner, std::uint64_t seed, StageProgress progress)
-      : runner_(runner), seed_(seed), progress_(std::move(progress)) {}
+  TrialQueue(BatchRunner& runner, JobOptions options, StageProgress progress)
+      : runner_(runner), options_(std::move(options)), progress_(std::move(progress)) {}
 
   void add(Trial trial) { waiting_.push_back(std::move(trial)); }
   /// Fills in each trial's outcome, except under a shard.
@@ -67,7 +67,7 @@ class TrialQueue {
 
  private:
   BatchRunner& runner_;
-  std::uint64_t seed_;
+  JobOptions options_;
   StageProgress progress_;
   std::vector<Trial> waiting_;
 };

@@ -65,7 +65,7 @@ ExitStatus compare(const Arguments& arguments) {
       std::ranges::all_of(study.candidates, &Candidate::has_own_platform))
     notice("--platform is not used, since every candidate names its own");
   FlaggedBatches batches(arguments);
-  TrialQueue queue(batches.runner(), job_options_of(arguments).seed, [](const std::string& stage) {
+  TrialQueue queue(batches.runner(), job_options_of(arguments), [](const std::string& stage) {
     return [bar = std::make_shared<ProgressBar>(stage)](double done) { bar->show(done); };
   });
   Offers offers(study, queue);

@@ -6,8 +6,8 @@
 #include "cli/measured_input.hpp"
 #include "cli/pictures/score_pictures.hpp"
 #include "cli/progress.hpp"
+#include "cli/scenario_flags.hpp"
 #include "cli/score_view.hpp"
-#include "models/engine.hpp"
 #include "validation/verdict.hpp"
 
 namespace weft {
@@ -104,19 +104,6 @@ Json as_json(const std::vector<Case>& judged, const std::vector<Verdict>& verdic
                        {"measurements", measurements}});
 }
 
-/// Calibration takes thousands of runs, so SimGrid scores what the native engine has fitted.
-Verdict judge_calibrated(const Platform& platform, const Case& measured, const Arguments& arguments,
-                         const std::function<void(double)>& progress) {
-  const int jobs = jobs_of(arguments);
-  if (!wants_simgrid(arguments)) return calibrate_and_judge(platform, measured, jobs, progress);
-  Verdict verdict = [&] {
-    const DefaultEngine native(native_engine());
-    return calibrate_and_judge(platform, measured, jobs);
-  }();
-  verdict.scores = score(verdict.platform, measured.measurements, jobs, progress);
-  return verdict;
-}
-
 std::vector<Verdict> judge_all(std::vector<Case> cases, const Arguments& arguments) {
   std::optional<double> tolerance;
   if (const Yaml given = arguments.value("--tolerance")) tolerance = parse_tolerance(given);
@@ -131,9 +118,8 @@ std::vector<Verdict> judge_all(std::vector<Case> cases, const Arguments& argumen
       bar.show((static_cast<double>(verdicts.size()) + done) / static_cast<double>(cases.size()));
     };
     const Platform platform = platform_of(one.platform, arguments);
-    verdicts.push_back(arguments.has("--platform")
-                           ? judge_as_it_is(platform, one, jobs, progress)
-                           : judge_calibrated(platform, one, arguments, progress));
+    const auto judge = arguments.has("--platform") ? judge_as_it_is : calibrate_and_judge;
+    verdicts.push_back(judge(platform, one, jobs, progress, job_options_of(arguments).engine));
   }
   return verdicts;
 }

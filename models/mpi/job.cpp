@@ -51,7 +51,7 @@ Job::Job(const ClusterParams& cluster, const JobShape& shape, Workload& workload
     : cluster_(cluster),
       workload_(workload),
       options_(options),
-      engine_(options.engine != nullptr ? *options.engine : DefaultEngine::get()),
+      engine_(options.engine != nullptr ? *options.engine : native_engine()),
       placement_(shape, cluster.host.sockets, cluster.host.cores_per_socket),
       program_threads_(workload.threads()),
       per_rank_(program_threads_ + static_cast<int>(cluster.mpi.progress == Progress::async)),

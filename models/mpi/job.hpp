@@ -19,7 +19,7 @@ struct JobOptions {
   /// that then hangs relies on buffering.
   bool unbuffered = false;
   Observer* observer = nullptr;
-  const Engine* engine = nullptr;  // null for the DefaultEngine
+  const Engine* engine = nullptr;  // null for the native one
 };
 
 /// Runs `workload` until it ends or can go no further. Touches no global state and no file.

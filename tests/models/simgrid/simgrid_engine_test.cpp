@@ -224,16 +224,5 @@ TEST_CASE("what SimGrid cannot model is said") {
   CHECK(was_told("adaptive routing"));
 }
 
-TEST_CASE("jobs that name no engine run on the default one") {
-  notices.clear();
-  {
-    const DefaultEngine chosen(simgrid());
-    simulate_text(ring);
-  }
-  CHECK(notices.size() == 1);
-  simulate_text(ring);
-  CHECK(notices.size() == 1);
-}
-
 }  // namespace
 }  // namespace weft
