@@ -56,7 +56,7 @@ void Thread::fire() {
 bool Thread::next_step_is_private() {
   if (in_call_) {
     // An arrival wakes an idle thread no earlier than its own clock.
-    return satisfied() ? poll_budget_ == 0 && !schedule_ : !process_->has_work() && !in_test_loop();
+    return satisfied() ? poll_budget_ == 0 && !executor_ : !process_->has_work() && !in_test_loop();
   }
   if (!fetched_) return true;
   const bool receives = operation_.call == Call::recv || operation_.call == Call::irecv;
@@ -117,11 +117,8 @@ bool Thread::step_in_call() {
   }
   poll_budget_ = 0;
   if (satisfied()) {
-    if (schedule_) {
-      next_round();
-    } else {
-      finish_call();
-    }
+    if (executor_ && executor_->progress(*this, context_->round)) executor_.reset();
+    if (!executor_) finish_call();
     return true;
   }
   if (!has_work) return false;
@@ -261,11 +258,9 @@ void Thread::begin(const Operation& operation) {
       break;
     }
     case Call::collective:
-      communicator_ = operation.collective.communicator != nullptr
-                          ? operation.collective.communicator->context
-                          : 0;
       cpu_.spend(Delay::overhead, context_->cluster.mpi.collective_overhead);
-      schedule_ = context_->planner.plan(operation.collective);
+      // Blocking collectives follow one another, and their messages do not overtake.
+      executor_.emplace(context_->planner.plan(operation.collective), operation.collective, 0);
       if (auto* watcher = job_observer(cpu_.observer))
         watcher->collective(operation.collective, context_->planner);
       break;
@@ -282,18 +277,12 @@ void Thread::begin(const Operation& operation) {
       if (!satisfied()) begin_poll();
   }
   unlock();
-  if (poll_budget_ == 0 && !schedule_ && satisfied()) finish_call();
+  if (poll_budget_ == 0 && !executor_ && satisfied()) finish_call();
 }
 
-void Thread::next_round() {
-  std::vector<Action>& round = context_->round;
-  round.clear();
-  if (!schedule_->next_round(round)) {
-    schedule_.reset();
-    return finish_call();
-  }
-  const int context = matching_context(communicator_, true);
-  const int tag = static_cast<int>(collective_);
+void Thread::start(std::span<const Action> round, Executor& executor) {
+  const int context = matching_context(executor.context(), true);
+  const int tag = executor.tag();
   Memory& memory = context_->library.memory();
   // Libraries write a round with one send as a blocking send or a sendrecv.
   const bool one_send = std::ranges::count(round, Action::Kind::send, &Action::kind) == 1;
@@ -364,6 +353,7 @@ void Thread::complete(Request& request, const Cpu& cpu) {
   --open_;
   open_on_node_ -= static_cast<int>(request.on_node);
   open_blocking_ -= static_cast<int>(request.name == blocking);
+  if (is_collective(request.envelope)) executor_->action_completed();
   if (request.name > 0) {
     Named& same = *named(request.name);
     --same.open;

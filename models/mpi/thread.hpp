@@ -1,9 +1,11 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <unordered_map>
 #include <vector>
 
+#include "models/collectives/executor.hpp"
 #include "models/mpi/dozing.hpp"
 #include "models/mpi/library.hpp"
 #include "models/node/core.hpp"
@@ -27,7 +29,7 @@ struct ThreadContext {
 
 /// One thread of a rank: a state machine that makes its program's calls and waits in them.
 /// It takes in packets only while it is inside a call that waits.
-class Thread final : public Event, public RequestOwner {
+class Thread final : public Event, public RequestOwner, ActionSink {
  public:
   /// With no `program` it is the library's progress thread, which only polls.
   void start(ThreadContext& context, const Cpu& cpu, std::unique_ptr<StepSource> program);
@@ -71,6 +73,7 @@ class Thread final : public Event, public RequestOwner {
 
   void fire() override;
   void complete(Request& request, const Cpu& cpu) override;
+  void start(std::span<const Action> round, Executor& executor) override;
 
   bool wait_out(Time start);
   bool next_step_is_private();
@@ -86,7 +89,6 @@ class Thread final : public Event, public RequestOwner {
   void reach_deadline();
   void begin(const Operation& operation);
   void finish_call();
-  void next_round();
   void lock();
   void unlock();
 
@@ -124,11 +126,10 @@ class Thread final : public Event, public RequestOwner {
   bool has_news_ = false;  // a named request has completed since the last futile test
   int line_ = 0;
   int name_ = 0;
-  int communicator_ = 0;
   int poll_budget_ = 0;  // packets that the poll under way may still take
   Time test_interval_;
   Time computing_;
-  std::unique_ptr<Schedule> schedule_;
+  std::optional<Executor> executor_;
   std::unique_ptr<Deadline> deadline_;
 
   int open_ = 0;
