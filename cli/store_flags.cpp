@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 
+#include "analysis/store/digest.hpp"
 #include "analysis/store/stored_result.hpp"
 #include "cli/flags.hpp"
 #include "cli/progress.hpp"
@@ -32,7 +33,8 @@ FlaggedBatches::FlaggedBatches(const Arguments& arguments)
     }
   }
   if (!arguments.has("--results")) return;
-  store_ = std::make_unique<ResultStore>(folder_, wants_simgrid(arguments) ? "simgrid" : "native",
+  store_ = std::make_unique<ResultStore>(folder_, file_digest("/proc/self/exe"),
+                                         wants_simgrid(arguments) ? "simgrid" : "native",
                                          Location{"--results"});
   runner_.store = store_.get();
 }

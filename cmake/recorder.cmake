@@ -1,7 +1,6 @@
 # What `weft record` loads into a program: one library that is preloaded, and a recorder for each MPI
 # library whose headers are installed. None links MPI; they use the one that the program has loaded.
 include(GNUInstallDirs)
-find_package(PkgConfig)
 
 set(recorder_folder ${CMAKE_INSTALL_LIBDIR}/weft)
 file(RELATIVE_PATH recorder_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/weft)
@@ -26,9 +25,7 @@ set(recorder_interfaces openmpi mpich)
 set(recorder_packages ompi-c mpich)
 set(WEFT_RECORDERS "")
 foreach(interface package IN ZIP_LISTS recorder_interfaces recorder_packages)
-  if(PkgConfig_FOUND)
-    pkg_check_modules(recorder_${interface} QUIET ${package})
-  endif()
+  pkg_check_modules(recorder_${interface} QUIET ${package})
   if(NOT recorder_${interface}_FOUND)
     message(STATUS "pkg-config finds no ${package}, so weft record will not record its programs")
     continue()

@@ -1,6 +1,7 @@
 #include "analysis/store/digest.hpp"
 
 #include <fmt/core.h>
+#include <xxhash.h>
 
 #include <fstream>
 
@@ -9,7 +10,7 @@
 namespace weft {
 
 std::string text_digest(std::string_view text) {
-  return fmt::format("{:016x}", std::hash<std::string_view>()(text));
+  return fmt::format("{:016x}", XXH3_64bits(text.data(), text.size()));
 }
 
 std::string file_digest(const std::string& path) {

@@ -10,10 +10,10 @@
 
 namespace weft {
 
-ResultStore::ResultStore(std::string folder, const std::string& engine, const Location& named_at)
+ResultStore::ResultStore(std::string folder, const std::string& build, const std::string& engine,
+                         const Location& named_at)
     : folder_(std::move(folder)),
-      heading_(fmt::format("format: 1\nprogram: {}\nengine: {}\n", file_digest("/proc/self/exe"),
-                           engine)) {
+      heading_(fmt::format("format: 1\nprogram: {}\nengine: {}\n", build, engine)) {
   make_folder(folder_, named_at);
 }
 

@@ -12,8 +12,9 @@ namespace weft {
 /// share. It serves a record only to the executable and engine that made it.
 class ResultStore {
  public:
-  /// Makes the folder if need be.
-  ResultStore(std::string folder, const std::string& engine, const Location& named_at);
+  /// Makes the folder if need be. `build` tells this executable from any other.
+  ResultStore(std::string folder, const std::string& build, const std::string& engine,
+              const Location& named_at);
 
   /// Nothing if there is none, or if its file is damaged.
   [[nodiscard]] std::optional<std::string> find(const std::string& key) const;

@@ -106,7 +106,7 @@ TEST_CASE("shards run each task once between them, in even shares") {
   Random random(3);
   for (int round = 0; round < 20; ++round) {
     Scratch scratch;
-    ResultStore store(scratch.path("kept"), "native", {});
+    ResultStore store(scratch.path("kept"), "one build", "native", {});
     std::vector<std::atomic<int>> runs(random.below(30));
     const std::vector<BatchTask> tasks = counting_tasks(runs, random);
     const auto count = 1 + random.below(7);
@@ -128,11 +128,12 @@ TEST_CASE("shards run each task once between them, in even shares") {
 
 TEST_CASE("a store serves no damaged record, and none of another engine") {
   Scratch scratch;
-  ResultStore store(scratch.path("kept"), "native", {});
+  ResultStore store(scratch.path("kept"), "one build", "native", {});
   store.keep("a\n", "12345");
   CHECK(store.find("a\n") == "12345");
   CHECK_FALSE(store.find("b\n"));
-  CHECK_FALSE(ResultStore(scratch.path("kept"), "simgrid", {}).find("a\n"));
+  CHECK_FALSE(ResultStore(scratch.path("kept"), "one build", "simgrid", {}).find("a\n"));
+  CHECK_FALSE(ResultStore(scratch.path("kept"), "another build", "native", {}).find("a\n"));
 
   const std::string path = std::filesystem::directory_iterator(scratch.path("kept"))->path();
   const std::string whole = read_text(path, {});
