@@ -187,6 +187,8 @@ class Schema::Collector final : public Declarations {
   Parameter& keep(Parameter parameter) {
     const bool is_new = schema_.by_key_.emplace(parameter.key, schema_.parameters_.size()).second;
     invariant(is_new, ("one declaration of " + parameter.key).c_str());
+    if (parameter.key.starts_with("network.") || parameter.key.starts_with(keys::bus))
+      parameter.traffic = Traffic::network;
     if (!parameter.fallback.empty()) {
       parameter.default_value =
           Yaml::argument(parameter.fallback, {"the default of " + parameter.key});

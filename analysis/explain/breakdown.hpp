@@ -7,31 +7,12 @@
 #include <string_view>
 #include <vector>
 
+#include "platforms/path_part.hpp"
 #include "scenarios/simulate.hpp"
 
 namespace weft {
 
 class LinkObserver;
-
-/// The names into which a critical path is split.
-enum class PathPart : std::uint8_t {
-  compute,
-  overhead,
-  copy,
-  reduction,
-  registration,
-  buffer_growth,
-  memory,
-  descheduled,
-  adapter,
-  bus,
-  wire,
-  queueing,
-  back_off,
-  handshake,
-  flow_control,
-};
-inline constexpr std::size_t path_part_count = 15;
 
 /// As in JSON: "buffer_growth".
 std::string_view name_of(PathPart part);

@@ -6,7 +6,6 @@
 #include "analysis/explain/diagnosis.hpp"
 #include "analysis/explain/eager_advice.hpp"
 #include "analysis/explain/explain.hpp"
-#include "analysis/explain/levers.hpp"
 #include "analysis/explain/platform_values.hpp"
 #include "analysis/explain/questions.hpp"
 #include "analysis/explain/wording.hpp"

@@ -1,6 +1,5 @@
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <iterator>
 
 #include "analysis/explain/inquiry.hpp"
 #include "analysis/explain/platform_values.hpp"
@@ -15,45 +14,24 @@ constexpr double improvement = 1.1;
 /// What a resource gains if it holds just over half of the time.
 constexpr double decisive_gain = 0.55 * (1 - 1 / improvement);
 
-/// Times and rates that are improved together.
 struct Improvement {
+  ResourceGroup group;
   std::string name;
   /// What it shows to be the limit, if it gains enough.
   std::optional<ResourceKind> resource;
-  std::vector<std::string> keys;
 };
 
 std::vector<Improvement> improvements(const Platform& platform) {
+  using enum ResourceGroup;
   const bool tcp = platform.params().fabric.transport == Transport::tcp;
-  return {
-      {"latency",
-       std::nullopt,
-       {"network.adapter.latency", "network.adapter.fetch_time", "network.adapter.read_time",
-        "network.tcp.card.latency", "network.switch.latency", "network.cable_delay",
-        "nodes.bus.latency", "nodes.memory.same_socket.latency",
-        "nodes.memory.cross_socket.latency"}},
-      {"link_rate", ResourceKind::link, {"network.link"}},
-      {"bus_rate", ResourceKind::bus, {"nodes.bus.rate"}},
-      {"message_rate",
-       tcp ? ResourceKind::cpu : ResourceKind::adapter,
-       {"network.adapter.message_gap", "network.adapter.request_time", "network.tcp.send_time",
-        "network.tcp.receive_time", "network.tcp.frame_time", "network.tcp.interrupt_time"}},
-      {"adapter_rate",
-       ResourceKind::adapter,
-       {"network.adapter.stream_rate", "network.tcp.card.rate", "nodes.memory.snoop_rate"}},
-      {"library_speed",
-       ResourceKind::cpu,
-       {"mpi.call_overhead", "mpi.send_overhead", "mpi.receive_overhead", "mpi.channel_overhead",
-        "mpi.rendezvous_overhead", "mpi.shm.send_overhead", "mpi.shm.receive_overhead",
-        "mpi.shm.rendezvous_overhead", "network.tcp.system_call"}},
-      {"copy_rate",
-       ResourceKind::cpu,
-       {"nodes.memory.copy_rate", "nodes.memory.uncached_copy_rate",
-        "nodes.memory.arrival_copy_rate", "nodes.memory.same_socket.rate",
-        "nodes.memory.cross_socket.rate", "nodes.kernel.cross_copy_rate",
-        "network.adapter.inline_rate", "network.tcp.copy_rate"}},
-      {"memory_bandwidth", ResourceKind::memory, {"nodes.memory.bandwidth"}},
-  };
+  return {{latency, "latency", std::nullopt},
+          {link_rate, "link_rate", ResourceKind::link},
+          {bus_rate, "bus_rate", ResourceKind::bus},
+          {message_rate, "message_rate", tcp ? ResourceKind::cpu : ResourceKind::adapter},
+          {adapter_rate, "adapter_rate", ResourceKind::adapter},
+          {library_speed, "library_speed", ResourceKind::cpu},
+          {copy_rate, "copy_rate", ResourceKind::cpu},
+          {memory_bandwidth, "memory_bandwidth", ResourceKind::memory}};
 }
 
 /// The list of degraded cables, each 10% faster too.
@@ -71,21 +49,20 @@ Yaml faster_cables(const Yaml& degraded) {
   return Yaml::list(std::move(cables));
 }
 
-std::vector<Setting> improved(const Improvement& group, const ProfiledRun& profiled) {
+std::vector<Setting> improved(ResourceGroup group, const ProfiledRun& profiled) {
   const Platform& platform = profiled.platform;
   std::vector<Setting> settings;
-  for (const std::string& key : group.keys) {
-    const Parameter& parameter = Schema::get().at(key);
-    if (!parameter.applies(platform.params().fabric.transport) || !concerns(key, profiled))
+  for (const Parameter& parameter : Schema::get().parameters()) {
+    if (parameter.group != group || !parameter.applies(platform.params().fabric.transport) ||
+        !concerns(parameter.key, profiled)) {
       continue;
-    if (key == keys::link) {
-      settings = link_scaled(platform, improvement);
+    }
+    if (parameter.key == keys::link) {
+      std::ranges::move(link_scaled(platform, improvement), std::back_inserter(settings));
       if (const Yaml degraded = value_in(platform, "network.degraded"); degraded.is_list())
         settings.push_back({"network.degraded", faster_cables(degraded)});
     } else {
-      const bool is_time = parameter.type == Parameter::Type::time;
-      settings.push_back(
-          setting_near(key, platform.number(key) * (is_time ? 1 / improvement : improvement)));
+      settings.push_back(setting_improved(parameter.key, platform, improvement));
     }
   }
   return settings;
@@ -103,7 +80,7 @@ void measure_gains(const ExperimentRunner& runner, ProfiledRun& profiled) {
   std::vector<Subject> subjects;
   std::vector<std::size_t> tried;
   for (const Improvement& group : groups) {
-    if (const auto settings = improved(group, profiled); !settings.empty()) {
+    if (const auto settings = improved(group.group, profiled); !settings.empty()) {
       subjects.push_back(profiled.run.subject.with(settings));
       tried.push_back(profiled.run.gains.size());
     }

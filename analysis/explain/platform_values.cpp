@@ -23,6 +23,18 @@ std::string value_text(const Platform& platform, std::string_view key) {
   return value ? value.dump_line() : "";
 }
 
+bool has_mechanism(std::string_view key) {
+  const Parameter* parameter = Schema::get().find(key);
+  return parameter != nullptr && !parameter->mechanism.empty();
+}
+
+std::string mechanism_of(std::string_view key) {
+  const Parameter* parameter = Schema::get().find(key);
+  if (parameter == nullptr) return "";
+  return has_mechanism(key) ? std::string(parameter->mechanism)
+                            : "What it sets: " + parameter->help;
+}
+
 Setting setting_of(std::string key, const std::string& value) {
   return {std::move(key), Yaml::argument(value, {"explain"})};
 }
@@ -33,6 +45,11 @@ Setting setting_near(const std::string& key, double value) {
       parameter.type == Parameter::Type::size || parameter.type == Parameter::Type::count;
   const double allowed = std::clamp(value, parameter.least, parameter.most);
   return setting_of(key, parameter.text_of(whole ? std::round(allowed) : allowed));
+}
+
+Setting setting_improved(const std::string& key, const Platform& platform, double factor) {
+  const bool is_time = Schema::get().at(key).type == Parameter::Type::time;
+  return setting_near(key, platform.number(key) * (is_time ? 1 / factor : factor));
 }
 
 std::vector<Setting> link_alone(const Platform& platform, const std::string& link) {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <map>
 
-#include "analysis/explain/levers.hpp"
 #include "analysis/explain/platform_values.hpp"
 #include "analysis/explain/replacement_parts.hpp"
 #include "analysis/explain/suspects.hpp"
@@ -20,7 +20,7 @@ namespace {
 
 using Standing = Suspect::Standing;
 
-/// For a lever that leaves no sign on the critical path.
+/// For a remedy that leaves no sign on the critical path.
 constexpr double unsigned_evidence = 0.15;
 constexpr double least_evidence = 0.02;
 
@@ -55,15 +55,14 @@ std::vector<Setting> better_hardware(const std::string& key, const Platform& pla
       return {setting_of(key, bus->name)};
     return {setting_near("nodes.bus.rate", rate.in_bytes_per_second() * factor)};
   }
-  const bool is_time = Schema::get().at(key).type == Parameter::Type::time;
-  return {setting_near(key, platform.number(key) * (is_time ? 1 / factor : factor))};
+  return {setting_improved(key, platform, factor)};
 }
 
-std::vector<Setting> eased(const Lever& lever, const Platform& platform, double factor) {
-  const std::string key(lever.key);
-  if (lever.kind == Lever::Kind::hardware) return better_hardware(key, platform, factor);
-  if (lever.factor == 0) return {setting_of(key, std::string(lever.value))};
-  return {setting_near(key, platform.number(key) * lever.factor)};
+std::vector<Setting> eased(const std::string& key, const Remedy& remedy, const Platform& platform,
+                           double factor) {
+  if (remedy.is_hardware()) return better_hardware(key, platform, factor);
+  if (remedy.times == 0) return {setting_of(key, std::string(remedy.to))};
+  return {setting_near(key, platform.number(key) * remedy.times)};
 }
 
 bool changes(const Setting& setting, const Platform& platform) {
@@ -72,25 +71,28 @@ bool changes(const Setting& setting, const Platform& platform) {
   return parameter.parse(setting.value) != parameter.get(platform.params());
 }
 
-void add_levers(const ProfiledRun& slow, const PartShares& shares, double factor,
-                std::vector<Suspect>& suspects) {
-  const std::vector<ResolvedValue> values = slow.platform.values();
-  for (const Lever& lever : levers()) {
-    const std::string key(lever.key);
-    const double evidence = evidence_for(lever.signs, shares);
-    const auto present = std::ranges::find(values, key, &ResolvedValue::key);
-    if (lever.kind == Lever::Kind::threshold || evidence < least_evidence || !concerns(key, slow) ||
-        present == values.end()) {
-      continue;
+/// The remedies that the platform's parameters declare, by rank.
+void add_declared(const ProfiledRun& slow, const PartShares& shares, double factor,
+                  std::vector<Suspect>& suspects) {
+  std::multimap<int, Suspect> ranked;
+  for (const auto& [key, value, origin] : slow.platform.values()) {
+    // Another topology helps only some fabrics, which add_fabric tells.
+    if (key == "network.topology" || !concerns(key, slow)) continue;
+    const Standing standing =
+        origin.kind == Origin::Kind::user ? Standing::altered : Standing::setting;
+    for (const Remedy& remedy : Schema::get().at(key).remedies) {
+      const double evidence = evidence_for(remedy.signs, shares);
+      if (evidence < least_evidence) continue;
+      std::vector<Setting> settings = eased(key, remedy, slow.platform, factor);
+      if (!changes(settings.front(), slow.platform)) continue;
+      ranked.emplace(
+          remedy.rank,
+          Suspect{key, std::move(settings),
+                  remedy.mechanism.empty() ? mechanism_of(key) : std::string(remedy.mechanism),
+                  remedy.is_hardware() ? Standing::hardware : standing, evidence});
     }
-    std::vector<Setting> settings = eased(lever, slow.platform, factor);
-    if (!changes(settings.front(), slow.platform)) continue;
-    Standing standing =
-        present->origin.kind == Origin::Kind::user ? Standing::altered : Standing::setting;
-    if (lever.kind == Lever::Kind::hardware) standing = Standing::hardware;
-    suspects.push_back(
-        {key, std::move(settings), std::string(lever.mechanism), standing, evidence});
   }
+  for (auto& [rank, suspect] : ranked) suspects.push_back(std::move(suspect));
 }
 
 /// Each channel's longest messages, sent the other way.
@@ -136,7 +138,8 @@ void add_algorithms(const ProfiledRun& slow, std::vector<Suspect>& suspects) {
 
 void add_fabric(const ProfiledRun& slow, const PartShares& shares, std::vector<Suspect>& suspects) {
   if (!slow.uses(false)) return;
-  const double evidence = evidence_for(lever_for("network.topology")->signs, shares);
+  const Remedy& one_switch = Schema::get().at("network.topology").remedies.front();
+  const double evidence = evidence_for(one_switch.signs, shares);
   const auto add = [&](const std::string& key, const std::string& value, const char* like) {
     if (value == value_text(slow.platform, key)) return;
     suspects.push_back(
@@ -151,10 +154,9 @@ void add_fabric(const ProfiledRun& slow, const PartShares& shares, std::vector<S
   // Flows that are routed by a hash may collide however many uplinks there are.
   if ((!thin || params.fabric.topology->multipath() == Multipath::by_flow) &&
       topology.find("kind").text() != "switch" && topology.find("kind").text() != "direct") {
-    add("network.topology", "{kind: switch}", "network.topology");
+    add("network.topology", std::string(one_switch.to), "network.topology");
     suspects.back().standing = Standing::hardware;
-    suspects.back().mechanism =
-        "Messages cross several switches, and share the links between them.";
+    suspects.back().mechanism = one_switch.mechanism;
   }
   if (params.fabric.transport != Transport::tcp || !params.tcp.bonding.enabled()) return;
   add("network.bonding.hash", "layer3+4", "network.bonding.hash");
@@ -188,7 +190,7 @@ void add_placement(const ProfiledRun& slow, std::vector<Suspect>& suspects) {
 void add_memory(const ProfiledRun& slow, std::vector<Suspect>& suspects) {
   PartShares growth{};
   growth.at(static_cast<std::size_t>(PathPart::buffer_growth)) = 1;
-  add_levers(slow, growth, 2, suspects);
+  add_declared(slow, growth, 2, suspects);
   const std::string key = "nodes.memory.capacity";
   suspects.push_back({key,
                       {setting_near(key, 8 * slow.platform.number(key))},
@@ -236,16 +238,8 @@ Experiment Suspect::experiment(const ProfiledRun& before) const {
 }
 
 bool concerns(const std::string& key, const ProfiledRun& profiled) {
-  constexpr std::array on_node = {"mpi.shm.", "mpi.self.", "nodes.memory.same_socket.",
-                                  "nodes.memory.cross_socket.", "nodes.kernel.cross_copy"};
-  constexpr std::array either = {"nodes.memory.",   "nodes.kernel.",     "nodes.noise.",
-                                 "nodes.cores",     "nodes.sockets",     "nodes.processor",
-                                 "mpi.collectives", "mpi.call_overhead", "mpi.lock_overhead",
-                                 "mpi.progress",    "mpi.wait",          "mpi.poll_batch",
-                                 "mpi.library"};
-  const auto leads = [&](const char* prefix) { return key.starts_with(prefix); };
-  if (std::ranges::any_of(on_node, leads)) return profiled.uses(true);
-  return std::ranges::any_of(either, leads) || profiled.uses(false);
+  const Traffic traffic = Schema::get().at(key).traffic;
+  return traffic == Traffic::any || profiled.uses(traffic == Traffic::on_node);
 }
 
 double evidence_for(const std::vector<PathPart>& signs, const PartShares& shares) {
@@ -278,7 +272,7 @@ std::vector<Suspect> remedies_for(const ProfiledRun& slow, const PartShares& sha
   if (slow.run.figure.killed) add_memory(slow, suspects);
   if (slow.run.figure.hung) return suspects;
   add_fabric(slow, shares, suspects);
-  add_levers(slow, shares, factor, suspects);
+  add_declared(slow, shares, factor, suspects);
   add_algorithms(slow, suspects);
   add_placement(slow, suspects);
   return suspects;

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "analysis/explain/levers.hpp"
 #include "analysis/explain/platform_values.hpp"
 #include "analysis/explain/suspects.hpp"
 #include "input/text.hpp"
@@ -117,6 +116,12 @@ bool is_bundle(const std::string& key) {
                                (key == "mpi.collectives" || !Schema::get().is_section(key)));
 }
 
+double evidence_for_key(const std::string& key, const PartShares& shares) {
+  const std::vector<Remedy>& remedies = Schema::get().at(key).remedies;
+  if (!remedies.empty()) return evidence_for(remedies.front().signs, shares);
+  return has_mechanism(key) ? evidence_for({}, shares) : 0.05;
+}
+
 void add_transplants(const ProfiledRun& slow, const ProfiledRun& reference,
                      const std::string& varied, const PartShares& shares,
                      std::vector<Suspect>& suspects) {
@@ -128,12 +133,11 @@ void add_transplants(const ProfiledRun& slow, const ProfiledRun& reference,
         key == "nodes.count" || !concerns(key, slow) || key.starts_with("mpi.collectives.")) {
       continue;
     }
-    const Lever* lever = lever_for(key);
     Suspect suspect{key,
                     {{key, value}},
                     mechanism_of(key),
                     is_bundle(key) ? Standing::bundle : Standing::switched,
-                    lever == nullptr ? 0.05 : evidence_for(lever->signs, shares)};
+                    evidence_for_key(key, shares)};
     if (key == keys::link) suspect.settings = link_alone(slow.platform, value.text());
     if (key.ends_with(".eager_limit")) {
       suspect.settings = eager_settings(key, parse_size(value.text(), {}), slow.platform);

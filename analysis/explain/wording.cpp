@@ -6,7 +6,6 @@
 #include <bit>
 #include <cmath>
 
-#include "analysis/explain/levers.hpp"
 #include "analysis/explain/platform_values.hpp"
 #include "input/text.hpp"
 
@@ -371,7 +370,7 @@ std::string verdict_of(const Finding& finding, const Question& question,
   if (!finding.cause) return text + " No single setting explains it.";
   const Experiment& cause = *finding.cause;
   if (same_word(cause.key, finding.key)) {
-    return lever_for(cause.key) == nullptr ? text : text + " " + cause.mechanism;
+    return has_mechanism(cause.key) ? text + " " + cause.mechanism : text;
   }
   if (only_scales(finding, cause, question, profiled_runs)) {
     return fmt::format(

@@ -9,6 +9,7 @@
 
 #include "input/yaml.hpp"
 #include "models/cluster_params.hpp"
+#include "platforms/path_part.hpp"
 
 namespace weft {
 
@@ -17,6 +18,36 @@ enum class Owner : std::uint8_t { host, adapter, library };
 
 /// The transports on which a parameter has any effect; `rdma` is InfiniBand and RoCE.
 enum class AppliesTo : std::uint8_t { all, rdma, tcp };
+
+/// The messages on which a parameter has any effect.
+enum class Traffic : std::uint8_t { any, network, on_node };
+
+/// Times and rates that `explain` improves together, to find what limits a run.
+enum class ResourceGroup : std::uint8_t {
+  none,
+  latency,
+  link_rate,
+  bus_rate,
+  message_rate,
+  adapter_rate,
+  library_speed,
+  copy_rate,
+  memory_bandwidth
+};
+
+/// A change of a parameter that `explain` tries: its value `times` a factor, or set `to` another.
+/// With neither, the parameter is hardware, and is made better by a factor that `explain` chooses.
+struct Remedy {
+  double times = 0;
+  std::string_view to;
+  /// The parts of a critical path that point to it. With none, it is always worth a try.
+  std::vector<PathPart> signs;
+  /// Of those that a path points to equally, the lowest is tried first; then the first declared.
+  int rank = 100;
+  std::string_view mechanism;  // "": the parameter's
+
+  [[nodiscard]] bool is_hardware() const { return times == 0 && to.empty(); }
+};
 
 /// A key inside a structured value, for the reference page.
 struct Field {
@@ -41,6 +72,12 @@ struct Spec {
   /// A size at which behaviour switches: calibration finds it by search.
   bool threshold = false;
   std::vector<Field> fields;
+  /// How it costs time, in the words that `explain` gives when it is the cause.
+  std::string_view mechanism;
+  std::vector<Remedy> remedies;
+  ResourceGroup group = ResourceGroup::none;
+  /// Keys beneath `network` and `nodes.bus` need not say.
+  Traffic traffic = Traffic::any;
 };
 
 /// Where a platform's values came from, for hooks that derive or check.

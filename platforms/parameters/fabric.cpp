@@ -1,102 +1,110 @@
 #include "platforms/link_name.hpp"
-#include "platforms/parameters/declarations.hpp"
+#include "platforms/parameters/key_section.hpp"
 #include "platforms/topology_reader.hpp"
 
 namespace weft {
 namespace {
 
-void declare_links(Declarations& d, FabricParams& fabric) {
-  d.add(fabric.transport, {"infiniband", "roce", "tcp"},
-        {.key = "network.transport",
-         .fallback = "infiniband",
-         .help = "What MPI runs over: InfiniBand, RDMA on lossless Ethernet, or TCP on Ethernet."});
-  d.structured(
+void declare_links(const KeySection& s, FabricParams& fabric) {
+  s.choice(fabric.transport, "network.transport", "infiniband", {"infiniband", "roce", "tcp"},
+           "What MPI runs over: InfiniBand, RDMA on lossless Ethernet, or TCP on Ethernet.");
+  s.d.structured(
       {.key = "network.link",
        .fallback = "ddr-4x",
        .help = "An InfiniBand generation (sdr, ddr, qdr, fdr10, fdr, edr, hdr, ndr, xdr) with a "
-               "width (1x, 2x, 4x, 8x, 12x), or a data rate such as 25Gb/s."},
+               "width (1x, 2x, 4x, 8x, 12x), or a data rate such as 25Gb/s.",
+       .mechanism = "Every byte to or from a node crosses its link, which all its ranks share.",
+       .remedies = {{.signs = {PathPart::wire, PathPart::queueing}, .rank = 17}},
+       .group = ResourceGroup::link_rate},
       [](const Yaml& value, ClusterParams& params) { params.fabric.link_rate = read_link(value); });
-  d.add(fabric.adapters, {.key = "network.adapters",
-                          .fallback = "1",
-                          .min = "1",
-                          .max = "32",
-                          .help = "Cards in a node."});
-  d.add(fabric.ports, {.key = "network.ports",
-                       .fallback = "1",
-                       .min = "1",
-                       .max = "8",
-                       .help = "Cabled ports on a card. They share its slot."});
-  d.add(fabric.cable_delay, {.key = "network.cable_delay",
-                             .fallback = "15ns",
-                             .max = "1s",
-                             .help = "The time along one cable, at about 5 ns a metre."});
-  d.add(fabric.granularity, {"train", "packet"},
-        {.key = "network.granularity",
-         .fallback = "train",
-         .help = "Move packets in trains, or one by one, which is the slower reference."});
+  s.add(fabric.adapters, "network.adapters", "1", {"1", "32"}, "Cards in a node.");
+  s.add(fabric.ports, "network.ports", "1", {"1", "8"},
+        "Cabled ports on a card. They share its slot.");
+  s.add(fabric.cable_delay, "network.cable_delay", "15ns", {.max = "1s"},
+        "The time along one cable, at about 5 ns a metre.",
+        {.mechanism = "Each packet travels along the cables.",
+         .remedies = {{.signs = {PathPart::wire, PathPart::handshake}, .rank = 19}},
+         .group = ResourceGroup::latency});
+  s.choice(fabric.granularity, "network.granularity", "train", {"train", "packet"},
+           "Move packets in trains, or one by one, which is the slower reference.");
 }
 
-void declare_switches(Declarations& d, FabricParams& fabric) {
-  d.part("switch", {.key = "network.switch",
-                    .help = "The model of switch. By default, one that suits the link."});
-  d.add(fabric.switch_latency,
-        {.key = "network.switch.latency",
-         .fallback = "100ns",
-         .max = "1s",
-         .help = "From port to port, besides the time to store a packet if the switch does that."});
-  d.add(fabric.switch_buffer,
-        {.key = "network.switch.buffer",
-         .fallback = "64KiB",
-         .min = "4KiB",
-         .max = "1GiB",
-         .help = "Each input's buffer for a lane; on Ethernet that drops, each output's queue."});
-  d.add(fabric.forwarding, {"cut-through", "store-and-forward"},
-        {.key = "network.switch.forwarding",
-         .fallback = "cut-through",
-         .help = "Whether a packet may start to leave a switch before all of it has come in."});
-  d.add(fabric.pause, {.key = "network.switch.pause",
-                       .fallback = "false",
-                       .help = "Pause frames: a full buffer stops the sender instead of dropping.",
-                       .applies_to = AppliesTo::tcp});
+void declare_switches(const KeySection& s, FabricParams& fabric) {
+  s.d.part("switch", {.key = "network.switch",
+                      .help = "The model of switch. By default, one that suits the link."});
+  s.add(fabric.switch_latency, "network.switch.latency", "100ns", {.max = "1s"},
+        "From port to port, besides the time to store a packet if the switch does that.",
+        {.mechanism = "Each packet passes through the switches.",
+         .remedies = {{.signs = {PathPart::wire, PathPart::handshake}, .rank = 18}},
+         .group = ResourceGroup::latency});
+  s.add(
+      fabric.switch_buffer, "network.switch.buffer", "64KiB", {"4KiB", "1GiB"},
+      "Each input's buffer for a lane; on Ethernet that drops, each output's queue.",
+      {.mechanism = "A switch's buffer fills: on a lossless fabric that holds up other traffic, "
+                    "and on Ethernet frames are lost.",
+       .remedies = {{.times = 32, .signs = {PathPart::queueing, PathPart::back_off}, .rank = 16}}});
+  s.choice(fabric.forwarding, "network.switch.forwarding", "cut-through",
+           {"cut-through", "store-and-forward"},
+           "Whether a packet may start to leave a switch before all of it has come in.");
+  s.add(fabric.pause, "network.switch.pause", "false", {},
+        "Pause frames: a full buffer stops the sender instead of dropping.",
+        {.applies_to = AppliesTo::tcp,
+         .mechanism =
+             "A switch whose buffer is full drops frames, and TCP must notice and send them again.",
+         .remedies = {
+             {.to = "true", .signs = {PathPart::back_off, PathPart::queueing}, .rank = 24}}});
 }
 
-void declare_topology(Declarations& d, FabricParams& fabric) {
+void declare_topology(const KeySection& s, FabricParams& fabric) {
   // These three are read together by declare_wiring's hook, once the nodes and their ports are
   // known.
   const auto read_later = [](const Yaml&, ClusterParams&) {};
-  d.structured({.key = "network.topology",
-                .fallback = "{kind: switch}",
-                .help = "How nodes and switches are cabled.",
-                .fields = topology_fields()},
-               read_later);
-  d.structured(
+  s.d.structured(
+      {.key = "network.topology",
+       .fallback = "{kind: switch}",
+       .help = "How nodes and switches are cabled.",
+       .fields = topology_fields(),
+       .mechanism =
+           "The links between switches carry less than the nodes can send, so flows share them.",
+       .remedies = {{.to = "{kind: switch}",
+                     .signs = {PathPart::wire, PathPart::queueing},
+                     .mechanism =
+                         "Messages cross several switches, and share the links between them."}}},
+      read_later);
+  s.d.structured(
       {.key = "network.degraded",
        .help = "Cables that run at another rate: a list of {node: 3, link: ddr-1x} or "
-               "{between: [leaf0, spine1], link: ddr-1x}, each with an optional cable number."},
+               "{between: [leaf0, spine1], link: ddr-1x}, each with an optional cable number.",
+       .mechanism =
+           "A cable runs below the rate of the others, and all that crosses it goes at its pace.",
+       .remedies = {{.to = "[]", .signs = {PathPart::wire, PathPart::queueing}, .rank = 15}}},
       read_later);
-  d.structured(
+  s.d.structured(
       {.key = "network.failed",
        .help = "Cables that are out, and routed round: a list of {between: [leaf0, spine1]}, "
-               "each with an optional cable number."},
+               "each with an optional cable number.",
+       .mechanism = "The traffic of the cables that are out crowds on to those that are left.",
+       .remedies = {{.to = "[]", .signs = {PathPart::wire, PathPart::queueing}, .rank = 15}}},
       read_later);
-  d.add(fabric.rail_layout, {"auto", "shared", "separate"},
-        {.key = "network.rails",
-         .fallback = "auto",
-         .help = "Whether a node's ports all join one network, or each joins a copy of it. By "
-                 "default they share a single switch, and other topologies are copied."});
-  d.add(fabric.routing, {"auto", "minhop", "updn", "ftree", "ecmp", "adaptive"},
-        {.key = "network.routing",
-         .fallback = "auto",
-         .help = "By default ECMP on Ethernet; on InfiniBand, the topology's own static routes, or "
-                 "minhop for a graph."});
+  s.choice(fabric.rail_layout, "network.rails", "auto", {"auto", "shared", "separate"},
+           "Whether a node's ports all join one network, or each joins a copy of it. By default "
+           "they share a single switch, and other topologies are copied.");
+  s.choice(fabric.routing, "network.routing", "auto",
+           {"auto", "minhop", "updn", "ftree", "ecmp", "adaptive"},
+           "By default ECMP on Ethernet; on InfiniBand, the topology's own static routes, or "
+           "minhop for a graph.",
+           {.mechanism = "Fixed routes put several flows on one link while others lie idle.",
+            .remedies = {
+                {.to = "adaptive", .signs = {PathPart::wire, PathPart::queueing}, .rank = 15}}});
 }
 
 }  // namespace
 
 void declare_fabric(Declarations& d, ClusterParams& params) {
-  declare_links(d, params.fabric);
-  declare_switches(d, params.fabric);
-  declare_topology(d, params.fabric);
+  const KeySection s{d};
+  declare_links(s, params.fabric);
+  declare_switches(s, params.fabric);
+  declare_topology(s, params.fabric);
 }
 
 void declare_wiring(Declarations& d) {

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "platforms/parameters/declarations.hpp"
+#include "platforms/parameters/key_section.hpp"
 
 namespace weft {
 namespace {
@@ -24,84 +24,63 @@ void notice_slow_parts(ClusterParams& params, Provenance& provenance) {
 
 void declare_rdma(Declarations& d, ClusterParams& params) {
   RdmaParams& rdma = params.rdma;
-  const auto add = [&](auto& field, Spec spec) {
-    spec.key = "network.adapter." + spec.key;
-    spec.owner = Owner::adapter;
-    spec.applies_to = AppliesTo::rdma;
-    d.add(field, std::move(spec));
-  };
+  const KeySection s{d, "network.adapter.", Owner::adapter, AppliesTo::rdma};
   d.part("adapter", {.key = "network.adapter",
                      .help = "The network card; if not named, one that suits the link."});
-  add(rdma.latency, {.key = "latency",
-                     .fallback = "250ns",
-                     .min = "1ns",
-                     .max = "100us",
-                     .help = "Through the sending and the receiving adapter together.",
-                     .spread = 2.5});
-  add(rdma.request_time, {.key = "request_time",
-                          .fallback = "40ns",
-                          .min = "0.1ns",
-                          .max = "100us",
-                          .help = "What each work request costs its own queue pair.",
-                          .spread = 3});
-  add(rdma.message_gap, {.key = "message_gap",
-                         .fallback = "9ns",
-                         .min = "0.1ns",
-                         .max = "100us",
-                         .help = "One over the message rate of the whole card, each way.",
-                         .spread = 1.5});
-  add(rdma.fetch_time,
-      {.key = "fetch_time",
-       .fallback = "150ns",
-       .min = "1ns",
-       .max = "100us",
-       .help = "Starting the DMA of data that is not inline, beyond the bus's round trip.",
-       .spread = 3});
-  add(rdma.read_time, {.key = "read_time",
-                       .fallback = "100ns",
-                       .min = "1ns",
-                       .max = "100us",
-                       .help = "Turning an RDMA read round at the responder.",
-                       .spread = 3});
-  add(rdma.inline_receive,
-      {.key = "inline_receive",
-       .fallback = "0",
-       .max = "4KiB",
-       .help = "A send up to this, with its header, arrives inside its completion entry.",
-       .spread = 1.6,
-       .threshold = true});
-  add(rdma.scatter_time,
-      {.key = "scatter_time",
-       .fallback = "0s",
-       .max = "100us",
-       .help = "What a longer one takes more, to be written to its buffer and found there.",
-       .spread = 2});
-  add(rdma.stream_rate, {.key = "stream_rate",
-                         .fallback = "13GB/s",
-                         .min = "10MB/s",
-                         .max = "1TB/s",
-                         .help = "The most that one queue pair can send.",
-                         .spread = 1.3});
-  add(rdma.inline_rate, {.key = "inline_rate",
-                         .fallback = "4GB/s",
-                         .min = "10MB/s",
-                         .max = "1TB/s",
-                         .help = "A core writing inline data to the card.",
-                         .spread = 3});
-  add(rdma.mtu, {.key = "mtu",
-                 .fallback = "4096",
-                 .min = "256",
-                 .max = "4096",
-                 .help = "The largest payload of a packet."});
-  add(rdma.register_call,
-      {.key = "register_call",
-       .fallback = "15us",
-       .max = "1s",
-       .help = "Registering a buffer: the system call and the card's command."});
-  add(rdma.register_page, {.key = "register_page",
-                           .fallback = "100ns",
-                           .max = "1ms",
-                           .help = "Pinning and translating each page of it."});
+  s.add(rdma.latency, "latency", "250ns", {"1ns", "100us"},
+        "Through the sending and the receiving adapter together.",
+        {.spread = 2.5,
+         .mechanism = "Each packet passes through two adapters.",
+         .remedies = {{.signs = {PathPart::adapter, PathPart::handshake}, .rank = 19}},
+         .group = ResourceGroup::latency});
+  s.add(rdma.request_time, "request_time", "40ns", {"0.1ns", "100us"},
+        "What each work request costs its own queue pair.",
+        {.spread = 3,
+         .mechanism = "The adapter takes a fixed time over each message of a connection.",
+         .remedies = {{.signs = {PathPart::adapter}, .rank = 20}},
+         .group = ResourceGroup::message_rate});
+  s.add(rdma.message_gap, "message_gap", "9ns", {"0.1ns", "100us"},
+        "One over the message rate of the whole card, each way.",
+        {.spread = 1.5,
+         .mechanism =
+             "The adapter handles only so many messages a second, for all its ranks together.",
+         .remedies = {{.signs = {PathPart::adapter}, .rank = 19}},
+         .group = ResourceGroup::message_rate});
+  s.add(rdma.fetch_time, "fetch_time", "150ns", {"1ns", "100us"},
+        "Starting the DMA of data that is not inline, beyond the bus's round trip.",
+        {.spread = 3,
+         .mechanism = "The adapter fetches the data of each packet that is not inline.",
+         .remedies = {{.signs = {PathPart::bus}, .rank = 21}},
+         .group = ResourceGroup::latency});
+  s.add(rdma.read_time, "read_time", "100ns", {"1ns", "100us"},
+        "Turning an RDMA read round at the responder.",
+        {.spread = 3, .group = ResourceGroup::latency});
+  s.add(rdma.inline_receive, "inline_receive", "0", {.max = "4KiB"},
+        "A send up to this, with its header, arrives inside its completion entry.",
+        {.spread = 1.6, .threshold = true});
+  s.add(rdma.scatter_time, "scatter_time", "0s", {.max = "100us"},
+        "What a longer one takes more, to be written to its buffer and found there.",
+        {.spread = 2});
+  s.add(rdma.stream_rate, "stream_rate", "13GB/s", {"10MB/s", "1TB/s"},
+        "The most that one queue pair can send.",
+        {.spread = 1.3,
+         .mechanism = "One connection cannot send faster than this, whatever the link.",
+         .remedies = {{.signs = {PathPart::adapter}, .rank = 20}},
+         .group = ResourceGroup::adapter_rate});
+  s.add(rdma.inline_rate, "inline_rate", "4GB/s", {"10MB/s", "1TB/s"},
+        "A core writing inline data to the card.",
+        {.spread = 3, .group = ResourceGroup::copy_rate});
+  s.add(rdma.mtu, "mtu", "4096", {"256", "4096"}, "The largest payload of a packet.");
+  s.add(rdma.register_call, "register_call", "15us", {.max = "1s"},
+        "Registering a buffer: the system call and the card's command.",
+        {.mechanism = "A buffer is registered the first time that it is used; no cache helps a "
+                      "program that keeps using new ones.",
+         .remedies = {{.signs = {PathPart::registration}, .rank = 22}}});
+  s.add(rdma.register_page, "register_page", "100ns", {.max = "1ms"},
+        "Pinning and translating each page of it.",
+        {.mechanism = "A buffer is pinned page by page the first time that it is used; no cache "
+                      "helps a program that keeps using new ones.",
+         .remedies = {{.signs = {PathPart::registration}, .rank = 21}}});
   d.derive(notice_slow_parts);
 }
 

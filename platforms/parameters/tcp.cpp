@@ -1,212 +1,128 @@
-#include "platforms/parameters/declarations.hpp"
+#include "platforms/parameters/key_section.hpp"
 
 namespace weft {
 namespace {
 
-/// Completes the declaration of a key under `network.tcp`.
-Spec tcp_key(Spec spec, Owner owner = Owner::host) {
-  spec.key = "network.tcp." + spec.key;
-  spec.owner = owner;
-  spec.applies_to = AppliesTo::tcp;
-  return spec;
+void declare_protocol(const KeySection& s, TcpParams& tcp) {
+  s.add(tcp.mtu, "mtu", "1500", {"576", "16KiB"},
+        "The largest IP packet in a frame; 9000 for jumbo frames.",
+        {.source = "Linux, if_ether.h",
+         .mechanism =
+             "Each frame costs headers on the wire and work on a core; jumbo frames are fewer.",
+         .remedies = {{.to = "9000", .rank = 23}}});
+  s.add(tcp.timestamps, "timestamps", "true", {},
+        "Whether each frame carries the 12-byte timestamp option (tcp_timestamps).");
+  s.add(tcp.send_buffer, "send_buffer", "4MiB", {"2KiB", "2GiB"},
+        "Payload that a socket holds until it is acknowledged (tcp_wmem, SO_SNDBUF).",
+        {.mechanism = "A socket holds only this much until it is acknowledged, so the sender waits "
+                      "a round trip for each bufferful.",
+         .remedies = {{.times = 32, .rank = 22}}});
+  s.add(tcp.receive_buffer, "receive_buffer", "3MiB", {"2KiB", "1GiB"},
+        "The largest window that a receiver offers (about half of tcp_rmem or SO_RCVBUF).",
+        {.mechanism = "The receiver's window lets only this much be under way, so the sender waits "
+                      "a round trip for each windowful.",
+         .remedies = {{.times = 32, .rank = 22}}});
+  s.add(tcp.transmit_queue, "transmit_queue", "128KiB", {"16KiB", "1GiB"},
+        "What one socket may have waiting at its card (tcp_limit_output_bytes).");
+  s.add(tcp.initial_window, "initial_window", "10", {"1", "100000"},
+        "The congestion window of a new or long idle connection, in frames.");
 }
 
-Spec card_key(Spec spec) {
-  spec.key = "card." + spec.key;
-  return tcp_key(std::move(spec), Owner::adapter);
+void declare_recovery(const KeySection& s, TcpParams& tcp) {
+  s.add(tcp.reordering, "reordering", "3", {"1", "100000"},
+        "How many frames may overtake one before it is taken for lost (tcp_reordering).",
+        {.source = "Linux, Documentation/networking/bonding.rst",
+         .mechanism = "Frames that overtake each other are taken for losses, so TCP sends them "
+                      "again and slows down.",
+         .remedies = {{.to = "127", .rank = 25}}});
+  s.add(tcp.max_reordering, "max_reordering", "300", {"1", "100000"},
+        "How far a sender raises that number when it sees reordering (tcp_max_reordering).");
+  s.add(tcp.retransmission_timeout, "retransmission_timeout", "200ms", {"10us", "120s"},
+        "The first wait for a lost frame that nothing else reveals; each further wait doubles.",
+        {.source = "Linux, include/net/tcp.h",
+         .mechanism =
+             "When the last frames of a burst are lost, nothing shows it until this timer ends.",
+         .remedies = {{.to = "1ms", .signs = {PathPart::back_off}, .rank = 24}}});
+  s.add(tcp.probe_timeout, "probe_timeout", "5ms", {.max = "120s"},
+        "The wait before a tail loss probe; 0 for a kernel that sends none.");
+  s.add(tcp.retries, "retries", "15", {"1", "255"},
+        "Timeouts in a row after which a connection is given up (tcp_retries2).");
 }
 
-Spec bonding_key(Spec spec) {
-  spec.key = "network.bonding." + spec.key;
-  spec.applies_to = AppliesTo::tcp;
-  return spec;
+void declare_costs(const KeySection& s, StackCosts& costs) {
+  s.add(costs.system_call, "system_call", "500ns", {"10ns", "100us"},
+        "A core's time for one read or write on a socket, before any data.",
+        {.spread = 4,
+         .mechanism = "Each read and write is a system call.",
+         .remedies = {{.signs = {PathPart::overhead}, .rank = 29}},
+         .group = ResourceGroup::library_speed});
+  s.add(costs.send, "send_time", "800ns", {"10ns", "100us"},
+        "A core's time to send a frame, an offloaded burst or an acknowledgement.",
+        {.spread = 4,
+         .mechanism = "The sender's core takes each frame or burst down the stack.",
+         .remedies = {{.signs = {PathPart::overhead, PathPart::copy}, .rank = 29}},
+         .group = ResourceGroup::message_rate});
+  s.add(costs.receive, "receive_time", "800ns", {"10ns", "100us"},
+        "A core's time to take a frame, or frames joined by receive offload, up the stack.",
+        {.spread = 4,
+         .mechanism = "The receiver's core takes each frame or burst up the stack.",
+         .remedies = {{.signs = {PathPart::overhead}, .rank = 29}},
+         .group = ResourceGroup::message_rate});
+  s.add(costs.frame, "frame_time", "80ns", {"1ns", "100us"},
+        "The driver's time for each frame received, with offload or without.",
+        {.spread = 3, .group = ResourceGroup::message_rate});
+  s.add(costs.interrupt, "interrupt_time", "1.5us", {"10ns", "100us"},
+        "A core's time to enter and leave a card's interrupt.",
+        {.group = ResourceGroup::message_rate});
+  s.add(costs.out_of_order, "out_of_order_time", "400ns", {.max = "100us"},
+        "The further time to receive a frame off TCP's in-order fast path.",
+        {.mechanism = "Frames that arrive out of order miss TCP's fast path.",
+         .remedies = {{.signs = {PathPart::overhead}, .rank = 29}}});
+  s.add(costs.copy_rate, "copy_rate", "5GB/s", {"20MB/s", "200GB/s"},
+        "How fast one core copies between a program's buffer and a socket's.",
+        {.spread = 4,
+         .mechanism = "A core copies each byte to or from the socket.",
+         .remedies = {{.signs = {PathPart::copy}, .rank = 28}},
+         .group = ResourceGroup::copy_rate});
 }
 
-void declare_protocol(Declarations& d, TcpParams& tcp) {
-  d.add(tcp.mtu, tcp_key({.key = "mtu",
-                          .fallback = "1500",
-                          .min = "576",
-                          .max = "16KiB",
-                          .help = "The largest IP packet in a frame; 9000 for jumbo frames.",
-                          .source = "Linux, if_ether.h"}));
-  d.add(tcp.timestamps,
-        tcp_key(
-            {.key = "timestamps",
-             .fallback = "true",
-             .help = "Whether each frame carries the 12-byte timestamp option (tcp_timestamps)."}));
-  d.add(
-      tcp.send_buffer,
-      tcp_key(
-          {.key = "send_buffer",
-           .fallback = "4MiB",
-           .min = "2KiB",
-           .max = "2GiB",
-           .help = "Payload that a socket holds until it is acknowledged (tcp_wmem, SO_SNDBUF)."}));
-  d.add(tcp.receive_buffer, tcp_key({.key = "receive_buffer",
-                                     .fallback = "3MiB",
-                                     .min = "2KiB",
-                                     .max = "1GiB",
-                                     .help = "The largest window that a receiver offers (about "
-                                             "half of tcp_rmem or SO_RCVBUF)."}));
-  d.add(
-      tcp.transmit_queue,
-      tcp_key({.key = "transmit_queue",
-               .fallback = "128KiB",
-               .min = "16KiB",
-               .max = "1GiB",
-               .help = "What one socket may have waiting at its card (tcp_limit_output_bytes)."}));
-  d.add(tcp.initial_window,
-        tcp_key({.key = "initial_window",
-                 .fallback = "10",
-                 .min = "1",
-                 .max = "100000",
-                 .help = "The congestion window of a new or long idle connection, in frames."}));
-}
-
-void declare_recovery(Declarations& d, TcpParams& tcp) {
-  d.add(
-      tcp.reordering,
-      tcp_key(
-          {.key = "reordering",
-           .fallback = "3",
-           .min = "1",
-           .max = "100000",
-           .help = "How many frames may overtake one before it is taken for lost (tcp_reordering).",
-           .source = "Linux, Documentation/networking/bonding.rst"}));
-  d.add(tcp.max_reordering, tcp_key({.key = "max_reordering",
-                                     .fallback = "300",
-                                     .min = "1",
-                                     .max = "100000",
-                                     .help = "How far a sender raises that number when it sees "
-                                             "reordering (tcp_max_reordering)."}));
-  d.add(tcp.retransmission_timeout, tcp_key({.key = "retransmission_timeout",
-                                             .fallback = "200ms",
-                                             .min = "10us",
-                                             .max = "120s",
-                                             .help = "The first wait for a lost frame that nothing "
-                                                     "else reveals; each further wait doubles.",
-                                             .source = "Linux, include/net/tcp.h"}));
-  d.add(tcp.probe_timeout,
-        tcp_key({.key = "probe_timeout",
-                 .fallback = "5ms",
-                 .max = "120s",
-                 .help = "The wait before a tail loss probe; 0 for a kernel that sends none."}));
-  d.add(
-      tcp.retries,
-      tcp_key({.key = "retries",
-               .fallback = "15",
-               .min = "1",
-               .max = "255",
-               .help = "Timeouts in a row after which a connection is given up (tcp_retries2)."}));
-}
-
-void declare_costs(Declarations& d, StackCosts& costs) {
-  d.add(costs.system_call,
-        tcp_key({.key = "system_call",
-                 .fallback = "500ns",
-                 .min = "10ns",
-                 .max = "100us",
-                 .help = "A core's time for one read or write on a socket, before any data.",
-                 .spread = 4}));
-  d.add(costs.send,
-        tcp_key({.key = "send_time",
-                 .fallback = "800ns",
-                 .min = "10ns",
-                 .max = "100us",
-                 .help = "A core's time to send a frame, an offloaded burst or an acknowledgement.",
-                 .spread = 4}));
-  d.add(
-      costs.receive,
-      tcp_key(
-          {.key = "receive_time",
-           .fallback = "800ns",
-           .min = "10ns",
-           .max = "100us",
-           .help =
-               "A core's time to take a frame, or frames joined by receive offload, up the stack.",
-           .spread = 4}));
-  d.add(costs.frame,
-        tcp_key({.key = "frame_time",
-                 .fallback = "80ns",
-                 .min = "1ns",
-                 .max = "100us",
-                 .help = "The driver's time for each frame received, with offload or without.",
-                 .spread = 3}));
-  d.add(costs.interrupt, tcp_key({.key = "interrupt_time",
-                                  .fallback = "1.5us",
-                                  .min = "10ns",
-                                  .max = "100us",
-                                  .help = "A core's time to enter and leave a card's interrupt."}));
-  d.add(costs.out_of_order,
-        tcp_key({.key = "out_of_order_time",
-                 .fallback = "400ns",
-                 .max = "100us",
-                 .help = "The further time to receive a frame off TCP's in-order fast path."}));
-  d.add(costs.copy_rate,
-        tcp_key({.key = "copy_rate",
-                 .fallback = "5GB/s",
-                 .min = "20MB/s",
-                 .max = "200GB/s",
-                 .help = "How fast one core copies between a program's buffer and a socket's.",
-                 .spread = 4}));
-}
-
-void declare_card(Declarations& d, EthernetCardParams& card) {
-  d.add(
-      card.latency,
-      card_key({.key = "latency",
-                .fallback = "5us",
-                .min = "100ns",
-                .max = "1ms",
-                .help = "The fixed delay of a frame in both cards, up to the receiver's interrupt.",
-                .spread = 4}));
-  d.add(card.rate, card_key({.key = "rate",
-                             .fallback = "200GB/s",
-                             .min = "5MB/s",
-                             .max = "10TB/s",
-                             .help = "How fast a card moves frames through itself, all ports and "
-                                     "both directions together.",
-                             .spread = 3}));
-  d.add(card.segmentation_offload,
-        card_key({.key = "segmentation_offload",
-                  .fallback = "true",
-                  .help = "Whether the card cuts 64 KiB bursts into frames (TSO)."}));
-  d.add(card.receive_offload, card_key({.key = "receive_offload",
-                                        .fallback = "true",
-                                        .help = "Whether a connection's frames are joined before "
-                                                "they go up the stack (GRO, LRO)."}));
-  d.add(card.queues,
-        card_key({.key = "queues",
-                  .fallback = "8",
-                  .min = "1",
-                  .max = "256",
-                  .help = "Receive rings of a port, each with its own interrupt and core (RSS)."}));
-  d.add(card.interrupt_gap,
-        card_key({.key = "interrupt_gap",
-                  .fallback = "8us",
-                  .min = "100ns",
-                  .max = "10ms",
-                  .help = "The least time between two interrupts of a ring (rx-usecs).",
-                  .spread = 4}));
-  d.add(
-      card.bulk_interrupt_gap,
-      card_key(
-          {.key = "bulk_interrupt_gap",
-           .fallback = "100ns",
-           .min = "100ns",
-           .max = "10ms",
-           .help =
-               "If longer than interrupt_gap, the gap that adaptive moderation reaches under load.",
-           .spread = 3}));
-  d.add(
-      card.bulk_size,
-      card_key(
-          {.key = "bulk_size",
-           .fallback = "64KiB",
-           .min = "64",
-           .max = "64MiB",
-           .help = "The payload that one interrupt must find for the next gap to be the bulk one.",
-           .spread = 5}));
+void declare_card(const KeySection& s, EthernetCardParams& card) {
+  s.add(card.latency, "latency", "5us", {"100ns", "1ms"},
+        "The fixed delay of a frame in both cards, up to the receiver's interrupt.",
+        {.spread = 4,
+         .mechanism = "Each frame passes through two cards.",
+         .remedies = {{.signs = {PathPart::adapter, PathPart::handshake}, .rank = 27}},
+         .group = ResourceGroup::latency});
+  s.add(card.rate, "rate", "200GB/s", {"5MB/s", "10TB/s"},
+        "How fast a card moves frames through itself, all ports and both directions together.",
+        {.spread = 3,
+         .mechanism = "The card moves frames no faster than this.",
+         .remedies = {{.signs = {PathPart::adapter}, .rank = 27}},
+         .group = ResourceGroup::adapter_rate});
+  s.add(card.segmentation_offload, "segmentation_offload", "true", {},
+        "Whether the card cuts 64 KiB bursts into frames (TSO).",
+        {.mechanism = "Without offload, a core sends each frame by itself.",
+         .remedies = {{.to = "true", .rank = 26}}});
+  s.add(card.receive_offload, "receive_offload", "true", {},
+        "Whether a connection's frames are joined before they go up the stack (GRO, LRO).",
+        {.mechanism = "Without offload, a core takes each frame up the stack by itself.",
+         .remedies = {{.to = "true", .rank = 26}}});
+  s.add(card.queues, "queues", "8", {"1", "256"},
+        "Receive rings of a port, each with its own interrupt and core (RSS).");
+  s.add(card.interrupt_gap, "interrupt_gap", "8us", {"100ns", "10ms"},
+        "The least time between two interrupts of a ring (rx-usecs).",
+        {.spread = 4,
+         .mechanism = "The card holds arrivals back so as to interrupt less often.",
+         .remedies = {{.to = "1us", .signs = {PathPart::adapter}, .rank = 25}}});
+  s.add(card.bulk_interrupt_gap, "bulk_interrupt_gap", "100ns", {"100ns", "10ms"},
+        "If longer than interrupt_gap, the gap that adaptive moderation reaches under load.",
+        {.spread = 3,
+         .mechanism =
+             "Under load the card holds arrivals back for longer, so as to interrupt less often.",
+         .remedies = {{.to = "100ns", .signs = {PathPart::adapter}, .rank = 25}}});
+  s.add(card.bulk_size, "bulk_size", "64KiB", {"64", "64MiB"},
+        "The payload that one interrupt must find for the next gap to be the bulk one.",
+        {.spread = 5});
 }
 
 /// Linux leaves the wiring to the user. These are the layouts that its documentation describes.
@@ -239,46 +155,37 @@ void check_bonding(const ClusterParams& params, const Provenance& provenance) {
   }
 }
 
-void declare_bonding(Declarations& d, BondingParams& bonding) {
+void declare_bonding(const KeySection& s, BondingParams& bonding) {
   const std::vector<std::string> hashes = {"layer2", "layer2+3", "layer3+4"};
-  d.add(bonding.mode,
-        {"none", "balance-rr", "active-backup", "balance-xor", "802.3ad", "balance-alb"},
-        bonding_key({.key = "mode",
-                     .fallback = "none",
-                     .help = "How Linux's bonding driver joins all of a node's ports; with none "
-                             "they are MPI rails."}));
-  d.add(bonding.hash, hashes,
-        bonding_key({.key = "hash",
-                     .fallback = "layer2",
-                     .help = "What balance-xor and 802.3ad choose a link by (xmit_hash_policy).",
-                     .source = "Linux, Documentation/networking/bonding.rst"}));
-  d.add(bonding.switches, {"per-link", "trunk"},
-        bonding_key(
-            {.key = "switches",
-             .fallback = "trunk",
-             .help = "A switch for each link (the default for balance-rr), or all links on one."}));
-  d.add(bonding.switch_hash, hashes,
-        bonding_key({.key = "switch_hash",
-                     .fallback = "layer2",
-                     .help = "What a trunked switch chooses the link to a node by; the default is "
-                             "the bond's hash."}));
-  d.add(bonding.monitor_interval,
-        bonding_key({.key = "monitor_interval",
-                     .fallback = "100ms",
-                     .max = "1000s",
-                     .help = "How long a bond takes to notice a dead link of its own (miimon)."}));
-  d.derive(derive_bonding);
-  d.check(check_bonding);
+  s.choice(bonding.mode, "mode", "none",
+           {"none", "balance-rr", "active-backup", "balance-xor", "802.3ad", "balance-alb"},
+           "How Linux's bonding driver joins all of a node's ports; with none they are MPI rails.",
+           {.mechanism = "The bond's mode decides whether a stream uses one link, or all of them "
+                         "at the price of frames that overtake each other."});
+  s.choice(bonding.hash, "hash", "layer2", hashes,
+           "What balance-xor and 802.3ad choose a link by (xmit_hash_policy).",
+           {.source = "Linux, Documentation/networking/bonding.rst",
+            .mechanism = "A bond picks one link for each value of its hash, so flows that hash "
+                         "alike share a link while the others idle."});
+  s.choice(bonding.switches, "switches", "trunk", {"per-link", "trunk"},
+           "A switch for each link (the default for balance-rr), or all links on one.");
+  s.choice(bonding.switch_hash, "switch_hash", "layer2", hashes,
+           "What a trunked switch chooses the link to a node by; the default is the bond's hash.");
+  s.add(bonding.monitor_interval, "monitor_interval", "100ms", {.max = "1000s"},
+        "How long a bond takes to notice a dead link of its own (miimon).");
+  s.d.derive(derive_bonding);
+  s.d.check(check_bonding);
 }
 
 }  // namespace
 
 void declare_tcp(Declarations& d, ClusterParams& params) {
-  declare_protocol(d, params.tcp);
-  declare_recovery(d, params.tcp);
-  declare_costs(d, params.tcp.costs);
-  declare_card(d, params.tcp.card);
-  declare_bonding(d, params.tcp.bonding);
+  const KeySection stack{d, "network.tcp.", Owner::host, AppliesTo::tcp};
+  declare_protocol(stack, params.tcp);
+  declare_recovery(stack, params.tcp);
+  declare_costs(stack, params.tcp.costs);
+  declare_card({d, "network.tcp.card.", Owner::adapter, AppliesTo::tcp}, params.tcp.card);
+  declare_bonding({d, "network.bonding.", Owner::host, AppliesTo::tcp}, params.tcp.bonding);
 }
 
 }  // namespace weft

@@ -79,5 +79,25 @@ TEST_CASE("every parameter has help, and one that is fitted has a number and bou
   }
 }
 
+TEST_CASE("what a parameter declares for explain can be carried out") {
+  for (const Parameter& parameter : Schema::get().parameters()) {
+    CAPTURE(parameter.key);
+    const bool scales = parameter.is_numeric() || parameter.key == keys::link;
+    if (parameter.group != ResourceGroup::none) CHECK(scales);
+    for (const Remedy& remedy : parameter.remedies) {
+      CHECK_FALSE(parameter.mechanism.empty());
+      if (remedy.is_hardware()) {
+        CHECK((scales || parameter.key == keys::bus));
+      } else if (remedy.to.empty()) {
+        CHECK(parameter.is_numeric());
+      } else {
+        CHECK(remedy.times == 0);
+        ClusterParams params = Schema::get().defaults();
+        CHECK_NOTHROW(parameter.assign(Yaml::argument(std::string(remedy.to), {}), params));
+      }
+    }
+  }
+}
+
 }  // namespace
 }  // namespace weft
