@@ -6,6 +6,7 @@
 #include "models/mpi/packet.hpp"
 #include "models/node/buffer.hpp"
 #include "models/node/cpu.hpp"
+#include "models/transports/hardware.hpp"
 #include "sim/error.hpp"
 
 namespace weft {
@@ -14,10 +15,6 @@ struct ClusterParams;
 struct Fault;
 struct JobReport;
 struct ProtocolParams;
-class Buses;
-class Engine;
-class EventQueue;
-class Memory;
 class Placement;
 
 /// The ranks, as a channel sees them.
@@ -39,16 +36,10 @@ class ChannelClient {
 };
 
 /// What a channel is made from. All of it outlives the channel.
-struct ChannelContext {
+struct ChannelContext : Hardware {
   const ClusterParams& cluster;
   const Placement& placement;
-  const Engine& engine;
-  EventQueue& events;
-  Memory& memory;
-  Buses& buses;
   ChannelClient& client;
-  Observer* observer;
-  std::uint64_t seed;
   std::span<const Fault> faults;
 };
 

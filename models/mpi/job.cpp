@@ -3,10 +3,10 @@
 #include <deque>
 
 #include "models/cluster_params.hpp"
-#include "models/engine.hpp"
 #include "models/mpi/hang.hpp"
 #include "models/mpi/job_observer.hpp"
 #include "models/mpi/unwaited.hpp"
+#include "models/network/engine.hpp"
 
 namespace weft {
 namespace {
@@ -39,6 +39,8 @@ class Job final : LibraryClient {
   int program_threads_;
   int per_rank_;  // with the progress thread, which comes last and has a core to itself
   EventQueue events_;
+  Nodes nodes_;
+  std::unique_ptr<Fabric> fabric_;
   Library library_;
   CollectivePlanner planner_;
   ThreadContext context_;
@@ -55,7 +57,11 @@ Job::Job(const ClusterParams& cluster, const JobShape& shape, Workload& workload
       placement_(shape, cluster.host.sockets, cluster.host.cores_per_socket),
       program_threads_(workload.threads()),
       per_rank_(program_threads_ + static_cast<int>(cluster.mpi.progress == Progress::async)),
-      library_(cluster, placement_, workload, options, engine_, events_, *this),
+      nodes_(cluster.host, placement_.nodes(), cluster.fabric.adapters),
+      fabric_(engine_.make_fabric(
+          {cluster.fabric, placement_.nodes(), events_, options.observer, options.seed})),
+      library_(cluster, placement_, workload, options,
+               {nodes_, cluster.fabric, *fabric_, events_, options.observer, options.seed}, *this),
       planner_(cluster.collectives, placement_),
       context_{cluster, events_, library_, *this, planner_, per_rank_ > 1},
       threads_(static_cast<std::size_t>(shape.ranks) * static_cast<std::size_t>(per_rank_)) {

@@ -10,17 +10,14 @@
 namespace weft {
 
 Library::Library(const ClusterParams& cluster, const Placement& placement, const Workload& workload,
-                 const JobOptions& options, const Engine& engine, EventQueue& events,
-                 LibraryClient& client)
+                 const JobOptions& options, const Hardware& hardware, LibraryClient& client)
     : params_(cluster.mpi),
       workload_(workload),
       client_(client),
       unbuffered_(options.unbuffered),
       uses_sockets_(cluster.fabric.transport == Transport::tcp),
-      memory_(cluster.host, placement.nodes()),
-      buses_(cluster.host.bus, placement.nodes(), cluster.fabric.adapters),
-      channel_context_{cluster, placement, engine,           events,       memory_,
-                       buses_,  *this,     options.observer, options.seed, options.faults},
+      memory_(hardware.nodes.memory),
+      channel_context_{hardware, cluster, placement, *this, options.faults},
       processes_(static_cast<std::size_t>(placement.ranks())),
       network_(uses_sockets_ ? make_socket_channel(channel_context_)
                              : make_verbs_channel(channel_context_)),

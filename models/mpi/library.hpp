@@ -10,8 +10,6 @@
 #include "models/mpi/job.hpp"
 #include "models/mpi/match_queue.hpp"
 #include "models/mpi/mpi_params.hpp"
-#include "models/node/bus.hpp"
-#include "models/node/memory.hpp"
 #include "sim/pool.hpp"
 
 namespace weft {
@@ -46,8 +44,7 @@ struct Process {
 class Library final : ChannelClient {
  public:
   Library(const ClusterParams& cluster, const Placement& placement, const Workload& workload,
-          const JobOptions& options, const Engine& engine, EventQueue& events,
-          LibraryClient& client);
+          const JobOptions& options, const Hardware& hardware, LibraryClient& client);
 
   Request& new_request() { return requests_.take(); }
   void release(Request& request) {
@@ -120,8 +117,7 @@ class Library final : ChannelClient {
   LibraryClient& client_;
   bool unbuffered_;
   bool uses_sockets_;
-  Memory memory_;
-  Buses buses_;
+  Memory& memory_;
   ChannelContext channel_context_;
   std::vector<Process> processes_;
   Pool<Request> requests_;

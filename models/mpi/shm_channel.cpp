@@ -77,7 +77,7 @@ class ShmChannel final : public Channel {
   void load(Packet& packet, Buffer source, Cpu& cpu) override {
     if (params_.one_queue) claim_head(*packet.connection, cpu);
     if (is_inline(packet)) return copy_inline(packet, cpu);
-    Memory& memory = context_.memory;
+    Memory& memory = context_.nodes.memory;
     const Bytes cells = std::min(params_.queue, packet.payload * params_.cells);
     const bool cycles = params_.one_queue && packet.payload >= smallest_in_cells;
     const Misses misses{
@@ -108,8 +108,8 @@ class ShmChannel final : public Channel {
       copy_inline(packet, cpu);
     } else {
       const Time start = cpu.now;
-      copy_cell(packet, {.target = context_.memory.touch(cpu, cpu.rank, target)}, cpu);
-      if (queue.cross_socket) context_.memory.await_socket_link(cpu, start, packet.payload);
+      copy_cell(packet, {.target = context_.nodes.memory.touch(cpu, cpu.rank, target)}, cpu);
+      if (queue.cross_socket) context_.nodes.memory.await_socket_link(cpu, start, packet.payload);
     }
     queue.used.bytes -= packet.size;
     --queue.used.cells;
@@ -120,7 +120,7 @@ class ShmChannel final : public Channel {
   }
 
   bool transfer(Packet& packet, Buffer local, Buffer remote, Cpu& cpu) override {
-    Memory& memory = context_.memory;
+    Memory& memory = context_.nodes.memory;
     const Queue& queue = queue_of(packet);
     const double theirs = memory.touch(cpu, queue.to, remote);
     const double ours = memory.touch(cpu, cpu.rank, local);
@@ -175,7 +175,7 @@ class ShmChannel final : public Channel {
   void copy_cell(const Packet& packet, Misses misses, Cpu& cpu) {
     const CoreToCore& path = path_of(queue_of(packet));
     cpu.spend(Delay::memory, path.latency);
-    context_.memory.stream(cpu, Delay::copy, packet.payload, path.rate, misses);
+    context_.nodes.memory.stream(cpu, Delay::copy, packet.payload, path.rate, misses);
   }
 
   void wake_when_freed(Queue& queue) {

@@ -53,8 +53,7 @@ class SocketChannel final : public Channel {
       : Channel(context.cluster.mpi.network),
         context_(context),
         costs_(context.cluster.tcp.costs),
-        ethernet_({context.cluster, context.placement.nodes(), context.engine, context.events,
-                   context.buses, context.observer, context.seed}),
+        ethernet_(context.cluster.tcp, context),
         tcp_{context.cluster.tcp, context.cluster.fabric, context.events, ethernet_,
              context.observer},
         send_buffer_(ethernet_.framing().socket_buffer(context.cluster.tcp.send_buffer)),
@@ -84,7 +83,7 @@ class SocketChannel final : public Channel {
   void load(Packet& packet, Buffer source, Cpu& cpu) override {
     enter_kernel(cpu);
     loading_ = {&packet, cpu};
-    context_.memory.copy_from(cpu, packet.payload, source, costs_.copy_rate);
+    context_.nodes.memory.copy_from(cpu, packet.payload, source, costs_.copy_rate);
     loading_.end = cpu.now;
     leave_kernel(cpu);
   }
@@ -131,14 +130,14 @@ class SocketChannel final : public Channel {
     const Bytes already = std::min(socket.read_ahead, packet.payload);
     socket.read_ahead -= already;
     enter_kernel(cpu);
-    context_.memory.copy_into(cpu, packet.payload - already, target, costs_.copy_rate);
+    context_.nodes.memory.copy_into(cpu, packet.payload - already, target, costs_.copy_rate);
     leave_kernel(cpu);
   }
 
   [[nodiscard]] std::string blockage(const Connection& connection) const override {
     for (const Rail& rail : static_cast<const Socket&>(connection).rails) {
       if (!rail.stream || !rail.stream->gave_up()) continue;
-      const std::string cause = ethernet_.fabric().blockage();
+      const std::string cause = context_.fabric.blockage();
       return fmt::format("TCP from rank {} to rank {} gave up after {} retransmission timeouts{}{}",
                          connection.from, connection.to, tcp_.params.retries,
                          cause.empty() ? "" : ": ", cause);
@@ -159,8 +158,8 @@ class SocketChannel final : public Channel {
           "TCP resent frames over a round-robin bond. Which frames overtake others turns on small "
           "differences of timing, so even a faster part may make this run slower");
     }
-    report.busiest_links = ethernet_.fabric().busiest_links(links_reported);
-    if (auto* watcher = job_observer(context_.observer)) watcher->ended(ethernet_.fabric());
+    report.busiest_links = context_.fabric.busiest_links(links_reported);
+    if (auto* watcher = job_observer(context_.observer)) watcher->ended(context_.fabric);
   }
 
   void readable(Socket& socket, const Segment& segment) {

@@ -95,7 +95,7 @@ class VerbsChannel final : public Channel, RdmaClient {
   void replace_receive(VerbsConnection& connection, Cpu& cpu);
   void return_credits(const Packet& packet, Cpu& cpu);
   void complete(Packet& packet) { context_.client.completed(packet); }
-  void cut_link(const Fault& fault) { adapters_.fabric().fail({fault.node, fault.port}); }
+  void cut_link(const Fault& fault) { context_.fabric.fail({fault.node, fault.port}); }
   [[nodiscard]] bool faulty(FaultKind kind, int rank, int peer = 0) const;
 
   const VerbsParams& params_;
@@ -124,10 +124,9 @@ VerbsChannel::VerbsChannel(const ChannelContext& context)
       full_credits_(params_.srq == 0 ? params_.credits : std::min(params_.window, params_.srq)),
       flow_salt_(scramble(context.seed)),
       endpoints_(static_cast<std::size_t>(context.placement.ranks())),
-      pinned_(context.cluster, context.placement, context.memory),
-      adapters_({context.cluster, context.placement.nodes(),
-                 std::min(params_.mtu, context.cluster.rdma.mtu), context.engine, context.events,
-                 context.buses, *this, context.observer, context.seed}),
+      pinned_(context.cluster, context.placement, context.nodes.memory),
+      adapters_(context.cluster.rdma, std::min(params_.mtu, context.cluster.rdma.mtu), context,
+                *this),
       acknowledgements_(context.events, *this),
       link_faults_(context.events, *this) {
   for (int rank = 0; rank < context.placement.ranks(); ++rank) {
@@ -213,7 +212,8 @@ void VerbsChannel::load(Packet& packet, Buffer source, Cpu& cpu) {
   if (packet.zero_copy) return pinned_.expose(source, packet.payload, cpu);
   packet.has_buffer = true;
   pinned_.acquire(cpu, 1);
-  context_.memory.copy_from(cpu, packet.payload, source, context_.memory.params().copy_rate);
+  context_.nodes.memory.copy_from(cpu, packet.payload, source,
+                                  context_.nodes.memory.params().copy_rate);
 }
 
 void VerbsChannel::post(Packet& packet, Cpu& cpu) {
@@ -314,9 +314,8 @@ void VerbsChannel::delivered(WorkRequest& request, const QueuePairAddress& addre
   VerbsConnection& connection = verbs(*packet.connection);
   const bool completes = !faulty(FaultKind::lost_completion, connection.from, connection.to);
   const auto acknowledge = [&](Packet& done) {
-    const Time when =
-        context_.events.now() +
-        adapters_.fabric().latency({address.to, address.port}, {address.from, address.port});
+    const Time when = context_.events.now() + context_.fabric.latency({address.to, address.port},
+                                                                      {address.from, address.port});
     note(context_.observer, done.trail, Delay::wire, when);
     acknowledgements_.deliver_at(when, done);
   };
@@ -430,8 +429,8 @@ void VerbsChannel::return_credits(const Packet& packet, Cpu& cpu) {
 }
 
 void VerbsChannel::unload(Packet& packet, Buffer target, Cpu& cpu) {
-  context_.memory.copy_into(cpu, packet.payload, target,
-                            context_.memory.params().arrival_copy_rate);
+  context_.nodes.memory.copy_into(cpu, packet.payload, target,
+                                  context_.nodes.memory.params().arrival_copy_rate);
   pinned_.release(cpu.rank);
 }
 
@@ -458,11 +457,11 @@ std::string VerbsChannel::blockage(const Connection& base) const {
 void VerbsChannel::report(JobReport& report) const {
   constexpr std::size_t links_reported = 5;
   report.rnr_stalls = rnr_stalls_;
-  report.busiest_links = adapters_.fabric().busiest_links(links_reported);
-  if (std::string stuck = adapters_.fabric().blockage(); report.hung && !stuck.empty()) {
+  report.busiest_links = context_.fabric.busiest_links(links_reported);
+  if (std::string stuck = context_.fabric.blockage(); report.hung && !stuck.empty()) {
     report.hang.transport_faults.push_back(std::move(stuck));
   }
-  if (auto* watcher = job_observer(context_.observer)) watcher->ended(adapters_.fabric());
+  if (auto* watcher = job_observer(context_.observer)) watcher->ended(context_.fabric);
   pinned_.report(report);
 }
 

@@ -48,14 +48,16 @@ struct Train : Event {
   const void* cargo = nullptr;
   std::uint32_t flow = 0;  // a hash of the connection, for ECMP
   Trail trail{};
+  /// From Fabric::attach. A number, since a pointer would cost a train another cache line.
+  std::uint8_t client = 0;
 
   // The fabric's own, while the train is in it.
-  Train* next = nullptr;
-  class Fabric* carrier = nullptr;
-  std::int32_t link = 0;  // the last that it took
   std::uint8_t lane = 0;
   /// Set if other traffic shared a link: the sender then keeps its trains short.
   bool contended = false;
+  std::int32_t link = 0;  // the last that it took
+  Train* next = nullptr;
+  class Fabric* carrier = nullptr;
 
   void fire() final;
 
@@ -75,6 +77,12 @@ struct LinkLoad {
 class Fabric {
  public:
   virtual ~Fabric() = default;
+
+  /// Returns the number that `client`'s trains must carry.
+  std::uint8_t attach(FabricClient& client) {
+    clients_.push_back(&client);
+    return static_cast<std::uint8_t>(clients_.size() - 1);
+  }
 
   /// Queues `train` at its source port. `train.at.head` is not in the past. Trains with the same
   /// ports and flow arrive in order; a lone packet may pass a long train of another flow.
@@ -97,6 +105,14 @@ class Fabric {
 
   /// A train that the fabric scheduled is due.
   virtual void advance(Train& train) = 0;
+
+ protected:
+  [[nodiscard]] FabricClient& client_of(const Train& train) const {
+    return *clients_[train.client];
+  }
+
+ private:
+  std::vector<FabricClient*> clients_;
 };
 
 inline void Train::fire() {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "models/cluster_params.hpp"
 #include "models/network/link_figures.hpp"
 #include "models/network/train_length.hpp"
 
@@ -38,11 +37,10 @@ void note_sharing(Train& train, Link& out, Time start, Time duration, bool stall
 }  // namespace
 
 TrainFabric::TrainFabric(const FabricContext& context)
-    : params_(context.cluster.fabric),
+    : params_(context.params),
       topology_(*params_.topology),
       wiring_(topology_.wiring()),
       events_(context.events),
-      client_(context.client),
       observer_(context.observer),
       link_observer_(params_.lossless() ? dynamic_cast<LinkObserver*>(observer_) : nullptr),
       lanes_(topology_.lanes()),
@@ -288,7 +286,7 @@ void TrainFabric::transmit(Train& train, const Move& move, Time start) {
   note(observer_, train.trail, Delay::queueing, start);
   note(observer_, train.trail, Delay::wire, last_hop ? train.at.tail : due);
   events_.schedule(due, train);
-  if (at_source) client_.departed(train, out.free_at);
+  if (at_source) client_of(train).departed(train, out.free_at);
 }
 
 /// `size` will have left the buffer at the end of a link by `until`.
@@ -303,7 +301,7 @@ void TrainFabric::deliver(Train& train) {
   const Bytes size = train.size;
   // A train that comes in slowly fills no buffer by that, so the time that it lags is not counted.
   const Time lag = train.at.tail - train.at.head - (size - train.packet) / link(port).rate;
-  const Time clear = client_.arrived(train);
+  const Time clear = client_of(train).arrived(train);
   if (lossless_) release(port, 0, size, clear - std::max(Time(), lag));
 }
 
@@ -325,7 +323,7 @@ void TrainFabric::drop(Train& train) {
   if (lossless_) release(train.link, train.lane, train.size, events_.now());
   if (topology_.multipath() == Multipath::by_load) resequence(train, true);
   train.contended = true;
-  client_.dropped(train);
+  client_of(train).dropped(train);
 }
 
 }  // namespace weft

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/engine.hpp"
 #include "models/network/backlog.hpp"
+#include "models/network/engine.hpp"
 #include "models/network/link.hpp"
 #include "models/network/link_observer.hpp"
 #include "models/network/resequencer.hpp"
@@ -73,7 +73,6 @@ class TrainFabric final : public Fabric {
   const Topology& topology_;
   const Wiring& wiring_;
   EventQueue& events_;
-  FabricClient& client_;
   Observer* observer_;
   LinkObserver* link_observer_;
   const int lanes_;

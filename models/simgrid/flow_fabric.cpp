@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "models/cluster_params.hpp"
 #include "models/network/link_figures.hpp"
 
 namespace weft {
@@ -21,10 +20,9 @@ constexpr int at_source = -1;
 }  // namespace
 
 FlowFabric::FlowFabric(const FabricContext& context, SimGridKernel& kernel)
-    : params_(context.cluster.fabric),
+    : params_(context.params),
       wiring_(params_.topology->wiring()),
       events_(context.events),
-      client_(context.client),
       observer_(context.observer),
       kernel_(kernel) {}
 
@@ -48,7 +46,7 @@ void FlowFabric::send(Train& train) {
   events_.schedule(flow.last_ready, train);
   Resource& wire = flow.source->wire;
   wire.book(train.at.head, train.size / rate(train.from));
-  client_.departed(train, wire.free_at());
+  client_of(train).departed(train, wire.free_at());
 }
 
 void FlowFabric::advance(Train& train) {
@@ -118,11 +116,11 @@ void FlowFabric::deliver(Train& train) {
   const auto dead =
       std::ranges::find_if(dead_endpoints_, [&](int port) { return port == from || port == to; });
   if (dead == dead_endpoints_.end()) {
-    client_.arrived(train);
+    client_of(train).arrived(train);
     return;
   }
   if (fatal_link_ == Wiring::unplugged) fatal_link_ = *dead == from ? from : train.link;
-  client_.dropped(train);
+  client_of(train).dropped(train);
 }
 
 void FlowFabric::fail(NodePort port) {

@@ -4,7 +4,7 @@
 #include <tuple>
 #include <unordered_map>
 
-#include "models/engine.hpp"
+#include "models/network/engine.hpp"
 #include "models/network/topology.hpp"
 #include "models/simgrid/kernel.hpp"
 #include "sim/fifo.hpp"
@@ -71,7 +71,6 @@ class FlowFabric final : public Fabric {
   const FabricParams& params_;
   const Wiring& wiring_;
   EventQueue& events_;
-  FabricClient& client_;
   Observer* observer_;
   SimGridKernel& kernel_;
 

@@ -1,6 +1,5 @@
 #include "models/simgrid/simgrid_engine.hpp"
 
-#include "models/cluster_params.hpp"
 #include "models/simgrid/flow_fabric.hpp"
 
 namespace weft {
@@ -25,7 +24,7 @@ SimGridEngine::SimGridEngine(std::function<void(const std::string&)> notice)
 
 std::unique_ptr<Fabric> SimGridEngine::make_fabric(const FabricContext& context) const {
   if (context.nodes > 1) {
-    for (const std::string& gap : not_modelled(context.cluster.fabric)) notice_(gap);
+    for (const std::string& gap : not_modelled(context.params)) notice_(gap);
   }
   return std::make_unique<FlowFabric>(context, kernel_);
 }

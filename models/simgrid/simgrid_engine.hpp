@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "models/engine.hpp"
+#include "models/network/engine.hpp"
 #include "models/simgrid/kernel.hpp"
 
 namespace weft {

@@ -1,8 +1,5 @@
 #include "models/transports/tcp/ethernet.hpp"
 
-#include "models/cluster_params.hpp"
-#include "models/engine.hpp"
-
 namespace weft {
 namespace {
 
@@ -14,39 +11,38 @@ std::size_t product(int a, int b) {
   return static_cast<std::size_t>(a) * static_cast<std::size_t>(b);
 }
 
-Delay slowest_stage(const ClusterParams& cluster, const Buses& buses) {
-  const Bytes frame = cluster.tcp.mtu;
-  const Time wire = frame / cluster.fabric.link_rate;
-  const Time card = frame / cluster.tcp.card.rate;
-  if (buses.duration(frame) > std::max(wire, card)) return Delay::bus;
+Delay slowest_stage(const TcpParams& tcp, const Hardware& hardware) {
+  const Bytes frame = tcp.mtu;
+  const Time wire = frame / hardware.network.link_rate;
+  const Time card = frame / tcp.card.rate;
+  if (hardware.nodes.buses.duration(frame) > std::max(wire, card)) return Delay::bus;
   return card > wire ? Delay::adapter : Delay::wire;
 }
 
 /// A connection's frames are handled under its socket's lock, one at a time, whichever member of a
 /// bond they came by. So a bond has the cores of one port.
-int ports_with_own_cores(const ClusterParams& cluster) {
-  return cluster.tcp.bonding.enabled() ? 1 : cluster.fabric.rails();
+int ports_with_own_cores(const TcpParams& tcp, const Hardware& hardware) {
+  return tcp.bonding.enabled() ? 1 : hardware.network.rails();
 }
 
 }  // namespace
 
-Ethernet::Ethernet(const EthernetContext& context)
-    : context_(context),
-      params_(context.cluster.tcp),
+Ethernet::Ethernet(const TcpParams& params, const Hardware& hardware)
+    : hardware_(hardware),
+      params_(params),
       framing_(params_),
-      bottleneck_(slowest_stage(context.cluster, context.buses)),
-      cores_(context.cluster.host.sockets * context.cluster.host.cores_per_socket),
+      bottleneck_(slowest_stage(params, hardware)),
+      cores_(hardware.nodes.params.sockets * hardware.nodes.params.cores_per_socket),
       interrupt_cores_(
-          std::min(cores_, ports_with_own_cores(context.cluster) * params_.card.queues)),
-      receive_context_{params_, framing_, context.events, segments_, context.observer},
-      bonding_(params_.bonding, context.nodes, context.cluster.fabric.rails(), context.seed),
-      rings_(product(context.nodes, context.cluster.fabric.rails())),
-      cards_(product(context.nodes, context.cluster.fabric.adapters)),
-      interrupted_(product(context.nodes, interrupt_cores_)),
+          std::min(cores_, ports_with_own_cores(params, hardware) * params_.card.queues)),
+      receive_context_{params_, framing_, hardware.events, segments_, hardware.observer},
+      bonding_(params_.bonding, hardware.nodes.count, hardware.network.rails(), hardware.seed),
+      rings_(product(hardware.nodes.count, hardware.network.rails())),
+      cards_(product(hardware.nodes.count, hardware.network.adapters)),
+      interrupted_(product(hardware.nodes.count, interrupt_cores_)),
       queues_(rings_.size() * static_cast<std::size_t>(params_.card.queues)),
-      loopback_(context.events, *this),
-      fabric_(context.engine.make_fabric({context.cluster, context.nodes, context.events, *this,
-                                          context.observer, context.seed})) {}
+      loopback_(hardware.events, *this),
+      client_number_(hardware.fabric.attach(*this)) {}
 
 MemberPair Ethernet::route(SocketAddress from, SocketAddress to, int rail) {
   if (!params_.bonding.enabled() || from.node == to.node) return {rail, rail};
@@ -56,11 +52,11 @@ MemberPair Ethernet::route(SocketAddress from, SocketAddress to, int rail) {
 bool Ethernet::shares_port(const Segment& segment) const {
   const TransmitRing& ring = rings_[index_of(segment.from)];
   return ring.last_sender != nullptr && ring.last_sender != segment.owner &&
-         (ring.frames_on_card > 0 || context_.events.now() < ring.wire_free_at);
+         (ring.frames_on_card > 0 || hardware_.events.now() < ring.wire_free_at);
 }
 
 void Ethernet::transmit(Segment& segment) {
-  const Time now = context_.events.now();
+  const Time now = hardware_.events.now();
   const Bytes payload = segment.data.size();
   if (!segment.data.empty()) segment.frames = framing_.frames(payload);
   segment.packet = framing_.on_wire(std::min(payload, framing_.mss()));
@@ -81,25 +77,26 @@ void Ethernet::transmit(Segment& segment) {
 void Ethernet::fetch(TransmitRing& ring) {
   if (ring.fetching) return;  // the fabric may report a departure from inside send
   ring.fetching = true;
-  const Time now = context_.events.now();
+  const Time now = hardware_.events.now();
   while (!ring.waiting.empty() && ring.frames_on_card < frames_fetched_ahead) {
     Segment& segment = ring.waiting.pop();
     ring.frames_on_card += segment.frames;
-    const int card = segment.from.port / context_.cluster.fabric.ports;
-    const Passage fetched = context_.buses.carry(segment.from.node, card, Toward::card, {now, now},
-                                                 segment.size, segment.packet);
+    const int card = segment.from.port / hardware_.network.ports;
+    const Passage fetched = hardware_.nodes.buses.carry(segment.from.node, card, Toward::card,
+                                                        {now, now}, segment.size, segment.packet);
     segment.at = through_card(segment.from, fetched, segment);
-    note(context_.observer, segment.trail, bottleneck_, now);
-    note(context_.observer, segment.trail, Delay::bus, fetched.head);
-    note(context_.observer, segment.trail, Delay::adapter, segment.at.head);
-    fabric_->send(segment);
+    note(hardware_.observer, segment.trail, bottleneck_, now);
+    note(hardware_.observer, segment.trail, Delay::bus, fetched.head);
+    note(hardware_.observer, segment.trail, Delay::adapter, segment.at.head);
+    segment.client = client_number_;
+    hardware_.fabric.send(segment);
   }
   ring.fetching = false;
 }
 
 /// A card stores each frame whole, and its ports and both directions share its rate.
 Passage Ethernet::through_card(NodePort port, Passage ready, const Segment& segment) {
-  const FabricParams& fabric = context_.cluster.fabric;
+  const FabricParams& fabric = hardware_.network;
   Resource& card = cards_[product(port.node, fabric.adapters) +
                           static_cast<std::size_t>(port.port / fabric.ports)];
   const Time whole = segment.size / params_.card.rate;
@@ -114,23 +111,23 @@ void Ethernet::departed(Train& train, Time free_at) {
   TransmitRing& ring = rings_[index_of(segment.from)];
   segment.has_left = true;
   ring.wire_free_at = free_at;
-  const Rate rate = context_.cluster.fabric.link_rate;
+  const Rate rate = hardware_.network.link_rate;
   const Departure departure{.owner = segment.owner,
                             .payload = segment.data.size(),
                             .frames = segment.frames,
                             .start = free_at - segment.size / rate};
   // A wait of less than a frame is not worth an event.
-  if (departure.start <= context_.events.now() + params_.mtu / rate) {
+  if (departure.start <= hardware_.events.now() + params_.mtu / rate) {
     leave(ring, departure);
     return;
   }
   ring.ethernet = this;
-  if (ring.departures.empty()) context_.events.schedule(departure.start, ring);
+  if (ring.departures.empty()) hardware_.events.schedule(departure.start, ring);
   ring.departures.push(departures_.take() = departure);
 }
 
 void Ethernet::TransmitRing::fire() {
-  EventQueue& events = ethernet->context_.events;
+  EventQueue& events = ethernet->hardware_.events;
   Departure& first = departures.pop();
   if (!departures.empty()) events.schedule(std::max(events.now(), departures.front().start), *this);
   ethernet->leave(*this, first);
@@ -149,22 +146,22 @@ Time Ethernet::arrived(Train& train) {
   const Time last_frame =
       segment.at.tail;  // the card has room for whatever its bus cannot yet take
   const Passage stored = through_card(segment.to, segment.at, segment);
-  const int card = segment.to.port / context_.cluster.fabric.ports;
-  const Passage written = context_.buses.carry(segment.to.node, card, Toward::memory, stored,
-                                               segment.size, segment.packet);
-  const Time bus_latency = context_.buses.latency() * 2;
+  const int card = segment.to.port / hardware_.network.ports;
+  const Passage written = hardware_.nodes.buses.carry(segment.to.node, card, Toward::memory, stored,
+                                                      segment.size, segment.packet);
+  const Time bus_latency = hardware_.nodes.buses.latency() * 2;
   const Time latency = bus_latency + params_.card.latency;
   segment.at = {written.head + latency, written.tail + latency};
 
-  note(context_.observer, segment.trail, Delay::adapter, stored.tail);
-  note(context_.observer, segment.trail, Delay::bus, written.tail + bus_latency);
+  note(hardware_.observer, segment.trail, Delay::adapter, stored.tail);
+  note(hardware_.observer, segment.trail, Delay::bus, written.tail + bus_latency);
   queue_for(segment).add(segment);
   return last_frame;
 }
 
 void Ethernet::dropped(Train& train) {
   auto& segment = static_cast<Segment&>(train);
-  if (!segment.has_left) departed(segment, context_.events.now());
+  if (!segment.has_left) departed(segment, hardware_.events.now());
   segment.owner->lost(segment);
   segments_.give_back(segment);
 }
@@ -181,17 +178,17 @@ void Ethernet::loop_back() {
 
 void Ethernet::charge_receiver(const Segment& segment, Time duration) {
   if (segment.from.node == segment.to.node) return;
-  core_for(segment).work(context_.events.now(), context_.events.now(), duration);
+  core_for(segment).work(hardware_.events.now(), hardware_.events.now(), duration);
 }
 
 std::size_t Ethernet::index_of(NodePort port) const {
-  return product(port.node, context_.cluster.fabric.rails()) + static_cast<std::size_t>(port.port);
+  return product(port.node, hardware_.network.rails()) + static_cast<std::size_t>(port.port);
 }
 
 InterruptCore& Ethernet::core_for(const Segment& segment) {
   const int queues = params_.card.queues;
   const int queue = static_cast<int>(segment.flow % static_cast<std::uint32_t>(queues));
-  const int port = segment.to.port % ports_with_own_cores(context_.cluster);
+  const int port = segment.to.port % ports_with_own_cores(params_, hardware_);
   return *interrupt_core(segment.to.node, cores_ - 1 - (port * queues + queue) % interrupt_cores_);
 }
 
@@ -211,7 +208,7 @@ ReceiveQueue& Ethernet::queue_for(const Segment& segment) {
 }
 
 void Ethernet::fail_at(NodePort port, Time when) {
-  context_.events.schedule(when, failures_.emplace_back(*this, port));
+  hardware_.events.schedule(when, failures_.emplace_back(*this, port));
 }
 
 void Ethernet::Failure::fire() {
@@ -220,8 +217,8 @@ void Ethernet::Failure::fire() {
     return;
   }
   happened = true;
-  ethernet.fabric_->fail(port);
-  EventQueue& events = ethernet.context_.events;
+  ethernet.hardware_.fabric.fail(port);
+  EventQueue& events = ethernet.hardware_.events;
   events.schedule(events.now() + ethernet.params_.bonding.monitor_interval, *this);
 }
 

@@ -4,35 +4,20 @@
 #include <memory>
 #include <vector>
 
-#include "models/node/bus.hpp"
+#include "models/transports/hardware.hpp"
 #include "models/transports/tcp/bonding.hpp"
 #include "models/transports/tcp/receive_queue.hpp"
 #include "sim/event_queue.hpp"
 
 namespace weft {
 
-struct ClusterParams;
-class Engine;
-
-/// What the Ethernet of one run is made from. All of it outlives the run.
-struct EthernetContext {
-  const ClusterParams& cluster;
-  int nodes;
-  const Engine& engine;
-  EventQueue& events;
-  Buses& buses;
-  Observer* observer;
-  std::uint64_t seed;
-};
-
-/// Everything beneath TCP on every node: the bond, the cards with their rings and interrupts, and
-/// the fabric between them. Segments within a node take the loopback device.
+/// Everything beneath TCP on every node: the bond, and the cards with their rings and interrupts.
+/// Segments within a node take the loopback device.
 class Ethernet final : FabricClient {
  public:
-  explicit Ethernet(const EthernetContext& context);
+  Ethernet(const TcpParams& params, const Hardware& hardware);
 
   [[nodiscard]] const Framing& framing() const { return framing_; }
-  [[nodiscard]] const Fabric& fabric() const { return *fabric_; }
   /// The slowest stage between a node's memory and the wire, which names the wait for it.
   [[nodiscard]] Delay bottleneck() const { return bottleneck_; }
 
@@ -40,7 +25,7 @@ class Ethernet final : FabricClient {
   MemberPair route(SocketAddress from, SocketAddress to, int rail);
 
   [[nodiscard]] bool needs_packets(int from, int to, MemberPair members) {
-    return fabric_->needs_packets({from, members.from}, {to, members.to});
+    return hardware_.fabric.needs_packets({from, members.from}, {to, members.to});
   }
   /// Whether `segment` would leave behind the data of another connection.
   [[nodiscard]] bool shares_port(const Segment& segment) const;
@@ -102,7 +87,7 @@ class Ethernet final : FabricClient {
   void leave(TransmitRing& ring, const Departure& departure);
   void loop_back();
 
-  EthernetContext context_;
+  Hardware hardware_;
   const TcpParams& params_;
   Framing framing_;
   Delay bottleneck_;
@@ -119,7 +104,7 @@ class Ethernet final : FabricClient {
   Fifo<Segment> looped_;
   Alarm<Ethernet, &Ethernet::loop_back> loopback_;
   std::deque<Failure> failures_;
-  std::unique_ptr<Fabric> fabric_;
+  std::uint8_t client_number_;
 };
 
 }  // namespace weft

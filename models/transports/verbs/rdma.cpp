@@ -1,8 +1,5 @@
 #include "models/transports/verbs/rdma.hpp"
 
-#include "models/cluster_params.hpp"
-#include "models/engine.hpp"
-
 namespace weft {
 namespace {
 
@@ -48,26 +45,28 @@ struct RdmaAdapters::Supply {
   }
 };
 
-RdmaAdapters::RdmaAdapters(const RdmaContext& context)
-    : params_(context.cluster.rdma),
-      cached_stream_rate_(std::min(params_.stream_rate, context.cluster.host.memory.snoop_rate)),
-      events_(context.events),
-      buses_(context.buses),
-      client_(context.client),
-      observer_(context.observer),
-      mtu_(context.mtu),
-      packet_overhead_(context.cluster.fabric.transport == Transport::roce ? roce_overhead
-                                                                           : infiniband_overhead),
+RdmaAdapters::RdmaAdapters(const RdmaParams& params, Bytes mtu, const Hardware& hardware,
+                           RdmaClient& client)
+    : params_(params),
+      cached_stream_rate_(std::min(params_.stream_rate, hardware.nodes.params.memory.snoop_rate)),
+      events_(hardware.events),
+      buses_(hardware.nodes.buses),
+      client_(client),
+      observer_(hardware.observer),
+      mtu_(mtu),
+      packet_overhead_(hardware.network.transport == Transport::roce ? roce_overhead
+                                                                     : infiniband_overhead),
       packet_fetch_(buses_.duration(mtu_ + descriptor)),
-      packet_wire_(mtu_ / context.cluster.fabric.link_rate),
-      network_(context.cluster.fabric),
-      cards_per_node_(context.cluster.fabric.adapters),
-      ports_per_card_(context.cluster.fabric.ports),
-      ports_share_bus_(context.cluster.host.bus.shared ? network_.rails() > 1
-                                                       : ports_per_card_ > 1),
-      cards_(static_cast<std::size_t>(context.nodes) * static_cast<std::size_t>(cards_per_node_)),
-      fabric_(context.engine.make_fabric(
-          {context.cluster, context.nodes, events_, *this, observer_, context.seed})) {
+      packet_wire_(mtu_ / hardware.network.link_rate),
+      network_(hardware.network),
+      cards_per_node_(hardware.network.adapters),
+      ports_per_card_(hardware.network.ports),
+      ports_share_bus_(hardware.nodes.params.bus.shared ? network_.rails() > 1
+                                                        : ports_per_card_ > 1),
+      cards_(static_cast<std::size_t>(hardware.nodes.count) *
+             static_cast<std::size_t>(cards_per_node_)),
+      fabric_(hardware.fabric),
+      client_number_(fabric_.attach(*this)) {
   const std::size_t ports = cards_.size() * static_cast<std::size_t>(ports_per_card_);
   ports_.reserve(ports);  // their alarms point at them, so they must not move
   while (ports_.size() < ports) ports_.emplace_back(*this);
@@ -139,6 +138,7 @@ RdmaAdapters::Burst& RdmaAdapters::cut(Port& port, QueuePair& pair, bool apart) 
   if (!port.turn.empty() || ports_share_bus_) port.train_length.observe(true);
   const Bytes left = data_of(request) - pair.sent;
   Burst& burst = bursts_.take();
+  burst.client = client_number_;
   burst.pair = &pair;
   burst.cargo = burst.request = &request;
   const TrainLength length = apart ? TrainLength() : port.train_length;
@@ -177,13 +177,13 @@ void RdmaAdapters::launch(Port& port, QueuePair& pair) {
   const QueuePairAddress& address = pair.address;
   const bool apart =
       data_of(pair.queue.front()) - pair.sent > mtu_ &&
-      fabric_->needs_packets({address.from, address.port}, {address.to, address.port});
+      fabric_.needs_packets({address.from, address.port}, {address.to, address.port});
   Burst& burst = cut(port, pair, apart);
   const Rate stream_rate = pace_of(*burst.request);
   Time start = events_.now();
   // A queue pair that has the link to itself, and cannot fill it, waits only for the adapter.
   const bool self_paced = observer_ != nullptr && port.limit == Delay::wire && port.turn.empty() &&
-                          stream_rate < fabric_->rate(burst.from);
+                          stream_rate < fabric_.rate(burst.from);
   note(observer_, burst.trail, self_paced ? Delay::adapter : port.limit, start);
   if (burst.first) start = card_at(burst.from).sending.book(start, params_.message_gap);
   note(observer_, burst.trail, Delay::adapter, start);
@@ -195,7 +195,7 @@ void RdmaAdapters::launch(Port& port, QueuePair& pair) {
   const Time fetched = burst.at.tail;
   const Time paced = start + burst.payload / stream_rate;
   burst.at.tail = std::max(fetched, paced);
-  if (observer_ != nullptr && burst.at.tail - start > burst.size / fabric_->rate(burst.from)) {
+  if (observer_ != nullptr && burst.at.tail - start > burst.size / fabric_.rate(burst.from)) {
     // The link could go faster, so the train's tail waits for these and not for the wire.
     note(observer_, burst.trail, burst.at.tail > fetched ? Delay::adapter : Delay::bus,
          burst.at.tail);
@@ -216,7 +216,7 @@ void RdmaAdapters::launch(Port& port, QueuePair& pair) {
   }
   if (apart) send_apart(port, burst, supply);
   ++port.unsent;
-  fabric_->send(burst);
+  fabric_.send(burst);
   port.launching = false;
   activate(pair);
 }
@@ -235,7 +235,7 @@ void RdmaAdapters::send_apart(Port& port, Burst& turn, const Supply& supply) {
     packet.size = packet.packet;
     packet.at = supply.all_but(turn.payload);
     ++port.unsent;
-    fabric_->send(packet);
+    fabric_.send(packet);
   }
   turn.at.head = supply.fetched.tail;
 }

@@ -1,12 +1,9 @@
 #pragma once
 
-#include <memory>
 #include <vector>
 
-#include "models/network/fabric.hpp"
-#include "models/network/fabric_params.hpp"
 #include "models/network/train_length.hpp"
-#include "models/node/bus.hpp"
+#include "models/transports/hardware.hpp"
 #include "models/transports/verbs/rdma_params.hpp"
 #include "models/transports/work_request.hpp"
 #include "sim/event_queue.hpp"
@@ -15,9 +12,7 @@
 
 namespace weft {
 
-class Engine;
 class RdmaAdapters;
-struct ClusterParams;
 struct QueuePair;
 
 /// Names one direction of a reliable connection on one rail.
@@ -64,30 +59,16 @@ class RdmaClient {
   ~RdmaClient() = default;
 };
 
-struct RdmaContext {
-  const ClusterParams& cluster;
-  int nodes;
-  Bytes mtu;
-  const Engine& engine;
-  EventQueue& events;
-  Buses& buses;
-  RdmaClient& client;
-  Observer* observer;
-  std::uint64_t seed;
-};
-
-/// The InfiniBand or RoCE adapters of every node, and the fabric between them.
+/// The InfiniBand or RoCE adapters of every node.
 class RdmaAdapters final : FabricClient {
  public:
-  explicit RdmaAdapters(const RdmaContext& context);
+  RdmaAdapters(const RdmaParams& params, Bytes mtu, const Hardware& hardware, RdmaClient& client);
 
   /// Rings the doorbell at `when`.
   void post(const QueuePairAddress& address, WorkRequest& request, Time when);
   /// The receiver of a stalled queue pair has buffers again, as of `when`. The sender finds out
   /// at its next retry, every `timer` since the NAK; the retries that fail need no events.
   void retry(QueuePair& pair, Time when, Time timer);
-
-  [[nodiscard]] Fabric& fabric() const { return *fabric_; }
 
  private:
   friend QueuePair;
@@ -172,7 +153,8 @@ class RdmaAdapters final : FabricClient {
   Pool<QueuePair> pairs_;
   Pool<Burst> bursts_;
   Pool<Delivery> deliveries_;
-  std::unique_ptr<Fabric> fabric_;
+  Fabric& fabric_;
+  std::uint8_t client_number_;
 };
 
 }  // namespace weft

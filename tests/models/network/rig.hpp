@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "models/cluster_params.hpp"
-#include "models/engine.hpp"
+#include "models/network/engine.hpp"
 #include "models/network/layouts.hpp"
 #include "models/network/train_length.hpp"
 #include "sim/fifo.hpp"

@@ -17,7 +17,8 @@ FabricParams round_figures(Layout layout, Multipath multipath) {
 
 Rig::Rig(const FabricParams& params) : cluster_{.fabric = params} {
   const int nodes = params.topology->wiring().nodes();
-  fabric_ = native_engine().make_fabric({cluster_, nodes, events_, *this, nullptr, 1});
+  fabric_ = native_engine().make_fabric({cluster_.fabric, nodes, events_, nullptr, 1});
+  fabric_->attach(*this);
   senders_.resize(static_cast<std::size_t>(nodes));
   for (Sender& sender : senders_) sender.rig = this;
 }

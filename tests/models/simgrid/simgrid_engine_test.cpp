@@ -35,7 +35,9 @@ class Network final : FabricClient {
                                           {"network.cable_delay", "10ns"},
                                           {"network.switch.latency", "100ns"}}))
                       .with(as_overrides(settings))),
-        fabric_(simgrid().make_fabric({platform_.params(), 32, events_, *this, nullptr, 1})) {}
+        fabric_(simgrid().make_fabric({platform_.params().fabric, 32, events_, nullptr, 1})) {
+    fabric_->attach(*this);
+  }
 
   void send(int from, int to, Bytes size, Time ready = {}) {
     Cargo& train = trains_.emplace_back();

@@ -1,4 +1,4 @@
-#include "models/engine.hpp"
+#include "models/network/engine.hpp"
 
 #include "models/network/train_fabric.hpp"
 

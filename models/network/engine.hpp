@@ -3,18 +3,16 @@
 #include <memory>
 
 #include "models/network/fabric.hpp"
+#include "models/network/fabric_params.hpp"
 #include "sim/event_queue.hpp"
 
 namespace weft {
 
-struct ClusterParams;
-
 /// What a fabric is made for: one run on the first `nodes` nodes of a cluster.
 struct FabricContext {
-  const ClusterParams& cluster;
+  const FabricParams& params;
   int nodes;
   EventQueue& events;
-  FabricClient& client;
   Observer* observer;
   std::uint64_t seed;
 };

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "models/node/bus.hpp"
+#include "models/node/memory.hpp"
+
+namespace weft {
+
+/// What the ranks and adapters of each of a job's nodes contend for.
+struct Nodes {
+  Nodes(const HostParams& host, int nodes, int cards)
+      : params(host), count(nodes), memory(host, nodes), buses(host.bus, nodes, cards) {}
+
+  const HostParams& params;
+  int count;
+  Memory memory;
+  Buses buses;
+};
+
+}  // namespace weft
