@@ -125,7 +125,7 @@ void add_algorithms(const ProfiledRun& slow, std::vector<Suspect>& suspects) {
     const auto kind = collective_named(use.collective);
     if (!kind || std::ranges::find(suspects, key, &Suspect::key) != suspects.end()) continue;
     for (const std::string& name : algorithm_names(*kind)) {
-      if (name == use.algorithm || name == name_of(Algorithm::two_process)) continue;
+      if (name == use.algorithm || name == "two-process") continue;
       suspects.push_back(
           {key,
            {setting_of(key, name)},
