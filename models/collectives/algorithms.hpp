@@ -1,16 +1,48 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "models/collectives/collective.hpp"
+#include "models/collectives/rules.hpp"
 
 namespace weft {
 
-/// As scenarios and rule sets spell it.
+class Script;
+struct Task;
+
+/// One way to do one collective.
+struct AlgorithmRow {
+  /// The settings that it has where no rule gives others.
+  struct Defaults {
+    int width = 0;
+    /// Empty if the libraries' form of it sends no segments; 0 leaves messages whole.
+    std::optional<Bytes> segment;
+  };
+  /// What happens where it does not suit a call, unless the rule set says otherwise.
+  struct Fallback {
+    bool (*applies)(const Method&, const CollectiveCall&, int ranks) = nullptr;
+    std::string_view stand_in;   // empty if it runs all the same
+    bool even_if_named = false;  // by a step, since it cannot run at all
+  };
+
+  Collective collective = Collective::barrier;
+  const char* name = nullptr;  // as scenarios and rule sets spell it
+  void (*write)(Script&) = nullptr;
+  Defaults defaults;
+  Fallback fallback;
+  /// If it is one collective and then another, chooses how each of them runs.
+  std::array<Method, 2> (*parts)(const Task&, const CollectiveRules&) = nullptr;
+  bool skips_empty_blocks = false;  // of an alltoallv
+};
+
+/// Algorithm::library_choice has a row too, with only a name.
+const AlgorithmRow& row_of(Algorithm algorithm);
 const char* name_of(Algorithm algorithm);
+bool is_named(Algorithm algorithm, std::string_view name);
+Method default_method(Algorithm algorithm);
 
 std::optional<Collective> collective_named(std::string_view name);
 
@@ -20,5 +52,11 @@ std::vector<std::string> algorithm_names(Collective collective);
 
 /// Empty if `collective` has no algorithm of that name.
 std::optional<Algorithm> algorithm_named(Collective collective, std::string_view name);
+
+/// For a call that no rule covers: one that suits any size and rank count.
+Algorithm general_algorithm(Collective collective);
+
+/// What runs in place of `method`: empty if it suits the call, and maybe its own algorithm if not.
+std::optional<Algorithm> stand_in_for(const Method& method, const CollectiveCall& call, int ranks);
 
 }  // namespace weft

@@ -96,6 +96,13 @@ Bytes task_size(const CollectiveCall& call, int ranks) {
   return size;
 }
 
+/// What runs for a call that names its algorithm.
+Method named_method(const CollectiveCall& call, int ranks) {
+  const Method method = default_method(call.algorithm);
+  if (!row_of(call.algorithm).fallback.even_if_named) return method;
+  return default_method(stand_in_for(method, call, ranks).value_or(call.algorithm));
+}
+
 std::string words_for(const Method& method) {
   if (method.segment == Bytes()) return name_of(method.algorithm);
   return fmt::format("{} ({} segments)", name_of(method.algorithm), to_text(method.segment));
@@ -156,7 +163,7 @@ struct CollectivePlanner::State {
     const Team team = team_of(call, has_root(call.kind) ? call.root : 0);
     const Method method = call.algorithm == Algorithm::library_choice
                               ? rules.of(call).choose(call, team.size)
-                              : for_ranks(default_method(call.algorithm), call.kind, team.size);
+                              : named_method(call, team.size);
     const bool broadcasts = call.kind == Collective::bcast && team.self == 0;
     Task task{.team = team,
               .kind = call.kind,
@@ -173,7 +180,7 @@ struct CollectivePlanner::State {
   /// Null if the task has no need of them.
   std::shared_ptr<EmptyBlocks> empty_blocks(const CollectiveCall& call, const Task& task) {
     if (task.sizes == nullptr || task.received != nullptr ||
-        task.method.algorithm == Algorithm::pairwise) {
+        !row_of(task.method.algorithm).skips_empty_blocks) {
       return nullptr;
     }
     return alltoallvs_by_context.try_emplace(context_of(call), task.team.size)

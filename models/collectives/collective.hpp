@@ -38,39 +38,8 @@ const char* name_of(Collective collective);
 /// As a rule set spells it, with an i before a non-blocking one.
 std::string name_of(Collective collective, bool nonblocking);
 
-/// algorithms.hpp says which collective has which.
-enum class Algorithm : std::uint8_t {
-  library_choice,
-  binary,
-  binomial,
-  binomial_doubling,
-  bruck,
-  butterfly,
-  chain,
-  dissemination,
-  double_ring,
-  gather_then_bcast,
-  in_order_binary,
-  k_nomial,
-  linear,
-  linear_nonblocking,
-  linear_sync,
-  neighbour_exchange,
-  pairwise,
-  pipeline,
-  rabenseifner,
-  recursive_doubling,
-  recursive_halving,
-  reduce_then_bcast,
-  reduce_then_scatter,
-  ring,
-  scatter_doubling,
-  scatter_ring,
-  scattered,
-  segmented_ring,
-  split_binary,
-  two_process,
-};
+/// The number of a row of the table in algorithms.cpp, from 1.
+enum class Algorithm : std::uint8_t { library_choice, two_process = 6 };  // the barrier's
 
 /// A group of ranks with its own matching context. Made once and shared by its members.
 struct Communicator {

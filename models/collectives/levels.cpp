@@ -3,6 +3,7 @@
 #include <numeric>
 #include <unordered_map>
 
+#include "models/collectives/algorithms.hpp"
 #include "models/node/placement.hpp"
 
 namespace weft {

@@ -1,5 +1,6 @@
 #include "models/collectives/rings.hpp"
 
+#include "models/collectives/algorithms.hpp"
 #include "models/collectives/empty_blocks.hpp"
 
 namespace weft {
@@ -118,8 +119,7 @@ void double_ring_barrier(Script& s) {
 
 void direct_alltoall(Script& s, int width) {
   const Team& team = s.task.team;
-  const bool skips =
-      s.task.kind == Collective::alltoallv && s.task.method.algorithm != Algorithm::pairwise;
+  const bool skips = row_of(s.task.method.algorithm).skips_empty_blocks;
   width = std::clamp(width, 1, s.ranks);
   s.step([&] {
     if (skips && s.task.empty_blocks != nullptr) declare_empty_blocks(s);

@@ -23,8 +23,8 @@ void dissemination_barrier(Script& s);
 /// A token goes round twice, the second time by synchronous sends.
 void double_ring_barrier(Script& s);
 
-/// Exchanges the task's blocks with `width` peers at a time. An alltoallv leaves out empty
-/// blocks, unless it is pairwise.
+/// Exchanges the task's blocks with `width` peers at a time. Its row says whether it leaves out
+/// empty ones.
 void direct_alltoall(Script& s, int width);
 void bruck_alltoall(Script& s);
 

@@ -18,12 +18,6 @@ struct Method {
   Bytes segment;  // 0 leaves messages whole
 };
 
-/// `algorithm` with the settings that it has where no rule gives others.
-Method default_method(Algorithm algorithm);
-
-/// Whether the libraries' forms of `algorithm` pass data on in segments.
-bool takes_segments(Collective kind, Algorithm algorithm);
-
 /// Applies where all of its conditions hold.
 struct CollectiveRule {
   static constexpr double unbounded = std::numeric_limits<double>::infinity();
@@ -93,8 +87,5 @@ struct CollectiveRules {
     return static_cast<std::size_t>(kind) + (nonblocking ? collective_count : 0);
   }
 };
-
-/// `method`, or what stands in for it if it does not exist for this many ranks.
-Method for_ranks(Method method, Collective kind, int ranks);
 
 }  // namespace weft

@@ -10,31 +10,30 @@ int floor_power_of_two(int n) {
 /// One rank's neighbours in a tree rooted at rank 0. The nearest child is the first.
 class Tree {
  public:
-  Tree(const Script& s, const Method& method) : self_(s.self), ranks_(s.ranks) {
-    switch (method.algorithm) {
-      case Algorithm::binomial:
+  Tree(const Script& s, TreeShape shape, int width = 0) : self_(s.self), ranks_(s.ranks) {
+    switch (shape) {
+      case TreeShape::binomial:
         k_nomial(2);
         break;
-      case Algorithm::k_nomial:
-        k_nomial(std::max(2, method.width));
+      case TreeShape::k_nomial:
+        k_nomial(std::max(2, width));
         break;
-      case Algorithm::binomial_doubling:
+      case TreeShape::binomial_doubling:
         binomial_doubling();
         break;
-      case Algorithm::binary:
-      case Algorithm::split_binary:
+      case TreeShape::binary:
         binary();
         break;
-      case Algorithm::in_order_binary:
+      case TreeShape::in_order_binary:
         in_order_binary();
         break;
-      case Algorithm::chain:
-        chains(method.width);
+      case TreeShape::chain:
+        chains(width);
         break;
-      case Algorithm::pipeline:
+      case TreeShape::pipeline:
         chains(1);
         break;
-      default:
+      case TreeShape::linear:
         chains(ranks_ - 1);
     }
   }
@@ -135,19 +134,18 @@ class Tree {
   int longer_ = 0;
 };
 
-constexpr Method binomial{.algorithm = Algorithm::binomial};
-
 /// Passes each segment on while the next arrives. `part_of(rank)` is what that rank is to get.
 template <class PartOf>
-void pipeline_down(Script& s, const Tree& tree, Bytes segment, PartOf part_of) {
-  const bool by_level = s.task.method.algorithm == Algorithm::k_nomial;
+void pipeline_down(Script& s, TreeShape shape, const Method& method, PartOf part_of) {
+  const Tree tree(s, shape, method.width);
+  const Bytes segment = method.segment;
   const std::int64_t segments = part_of(tree.is_root() ? 1 : s.self).segments(segment);
   s.steps(segments + 1, [&](std::int64_t step) {
     if (!tree.is_root() && step < segments) {
       s.receive(tree.parent(), part_of(s.self).segment(step, segment));
     }
     for (int i = 0; step > 0 && i < tree.children(); ++i) {
-      const int child = by_level ? tree.child_by_level(i) : tree.child(i);
+      const int child = shape == TreeShape::k_nomial ? tree.child_by_level(i) : tree.child(i);
       const Span part = part_of(child);
       if (step <= part.segments(segment)) s.send(child, part.segment(step - 1, segment));
     }
@@ -156,7 +154,7 @@ void pipeline_down(Script& s, const Tree& tree, Bytes segment, PartOf part_of) {
 
 /// Receives, then serves one child after another with blocking sends, the farthest first.
 void binomial_bcast(Script& s, Span data, Bytes segment) {
-  const Tree tree(s, binomial);
+  const Tree tree(s, TreeShape::binomial);
   const int turns = 1 + tree.children();
   s.steps(data.segments(segment) * turns, [&](std::int64_t step) {
     const Span part = data.segment(step / turns, segment);
@@ -189,15 +187,15 @@ void in_batches(Script& s, int width, Body body) {
 
 }  // namespace
 
-void tree_bcast(Script& s, const Method& method, Span data) {
-  if (method.algorithm == Algorithm::binomial) return binomial_bcast(s, data, method.segment);
-  pipeline_down(s, Tree(s, method), method.segment, [&](int) { return data; });
+void tree_bcast(Script& s, TreeShape shape, const Method& method, Span data) {
+  if (shape == TreeShape::binomial) return binomial_bcast(s, data, method.segment);
+  pipeline_down(s, shape, method, [&](int) { return data; });
 }
 
-void split_binary_bcast(Script& s, Span data) {
-  const Blocks halves(data, 1_B, 2);
+void split_binary_bcast(Script& s) {
+  const Blocks halves(Span::whole(s.task.output, s.task.size), 1_B, 2);
   const auto half_of = [&](int rank) { return halves[1 - rank % 2]; };
-  pipeline_down(s, Tree(s, s.task.method), s.task.method.segment, half_of);
+  pipeline_down(s, TreeShape::binary, s.task.method, half_of);
   s.step([&] {
     // With an even number of ranks the last has no opposite, and turns to the root.
     const int last = s.ranks - 1;
@@ -213,8 +211,9 @@ void split_binary_bcast(Script& s, Span data) {
   });
 }
 
-void tree_reduce(Script& s, const Method& method, Span input, std::int32_t output) {
-  const Tree tree(s, method);
+void tree_reduce(Script& s, TreeShape shape, const Method& method, Span input,
+                 std::int32_t output) {
+  const Tree tree(s, shape, method.width);
   const Span sum = input.in(tree.is_root() ? output : Buffer::accumulator);
   const std::int64_t segments = input.segments(method.segment);
   if (s.ranks == 1) return s.step([&] { s.copy(input, sum); });
@@ -248,13 +247,15 @@ void tree_reduce(Script& s, const Method& method, Span input, std::int32_t outpu
   });
 }
 
-void in_order_reduce(Script& s, Span input) {
+void in_order_reduce(Script& s) {
+  const Span input = Span::whole(s.task.input, s.task.size);
   const Team& team = s.task.team;
   const int last = team.wrap(s.ranks - 1 - team.origin);
   Task from_last = s.task;
   from_last.team = {team.members, s.ranks, team.wrap(s.self + team.origin), s.ranks - 1};
   s.include(from_last, [&](Script& inner) {
-    tree_reduce(inner, s.task.method, input, last == 0 ? s.task.output : Buffer::accumulator);
+    tree_reduce(inner, TreeShape::in_order_binary, s.task.method, input,
+                last == 0 ? s.task.output : Buffer::accumulator);
   });
   if (last == 0) return;
   if (s.self == last) s.step([&] { s.send(0, input.in(Buffer::accumulator)); });
@@ -266,7 +267,7 @@ int binomial_subtree(const Script& s) {
 }
 
 void binomial_scatter(Script& s, const Blocks& blocks, int shift) {
-  const Tree tree(s, binomial);
+  const Tree tree(s, TreeShape::binomial);
   const auto under = [&](int rank) { return blocks.run(rank + shift, subtree_of(rank, s.ranks)); };
   if (!tree.is_root()) s.step([&] { s.receive_unless_empty(tree.parent(), under(s.self)); });
   s.steps(tree.children(), [&](int step) {
@@ -276,7 +277,7 @@ void binomial_scatter(Script& s, const Blocks& blocks, int shift) {
 }
 
 void binomial_gather(Script& s, const Blocks& blocks, int shift) {
-  const Tree tree(s, binomial);
+  const Tree tree(s, TreeShape::binomial);
   const auto under = [&](int rank) { return blocks.run(rank + shift, subtree_of(rank, s.ranks)); };
   s.steps(tree.children(), [&](int step) { s.receive(tree.child(step), under(tree.child(step))); });
   if (!tree.is_root()) s.step([&] { s.send(tree.parent(), under(s.self)); });
@@ -294,7 +295,9 @@ void linear_gather(Script& s, Span own, const Blocks& blocks, int width) {
   s.step([&] { s.copy(own, block_of(s, blocks, 0)); });
 }
 
-void synchronised_gather(Script& s, Span own, const Blocks& blocks) {
+void synchronised_gather(Script& s) {
+  const Span own = Span::whole(s.task.input, s.task.size);
+  const Blocks blocks = Blocks::equal(s.task.output, s.task.size, s.ranks);
   const Bytes first = own.segment(0, s.task.method.segment).size;
   const auto head = [&](Span block) { return block.part(Bytes(), first); };
   const auto tail = [&](Span block) { return block.part(first, block.size); };

@@ -6,17 +6,29 @@ namespace weft {
 
 // Building blocks that move data down from rank 0, or up to it.
 
-/// Sends `data` down the tree of `method`, a segment at a time.
-void tree_bcast(Script& s, const Method& method, Span data);
+/// A method's width is the radix of `k_nomial`, and the number of chains of `chain`.
+enum class TreeShape : std::uint8_t {
+  binomial,
+  binomial_doubling,
+  k_nomial,
+  binary,
+  in_order_binary,
+  chain,
+  pipeline,
+  linear
+};
 
-/// Sends each half of `data` down one side of a binary tree; then the sides swap halves.
-void split_binary_bcast(Script& s, Span data);
+/// Sends `data` down a tree, a segment at a time.
+void tree_bcast(Script& s, TreeShape shape, const Method& method, Span data);
 
-/// Reduces every rank's `input` up the tree of `method` into the root's buffer `output`.
-void tree_reduce(Script& s, const Method& method, Span input, std::int32_t output);
+/// Sends each half of the task's data down one side of a binary tree; then the sides swap halves.
+void split_binary_bcast(Script& s);
+
+/// Reduces every rank's `input` up a tree into the root's buffer `output`.
+void tree_reduce(Script& s, TreeShape shape, const Method& method, Span input, std::int32_t output);
 
 /// The same for the task, up a tree that keeps the order of the ranks and ends at the last of them.
-void in_order_reduce(Script& s, Span input);
+void in_order_reduce(Script& s);
 
 /// How many ranks there are in the caller's subtree of the binomial tree: itself and the next ones.
 int binomial_subtree(const Script& s);
@@ -33,6 +45,6 @@ void linear_gather(Script& s, Span own, const Blocks& blocks, int width);
 
 /// The root asks each rank in turn for its block, and goes on once the first segment has come.
 /// The rest follows in a second message, even if nothing is left.
-void synchronised_gather(Script& s, Span own, const Blocks& blocks);
+void synchronised_gather(Script& s);
 
 }  // namespace weft

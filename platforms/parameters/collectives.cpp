@@ -197,7 +197,7 @@ class Forcing {
     if (!radix) return;
     const int width = read_width(radix);
     for (CollectiveRule& rule : policy.rules) {
-      if (rule.method.algorithm == Algorithm::k_nomial) rule.method.width = width;
+      if (is_named(rule.method.algorithm, "k-nomial")) rule.method.width = width;
     }
   }
 
@@ -207,12 +207,15 @@ class Forcing {
     method.segment = Bytes();
     if (const Yaml segment = settings_.find("segment")) {
       const Bytes size = parse_size(segment.text(), segment.where());
-      if (forces() && takes_segments(kind_, algorithm_)) method.segment = size;
+      if (row_of(algorithm_).defaults.segment) method.segment = size;
       if (method.segment != size) say_idle("segment size", "an algorithm that sends segments");
     }
     if (const Yaml chains = settings_.find("chains")) {
-      method.width = algorithm_ == Algorithm::chain ? read_width(chains) : method.width;
-      if (algorithm_ != Algorithm::chain) say_idle("number of chains", "chain");
+      if (is_named(algorithm_, "chain")) {
+        method.width = read_width(chains);
+      } else {
+        say_idle("number of chains", "chain");
+      }
     }
     return method;
   }

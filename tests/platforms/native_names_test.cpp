@@ -2,6 +2,7 @@
 
 #include "input/text.hpp"
 #include "models/cluster_params.hpp"
+#include "models/collectives/algorithms.hpp"
 #include "platforms/platform.hpp"
 #include "tests/support/simulation.hpp"
 
@@ -51,14 +52,14 @@ TEST_CASE("Open MPI's algorithms are forced by number or by name, and unsegmente
   for (const auto& [name, value] : TextSettings{{"coll_tuned_bcast_algorithm", "2"},
                                                 {"OMPI_MCA_coll_tuned_bcast_algorithm", "chain"}}) {
     const Platform platform = open_mpi({{name, value}});
-    CHECK(method_of(platform, bcast).algorithm == Algorithm::chain);
+    CHECK(is_named(method_of(platform, bcast).algorithm, "chain"));
     CHECK(method_of(platform, bcast).width == 4);
     CHECK(method_of(platform, bcast).segment == 0_B);
     CHECK(platform.notices().empty());
   }
   // Its binomial broadcast is not MPICH's.
-  CHECK(method_of(open_mpi({{"coll_tuned_bcast_algorithm", "binomial"}}), bcast).algorithm ==
-        Algorithm::binomial_doubling);
+  CHECK(is_named(method_of(open_mpi({{"coll_tuned_bcast_algorithm", "binomial"}}), bcast).algorithm,
+                 "binomial-doubling"));
 }
 
 TEST_CASE("the settings of a forced algorithm come in any order, and survive being written") {
@@ -72,7 +73,7 @@ TEST_CASE("the settings of a forced algorithm come in any order, and survive bei
     CHECK(method_of(one, bcast).width == 2);
   }
   const Platform unforced = platform.with(as_overrides({{"coll_tuned_bcast_algorithm", "0"}}));
-  CHECK(method_of(unforced, bcast, 1_KiB).algorithm == Algorithm::k_nomial);
+  CHECK(is_named(method_of(unforced, bcast, 1_KiB).algorithm, "k-nomial"));
   CHECK(method_of(unforced, bcast, 1_KiB).width == 8);
   CHECK(method_of(unforced, bcast, 1_KiB).segment == 0_B);
   CHECK(notices_of(unforced) == Contains("segment size of bcast has no effect"));
@@ -80,20 +81,20 @@ TEST_CASE("the settings of a forced algorithm come in any order, and survive bei
 
 TEST_CASE("the user is told where a real run would not obey a forced algorithm") {
   const Platform alone = running("openmpi-4.0", {{"coll_tuned_alltoall_algorithm", "3"}});
-  CHECK(method_of(alone, alltoall).algorithm == Algorithm::bruck);
+  CHECK(is_named(method_of(alone, alltoall).algorithm, "bruck"));
   CHECK(notices_of(alone) == Contains("coll_tuned_use_dynamic_rules=1 is assumed"));
 
   const Platform off = alone.with(as_overrides({{"coll_tuned_use_dynamic_rules", "0"}}));
-  CHECK(method_of(off, alltoall).algorithm == Algorithm::pairwise);
+  CHECK(is_named(method_of(off, alltoall).algorithm, "pairwise"));
   CHECK(notices_of(off) ==
         "forcing the algorithm of alltoall has no effect while coll_tuned_use_dynamic_rules is 0");
 
   const Platform overruled = alone.with(as_overrides({{"mpi.collectives.alltoall", "linear"}}));
-  CHECK(method_of(overruled, alltoall).algorithm == Algorithm::linear);
+  CHECK(is_named(method_of(overruled, alltoall).algorithm, "linear"));
   CHECK(notices_of(overruled) == Contains("no effect while mpi.collectives.alltoall is set"));
 
   const Platform pair = open_mpi({{"coll_tuned_barrier_algorithm", "two_proc"}});
-  CHECK(method_of(pair, barrier, 0_B, 2).algorithm == Algorithm::two_process);
+  CHECK(is_named(method_of(pair, barrier, 0_B, 2).algorithm, "two-process"));
   CHECK_THROWS_WITH_AS(method_of(pair, barrier, 0_B, 3), Contains("fails on 3 ranks"), InputError);
 }
 
@@ -103,7 +104,7 @@ TEST_CASE("MPICH's algorithms are forced under either prefix, and run flat") {
     CHECK(Platform::is_key(name));
     const Platform platform = running("mpich-3", {{name, "recursive_doubling"}});
     const CollectiveRules& rules = platform.params().collectives;
-    CHECK(method_of(platform, allreduce).algorithm == Algorithm::recursive_doubling);
+    CHECK(is_named(method_of(platform, allreduce).algorithm, "recursive-doubling"));
     CHECK_FALSE(rules[allreduce].two_level);
     CHECK(rules.of({.kind = allreduce, .nonblocking = true}).two_level);
     CHECK(platform.notices().empty());
@@ -112,8 +113,8 @@ TEST_CASE("MPICH's algorithms are forced under either prefix, and run flat") {
   // It goes back to its rules where the algorithm needs a power of two.
   const Platform doubling =
       running("mpich-3", {{"MPICH_ALLGATHER_INTRA_ALGORITHM", "recursive_doubling"}});
-  CHECK(method_of(doubling, allgather, 1_MiB, 8).algorithm == Algorithm::recursive_doubling);
-  CHECK(method_of(doubling, allgather, 1_MiB, 7).algorithm == Algorithm::ring);
+  CHECK(is_named(method_of(doubling, allgather, 1_MiB, 8).algorithm, "recursive-doubling"));
+  CHECK(is_named(method_of(doubling, allgather, 1_MiB, 7).algorithm, "ring"));
 }
 
 TEST_CASE("an algorithm or a name that is not to be had is refused with the cause") {

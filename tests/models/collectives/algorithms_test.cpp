@@ -16,6 +16,12 @@ namespace {
 
 using enum Collective;
 
+Algorithm named(Collective kind, std::string_view name) {
+  const std::optional<Algorithm> found = algorithm_named(kind, name);
+  REQUIRE(found);
+  return found.value_or(Algorithm::library_choice);
+}
+
 /// One call on every rank of a communicator, and what the MPI standard says must come of it.
 struct Trial {
   Collective kind;
@@ -222,50 +228,53 @@ TEST_CASE(
   for (const auto& [from, to] : trial.edges())
     CHECK((from / 4 == to / 4 || (from % 4 == 0 && to % 4 == 0)));
   CHECK(trial.messages() == 12 + 4 * 2 + 12);
-  trial.algorithm = Algorithm::recursive_doubling;
+  trial.algorithm = named(allreduce, "recursive-doubling");
   CHECK(trial.messages() == 16 * 4);
 }
 
 TEST_CASE("algorithms send as many messages as their formulas say") {
-  using enum Algorithm;
-  const auto messages = [](Collective kind, Algorithm algorithm, int ranks, int size = 256) {
-    return Trial{kind, algorithm, ranks, size}.messages();
+  const auto messages = [](Collective kind, const char* name, int ranks, int size = 256) {
+    return Trial{kind, named(kind, name), ranks, size}.messages();
   };
-  CHECK(messages(barrier, dissemination, 13, 0) == 13 * 4);
-  CHECK(messages(barrier, linear, 13, 0) == 2 * 12);
-  CHECK(messages(bcast, binomial, 13) == 12);
-  CHECK(messages(bcast, scatter_ring, 8) == 7 + 8 * 7);
-  CHECK(messages(bcast, scatter_doubling, 8) == 7 + 8 * 3);
-  CHECK(messages(reduce, rabenseifner, 8) == 8 * 3 + 7);
-  CHECK(messages(allreduce, recursive_doubling, 15) == 7 + 8 * 3 + 7);
-  CHECK(messages(allreduce, rabenseifner, 16) == 2 * 16 * 4);
-  CHECK(messages(allreduce, ring, 7) == 2 * 7 * 6);
-  CHECK(messages(allgather, neighbour_exchange, 10, 1) == 10 * 5);
-  CHECK(messages(alltoall, bruck, 13, 1) == 13 * 4);
-  CHECK(messages(alltoall, pairwise, 16, 1) == 16 * 15);
-  CHECK(messages(reduce_scatter, recursive_halving, 16) == 16 * 4);
-  CHECK(messages(reduce_scatter, recursive_halving, 15) == 7 + 8 * 3 + 7);
-  CHECK(messages(reduce_scatter, butterfly, 8) == 8 * 3 + 4);
-  CHECK(messages(reduce_scatter_block, butterfly, 8) == 8 * 3);
-  CHECK(messages(scan, linear, 8) == 7);
-  CHECK(messages(exscan, linear, 8) == 7);
-  CHECK(messages(scan, recursive_doubling, 8) == 8 * 3);
-  CHECK(messages(scan, recursive_doubling, 6) == 6 + 4 + 4);
-  CHECK(messages(allgather, linear_nonblocking, 6, 1) == 6 * 5);
-  CHECK(messages(allreduce, recursive_doubling, 16, 0) == 0);
-  CHECK(Trial{.kind = bcast, .ranks = 5, .size = 100, .rules = always(bcast, {pipeline, 0, 32_B})}
+  CHECK(messages(barrier, "dissemination", 13, 0) == 13 * 4);
+  CHECK(messages(barrier, "linear", 13, 0) == 2 * 12);
+  CHECK(messages(bcast, "binomial", 13) == 12);
+  CHECK(messages(bcast, "scatter-ring", 8) == 7 + 8 * 7);
+  CHECK(messages(bcast, "scatter-doubling", 8) == 7 + 8 * 3);
+  CHECK(messages(reduce, "rabenseifner", 8) == 8 * 3 + 7);
+  CHECK(messages(allreduce, "recursive-doubling", 15) == 7 + 8 * 3 + 7);
+  CHECK(messages(allreduce, "rabenseifner", 16) == 2 * 16 * 4);
+  CHECK(messages(allreduce, "ring", 7) == 2 * 7 * 6);
+  CHECK(messages(allgather, "neighbour-exchange", 10, 1) == 10 * 5);
+  CHECK(messages(alltoall, "bruck", 13, 1) == 13 * 4);
+  CHECK(messages(alltoall, "pairwise", 16, 1) == 16 * 15);
+  CHECK(messages(reduce_scatter, "recursive-halving", 16) == 16 * 4);
+  CHECK(messages(reduce_scatter, "recursive-halving", 15) == 7 + 8 * 3 + 7);
+  CHECK(messages(reduce_scatter, "butterfly", 8) == 8 * 3 + 4);
+  CHECK(messages(reduce_scatter_block, "butterfly", 8) == 8 * 3);
+  CHECK(messages(scan, "linear", 8) == 7);
+  CHECK(messages(exscan, "linear", 8) == 7);
+  CHECK(messages(scan, "recursive-doubling", 8) == 8 * 3);
+  CHECK(messages(scan, "recursive-doubling", 6) == 6 + 4 + 4);
+  CHECK(messages(allgather, "linear-nonblocking", 6, 1) == 6 * 5);
+  CHECK(messages(allreduce, "recursive-doubling", 16, 0) == 0);
+  CHECK(Trial{.kind = bcast,
+              .ranks = 5,
+              .size = 100,
+              .rules = always(bcast, {named(bcast, "pipeline"), 0, 32_B})}
             .messages() == 4 * 4);
 }
 
 TEST_CASE("trees have the shapes that the libraries give them") {
   using Edges = std::set<std::pair<int, int>>;
-  const auto edges = [](Algorithm algorithm) { return Trial{bcast, algorithm, 7, 1}.edges(); };
-  CHECK(edges(Algorithm::binomial) == Edges{{0, 4}, {0, 2}, {0, 1}, {4, 6}, {4, 5}, {2, 3}});
-  CHECK(edges(Algorithm::binomial_doubling) ==
-        Edges{{0, 1}, {0, 2}, {0, 4}, {1, 3}, {1, 5}, {2, 6}});
-  CHECK(edges(Algorithm::k_nomial) == Edges{{0, 4}, {0, 1}, {0, 2}, {0, 3}, {4, 5}, {4, 6}});
-  CHECK(edges(Algorithm::binary) == Edges{{0, 1}, {0, 2}, {1, 3}, {1, 5}, {2, 4}, {2, 6}});
-  CHECK(edges(Algorithm::chain) == Edges{{0, 1}, {1, 2}, {0, 3}, {3, 4}, {0, 5}, {0, 6}});
+  const auto edges = [](const char* name) {
+    return Trial{bcast, named(bcast, name), 7, 1}.edges();
+  };
+  CHECK(edges("binomial") == Edges{{0, 4}, {0, 2}, {0, 1}, {4, 6}, {4, 5}, {2, 3}});
+  CHECK(edges("binomial-doubling") == Edges{{0, 1}, {0, 2}, {0, 4}, {1, 3}, {1, 5}, {2, 6}});
+  CHECK(edges("k-nomial") == Edges{{0, 4}, {0, 1}, {0, 2}, {0, 3}, {4, 5}, {4, 6}});
+  CHECK(edges("binary") == Edges{{0, 1}, {0, 2}, {1, 3}, {1, 5}, {2, 4}, {2, 6}});
+  CHECK(edges("chain") == Edges{{0, 1}, {1, 2}, {0, 3}, {3, 4}, {0, 5}, {0, 6}});
 }
 
 /// In the order in which they arrive.
@@ -280,7 +289,7 @@ std::vector<int> peers_of(int rank, bool as_sender, const Trial& trial) {
 
 TEST_CASE("an in-order binary reduce ends at the last rank, which hands the result to the root") {
   using Ranks = std::vector<int>;
-  Trial trial{reduce, Algorithm::in_order_binary, 8, 4};
+  Trial trial{reduce, named(reduce, "in-order-binary"), 8, 4};
   CHECK(peers_of(7, false, trial) == Ranks{6, 3});
   CHECK(peers_of(6, false, trial) == Ranks{5, 4});
   CHECK(peers_of(3, false, trial) == Ranks{2, 1});
@@ -292,7 +301,7 @@ TEST_CASE("an in-order binary reduce ends at the last rank, which hands the resu
 }
 
 TEST_CASE("a double-ring barrier passes one token round twice, the second time synchronously") {
-  const auto messages = Trial{barrier, Algorithm::double_ring, 4}.rehearse().messages;
+  const auto messages = Trial{barrier, named(barrier, "double-ring"), 4}.rehearse().messages;
   REQUIRE(messages.size() == 8);
   for (int i = 0; i < 8; ++i) {
     const Rehearsal::Message& message = messages[static_cast<std::size_t>(i)];
@@ -307,7 +316,7 @@ TEST_CASE("a k-nomial root serves its farthest level first, and each level in ra
   const CollectiveRules rules;
   CollectivePlanner planner(rules, placement);
   std::vector<Action> round;
-  planner.plan({bcast, Algorithm::k_nomial, 1_B})->next_round(round);
+  planner.plan({bcast, named(bcast, "k-nomial"), 1_B})->next_round(round);
   std::vector<int> children(round.size());
   std::ranges::transform(round, children.begin(), &Action::peer);
   CHECK(children == std::vector{4, 8, 1, 2, 3});
@@ -316,21 +325,21 @@ TEST_CASE("a k-nomial root serves its farthest level first, and each level in ra
 TEST_CASE("a composition gives the right result whichever algorithms its parts get") {
   struct Composition {
     Collective kind;
-    Algorithm algorithm;
+    const char* name;
     std::array<Collective, 2> parts;
   };
-  using enum Algorithm;
-  for (const auto& [kind, algorithm, parts] :
-       {Composition{allreduce, reduce_then_bcast, {reduce, bcast}},
-        Composition{reduce_scatter, reduce_then_scatter, {reduce, scatter}},
-        Composition{reduce_scatter_block, reduce_then_scatter, {reduce, scatter}},
-        Composition{allgather, gather_then_bcast, {gather, bcast}},
-        Composition{allgatherv, gather_then_bcast, {gather, bcast}}}) {
+  for (const auto& [kind, name, parts] :
+       {Composition{allreduce, "reduce-then-bcast", {reduce, bcast}},
+        Composition{reduce_scatter, "reduce-then-scatter", {reduce, scatter}},
+        Composition{reduce_scatter_block, "reduce-then-scatter", {reduce, scatter}},
+        Composition{allgather, "gather-then-bcast", {gather, bcast}},
+        Composition{allgatherv, "gather-then-bcast", {gather, bcast}}}) {
     for (const Collective part : parts) {
       for (const Algorithm chosen : algorithms_of(part)) {
         INFO(std::string(name_of(part)), " runs ", std::string(name_of(chosen)));
         for (const int ranks : {1, 2, 7, 8})
-          Trial{kind, algorithm, ranks, 40, 0, always(part, default_method(chosen))}.verify();
+          Trial{kind, named(kind, name), ranks, 40, 0, always(part, default_method(chosen))}
+              .verify();
       }
     }
   }
@@ -338,19 +347,21 @@ TEST_CASE("a composition gives the right result whichever algorithms its parts g
 
 TEST_CASE("in recursive halving of a short vector the high ranks only send") {
   for (const auto& [from, to] :
-       Trial{reduce_scatter, Algorithm::recursive_halving, 16, 32}.edges()) {
+       Trial{reduce_scatter, named(reduce_scatter, "recursive-halving"), 16, 32}.edges()) {
     CHECK(to < 8);
   }
 }
 
 TEST_CASE("local work is what the algorithms need") {
-  const Rehearsal doubling = Trial{allreduce, Algorithm::recursive_doubling, 8, 64}.rehearse();
+  const Rehearsal doubling =
+      Trial{allreduce, named(allreduce, "recursive-doubling"), 8, 64}.rehearse();
   CHECK(doubling.copied == 64_B * 8);
   CHECK(doubling.reduced == 64_B * 8 * 3);
-  CHECK(Trial{allreduce, Algorithm::rabenseifner, 8, 64}.rehearse().reduced ==
+  CHECK(Trial{allreduce, named(allreduce, "rabenseifner"), 8, 64}.rehearse().reduced ==
         (32_B + 16_B + 8_B) * 8);
   // Two turns of the whole buffer, and in each of three steps half of it packed and unpacked.
-  CHECK(Trial{alltoall, Algorithm::bruck, 8, 1}.rehearse().copied == (8_B * 2 + 4_B * 2 * 3) * 8);
+  CHECK(Trial{alltoall, named(alltoall, "bruck"), 8, 1}.rehearse().copied ==
+        (8_B * 2 + 4_B * 2 * 3) * 8);
 }
 
 Bytes size_between(std::size_t from, std::size_t to) {
@@ -369,7 +380,7 @@ void check_alltoallv(Algorithm algorithm, std::size_t ranks, bool receivers_know
     for (std::size_t peer = 0; peer < ranks; ++peer) {
       sent[self].push_back(size_between(self, peer));
       received[self].push_back(size_between(peer, self));
-      if (peer != self && (algorithm == Algorithm::pairwise || sent[self].back() > 0_B))
+      if (peer != self && (is_named(algorithm, "pairwise") || sent[self].back() > 0_B))
         owed.emplace(self, peer);
     }
     const CollectiveCall call{.kind = alltoallv,
@@ -399,11 +410,11 @@ TEST_CASE("alltoallv sends each peer its own size, and an empty block only if it
 
 TEST_CASE("a call is described by the algorithms that its rank runs") {
   const Placement placement({.nodes = 3, .per_node = 2, .ranks = 6}, 1, 2);
-  CollectiveRules rules = always(bcast, {Algorithm::pipeline, 0, 8_KiB});
+  CollectiveRules rules = always(bcast, {named(bcast, "pipeline"), 0, 8_KiB});
   rules[allreduce].two_level = true;
   CollectivePlanner planner(rules, placement);
   CHECK(planner.describe({.kind = bcast, .size = 8_B}) == "pipeline (8 KiB segments)");
-  CHECK(planner.describe({allgather, Algorithm::recursive_doubling, 8_B}) == "bruck");
+  CHECK(planner.describe({allgather, named(allgather, "recursive-doubling"), 8_B}) == "bruck");
   CHECK(planner.describe({.kind = allreduce, .size = 8_B}) ==
         "binomial reduce within the node, then recursive-doubling allreduce among the nodes, then "
         "pipeline (8 KiB segments) bcast within the node");
@@ -418,10 +429,22 @@ TEST_CASE("a buffer past the limit is refused") {
                   InputError);
 }
 
+TEST_CASE("each row has a name of its own, and a stand-in that its collective has") {
+  for (std::size_t i = 0; i < collective_count; ++i) {
+    const auto kind = static_cast<Collective>(i);
+    CHECK((row_of(general_algorithm(kind)).fallback.applies == nullptr));
+    for (const Algorithm algorithm : algorithms_of(kind)) {
+      const AlgorithmRow& row = row_of(algorithm);
+      INFO(std::string(row.name), " ", std::string(name_of(kind)));
+      CHECK(named(kind, row.name) == algorithm);
+      if (!row.fallback.stand_in.empty()) CHECK(named(kind, row.fallback.stand_in) != algorithm);
+    }
+  }
+}
+
 TEST_CASE("an algorithm is known by name only to the collectives that have it") {
   CHECK(collective_named("reduce_scatter") == reduce_scatter);
-  CHECK(algorithm_named(bcast, "split-binary") == Algorithm::split_binary);
-  CHECK(algorithm_named(alltoall, "two-process") == Algorithm::two_process);
+  CHECK(algorithm_named(exscan, "linear") == named(scan, "linear"));
   CHECK_FALSE(algorithm_named(bcast, "bruck"));
 }
 

@@ -50,7 +50,7 @@ class Switchboard final : public ActionSink {
 
 constexpr int overlapping_ranks = 8;
 
-/// Two allreduces of different sizes on every rank, each moved on at random.
+/// Two recursive-doubling allreduces of different sizes on every rank, each moved on at random.
 Switchboard overlap_allreduces(std::uint64_t seed, int second_sequence) {
   const CollectiveRules rules;
   const Placement placement({overlapping_ranks, 1, overlapping_ranks}, 1, 1);
@@ -58,10 +58,7 @@ Switchboard overlap_allreduces(std::uint64_t seed, int second_sequence) {
   std::vector<std::pair<int, std::unique_ptr<Executor>>> running;
   for (int rank = 0; rank < overlapping_ranks; ++rank) {
     for (const auto& [size, sequence] : {std::pair{64_B, 0}, {128_B, second_sequence}}) {
-      const CollectiveCall call{.kind = Collective::allreduce,
-                                .algorithm = Algorithm::recursive_doubling,
-                                .size = size,
-                                .rank = rank};
+      const CollectiveCall call{.kind = Collective::allreduce, .size = size, .rank = rank};
       running.emplace_back(rank, std::make_unique<Executor>(planner.plan(call), call, sequence));
     }
   }

@@ -323,9 +323,9 @@ TEST_CASE("Open MPI falls back as its algorithms do where the data is too short 
   // 16 doubles are too few for 32 ranks, though 32 floats are not.
   const CollectiveRules rules = rules_of("openmpi-4.1");
   CollectiveCall call{.kind = allreduce, .size = 128_B};
-  CHECK(rules.of(call).choose(call, 32).algorithm == Algorithm::rabenseifner);
+  CHECK(is_named(rules.of(call).choose(call, 32).algorithm, "rabenseifner"));
   call.element = 8;
-  CHECK(rules.of(call).choose(call, 32).algorithm == Algorithm::linear);
+  CHECK(is_named(rules.of(call).choose(call, 32).algorithm, "linear"));
 }
 
 std::string described(const std::string& set, const CollectiveCall& call, int nodes,
