@@ -66,4 +66,10 @@ std::string suggest(std::string_view word, const std::vector<std::string_view>& 
   return "expected one of: " + join(listed, ", ");
 }
 
+std::string either_of(std::vector<std::string_view> choices) {
+  const std::string last(choices.back());
+  choices.pop_back();
+  return join(choices, ", ") + " or " + last;
+}
+
 }  // namespace weft

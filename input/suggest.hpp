@@ -15,4 +15,7 @@ std::optional<std::string_view> nearest(std::string_view word,
 /// else "expected one of: ...".
 std::string suggest(std::string_view word, const std::vector<std::string_view>& known);
 
+/// "a, b or c", of two or more.
+std::string either_of(std::vector<std::string_view> choices);
+
 }  // namespace weft

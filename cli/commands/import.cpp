@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cctype>
+
 #include "cli/flags.hpp"
 #include "input/files.hpp"
 #include "models/cluster_params.hpp"
@@ -62,15 +64,15 @@ Command import_command() {
   Option base = flags::platform();
   base.help = "The platform whose hosts, adapters and MPI library the new one takes";
   base.required = true;
+  std::string formats = fabric_format_names();
+  formats[0] = static_cast<char>(std::toupper(formats[0]));
   return {
       .name = "import",
       .summary = "Make a platform from a description of a real fabric",
       .examples =
           {"weft import fabric.txt --platform ddr-8x8 -o ours.yaml",
            "weft import topology.conf --platform edr-fat-tree --oversubscription 2 -o ours.yaml"},
-      .options = {{.name = "FILE",
-                   .help = "The output of ibnetdiscover, or Slurm's topology.conf",
-                   .required = true},
+      .options = {{.name = "FILE", .help = formats, .required = true},
                   base,
                   flags::output("The platform file to write"),
                   flags::force(),

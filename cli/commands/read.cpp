@@ -5,6 +5,7 @@
 #include "cli/flags.hpp"
 #include "cli/measured_input.hpp"
 #include "cli/score_view.hpp"
+#include "validation/read/read.hpp"
 
 namespace weft {
 namespace {
@@ -87,7 +88,7 @@ ExitStatus read(const Arguments& arguments) {
 
 Command read_command() {
   return {.name = "read",
-          .summary = "Show the tables in the output of OSU, IMB or NetPIPE, or in CSV",
+          .summary = "Show the tables in the output of " + suite_names() + ", or in CSV",
           .details = "Times are shown in microseconds, and rates in MB/s of 10^6 bytes.",
           .examples = {"weft read slurm-4711.out", "weft read latency.csv --benchmark osu_latency"},
           .options = {{.name = "FILE",

@@ -292,17 +292,26 @@ class Surveyor {
   Survey survey_;
 };
 
-}  // namespace
-
 bool is_ibnetdiscover(std::string_view text) {
   return std::ranges::any_of(split(text, '\n'),
                              [](std::string_view line) { return record_role(line).has_value(); });
 }
 
-Survey read_ibnetdiscover(std::string_view text, const std::string& file) {
+Survey read_ibnetdiscover(std::string_view text, const std::string& file, TreeAssumptions assume) {
   Devices devices = read_devices(text, file);
   match_ends(devices, file);
-  return Surveyor(std::move(devices)).survey();
+  Survey survey = Surveyor(std::move(devices)).survey();
+  if (assume.add_root || assume.oversubscription != 1) {
+    survey.notices.emplace_back(
+        "--add-root and --oversubscription have no effect, since ibnetdiscover lists every cable");
+  }
+  return survey;
 }
+
+}  // namespace
+
+extern const FabricFormat ibnetdiscover_format{
+    "the output of ibnetdiscover", " (run without -p or -l), which has Switch and Ca records",
+    is_ibnetdiscover, read_ibnetdiscover};
 
 }  // namespace weft

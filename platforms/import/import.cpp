@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
 #include <tuple>
@@ -12,7 +13,13 @@
 #include "platforms/link_name.hpp"
 
 namespace weft {
+
+extern const FabricFormat ibnetdiscover_format, slurm_format;
+
 namespace {
+
+/// The first that recognises a file has it.
+constexpr std::array fabric_formats{&ibnetdiscover_format, &slurm_format};
 
 template <class T>
 using Tally = std::map<T, int>;
@@ -164,26 +171,27 @@ class Importer {
 
 }  // namespace
 
+std::string fabric_format_names() {
+  std::string names;
+  for (const FabricFormat* format : fabric_formats)
+    names += fmt::format("{}{}", names.empty() ? "" : ", or ", format->name);
+  return names;
+}
+
 ImportedFabric import_fabric(std::string_view pasted, const std::string& file,
                              TreeAssumptions assume) {
-  // No line of either format starts with a number.
+  // No line of any format starts with a number.
   const std::string text = without_line_numbers(with_plain_spaces(pasted), [](auto run) {
     return !run.empty() && (run.size() > 1 || run[0].as_cat_numbers);
   });
-  if (is_ibnetdiscover(text)) {
-    Survey survey = read_ibnetdiscover(text, file);
-    if (assume.add_root || assume.oversubscription != 1) {
-      survey.notices.emplace_back(
-          "--add-root and --oversubscription have no effect, since ibnetdiscover lists every "
-          "cable");
-    }
-    return Importer(std::move(survey), {file}).result();
+  std::string known;
+  for (const FabricFormat* format : fabric_formats) {
+    if (format->recognises(text))
+      return Importer(format->read(text, file, assume), {file}).result();
+    known +=
+        fmt::format("{} {}{}", known.empty() ? "neither" : ", nor", format->name, format->signs);
   }
-  if (is_slurm_topology(text))
-    return Importer(read_slurm_topology(text, file, assume), {file}).result();
-  throw InputError({file},
-                   "this is neither the output of ibnetdiscover (run without -p or -l), which has "
-                   "Switch and Ca records, nor Slurm's topology.conf, which has SwitchName lines");
+  throw InputError({file}, "this is " + known);
 }
 
 }  // namespace weft

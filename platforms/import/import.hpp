@@ -15,7 +15,10 @@ struct ImportedFabric {
   std::vector<std::string> notices;
 };
 
-/// Reads `ibnetdiscover` output or Slurm's topology.conf, whichever the text is.
+/// What can be imported: "a, or b".
+std::string fabric_format_names();
+
+/// Reads whichever of those the text is.
 ImportedFabric import_fabric(std::string_view pasted, const std::string& file,
                              TreeAssumptions assume = {});
 

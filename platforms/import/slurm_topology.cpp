@@ -330,8 +330,6 @@ class TreeSurveyor {
   Survey survey_;
 };
 
-}  // namespace
-
 bool is_slurm_topology(std::string_view text) {
   return std::ranges::any_of(split(text, '\n'), [](std::string_view line) {
     return starts_with_key(line, "SwitchName") || starts_with_key(line, "BlockName") ||
@@ -342,5 +340,10 @@ bool is_slurm_topology(std::string_view text) {
 Survey read_slurm_topology(std::string_view text, const std::string& file, TreeAssumptions assume) {
   return TreeSurveyor(SwitchLineReader().read(text, file), assume).survey();
 }
+
+}  // namespace
+
+extern const FabricFormat slurm_format{"Slurm's topology.conf", ", which has SwitchName lines",
+                                       is_slurm_topology, read_slurm_topology};
 
 }  // namespace weft

@@ -31,10 +31,12 @@ struct TreeAssumptions {
   bool add_root = false;        // above trees that are not joined
 };
 
-bool is_ibnetdiscover(std::string_view text);
-Survey read_ibnetdiscover(std::string_view text, const std::string& file);
-
-bool is_slurm_topology(std::string_view text);
-Survey read_slurm_topology(std::string_view text, const std::string& file, TreeAssumptions assume);
+/// The reader of one tool's description. import.cpp lists them.
+struct FabricFormat {
+  std::string_view name;
+  std::string_view signs;  // follows the name, where a file is of no format
+  bool (*recognises)(std::string_view text) = nullptr;
+  Survey (*read)(std::string_view text, const std::string& file, TreeAssumptions assume) = nullptr;
+};
 
 }  // namespace weft

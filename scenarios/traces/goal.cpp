@@ -260,10 +260,17 @@ class Goal final : public Trace {
   std::vector<Block> blocks_;
 };
 
-}  // namespace
+bool starts_goal(Lines& lines) {
+  return lines.rest().starts_with("//") || lines.rest().starts_with("/*") ||
+         lines.accept("num_ranks");
+}
 
-std::unique_ptr<Trace> open_goal(const std::string& path) {
+std::unique_ptr<Trace> open_goal(const std::string& path, const Location& /*named_at*/) {
   return std::make_unique<Goal>(path);
 }
+
+}  // namespace
+
+extern const TraceFormat goal_format{"a .goal file", ".goal", starts_goal, open_goal};
 
 }  // namespace weft

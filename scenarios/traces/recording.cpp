@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <mutex>
 #include <optional>
 #include <unordered_set>
@@ -355,10 +356,14 @@ class Recording final : public Trace {
   mutable Communicators communicators_;
 };
 
+std::unique_ptr<Trace> open_recording(const std::string& path, const Location& named_at) {
+  if (std::filesystem::is_directory(path)) return std::make_unique<Recording>(path);
+  throw InputError(named_at, fmt::format("'{}' holds only one rank; name its folder", path));
+}
+
 }  // namespace
 
-std::unique_ptr<Trace> open_recording(const std::string& folder) {
-  return std::make_unique<Recording>(folder);
-}
+extern const TraceFormat recording_format{"a folder made by weft record", ".calls", nullptr,
+                                          open_recording};
 
 }  // namespace weft

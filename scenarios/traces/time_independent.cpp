@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
+#include <filesystem>
 #include <numeric>
 #include <set>
 #include <tuple>
@@ -354,10 +356,30 @@ class TimeIndependent final : public Trace {
   RankFiles files_;
 };
 
-}  // namespace
+bool starts_time_independent(Lines& lines) {
+  namespace fs = std::filesystem;
+  const std::string_view line = lines.rest();
+  if (line.find(':') != std::string_view::npos) return false;
+  // A rank and a verb; a row of benchmark output has two numbers.
+  const auto words = split_words(line);
+  const bool is_action = words.size() > 1 &&
+                         std::isdigit(static_cast<unsigned char>(words[0][0])) != 0 &&
+                         std::isalpha(static_cast<unsigned char>(words[1][0])) != 0;
+  std::error_code ignored;
+  const bool is_index =
+      fs::is_regular_file(fs::path(lines.where().file).parent_path() / line, ignored) ||
+      fs::is_regular_file(line, ignored) || line.find("_files/") != line.npos;
+  return is_action || is_index;
+}
 
-std::unique_ptr<Trace> open_time_independent(const std::string& path) {
+std::unique_ptr<Trace> open_time_independent(const std::string& path,
+                                             const Location& /*named_at*/) {
   return std::make_unique<TimeIndependent>(path);
 }
+
+}  // namespace
+
+extern const TraceFormat time_independent_format{"a SimGrid .ti file", ".ti",
+                                                 starts_time_independent, open_time_independent};
 
 }  // namespace weft

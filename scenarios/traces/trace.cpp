@@ -2,68 +2,51 @@
 
 #include <fmt/core.h>
 
-#include <cctype>
+#include <array>
 #include <filesystem>
 
 #include "input/file_guard.hpp"
+#include "input/suggest.hpp"
 #include "input/text.hpp"
 #include "scenarios/traces/consistency.hpp"
 #include "scenarios/traces/lines.hpp"
 
 namespace weft {
+
+extern const TraceFormat recording_format, time_independent_format, goal_format;
+
 namespace {
 
 namespace fs = std::filesystem;
 
-enum class TraceFormat : std::uint8_t { none, recording, time_independent, goal };
+/// Where two recognise a file, the later has it.
+constexpr std::array trace_formats{&recording_format, &time_independent_format, &goal_format};
 
-TraceFormat format_by_first_line(const fs::path& path) {
-  Lines lines(path);
-  if (!lines.next()) return TraceFormat::none;
-  const std::string_view line = lines.rest();
-  if (line.starts_with("//") || line.starts_with("/*") || lines.accept("num_ranks")) {
-    return TraceFormat::goal;
-  }
-  if (line.find(':') != std::string_view::npos) return TraceFormat::none;
-  // A rank and a verb; a row of benchmark output has two numbers.
-  const auto words = split_words(line);
-  const bool is_action = words.size() > 1 &&
-                         std::isdigit(static_cast<unsigned char>(words[0][0])) != 0 &&
-                         std::isalpha(static_cast<unsigned char>(words[1][0])) != 0;
+/// Null if `path` is no trace.
+const TraceFormat* format_of(const fs::path& path) {
   std::error_code ignored;
-  const bool is_index = fs::is_regular_file(path.parent_path() / line, ignored) ||
-                        fs::is_regular_file(line, ignored) || line.find("_files/") != line.npos;
-  return is_action || is_index ? TraceFormat::time_independent : TraceFormat::none;
-}
-
-TraceFormat format_of(const fs::path& path) {
-  std::error_code ignored;
-  if (fs::is_directory(path, ignored)) return TraceFormat::recording;
+  if (fs::is_directory(path, ignored)) return &recording_format;
   const std::string extension = lowercase(path.extension().string());
-  if (!fs::is_regular_file(path, ignored) || extension == ".yaml" || extension == ".yml") {
-    return TraceFormat::none;
+  if (!fs::is_regular_file(path, ignored) || extension == ".yaml" || extension == ".yml")
+    return nullptr;
+  for (const TraceFormat* format : trace_formats) {
+    if (extension == format->extension) return format;
   }
-  if (extension == ".goal") return TraceFormat::goal;
-  if (extension == ".ti") return TraceFormat::time_independent;
-  if (extension == ".calls") return TraceFormat::recording;
-  return format_by_first_line(path);
+  const TraceFormat* found = nullptr;
+  for (const TraceFormat* format : trace_formats) {
+    Lines lines(path);
+    if (format->recognises != nullptr && lines.next() && format->recognises(lines)) found = format;
+  }
+  return found;
 }
 
 std::unique_ptr<Trace> open_trace(const std::string& path, const Location& named_at) {
-  switch (format_of(path)) {
-    case TraceFormat::recording:
-      if (fs::is_directory(path)) return open_recording(path);
-      throw InputError(named_at, fmt::format("'{}' holds only one rank; name its folder", path));
-    case TraceFormat::time_independent:
-      return open_time_independent(path);
-    case TraceFormat::goal:
-      return open_goal(path);
-    case TraceFormat::none:
-      break;
-  }
-  throw InputError(named_at, fmt::format("there is no trace at '{}'; name a folder made by weft "
-                                         "record, a SimGrid .ti file or a .goal file",
-                                         path));
+  if (const TraceFormat* format = format_of(path)) return format->read(path, named_at);
+  std::vector<std::string_view> names;
+  names.reserve(trace_formats.size());
+  for (const TraceFormat* format : trace_formats) names.push_back(format->name);
+  throw InputError(named_at,
+                   fmt::format("there is no trace at '{}'; name {}", path, either_of(names)));
 }
 
 }  // namespace
@@ -86,7 +69,7 @@ std::vector<std::string> CheckedTrace::files() const {
 }
 
 bool is_trace(const std::string& path) {
-  return format_of(path) != TraceFormat::none;
+  return format_of(path) != nullptr;
 }
 
 CheckedTrace load_trace(const std::string& path, const Location& named_at) {

@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "models/mpi/operation.hpp"
@@ -67,15 +68,20 @@ struct CheckedTrace {
   [[nodiscard]] std::vector<std::string> files() const;
 };
 
+/// The reader of one format. trace.cpp lists them.
+struct TraceFormat {
+  std::string_view name;       // as what a user can name, for messages
+  std::string_view extension;  // in lower case
+  /// For a file that has no format's extension, and is at its first line. May be null.
+  bool (*recognises)(Lines& lines) = nullptr;
+  /// Unchecked.
+  std::unique_ptr<Trace> (*read)(const std::string& path, const Location& named_at) = nullptr;
+};
+
 /// Whether `path` is a folder, or a file that is named or starts like a trace.
 bool is_trace(const std::string& path);
 
 /// Refuses a truncated or inconsistent trace, with the file and line.
 CheckedTrace load_trace(const std::string& path, const Location& named_at);
-
-// The formats, unchecked.
-std::unique_ptr<Trace> open_recording(const std::string& folder);
-std::unique_ptr<Trace> open_time_independent(const std::string& path);
-std::unique_ptr<Trace> open_goal(const std::string& path);
 
 }  // namespace weft

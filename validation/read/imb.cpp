@@ -1,3 +1,5 @@
+// Intel MPI Benchmarks, and the Pallas benchmarks that they grew from.
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -5,7 +7,7 @@
 #include <utility>
 
 #include "input/text.hpp"
-#include "validation/read/heading.hpp"
+#include "validation/read/suite.hpp"
 
 namespace weft::reading {
 namespace {
@@ -63,21 +65,19 @@ void take_flag(std::string_view flag, std::string_view value, MeasuredTable& run
   }
 }
 
-}  // namespace
-
 std::optional<Heading> imb_title(std::string_view line) {
   const std::vector<std::string> terms = terms_of(line);
   if (!line.starts_with('#') || terms.size() < 2 || terms.size() > 5 ||
       terms[0] != "benchmarking") {
     return std::nullopt;
   }
-  Heading heading{.suite = Suite::imb};
+  Heading heading;
   heading.table.benchmark = "imb";
   for (std::size_t i = 1; i < terms.size(); ++i) heading.table.benchmark += "_" + terms[i];
   return heading;
 }
 
-void read_imb_banner(std::string_view line, ImbBanner& banner) {
+void read_imb_banner(std::string_view line, Banner& banner) {
   // "Intel(R) MPI Benchmarks 2019 Update 6", "... 2021.3" or "Pallas MPI Benchmark Suite V2.2"
   std::optional<int> year = count_after(line, "MPI Benchmarks");
   if (!year) year = count_after(line, "MPI Benchmark Suite V");
@@ -108,6 +108,8 @@ void read_imb_line(std::string_view line, Heading& heading) {
   }
 }
 
+}  // namespace
+
 MeasuredTable imb_table(const Block& block) {
   MeasuredTable table = block.heading.described();
   const std::vector<std::string> columns = columns_of(block);
@@ -137,5 +139,13 @@ MeasuredTable imb_table(const Block& block) {
   table.points = points_in(block, sizes, column("mbytes"), {"MB/s", factor});
   return table;
 }
+
+extern const Suite imb_suite{
+    .name = "IMB",
+    .recognises = imb_title,
+    .read = [](const Block& block) { return std::optional(imb_table(block)); },
+    .two_rank_programs = "imb_pingpong imb_pingping",
+    .read_heading = read_imb_line,
+    .read_banner = read_imb_banner};
 
 }  // namespace weft::reading

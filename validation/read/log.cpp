@@ -10,6 +10,7 @@
 #include "input/line_numbers.hpp"
 #include "input/text.hpp"
 #include "validation/read/pasted.hpp"
+#include "validation/read/suite.hpp"
 
 namespace weft::reading {
 namespace {
@@ -70,10 +71,8 @@ class Scanner {
   Log scan(std::string_view text) && {
     for (const std::string_view line : untagged_lines(text)) {
       ++where_.line;
-      if (line.empty()) continue;
-      if (const auto point = netpipe_progress(line, where_)) {
-        take_progress(*point);
-      } else if (is_ellipsis(line)) {
+      if (line.empty() || take_progress(line)) continue;
+      if (is_ellipsis(line)) {
         shortened_ = shortened_ || adjacent_;
         adjacent_ = false;
       } else if (!take_row(line)) {
@@ -94,23 +93,24 @@ class Scanner {
       heading_ = {};
     }
     if (take_launch(line)) return;
-    std::optional<Heading> title = osu_title(line);
-    if (!title) title = imb_title(line);
-    if (title) return start(std::move(*title));
+    for (const Suite* suite : suites()) {
+      if (suite->recognises == nullptr) continue;
+      if (auto title = suite->recognises(line)) return start(*suite, std::move(*title));
+    }
+    const Suite* suite = heading_.suite;
     if (names_columns(line)) {
       if (!awaiting_rows_) heading_ = {};
       heading_.columns = line;
       awaiting_rows_ = true;
-    } else if (heading_.suite == Suite::osu && line.starts_with("# Datatype")) {
-      awaiting_rows_ = true;  // OSU 7 can print a table for each type under one title
-    } else if (awaiting_rows_ && heading_.suite == Suite::osu) {
-      read_osu_line(line, heading_);
-    } else if (awaiting_rows_ && heading_.suite == Suite::imb) {
-      read_imb_line(line, heading_);
+    } else if (suite != nullptr && !suite->next_table.empty() &&
+               line.starts_with(suite->next_table)) {
+      awaiting_rows_ = true;
+    } else if (suite != nullptr && suite->read_heading != nullptr && awaiting_rows_) {
+      suite->read_heading(line, heading_);
     }
   }
 
-  /// Reads the lines that describe a whole run: Intel MPI's list of ranks, and IMB's banner.
+  /// Reads the lines that describe a whole run: Intel MPI's list of ranks, and banners.
   bool take_launch(std::string_view line) {
     if (line.starts_with("MPI startup():")) {
       const Words words = split_words(line);
@@ -123,34 +123,48 @@ class Scanner {
     }
     if (line.find("All processes entering MPI_Finalize") != std::string_view::npos) {
       job_ = {};
-      imb_banner_ = {};
+      banners_.clear();
     }
-    if (line.starts_with('#')) read_imb_banner(line, imb_banner_);
+    for (const Suite* suite : suites()) {
+      if (suite->read_banner != nullptr && line.starts_with('#'))
+        suite->read_banner(line, banners_[suite]);
+    }
     return false;
   }
 
-  void start(Heading title) {
-    follows_empty_title_ = awaiting_rows_ && heading_.suite != Suite::unknown;
+  void start(const Suite& suite, Heading title) {
+    follows_empty_title_ = awaiting_rows_ && heading_.suite != nullptr;
     if (!hosts_.empty()) job_ = job_on(hosts_);
     hosts_.clear();
     heading_ = std::move(title);
+    heading_.suite = &suite;
     heading_.table.launch = job_;
-    if (heading_.suite == Suite::imb) {
-      heading_.table.parameters = imb_banner_.heading.table.parameters;
-      heading_.table.caveat = imb_banner_.heading.table.caveat;
-      heading_.on_gpu = imb_banner_.heading.on_gpu;
+    if (suite.read_banner != nullptr) {
+      const Heading& banner = banners_[&suite].heading;
+      heading_.table.parameters = banner.table.parameters;
+      heading_.table.caveat = banner.table.caveat;
+      heading_.on_gpu = banner.on_gpu;
     } else {
-      job_ = {};  // each of OSU's tables is a run of its own
+      job_ = {};  // each table is a run of its own
     }
     awaiting_rows_ = true;
   }
 
-  void take_progress(MeasuredPoint point) {
-    auto& runs = log_.netpipe_runs;
-    if (runs.empty() || point.size < runs.back().points.back().size) {
-      runs.push_back({.benchmark = "netpipe", .unit = "us", .where = where_});
+  bool take_progress(std::string_view line) {
+    for (const Suite* suite : suites()) {
+      auto step =
+          suite->read_progress == nullptr ? std::nullopt : suite->read_progress(line, where_);
+      if (!step) continue;
+      auto& runs = log_.progress;
+      if (runs.empty() || runs.back().benchmark != step->benchmark ||
+          step->points.back().size < runs.back().points.back().size) {
+        runs.push_back(std::move(*step));
+      } else {
+        runs.back().points.push_back(step->points.back());
+      }
+      return true;
     }
-    runs.back().points.push_back(point);
+    return false;
   }
 
   bool take_row(std::string_view line) {
@@ -196,7 +210,7 @@ class Scanner {
   void check_for_mixing(const Row& row) {
     if (awaiting_rows_ || !adjacent_) return;
     const Block& block = log_.blocks.back();
-    if (block.heading.suite == Suite::unknown || row.cells.size() != block.rows.back().cells.size())
+    if (block.heading.suite == nullptr || row.cells.size() != block.rows.back().cells.size())
       return;
     if (follows_empty_title_) {
       throw InputError(
@@ -241,7 +255,7 @@ class Scanner {
 
   /// A job that is killed can stop in the middle of a figure.
   void drop_row_cut_short() {
-    if (log_.blocks.empty() || log_.blocks.back().heading.suite == Suite::unknown) return;
+    if (log_.blocks.empty() || log_.blocks.back().heading.suite == nullptr) return;
     std::vector<Row>& rows = log_.blocks.back().rows;
     if (rows.size() < 2 || rows.back().line != where_.line) return;
     if (decimals(rows.back().cells.back()) >= decimals(rows[rows.size() - 2].cells.back())) return;
@@ -261,7 +275,7 @@ class Scanner {
 
   Words hosts_;
   Launch job_;
-  ImbBanner imb_banner_;
+  std::map<const Suite*, Banner> banners_;
 };
 
 }  // namespace

@@ -11,8 +11,8 @@ namespace weft::reading {
 /// What a job log holds, once the noise is set aside.
 struct Log {
   std::vector<Block> blocks;
-  /// What NetPIPE printed as it ran.
-  std::vector<MeasuredTable> netpipe_runs;
+  /// What benchmarks printed as they ran.
+  std::vector<MeasuredTable> progress;
   std::vector<std::string> notices;
   /// A tool that printed a table here, and whose figures are not those of an MPI benchmark.
   std::string_view other_tool;

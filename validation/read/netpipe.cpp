@@ -4,7 +4,7 @@
 
 #include "input/quantity.hpp"
 #include "input/text.hpp"
-#include "validation/read/heading.hpp"
+#include "validation/read/suite.hpp"
 #include "validation/statistics.hpp"
 
 namespace weft::reading {
@@ -34,8 +34,7 @@ std::size_t significant_figures(std::string_view cell) {
       std::ranges::count_if(cell.substr(first), [](char c) { return c >= '0' && c <= '9'; }));
 }
 
-}  // namespace
-
+/// The table in NetPIPE's output file, if the columns agree as its columns do.
 std::optional<MeasuredTable> netpipe_table(const Block& block) {
   const auto is_plain = [](const Row& row) { return std::ranges::all_of(row.cells, is_numeric); };
   if (!block.heading.has_sizes() || !std::ranges::all_of(block.rows, is_plain)) return std::nullopt;
@@ -65,7 +64,7 @@ std::optional<MeasuredTable> netpipe_table(const Block& block) {
   return std::nullopt;
 }
 
-std::optional<MeasuredPoint> netpipe_progress(std::string_view line, const Location& where) {
+std::optional<MeasuredTable> netpipe_progress(std::string_view line, const Location& where) {
   // "1024 bytes 2413 times --> 262.51 Mbps in 29.76 usec"
   const Words words = split_words(line);
   if (words.size() != 10 || words[3] != "times" || words[4] != "-->") return std::nullopt;
@@ -74,7 +73,16 @@ std::optional<MeasuredPoint> netpipe_progress(std::string_view line, const Locat
   const double size =
       parse_number(words[0], where) * find_unit(words[1]).value_or(Unit{{}, 1}).factor;
   if (size < 0 || size > static_cast<double>(Bytes::limit().count())) return std::nullopt;
-  return MeasuredPoint{Bytes(std::llround(size)), parse_number(words[8], where) * scale->factor};
+  const MeasuredPoint point{Bytes(std::llround(size)),
+                            parse_number(words[8], where) * scale->factor};
+  return MeasuredTable{.benchmark = "netpipe", .unit = "us", .points = {point}, .where = where};
 }
+
+}  // namespace
+
+extern const Suite netpipe_suite{.name = "NetPIPE",
+                                 .read = netpipe_table,
+                                 .two_rank_programs = "netpipe",
+                                 .read_progress = netpipe_progress};
 
 }  // namespace weft::reading

@@ -1,9 +1,11 @@
+// OSU micro-benchmarks 2 to 7.
+
 #include <algorithm>
 #include <array>
 #include <string>
 
 #include "input/text.hpp"
-#include "validation/read/heading.hpp"
+#include "validation/read/suite.hpp"
 
 namespace weft::reading {
 namespace {
@@ -56,14 +58,12 @@ std::string program_name(std::vector<std::string> terms) {
   return (non_blocking ? "osu_i" : "osu_") + name;
 }
 
-}  // namespace
-
 std::optional<Heading> osu_title(std::string_view line) {
   std::vector<std::string> terms = terms_of(line);
   const auto test = std::ranges::find(terms, "test");
   if (!line.starts_with('#') || terms.empty() || terms[0] != "osu" || test == terms.end())
     return {};
-  Heading heading{.suite = Suite::osu};
+  Heading heading;
   std::string& name = heading.table.benchmark = program_name({terms.begin() + 1, test});
   // "OSU MPI_Bcast" is the older broadcast test, which times something else; "OSU MPI_Put" and its
   // kin are one-sided.
@@ -89,6 +89,8 @@ void read_osu_line(std::string_view line, Heading& heading) {
   }
 }
 
+}  // namespace
+
 MeasuredTable osu_table(const Block& block, const std::string& unit) {
   const Heading& heading = block.heading;
   MeasuredTable table = heading.described();
@@ -108,5 +110,13 @@ MeasuredTable osu_table(const Block& block, const std::string& unit) {
   table.points = points_in(block, 0, std::max(first, heading.window_column.value_or(0)), scale);
   return table;
 }
+
+extern const Suite osu_suite{
+    .name = "OSU",
+    .recognises = osu_title,
+    .read = [](const Block& block) { return std::optional(osu_table(block)); },
+    .two_rank_programs = "osu_latency osu_bw osu_bibw",
+    .read_heading = read_osu_line,
+    .next_table = "# Datatype"};
 
 }  // namespace weft::reading

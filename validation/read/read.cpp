@@ -6,10 +6,24 @@
 #include <array>
 
 #include "input/files.hpp"
+#include "input/suggest.hpp"
+#include "input/text.hpp"
 #include "validation/read/csv.hpp"
 #include "validation/read/log.hpp"
 #include "validation/read/pasted.hpp"
+#include "validation/read/suite.hpp"
 #include "validation/read/untitled.hpp"
+
+namespace weft::reading {
+
+extern const Suite osu_suite, imb_suite, netpipe_suite;
+
+std::span<const Suite* const> suites() {
+  static constexpr std::array all{&osu_suite, &imb_suite, &netpipe_suite};
+  return all;
+}
+
+}  // namespace weft::reading
 
 namespace weft {
 namespace {
@@ -20,18 +34,17 @@ using reading::Suite;
 /// Fewer rows than this, with no heading, are numbers that happen to be in the log.
 constexpr std::size_t fewest_untitled_rows = 3;
 
-/// The programs that use two ranks, and so need not print how many.
-constexpr std::array two_rank_programs{"osu_latency", "osu_bw",       "osu_bibw",
-                                       "netpipe",     "imb_pingpong", "imb_pingping"};
-
 bool is_table(const Block& block) {
   return block.rows.size() >= fewest_untitled_rows || !block.heading.columns.empty();
 }
 
 std::optional<MeasuredTable> self_described(const Block& block) {
-  if (block.heading.suite == Suite::osu) return osu_table(block);
-  if (block.heading.suite == Suite::imb) return imb_table(block);
-  return is_table(block) ? netpipe_table(block) : std::nullopt;
+  if (block.heading.suite != nullptr) return block.heading.suite->read(block);
+  for (const Suite* suite : reading::suites()) {
+    if (suite->recognises != nullptr || !is_table(block)) continue;
+    if (auto table = suite->read(block)) return table;
+  }
+  return std::nullopt;
 }
 
 void add_untitled(std::vector<Block> blocks, const std::optional<Benchmark>& benchmark,
@@ -57,7 +70,11 @@ void add_untitled(std::vector<Block> blocks, const std::optional<Benchmark>& ben
 
 /// Fills in what the rest of a table implies.
 void complete(MeasuredTable& table) {
-  if (!table.ranks && std::ranges::count(two_rank_programs, table.benchmark) > 0) table.ranks = 2;
+  for (const Suite* suite : reading::suites()) {
+    if (!table.ranks &&
+        std::ranges::count(split_words(suite->two_rank_programs), table.benchmark) > 0)
+      table.ranks = 2;
+  }
   if (!table.launch.ranks) return;
   if (!table.ranks) table.ranks = table.launch.ranks;
   if (table.job_ranks() != table.launch.ranks) table.launch = {};
@@ -92,6 +109,12 @@ bool add_sheets(std::string_view text, const std::string& file, bool may_be_bare
 
 }  // namespace
 
+std::string suite_names() {
+  std::vector<std::string_view> names;
+  for (const Suite* suite : reading::suites()) names.push_back(suite->name);
+  return either_of(names);
+}
+
 Reading read_output(std::string_view output, const std::string& file,
                     const std::optional<Benchmark>& untitled) {
   const std::string text = reading::as_printed(output);
@@ -105,10 +128,11 @@ Reading read_output(std::string_view output, const std::string& file,
       unnamed.push_back(std::move(block));
     }
   }
-  // A log that has NetPIPE's file as well as its progress has the same run twice.
-  if (std::ranges::count(result.tables, "netpipe", &MeasuredTable::benchmark) == 0) {
-    result.tables.insert(result.tables.end(), log.netpipe_runs.begin(), log.netpipe_runs.end());
-  }
+  // A log that has a benchmark's file as well as its progress has the same run twice.
+  std::erase_if(log.progress, [&](const MeasuredTable& run) {
+    return std::ranges::count(result.tables, run.benchmark, &MeasuredTable::benchmark) > 0;
+  });
+  result.tables.insert(result.tables.end(), log.progress.begin(), log.progress.end());
 
   if (!log.other_tool.empty()) {
     pass_over_other_tool(log, result);
@@ -117,9 +141,8 @@ Reading read_output(std::string_view output, const std::string& file,
     add_untitled(std::move(unnamed), untitled, result);
   }
   if (result.tables.empty()) {
-    throw InputError({file},
-                     "found no table of figures; expected the output of an OSU, IMB or "
-                     "NetPIPE benchmark, or CSV with a 'size' column");
+    throw InputError({file}, "found no table of figures; expected the output of an " +
+                                 suite_names() + " benchmark, or CSV with a 'size' column");
   }
   std::ranges::stable_sort(result.tables, {}, [](const auto& table) { return table.where.line; });
   for (MeasuredTable& table : result.tables) complete(table);

@@ -9,7 +9,10 @@
 
 namespace weft {
 
-/// Every table of OSU, IMB, NetPIPE or CSV figures in a job's output, in order. A table without a
+/// Those whose output can be read: "A, B or C".
+std::string suite_names();
+
+/// Every table of their figures, or of CSV, in a job's output, in order. A table without a
 /// title is taken to be of `untitled`. Refuses text that has no table, or none that it can name.
 Reading read_output(std::string_view output, const std::string& file,
                     const std::optional<Benchmark>& untitled = {});

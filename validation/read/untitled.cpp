@@ -7,6 +7,7 @@
 
 #include "input/text.hpp"
 #include "validation/read/series.hpp"
+#include "validation/read/suite.hpp"
 
 namespace weft::reading {
 namespace {
