@@ -428,8 +428,6 @@ constexpr auto algorithm_rows = std::to_array<AlgorithmRow>({
 });
 // clang-format on
 static_assert(algorithm_rows.size() <= 256, "Algorithm needs another byte");
-static_assert(algorithm_rows[static_cast<std::size_t>(Algorithm::two_process)].name ==
-              std::string_view("two-process"));
 
 struct CollectiveRow {
   const char* name;

@@ -39,7 +39,7 @@ const char* name_of(Collective collective);
 std::string name_of(Collective collective, bool nonblocking);
 
 /// The number of a row of the table in algorithms.cpp, from 1.
-enum class Algorithm : std::uint8_t { library_choice, two_process = 6 };  // the barrier's
+enum class Algorithm : std::uint8_t { library_choice };
 
 /// A group of ranks with its own matching context. Made once and shared by its members.
 struct Communicator {
