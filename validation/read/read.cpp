@@ -16,7 +16,7 @@
 
 namespace weft::reading {
 
-extern const Suite osu_suite, imb_suite, netpipe_suite;
+extern const Suite imb_suite, netpipe_suite;
 
 std::span<const Suite* const> suites() {
   static constexpr std::array all{&osu_suite, &imb_suite, &netpipe_suite};

@@ -9,6 +9,7 @@
 #include "input/text.hpp"
 #include "validation/read/pasted.hpp"
 #include "validation/read/series.hpp"
+#include "validation/read/suite.hpp"
 
 namespace weft::reading {
 namespace {
@@ -130,12 +131,12 @@ class SheetReader {
  private:
   bool take_title(std::string_view line) {
     line = line.substr(std::min(line.size(), line.find_first_not_of("\" |")));
-    if (auto title = line.starts_with('#') ? osu_title(line) : std::nullopt) {
+    if (auto title = line.starts_with('#') ? osu_suite.recognises(line) : std::nullopt) {
       title_ = std::move(title);
       title_is_new_ = true;
       return true;
     }
-    if (title_ && title_is_new_) read_osu_line(line, *title_);
+    if (title_ && title_is_new_) osu_suite.read_heading(line, *title_);
     return false;
   }
 

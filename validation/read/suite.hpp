@@ -40,6 +40,9 @@ struct Suite {
 /// In the order in which they are tried.
 std::span<const Suite* const> suites();
 
+/// Its titles also head tables that are pasted into a spreadsheet.
+extern const Suite osu_suite;
+
 // For rows that have lost their title. Where no heading gives a unit it is `unit` or, failing that,
 // the one that the benchmark's name implies.
 MeasuredTable osu_table(const Block& block, const std::string& unit = "");
