@@ -1,7 +1,5 @@
 #include "analysis/excerpt.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <deque>
 #include <set>
@@ -139,9 +137,7 @@ bool shorten(Excerpt& excerpt) {
            flight.arrived > excerpt.end;
   });
   excerpt.omits_late = late > most_late && !excerpt.ends_in_hang;
-  if (excerpt.omits_late) excerpt.caption += " Packets that arrive later have no arrows.";
-  if (sent_in_time() > most_arrows)
-    excerpt.caption += fmt::format(" Only the first {} messages are drawn.", most_arrows);
+  excerpt.omits_messages = sent_in_time() > most_arrows;
   return excerpt.end < whole;
 }
 
@@ -205,24 +201,13 @@ Excerpt take_excerpt(const Rerun& rerun, const Result& result) {
   }
   // Other ranks may go on for much longer, or a packet may arrive after the last call.
   if (report.hung) excerpt.end = std::max(excerpt.begin, excerpt.history.end);
-  const bool shortened = shorten(excerpt);
+  excerpt.shortened = shorten(excerpt);
   excerpt.ends_in_hang = report.hung && !excerpt.history.cut_short;
 
   const std::vector<int> ranks = choose_lanes(excerpt);
-  const char* stretch = timed ? "the timed part of the run" : "the run";
-  const std::string when = report.hung ? "The last calls before the hang"
-                           : shortened ? fmt::format("The start of {}", stretch)
-                                       : fmt::format("All of {}", stretch);
-  const std::string who =
-      ranks.size() == scout.notes.size()
-          ? ""
-          : fmt::format(", for {} of the {} ranks and the messages between them", ranks.size(),
-                        result.shape.ranks);
-  if (result.threads > most_threads)
-    excerpt.caption += fmt::format(" Each rank's first {} threads are shown.", most_threads);
-  if (excerpt.begin > Time())
-    excerpt.caption += fmt::format(" The axis starts {} into the run.", to_text(excerpt.begin));
-  excerpt.caption = when + who + "." + excerpt.caption;
+  excerpt.timed = static_cast<bool>(timed);
+  if (ranks.size() != scout.notes.size()) excerpt.only_ranks = ranks.size();
+  if (result.threads > most_threads) excerpt.only_threads = most_threads;
   return excerpt;
 }
 

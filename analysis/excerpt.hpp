@@ -1,6 +1,6 @@
 #pragma once
 
-#include <string>
+#include <optional>
 #include <vector>
 
 #include "analysis/history.hpp"
@@ -21,8 +21,13 @@ struct Excerpt {
   bool ends_in_hang = false;
   /// Packets that are still on their way at the end are so many that they would hide the others.
   bool omits_late = false;
-  /// Which ranks and which stretch these are, as a sentence or two.
-  std::string caption;
+  bool omits_messages = false;
+  /// It is of the stretch that the scenario times, not of the whole run; and only of its start.
+  bool timed = false;
+  bool shortened = false;
+  /// How many ranks are drawn, and how many threads of each, where that is not all.
+  std::optional<std::size_t> only_ranks;
+  std::optional<int> only_threads;
   /// Over the whole run, of every link that carried anything; the busiest first.
   std::vector<LinkLoad> links;
 };

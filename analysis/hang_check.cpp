@@ -274,4 +274,12 @@ HangCheck check_for_hangs(const Platform& platform, const Scenario& scenario, co
   return Checker(platform, scenario, point, variation, options).check();
 }
 
+std::size_t worst_check(const std::vector<HangCheck>& checks) {
+  const auto worst = std::ranges::min_element(checks, {}, [](const HangCheck& check) {
+    return std::tuple(check.safe(), !check.hung || check.only_unbuffered, !check.hangs_from(),
+                      check.hangs_from(), check.safe() && check.orders.sampled == 0);
+  });
+  return static_cast<std::size_t>(worst - checks.begin());
+}
+
 }  // namespace weft

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/hang_report.hpp"
+#include "analysis/blame.hpp"
 #include "analysis/variation.hpp"
 #include "scenarios/simulate.hpp"
 
@@ -67,14 +67,8 @@ struct HangCheck {
 HangCheck check_for_hangs(const Platform& platform, const Scenario& scenario, const Point& point,
                           const std::optional<Variation>& variation, const JobOptions& options);
 
-// hang_check_text.cpp
-
-const char* name_of(Hazard hazard);
-
-/// The verdict, the hang, the fix and what was tried, in words. `varied` is the variation's key.
-std::string describe_check(const HangCheck& check, const std::string& varied);
-
-/// The run in which it goes wrong.
-std::string describe_flaw(const Flaw& flaw);
+/// The index of the one to show in full: that which hangs soonest, else any that hangs, else any
+/// that is unsafe, else any whose orders were only sampled.
+std::size_t worst_check(const std::vector<HangCheck>& checks);
 
 }  // namespace weft

@@ -1,12 +1,11 @@
 #include "cli/explanation_json.hpp"
 
-#include "cli/json_array.hpp"
-#include "cli/result_json.hpp"
+#include "report/run/result.hpp"
 
 namespace weft {
 namespace {
 
-Json text_or_null(const std::string& text) {
+Json json_or_null(const std::string& text) {
   return text.empty() ? Json() : Json(text);
 }
 
@@ -88,11 +87,11 @@ Json explained_run_json(const ExplainedRun& run) {
 Json experiment_json(const Experiment& experiment) {
   return Json::object(
       {{"key", experiment.key},
-       {"native_name", text_or_null(experiment.native_name)},
-       {"from", text_or_null(experiment.from)},
+       {"native_name", json_or_null(experiment.native_name)},
+       {"from", json_or_null(experiment.from)},
        {"to", experiment.to},
        {"set", experiment.settings},
-       {"native_setting", text_or_null(experiment.native_setting)},
+       {"native_setting", json_or_null(experiment.native_setting)},
        {"mechanism", experiment.mechanism},
        {"figures", Json::array({figure_value(experiment.first), figure_value(experiment.second)})},
        {"removed", experiment.removed}});
@@ -107,7 +106,7 @@ Json finding_json(const Finding& finding) {
                        {"key", finding.key},
                        {"runs", Json::array({finding.first, finding.second})},
                        {"metric", finding.figures ? Json(finding.figures->front().name) : Json()},
-                       {"luck", text_or_null(finding.luck)},
+                       {"luck", json_or_null(finding.luck)},
                        {"observation", finding.observation},
                        {"cause", cause_json(finding.cause ? &*finding.cause : nullptr)},
                        {"others", array_of(finding.others, experiment_json)},
@@ -126,7 +125,7 @@ Json eager_trial_json(const EagerTrial& trial) {
 
 Json eager_advice_json(const EagerAdvice& advice) {
   return Json::object({{"key", advice.key},
-                       {"native_name", text_or_null(advice.native_name)},
+                       {"native_name", json_or_null(advice.native_name)},
                        {"present", eager_trial_json(advice.present)},
                        {"best", eager_trial_json(advice.best)},
                        {"trials", array_of(advice.trials, eager_trial_json)},

@@ -28,12 +28,6 @@ std::string shell_word(const std::string& word) {
 
 }  // namespace
 
-std::string spaced(std::string_view name) {
-  std::string text(name);
-  std::ranges::replace(text, '_', ' ');
-  return text;
-}
-
 Cell share_cell(double share) {
   return {share, percent_text(share)};
 }

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "analysis/explain/explanation.hpp"
-#include "cli/table.hpp"
+#include "report/table.hpp"
 
 namespace weft {
 

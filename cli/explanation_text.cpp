@@ -6,11 +6,11 @@
 #include <cmath>
 
 #include "analysis/explain/wording.hpp"
-#include "analysis/hang_report.hpp"
 #include "cli/explanation_tables.hpp"
 #include "cli/paragraph.hpp"
-#include "cli/result_text.hpp"
 #include "input/text.hpp"
+#include "report/check/hang.hpp"
+#include "report/run/result.hpp"
 
 namespace weft {
 namespace {
@@ -23,13 +23,13 @@ std::string section(const std::string& title, const std::string& body) {
 }
 
 std::string section(const std::string& title, const std::optional<Table>& table) {
-  return table ? section(title, table->aligned()) : "";
+  return table ? section(title, rendered(*table)) : "";
 }
 
 std::string runs_text(const Explanation& explanation) {
   std::string text;
   for (const auto& [title, table] : runs_tables(explanation))
-    text += (text.empty() ? "" : "\n") + (title.empty() ? "" : title + "\n") + table.aligned();
+    text += (text.empty() ? "" : "\n") + (title.empty() ? "" : title + "\n") + rendered(table);
   return text;
 }
 
@@ -44,13 +44,9 @@ std::string parts_table(const ExplainedRun& run) {
   }
   table.add({"total", run.basis, share_cell(1), "",
              run.figure.is_rate ? "for each message, at " + run.figure.text() : ""});
-  if (!run.breakdown.timed) return table.aligned();
-  return table.aligned() + fmt::format("This is the timed part, which is {} of a run of {}.\n",
+  if (!run.breakdown.timed) return rendered(table);
+  return rendered(table) + fmt::format("This is the timed part, which is {} of a run of {}.\n",
                                        to_text(path.total()), to_text(run.breakdown.whole.total()));
-}
-
-std::string size_range(Bytes smallest, Bytes largest) {
-  return smallest == largest ? to_text(largest) : to_text(smallest) + " to " + to_text(largest);
 }
 
 std::string protocols_table(const Breakdown& breakdown) {
@@ -61,7 +57,7 @@ std::string protocols_table(const Breakdown& breakdown) {
     table.add({size_range(use.smallest, use.largest), use.on_node ? "shared memory" : network,
                use.protocol, use.messages});
   }
-  std::string text = breakdown.protocols.empty() ? "" : table.aligned();
+  std::string text = breakdown.protocols.empty() ? "" : rendered(table);
   for (const AlgorithmUse& use : breakdown.algorithms) {
     const std::string sizes =
         use.largest == Bytes() ? "" : " of " + size_range(use.smallest, use.largest);
@@ -134,7 +130,7 @@ std::string explanation_text(const Explanation& explanation) {
   return text + section("Eager limit", advice_text(explanation.eager_limits));
 }
 
-std::string explanation_csv(const Explanation& explanation) {
+Table explanation_csv(const Explanation& explanation) {
   std::vector<std::string> headings{"run", "figure", "unit", "measured", "bottleneck", "time"};
   for (std::size_t i = 0; i < path_part_count; ++i)
     headings.emplace_back(name_of(static_cast<PathPart>(i)));
@@ -151,7 +147,7 @@ std::string explanation_csv(const Explanation& explanation) {
     row.insert(row.end(), breakdown.whole.parts.begin(), breakdown.whole.parts.end());
     table.add(std::move(row));
   }
-  return table.csv();
+  return table;
 }
 
 }  // namespace weft

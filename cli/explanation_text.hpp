@@ -3,6 +3,7 @@
 #include <string>
 
 #include "analysis/explain/explanation.hpp"
+#include "report/table.hpp"
 
 namespace weft {
 
@@ -10,6 +11,6 @@ namespace weft {
 std::string explanation_text(const Explanation& explanation);
 
 /// A row for each run, with a column for each part of the critical path.
-std::string explanation_csv(const Explanation& explanation);
+Table explanation_csv(const Explanation& explanation);
 
 }  // namespace weft

@@ -78,7 +78,7 @@ std::int64_t integer_in(const Yaml& value, std::int64_t least, std::int64_t most
   return number;
 }
 
-std::optional<int> count_of(const Yaml& value) {
+std::optional<int> positive_count(const Yaml& value) {
   if (!value) return std::nullopt;
   return static_cast<int>(integer_in(value, 1, std::numeric_limits<int>::max()));
 }
@@ -113,8 +113,9 @@ void refuse_rival_flags(const std::vector<Setting>& settings, const Arguments& a
 }  // namespace
 
 ShapeFlags shape_of(const Arguments& arguments) {
-  ShapeFlags shape{count_of(arguments.value("--nodes")), count_of(arguments.value("--per-node")),
-                   count_of(arguments.value("--ranks"))};
+  ShapeFlags shape{positive_count(arguments.value("--nodes")),
+                   positive_count(arguments.value("--per-node")),
+                   positive_count(arguments.value("--ranks"))};
   if (const Yaml map_by = arguments.value("--map-by")) {
     shape.map_by = static_cast<MapBy>(map_by.choice({"core", "socket", "node"}));
   }
@@ -139,11 +140,6 @@ std::vector<Setting> settings_of(const Arguments& arguments) {
   }
   refuse_rival_flags(settings, arguments);
   return settings;
-}
-
-Format format_of(const Arguments& arguments) {
-  const Yaml format = arguments.value("--format");
-  return format ? static_cast<Format>(format.choice({"table", "csv", "json"})) : Format::table;
 }
 
 bool wants_simgrid(const Arguments& arguments) {

@@ -41,7 +41,6 @@ struct ShapeFlags {
 ShapeFlags shape_of(const Arguments& arguments);
 /// Each --set, in order. A value that starts with a bracket or brace is a YAML list or map.
 std::vector<Setting> settings_of(const Arguments& arguments);
-Format format_of(const Arguments& arguments);
 bool wants_simgrid(const Arguments& arguments);
 /// 0, if not given: one for each core. SimGrid serves one run at a time, so with it 1.
 int jobs_of(const Arguments& arguments);

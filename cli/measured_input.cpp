@@ -32,6 +32,10 @@ Option where() {
           .repeats = true};
 }
 
+Option brief() {
+  return {"--brief", "", "Leave out the table and plot of each curve"};
+}
+
 std::vector<Option> measured_files() {
   return {platform(), set(), nodes(), per_node(), ranks(), map_by(), benchmark(), skip(), where()};
 }

@@ -14,6 +14,7 @@ namespace flags {
 Option benchmark();
 Option skip();
 Option where();
+Option brief();
 /// All that say what files of benchmark output hold and how they were run, --platform included.
 std::vector<Option> measured_files();
 }  // namespace flags

@@ -4,12 +4,12 @@
 
 #include "analysis/study/uncertainty.hpp"
 #include "analysis/study/wording.hpp"
-#include "cli/table.hpp"
+#include "cli/paragraph.hpp"
 
 namespace weft {
 namespace {
 
-Json text_or_null(const std::string& text) {
+Json json_or_null(const std::string& text) {
   return text.empty() ? Json() : Json(text);
 }
 
@@ -52,7 +52,7 @@ Json run_json(const Comparison& comparison, const Standing& standing, std::size_
       .add("communication_share", if_ok(outcome.communicating))
       .add("speedup", comparison.speed_up(offer, w))
       .add("bottleneck", if_ok(outcome.limit))
-      .add("communication_bottleneck", text_or_null(outcome.network_limit))
+      .add("communication_bottleneck", json_or_null(outcome.network_limit))
       .add("degraded_link_cost", extra_time_json(offer.slow_cable_cost(w)));
   return with_bill(std::move(row), offer)
       .add("overall_speedup", standing.speed_up)
@@ -167,8 +167,8 @@ Json comparison_json(const Comparison& comparison) {
   const bool has_leader =
       !comparison.finalists.empty() && comparison.verdict.kind != Verdict::Kind::failed_fit;
   return Json::object({{"study", study.name},
-                       {"currency", text_or_null(study.currency)},
-                       {"prices_from", text_or_null(study.prices_from)},
+                       {"currency", json_or_null(study.currency)},
+                       {"prices_from", json_or_null(study.prices_from)},
                        {"decided", comparison.verdict.decided()},
                        {"recommendation", recommendation(comparison)},
                        {"reservations", reservations(comparison)},
@@ -183,7 +183,7 @@ Json comparison_json(const Comparison& comparison) {
                        {"assumptions", assumptions(comparison)}});
 }
 
-std::string comparison_csv(const Comparison& comparison) {
+Table comparison_csv(const Comparison& comparison) {
   const Json::Items rows = runs_json(comparison);
   std::vector<std::string> headings;
   for (const auto& field : std::get<Json::Fields>(rows.front().value()))
@@ -195,7 +195,7 @@ std::string comparison_csv(const Comparison& comparison) {
       cells.push_back(csv_cell(field.second));
     table.add(std::move(cells));
   }
-  return table.csv();
+  return table;
 }
 
 }  // namespace weft

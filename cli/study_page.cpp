@@ -10,7 +10,7 @@
 #include "analysis/study/wording.hpp"
 #include "cli/study_sections.hpp"
 #include "input/text.hpp"
-#include "report/page.hpp"
+#include "report/document.hpp"
 
 namespace weft {
 namespace {
@@ -59,7 +59,7 @@ Chart chart_by_size(const Comparison& comparison, Chart chart,
   return chart;
 }
 
-void add_scaling(const Comparison& comparison, Page& page) {
+void add_scaling(const Comparison& comparison, Document& page) {
   page.section("Scaling");
   page.chart(chart_by_size(
       comparison,
@@ -70,7 +70,7 @@ void add_scaling(const Comparison& comparison, Page& page) {
         if (!standing.speed_up) return std::nullopt;
         return point_with_bar(standing.offer->nodes, *standing.speed_up, standing.uncertainty);
       }));
-  std::vector<Page> parts(comparison.study->workloads.size());
+  std::vector<Document> parts(comparison.study->workloads.size());
   for (std::size_t w = 0; w < parts.size(); ++w) {
     parts[w].chart(
         chart_by_size(comparison,
@@ -87,7 +87,7 @@ void add_scaling(const Comparison& comparison, Page& page) {
   page.columns(parts);
 }
 
-void add_prices(const Comparison& comparison, Page& page) {
+void add_prices(const Comparison& comparison, Document& page) {
   const Study& study = *comparison.study;
   ChartSeries frontier{.name = "unbeaten", .style = ChartSeries::Style::dashed};
   Chart chart{.title = "Speed against price",
@@ -130,24 +130,21 @@ void add_prices(const Comparison& comparison, Page& page) {
                            }));
 }
 
-void add_headline(const Comparison& comparison, Page& page) {
+void add_headline(const Comparison& comparison, Document& page) {
   page.verdict(recommendation(comparison), !comparison.verdict.decided());
   page.text(join(views_of(reservations(comparison)), " "));
   if (!comparison.verdict.decided()) return;
   const Offer& best = *comparison.finalists.front();
-  std::vector<Page::Figure> figures{{"nodes", std::to_string(best.nodes)},
-                                    {"switches", std::to_string(best.bill.switches)}};
-  if (best.price) figures.push_back({"price", money_text(*best.price, comparison.study->currency)});
-  if (best.power) figures.push_back({"power", fmt::format("{:.1f} kW", *best.power / 1000)});
-  figures.push_back(
-      {"time spent communicating", fmt::format("{:.0f}%", 100 * best.communicating())});
-  page.figures(figures);
+  page.field("", "nodes", best.nodes).field("", "switches", best.bill.switches);
+  if (best.price) page.field("", "price", money_text(*best.price, comparison.study->currency));
+  if (best.power) page.field("", "power", fmt::format("{:.1f} kW", *best.power / 1000));
+  page.field("", "time spent communicating", fmt::format("{:.0f}%", 100 * best.communicating()));
 }
 
-void add_study_section(const StudySection& section, Page& page) {
+void add_study_section(const StudySection& section, Document& page) {
   page.section(section.title);
   if (!section.points.empty()) page.list(section.points);
-  if (section.table) page.table(section.table->rows());
+  if (section.table) page.table(*section.table);
   if (!section.note.empty()) page.note(section.note);
   if (!section.commands.empty()) page.preformatted(section.commands);
 }
@@ -155,7 +152,7 @@ void add_study_section(const StudySection& section, Page& page) {
 }  // namespace
 
 std::string comparison_page(const Comparison& comparison) {
-  Page page;
+  Document page;
   add_headline(comparison, page);
   if (comparison.baseline != nullptr) {
     add_scaling(comparison, page);
@@ -164,7 +161,9 @@ std::string comparison_page(const Comparison& comparison) {
   add_study_section(ranking_section(comparison), page);
   for (const StudySection& section : detail_sections(comparison)) add_study_section(section, page);
   if (!comparison.notices.empty()) add_study_section({"Notices", comparison.notices}, page);
-  return page.html(comparison.study->name, comparison.study->about);
+  page.title = comparison.study->name;
+  page.subtitle = comparison.study->about;
+  return page.render(Format::page);
 }
 
 }  // namespace weft

@@ -9,8 +9,8 @@
 #include "analysis/study/uncertainty.hpp"
 #include "analysis/study/wording.hpp"
 #include "cli/paragraph.hpp"
-#include "cli/result_text.hpp"
 #include "input/text.hpp"
+#include "report/run/result.hpp"
 
 namespace weft {
 namespace {
@@ -37,19 +37,8 @@ Cell ratio_cell(const Offer& offer) {
 }
 
 /// Without the columns in which no row has anything.
-Table without_blank_columns(std::vector<std::string> headings,
+Table without_blank_columns(const std::vector<std::string>& headings,
                             std::vector<std::vector<Cell>> rows) {
-  Table whole(headings);
-  for (const auto& row : rows) whole.add(row);
-  const auto shown = whole.rows();
-  for (auto column = std::ssize(headings); column-- > 0;) {
-    const auto is_blank = [&](const auto& row) {
-      return row[static_cast<std::size_t>(column)].empty();
-    };
-    if (!std::all_of(shown.begin() + 1, shown.end(), is_blank)) continue;
-    headings.erase(headings.begin() + column);
-    for (auto& row : rows) row.erase(row.begin() + column);
-  }
   Table table(headings);
   for (auto& row : rows) table.add(std::move(row));
   return table;
@@ -187,9 +176,8 @@ StudySection acceptance_section(const Comparison& comparison, const AcceptanceSh
   Table table({"benchmark", "size", "expected", "accept", "limit", "unit"});
   for (const AcceptanceFigure& figure : sheet.figures) {
     if (!figure.outcome.ok()) continue;
-    table.add({figure.benchmark, figure.size, figure_cell(figure.expected()),
-               figure.is_rate ? "at least" : "at most", figure_cell(figure.limit()),
-               figure.unit()});
+    table.add({figure.benchmark, figure.size, Cell(figure.expected()),
+               figure.is_rate ? "at least" : "at most", Cell(figure.limit()), figure.unit()});
   }
   const Offer& offer = *sheet.offer;
   const Basis& basis = comparison.standing_of(offer).basis;
@@ -229,7 +217,7 @@ std::vector<StudySection> detail_sections(const Comparison& comparison) {
 
 std::string section_text(const StudySection& section) {
   std::string text = section.title + "\n";
-  if (section.table) text += "\n" + section.table->aligned();
+  if (section.table) text += "\n" + rendered(*section.table);
   if (!section.note.empty()) text += "\n" + paragraph(section.note);
   if (!section.points.empty()) text += "\n";
   for (const std::string& point : section.points) text += paragraph(point, "- ");

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "analysis/study/comparison.hpp"
-#include "cli/table.hpp"
+#include "report/table.hpp"
 
 namespace weft {
 

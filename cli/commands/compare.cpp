@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "cli/flags.hpp"
+#include "cli/presenter.hpp"
 #include "cli/progress.hpp"
 #include "cli/scenario_flags.hpp"
 #include "cli/store_flags.hpp"
@@ -59,7 +60,7 @@ void write_acceptance_files(const Comparison& comparison, const std::string& fol
 }
 
 ExitStatus compare(const Arguments& arguments) {
-  const Format format = format_of(arguments);
+  const Presenter presenter(Arguments({{"--format", arguments.all("--format")}}));
   const Study study = Study::load(arguments.text("STUDY"), study_overrides_of(arguments));
   if (arguments.has("--platform") &&
       std::ranges::all_of(study.candidates, &Candidate::has_own_platform))
@@ -82,9 +83,11 @@ ExitStatus compare(const Arguments& arguments) {
   if (wants_sheets) write_acceptance_files(comparison, arguments.text("--acceptance"));
   if (arguments.has("--report"))
     write_text(arguments.text("--report"), comparison_page(comparison));
-  if (format == Format::json) print(comparison_json(comparison));
-  if (format == Format::csv) print(comparison_csv(comparison));
-  if (format == Format::table) print(comparison_text(comparison));
+  Document document;
+  const Json json = comparison_json(comparison);
+  for (const auto& [key, value] : std::get<Json::Fields>(json.value())) document.data(key, value);
+  document.lines(comparison_text(comparison), In::text).table(comparison_csv(comparison), In::csv);
+  presenter.present(document);
   return comparison.any_hang() ? ExitStatus::hang : ExitStatus::done;
 }
 

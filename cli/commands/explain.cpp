@@ -9,6 +9,7 @@
 #include "cli/flags.hpp"
 #include "cli/measured_input.hpp"
 #include "cli/pictures/explanation_pictures.hpp"
+#include "cli/presenter.hpp"
 #include "cli/progress.hpp"
 #include "cli/scenario_flags.hpp"
 #include "input/documents.hpp"
@@ -110,18 +111,19 @@ Explanation explanation_for(const Arguments& arguments) {
 }
 
 ExitStatus run_explain(const Arguments& arguments) {
-  const Format format = format_of(arguments);
-  const Pictures pictures(arguments);
+  const Presenter presenter(arguments);
   const Explanation explanation = explanation_for(arguments);
   bool hung = false;
   for (const ExplainedRun& run : explanation.runs) {
     std::ranges::for_each(run.breakdown.result.report.notices, notice);
     hung = hung || run.figure.hung;
   }
-  if (format == Format::json) print(explanation_json(explanation));
-  if (format == Format::csv) print(explanation_csv(explanation));
-  if (format == Format::table) print(explanation_text(explanation));
-  draw_explanation(pictures, explanation, job_options_of(arguments));
+  Document document = explanation_pictures(explanation, job_options_of(arguments));
+  const Json json = explanation_json(explanation);
+  for (const auto& [key, value] : std::get<Json::Fields>(json.value())) document.data(key, value);
+  document.lines(explanation_text(explanation), In::text)
+      .table(explanation_csv(explanation), In::csv);
+  presenter.present(document);
   return hung ? ExitStatus::hang : ExitStatus::done;
 }
 

@@ -1,11 +1,9 @@
-#include "analysis/smpi/export.hpp"
-
-#include <fmt/core.h>
-
 #include "cli/flags.hpp"
+#include "cli/presenter.hpp"
 #include "input/file_guard.hpp"
 #include "input/files.hpp"
-#include "report/dot.hpp"
+#include "report/files/written.hpp"
+#include "report/pictures/dot.hpp"
 
 namespace weft {
 namespace {
@@ -21,18 +19,6 @@ SmpiOptions smpi_options(const Platform& platform, const Arguments& arguments) {
   return options;
 }
 
-void warn_of_misfit(const SmpiFit& fit) {
-  const auto warn = [](double error, const char* curve, const char* match) {
-    if (error <= 0.1) return;
-    notice(
-        fmt::format("SMPI has one table of factors for all routes, so at some sizes {} will be "
-                    "off by a factor of {:.1f}; --match {} favours it",
-                    curve, 1 + error, match));
-  };
-  warn(fit.on_node_error, "latency within a node", "on-node");
-  warn(fit.stream_error, "the rate of messages that share a link", "bandwidth");
-}
-
 void write_for_smpi(const Platform& platform, const Arguments& arguments) {
   const std::string path = arguments.text("--output");
   const std::string hosts =
@@ -41,15 +27,10 @@ void write_for_smpi(const Platform& platform, const Arguments& arguments) {
   const SmpiExport smpi = export_to_smpi(platform, smpi_options(platform, arguments));
   write_text(path, smpi.platform);
   write_text(hosts, smpi.hosts);
-  warn_of_misfit(smpi.fit);
-  print(
-      fmt::format("Wrote {} and {}, for smpirun's -platform and -hostfile.\n"
-                  "Only communication is timed; --cfg=smpi/simulate-computation:yes adds the "
-                  "program's own work.\n",
-                  path, hosts));
+  Presenter(arguments).present(export_document(smpi.fit, path, hosts));
 }
 
-ExitStatus export_platform(const Arguments& arguments) {
+ExitStatus do_export(const Arguments& arguments) {
   const bool for_smpi = arguments.value("--to").choice({"dot", "simgrid"}) == 1;
   const Platform platform = platform_of(arguments.value("PLATFORM"), arguments);
   if (for_smpi) {
@@ -86,7 +67,7 @@ Command export_command() {
                    "within a node"},
                   flags::set(),
                   flags::jobs()},
-      .run = export_platform};
+      .run = do_export};
 }
 
 }  // namespace weft

@@ -1,13 +1,13 @@
-#include "platforms/import/import.hpp"
-
 #include <fmt/core.h>
 
 #include <cctype>
 
 #include "cli/flags.hpp"
+#include "cli/presenter.hpp"
 #include "input/files.hpp"
 #include "models/cluster_params.hpp"
-#include "models/network/topology.hpp"
+#include "platforms/import/import.hpp"
+#include "report/files/written.hpp"
 
 namespace weft {
 namespace {
@@ -31,7 +31,7 @@ Yaml described(const Yaml& document, std::string description) {
   return Yaml::map(std::move(entries));
 }
 
-ExitStatus import_platform(const Arguments& arguments) {
+ExitStatus do_import(const Arguments& arguments) {
   const std::string path = arguments.text("FILE");
   const std::string file = input_name(path);
   const ImportedFabric imported =
@@ -52,9 +52,7 @@ ExitStatus import_platform(const Arguments& arguments) {
              described(platform.to_file(),
                        fmt::format("The fabric of {}, with the nodes of {}", file, base.name()))
                  .dump());
-  const Wiring& wiring = fabric.topology->wiring();
-  print(fmt::format("Wrote {} (nodes: {}, switches: {}, cables: {})\n", output, wiring.nodes(),
-                    wiring.switches(), wiring.cables()));
+  Presenter(arguments).present(import_document(platform, output));
   return ExitStatus::done;
 }
 
@@ -82,7 +80,7 @@ Command import_command() {
                    .help = "For topology.conf: a leaf's nodes for each of its uplinks (default 1)"},
                   {.name = "--add-root",
                    .help = "For topology.conf: join separate trees under an assumed switch"}},
-      .run = import_platform};
+      .run = do_import};
 }
 
 }  // namespace weft

@@ -1,21 +1,14 @@
 #include "cli/flags.hpp"
-#include "cli/table.hpp"
+#include "cli/presenter.hpp"
 #include "input/documents.hpp"
 #include "input/text.hpp"
+#include "report/files/listing.hpp"
 
 namespace weft {
 namespace {
 
-/// The first line of its `description`.
-std::string summary_of(const Builtin& builtin) {
-  const Yaml document = load_builtin(builtin);
-  Yaml description = document.find("description");
-  if (!description) description = document.find("about");
-  return description ? std::string(split(trim(description.text()), '\n').front()) : "";
-}
-
 /// "" for all. A plural will do.
-std::string_view kind_of(const Yaml& word) {
+std::string_view listed_kind(const Yaml& word) {
   if (!word) return "";
   const auto kinds = builtin_kinds();
   const std::string typed = lowercase(word.text());
@@ -29,20 +22,8 @@ std::string_view kind_of(const Yaml& word) {
   return kinds[word.choice(kinds)];
 }
 
-ExitStatus list(const Arguments& arguments) {
-  const Format format = format_of(arguments);
-  const auto kind = kind_of(arguments.value("KIND"));
-  Table table({"kind", "name", "description"});
-  Json rows = Json::array();
-  for (const Builtin& builtin : builtins()) {
-    if (!kind.empty() && builtin.kind != kind) continue;
-    const std::string its_kind(builtin.kind);
-    const std::string name(builtin.name);
-    const std::string summary = summary_of(builtin);
-    table.add({its_kind, name, summary});
-    rows.push(Json::object({{"kind", its_kind}, {"name", name}, {"description", summary}}));
-  }
-  print(format == Format::json ? Json::object({{"builtins", rows}}).pretty() : table.text(format));
+ExitStatus do_list(const Arguments& arguments) {
+  Presenter(arguments).present(builtins_document(listed_kind(arguments.value("KIND"))));
   return ExitStatus::done;
 }
 
@@ -54,7 +35,7 @@ Command list_command() {
           .examples = {"weft list", "weft list platforms"},
           .options = {{.name = "KIND", .help = "Only these, such as platforms or benchmarks"},
                       flags::format()},
-          .run = list};
+          .run = do_list};
 }
 
 }  // namespace weft

@@ -4,17 +4,15 @@
 
 #include "cli/child_process.hpp"
 #include "cli/flags.hpp"
+#include "cli/presenter.hpp"
 #include "input/file_guard.hpp"
 #include "input/text.hpp"
 #include "recorder/environment.hpp"
 #include "recorder/trace_folder.hpp"
-#include "scenarios/traces/replay.hpp"
+#include "report/files/written.hpp"
 
 namespace weft {
 namespace {
-
-/// Below this, a rank's waits for a core would pass for a good part of its computing.
-constexpr double usual_cpu_share = 0.8;
 
 ChildEnd run_recorded(const Arguments& arguments, const TraceFolder& folder) {
   const std::vector<std::string>& command = arguments.all("COMMAND");
@@ -44,30 +42,14 @@ CheckedTrace load_recorded(const TraceFolder& folder, const ChildEnd& end) {
   }
 }
 
-void report_recording(const CheckedTrace& recorded, const std::string& path) {
-  const TraceSummary& summary = recorded.summary;
-  const int ranks = recorded.trace->ranks();
-  notice(fmt::format(
-      "recorded {} call{} of {} rank{} in '{}'; the run took {}, {:.0f}% of it inside MPI",
-      summary.calls, summary.calls == 1 ? "" : "s", ranks, ranks == 1 ? "" : "s", path,
-      to_text(summary.time), 100 * ratio(summary.mpi_time, std::max(summary.time, 1_ns))));
-  if (!summary.left_out.empty()) notice(left_out_notice(summary));
-  if (summary.least_cpu_share < usual_cpu_share) {
-    notice(
-        fmt::format("a rank was on a core for only {:.0f}% of the run; if the ranks had to share "
-                    "cores, their computing looks too long, so record with --cpu-time",
-                    100 * summary.least_cpu_share));
-  }
-}
-
-ExitStatus record_program(const Arguments& arguments) {
+ExitStatus do_record(const Arguments& arguments) {
   // Any word of the command may name a file that the program reads.
   for (const std::string& word : arguments.all("COMMAND")) note_input(word);
   const TraceFolder folder(arguments.text("--output"));
   const ChildEnd end = run_recorded(arguments, folder);
   const CheckedTrace recorded = load_recorded(folder, end);
   folder.commit();
-  report_recording(recorded, arguments.text("--output"));
+  Presenter(arguments).present(record_document(recorded, arguments.text("--output")));
   if (end.exit_status == 0) return ExitStatus::done;
   notice(fmt::format("the trace is whole, but the command failed ({})", end.text()));
   return ExitStatus::problem_found;
@@ -95,7 +77,7 @@ Command record_command() {
                    .help = "After --, the command that starts the program",
                    .required = true,
                    .repeats = true}},
-      .run = record_program};
+      .run = do_record};
 }
 
 }  // namespace weft

@@ -3,11 +3,12 @@
 #include <algorithm>
 
 #include "cli/flags.hpp"
-#include "cli/listing.hpp"
+#include "cli/presenter.hpp"
 #include "input/documents.hpp"
 #include "input/files.hpp"
 #include "input/text.hpp"
 #include "platforms/schema.hpp"
+#include "report/files/listing.hpp"
 
 namespace weft {
 namespace {
@@ -53,20 +54,21 @@ Named find_named(const std::string& name) {
   return {kind_of_file(document), document, Yaml::scalar(name)};
 }
 
-ExitStatus show(const Arguments& arguments) {
-  const Format format = format_of(arguments);
+ExitStatus do_show(const Arguments& arguments) {
+  const Presenter presenter(arguments);
   const auto ranks = shape_of(arguments).ranks;
   const Named named = find_named(arguments.text("NAME"));
   if (named.kind == "platform") {
-    print(list_platform(platform_of(named.document, arguments).for_job(ranks.value_or(0)), format));
+    presenter.present(
+        platform_document(platform_of(named.document, arguments).for_job(ranks.value_or(0))));
     return ExitStatus::done;
   }
   if (ranks || arguments.has("--set")) {
     throw InputError(fmt::format("--set and --ranks apply to a platform, and {} is not one",
                                  in_quotes(arguments.text("NAME"))));
   }
-  print(is_part_kind(named.kind) ? list_part(named.kind, named.reference, format)
-                                 : list_document(named.document, format));
+  presenter.present(is_part_kind(named.kind) ? part_document(named.kind, named.reference)
+                                             : yaml_document(named.document));
   return ExitStatus::done;
 }
 
@@ -86,7 +88,7 @@ Command show_command() {
                       flags::set(),
                       ranks,
                       flags::format()},
-          .run = show};
+          .run = do_show};
 }
 
 }  // namespace weft

@@ -7,9 +7,9 @@
 
 #include "analysis/explain/wording.hpp"
 #include "cli/explanation_tables.hpp"
-#include "cli/pictures/run_pictures.hpp"
 #include "input/text.hpp"
-#include "report/result_charts.hpp"
+#include "report/pictures/result_charts.hpp"
+#include "report/run/result.hpp"
 
 namespace weft {
 namespace {
@@ -85,14 +85,14 @@ std::optional<Chart> proof_chart(const Finding& finding, const std::vector<Expla
                           {second.label, {{0, before[1].value}, {1, cause.second.value}}}}};
 }
 
-void add_finding(Page& page, const Explanation& explanation, std::size_t index) {
+void add_finding(Document& page, const Explanation& explanation, std::size_t index) {
   const Finding& finding = explanation.findings[index];
   page.section(finding_name(explanation, index));
-  Page words;
+  Document words;
   if (explanation.findings.size() > 1) words.text(finding.observation);
   for (const std::string& paragraph : finding.account) words.text(paragraph);
-  if (finding.cause) words.preformatted(trim(repeat_text(finding.cause->settings)));
-  std::vector<Page> parts = {words};
+  if (finding.cause) words.preformatted(repeat_text((finding.cause->settings)));
+  std::vector<Document> parts = {words};
   // With a fault, the setting was moved on another platform than that of the runs.
   const bool comparable = !explanation.diagnosis || !explanation.diagnosis->fault;
   if (const auto proof = proof_chart(finding, explanation.runs); proof && comparable)
@@ -100,32 +100,31 @@ void add_finding(Page& page, const Explanation& explanation, std::size_t index) 
   page.columns(parts);
 }
 
-void add_advice(Page& page, const EagerAdvice& advice) {
-  Page words;
+void add_advice(Document& page, const EagerAdvice& advice) {
+  Document words;
   words.text(advice.text);
-  if (!advice.best.settings.empty()) words.preformatted(trim(repeat_text(advice.best.settings)));
-  Page::Rows rows = {{"limit", "time, against now", "buffers on the fullest node"}};
+  if (!advice.best.settings.empty()) words.preformatted(repeat_text((advice.best.settings)));
+  Table rows({"limit", "time, against now", "buffers on the fullest node"});
   for (const EagerTrial& trial : advice.trials) {
-    rows.push_back(
-        {to_text(trial.limit),
-         trial.hangs ? "hangs" : fmt::format("{:+.1f}%", 100 * (trial.relative_time - 1)),
-         memory_text(trial.buffer_memory)});
+    rows.add({to_text(trial.limit),
+              trial.hangs ? "hangs" : fmt::format("{:+.1f}%", 100 * (trial.relative_time - 1)),
+              memory_text(trial.buffer_memory)});
   }
-  Page trials;
+  Document trials;
   trials.table(rows);
   page.columns({words, trials});
 }
 
-void add_table(Page& page, const std::string& title, const std::optional<Table>& table) {
+void add_table(Document& page, const std::string& title, const std::optional<Table>& table) {
   if (!table) return;
   page.section(title);
-  page.table(table->rows());
+  page.table(*table);
 }
 
-Page explanation_page(const Explanation& explanation, const std::vector<RunView>& views,
-                      std::size_t first_shown, const std::vector<Chart>& curves) {
+Document explanation_page(const Explanation& explanation, const std::vector<RunView>& views,
+                          std::size_t first_shown, const std::vector<Chart>& curves) {
   const std::vector<ExplainedRun>& runs = explanation.runs;
-  Page page;
+  Document page;
   const std::vector<std::string>& summary = explanation.summary;
   const auto rest = summary.size() > 3 ? summary.begin() + 2 : summary.end();
   page.verdict(join(std::vector<std::string_view>(summary.begin(), rest), "\n"),
@@ -139,11 +138,11 @@ Page explanation_page(const Explanation& explanation, const std::vector<RunView>
   if (const Chart path = path_chart(views);
       path.x.categories.size() > 1 && !explanation.diagnosis) {
     page.section("Where the time goes");
-    Page bars;
+    Document bars;
     bars.chart(path);
-    std::vector<Page> parts = {bars};
+    std::vector<Document> parts = {bars};
     const auto changes = runs.size() == 2 ? changes_table(runs[0], runs[1]) : std::nullopt;
-    if (changes) parts.emplace_back().table(changes->rows());
+    if (changes) parts.emplace_back().table(*changes);
     page.columns(parts);
   }
   add_views(page, "Move through the runs", views, first_shown);
@@ -155,7 +154,7 @@ Page explanation_page(const Explanation& explanation, const std::vector<RunView>
     page.section("Runs");
     for (const auto& [title, table] : runs_tables(explanation)) {
       if (!title.empty()) page.heading(title);
-      page.table(table.rows());
+      page.table(table);
     }
   }
   add_inputs(page, views.front());
@@ -164,9 +163,7 @@ Page explanation_page(const Explanation& explanation, const std::vector<RunView>
 
 }  // namespace
 
-void draw_explanation(const Pictures& pictures, const Explanation& explanation,
-                      const JobOptions& options) {
-  if (!pictures.wanted()) return;
+Document explanation_pictures(const Explanation& explanation, const JobOptions& options) {
   const std::vector<ExplainedRun>& runs = explanation.runs;
   std::vector<Result> results;
   results.reserve(runs.size());
@@ -178,17 +175,18 @@ void draw_explanation(const Pictures& pictures, const Explanation& explanation,
       first_shown = views.size();
     views.push_back(view_of(runs[index], options));
   }
-  pictures.write_timeline(views);
-  if (!pictures.report() && !pictures.plot()) return;
-  pictures.complete(views);
-  const std::vector<Chart> curves = explained_curves(explanation, options);
-  pictures.write_plot(curves, views);
-  if (!pictures.report()) return;
-  pictures.write_report(explanation_page(explanation, views, first_shown, curves),
-                        title_of(explanation.scenario) + ", explained",
-                        explanation.diagnosis
-                            ? "Measurements against the platform " + results.front().platform
-                            : subtitle_of(runs.front().subject.scenario, results));
+  Document document;
+  document.drawn_runs = [views] { return views; };
+  document.later(In::page | In::plot, [=, &explanation](Document& made, const RunViews& drawn) {
+    const std::vector<Chart> curves = explained_curves(explanation, options);
+    add_plot(made, curves, drawn);
+    made.add(explanation_page(explanation, drawn, first_shown, curves));
+  });
+  document.title = title_of(explanation.scenario) + ", explained";
+  document.subtitle = explanation.diagnosis
+                          ? "Measurements against the platform " + results.front().platform
+                          : subtitle_of(runs.front().subject.scenario, results);
+  return document;
 }
 
 }  // namespace weft

@@ -1,12 +1,11 @@
 #pragma once
 
 #include "analysis/explain/explanation.hpp"
-#include "cli/pictures/picture_flags.hpp"
+#include "report/document.hpp"
 
 namespace weft {
 
 /// For `explain`, whose runs were made under `options`.
-void draw_explanation(const Pictures& pictures, const Explanation& explanation,
-                      const JobOptions& options);
+Document explanation_pictures(const Explanation& explanation, const JobOptions& options);
 
 }  // namespace weft

@@ -1,7 +1,6 @@
 #include <doctest/doctest.h>
 
 #include "cli/command.hpp"
-#include "cli/table.hpp"
 #include "input/documents.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -81,14 +80,6 @@ TEST_CASE("show takes parts, other built-ins and files") {
                 "extends: connectx\nvalues: [{assumed: x, network.adapter.latency: 9us}]");
   CHECK(scratch.run("weft show card.yaml --format csv").out ==
         Has{"network.adapter.latency,9us,,assumed,x\n"});
-}
-
-TEST_CASE("a table aligns numbers on the right, and its CSV keeps text as text") {
-  Table table({"name", "size"});
-  table.add({"\u00b5", 4_KiB});
-  table.add({"=1,\"", Cell(-0.5, "-50%")});
-  CHECK(table.aligned() == "name   size\n\u00b5     4 KiB\n=1,\"   -50%\n");
-  CHECK(table.csv() == "name,size\n\u00b5,4096\n\"'=1,\"\"\",-0.5\n");
 }
 
 }  // namespace

@@ -1,8 +1,7 @@
 #include <doctest/doctest.h>
 
-#include "cli/result_json.hpp"
-#include "cli/result_text.hpp"
 #include "cli/scenario_flags.hpp"
+#include "report/run/result.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/support/simulation.hpp"
 
@@ -26,22 +25,23 @@ measured: [{if: not stuck, rate: 1.9GB/s, source: a log}])");
 
 TEST_CASE("JSON holds seconds and bytes, in the parameters too") {
   const std::vector<Result> both = results();
-  const auto healthy = to_json(both[0]).compact();
+  const auto healthy = result_fields(both[0]).json().compact();
   CHECK(healthy == Has{R"("params":{"pause":1.5e-06,"stuck":0,"size":4096})"});
   CHECK(healthy == Has{R"("status":"ok","time":1.5e-06,"messages":0)"});
   CHECK(healthy == Has{R"("cycle":[],"hang":null)"});
-  const auto hung = to_json(both[1]).compact();
+  const auto hung = result_fields(both[1]).json().compact();
   CHECK(hung == Has{R"("status":"deadlock")"});
   CHECK(hung == Has{R"("receives":{"posted":1,"completed":0})"});
   CHECK(hung == Has{R"("call":"recv","file":"test.yaml","line":7)"});
 }
 
 TEST_CASE("CSV has every column, and a table only those that say something") {
-  const auto csv = sweep_table(results(), Format::csv);
+  const Document sweep = Document().table(sweep_table(results()), In::all);
+  const auto csv = sweep.render(Format::csv);
   CHECK(csv == Has{"pause,stuck,status,time,rate (MB/s),measured rate (MB/s),messages,"});
   CHECK(csv == Has{"\n1.5e-06,0,ok,1.5e-06,2000"});
   CHECK(csv == Has{"rnr_stalls"});
-  const std::string table = sweep_table(results(), Format::table);
+  const std::string table = sweep.render(Format::table);
   CHECK(table == Has{"1.5 us      2000.00"});
   CHECK(table.find("rnr_stalls") == std::string::npos);
 }
@@ -52,8 +52,9 @@ TEST_CASE("flags override the scenario, and a single run is shown in full") {
                             {"--per-node", {"2"}},
                             {"--platform", {"ddr-lcc2"}}});
   REQUIRE(one.size() == 1);
-  CHECK(heading_of("test", one) == "test on ddr-lcc2: 6 ranks on 3 nodes\n");
-  CHECK(describe_run(one[0]) == Has{"measured rate    1900.00 MB/s (a log)"});
+  CHECK(heading_of("test", one) == "test on ddr-lcc2: 6 ranks on 3 nodes");
+  CHECK(result_fields(one[0]).render(Format::table) ==
+        Has{"measured rate    1900.00 MB/s (a log)"});
   CHECK(refusal_of([] { results({{"--nodes", {"9"}}}); }) == Has{"--nodes: the job needs 9 nodes"});
 }
 

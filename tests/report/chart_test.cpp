@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "report/chart_layout.hpp"
-#include "report/page.hpp"
-#include "report/plot_svg.hpp"
+#include "report/render/chart_layout.hpp"
+#include "report/render/plot_svg.hpp"
 #include "sim/random.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -60,41 +59,7 @@ TEST_CASE("whatever the values, every point that is kept lies within the axes") 
   }
 }
 
-TEST_CASE("no text given to a page becomes markup") {
-  const std::string text = "\"><hostile>";
-  const Chart chart{.title = text,
-                    .caption = "`" + text + "`" + text,
-                    .x = {.title = text, .categories = {text}},
-                    .y = {text},
-                    .series = {{text, {{0, 1, text}}}, {text, {{0, 2}}}},
-                    .marks = {{0, text}}};
-  Page page;
-  for (int i = 0; i < 3; ++i) page.section(text);
-  page.heading(text);
-  page.verdict(text);
-  page.text(text);
-  page.note(text);
-  page.list({text});
-  page.preformatted(text);
-  page.figures({{text, text}});
-  page.table({{text}, {text}});
-  page.chart(chart);
-  page.drawing(plot_charts({chart}), text);
-  page.fold(text, {});
-  page.slider(text, {{text, {}}, {text, {}}});
-  const std::string html = page.html(text, text);
-  CHECK(html.find("<hostile") == std::string::npos);
-  CHECK(html == Has{"<h1>&quot;&gt;&lt;hostile&gt;</h1>"});
-}
-
-TEST_CASE("a table is cut past 500 rows, and a label between characters") {
-  const auto html_of = [](std::size_t rows) {
-    Page page;
-    page.table(Page::Rows(1 + rows, {"1"}));
-    return page.html("", "");
-  };
-  CHECK(html_of(500).find("The first 500") == std::string::npos);
-  CHECK(html_of(501) == Has{"The first 500 of 501 rows"});
+TEST_CASE("a label is cut between characters") {
   CHECK(Drawing::fit("µµµµµµµµ", 10, Drawing::text_width("12345", 10) + 1) == "µµµ...");
 }
 

@@ -1,4 +1,4 @@
-#include "report/dot.hpp"
+#include "report/pictures/dot.hpp"
 
 #include <doctest/doctest.h>
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "report/sequence_chart.hpp"
-#include "report/wait_graph.hpp"
+#include "report/pictures/sequence_chart.hpp"
+#include "report/pictures/wait_graph.hpp"
 #include "tests/support/round_cluster.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/support/simulation.hpp"
@@ -109,7 +109,8 @@ TEST_CASE("an excerpt is of the timed part, and of the ranks that talk in it") {
   CHECK(excerpt.begin > 1_ms);
   CHECK(excerpt.messages == 1);
   CHECK(sequence_chart(excerpt).svg() == Has{">rank 5<", ">rank 20<", "eager 64 B"});
-  CHECK(excerpt.caption == Has{"All of the timed part", "2 of the 32 ranks"});
+  CHECK((excerpt.timed && !excerpt.shortened));
+  CHECK(excerpt.only_ranks == 2U);
   // Both directions of each node's cable, since the barrier counts for the links.
   CHECK(excerpt.links.size() == 16);
 }

@@ -1,4 +1,4 @@
-"""Holds the model to what the pages in docs/lessons/ say of it."""
+"""Holds the model to what docs/lessons.md says of it."""
 
 import json
 import unittest
