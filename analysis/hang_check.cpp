@@ -32,10 +32,10 @@ Point with_limits(Point point, const std::vector<Workaround>& changes) {
 /// Raises the eager limits that hold back the messages that are stuck. Returns whether any moved.
 bool raise_limits(const Platform& platform, const Result& hung, std::vector<Workaround>& raised) {
   const ClusterParams& cluster = platform.params();
-  const Placement placement(hung.shape, cluster.host.sockets, cluster.host.cores_per_socket);
+  const Placement placement(hung.shape, cluster.host);
   bool moved = false;
   for (const UnmatchedMessages& messages : hung.report.unmatched) {
-    const Reach reach = reach_between(cluster, placement, messages.from, messages.to);
+    const Reach reach = reach_between(placement, cluster.loopback(), messages.from, messages.to);
     // The report does not say whether the send was a blocking one. Trials drop what is not needed.
     for (const bool blocking : {true, false}) {
       const EagerLimit limit = eager_limit_of(cluster.mpi, reach, blocking);

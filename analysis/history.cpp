@@ -72,7 +72,7 @@ class RunRecorder final : public JobObserver {
   }
   void finish(int /*rank*/, Trail /*trail*/) override {}
   void starting(const EventQueue& events) override { events_ = &events; }
-  Observer* for_thread(int rank, int thread) override;
+  JobObserver* for_thread(int rank, int thread) override;
   Trail arrived(const Packet& packet) override;
   void reached(const Packet& packet, Time when) override;
 
@@ -131,7 +131,7 @@ class RunRecorder final : public JobObserver {
   std::size_t entries_ = 0;
 };
 
-Observer* RunRecorder::for_thread(int rank, int thread) {
+JobObserver* RunRecorder::for_thread(int rank, int thread) {
   const bool followed = limits_.ranks.empty() || std::ranges::binary_search(limits_.ranks, rank);
   if (!followed || thread >= limits_.threads) return nullptr;
   first_lanes_.try_emplace(rank, lanes_.size());
@@ -292,7 +292,7 @@ void RunRecorder::LaneRecorder::received(const Request& receive, const Cpu& cpu)
 
 }  // namespace
 
-Result Rerun::run(Observer& observer) const {
+Result Rerun::run(JobObserver& observer) const {
   JobOptions watched = options;
   watched.observer = &observer;
   return simulate(platform, scenario, point, watched);

@@ -17,7 +17,7 @@ struct Rerun {
   Point point;
   JobOptions options;
 
-  [[nodiscard]] Result run(Observer& observer) const;
+  [[nodiscard]] Result run(JobObserver& observer) const;
   /// With the point's platform keys, as a job of `ranks` ranks sees it.
   [[nodiscard]] Platform platform_in_force(int ranks) const;
 };

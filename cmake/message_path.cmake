@@ -3,8 +3,8 @@
 set(message_path
   node/bus node/memory
   network/backlog network/train_fabric
-  transports/verbs/rdma
-  mpi/eager mpi/job mpi/library mpi/match_queue mpi/rendezvous mpi/thread mpi/verbs_channel)
+  transports/verbs/rdma transports/verbs/verbs_endpoint
+  job mpi/eager mpi/library mpi/match_queue mpi/rendezvous mpi/thread)
 list(TRANSFORM message_path REPLACE ".+" "${PROJECT_SOURCE_DIR}/models/\\0.cpp")
 
 add_library(weft_message_path OBJECT ${message_path})

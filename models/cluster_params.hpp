@@ -4,6 +4,8 @@
 #include "models/mpi/mpi_params.hpp"
 #include "models/network/fabric_params.hpp"
 #include "models/node/host_params.hpp"
+#include "models/transport_table.hpp"
+#include "models/transports/shm/shm_params.hpp"
 #include "models/transports/tcp/tcp_params.hpp"
 #include "models/transports/verbs/rdma_params.hpp"
 
@@ -13,10 +15,18 @@ namespace weft {
 struct ClusterParams {
   HostParams host;
   FabricParams fabric;
+  Transport transport;
   RdmaParams rdma;
+  VerbsParams verbs;
   TcpParams tcp;
+  ShmParams shm;
   MpiParams mpi;
   CollectiveRules collectives;
+
+  /// Whether the ranks of one node talk through the network's stack.
+  [[nodiscard]] bool loopback() const {
+    return transport->in_kernel && mpi.on_node == OnNode::network;
+  }
 };
 
 }  // namespace weft

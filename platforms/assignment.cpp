@@ -172,7 +172,8 @@ Yaml write_group(const Group& group) {
       {std::string(name_of(group.origin.kind)), Yaml::scalar(group.origin.detail)}};
   std::vector<Yaml> names;
   names.reserve(group.transports.size());
-  for (const auto transport : group.transports) names.push_back(Yaml::scalar(name_of(transport)));
+  for (const auto transport : group.transports)
+    names.push_back(Yaml::scalar(std::string(transport->name)));
   if (!names.empty()) entries.push_back({"transports", Yaml::list(names)});
   if (group.from_ranks > 0) {
     entries.push_back({"from_ranks", Yaml::scalar(std::to_string(group.from_ranks))});

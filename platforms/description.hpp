@@ -12,7 +12,7 @@ struct PinnedGroup {
   Group group;
   std::string adapter;  // "": whichever suits the link
   std::string library;  // "": the default
-  Transport transport = Transport::infiniband;
+  Transport transport;
 };
 
 /// What was written about a platform, through all its files and settings, before it is checked.

@@ -71,7 +71,7 @@ std::shared_ptr<const Part> load_part(const std::string& kind, const Yaml& refer
 
 std::string suited_part(const std::string& kind, Transport transport, const Yaml& link) {
   ClusterParams params;
-  params.fabric.transport = transport;
+  params.transport = transport;
   Schema::get().at(keys::link).assign(link, params);
   const auto generation = infiniband_generation(link.text());
 

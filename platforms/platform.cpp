@@ -139,6 +139,10 @@ double Platform::number(const std::string& key) const {
   return numeric_parameter(key).get(params());
 }
 
+bool Platform::uses(std::string_view key) const {
+  return Schema::get().at(key).applies(params().transport);
+}
+
 std::string Platform::native_name(const std::string& key) const {
   const Selection& selection = state_->resolution->selection();
   const bool takes_numbers = [&] {
@@ -160,7 +164,7 @@ std::vector<ResolvedValue> Platform::values() const {
   std::vector<ResolvedValue> values;
   for (const Parameter& parameter : Schema::get().parameters()) {
     Yaml value = resolution.written(parameter.key);
-    if (!value || !parameter.applies(params().fabric.transport)) continue;
+    if (!value || !parameter.applies(params().transport)) continue;
     if (parameter.is_scalar()) value = Yaml::scalar(parameter.text_of(parameter.get(params())));
     const bool is_fitted = state_->fitted.contains(&parameter) && !resolution.is_set(parameter.key);
     values.push_back(
@@ -172,8 +176,7 @@ std::vector<ResolvedValue> Platform::values() const {
 std::vector<Tunable> Platform::tunables() const {
   std::vector<Tunable> tunables;
   for (const Parameter& parameter : Schema::get().parameters()) {
-    if ((parameter.spread <= 1 && !parameter.threshold) ||
-        !parameter.applies(params().fabric.transport) ||
+    if ((parameter.spread <= 1 && !parameter.threshold) || !parameter.applies(params().transport) ||
         state_->resolution->is_set(parameter.key)) {
       continue;
     }

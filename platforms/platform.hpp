@@ -83,6 +83,8 @@ class Platform {
   [[nodiscard]] int cores_per_node() const;
   /// A numeric parameter, in the units of FittedValue.
   [[nodiscard]] double number(const std::string& key) const;
+  /// Whether `key` has any effect over its transport.
+  [[nodiscard]] bool uses(std::string_view key) const;
   /// The library's own name for the setting `key`, or "".
   [[nodiscard]] std::string native_name(const std::string& key) const;
   /// Every key that has a value and applies to its transport, in the order declared.

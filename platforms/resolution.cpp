@@ -66,7 +66,7 @@ void Resolution::lay_assignments() {
     const Assignment* transport = description_.last(keys::transport);
     if (!parameter.applies(selection_.transport) &&
         (transport == nullptr || transport->layer <= one.layer)) {
-      notice(fmt::format("{} has no effect over {}", one.key, name_of(selection_.transport)));
+      notice(fmt::format("{} has no effect over {}", one.key, selection_.transport->name));
     }
   }
 }

@@ -77,8 +77,7 @@ Dimension Parameter::dimension() const {
 }
 
 bool Parameter::applies(Transport transport) const {
-  return applies_to == AppliesTo::all ||
-         (applies_to == AppliesTo::tcp) == (transport == Transport::tcp);
+  return family.empty() || family == transport->family;
 }
 
 void Parameter::assign(const Yaml& value, ClusterParams& params) const {
@@ -264,15 +263,7 @@ std::string Schema::suggest_key(const std::string& key) const {
 }
 
 Transport read_transport(const Yaml& name) {
-  return static_cast<Transport>(Schema::get().at(keys::transport).parse(name));
-}
-
-const std::string& name_of(Transport transport) {
-  return Schema::get().at(keys::transport).choices[static_cast<std::size_t>(transport)];
-}
-
-bool same_family(Transport a, Transport b) {
-  return (a == Transport::tcp) == (b == Transport::tcp);
+  return {static_cast<Transport::Row>(Schema::get().at(keys::transport).parse(name))};
 }
 
 }  // namespace weft

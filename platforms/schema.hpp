@@ -93,8 +93,5 @@ constexpr std::string_view processor = "nodes.processor";
 }  // namespace keys
 
 Transport read_transport(const Yaml& name);
-const std::string& name_of(Transport transport);
-/// InfiniBand and RoCE share their adapters and protocols; TCP stands apart.
-bool same_family(Transport a, Transport b);
 
 }  // namespace weft

@@ -70,8 +70,8 @@ class Chooser {
   bool keep_unsuited(const Chosen& chosen, const Assignment& named) {
     const std::string problem =
         fmt::format("the {} {} does not run {}", chosen.parameter->part_kind, chosen.part->name,
-                    name_of(transport_));
-    if (same_family(chosen.part->transports.front(), transport_)) {
+                    transport_->name);
+    if (chosen.part->transports.front()->family == transport_->family) {
       description_.notices.push_back(problem + "; it is simulated as if it did");
       return true;
     }
@@ -185,7 +185,7 @@ class Translator {
     for (const NativeName* native : names_) {
       if (!same_name(native->name, one.key)) continue;
       if (!allows(native->transports, selection_.transport)) {
-        idle = fmt::format("{} has no effect over {}", native->name, name_of(selection_.transport));
+        idle = fmt::format("{} has no effect over {}", native->name, selection_.transport->name);
       } else if (is_given(native->unless)) {
         idle = fmt::format("{} has no effect while {} is set", native->name, native->unless);
       } else {
@@ -228,7 +228,7 @@ class Translator {
 
 void drop_stale(PinnedGroup& pinned, const char* what, const Selection& selection,
                 Description& description) {
-  const auto drop = [&](const std::string& found_for, const std::string& now, auto belongs) {
+  const auto drop = [&](std::string_view found_for, std::string_view now, auto belongs) {
     const auto count = std::erase_if(
         pinned.group.assignments, [&](const Assignment& one) { return belongs(*one.parameter); });
     if (count == 0) return;
@@ -245,8 +245,8 @@ void drop_stale(PinnedGroup& pinned, const char* what, const Selection& selectio
   };
   drop_with_part(keys::adapter, pinned.adapter, Owner::adapter);
   drop_with_part(keys::library, pinned.library, Owner::library);
-  if (!same_family(pinned.transport, selection.transport) && pinned.group.transports.empty()) {
-    drop(name_of(pinned.transport), name_of(selection.transport),
+  if (pinned.transport->family != selection.transport->family && pinned.group.transports.empty()) {
+    drop(pinned.transport->name, selection.transport->name,
          [](const Parameter& parameter) { return parameter.per_transport; });
   }
 }

@@ -16,7 +16,7 @@ struct Selection {
     Origin origin;  // of the choice
   };
 
-  Transport transport = Transport::infiniband;
+  Transport transport;
   std::int64_t cores_per_socket = 0;
   /// In the order that their values are layered: a part comes after those that it names.
   std::vector<Chosen> parts;

@@ -161,7 +161,7 @@ class TopologyReader {
   [[nodiscard]] Multipath multipath() const {
     if (kind_ == Kind::direct || kind_ == Kind::single_switch) return Multipath::none;
     if (fabric_.routing == Routing::adaptive) return Multipath::by_load;
-    const bool ethernet = fabric_.transport != Transport::infiniband;
+    const bool ethernet = fabric_.link_layer == LinkLayer::ethernet;
     const bool ecmp =
         fabric_.routing == Routing::ecmp || (fabric_.routing == Routing::automatic && ethernet);
     return ecmp ? Multipath::by_flow : Multipath::none;
@@ -183,9 +183,7 @@ class TopologyReader {
                         : "fail fewer cables"));
   }
 
-  [[nodiscard]] bool is_bonded() const {
-    return fabric_.transport == Transport::tcp && params_.tcp.bonding.enabled();
-  }
+  [[nodiscard]] bool is_bonded() const { return params_.tcp.bonding.enabled(); }
   [[nodiscard]] bool rails_mix() const { return is_bonded() && !separate_rails(); }
 
   void report_credit_loop(const Topology& topology) const {

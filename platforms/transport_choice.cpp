@@ -48,6 +48,8 @@ class TransportChoice {
   }
 
  private:
+  [[nodiscard]] bool on_infiniband() const { return transport_->link == LinkLayer::infiniband; }
+
   [[nodiscard]] bool is_new(std::string_view key) const {
     const Assignment* last = description_.last(key);
     return last != nullptr && last->layer == layer_;
@@ -64,7 +66,7 @@ class TransportChoice {
 
   [[nodiscard]] bool serves(const Assignment& named, Transport transport) const {
     const auto part = load_part(named.parameter->part_kind, named.value, description_.part_files);
-    return part->transports.empty() || same_family(part->transports.front(), transport) ||
+    return part->transports.empty() || part->transports.front()->family == transport->family ||
            allows(part->transports, transport);
   }
 
@@ -82,58 +84,58 @@ class TransportChoice {
     });
   }
 
-  void assign(std::string_view key, const std::string& value) {
-    description_.assignments.push_back(
-        {&Schema::get().at(key), std::string(key), Yaml::scalar(value, link_.where()), layer_});
+  void assign(std::string_view key, std::string_view value) {
+    description_.assignments.push_back({&Schema::get().at(key), std::string(key),
+                                        Yaml::scalar(std::string(value), link_.where()), layer_});
   }
 
   void imply(Transport transport) {
     description_.transport_is_implied = true;
     if (transport == transport_) return;
-    assign(keys::transport, name_of(transport));
+    assign(keys::transport, transport->name);
     const Assignment* library = description_.last(keys::library);
     if (library == nullptr || serves(*library, transport)) return;
     description_.notices.push_back(
         fmt::format("the library {} does not run {}, so the default takes its place; see {}",
-                    library->value.text(), name_of(transport), keys::library));
+                    library->value.text(), transport->name, keys::library));
     std::erase_if(description_.assignments,
                   [](const Assignment& one) { return one.key == keys::library; });
   }
 
   void imply_ethernet(Transport transport) {
     imply(transport);
-    description_.link_notice = fmt::format(
-        "the link {} is simulated as Ethernet, with MPI over {}; to choose, set {}", link_.text(),
-        transport == Transport::tcp ? "TCP" : "RoCE, as the other keys suggest", keys::transport);
+    description_.link_notice =
+        fmt::format("the link {} is simulated as Ethernet, with MPI over {}{}; to choose, set {}",
+                    link_.text(), transport->title,
+                    transport->in_kernel ? "" : ", as the other keys suggest", keys::transport);
   }
 
   void settle_ethernet(bool open, bool new_link, bool new_transport) {
-    if (!open && transport_ != Transport::infiniband) return;
+    if (!open && !on_infiniband()) return;
     if (!new_transport) {
-      return imply_ethernet(parts_allow(Transport::tcp) ? Transport::tcp : Transport::roce);
+      return imply_ethernet(parts_allow(tcp_) ? tcp_ : roce_);
     }
     // InfiniBand in place of Ethernet, at the same rate.
     if (!new_link) return assign(keys::link, fmt::format("{:g}Gb/s", gigabits_of(link_)));
     // A file must open, and InfiniBand's transport on Ethernet is RoCE.
-    if (link_.where().line > 0) return imply_ethernet(Transport::roce);
+    if (link_.where().line > 0) return imply_ethernet(roce_);
     link_.refuse(fmt::format("{} is Ethernet, so {} is tcp or roce; or name a link such as edr-4x",
                              link_.text(), keys::transport));
   }
 
   void settle_infiniband(bool may_change, bool new_link) {
-    if (transport_ == Transport::infiniband) return;
+    if (on_infiniband()) return;
     const Assignment* bond = description_.last("network.bonding.mode");
     const bool is_bonded = bond != nullptr && !same_word(bond->value.text(), "none");
-    if (may_change && !is_bonded && parts_allow(Transport::infiniband)) {
-      imply(Transport::infiniband);
+    if (may_change && !is_bonded && parts_allow(infiniband_)) {
+      imply(infiniband_);
       description_.link_notice =
           fmt::format("the link {} is simulated as InfiniBand; to keep {}, set {} as well",
-                      link_.text(), name_of(transport_), keys::transport);
-    } else if (new_link || transport_ == Transport::tcp) {
-      description_.link_notice =
-          fmt::format("{} on {} is simulated as Ethernet of {:g}Gb/s{}", name_of(transport_),
-                      link_.text(), gigabits_of(link_),
-                      transport_ == Transport::tcp ? "; IP over InfiniBand is not modelled" : "");
+                      link_.text(), transport_->name, keys::transport);
+    } else if (new_link || transport_->in_kernel) {
+      description_.link_notice = fmt::format(
+          "{} on {} is simulated as Ethernet of {:g}Gb/s{}", transport_->name, link_.text(),
+          gigabits_of(link_), transport_->in_kernel ? "; IP over InfiniBand is not modelled" : "");
     }
   }
 
@@ -141,12 +143,12 @@ class TransportChoice {
     const double rate = gigabits_of(link_);
     const auto is = [&](double known) { return std::abs(rate / known - 1) < 1e-9; };
     const bool of_ethernet = std::ranges::any_of(ethernet_only_rates, is);
-    const bool has_ethernet = open && transport_ != Transport::infiniband;
-    if (open && (of_ethernet || has_ethernet) && parts_allow(Transport::tcp)) {
-      return imply_ethernet(Transport::tcp);
+    const bool has_ethernet = open && !on_infiniband();
+    if (open && (of_ethernet || has_ethernet) && parts_allow(tcp_)) {
+      return imply_ethernet(tcp_);
     }
-    if (has_ethernet) return imply_ethernet(Transport::roce);
-    if (transport_ != Transport::infiniband) return;
+    if (has_ethernet) return imply_ethernet(roce_);
+    if (!on_infiniband()) return;
     std::string& notice = description_.link_notice;
     if (open || (of_ethernet && !new_transport)) {
       notice =
@@ -164,7 +166,7 @@ class TransportChoice {
   }
 
   void note_default_link() {
-    if (transport_ == Transport::infiniband) return;
+    if (on_infiniband()) return;
     description_.link_notice =
         fmt::format("no {} is given, so this Ethernet runs at {:g}Gb/s, the rate of the default {}",
                     keys::link, gigabits_of(link_), link_.text());
@@ -174,6 +176,10 @@ class TransportChoice {
   int layer_;
   Yaml link_;
   Transport transport_;
+  // What a link implies where no transport is named.
+  const Transport infiniband_ = Transport::named("infiniband");
+  const Transport roce_ = Transport::named("roce");
+  const Transport tcp_ = Transport::named("tcp");
 };
 
 }  // namespace

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "models/mpi/fault.hpp"
+#include "models/transports/fault.hpp"
 #include "platforms/platform.hpp"
 #include "scenarios/step.hpp"
 

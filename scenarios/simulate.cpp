@@ -5,8 +5,8 @@
 #include <atomic>
 #include <utility>
 
+#include "input/text.hpp"
 #include "models/cluster_params.hpp"
-#include "models/mpi/job_observer.hpp"
 #include "models/mpi/unwaited.hpp"
 #include "scenarios/metrics.hpp"
 #include "scenarios/shape.hpp"
@@ -54,15 +54,17 @@ Fault make_fault(const FaultDefinition& definition, Constants& constants, Compil
           .line = fields.where().line};
 }
 
-/// Why a fault cannot strike on this cluster; null if it can.
-const char* why_harmless(const Fault& fault, const ClusterParams& cluster) {
-  if (fault.kind == FaultKind::paused_rank || fault.kind == FaultKind::link_down) return nullptr;
-  if (cluster.fabric.transport == Transport::tcp) return "it needs InfiniBand or RoCE";
-  if (fault.kind == FaultKind::lost_credit && cluster.mpi.verbs.srq > 0 &&
-      cluster.mpi.verbs.window == 0) {
+/// Why a fault cannot strike on this cluster; "" if it can.
+std::string why_harmless(const Fault& fault, const ClusterParams& cluster) {
+  if (fault.kind == FaultKind::paused_rank || fault.kind == FaultKind::link_down) return "";
+  const auto strikes = [&](const TransportModel& model) {
+    return std::ranges::count(model.faults, fault.kind) > 0;
+  };
+  if (!strikes(*cluster.transport)) return "it needs " + join(transports_that(strikes), " or ");
+  if (fault.kind == FaultKind::lost_credit && cluster.verbs.srq > 0 && cluster.verbs.window == 0) {
     return "a shared receive queue needs no credits; set mpi.srq.size=0";
   }
-  return nullptr;
+  return "";
 }
 
 int count_threads(const Definition& definition, Constants& constants) {
@@ -136,13 +138,12 @@ Result run_point(const Platform& platform, const Definition& definition, const P
     return result;
   }
   const Program program = compile_program(definition, constants, compiler);
-  Interpreter interpreter(program,
-                          {result.shape, cluster.host.sockets, cluster.host.cores_per_socket},
-                          result.threads, options.seed, definition.document.where().file);
+  Interpreter interpreter(program, {result.shape, cluster.host}, result.threads, options.seed,
+                          definition.document.where().file);
   // A mistake in a metric should not have to wait for the end of a long run.
   evaluate_metrics(definition, constants, compiler, {program, interpreter});
   interpreter.watch(progress);
-  interpreter.report_timers_to(job_observer(options.observer));
+  interpreter.report_timers_to(options.observer);
   result.report = run_workload(platform, result.shape, interpreter, options);
   check_collectives(interpreter, result.report);
   for (const std::string& notice : compiler.notices()) result.report.notices.push_back(notice);
@@ -178,8 +179,7 @@ OrderSearch search_orders(const Platform& platform, const Scenario& scenario, co
                          shape.ranks, seed, limits);
   }
   const Program program = compile_program(definition, constants, compiler);
-  const HostParams& host = own.params().host;
-  const Interpreter interpreter(program, {shape, host.sockets, host.cores_per_socket},
+  const Interpreter interpreter(program, {shape, own.params().host},
                                 count_threads(definition, constants), seed,
                                 definition.document.where().file);
   return search_orders(interpreter, shape.ranks, seed, limits);
@@ -193,7 +193,7 @@ JobReport run_workload(const Platform& platform, const JobShape& shape, Workload
   if (const auto crowding = crowding_notice(shape, workload.threads(), platform))
     notices.push_back(*crowding);
   for (const Fault& fault : options.faults) {
-    if (const char* reason = why_harmless(fault, sized.params())) {
+    if (const std::string reason = why_harmless(fault, sized.params()); !reason.empty()) {
       notices.push_back(
           fmt::format("the fault on line {} can stop nothing: {}", fault.line, reason));
     }

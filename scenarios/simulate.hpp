@@ -3,7 +3,7 @@
 #include <functional>
 #include <vector>
 
-#include "models/mpi/job.hpp"
+#include "models/job.hpp"
 #include "models/mpi/orders/search.hpp"
 #include "scenarios/result.hpp"
 #include "scenarios/scenario.hpp"

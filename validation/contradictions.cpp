@@ -84,7 +84,7 @@ std::vector<Setting> other_hardware(const Platform& platform) {
   for (const Builtin& builtin : builtins()) {
     if (builtin.kind == "bus") offer("nodes.bus", builtin.name);
   }
-  if (platform.params().fabric.transport == Transport::infiniband) {
+  if (platform.params().fabric.link_layer == LinkLayer::infiniband) {
     for (const char* generation : {"sdr", "ddr", "qdr", "fdr", "edr", "hdr", "ndr"}) {
       for (const int lanes : {4, 1})
         offer("network.link", fmt::format("{}-{}x", generation, lanes));

@@ -82,8 +82,8 @@ std::vector<ProtocolChoice> protocols_of(const Platform& platform) {
     protocols.push_back({key, std::move(indices), platform.number(key), protocol_reluctance});
   };
   offer_choices("mpi.shm.rendezvous");
-  if (platform.params().fabric.transport == Transport::tcp) return protocols;
-  offer_choices("mpi.rendezvous");
+  if (platform.params().transport->rma) offer_choices("mpi.rendezvous");
+  if (!platform.uses("mpi.mtu")) return protocols;
   const double mtu = platform.number("mpi.mtu");
   std::vector<double> sizes{1024, 2048};
   std::erase_if(sizes, [&](double size) { return size >= mtu; });

@@ -44,13 +44,13 @@ const PartFacts& facts_of(PathPart part) {
 }
 
 double resource_share(ResourceKind kind, const CriticalPath& path, const Platform& platform) {
-  const bool tcp = platform.params().fabric.transport == Transport::tcp;
+  const bool drops = !platform.params().transport->flow_control;
   // With no time in an adapter the ranks share a node, and their handshakes cross its memory.
   const bool on_node = path[PathPart::adapter] + path[PathPart::wire] == Time();
   double share = 0;
   for (const PathPart part : path.ranked()) {
     ResourceKind resource = facts_of(part).resource;
-    if (part == PathPart::back_off && tcp) resource = ResourceKind::link;  // a switch dropped it
+    if (part == PathPart::back_off && drops) resource = ResourceKind::link;  // a switch dropped it
     if (part == PathPart::handshake && on_node) resource = ResourceKind::memory;
     if (resource == kind) share += path.share(part);
   }
@@ -86,19 +86,6 @@ CriticalPath adding_up_to(Time total, CriticalPath path) {
   for (const PathPart part : ranked) path[part] -= std::min(path[part], path.total() - total);
   return path;
 }
-
-/// A run has one observer, so this one stands for two.
-class CensusWithLinks final : public CensusObserver, public LinkObserver {
- public:
-  explicit CensusWithLinks(LinkObserver* links) : links_(links) {}
-
-  void crossed(const Train& train, const Crossing& crossing) override {
-    if (links_ != nullptr) links_->crossed(train, crossing);
-  }
-
- private:
-  LinkObserver* links_;
-};
 
 }  // namespace
 
@@ -155,14 +142,14 @@ Bottleneck bottleneck_of(const CriticalPath& path, const Platform& platform) {
 }
 
 Breakdown break_down(const Platform& platform, const Scenario& scenario, const Point& point,
-                     const JobOptions& options, LinkObserver* links) {
+                     JobOptions options) {
   const auto run_under = [&](PathObserver& observer) {
-    JobOptions watched = options;
-    watched.observer = &observer;
-    return simulate(platform, scenario, point, watched);
+    options.observer = &observer;
+    return simulate(platform, scenario, point, options);
   };
-  CensusWithLinks census(links);
+  CensusObserver census;
   Breakdown breakdown{.result = run_under(census)};
+  options.links = nullptr;  // they have heard the run once
   const Platform applied =
       platform.with(scenario.platform_settings(point)).for_job(breakdown.result.shape.ranks);
   census.report(applied.params().mpi, breakdown);

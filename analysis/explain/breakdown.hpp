@@ -12,8 +12,6 @@
 
 namespace weft {
 
-class LinkObserver;
-
 /// As in JSON: "buffer_growth".
 std::string_view name_of(PathPart part);
 /// For people: "growing the pool of pinned buffers".
@@ -91,6 +89,6 @@ struct Breakdown {
 /// Takes the arguments of `simulate`, and runs it under an observer: at most three times, and
 /// usually once. A run that hangs has no parts. `links` hears of one of the runs.
 Breakdown break_down(const Platform& platform, const Scenario& scenario, const Point& point,
-                     const JobOptions& options = {}, LinkObserver* links = nullptr);
+                     JobOptions options = {});
 
 }  // namespace weft

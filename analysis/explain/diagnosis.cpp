@@ -60,7 +60,7 @@ double error_quantile(std::vector<double> errors, double fraction) {
 void add_hardware_faults(const ProfiledRun& user, std::vector<Suspect>& faults) {
   const Platform& platform = user.platform;
   const FabricParams& fabric = platform.params().fabric;
-  const char* look = fabric.transport == Transport::infiniband ? "ibstat" : "ethtool";
+  const char* look = fabric.link_layer == LinkLayer::infiniband ? "ibstat" : "ethtool";
   const auto plausible = [](Rate rate, Rate own) {
     return rate != own && rate <= own.scaled(4.1) && rate >= own.scaled(0.009);
   };
@@ -109,7 +109,7 @@ void add_eager_faults(const std::vector<ProfiledRun>& profiled_runs, bool on_nod
   }
   if (user == nullptr || sizes.empty()) return;
   const MpiParams& mpi = user->platform.params().mpi;
-  const Bytes header = (on_node ? mpi.shm.protocol : mpi.network).counted_header;
+  const Bytes header = (on_node ? mpi.shm : mpi.network).counted_header;
   const std::string key = on_node ? "mpi.shm.eager_limit" : "mpi.eager_limit";
   for (auto size = sizes.begin(); std::next(size) != sizes.end(); ++size) {
     const Bytes eager(*size);

@@ -34,18 +34,18 @@ std::vector<std::string> random_draws(const Platform& platform, const Scenario& 
   const Platform applied = settings.empty() ? platform : platform.with(settings);
   const ClusterParams& params = applied.params();
   const Topology& topology = *params.fabric.topology;
-  const bool tcp = params.fabric.transport == Transport::tcp;
   std::vector<std::string> draws;
   if (calls_random(scenario, point)) draws.emplace_back("the program's random numbers");
   if (params.host.kernel.noise_duration > Time()) draws.emplace_back("the system's noise");
-  if (tcp && hashes_addresses(params.tcp.bonding)) draws.emplace_back("the bond's hash");
+  if (hashes_addresses(params.tcp.bonding)) draws.emplace_back("the bond's hash");
   if (topology.multipath() == Multipath::by_flow &&
       topology.wiring().switches() > topology.copies()) {
     draws.emplace_back("the hash that routes each flow");
   }
   if (!params.fabric.lossless() && report.retransmissions > 0)
     draws.emplace_back("which frames TCP resends");
-  if (tcp && params.tcp.card.queues > 1) draws.emplace_back("each stream's receive queue");
+  if (applied.uses("network.tcp.card.queues") && params.tcp.card.queues > 1)
+    draws.emplace_back("each stream's receive queue");
   return draws;
 }
 

@@ -31,7 +31,7 @@ class LimitSearch {
         on_node_(on_node),
         key_(on_node ? "mpi.shm.eager_limit" : "mpi.eager_limit"),
         platform_(users_.front()->platform),
-        protocol_(on_node ? platform_.params().mpi.shm.protocol : platform_.params().mpi.network) {}
+        protocol_(on_node ? platform_.params().mpi.shm : platform_.params().mpi.network) {}
 
   std::optional<EagerAdvice> advise(double allowance) {
     std::vector<int> classes = useful_classes();
@@ -105,11 +105,11 @@ class LimitSearch {
 
   /// Whether the library sizes its buffers to hold any eager message whole.
   [[nodiscard]] bool buffers_follow() const {
-    return !on_node_ && platform_.params().fabric.transport != Transport::tcp &&
-           platform_.params().mpi.verbs.buffer >= present();
+    return !on_node_ && platform_.uses("mpi.pool.buffer") &&
+           platform_.params().verbs.buffer >= present();
   }
   [[nodiscard]] Bytes buffer_for(int k) const {
-    const Bytes buffer = platform_.params().mpi.verbs.buffer;
+    const Bytes buffer = platform_.params().verbs.buffer;
     return buffers_follow() ? std::max(buffer, limit_of(k)) : buffer;
   }
 
@@ -224,7 +224,7 @@ bool share_a_limit(const std::vector<const ProfiledRun*>& users, const char* key
   const std::string library = value_text(first, "mpi.library");
   return std::ranges::all_of(users, [&](const ProfiledRun* user) {
     return user->platform.number(key) == first.number(key) &&
-           user->platform.params().fabric.transport == first.params().fabric.transport &&
+           user->platform.params().transport == first.params().transport &&
            value_text(user->platform, "mpi.library") == library;
   });
 }

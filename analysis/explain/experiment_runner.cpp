@@ -104,8 +104,9 @@ std::vector<ProfiledRun> ExperimentRunner::examine(const std::vector<Subject>& s
     const Platform applied = subject.platform.with(scenario.platform_settings(subject.point));
     BackPressureObserver links(applied.params().fabric.topology->wiring());
     ExplainedRun& run = profiled_runs[i].run;
-    run.breakdown =
-        break_down(subject.platform, scenario, subject.point, options_for(subject), &links);
+    JobOptions options = options_for(subject);
+    options.links = &links;
+    run.breakdown = break_down(subject.platform, scenario, subject.point, options);
     const Result& result = run.breakdown.result;
     run.label = swept_label(result);
     run.figure = figure_of(subject, result);

@@ -23,11 +23,11 @@ struct Improvement {
 
 std::vector<Improvement> improvements(const Platform& platform) {
   using enum ResourceGroup;
-  const bool tcp = platform.params().fabric.transport == Transport::tcp;
+  const bool in_kernel = platform.params().transport->in_kernel;
   return {{latency, "latency", std::nullopt},
           {link_rate, "link_rate", ResourceKind::link},
           {bus_rate, "bus_rate", ResourceKind::bus},
-          {message_rate, "message_rate", tcp ? ResourceKind::cpu : ResourceKind::adapter},
+          {message_rate, "message_rate", in_kernel ? ResourceKind::cpu : ResourceKind::adapter},
           {adapter_rate, "adapter_rate", ResourceKind::adapter},
           {library_speed, "library_speed", ResourceKind::cpu},
           {copy_rate, "copy_rate", ResourceKind::cpu},
@@ -53,7 +53,7 @@ std::vector<Setting> improved(ResourceGroup group, const ProfiledRun& profiled) 
   const Platform& platform = profiled.platform;
   std::vector<Setting> settings;
   for (const Parameter& parameter : Schema::get().parameters()) {
-    if (parameter.group != group || !parameter.applies(platform.params().fabric.transport) ||
+    if (parameter.group != group || !parameter.applies(platform.params().transport) ||
         !concerns(parameter.key, profiled)) {
       continue;
     }

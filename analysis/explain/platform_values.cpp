@@ -80,7 +80,7 @@ std::string native_setting(const Platform& platform, const Setting& setting) {
   PartFiles files;
   std::string found;
   for (const NativeName& native : load_part("library", builtin_reference(library), files)->names) {
-    if (native.key != setting.key || !allows(native.transports, platform.params().fabric.transport))
+    if (native.key != setting.key || !allows(native.transports, platform.params().transport))
       continue;
     if (native.values) {
       for (const auto& word : native.values.entries()) {

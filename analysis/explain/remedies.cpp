@@ -158,7 +158,7 @@ void add_fabric(const ProfiledRun& slow, const PartShares& shares, std::vector<S
     suspects.back().standing = Standing::hardware;
     suspects.back().mechanism = one_switch.mechanism;
   }
-  if (params.fabric.transport != Transport::tcp || !params.tcp.bonding.enabled()) return;
+  if (!params.tcp.bonding.enabled()) return;
   add("network.bonding.hash", "layer3+4", "network.bonding.hash");
   add("network.bonding.mode", "balance-rr", "network.bonding.mode");
   add("network.bonding.mode", "active-backup", "network.bonding.mode");
@@ -251,7 +251,7 @@ double evidence_for(const std::vector<PathPart>& signs, const PartShares& shares
 
 Bytes eager_limit_for(Bytes size, const Platform& platform, bool on_node) {
   const MpiParams& mpi = platform.params().mpi;
-  const Bytes counted = size + (on_node ? mpi.shm.protocol : mpi.network).counted_header;
+  const Bytes counted = size + (on_node ? mpi.shm : mpi.network).counted_header;
   return Bytes(
       static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(counted.count()))));
 }

@@ -25,7 +25,7 @@ std::vector<ReplacementPart> in_order(std::vector<ReplacementPart> parts, const 
 
 std::vector<ReplacementPart> replacement_links(const Platform& platform) {
   std::vector<std::string> names;
-  if (platform.params().fabric.transport == Transport::infiniband) {
+  if (platform.params().fabric.link_layer == LinkLayer::infiniband) {
     for (const int lanes : {4, 1, 2}) {
       for (const char* generation : {"sdr", "ddr", "qdr", "fdr10", "fdr", "edr", "hdr", "ndr"})
         names.push_back(fmt::format("{}-{}x", generation, lanes));

@@ -4,7 +4,6 @@
 
 #include <limits>
 
-#include "models/mpi/job_observer.hpp"
 #include "models/mpi/library.hpp"
 
 namespace weft {
@@ -42,17 +41,19 @@ Packet& Library::make_envelope(PacketKind kind, Request& send) {
 
 Packet& Library::next_fragment(Request& send, PacketKind kind) {
   Packet& packet = make_packet(kind, *send.connection, &send);
-  packet.payload = std::min(send.unstarted, send.connection->channel->protocol().fragment);
+  packet.payload = std::min(send.unstarted, send.connection->endpoint->protocol().fragment);
   packet.size += packet.payload;
   packet.total = send.size;
   packet.receive = send.partner;
+  packet.pipelined = send.partner != nullptr;
+  packet.blocking = send.blocking;
   send.unstarted -= packet.payload;
   return packet;
 }
 
 void Library::send_eagerly(Request& send, Cpu& cpu) {
   Packet& packet = make_envelope(PacketKind::eager, send);
-  const bool forced = unbuffered_ && send.mode == SendMode::standard;
+  const bool forced = options_.unbuffered && send.mode == SendMode::standard;
   packet.wants_ack = send.awaits_match = send.mode == SendMode::sync || forced;
   packet.ready_mode = send.mode == SendMode::ready;
   if (packet.wants_ack) ++send.pending;
@@ -122,9 +123,9 @@ void Library::keep_unexpected(Packet& packet, Cpu& cpu) {
   Process& own = process(cpu.rank);
   counts_.peak_unexpected = std::max(counts_.peak_unexpected, ++own.unexpected_count);
   const bool in_parts = packet.kind == PacketKind::eager && packet.payload < packet.total;
-  Channel& channel = *packet.connection->channel;
-  if (in_parts || !channel.protocol().holds_unexpected) {
-    channel.unload(packet, temporary_for(packet), cpu);
+  Endpoint& endpoint = *packet.connection->endpoint;
+  if (in_parts || !endpoint.protocol().holds_unexpected) {
+    endpoint.unload(packet, temporary_for(packet), cpu);
     packet.loaded = false;
   }
   // A flood is counted and not stored, unless an observer is following each message.
@@ -155,7 +156,7 @@ void Library::match(Request& receive, const Packet& packet, Cpu& cpu) {
             cpu.rank, to_text(receive.size), packet.connection->from, to_text(packet.total),
             workload_.locate(packet.connection->from, packet.line).text()));
   }
-  if (auto* watcher = job_observer(cpu.observer)) watcher->matched(receive, packet, cpu);
+  if (auto* watcher = watcher_of(cpu)) watcher->matched(receive, packet, cpu);
   receive.matched = true;
   receive.envelope = envelope_of(packet);
   receive.connection = packet.connection;

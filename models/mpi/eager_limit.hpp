@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "models/cluster_params.hpp"
+#include "models/mpi/mpi_params.hpp"
 #include "models/node/placement.hpp"
 
 namespace weft {
@@ -11,11 +11,8 @@ namespace weft {
 /// How far a message goes, which decides the library's settings for it.
 enum class Reach : std::uint8_t { network, shared_memory, self };
 
-inline Reach reach_between(const ClusterParams& cluster, const Placement& placement, int from,
-                           int to) {
+inline Reach reach_between(const Placement& placement, bool loopback, int from, int to) {
   if (from == to) return Reach::self;
-  const bool loopback =
-      cluster.fabric.transport == Transport::tcp && cluster.mpi.on_node == OnNode::network;
   return !loopback && placement.node_of(from) == placement.node_of(to) ? Reach::shared_memory
                                                                        : Reach::network;
 }
@@ -32,7 +29,7 @@ struct EagerLimit {
 
 inline EagerLimit eager_limit_of(const MpiParams& mpi, Reach reach, bool blocking) {
   const bool network = reach == Reach::network;
-  const ProtocolParams& protocol = network ? mpi.network : mpi.shm.protocol;
+  const ProtocolParams& protocol = network ? mpi.network : mpi.shm;
   const Bytes header = protocol.counted_header;
   if (reach == Reach::self) {
     if (!mpi.self.buffered) return {"", Bytes(), 1_B};

@@ -153,7 +153,7 @@ void diagnose_hang(std::span<const Thread> threads, int per_rank, const Library&
 
   for (const Process& process : library.processes()) {
     process.connections.for_each([&](const Connection& connection) {
-      std::string blockage = connection.channel->blockage(connection);
+      std::string blockage = connection.endpoint->blockage(connection);
       if (!blockage.empty()) hang.transport_faults.push_back(std::move(blockage));
     });
   }

@@ -15,7 +15,7 @@ struct Request;
 /// An observer that is also told what the MPI library does. It overrides what it wants to hear.
 class JobObserver : public Observer {
  public:
-  /// `packet` has been handed to its channel. Puts and gets are not packets in this sense.
+  /// `packet` has been handed to its endpoint. Puts and gets are not packets in this sense.
   virtual void posted(const Packet& /*packet*/, bool /*on_node*/, const Cpu& /*cpu*/) {}
   /// `packet` is there for its receiver's next poll. Returns the trail that it carries from here.
   virtual Trail arrived(const Packet& packet) { return packet.trail; }
@@ -29,14 +29,14 @@ class JobObserver : public Observer {
   /// The run is about to start. `events` is its clock.
   virtual void starting(const EventQueue& /*events*/) {}
   /// Who hears all that is told with this thread's Cpu, and its delays; null for nobody.
-  virtual Observer* for_thread(int /*rank*/, int /*thread*/) { return this; }
+  virtual JobObserver* for_thread(int /*rank*/, int /*thread*/) { return this; }
   /// The thread leaves its last call and begins `operation`.
   virtual void entered(const char* /*name*/, const Operation& /*operation*/, const Cpu& /*cpu*/) {}
   /// The thread was idle until `cpu.now`.
   virtual void woken(const Cpu& /*cpu*/) {}
   /// The library wants `packet` sent, whether or not there is room for it.
   virtual void submitted(const Packet& /*packet*/, const Cpu& /*cpu*/) {}
-  /// `connection` has packets that its channel has no room for.
+  /// `connection` has packets that its endpoint has no room for.
   virtual void blocked(const Connection& /*connection*/, const Cpu& /*cpu*/) {}
   /// The put or get of `packet` starts.
   virtual void transferring(const Packet& /*packet*/, bool /*on_node*/, const Cpu& /*cpu*/) {}
@@ -49,11 +49,9 @@ class JobObserver : public Observer {
   virtual void ended(const Fabric& /*fabric*/) {}
 };
 
-/// Null if nobody is watching, or only the delays.
-inline JobObserver* job_observer(Observer* observer) {
-  if (observer == nullptr) [[likely]]
-    return nullptr;
-  return dynamic_cast<JobObserver*>(observer);
+/// Null if nobody is watching. A thread's observer is what `for_thread` gave it.
+inline JobObserver* watcher_of(const Cpu& cpu) {
+  return static_cast<JobObserver*>(cpu.observer);
 }
 
 }  // namespace weft

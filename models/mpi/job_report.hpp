@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "models/mpi/operation.hpp"
-#include "models/network/fabric.hpp"
+#include "models/transports/hardware.hpp"
 
 namespace weft {
 

@@ -1,43 +1,38 @@
 #include "models/mpi/library.hpp"
 
-#include "models/cluster_params.hpp"
 #include "models/mpi/eager_limit.hpp"
-#include "models/mpi/job_observer.hpp"
-#include "models/mpi/shm_channel.hpp"
-#include "models/mpi/socket_channel.hpp"
-#include "models/mpi/verbs_channel.hpp"
 
 namespace weft {
 
-Library::Library(const ClusterParams& cluster, const Placement& placement, const Workload& workload,
-                 const JobOptions& options, const Hardware& hardware, LibraryClient& client)
-    : params_(cluster.mpi),
+Library::Library(const MpiParams& params, const Options& options, const Placement& placement,
+                 const Workload& workload, Memory& memory, LibraryClient& client)
+    : params_(params),
       workload_(workload),
       client_(client),
-      unbuffered_(options.unbuffered),
-      uses_sockets_(cluster.fabric.transport == Transport::tcp),
-      memory_(hardware.nodes.memory),
-      channel_context_{hardware, cluster, placement, *this, options.faults},
-      processes_(static_cast<std::size_t>(placement.ranks())),
-      network_(uses_sockets_ ? make_socket_channel(channel_context_)
-                             : make_verbs_channel(channel_context_)),
-      shared_memory_(make_shm_channel(channel_context_)) {
+      options_(options),
+      memory_(memory),
+      processes_(static_cast<std::size_t>(placement.ranks())) {
   for (int rank = 0; rank < placement.ranks(); ++rank) process(rank).node = placement.node_of(rank);
 }
 
+void Library::attach(std::unique_ptr<Endpoint> network, std::unique_ptr<Endpoint> shared_memory) {
+  network_ = std::move(network);
+  shared_memory_ = std::move(shared_memory);
+}
+
 bool Library::shares_memory(int a, int b) const {
-  if (uses_sockets_ && params_.on_node == OnNode::network) return a == b;
+  if (options_.loopback) return a == b;
   return processes_[static_cast<std::size_t>(a)].node ==
          processes_[static_cast<std::size_t>(b)].node;
 }
 
 Connection& Library::connection(int from, int to) {
   if (Connection* known = process(from).connections.find(to)) return *known;
-  Channel& channel = shares_memory(from, to) ? *shared_memory_ : *network_;
-  Connection& made = channel.connect(from, to);
+  Endpoint& endpoint = shares_memory(from, to) ? *shared_memory_ : *network_;
+  Connection& made = endpoint.connect(from, to);
   made.from = from;
   made.to = to;
-  made.channel = &channel;
+  made.endpoint = &endpoint;
   process(from).connections.insert(made);
   made.reverse = process(to).connections.find(from);
   if (made.reverse != nullptr) made.reverse->reverse = &made;
@@ -59,7 +54,7 @@ void Library::start_send(Request& send, int to, Cpu& cpu) {
   send.connection = &connection(cpu.rank, to);
   send.unstarted = send.size;
   send.pending = 1;
-  const ProtocolParams& protocol = send.connection->channel->protocol();
+  const ProtocolParams& protocol = send.connection->endpoint->protocol();
   const bool overflowing =
       protocol.overflow_limit > 0 && send.connection->backlog_length > protocol.overflow_limit;
   const Bytes largest_eager =
@@ -77,18 +72,18 @@ Packet& Library::make_packet(PacketKind kind, Connection& connection, Request* s
   packet.kind = kind;
   packet.connection = &connection;
   packet.send = send;
-  packet.size = connection.channel->protocol().header;
+  packet.size = connection.endpoint->protocol().header;
   return packet;
 }
 
 void Library::submit(Packet& packet, Cpu& cpu) {
-  if (auto* watcher = job_observer(cpu.observer)) watcher->submitted(packet, cpu);
+  if (auto* watcher = watcher_of(cpu)) watcher->submitted(packet, cpu);
   Connection& connection = *packet.connection;
-  if (connection.backlog.empty() && connection.channel->has_room(packet)) {
+  if (connection.backlog.empty() && connection.endpoint->has_room(packet)) {
     emit(packet, cpu);
   } else {
     const bool whole = packet.kind == PacketKind::eager && packet.payload == packet.total;
-    if (whole && connection.channel->protocol().buffers_backlog) load(packet, cpu);
+    if (whole && connection.endpoint->protocol().buffers_backlog) load(packet, cpu);
     connection.backlog.push(packet);
     ++connection.backlog_length;
   }
@@ -96,28 +91,28 @@ void Library::submit(Packet& packet, Cpu& cpu) {
 }
 
 void Library::flush(Connection& connection, Cpu& cpu) {
-  while (!connection.backlog.empty() && connection.channel->has_room(connection.backlog.front())) {
+  while (!connection.backlog.empty() && connection.endpoint->has_room(connection.backlog.front())) {
     --connection.backlog_length;
-    emit(connection.backlog.pop(), cpu);
+    emit(static_cast<Packet&>(connection.backlog.pop()), cpu);
   }
   if (connection.backlog.empty()) return;
-  if (auto* watcher = job_observer(cpu.observer)) watcher->blocked(connection, cpu);
+  if (auto* watcher = watcher_of(cpu)) watcher->blocked(connection, cpu);
 }
 
 void Library::emit(Packet& packet, Cpu& cpu) {
   if (!packet.loaded) load(packet, cpu);
-  Channel* channel = packet.connection->channel;
-  channel->post(packet, cpu);
-  if (auto* watcher = job_observer(cpu.observer))
-    watcher->posted(packet, channel == shared_memory_.get(), cpu);
+  Endpoint* endpoint = packet.connection->endpoint;
+  endpoint->post(packet, cpu);
+  if (auto* watcher = watcher_of(cpu))
+    watcher->posted(packet, endpoint == shared_memory_.get(), cpu);
 }
 
 /// Fills the packet, then queues the message's next fragment or lets its send go.
 void Library::load(Packet& packet, Cpu& cpu) {
   Connection& connection = *packet.connection;
   const bool has_data = packet.kind == PacketKind::eager || packet.kind == PacketKind::fragment;
-  cpu.spend(Delay::overhead, connection.channel->protocol().send_overhead);
-  connection.channel->load(packet, has_data ? packet.send->buffer : Buffer(), cpu);
+  cpu.spend(Delay::overhead, connection.endpoint->protocol().send_overhead);
+  connection.endpoint->load(packet, has_data ? packet.send->buffer : Buffer(), cpu);
   packet.loaded = true;
   if (!has_data) return;
 
@@ -126,7 +121,7 @@ void Library::load(Packet& packet, Cpu& cpu) {
   if (send.unstarted == Bytes()) return settle(send, cpu);
   Packet& following = next_fragment(send, PacketKind::fragment);
   // An eager message's fragments stay together; those of a rendezvous let other packets between.
-  if (following.receive == nullptr) {
+  if (!following.pipelined) {
     connection.backlog.push_front(following);
   } else {
     connection.backlog.push(following);
@@ -134,16 +129,32 @@ void Library::load(Packet& packet, Cpu& cpu) {
   ++connection.backlog_length;
 }
 
-void Library::arrived(Packet& packet) {
-  if (auto* watcher = job_observer(channel_context_.observer))
-    packet.trail = watcher->arrived(packet);
+void Library::arrived(Message& message) {
+  auto& packet = static_cast<Packet&>(message);
+  if (options_.observer != nullptr) packet.trail = options_.observer->arrived(packet);
   process(packet.connection->to).inbox.push(packet);
   client_.attention(packet.connection->to, packet.trail);
 }
 
-void Library::completed(Packet& packet) {
-  process(packet.connection->from).inbox.push_front(packet);
-  client_.attention(packet.connection->from, packet.trail);
+void Library::completed(Message& message) {
+  process(message.connection->from).inbox.push_front(static_cast<Packet&>(message));
+  client_.attention(message.connection->from, message.trail);
+}
+
+Message& Library::completion_of(const Message& send) {
+  return make_packet(PacketKind::direct, *send.connection, static_cast<const Packet&>(send).send);
+}
+
+void Library::post_credits(Connection& connection, Cpu& cpu) {
+  Packet& update = make_packet(PacketKind::credit, connection, nullptr);
+  update.loaded = true;
+  cpu.spend(Delay::overhead, connection.endpoint->protocol().send_overhead);
+  emit(update, cpu);
+}
+
+void Library::reached(const Message& direct, Time when) {
+  if (options_.observer != nullptr)
+    options_.observer->reached(static_cast<const Packet&>(direct), when);
 }
 
 void Library::unblocked(Connection& connection, Trail trail) {
@@ -167,9 +178,9 @@ void Library::dispatch(Packet& packet, Cpu& cpu) {
     on_transferred(packet, cpu);
     return packets_.give_back(packet);
   }
-  Channel& channel = *packet.connection->channel;
-  cpu.spend(Delay::overhead, channel.protocol().receive_overhead);
-  channel.take(packet, cpu);
+  Endpoint& endpoint = *packet.connection->endpoint;
+  cpu.spend(Delay::overhead, endpoint.protocol().receive_overhead);
+  endpoint.take(packet, cpu);
   switch (packet.kind) {
     case PacketKind::eager:
     case PacketKind::request_to_send:
@@ -193,7 +204,7 @@ void Library::dispatch(Packet& packet, Cpu& cpu) {
 }
 
 void Library::dispose(Packet& packet, Buffer target, Cpu& cpu) {
-  if (packet.loaded) packet.connection->channel->unload(packet, target, cpu);
+  if (packet.loaded) packet.connection->endpoint->unload(packet, target, cpu);
   packets_.give_back(packet);
 }
 
@@ -208,7 +219,7 @@ void Library::deliver(Request& receive, Bytes size, const Cpu& cpu) {
   invariant(receive.missing >= Bytes(), "a receive got more bytes than were sent");
   if (receive.missing > Bytes() || receive.kind == Request::Kind::unexpected) return;
   ++counts_.receives.completed;
-  if (auto* watcher = job_observer(cpu.observer)) watcher->received(receive, cpu);
+  if (auto* watcher = watcher_of(cpu)) watcher->received(receive, cpu);
   receive.owner->complete(receive, cpu);
 }
 
@@ -246,8 +257,24 @@ void Library::report(JobReport& report) const {
     }
   }
   for (auto& [key, messages] : unmatched) report.unmatched.push_back(std::move(messages));
-  network_->report(report);
-  shared_memory_->report(report);
+  report_transports(report);
+}
+
+void Library::report_transports(JobReport& report) const {
+  TransportReport said{.hung = report.hung,
+                       .buffer_memory = std::vector<Bytes>(report.nodes.size())};
+  network_->report(said);
+  shared_memory_->report(said);
+  for (std::size_t node = 0; node < report.nodes.size(); ++node)
+    report.nodes[node].buffer_memory = said.buffer_memory[node];
+  report.hung = said.hung;
+  report.rnr_stalls = said.rnr_stalls;
+  report.retransmissions = said.retransmissions;
+  report.exit_time = said.exit_time;
+  report.busiest_links = std::move(said.busiest_links);
+  report.notices = std::move(said.notices);
+  report.hang.transport_faults = std::move(said.faults);
+  report.hang.out_of_memory = said.out_of_memory;
 }
 
 }  // namespace weft

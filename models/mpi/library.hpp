@@ -5,11 +5,12 @@
 #include <tuple>
 #include <vector>
 
-#include "models/mpi/channel.hpp"
-#include "models/mpi/connection_table.hpp"
-#include "models/mpi/job.hpp"
+#include "models/mpi/job_observer.hpp"
+#include "models/mpi/job_report.hpp"
 #include "models/mpi/match_queue.hpp"
 #include "models/mpi/mpi_params.hpp"
+#include "models/transports/connection_table.hpp"
+#include "models/transports/endpoint.hpp"
 #include "sim/pool.hpp"
 
 namespace weft {
@@ -38,13 +39,21 @@ struct Process {
   [[nodiscard]] bool has_work() const { return !inbox.empty() || !unblocked.empty(); }
 };
 
-/// The point-to-point protocols of every rank: matching, eager and rendezvous, over any channel.
+/// The point-to-point protocols of every rank: matching, eager and rendezvous, over any endpoint.
 /// It does nothing by itself. Threads call it, and it charges their clocks.
 /// library.cpp has the set-up and the queues, eager.cpp and rendezvous.cpp the protocols.
-class Library final : ChannelClient {
+class Library final : public EndpointClient {
  public:
-  Library(const ClusterParams& cluster, const Placement& placement, const Workload& workload,
-          const JobOptions& options, const Hardware& hardware, LibraryClient& client);
+  struct Options {
+    bool loopback = false;  // the ranks of a node use the network too
+    bool unbuffered = false;
+    JobObserver* observer = nullptr;
+  };
+
+  Library(const MpiParams& params, const Options& options, const Placement& placement,
+          const Workload& workload, Memory& memory, LibraryClient& client);
+  /// Takes the endpoints that were made with it as their client.
+  void attach(std::unique_ptr<Endpoint> network, std::unique_ptr<Endpoint> shared_memory);
 
   Request& new_request() { return requests_.take(); }
   void release(Request& request) {
@@ -68,18 +77,20 @@ class Library final : ChannelClient {
   /// Whether two ranks talk through shared memory.
   [[nodiscard]] bool shares_memory(int a, int b) const;
 
-  /// Adds the counts, the unmatched messages and what the channels have to say.
+  /// Adds the counts, the unmatched messages and what the endpoints have to say.
   void report(JobReport& report) const;
 
  private:
   using UnmatchedKey = std::tuple<int, int, int, bool>;
   using Unmatched = std::map<UnmatchedKey, UnmatchedMessages>;
 
-  void arrived(Packet& packet) override;
-  void completed(Packet& packet) override;
+  void arrived(Message& message) override;
+  void completed(Message& message) override;
   void unblocked(Connection& connection, Trail trail) override;
-  Packet& new_packet() override { return packets_.take(); }
   Connection& reverse_of(Connection& connection) override;
+  Message& completion_of(const Message& send) override;
+  void post_credits(Connection& connection, Cpu& cpu) override;
+  void reached(const Message& direct, Time when) override;
 
   Connection& connection(int from, int to);
   Packet& make_packet(PacketKind kind, Connection& connection, Request* send);
@@ -92,6 +103,7 @@ class Library final : ChannelClient {
   void dispose(Packet& packet, Buffer target, Cpu& cpu);
   void settle(Request& send, const Cpu& cpu);
   void deliver(Request& receive, Bytes size, const Cpu& cpu);
+  void report_transports(JobReport& report) const;
   void count_unmatched(Unmatched& unmatched, const Packet& packet, int count, bool discarded) const;
 
   // eager.cpp
@@ -115,15 +127,13 @@ class Library final : ChannelClient {
   const MpiParams& params_;
   const Workload& workload_;
   LibraryClient& client_;
-  bool unbuffered_;
-  bool uses_sockets_;
+  Options options_;
   Memory& memory_;
-  ChannelContext channel_context_;
   std::vector<Process> processes_;
   Pool<Request> requests_;
   Pool<Packet> packets_;
-  std::unique_ptr<Channel> network_;
-  std::unique_ptr<Channel> shared_memory_;
+  std::unique_ptr<Endpoint> network_;
+  std::unique_ptr<Endpoint> shared_memory_;
   JobReport counts_;
   Unmatched discarded_;
 };

@@ -6,16 +6,13 @@
 //
 // The receiver asks for a put or get in pieces, so that registering one overlaps moving another.
 
-#include "models/mpi/job_observer.hpp"
 #include "models/mpi/library.hpp"
 
 namespace weft {
 namespace {
 
-using Opcode = WorkRequest::Opcode;
-
 const ProtocolParams& protocol_of(const Request& request) {
-  return request.connection->channel->protocol();
+  return request.connection->endpoint->protocol();
 }
 
 Rendezvous variant_for(const Request& request) {
@@ -30,10 +27,10 @@ Rendezvous variant_for(const Request& request) {
 
 void Library::request_to_send(Request& send, Cpu& cpu) {
   send.awaits_match = true;
-  if (auto* watcher = job_observer(cpu.observer)) watcher->rendezvous(send, variant_for(send));
+  if (auto* watcher = watcher_of(cpu)) watcher->rendezvous(send, variant_for(send));
   cpu.spend(Delay::overhead, protocol_of(send).rendezvous_overhead);
   if (variant_for(send) == Rendezvous::get) {
-    send.connection->channel->expose(send.buffer, send.size, cpu);
+    send.connection->endpoint->expose(send.buffer, send.size, cpu);
   }
   submit(make_envelope(PacketKind::request_to_send, send), cpu);
 }
@@ -56,7 +53,7 @@ void Library::ask_for_pieces(Request& receive, Cpu& cpu) {
   while (receive.unstarted > Bytes() && receive.missing - receive.unstarted < window) {
     const Bytes piece = std::min(receive.unstarted, protocol.direct_fragment);
     receive.unstarted -= piece;
-    receive.connection->channel->expose(receive.buffer, piece, cpu);
+    receive.connection->endpoint->expose(receive.buffer, piece, cpu);
     if (variant_for(receive) == Rendezvous::get) {
       transfer(*receive.partner, receive, piece, Rendezvous::get, cpu);
       continue;
@@ -75,7 +72,7 @@ void Library::on_clear_to_send(const Packet& packet, Cpu& cpu) {
   if (variant_for(send) == Rendezvous::copy) {
     return submit(next_fragment(send, PacketKind::fragment), cpu);
   }
-  send.connection->channel->expose(send.buffer, packet.total, cpu);
+  send.connection->endpoint->expose(send.buffer, packet.total, cpu);
   transfer(send, *packet.receive, packet.total, Rendezvous::put, cpu);
   send.unstarted -= packet.total;
   if (send.unstarted == Bytes()) settle(send, cpu);
@@ -84,21 +81,21 @@ void Library::on_clear_to_send(const Packet& packet, Cpu& cpu) {
 void Library::transfer(Request& send, Request& receive, Bytes size, Rendezvous kind, Cpu& cpu) {
   const bool put = kind == Rendezvous::put;
   Connection& connection = put ? *send.connection : reverse_of(*send.connection);
-  for (int stripes = connection.channel->stripes(send.size); stripes > 0 && size > Bytes();
+  for (int stripes = connection.endpoint->stripes(send.size); stripes > 0 && size > Bytes();
        --stripes) {
     const Bytes stripe = (size + Bytes(stripes - 1)) / stripes;
     size -= stripe;
     Packet& packet = make_packet(PacketKind::direct, connection, &send);
-    packet.opcode = put ? Opcode::write : Opcode::read;
+    packet.opcode = put ? Message::Opcode::write : Message::Opcode::read;
     packet.size = packet.payload = stripe;
     packet.total = send.size;
     packet.receive = &receive;
     if (put) ++send.pending;
     cpu.spend(Delay::overhead, protocol_of(send).send_overhead);
-    if (auto* watcher = job_observer(cpu.observer))
-      watcher->transferring(packet, connection.channel == shared_memory_.get(), cpu);
-    const bool ordered = connection.channel->transfer(packet, (put ? send : receive).buffer,
-                                                      (put ? receive : send).buffer, cpu);
+    if (auto* watcher = watcher_of(cpu))
+      watcher->transferring(packet, connection.endpoint == shared_memory_.get(), cpu);
+    const bool ordered = connection.endpoint->transfer(packet, (put ? send : receive).buffer,
+                                                       (put ? receive : send).buffer, cpu);
     if (put && ordered) {
       packet.receive = nullptr;
       announce_put(send, receive, stripe, cpu);
@@ -117,7 +114,7 @@ void Library::announce_put(const Request& send, Request& receive, Bytes size, Cp
 void Library::on_transferred(const Packet& packet, Cpu& cpu) {
   cpu.spend(Delay::overhead, params_.call_overhead);
   Request& send = *packet.send;
-  if (packet.opcode == Opcode::write || packet.opcode == Opcode::send) {
+  if (packet.opcode == Message::Opcode::write || packet.opcode == Message::Opcode::send) {
     if (packet.receive != nullptr) announce_put(send, *packet.receive, packet.payload, cpu);
     return settle(send, cpu);
   }

@@ -3,9 +3,6 @@
 #include <limits>
 #include <utility>
 
-#include "models/cluster_params.hpp"
-#include "models/mpi/job_observer.hpp"
-
 namespace weft {
 namespace {
 
@@ -128,7 +125,7 @@ bool Thread::step_in_call() {
 }
 
 void Thread::begin_poll() {
-  const int batch = context_->cluster.mpi.poll_batch;
+  const int batch = context_->mpi.poll_batch;
   poll_budget_ = batch > 0 ? batch : std::numeric_limits<int>::max();
 }
 
@@ -185,7 +182,7 @@ void Thread::wake(Time when, Trail trail) {
   if (when > since) {
     cpu_.now = when;
     cpu_.trail = trail;
-    if (auto* watcher = job_observer(cpu_.observer)) watcher->woken(cpu_);
+    if (auto* watcher = watcher_of(cpu_)) watcher->woken(cpu_);
   }
   if (in_test_loop()) {
     // The tests that found nothing need no events.
@@ -193,7 +190,7 @@ void Thread::wake(Time when, Trail trail) {
     cpu_.spend(Delay::compute, since + test_interval_ * tests - cpu_.now);
   } else if (when > since && waiting() == Waiting::block) {
     if (!ended()) asleep_ += cpu_.now - since;
-    cpu_.spend(Delay::descheduled, context_->cluster.host.kernel.wake_up);
+    cpu_.spend(Delay::descheduled, context_->kernel.wake_up);
   }
   begin_poll();
   context_->events.schedule(cpu_.now, *this);
@@ -202,15 +199,15 @@ void Thread::wake(Time when, Trail trail) {
 Waiting Thread::waiting() const {
   if (ended()) return Waiting::block;
   if (in_test_loop()) return Waiting::spin;
-  const MpiParams& mpi = context_->cluster.mpi;
-  return open_on_node_ > 0 ? mpi.shm.protocol.wait : mpi.network.wait;
+  const MpiParams& mpi = context_->mpi;
+  return open_on_node_ > 0 ? mpi.shm.wait : mpi.network.wait;
 }
 
 void Thread::lock() {
   if (!context_->locks) return;
   const Time free_at = process_->lock_free_at;
   if (free_at > cpu_.now) cpu_.spend(Delay::descheduled, free_at - cpu_.now);
-  cpu_.spend(Delay::overhead, context_->cluster.mpi.lock_overhead);
+  cpu_.spend(Delay::overhead, context_->mpi.lock_overhead);
 }
 
 void Thread::unlock() {
@@ -221,7 +218,7 @@ void Thread::begin(const Operation& operation) {
   call_ = operation.call;
   line_ = operation.line;
   if (call_ == Call::collective) collective_ = operation.collective.kind;
-  if (auto* watcher = job_observer(cpu_.observer)) watcher->entered(call_name(), operation, cpu_);
+  if (auto* watcher = watcher_of(cpu_)) watcher->entered(call_name(), operation, cpu_);
   if (call_ == Call::compute) {
     computing_ = operation.duration;
     return compute();
@@ -234,7 +231,7 @@ void Thread::begin(const Operation& operation) {
   }
 
   lock();
-  cpu_.spend(Delay::overhead, context_->cluster.mpi.call_overhead);
+  cpu_.spend(Delay::overhead, context_->mpi.call_overhead);
   const int context = matching_context(operation.context, false);
   const bool immediate = call_ == Call::isend || call_ == Call::irecv;
   name_ = immediate ? operation.request : blocking;
@@ -258,10 +255,10 @@ void Thread::begin(const Operation& operation) {
       break;
     }
     case Call::collective:
-      cpu_.spend(Delay::overhead, context_->cluster.mpi.collective_overhead);
+      cpu_.spend(Delay::overhead, context_->mpi.collective_overhead);
       // Blocking collectives follow one another, and their messages do not overtake.
       executor_.emplace(context_->planner.plan(operation.collective), operation.collective, 0);
-      if (auto* watcher = job_observer(cpu_.observer))
+      if (auto* watcher = watcher_of(cpu_))
         watcher->collective(operation.collective, context_->planner);
       break;
     case Call::test:
@@ -292,7 +289,7 @@ void Thread::start(std::span<const Action> round, Executor& executor) {
       context_->library.withdraw_receive(action.peer, {context, rank(), tag}, cpu_);
       continue;
     }
-    cpu_.spend(Delay::overhead, context_->cluster.mpi.call_overhead);
+    cpu_.spend(Delay::overhead, context_->mpi.call_overhead);
     if (action.kind == Action::Kind::send) {
       const SendMode mode = action.synchronous ? SendMode::sync : SendMode::standard;
       send({action.peer, tag, action.size, mode, action.source.id}, context,

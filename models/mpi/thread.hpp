@@ -15,7 +15,8 @@ namespace weft {
 
 /// What all the threads of a run share.
 struct ThreadContext {
-  const ClusterParams& cluster;
+  const MpiParams& mpi;
+  const KernelParams& kernel;
   EventQueue& events;
   Library& library;
   LibraryClient& ranks;

@@ -8,6 +8,8 @@
 
 namespace weft {
 
+class LinkObserver;
+
 /// What a fabric is made for: one run on the first `nodes` nodes of a cluster.
 struct FabricContext {
   const FabricParams& params;
@@ -15,6 +17,7 @@ struct FabricContext {
   EventQueue& events;
   Observer* observer;
   std::uint64_t seed;
+  LinkObserver* links = nullptr;
 };
 
 /// All that the host and MPI models ask of a simulator: call me at this time, and move these bytes.

@@ -9,7 +9,7 @@ namespace weft {
 
 // Each field is described where it is declared, in platforms/parameters/.
 
-enum class Transport : std::uint8_t { infiniband, roce, tcp };
+enum class LinkLayer : std::uint8_t { infiniband, ethernet };
 enum class Granularity : std::uint8_t { train, packet };
 enum class Forwarding : std::uint8_t { cut_through, store_and_forward };
 enum class Routing : std::uint8_t { automatic, minhop, updn, ftree, ecmp, adaptive };
@@ -19,7 +19,10 @@ enum class RailLayout : std::uint8_t { automatic, shared, separate };
 class Topology;
 
 struct FabricParams {
-  Transport transport = Transport::infiniband;
+  // These two follow from the transport.
+  LinkLayer link_layer = LinkLayer::infiniband;
+  bool flow_control = true;
+
   Rate link_rate;  // after encoding
   int adapters = 1;
   int ports = 1;
@@ -37,7 +40,7 @@ struct FabricParams {
   /// Ports of a node; port p is on card p / ports.
   [[nodiscard]] int rails() const { return adapters * ports; }
   /// Whether a full buffer holds the sender back; if not, it drops.
-  [[nodiscard]] bool lossless() const { return transport != Transport::tcp || pause; }
+  [[nodiscard]] bool lossless() const { return flow_control || pause; }
 };
 
 }  // namespace weft

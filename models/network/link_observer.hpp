@@ -12,7 +12,7 @@ struct Crossing {
   Time end;
 };
 
-/// An Observer that is also one of these hears of every hop in a lossless fabric.
+/// Hears of every hop in a lossless fabric.
 class LinkObserver {
  public:
   /// Unless `train` is at its source, `train.link` is the link whose buffer it leaves.

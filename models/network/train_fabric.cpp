@@ -42,7 +42,7 @@ TrainFabric::TrainFabric(const FabricContext& context)
       wiring_(topology_.wiring()),
       events_(context.events),
       observer_(context.observer),
-      link_observer_(params_.lossless() ? dynamic_cast<LinkObserver*>(observer_) : nullptr),
+      link_observer_(params_.lossless() ? context.links : nullptr),
       lanes_(topology_.lanes()),
       lossless_(params_.lossless()),
       links_(wiring_.ports()),

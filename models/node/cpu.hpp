@@ -4,14 +4,20 @@
 
 namespace weft {
 
+/// Where a core is. Each is numbered through the job.
+struct Place {
+  int node = 0;
+  int socket = 0;
+  int cache_domain = 0;  // the cores that share a last-level cache
+};
+
 /// A running thread's own clock. It runs ahead of the event queue for the length of one call.
 struct Cpu {
   Time now;
   Observer* observer = nullptr;
   Trail trail{};
   int rank = 0;
-  int node = 0;
-  int socket = 0;  // numbered through the cluster
+  Place place;
 
   void spend(Delay delay, Time duration) {
     now += duration;

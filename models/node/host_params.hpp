@@ -56,6 +56,7 @@ struct HostParams {
   int count = 0;
   int sockets = 0;
   int cores_per_socket = 0;
+  int cache_domains = 1;  // in a socket; no key sets it
   BusParams bus;
   MemoryParams memory;
   KernelParams kernel;

@@ -25,11 +25,12 @@ void await(Resource& resource, Cpu& cpu, Delay delay, Time start, Time duration)
 
 Memory::Memory(const HostParams& params, int nodes)
     : params_(params.memory),
-      sockets_(static_cast<std::size_t>(nodes) * static_cast<std::size_t>(params.sockets)) {}
+      sockets_(static_cast<std::size_t>(nodes) * static_cast<std::size_t>(params.sockets)),
+      caches_(sockets_.size() * static_cast<std::size_t>(params.cache_domains)) {}
 
 double Memory::touch(const Cpu& cpu, int owner, Buffer buffer) {
   if (buffer.extent < smallest_tracked) return buffer.id == Buffer::fresh ? 1 : 0;
-  std::vector<Resident>& recent = sockets_[static_cast<std::size_t>(cpu.socket)].recent;
+  std::vector<Resident>& recent = caches_[static_cast<std::size_t>(cpu.place.cache_domain)];
   Bytes distance = buffer.extent;
   auto found = recent.rbegin();
   for (; found != recent.rend(); ++found) {
@@ -59,12 +60,12 @@ void Memory::stream(Cpu& cpu, Delay delay, Bytes size, Rate cached_rate, Misses 
 }
 
 void Memory::await_channels(Cpu& cpu, Delay delay, Time start, Bytes traffic) {
-  await(sockets_[static_cast<std::size_t>(cpu.socket)].channels, cpu, delay, start,
+  await(sockets_[static_cast<std::size_t>(cpu.place.socket)].channels, cpu, delay, start,
         traffic / params_.bandwidth);
 }
 
 void Memory::await_socket_link(Cpu& cpu, Time start, Bytes size) {
-  await(sockets_[static_cast<std::size_t>(cpu.socket)].link, cpu, Delay::memory, start,
+  await(sockets_[static_cast<std::size_t>(cpu.place.socket)].link, cpu, Delay::memory, start,
         size / params_.socket_link);
 }
 

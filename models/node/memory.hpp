@@ -15,7 +15,7 @@ struct Misses {
   double target = 0;
 };
 
-/// The last-level cache and the memory channels of every socket. Charges cores for moving bytes.
+/// Every last-level cache, and the memory channels of every socket. Charges cores for moving bytes.
 class Memory {
  public:
   Memory(const HostParams& params, int nodes);
@@ -51,11 +51,11 @@ class Memory {
   struct Socket {
     Resource channels;
     Resource link;
-    std::vector<Resident> recent;  // most recent last
   };
 
   MemoryParams params_;
   std::vector<Socket> sockets_;
+  std::vector<std::vector<Resident>> caches_;  // by cache domain, the most recent last
 };
 
 }  // namespace weft

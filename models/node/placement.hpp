@@ -4,6 +4,9 @@
 #include <cstdint>
 #include <vector>
 
+#include "models/node/cpu.hpp"
+#include "models/node/host_params.hpp"
+
 namespace weft {
 
 enum class MapBy : std::uint8_t { core, socket, node };
@@ -21,8 +24,11 @@ struct JobShape {
 /// Which node, socket and core each rank runs on. Ranks past the core count wrap round.
 class Placement {
  public:
-  Placement(JobShape shape, int sockets, int cores_per_socket)
-      : shape_(std::move(shape)), sockets_(sockets), cores_per_socket_(cores_per_socket) {}
+  Placement(JobShape shape, const HostParams& host)
+      : shape_(std::move(shape)),
+        sockets_(host.sockets),
+        cores_per_socket_(host.cores_per_socket),
+        cache_domains_(host.cache_domains) {}
 
   [[nodiscard]] const JobShape& shape() const { return shape_; }
   [[nodiscard]] int ranks() const { return shape_.ranks; }
@@ -46,6 +52,15 @@ class Placement {
   /// Within its node.
   [[nodiscard]] int socket_of(int rank) const { return core_of(rank) / cores_per_socket_; }
 
+  [[nodiscard]] Place place_of(int rank) const {
+    const int node = node_of(rank);
+    const int core = core_of(rank);
+    const int socket = node * sockets_ + core / cores_per_socket_;
+    return {
+        node, socket,
+        socket * cache_domains_ + core % cores_per_socket_ * cache_domains_ / cores_per_socket_};
+  }
+
  private:
   [[nodiscard]] int listed_core(int rank) const {
     return shape_.cores[static_cast<std::size_t>(rank)];
@@ -54,6 +69,7 @@ class Placement {
   JobShape shape_;
   int sockets_;
   int cores_per_socket_;
+  int cache_domains_;
 };
 
 }  // namespace weft

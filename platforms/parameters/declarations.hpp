@@ -16,9 +16,6 @@ namespace weft {
 /// Whose fitted values a parameter is kept, and dropped, with.
 enum class Owner : std::uint8_t { host, adapter, library };
 
-/// The transports on which a parameter has any effect; `rdma` is InfiniBand and RoCE.
-enum class AppliesTo : std::uint8_t { all, rdma, tcp };
-
 /// The messages on which a parameter has any effect.
 enum class Traffic : std::uint8_t { any, network, on_node };
 
@@ -64,8 +61,8 @@ struct Spec {
   std::string help;
   std::string source;  // of the default; "": it is assumed
   Owner owner = Owner::host;
-  AppliesTo applies_to = AppliesTo::all;
-  /// One key for whichever network channel is in use: a value fitted over RDMA is not kept for TCP.
+  std::string_view family;  // of the transports on which it has any effect; "": all
+  /// One key for whichever transport is in use: a value fitted over RDMA is not kept for TCP.
   bool per_transport = false;
   /// Above 1, calibration may move the value, which is expected to be right within this factor.
   double spread = 0;

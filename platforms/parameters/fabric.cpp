@@ -5,9 +5,18 @@
 namespace weft {
 namespace {
 
-void declare_links(const KeySection& s, FabricParams& fabric) {
-  s.choice(fabric.transport, "network.transport", "infiniband", {"infiniband", "roce", "tcp"},
+void declare_transport(const KeySection& s, Transport& transport) {
+  std::vector<std::string> names;
+  for (const TransportModel& model : transport_models()) names.emplace_back(model.name);
+  s.choice(transport.row, "network.transport", "infiniband", std::move(names),
            "What MPI runs over: InfiniBand, RDMA on lossless Ethernet, or TCP on Ethernet.");
+  s.d.derive([](ClusterParams& params, Provenance& /*provenance*/) {
+    params.fabric.link_layer = params.transport->link;
+    params.fabric.flow_control = params.transport->flow_control;
+  });
+}
+
+void declare_links(const KeySection& s, FabricParams& fabric) {
   s.d.structured(
       {.key = "network.link",
        .fallback = "ddr-4x",
@@ -48,7 +57,7 @@ void declare_switches(const KeySection& s, FabricParams& fabric) {
            "Whether a packet may start to leave a switch before all of it has come in.");
   s.add(fabric.pause, "network.switch.pause", "false", {},
         "Pause frames: a full buffer stops the sender instead of dropping.",
-        {.applies_to = AppliesTo::tcp,
+        {.family = "tcp",
          .mechanism =
              "A switch whose buffer is full drops frames, and TCP must notice and send them again.",
          .remedies = {
@@ -102,6 +111,7 @@ void declare_topology(const KeySection& s, FabricParams& fabric) {
 
 void declare_fabric(Declarations& d, ClusterParams& params) {
   const KeySection s{d};
+  declare_transport(s, params.transport);
   declare_links(s, params.fabric);
   declare_switches(s, params.fabric);
   declare_topology(s, params.fabric);

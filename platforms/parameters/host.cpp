@@ -83,7 +83,7 @@ void declare_memory(const KeySection& s, MemoryParams& memory) {
          .group = ResourceGroup::copy_rate});
   s.add(memory.snoop_rate, "nodes.memory.snoop_rate", "unlimited", {"10MB/s"},
         "One queue pair sending what a core has just copied, out of that core's cache.",
-        {.applies_to = AppliesTo::rdma,
+        {.family = "rdma",
          .spread = 2,
          .mechanism = "The adapter reads an eager message out of the cache of the core that has "
                       "just copied it, which is slower than reading memory.",

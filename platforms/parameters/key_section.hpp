@@ -34,7 +34,7 @@ struct KeySection {
   std::string prefix;
   // Each holds for the keys that leave it at its default.
   Owner owner = Owner::host;
-  AppliesTo applies_to = AppliesTo::all;
+  std::string_view family;
   Traffic traffic = Traffic::any;
   bool per_transport = false;
 
@@ -45,7 +45,7 @@ struct KeySection {
     spec.fallback = fallback;
     spec.help = help;
     if (spec.owner == Owner::host) spec.owner = owner;
-    if (spec.applies_to == AppliesTo::all) spec.applies_to = applies_to;
+    if (spec.family.empty()) spec.family = family;
     if (spec.traffic == Traffic::any) spec.traffic = traffic;
     spec.per_transport |= per_transport;
     return spec;

@@ -114,14 +114,14 @@ void declare_protocol(const KeySection& s, ProtocolParams& protocol, const char*
   const std::string limit = s.prefix + "eager_limit";
   const std::string blocking = s.prefix + "blocking_eager_limit";
   s.d.derive([=](ClusterParams& params, Provenance& provenance) {
-    ProtocolParams& own = on_node ? params.mpi.shm.protocol : params.mpi.network;
+    ProtocolParams& own = on_node ? params.mpi.shm : params.mpi.network;
     if (provenance.is_set(limit) && !provenance.is_set(blocking))
       own.blocking_eager_limit = Bytes();
   });
 }
 
-void declare_shm(const KeySection& s, ShmParams& shm) {
-  declare_protocol(s, shm.protocol, "8KiB");
+void declare_shm(const KeySection& s, ProtocolParams& protocol, ShmParams& shm) {
+  declare_protocol(s, protocol, "8KiB");
   s.add(shm.queue, "queue", "256KiB", {"64"},
         "The bytes that a queue from one rank to another holds.",
         {.mechanism = "The queue between two ranks holds only this much, so the sender waits for "
@@ -268,10 +268,10 @@ void declare_verbs(const KeySection& s, VerbsParams& verbs) {
 }
 
 void check_protocols(const ClusterParams& params, const Provenance& provenance) {
-  if (params.fabric.transport == Transport::tcp &&
-      params.mpi.network.rendezvous != Rendezvous::copy) {
-    provenance.refuse({"mpi.rendezvous", "network.transport"},
-                      "TCP has no put or get; set mpi.rendezvous to copy");
+  if (!params.transport->rma && params.mpi.network.rendezvous != Rendezvous::copy) {
+    provenance.refuse(
+        {"mpi.rendezvous", "network.transport"},
+        std::string(params.transport->title) + " has no put or get; set mpi.rendezvous to copy");
   }
 }
 
@@ -282,7 +282,7 @@ void declare_mpi(Declarations& d, ClusterParams& params) {
   d.part("library", {.key = "mpi.library",
                      .fallback = "openmpi-4.1",
                      .help = "The MPI library, whose profile gives the defaults beneath mpi."});
-  const auto section = [&](const char* prefix, Traffic traffic, AppliesTo only = AppliesTo::all) {
+  const auto section = [&](const char* prefix, Traffic traffic, std::string_view only = "") {
     return KeySection{d, prefix, Owner::library, only, traffic};
   };
   const KeySection all = section("mpi.", Traffic::any);
@@ -312,7 +312,7 @@ void declare_mpi(Declarations& d, ClusterParams& params) {
            .remedies = {{.signs = {PathPart::descheduled, PathPart::overhead}, .rank = 14}}});
   network.add(mpi.discards_ready, "discards_ready", "false", {},
               "Whether an eager ready-mode message with no receive posted is thrown away.");
-  section("mpi.", Traffic::network, AppliesTo::tcp)
+  section("mpi.", Traffic::network, "tcp")
       .choice(mpi.on_node, "on_node", "shared-memory", {"shared-memory", "network"},
               "How the ranks of one node talk.",
               {.mechanism =
@@ -320,13 +320,13 @@ void declare_mpi(Declarations& d, ClusterParams& params) {
                .remedies = {{.to = "shared-memory", .rank = 4}}});
   network.per_transport = true;
   declare_protocol(network, mpi.network, "12KiB");
-  declare_verbs(section("mpi.", Traffic::network, AppliesTo::rdma), mpi.verbs);
-  declare_shm(section("mpi.shm.", Traffic::on_node), mpi.shm);
+  declare_verbs(section("mpi.", Traffic::network, "rdma"), params.verbs);
+  declare_shm(section("mpi.shm.", Traffic::on_node), mpi.shm, params.shm);
   declare_self(section("mpi.self.", Traffic::on_node), mpi.self);
 
   d.derive([](ClusterParams& resolved, Provenance& provenance) {
     if (provenance.is_set("mpi.wait") && !provenance.is_set("mpi.shm.wait")) {
-      resolved.mpi.shm.protocol.wait = resolved.mpi.network.wait;
+      resolved.mpi.shm.wait = resolved.mpi.network.wait;
     }
   });
   d.check(check_protocols);

@@ -5,9 +5,11 @@
 namespace weft {
 namespace {
 
+constexpr std::string_view adapter_family = "rdma";
+
 /// Giving a platform a faster link leaves it its card and slot, which is easily forgotten.
 void notice_slow_parts(ClusterParams& params, Provenance& provenance) {
-  if (params.fabric.transport == Transport::tcp) return;
+  if (params.transport->family != adapter_family) return;
   const Rate link = params.fabric.link_rate;
   const auto compare = [&](Rate rate, const char* what, const char* key) {
     if (rate.scaled(1.5) > link) return;
@@ -24,7 +26,7 @@ void notice_slow_parts(ClusterParams& params, Provenance& provenance) {
 
 void declare_rdma(Declarations& d, ClusterParams& params) {
   RdmaParams& rdma = params.rdma;
-  const KeySection s{d, "network.adapter.", Owner::adapter, AppliesTo::rdma};
+  const KeySection s{d, "network.adapter.", Owner::adapter, adapter_family};
   d.part("adapter", {.key = "network.adapter",
                      .help = "The network card; if not named, one that suits the link."});
   s.add(rdma.latency, "latency", "250ns", {"1ns", "100us"},

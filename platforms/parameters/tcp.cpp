@@ -3,6 +3,8 @@
 namespace weft {
 namespace {
 
+constexpr std::string_view stack_family = "tcp";
+
 void declare_protocol(const KeySection& s, TcpParams& tcp) {
   s.add(tcp.mtu, "mtu", "1500", {"576", "16KiB"},
         "The largest IP packet in a frame; 9000 for jumbo frames.",
@@ -141,7 +143,7 @@ void derive_bonding(ClusterParams& params, Provenance& provenance) {
 
 void check_bonding(const ClusterParams& params, const Provenance& provenance) {
   const BondingParams& bonding = params.tcp.bonding;
-  if (bonding.enabled() && params.fabric.transport != Transport::tcp) {
+  if (bonding.enabled() && params.transport->family != stack_family) {
     provenance.refuse({"network.bonding.mode", "network.transport"},
                       "bonding needs network.transport: tcp; set network.bonding.mode to none to "
                       "use the ports as MPI rails");
@@ -180,12 +182,12 @@ void declare_bonding(const KeySection& s, BondingParams& bonding) {
 }  // namespace
 
 void declare_tcp(Declarations& d, ClusterParams& params) {
-  const KeySection stack{d, "network.tcp.", Owner::host, AppliesTo::tcp};
+  const KeySection stack{d, "network.tcp.", Owner::host, stack_family};
   declare_protocol(stack, params.tcp);
   declare_recovery(stack, params.tcp);
   declare_costs(stack, params.tcp.costs);
-  declare_card({d, "network.tcp.card.", Owner::adapter, AppliesTo::tcp}, params.tcp.card);
-  declare_bonding({d, "network.bonding.", Owner::host, AppliesTo::tcp}, params.tcp.bonding);
+  declare_card({d, "network.tcp.card.", Owner::adapter, stack_family}, params.tcp.card);
+  declare_bonding({d, "network.bonding.", Owner::host, stack_family}, params.tcp.bonding);
 }
 
 }  // namespace weft

@@ -64,7 +64,7 @@ Cell yaml_cell(const Yaml& value) {
 std::string transports_text(const std::vector<Transport>& transports) {
   std::vector<std::string_view> names;
   names.reserve(transports.size());
-  for (const auto transport : transports) names.emplace_back(name_of(transport));
+  for (const auto transport : transports) names.emplace_back(transport->name);
   return join(names, ", ");
 }
 

@@ -23,8 +23,8 @@ constexpr std::size_t most_curve_points = 150;
 
 /// The payload sizes at which the library changes protocol.
 std::vector<ChartMark> threshold_marks(const Platform& platform, bool network, bool on_node) {
-  const MpiParams& mpi = platform.params().mpi;
-  const FabricParams& fabric = platform.params().fabric;
+  const ClusterParams& params = platform.params();
+  const MpiParams& mpi = params.mpi;
   std::vector<ChartMark> marks;
   const auto add = [&](const char* name, Bytes size) {
     if (size > Bytes() && size < Bytes::limit())
@@ -36,13 +36,13 @@ std::vector<ChartMark> threshold_marks(const Platform& platform, bool network, b
     add("eager up to", eager);
     if (mpi.network.largest_eager(true) > eager)
       add("a blocking send up to", mpi.network.largest_eager(true));
-    if (fabric.transport != Transport::tcp) {
-      if (mpi.verbs.zero_copy_from < eager) add("zero copy from", mpi.verbs.zero_copy_from);
-      if (fabric.rails() > 1 && mpi.verbs.stripe_from > eager)
-        add("striped from", mpi.verbs.stripe_from);
+    if (platform.uses("mpi.zero_copy_from")) {
+      if (params.verbs.zero_copy_from < eager) add("zero copy from", params.verbs.zero_copy_from);
+      if (params.fabric.rails() > 1 && params.verbs.stripe_from > eager)
+        add("striped from", params.verbs.stripe_from);
     }
   }
-  if (on_node) add("in a node, eager up to", mpi.shm.protocol.largest_eager(false));
+  if (on_node) add("in a node, eager up to", mpi.shm.largest_eager(false));
   return marks;
 }
 

@@ -53,8 +53,10 @@ std::string fit(const Parameter& parameter) {
 
 std::string meaning(const Parameter& parameter) {
   std::string text = parameter.help;
-  if (parameter.applies_to == AppliesTo::rdma) text += " InfiniBand and RoCE only.";
-  if (parameter.applies_to == AppliesTo::tcp) text += " TCP only.";
+  const auto in_family = [&](const TransportModel& model) {
+    return model.family == parameter.family;
+  };
+  if (!parameter.family.empty()) text += " " + join(transports_that(in_family), " and ") + " only.";
   if (!parameter.source.empty()) text += " Default from: " + parameter.source + ".";
   return cell(text);
 }

@@ -15,7 +15,7 @@ std::vector<std::string> names_of(const std::string& kind) {
 }
 
 Platform platform_with(const Parameter& parameter, const std::string& part, Transport transport) {
-  return Platform::load(Yaml::map({{"network.transport", Yaml::scalar(name_of(transport))},
+  return Platform::load(Yaml::map({{"network.transport", Yaml::scalar(transport->name)},
                                    {"network.link", Yaml::scalar("8Gb/s")},
                                    {parameter.key, builtin_reference(part)}}));
 }
@@ -24,7 +24,8 @@ void check_part(const Parameter& parameter, const std::string& name) {
   CAPTURE(name);
   PartFiles files;
   const auto part = load_part(parameter.part_kind, builtin_reference(name), files);
-  for (const auto transport : {Transport::infiniband, Transport::roce, Transport::tcp}) {
+  for (const auto transport :
+       {Transport::named("infiniband"), Transport::named("roce"), Transport::named("tcp")}) {
     if (!allows(part->transports, transport)) continue;
     const Platform platform = platform_with(parameter, name, transport);
     CHECK(platform.notices().empty());
@@ -36,8 +37,8 @@ void check_part(const Parameter& parameter, const std::string& name) {
     CHECK(Platform::is_key(native.name));
     if (!native.values) continue;
     const auto& served = native.transports.empty() ? part->transports : native.transports;
-    const Platform platform =
-        platform_with(parameter, name, served.empty() ? Transport::infiniband : served.front());
+    const Platform platform = platform_with(
+        parameter, name, served.empty() ? Transport::named("infiniband") : served.front());
     for (const auto& word : native.values.entries()) {
       CHECK_NOTHROW(std::ignore = platform.with({{native.name, Yaml::scalar(word.key)}}));
     }

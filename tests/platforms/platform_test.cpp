@@ -204,7 +204,7 @@ TEST_CASE("fitted values stay with their part") {
     if (value(changed, "nodes.memory.copy_rate") == "1.25GB/s") which += "host ";
     if (changed.params().rdma.latency == 777_ns) which += "adapter ";
     if (changed.params().mpi.network.send_overhead == 333_ns) which += "channel ";
-    if (changed.params().mpi.shm.protocol.send_overhead == 111_ns) which += "shm ";
+    if (changed.params().mpi.shm.send_overhead == 111_ns) which += "shm ";
     return which;
   };
 

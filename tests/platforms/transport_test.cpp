@@ -13,9 +13,9 @@ Platform written(const std::string& text, const TextSettings& settings = {}) {
 
 Transport transport_of(const std::string& text, const TextSettings& settings = {}) {
   const Platform platform = written(text, settings);
-  const Transport transport = platform.params().fabric.transport;
+  const Transport transport = platform.params().transport;
   // A fitted or imported file must open as the same cluster.
-  CHECK(written(platform.to_file().dump()).params().fabric.transport == transport);
+  CHECK(written(platform.to_file().dump()).params().transport == transport);
   return transport;
 }
 
@@ -26,43 +26,48 @@ std::string notices_of(const std::string& text, const TextSettings& settings = {
 TEST_CASE("an Ethernet link is not simulated as InfiniBand") {
   for (const std::string link : {"10GbE", "10 GigE", "10GBASE-T", "10G Ethernet", "10Gb/s"}) {
     const std::string text = "network: {link: " + link + "}";
-    CHECK(transport_of(text) == Transport::tcp);
+    CHECK(transport_of(text) == Transport::named("tcp"));
     CHECK(written(text).params().fabric.link_rate == Rate::bits_per_second(1e10));
     CHECK(notices_of(text) == Has{"over TCP", "network.transport"});
   }
-  CHECK(transport_of("{extends: ddr-8x8, network: {link: 10GbE}}") == Transport::tcp);
-  CHECK(transport_of("extends: edr-fat-tree", {{"network.link", "100GbE"}}) == Transport::tcp);
+  CHECK(transport_of("{extends: ddr-8x8, network: {link: 10GbE}}") == Transport::named("tcp"));
+  CHECK(transport_of("extends: edr-fat-tree", {{"network.link", "100GbE"}}) ==
+        Transport::named("tcp"));
 }
 
 TEST_CASE("a card, a library or a transport that needs RDMA makes Ethernet RoCE") {
   for (const char* text : {"network: {link: 100GbE, adapter: connectx5}",
                            "{network: {link: 100GbE}, mpi: {library: mvapich2-1.8}}",
                            "network: {link: 100GbE, transport: infiniband}"}) {
-    CHECK(transport_of(text) == Transport::roce);
+    CHECK(transport_of(text) == Transport::named("roce"));
     CHECK(notices_of(text) == Has{"RoCE"});
   }
   CHECK(transport_of("network: {link: 100GbE}", {{"network.adapter", "connectx5"}}) ==
-        Transport::roce);
+        Transport::named("roce"));
 }
 
 TEST_CASE("a stated transport holds") {
   const std::string open = "network: {link: 100GbE}";
-  CHECK(transport_of(open, {{"network.transport", "roce"}}) == Transport::roce);
+  CHECK(transport_of(open, {{"network.transport", "roce"}}) == Transport::named("roce"));
   CHECK(notices_of(open, {{"network.transport", "roce"}}).empty());
-  CHECK(transport_of(open, {{"network.transport", "infiniband"}}) == Transport::infiniband);
-  CHECK(transport_of("extends: roce-leaf-spine", {{"network.link", "25GbE"}}) == Transport::roce);
-  CHECK(transport_of("extends: ddr-8x8", {{"network.link", "10Gb/s"}}) == Transport::infiniband);
+  CHECK(transport_of(open, {{"network.transport", "infiniband"}}) ==
+        Transport::named("infiniband"));
+  CHECK(transport_of("extends: roce-leaf-spine", {{"network.link", "25GbE"}}) ==
+        Transport::named("roce"));
+  CHECK(transport_of("extends: ddr-8x8", {{"network.link", "10Gb/s"}}) ==
+        Transport::named("infiniband"));
   CHECK(transport_of("network: {transport: tcp, link: qdr-4x}", {{"network.link", "fdr-4x"}}) ==
-        Transport::tcp);
+        Transport::named("tcp"));
   CHECK(refusal_of([&] {
           written(open, {{"network.transport", "infiniband"}, {"network.link", "10GbE"}});
         }) == Has{"10GbE is Ethernet"});
 }
 
 TEST_CASE("an InfiniBand link in place of Ethernet is InfiniBand") {
-  CHECK(transport_of("extends: gige-16", {{"network.link", "edr-4x"}}) == Transport::infiniband);
+  CHECK(transport_of("extends: gige-16", {{"network.link", "edr-4x"}}) ==
+        Transport::named("infiniband"));
   CHECK(transport_of("network: {link: 10GbE}", {{"network.link", "edr-4x"}}) ==
-        Transport::infiniband);
+        Transport::named("infiniband"));
 }
 
 TEST_CASE("a file that gives any built-in platform another kind of link opens") {
@@ -70,7 +75,7 @@ TEST_CASE("a file that gives any built-in platform another kind of link opens") 
     if (builtin.kind != "platform") continue;
     const std::string start = "{extends: " + std::string(builtin.name) + ", network: {link: ";
     CAPTURE(start);
-    CHECK(transport_of(start + "25GbE}}") != Transport::infiniband);
+    CHECK(transport_of(start + "25GbE}}") != Transport::named("infiniband"));
     CHECK_NOTHROW(transport_of(start + "qdr-4x}}"));
   }
 }

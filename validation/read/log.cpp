@@ -49,7 +49,8 @@ Launch job_on(const Words& hosts) {
   const auto ranks = static_cast<int>(hosts.size());
   const auto per_node = static_cast<int>(std::ranges::count(node_of, 0));
   for (const MapBy map_by : {MapBy::core, MapBy::node}) {
-    const Placement placement({static_cast<int>(numbers.size()), per_node, ranks, map_by}, 1, 1);
+    const Placement placement({static_cast<int>(numbers.size()), per_node, ranks, map_by},
+                              {.sockets = 1, .cores_per_socket = 1});
     int rank = 0;
     const auto agrees = [&](int node) { return node == placement.node_of(rank++); };
     if (ranks == 0 || !std::ranges::all_of(node_of, agrees)) continue;

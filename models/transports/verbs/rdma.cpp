@@ -54,8 +54,8 @@ RdmaAdapters::RdmaAdapters(const RdmaParams& params, Bytes mtu, const Hardware& 
       client_(client),
       observer_(hardware.observer),
       mtu_(mtu),
-      packet_overhead_(hardware.network.transport == Transport::roce ? roce_overhead
-                                                                     : infiniband_overhead),
+      packet_overhead_(hardware.network.link_layer == LinkLayer::ethernet ? roce_overhead
+                                                                          : infiniband_overhead),
       packet_fetch_(buses_.duration(mtu_ + descriptor)),
       packet_wire_(mtu_ / hardware.network.link_rate),
       network_(hardware.network),

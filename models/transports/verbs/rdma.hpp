@@ -4,8 +4,8 @@
 
 #include "models/network/train_length.hpp"
 #include "models/transports/hardware.hpp"
+#include "models/transports/message.hpp"
 #include "models/transports/verbs/rdma_params.hpp"
-#include "models/transports/work_request.hpp"
 #include "sim/event_queue.hpp"
 #include "sim/fifo.hpp"
 #include "sim/pool.hpp"

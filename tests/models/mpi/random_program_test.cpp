@@ -5,7 +5,8 @@
 
 #include "input/documents.hpp"
 #include "models/cluster_params.hpp"
-#include "models/mpi/job.hpp"
+#include "models/job.hpp"
+#include "models/mpi/job_observer.hpp"
 #include "models/mpi/match_queue.hpp"
 #include "platforms/platform.hpp"
 #include "sim/random.hpp"
@@ -89,7 +90,7 @@ class RandomProgram final : public Workload {
 };
 
 /// Keeps the chain of delays, to see that the last rank's ends when the run does.
-class Chain final : public Observer {
+class Chain final : public JobObserver {
  public:
   Trail extend(Trail trail, Delay /*delay*/, Time until) override {
     ends_.push_back(std::max(until, ends_.at(static_cast<std::size_t>(trail))));

@@ -154,7 +154,7 @@ TEST_CASE("a fabric that drops accounts for every byte") {
     CAPTURE(seed);
     Draw draw(seed);
     FabricParams params = round_figures(draw.layout(), static_cast<Multipath>(seed % 3));
-    params.transport = Transport::tcp;
+    params.flow_control = false;
     params.forwarding = Forwarding::store_and_forward;
     Rig rig(params);
     draw.traffic(rig, params.topology->wiring().nodes(), 1, 300'000, 100_us);

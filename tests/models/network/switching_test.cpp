@@ -12,7 +12,7 @@ FabricParams one_switch(int nodes) {
 
 FabricParams ethernet(int nodes) {
   FabricParams params = one_switch(nodes);
-  params.transport = Transport::tcp;
+  params.flow_control = false;
   params.forwarding = Forwarding::store_and_forward;
   return params;
 }

@@ -14,7 +14,7 @@ struct Cluster {
   Platform platform;
 
   [[nodiscard]] const ClusterParams& params() const { return platform.params(); }
-  [[nodiscard]] bool is_tcp() const { return params().fabric.transport == Transport::tcp; }
+  [[nodiscard]] bool is_tcp() const { return params().transport->name == "tcp"; }
   /// Whether the members of its bond race each other, which is contention of a kind.
   [[nodiscard]] bool reorders() const {
     return params().tcp.bonding.mode == BondMode::balance_rr && params().fabric.rails() > 1;

@@ -100,9 +100,10 @@ const std::vector<Cluster>& all_clusters() {
 }
 
 TEST_CASE("the clusters under test cover every transport") {
-  for (const Transport transport : {Transport::infiniband, Transport::roce, Transport::tcp}) {
+  for (const Transport transport :
+       {Transport::named("infiniband"), Transport::named("roce"), Transport::named("tcp")}) {
     CHECK(std::ranges::count(all_clusters(), transport, [](const Cluster& cluster) {
-            return cluster.params().fabric.transport;
+            return cluster.params().transport;
           }) >= 2);
   }
 }

@@ -1,28 +1,21 @@
-#include "models/mpi/socket_channel.hpp"
+#include "models/transports/tcp/socket_endpoint.hpp"
 
 #include <fmt/core.h>
 
 #include <deque>
 #include <optional>
 
-#include "models/cluster_params.hpp"
-#include "models/mpi/fault.hpp"
-#include "models/mpi/job_observer.hpp"
-#include "models/mpi/job_report.hpp"
-#include "models/node/memory.hpp"
-#include "models/node/placement.hpp"
 #include "models/transports/tcp/stream.hpp"
 #include "sim/random.hpp"
 
 namespace weft {
 namespace {
 
-constexpr std::size_t links_reported = 10;
 /// Linux's ip_local_port_range.
 constexpr std::uint64_t first_ephemeral_port = 32768;
 constexpr std::uint64_t ephemeral_ports = 28232;
 
-class SocketChannel;
+class SocketEndpoint;
 
 /// A stream, and how far the packets on it have got.
 struct Rail {
@@ -37,7 +30,7 @@ struct Socket final : Connection, StreamClient {
   void acknowledged(Trail trail) override;
 
   std::vector<Rail> rails;
-  Fifo<Packet> in_flight;
+  Fifo<Message> in_flight;
   std::int64_t unread_packets = 0;
   Bytes room_wanted;  // by a packet that was refused
   Time last_read = Time(-1);
@@ -47,16 +40,14 @@ struct Socket final : Connection, StreamClient {
   Bytes read_ahead;
 };
 
-class SocketChannel final : public Channel {
+class SocketEndpoint final : public Endpoint {
  public:
-  explicit SocketChannel(const ChannelContext& context)
-      : Channel(context.cluster.mpi.network),
-        context_(context),
-        costs_(context.cluster.tcp.costs),
-        ethernet_(context.cluster.tcp, context),
-        tcp_{context.cluster.tcp, context.cluster.fabric, context.events, ethernet_,
-             context.observer},
-        send_buffer_(ethernet_.framing().socket_buffer(context.cluster.tcp.send_buffer)),
+  SocketEndpoint(const TcpParams& params, const EndpointContext& context)
+      : Endpoint(context),
+        costs_(params.costs),
+        ethernet_(params, context),
+        tcp_{params, context.network, context.events, ethernet_, context.observer},
+        send_buffer_(ethernet_.framing().socket_buffer(params.send_buffer)),
         last_call_(static_cast<std::size_t>(context.placement.ranks())) {
     for (const Fault& fault : context.faults) {
       if (fault.kind == FaultKind::link_down) ethernet_.fail_at({fault.node, fault.port}, fault.at);
@@ -66,71 +57,71 @@ class SocketChannel final : public Channel {
   Connection& connect(int from, int to) override {
     const bool one_rail = tcp_.params.bonding.enabled() || node_of(from) == node_of(to);
     Socket& socket = sockets_.emplace_back();
-    socket.rails.resize(one_rail ? 1 : static_cast<std::size_t>(context_.cluster.fabric.rails()));
+    socket.rails.resize(one_rail ? 1 : static_cast<std::size_t>(context_.network.rails()));
     return socket;
   }
 
   /// A packet longer than half the buffer needs only that half: the rest follows as it drains.
-  bool has_room(const Packet& packet) override {
-    Socket& socket = socket_of(packet);
-    const Bytes wanted = std::min(packet.size, send_buffer_ / 2);
+  bool has_room(const Message& message) override {
+    Socket& socket = socket_of(message);
+    const Bytes wanted = std::min(message.size, send_buffer_ / 2);
     if (room(socket) >= wanted) return true;
     // Linux wakes a writer once a third of the buffer is free.
     socket.room_wanted = std::max(wanted, send_buffer_ / 3);
     return false;
   }
 
-  void load(Packet& packet, Buffer source, Cpu& cpu) override {
+  void load(Message& message, Buffer source, Cpu& cpu) override {
     enter_kernel(cpu);
-    loading_ = {&packet, cpu};
-    context_.nodes.memory.copy_from(cpu, packet.payload, source, costs_.copy_rate);
+    loading_ = {&message, cpu};
+    context_.nodes.memory.copy_from(cpu, message.payload, source, costs_.copy_rate);
     loading_.end = cpu.now;
     leave_kernel(cpu);
   }
 
-  void post(Packet& packet, Cpu& cpu) override {
+  void post(Message& message, Cpu& cpu) override {
     enter_kernel(cpu);
     // A copy just made is part of this call, and the first burst goes before the last is copied.
-    const bool just_loaded = loading_.packet == &packet && loading_.end == cpu.now;
+    const bool just_loaded = loading_.message == &message && loading_.end == cpu.now;
     Cpu start = just_loaded ? loading_.start : cpu;
-    Socket& socket = socket_of(packet);
-    socket.in_flight.push(packet);
+    Socket& socket = socket_of(message);
+    socket.in_flight.push(message);
     const Time copy = cpu.now - start.now;
     for (std::size_t rail = 0; rail < socket.rails.size(); ++rail) {
-      const Bytes size = share(packet, rail);
-      if (size > Bytes()) write(socket, rail, size, copy.scaled(ratio(size, packet.size)), start);
+      const Bytes size = share(message, rail);
+      if (size > Bytes()) write(socket, rail, size, copy.scaled(ratio(size, message.size)), start);
     }
     cpu.spend(Delay::overhead, std::max(start.now - cpu.now, Time()));
-    loading_.packet = nullptr;
+    loading_.message = nullptr;
     leave_kernel(cpu);
   }
 
-  void take(Packet& packet, Cpu& cpu) override {
-    Socket& socket = socket_of(packet);
+  void take(Message& message, Cpu& cpu) override {
+    Socket& socket = socket_of(message);
     // A rank that comes late was not waiting, and so has read that much less ahead.
     const Time late =
-        std::min(cpu.now - packet.ready, own_clock(cpu.rank, cpu.now) - last_call(cpu.rank));
+        std::min(cpu.now - message.ready, own_clock(cpu.rank, cpu.now) - last_call(cpu.rank));
     socket.read_ahead -= std::min(socket.read_ahead, copied_in(late));
     enter_kernel(cpu);
     // One read takes all that has arrived.
-    if (packet.ready > socket.last_read) {
+    if (message.ready > socket.last_read) {
       socket.last_read = cpu.now;
       cpu.spend(Delay::overhead, costs_.system_call);
     }
     --socket.unread_packets;
     for (std::size_t rail = 0; rail < socket.rails.size(); ++rail) {
-      socket.rails[rail].read += share(packet, rail);
+      socket.rails[rail].read += share(message, rail);
     }
     open_window(socket, cpu.now, cpu.trail);
     leave_kernel(cpu);
   }
 
-  void unload(Packet& packet, Buffer target, Cpu& cpu) override {
-    Socket& socket = socket_of(packet);
-    const Bytes already = std::min(socket.read_ahead, packet.payload);
+  void unload(Message& message, Buffer target, Cpu& cpu) override {
+    Socket& socket = socket_of(message);
+    const Bytes already = std::min(socket.read_ahead, message.payload);
     socket.read_ahead -= already;
     enter_kernel(cpu);
-    context_.nodes.memory.copy_into(cpu, packet.payload - already, target, costs_.copy_rate);
+    context_.nodes.memory.copy_into(cpu, message.payload - already, target, costs_.copy_rate);
     leave_kernel(cpu);
   }
 
@@ -145,7 +136,8 @@ class SocketChannel final : public Channel {
     return {};
   }
 
-  void report(JobReport& report) const override {
+  void report(TransportReport& report) const override {
+    constexpr std::size_t links_reported = 10;
     report.retransmissions += tcp_.retransmissions;
     if (tcp_.timeouts > 0 && !report.hung) {
       report.notices.push_back(
@@ -159,21 +151,20 @@ class SocketChannel final : public Channel {
           "differences of timing, so even a faster part may make this run slower");
     }
     report.busiest_links = context_.fabric.busiest_links(links_reported);
-    if (auto* watcher = job_observer(context_.observer)) watcher->ended(context_.fabric);
   }
 
   void readable(Socket& socket, const Segment& segment) {
     if (socket.unread_packets == 0) read_ahead(socket, segment);
     while (!socket.in_flight.empty() && has_arrived(socket.in_flight.front())) {
-      Packet& packet = socket.in_flight.pop();
+      Message& message = socket.in_flight.pop();
       for (std::size_t rail = 0; rail < socket.rails.size(); ++rail) {
-        socket.rails[rail].announced += share(packet, rail);
+        socket.rails[rail].announced += share(message, rail);
       }
       ++socket.unread_packets;
       socket.first_bytes.reset();
-      packet.ready = context_.events.now();
-      packet.trail = segment.trail;
-      context_.client.arrived(packet);
+      message.ready = context_.events.now();
+      message.trail = segment.trail;
+      context_.client.arrived(message);
     }
     open_window(socket, context_.events.now(), segment.trail);
   }
@@ -186,24 +177,24 @@ class SocketChannel final : public Channel {
 
  private:
   struct Loading {
-    const Packet* packet = nullptr;
+    const Message* message = nullptr;
     Cpu start;
     Time end{};
   };
 
-  static Socket& socket_of(const Packet& packet) {
-    return static_cast<Socket&>(*packet.connection);
+  static Socket& socket_of(const Message& message) {
+    return static_cast<Socket&>(*message.connection);
   }
 
   /// Fragments of long messages are striped over all rails. Other packets keep to one for each
   /// pair.
-  static Bytes share(const Packet& packet, std::size_t rail) {
-    const Socket& socket = socket_of(packet);
-    const Bytes size = std::max(packet.size, 1_B);
+  static Bytes share(const Message& message, std::size_t rail) {
+    const Socket& socket = socket_of(message);
+    const Bytes size = std::max(message.size, 1_B);
     const std::size_t rails = socket.rails.size();
     if (rails == 1) return size;
     const Bytes stripe =
-        packet.kind == PacketKind::fragment ? size / static_cast<std::int64_t>(rails) : Bytes();
+        message.kind == PacketKind::fragment ? size / static_cast<std::int64_t>(rails) : Bytes();
     const bool home = rail == scramble(pair_of(socket)) % rails;
     return home ? size - stripe * static_cast<std::int64_t>(rails - 1) : stripe;
   }
@@ -214,10 +205,10 @@ class SocketChannel final : public Channel {
     return static_cast<std::uint64_t>(low) << 32 | static_cast<std::uint32_t>(high);
   }
 
-  static bool has_arrived(const Packet& packet) {
-    const std::vector<Rail>& rails = socket_of(packet).rails;
+  static bool has_arrived(const Message& message) {
+    const std::vector<Rail>& rails = socket_of(message).rails;
     for (std::size_t rail = 0; rail < rails.size(); ++rail) {
-      const Bytes size = share(packet, rail);
+      const Bytes size = share(message, rail);
       if (size > Bytes() && rails[rail].stream->readable() < rails[rail].announced + size)
         return false;
     }
@@ -322,7 +313,6 @@ class SocketChannel final : public Channel {
     last_call(cpu.rank) = own_clock(cpu.rank, cpu.now);
   }
 
-  ChannelContext context_;
   const StackCosts& costs_;
   Ethernet ethernet_;
   TcpContext tcp_;
@@ -333,17 +323,18 @@ class SocketChannel final : public Channel {
 };
 
 void Socket::readable(const Segment& segment) {
-  static_cast<SocketChannel*>(channel)->readable(*this, segment);
+  static_cast<SocketEndpoint*>(endpoint)->readable(*this, segment);
 }
 
 void Socket::acknowledged(Trail trail) {
-  static_cast<SocketChannel*>(channel)->acknowledged(*this, trail);
+  static_cast<SocketEndpoint*>(endpoint)->acknowledged(*this, trail);
 }
 
 }  // namespace
 
-std::unique_ptr<Channel> make_socket_channel(const ChannelContext& context) {
-  return std::make_unique<SocketChannel>(context);
+std::unique_ptr<Endpoint> make_socket_endpoint(const TcpParams& params,
+                                               const EndpointContext& context) {
+  return std::make_unique<SocketEndpoint>(params, context);
 }
 
 }  // namespace weft

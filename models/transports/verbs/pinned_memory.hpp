@@ -5,21 +5,16 @@
 #include <unordered_map>
 #include <vector>
 
-#include "models/node/buffer.hpp"
-#include "models/node/cpu.hpp"
+#include "models/transports/endpoint.hpp"
+#include "models/transports/verbs/rdma_params.hpp"
 
 namespace weft {
-
-struct ClusterParams;
-struct JobReport;
-class Memory;
-class Placement;
 
 /// The memory that each rank has registered with its adapter: the library's pool of message
 /// buffers, which grows and never shrinks, and the cache of users' buffers.
 class PinnedMemory {
  public:
-  PinnedMemory(const ClusterParams& cluster, const Placement& placement, Memory& memory);
+  PinnedMemory(const RdmaParams& adapter, const VerbsParams& verbs, const EndpointContext& context);
 
   /// Takes buffers from the pool of `cpu`'s rank, and pays for growing it if it runs out.
   void acquire(Cpu& cpu, int count) {
@@ -39,7 +34,7 @@ class PinnedMemory {
   void expose(Buffer buffer, Bytes size, Cpu& cpu);
 
   /// Adds each node's buffer memory, and the time it takes to release at exit.
-  void report(JobReport& report) const;
+  void report(TransportReport& report) const;
 
  private:
   struct Registration {
@@ -63,9 +58,10 @@ class PinnedMemory {
   Registration& look_up(Rank& own, std::int32_t buffer);
   [[nodiscard]] Time registration_time(Bytes size) const;
 
-  const ClusterParams& cluster_;
-  const Placement& placement_;
-  Memory& memory_;
+  const RdmaParams& adapter_;
+  const VerbsParams& verbs_;
+  const EndpointContext& context_;
+  const HostParams& host_;
   std::vector<Rank> ranks_;
   std::vector<Bytes> pinned_on_node_;
   int full_node_ = -1;

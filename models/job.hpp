@@ -3,14 +3,16 @@
 #include <cstdint>
 #include <vector>
 
-#include "models/mpi/fault.hpp"
 #include "models/mpi/job_report.hpp"
 #include "models/node/placement.hpp"
+#include "models/transports/fault.hpp"
 
 namespace weft {
 
 struct ClusterParams;
 class Engine;
+class JobObserver;
+class LinkObserver;
 
 struct JobOptions {
   std::uint64_t seed = 1;
@@ -18,7 +20,8 @@ struct JobOptions {
   /// Makes every standard-mode send of the program wait for its receive, as MPI allows. A program
   /// that then hangs relies on buffering.
   bool unbuffered = false;
-  Observer* observer = nullptr;
+  JobObserver* observer = nullptr;
+  LinkObserver* links = nullptr;
   const Engine* engine = nullptr;  // null for the native one
 };
 

@@ -1,4 +1,4 @@
-#include "models/mpi/job.hpp"
+#include "models/job.hpp"
 
 #include <deque>
 
@@ -7,11 +7,12 @@
 #include "models/mpi/job_observer.hpp"
 #include "models/mpi/unwaited.hpp"
 #include "models/network/engine.hpp"
+#include "models/transports/shm/shm_endpoint.hpp"
 
 namespace weft {
 namespace {
 
-/// One run: puts threads on cores, wakes them for the library, and reports.
+/// One run: owns the hardware, lends it to the transports, puts threads on cores, and reports.
 class Job final : LibraryClient {
  public:
   Job(const ClusterParams& cluster, const JobShape& shape, Workload& workload,
@@ -54,17 +55,25 @@ Job::Job(const ClusterParams& cluster, const JobShape& shape, Workload& workload
       workload_(workload),
       options_(options),
       engine_(options.engine != nullptr ? *options.engine : native_engine()),
-      placement_(shape, cluster.host.sockets, cluster.host.cores_per_socket),
+      placement_(shape, cluster.host),
       program_threads_(workload.threads()),
       per_rank_(program_threads_ + static_cast<int>(cluster.mpi.progress == Progress::async)),
       nodes_(cluster.host, placement_.nodes(), cluster.fabric.adapters),
-      fabric_(engine_.make_fabric(
-          {cluster.fabric, placement_.nodes(), events_, options.observer, options.seed})),
-      library_(cluster, placement_, workload, options,
-               {nodes_, cluster.fabric, *fabric_, events_, options.observer, options.seed}, *this),
+      fabric_(engine_.make_fabric({cluster.fabric, placement_.nodes(), events_, options.observer,
+                                   options.seed, options.links})),
+      library_(cluster.mpi, {cluster.loopback(), options.unbuffered, options.observer}, placement_,
+               workload, nodes_.memory, *this),
       planner_(cluster.collectives, placement_),
-      context_{cluster, events_, library_, *this, planner_, per_rank_ > 1},
+      context_{cluster.mpi, cluster.host.kernel, events_, library_, *this, planner_, per_rank_ > 1},
       threads_(static_cast<std::size_t>(shape.ranks) * static_cast<std::size_t>(per_rank_)) {
+  const Hardware hardware{nodes_,  cluster.fabric,   *fabric_,
+                          events_, options.observer, options.seed};
+  const auto with = [&](const ProtocolParams& protocol) {
+    return EndpointContext{hardware, placement_,    protocol, cluster.mpi.poll_overhead,
+                           library_, options.faults};
+  };
+  library_.attach(cluster.transport->make(cluster, with(cluster.mpi.network)),
+                  make_shm_endpoint(cluster.shm, with(cluster.mpi.shm)));
   for (int rank = 0; rank < shape.ranks; ++rank) start_rank(rank);
   share_cores();
 }
@@ -82,15 +91,10 @@ void Job::start_rank(int rank) {
     }
   }
   const KernelParams& kernel = cluster_.host.kernel;
-  const int node = placement_.node_of(rank);
-  Cpu cpu = {.observer = options_.observer,
-             .rank = rank,
-             .node = node,
-             .socket = node * cluster_.host.sockets + placement_.socket_of(rank)};
+  Cpu cpu = {.rank = rank, .place = placement_.place_of(rank)};
   int index = 0;
   for (Thread& thread : threads_of(rank)) {
-    if (auto* watcher = job_observer(options_.observer))
-      cpu.observer = watcher->for_thread(rank, index);
+    if (options_.observer != nullptr) cpu.observer = options_.observer->for_thread(rank, index);
     thread.start(context_, cpu, index < program_threads_ ? workload_.start(rank, index) : nullptr);
     ++index;
     if (pauses.empty() && kernel.noise_duration == Time()) continue;
@@ -172,7 +176,7 @@ void Job::report_cpu_use(JobReport& report) const {
 }
 
 JobReport Job::run() {
-  if (auto* watcher = job_observer(options_.observer)) watcher->starting(events_);
+  if (options_.observer != nullptr) options_.observer->starting(events_);
   engine_.run(events_);
   JobReport report;
   report.events = events_.scheduled();
@@ -183,6 +187,7 @@ JobReport Job::run() {
   }
   report_cpu_use(report);
   library_.report(report);
+  if (options_.observer != nullptr) options_.observer->ended(*fabric_);
   if (report.hung) {
     diagnose_hang(threads_, per_rank_, library_, workload_, report.hang);
   } else if (auto notice = unwaited_notice(threads_, library_, workload_)) {

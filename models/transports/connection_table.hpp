@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "models/mpi/packet.hpp"
+#include "models/transports/message.hpp"
 
 namespace weft {
 

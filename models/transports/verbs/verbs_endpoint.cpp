@@ -1,26 +1,17 @@
-#include "models/mpi/verbs_channel.hpp"
+#include "models/transports/verbs/verbs_endpoint.hpp"
 
 #include <fmt/core.h>
 
 #include <unordered_map>
 #include <utility>
 
-#include "models/cluster_params.hpp"
-#include "models/mpi/fault.hpp"
-#include "models/mpi/job_observer.hpp"
-#include "models/mpi/job_report.hpp"
-#include "models/mpi/pinned_memory.hpp"
-#include "models/mpi/request.hpp"
-#include "models/node/memory.hpp"
-#include "models/node/placement.hpp"
+#include "models/transports/verbs/pinned_memory.hpp"
 #include "models/transports/verbs/rdma.hpp"
 #include "sim/delay_line.hpp"
 #include "sim/random.hpp"
 
 namespace weft {
 namespace {
-
-using Opcode = WorkRequest::Opcode;
 
 struct VerbsConnection final : Connection {
   std::uint8_t home_port = 0;  // of the rail that carries all but stripes
@@ -39,7 +30,7 @@ struct VerbsConnection final : Connection {
 };
 
 /// What a rank keeps for all of its peers.
-struct Endpoint {
+struct RankState {
   int node = 0;
   int rings = 0;
   Time detour;  // to the nearest card, if that is in another socket
@@ -55,83 +46,83 @@ VerbsConnection& verbs(Connection& connection) {
 }
 
 /// Cards are spread evenly over the sockets, from the first.
-Time detour_from(const ClusterParams& cluster, int socket) {
-  const int sockets = cluster.host.sockets;
-  const int cards = cluster.fabric.adapters;
-  const bool has_card = socket % sockets * cards % sockets < cards;
-  return has_card ? Time() : cluster.host.bus.far_latency;
+Time detour_from(const HostParams& host, int cards, int socket) {
+  const bool has_card = socket % host.sockets * cards % host.sockets < cards;
+  return has_card ? Time() : host.bus.far_latency;
 }
 
-class VerbsChannel final : public Channel, RdmaClient {
+class VerbsEndpoint final : public Endpoint, RdmaClient {
  public:
-  explicit VerbsChannel(const ChannelContext& context);
+  VerbsEndpoint(const RdmaParams& adapter, const VerbsParams& params,
+                const EndpointContext& context);
 
   Connection& connect(int from, int to) override;
-  bool has_room(const Packet& packet) override;
-  void load(Packet& packet, Buffer source, Cpu& cpu) override;
-  void post(Packet& packet, Cpu& cpu) override;
-  void take(Packet& packet, Cpu& cpu) override;
-  void unload(Packet& packet, Buffer target, Cpu& cpu) override;
+  bool has_room(const Message& message) override;
+  void load(Message& message, Buffer source, Cpu& cpu) override;
+  void post(Message& message, Cpu& cpu) override;
+  void take(Message& message, Cpu& cpu) override;
+  void unload(Message& message, Buffer target, Cpu& cpu) override;
   [[nodiscard]] int stripes(Bytes size) const override {
     return size >= params_.stripe_from ? std::min(rails_, params_.max_rails) : 1;
   }
   void expose(Buffer buffer, Bytes size, Cpu& cpu) override { pinned_.expose(buffer, size, cpu); }
-  bool transfer(Packet& packet, Buffer local, Buffer remote, Cpu& cpu) override;
+  bool transfer(Message& message, Buffer local, Buffer remote, Cpu& cpu) override;
   [[nodiscard]] std::string blockage(const Connection& connection) const override;
-  void report(JobReport& report) const override;
+  void report(TransportReport& report) const override;
 
  private:
   bool claim_receive(WorkRequest& request, QueuePair& pair) override;
   QueuePairAddress responder(WorkRequest& request, int port) override;
   void delivered(WorkRequest& request, const QueuePairAddress& address) override;
 
-  Endpoint& endpoint(int rank) { return endpoints_[static_cast<std::size_t>(rank)]; }
+  RankState& state_of(int rank) { return ranks_[static_cast<std::size_t>(rank)]; }
   QueuePairAddress address(VerbsConnection& connection, int port);
-  [[nodiscard]] bool fits_ring(const Packet& packet) const;
-  [[nodiscard]] Packet* open_bundle(const Packet& packet) const;
-  void ring_doorbell(Packet& packet, int port, const Cpu& cpu);
-  void spend_credit(Packet& packet) const;
-  void collect_credits(const Packet& packet, const Cpu& cpu);
+  [[nodiscard]] bool fits_ring(const Message& message) const;
+  [[nodiscard]] Message* open_bundle(const Message& message) const;
+  void ring_doorbell(Message& message, int port, const Cpu& cpu);
+  void spend_credit(Message& message) const;
+  void collect_credits(const Message& message, const Cpu& cpu);
   void replace_receive(VerbsConnection& connection, Cpu& cpu);
-  void return_credits(const Packet& packet, Cpu& cpu);
-  void complete(Packet& packet) { context_.client.completed(packet); }
+  void return_credits(const Message& message, Cpu& cpu);
+  void complete(Message& message) { context_.client.completed(message); }
   void cut_link(const Fault& fault) { context_.fabric.fail({fault.node, fault.port}); }
   [[nodiscard]] bool faulty(FaultKind kind, int rank, int peer = 0) const;
 
   const VerbsParams& params_;
-  ChannelContext context_;
+  Rate inline_rate_;
   int rails_;
   /// What a connection starts with: its own receives, or its window on the shared ones. 0: no
   /// limit.
   int full_credits_;
   std::uint64_t flow_salt_;  // each seed draws its own ECMP collisions
-  std::vector<Endpoint> endpoints_;
+  std::vector<RankState> ranks_;
   Pool<VerbsConnection> connections_;
   /// Queue pairs off the home rail. Few connections have any, and a large job has millions.
   std::unordered_map<const Connection*, std::vector<QueuePair*>> stripes_;
   PinnedMemory pinned_;
   RdmaAdapters adapters_;
-  DelayLine<VerbsChannel, Packet, &VerbsChannel::complete> acknowledgements_;
-  DelayLine<VerbsChannel, const Fault, &VerbsChannel::cut_link> link_faults_;
+  DelayLine<VerbsEndpoint, Message, &VerbsEndpoint::complete> acknowledgements_;
+  DelayLine<VerbsEndpoint, const Fault, &VerbsEndpoint::cut_link> link_faults_;
   std::int64_t rnr_stalls_ = 0;
 };
 
-VerbsChannel::VerbsChannel(const ChannelContext& context)
-    : Channel(context.cluster.mpi.network),
-      params_(context.cluster.mpi.verbs),
-      context_(context),
-      rails_(context.cluster.fabric.rails()),
+VerbsEndpoint::VerbsEndpoint(const RdmaParams& adapter, const VerbsParams& params,
+                             const EndpointContext& context)
+    : Endpoint(context),
+      params_(params),
+      inline_rate_(adapter.inline_rate),
+      rails_(context.network.rails()),
       full_credits_(params_.srq == 0 ? params_.credits : std::min(params_.window, params_.srq)),
       flow_salt_(scramble(context.seed)),
-      endpoints_(static_cast<std::size_t>(context.placement.ranks())),
-      pinned_(context.cluster, context.placement, context.nodes.memory),
-      adapters_(context.cluster.rdma, std::min(params_.mtu, context.cluster.rdma.mtu), context,
-                *this),
+      ranks_(static_cast<std::size_t>(context.placement.ranks())),
+      pinned_(adapter, params, context_),
+      adapters_(adapter, std::min(params.mtu, adapter.mtu), context, *this),
       acknowledgements_(context.events, *this),
       link_faults_(context.events, *this) {
   for (int rank = 0; rank < context.placement.ranks(); ++rank) {
-    endpoint(rank) = {.node = context.placement.node_of(rank),
-                      .detour = detour_from(context.cluster, context.placement.socket_of(rank)),
+    state_of(rank) = {.node = context.placement.node_of(rank),
+                      .detour = detour_from(context.nodes.params, context.network.adapters,
+                                            context.placement.socket_of(rank)),
                       .fill = params_.srq,
                       .posted = params_.srq};
   }
@@ -140,7 +131,7 @@ VerbsChannel::VerbsChannel(const ChannelContext& context)
   }
 }
 
-bool VerbsChannel::faulty(FaultKind kind, int rank, int peer) const {
+bool VerbsEndpoint::faulty(FaultKind kind, int rank, int peer) const {
   for (const Fault& fault : context_.faults) {
     const bool same_peer = kind == FaultKind::stalled_receive_queue || fault.peer == peer;
     if (fault.kind == kind && fault.rank == rank && same_peer &&
@@ -151,11 +142,11 @@ bool VerbsChannel::faulty(FaultKind kind, int rank, int peer) const {
   return false;
 }
 
-Connection& VerbsChannel::connect(int from, int to) {
+Connection& VerbsEndpoint::connect(int from, int to) {
   VerbsConnection& connection = connections_.take();
   // Ranks are dealt round the rails, starting from the card nearest their socket.
   const Placement& placement = context_.placement;
-  const HostParams& host = context_.cluster.host;
+  const HostParams& host = context_.nodes.params;
   const int nearest = placement.socket_of(from) * rails_ / host.sockets;
   connection.home_port = static_cast<std::uint8_t>(
       (nearest + placement.core_of(from) % host.cores_per_socket) % rails_);
@@ -164,7 +155,7 @@ Connection& VerbsChannel::connect(int from, int to) {
   return connection;
 }
 
-QueuePairAddress VerbsChannel::address(VerbsConnection& connection, int port) {
+QueuePairAddress VerbsEndpoint::address(VerbsConnection& connection, int port) {
   QueuePair** handle = &connection.home;
   if (port != connection.home_port) {
     std::vector<QueuePair*>& by_port = stripes_[&connection];
@@ -173,123 +164,121 @@ QueuePairAddress VerbsChannel::address(VerbsConnection& connection, int port) {
   }
   const auto ranks =
       static_cast<std::uint64_t>(connection.from) << 32 | static_cast<std::uint64_t>(connection.to);
-  return {handle, endpoint(connection.from).node, endpoint(connection.to).node, port,
+  return {handle, state_of(connection.from).node, state_of(connection.to).node, port,
           static_cast<std::uint32_t>(scramble(ranks ^ flow_salt_))};
 }
 
-bool VerbsChannel::fits_ring(const Packet& packet) const {
-  return verbs(*packet.connection).ring_free > 0 && packet.size <= params_.ring_slot &&
-         packet.kind != PacketKind::fragment && packet.kind != PacketKind::credit;
+bool VerbsEndpoint::fits_ring(const Message& message) const {
+  return verbs(*message.connection).ring_free > 0 && message.size <= params_.ring_slot &&
+         message.kind != PacketKind::fragment && message.kind != PacketKind::credit;
 }
 
-/// The work request that `packet` can be packed into: the last one queued, if it has not started.
-Packet* VerbsChannel::open_bundle(const Packet& packet) const {
-  const VerbsConnection& connection = verbs(*packet.connection);
+/// The work request that `message` can be packed into: the last one queued, if it has not started.
+Message* VerbsEndpoint::open_bundle(const Message& message) const {
+  const VerbsConnection& connection = verbs(*message.connection);
   if (params_.coalesce_from == 0 || connection.in_flight < params_.coalesce_from ||
-      packet.kind != PacketKind::eager || packet.total >= params_.zero_copy_from ||
+      message.kind != PacketKind::eager || message.total >= params_.zero_copy_from ||
       connection.home == nullptr || connection.home->queue.empty()) {
     return nullptr;
   }
-  auto& last = static_cast<Packet&>(connection.home->queue.back());
+  auto& last = static_cast<Message&>(connection.home->queue.back());
   const bool open = &last != &connection.home->queue.front() && last.kind == PacketKind::eager &&
-                    !last.in_ring && last.size + packet.size <= params_.buffer;
+                    !last.in_ring && last.size + message.size <= params_.buffer;
   return open ? &last : nullptr;
 }
 
-bool VerbsChannel::has_room(const Packet& packet) {
-  if (open_bundle(packet) != nullptr) return true;
-  const VerbsConnection& connection = verbs(*packet.connection);
-  const bool piped = packet.kind == PacketKind::fragment && packet.receive != nullptr;
+bool VerbsEndpoint::has_room(const Message& message) {
+  if (open_bundle(message) != nullptr) return true;
+  const VerbsConnection& connection = verbs(*message.connection);
   if (connection.in_flight >= params_.send_queue) return false;
-  if (piped && connection.in_flight >= protocol().pipeline_depth) return false;
-  return full_credits_ == 0 || connection.credits > 0 || fits_ring(packet);
+  if (message.pipelined && connection.in_flight >= protocol().pipeline_depth) return false;
+  return full_credits_ == 0 || connection.credits > 0 || fits_ring(message);
 }
 
-void VerbsChannel::load(Packet& packet, Buffer source, Cpu& cpu) {
+void VerbsEndpoint::load(Message& message, Buffer source, Cpu& cpu) {
   // A blocking send would only wait longer for its buffer than a copy takes.
-  packet.zero_copy =
-      packet.payload > Bytes() && packet.total >= params_.zero_copy_from && !packet.send->blocking;
-  if (packet.zero_copy) return pinned_.expose(source, packet.payload, cpu);
-  packet.has_buffer = true;
+  message.zero_copy =
+      message.payload > Bytes() && message.total >= params_.zero_copy_from && !message.blocking;
+  if (message.zero_copy) return pinned_.expose(source, message.payload, cpu);
+  message.has_buffer = true;
   pinned_.acquire(cpu, 1);
-  context_.nodes.memory.copy_from(cpu, packet.payload, source,
+  context_.nodes.memory.copy_from(cpu, message.payload, source,
                                   context_.nodes.memory.params().copy_rate);
 }
 
-void VerbsChannel::post(Packet& packet, Cpu& cpu) {
-  VerbsConnection& connection = verbs(*packet.connection);
-  if (Packet* bundle = open_bundle(packet)) {
-    bundle->size += packet.size;
-    packet.coalesced = bundle->coalesced;  // newest first, until delivery
-    bundle->coalesced = &packet;
+void VerbsEndpoint::post(Message& message, Cpu& cpu) {
+  VerbsConnection& connection = verbs(*message.connection);
+  if (Message* bundle = open_bundle(message)) {
+    bundle->size += message.size;
+    message.coalesced = bundle->coalesced;  // newest first, until delivery
+    bundle->coalesced = &message;
     pinned_.release(connection.from);
-    packet.has_buffer = false;
+    message.has_buffer = false;
     return;
   }
-  packet.in_ring = fits_ring(packet);
-  if (packet.in_ring) {
+  message.in_ring = fits_ring(message);
+  if (message.in_ring) {
     --connection.ring_free;
-    packet.opcode = Opcode::write;
-  } else if (full_credits_ > 0 && packet.kind != PacketKind::credit) {
-    spend_credit(packet);
+    message.opcode = Message::Opcode::write;
+  } else if (full_credits_ > 0 && message.kind != PacketKind::credit) {
+    spend_credit(message);
   }
   if (connection.reverse != nullptr) {
-    packet.credits = std::exchange(verbs(*connection.reverse).owed_credits, 0);
-    packet.ring_credits = std::exchange(verbs(*connection.reverse).owed_ring, 0);
+    message.credits = std::exchange(verbs(*connection.reverse).owed_credits, 0);
+    message.ring_credits = std::exchange(verbs(*connection.reverse).owed_ring, 0);
   }
   ++connection.in_flight;
-  packet.is_inline = packet.size <= params_.inline_limit && !packet.zero_copy;
-  packet.in_cache = !packet.is_inline && !packet.zero_copy;
-  if (packet.is_inline) cpu.spend(Delay::copy, packet.size / context_.cluster.rdma.inline_rate);
-  packet.trail = cpu.trail;
-  ring_doorbell(packet, connection.home_port, cpu);
+  message.is_inline = message.size <= params_.inline_limit && !message.zero_copy;
+  message.in_cache = !message.is_inline && !message.zero_copy;
+  if (message.is_inline) cpu.spend(Delay::copy, message.size / inline_rate_);
+  message.trail = cpu.trail;
+  ring_doorbell(message, connection.home_port, cpu);
 }
 
 /// A window is not refilled credit by credit. The sender asks for a grant of all of it when half is
 /// left, and insists at a quarter.
-void VerbsChannel::spend_credit(Packet& packet) const {
-  const int left = verbs(*packet.connection).credits--;
+void VerbsEndpoint::spend_credit(Message& message) const {
+  const int left = verbs(*message.connection).credits--;
   invariant(left > 0, "a packet was sent without a credit");
   if (params_.srq == 0) return;
   if (left == std::max(full_credits_ / 4, 1)) {
-    packet.grant_request = GrantRequest::at_once;
+    message.grant_request = GrantRequest::at_once;
   } else if (left == full_credits_ / 2) {
-    packet.grant_request = GrantRequest::with_next_packet;
+    message.grant_request = GrantRequest::with_next_packet;
   }
 }
 
-bool VerbsChannel::transfer(Packet& packet, Buffer /*local*/, Buffer /*remote*/, Cpu& cpu) {
-  VerbsConnection& connection = verbs(*packet.connection);
-  const int count = stripes(packet.total);
+bool VerbsEndpoint::transfer(Message& message, Buffer /*local*/, Buffer /*remote*/, Cpu& cpu) {
+  VerbsConnection& connection = verbs(*message.connection);
+  const int count = stripes(message.total);
   int port = connection.home_port;
   if (count > 1) {
     port = (port + connection.next_stripe * rails_ / count) % rails_;
     connection.next_stripe = static_cast<std::uint8_t>((connection.next_stripe + 1) % count);
   }
-  packet.is_inline = packet.opcode == Opcode::read;
-  packet.trail = cpu.trail;
-  ring_doorbell(packet, port, cpu);
+  message.is_inline = message.opcode == Message::Opcode::read;
+  message.trail = cpu.trail;
+  ring_doorbell(message, port, cpu);
   return port == connection.home_port;
 }
 
 /// The detours at both ends are latencies, so they may as well be paid at the start.
-void VerbsChannel::ring_doorbell(Packet& packet, int port, const Cpu& cpu) {
-  VerbsConnection& connection = verbs(*packet.connection);
-  const Time detours = endpoint(connection.from).detour + endpoint(connection.to).detour;
-  adapters_.post(address(connection, port), packet, cpu.now + detours);
+void VerbsEndpoint::ring_doorbell(Message& message, int port, const Cpu& cpu) {
+  VerbsConnection& connection = verbs(*message.connection);
+  const Time detours = state_of(connection.from).detour + state_of(connection.to).detour;
+  adapters_.post(address(connection, port), message, cpu.now + detours);
 }
 
-QueuePairAddress VerbsChannel::responder(WorkRequest& request, int port) {
-  if (auto* watcher = job_observer(context_.observer))
-    watcher->reached(static_cast<Packet&>(request), context_.events.now());
-  return address(verbs(context_.client.reverse_of(*static_cast<Packet&>(request).connection)),
+QueuePairAddress VerbsEndpoint::responder(WorkRequest& request, int port) {
+  context_.client.reached(static_cast<Message&>(request), context_.events.now());
+  return address(verbs(context_.client.reverse_of(*static_cast<Message&>(request).connection)),
                  port);
 }
 
-bool VerbsChannel::claim_receive(WorkRequest& request, QueuePair& pair) {
+bool VerbsEndpoint::claim_receive(WorkRequest& request, QueuePair& pair) {
   if (params_.srq == 0) return true;
-  const int rank = static_cast<Packet&>(request).connection->to;
-  Endpoint& own = endpoint(rank);
+  const int rank = static_cast<Message&>(request).connection->to;
+  RankState& own = state_of(rank);
   // At its limit the queue wakes a helper thread, which replaces the buffers that have been polled
   // and doubles the queue if it may grow.
   if (own.posted <= params_.srq_limit && !faulty(FaultKind::stalled_receive_queue, rank)) {
@@ -308,66 +297,59 @@ bool VerbsChannel::claim_receive(WorkRequest& request, QueuePair& pair) {
   return true;
 }
 
-void VerbsChannel::delivered(WorkRequest& request, const QueuePairAddress& address) {
+void VerbsEndpoint::delivered(WorkRequest& request, const QueuePairAddress& address) {
   if (pinned_.exhausted()) return;
-  auto& packet = static_cast<Packet&>(request);
-  VerbsConnection& connection = verbs(*packet.connection);
+  auto& message = static_cast<Message&>(request);
+  VerbsConnection& connection = verbs(*message.connection);
   const bool completes = !faulty(FaultKind::lost_completion, connection.from, connection.to);
-  const auto acknowledge = [&](Packet& done) {
+  const auto acknowledge = [&](Message& done) {
     const Time when = context_.events.now() + context_.fabric.latency({address.to, address.port},
                                                                       {address.from, address.port});
     note(context_.observer, done.trail, Delay::wire, when);
     acknowledgements_.deliver_at(when, done);
   };
-  if (packet.kind == PacketKind::direct) {
-    if (auto* watcher = job_observer(context_.observer))
-      watcher->reached(packet, context_.events.now());
+  if (message.kind == PacketKind::direct) {
+    context_.client.reached(message, context_.events.now());
     if (!completes) return;
-    return packet.opcode == Opcode::write ? acknowledge(packet) : complete(packet);
+    return message.opcode == Message::Opcode::write ? acknowledge(message) : complete(message);
   }
 
   if (completes) {
     --connection.in_flight;
-    if (packet.has_buffer) pinned_.release(connection.from);
-    if (!connection.backlog.empty()) context_.client.unblocked(connection, packet.trail);
+    if (message.has_buffer) pinned_.release(connection.from);
+    if (!connection.backlog.empty()) context_.client.unblocked(connection, message.trail);
   }
-  if (completes && packet.zero_copy) {
-    Packet& done = context_.client.new_packet();
-    done.kind = PacketKind::direct;
-    done.connection = &connection;
-    done.send = packet.send;
-    done.trail = packet.trail;
+  if (completes && message.zero_copy) {
+    Message& done = context_.client.completion_of(message);
+    done.trail = message.trail;
     acknowledge(done);
   }
 
   // From here on, has_buffer means one of the receiver's posted buffers.
-  packet.has_buffer = !packet.in_ring;
-  Fifo<Packet> messages;
-  if (packet.kind == PacketKind::eager) {
-    for (Packet* packed = packet.coalesced; packed != nullptr; packed = packed->coalesced) {
-      packed->trail = packet.trail;
-      messages.push_front(*packed);
-    }
+  message.has_buffer = !message.in_ring;
+  Fifo<Message> messages;
+  for (Message* packed = message.coalesced; packed != nullptr; packed = packed->coalesced) {
+    packed->trail = message.trail;
+    messages.push_front(*packed);
   }
-  messages.push_front(packet);
+  messages.push_front(message);
   while (!messages.empty()) context_.client.arrived(messages.pop());
 }
 
-void VerbsChannel::take(Packet& packet, Cpu& cpu) {
-  VerbsConnection& connection = verbs(*packet.connection);
-  collect_credits(packet, cpu);
-  if (packet.in_ring) ++connection.owed_ring;
-  if (packet.grant_request != GrantRequest::none) connection.owed_credits = 1;
-  if (packet.has_buffer) {
+void VerbsEndpoint::take(Message& message, Cpu& cpu) {
+  VerbsConnection& connection = verbs(*message.connection);
+  collect_credits(message, cpu);
+  if (message.in_ring) ++connection.owed_ring;
+  if (message.grant_request != GrantRequest::none) connection.owed_credits = 1;
+  if (message.has_buffer) {
     cpu.spend(Delay::overhead, params_.channel_overhead);
-    if (params_.srq > 0 || packet.kind != PacketKind::credit) replace_receive(connection, cpu);
+    if (params_.srq > 0 || message.kind != PacketKind::credit) replace_receive(connection, cpu);
   }
-  pinned_.acquire(cpu, params_.srq == 0 || !packet.has_buffer ? 1 : 0);
-  return_credits(packet, cpu);
+  pinned_.acquire(cpu, params_.srq == 0 || !message.has_buffer ? 1 : 0);
+  return_credits(message, cpu);
 
-  Endpoint& own = endpoint(connection.to);
-  if (own.rings > 1)
-    cpu.spend(Delay::overhead, context_.cluster.mpi.poll_overhead * (own.rings - 1));
+  RankState& own = state_of(connection.to);
+  if (own.rings > 1) cpu.spend(Delay::overhead, context_.poll_overhead * (own.rings - 1));
   if (!connection.has_ring && params_.ring_slots > 0 && own.rings < params_.ring_peers &&
       ++connection.received >= params_.ring_after) {
     connection.has_ring = true;
@@ -377,28 +359,28 @@ void VerbsChannel::take(Packet& packet, Cpu& cpu) {
   }
 }
 
-void VerbsChannel::collect_credits(const Packet& packet, const Cpu& cpu) {
-  if (packet.credits + packet.ring_credits == 0) return;
-  VerbsConnection& back = verbs(*packet.connection->reverse);
+void VerbsEndpoint::collect_credits(const Message& message, const Cpu& cpu) {
+  if (message.credits + message.ring_credits == 0) return;
+  VerbsConnection& back = verbs(*message.connection->reverse);
   if (faulty(FaultKind::lost_credit, back.from, back.to)) return;
   if (params_.srq == 0) {
-    back.credits += packet.credits;
-  } else if (packet.credits > 0) {
+    back.credits += message.credits;
+  } else if (message.credits > 0) {
     back.credits = static_cast<std::uint16_t>(full_credits_);
   }
-  back.ring_free += packet.ring_credits;
+  back.ring_free += message.ring_credits;
   invariant(back.ring_free <= params_.ring_slots && back.credits <= full_credits_,
             "more credits came back than were spent");
   if (!back.backlog.empty()) context_.client.unblocked(back, cpu.trail);
 }
 
-void VerbsChannel::replace_receive(VerbsConnection& connection, Cpu& cpu) {
+void VerbsEndpoint::replace_receive(VerbsConnection& connection, Cpu& cpu) {
   if (faulty(FaultKind::stalled_receive_queue, connection.to)) return;
   if (params_.srq == 0) {
     ++connection.owed_credits;
     return;
   }
-  Endpoint& own = endpoint(connection.to);
+  RankState& own = state_of(connection.to);
   // Below its limit the helper thread is awake, and does not wait for a batch.
   const bool helped = own.posted < params_.srq_limit;
   if (++own.polled < std::min(params_.srq_batch, own.fill) && !helped) return;
@@ -410,31 +392,24 @@ void VerbsChannel::replace_receive(VerbsConnection& connection, Cpu& cpu) {
 }
 
 /// Credits ride on any packet going back. Once enough are owed, one goes back just for them.
-void VerbsChannel::return_credits(const Packet& packet, Cpu& cpu) {
-  VerbsConnection& connection = verbs(*packet.connection);
+void VerbsEndpoint::return_credits(const Message& message, Cpu& cpu) {
+  VerbsConnection& connection = verbs(*message.connection);
   const bool ring_due =
       params_.ring_credit_packets && 2 * connection.owed_ring > params_.ring_slots;
   const bool credits_due =
       params_.srq == 0 ? connection.owed_credits >= std::min(params_.credit_batch, params_.credits)
-                       : packet.grant_request == GrantRequest::at_once;
-  if (!ring_due && !credits_due) return;
-  Packet& update = context_.client.new_packet();
-  update.kind = PacketKind::credit;
-  update.connection = &context_.client.reverse_of(connection);
-  update.size = protocol().header;
-  update.loaded = true;
-  cpu.spend(Delay::overhead, protocol().send_overhead);
-  post(update, cpu);
-  if (auto* watcher = job_observer(cpu.observer)) watcher->posted(update, false, cpu);
+                       : message.grant_request == GrantRequest::at_once;
+  if (ring_due || credits_due)
+    context_.client.post_credits(context_.client.reverse_of(connection), cpu);
 }
 
-void VerbsChannel::unload(Packet& packet, Buffer target, Cpu& cpu) {
-  context_.nodes.memory.copy_into(cpu, packet.payload, target,
+void VerbsEndpoint::unload(Message& message, Buffer target, Cpu& cpu) {
+  context_.nodes.memory.copy_into(cpu, message.payload, target,
                                   context_.nodes.memory.params().arrival_copy_rate);
   pinned_.release(cpu.rank);
 }
 
-std::string VerbsChannel::blockage(const Connection& base) const {
+std::string VerbsEndpoint::blockage(const Connection& base) const {
   const auto& connection = static_cast<const VerbsConnection&>(base);
   const int from = connection.from;
   const int to = connection.to;
@@ -454,21 +429,21 @@ std::string VerbsChannel::blockage(const Connection& base) const {
   return {};
 }
 
-void VerbsChannel::report(JobReport& report) const {
+void VerbsEndpoint::report(TransportReport& report) const {
   constexpr std::size_t links_reported = 5;
   report.rnr_stalls = rnr_stalls_;
   report.busiest_links = context_.fabric.busiest_links(links_reported);
   if (std::string stuck = context_.fabric.blockage(); report.hung && !stuck.empty()) {
-    report.hang.transport_faults.push_back(std::move(stuck));
+    report.faults.push_back(std::move(stuck));
   }
-  if (auto* watcher = job_observer(context_.observer)) watcher->ended(context_.fabric);
   pinned_.report(report);
 }
 
 }  // namespace
 
-std::unique_ptr<Channel> make_verbs_channel(const ChannelContext& context) {
-  return std::make_unique<VerbsChannel>(context);
+std::unique_ptr<Endpoint> make_verbs_endpoint(const RdmaParams& adapter, const VerbsParams& params,
+                                              const EndpointContext& context) {
+  return std::make_unique<VerbsEndpoint>(adapter, params, context);
 }
 
 }  // namespace weft

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "models/node/buffer.hpp"
+#include "models/node/placement.hpp"
+#include "models/transports/fault.hpp"
+#include "models/transports/hardware.hpp"
+#include "models/transports/message.hpp"
+#include "models/transports/protocol_params.hpp"
+#include "sim/error.hpp"
+
+namespace weft {
+
+/// The library above an endpoint, for all ranks.
+class EndpointClient {
+ public:
+  /// `message` is there for its receiver's next poll. Those of a connection arrive in order.
+  virtual void arrived(Message& message) = 0;
+  /// A put or get, or a `completion_of` a send, is there for its initiator's next poll.
+  virtual void completed(Message& message) = 0;
+  /// `connection` may have room again.
+  virtual void unblocked(Connection& connection, Trail trail) = 0;
+
+  /// The other direction of `connection`, made if need be.
+  virtual Connection& reverse_of(Connection& connection) = 0;
+  /// What is to be `completed` once a zero-copy `send` has left its buffer.
+  virtual Message& completion_of(const Message& send) = 0;
+  /// Posts a message that carries nothing but credits, whether or not there is room.
+  virtual void post_credits(Connection& connection, Cpu& cpu) = 0;
+  /// For timelines: a get's request has reached the far adapter, or the data has landed.
+  virtual void reached(const Message& /*direct*/, Time /*when*/) {}
+
+ protected:
+  ~EndpointClient() = default;
+};
+
+/// What an endpoint is made from. All of it outlives the endpoint.
+struct EndpointContext : Hardware {
+  const Placement& placement;
+  const ProtocolParams& protocol;
+  Time poll_overhead;  // for each further queue that a receiver must look at
+  EndpointClient& client;
+  std::span<const Fault> faults;
+};
+
+/// What endpoints have to say once a run is over.
+struct TransportReport {
+  bool hung = false;                 // given
+  std::vector<Bytes> buffer_memory;  // by node
+  std::int64_t rnr_stalls = 0;
+  std::int64_t retransmissions = 0;
+  Time exit_time;
+  std::vector<LinkLoad> busiest_links;
+  std::vector<std::string> notices;
+  std::vector<std::string> faults;  // why messages cannot arrive
+  bool out_of_memory = false;
+};
+
+/// One transport, for all ranks: verbs, sockets or shared memory. It owns the buffers, the flow
+/// control and the cost of copies; the protocols above it are the same for all.
+/// A message goes through has_room, load, post, EndpointClient::arrived, take and unload, in that
+/// order. Each `cpu` is the calling thread's, and may be a little ahead of the event queue.
+class Endpoint {
+ public:
+  explicit Endpoint(const EndpointContext& context) : context_(context) {}
+  virtual ~Endpoint() = default;
+
+  [[nodiscard]] const ProtocolParams& protocol() const { return context_.protocol; }
+
+  /// New state for one direction; the caller fills in the fields of Connection itself.
+  virtual Connection& connect(int from, int to) = 0;
+
+  /// Whether `message` can be posted now. After a no it joins the connection's backlog, and
+  /// EndpointClient::unblocked says when to ask again.
+  [[nodiscard]] virtual bool has_room(const Message& message) = 0;
+  /// Copies the payload from the sender's `source` into the endpoint.
+  virtual void load(Message& message, Buffer source, Cpu& cpu) = 0;
+  virtual void post(Message& message, Cpu& cpu) = 0;
+  /// The receiver has found `message` in a poll.
+  virtual void take(Message& message, Cpu& cpu) = 0;
+  /// Copies the payload into the receiver's `target`, and frees the endpoint's buffer.
+  virtual void unload(Message& message, Buffer target, Cpu& cpu) = 0;
+
+  /// Into how many parts, each for its own rail, a put or get is cut.
+  [[nodiscard]] virtual int stripes(Bytes /*size*/) const { return 1; }
+  /// Makes `buffer` reachable by a put or get.
+  virtual void expose(Buffer /*buffer*/, Bytes /*size*/, Cpu& /*cpu*/) {}
+  /// Starts a put or get (by `message.opcode`) between the caller's `local` and its peer's
+  /// `remote`. Returns whether a message posted next is sure to arrive after it.
+  virtual bool transfer(Message& /*message*/, Buffer /*local*/, Buffer /*remote*/, Cpu& /*cpu*/) {
+    broken_invariant("this transport has no put or get");
+  }
+
+  /// Why what was sent on `connection` cannot arrive, once no event is left; "" if all has.
+  [[nodiscard]] virtual std::string blockage(const Connection& /*connection*/) const { return {}; }
+  virtual void report(TransportReport& /*report*/) const {}
+
+ protected:
+  const EndpointContext context_;
+};
+
+}  // namespace weft

@@ -1,0 +1,204 @@
+#include "models/transports/shm/shm_endpoint.hpp"
+
+#include <utility>
+
+#include "sim/delay_line.hpp"
+
+namespace weft {
+namespace {
+
+/// Space in a queue: both its bytes and its cells are limited.
+struct Space {
+  Bytes bytes;
+  int cells = 0;
+};
+
+struct Queue final : Connection {
+  Space used;
+  /// The receiver's clock runs ahead, so the last packet that it unloaded is in use until
+  /// `freed_at`.
+  Space freeing;
+  Time freed_at;
+  Time last_arrival;
+  const CoreToCore* path = nullptr;
+  Trail freed_by{};
+  bool cross_socket = false;
+  bool wake_due = false;
+};
+
+/// What the senders to one rank have in common.
+struct Receiver {
+  int senders = 0;
+  int last_sender = -1;
+};
+
+/// Shorter payloads cannot fill a cache, which spares them the bookkeeping.
+constexpr Bytes smallest_in_cells = 1_KiB;
+
+/// A collective sends on what it has just received or reduced, which is then in its own core's
+/// cache alone. What was never written can stay in the reader's.
+bool just_written(Buffer source) {
+  return source.id == Buffer::receive || source.id == Buffer::scratch ||
+         source.id == Buffer::accumulator;
+}
+
+class ShmEndpoint final : public Endpoint {
+ public:
+  ShmEndpoint(const ShmParams& params, const EndpointContext& context)
+      : Endpoint(context),
+        params_(params),
+        host_(context.nodes.params),
+        same_core_{Time(), host_.memory.copy_rate},
+        receivers_(static_cast<std::size_t>(context.placement.ranks())),
+        arrivals_(context.events, *this),
+        wakes_(context.events, *this) {}
+
+  Connection& connect(int from, int to) override {
+    Queue& queue = queues_.take();
+    const Place sender = context_.placement.place_of(from);
+    const Place reader = context_.placement.place_of(to);
+    queue.path = from == to ? &same_core_ : &context_.nodes.path(sender, reader);
+    queue.cross_socket = sender.socket != reader.socket;
+    ++receiver(to).senders;
+    return queue;
+  }
+
+  bool has_room(const Message& message) override {
+    Queue& queue = queue_of(message);
+    if (context_.events.now() >= queue.freed_at) queue.freeing = {};
+    const int cells = queue.used.cells + queue.freeing.cells;
+    const Bytes bytes = queue.used.bytes + queue.freeing.bytes + message.size;
+    if (cells == 0 || (cells < params_.cells && bytes <= params_.queue)) return true;
+    if (queue.freeing.cells > 0) wake_when_freed(queue);
+    return false;
+  }
+
+  void load(Message& message, Buffer source, Cpu& cpu) override {
+    if (params_.one_queue) claim_head(*message.connection, cpu);
+    if (is_inline(message)) return copy_inline(message, cpu);
+    Memory& memory = context_.nodes.memory;
+    const Bytes cells = std::min(params_.queue, message.payload * params_.cells);
+    const bool cycles = params_.one_queue && message.payload >= smallest_in_cells;
+    const Misses misses{
+        memory.touch(cpu, cpu.rank, source),
+        cycles ? memory.touch(cpu, message.connection->to, {Buffer::cells, cells}) : 0};
+    copy_cell(message, misses, cpu);
+  }
+
+  void post(Message& message, Cpu& cpu) override {
+    Queue& queue = queue_of(message);
+    queue.used.bytes += message.size;
+    ++queue.used.cells;
+    queue.last_arrival = std::max(queue.last_arrival, cpu.now + queue.path->latency);
+    message.trail = cpu.trail;
+    note(context_.observer, message.trail, Delay::memory, queue.last_arrival);
+    arrivals_.deliver_at(queue.last_arrival, message);
+  }
+
+  void take(Message& /*message*/, Cpu& cpu) override {
+    if (params_.one_queue) return;
+    cpu.spend(Delay::overhead, context_.poll_overhead * (receiver(cpu.rank).senders - 1));
+  }
+
+  void unload(Message& message, Buffer target, Cpu& cpu) override {
+    Queue& queue = queue_of(message);
+    if (is_inline(message)) {
+      copy_inline(message, cpu);
+    } else {
+      const Time start = cpu.now;
+      copy_cell(message, {.target = context_.nodes.memory.touch(cpu, cpu.rank, target)}, cpu);
+      if (queue.cross_socket) context_.nodes.memory.await_socket_link(cpu, start, message.payload);
+    }
+    queue.used.bytes -= message.size;
+    --queue.used.cells;
+    queue.freeing = {message.size, 1};
+    queue.freed_at = cpu.now;
+    queue.freed_by = cpu.trail;
+    if (!queue.backlog.empty()) wake_when_freed(queue);
+  }
+
+  bool transfer(Message& message, Buffer local, Buffer remote, Cpu& cpu) override {
+    Memory& memory = context_.nodes.memory;
+    const Queue& queue = queue_of(message);
+    const double theirs = memory.touch(cpu, queue.to, remote);
+    const double ours = memory.touch(cpu, cpu.rank, local);
+    const bool reads = message.opcode == WorkRequest::Opcode::read;
+    const bool pulled = just_written(reads ? remote : local);
+    const bool in_kernel = queue.from != queue.to;
+    const Rate rate = in_kernel ? host_.kernel.cross_copy_rate : same_core_.rate;
+    if (in_kernel) cpu.spend(Delay::overhead, host_.kernel.cross_copy_call);
+    const Time start = cpu.now;
+    memory.stream(cpu, Delay::copy, message.payload,
+                  pulled ? std::min(rate, queue.path->rate) : rate,
+                  reads ? Misses{theirs, ours} : Misses{ours, theirs});
+    if (queue.cross_socket) {
+      memory.await_socket_link(cpu, start, message.payload.scaled(pulled ? 1 : theirs));
+    }
+    message.trail = cpu.trail;
+    context_.client.reached(message, cpu.now);
+    context_.client.completed(message);
+    return true;
+  }
+
+ private:
+  static Queue& queue_of(const Message& message) {
+    return static_cast<Queue&>(*message.connection);
+  }
+
+  Receiver& receiver(int rank) { return receivers_[static_cast<std::size_t>(rank)]; }
+
+  /// The head of a queue that all senders share is in the cache of whichever wrote it last.
+  void claim_head(const Connection& connection, Cpu& cpu) {
+    const int last = std::exchange(receiver(connection.to).last_sender, connection.from);
+    if (last < 0 || last == connection.from) return;
+    cpu.spend(Delay::memory,
+              context_.nodes.path(context_.placement.place_of(last), cpu.place).latency);
+  }
+
+  [[nodiscard]] bool is_inline(const Message& message) const {
+    return message.payload <= params_.inline_limit;
+  }
+
+  /// Either side pulls the queue's cache lines from the other's core.
+  void copy_inline(const Message& message, Cpu& cpu) {
+    const Rate rate = queue_of(message).path->rate;
+    cpu.spend(Delay::copy, (message.payload / rate).scaled(params_.inline_penalty));
+  }
+
+  /// The first line of a cell is a miss that nothing hides.
+  void copy_cell(const Message& message, Misses misses, Cpu& cpu) {
+    const CoreToCore& path = *queue_of(message).path;
+    cpu.spend(Delay::memory, path.latency);
+    context_.nodes.memory.stream(cpu, Delay::copy, message.payload, path.rate, misses);
+  }
+
+  void wake_when_freed(Queue& queue) {
+    if (queue.wake_due) return;
+    queue.wake_due = true;
+    wakes_.deliver_at(queue.freed_at, queue);
+  }
+
+  void wake(Queue& queue) {
+    queue.wake_due = false;
+    if (!queue.backlog.empty()) context_.client.unblocked(queue, queue.freed_by);
+  }
+
+  void arrive(Message& message) { context_.client.arrived(message); }
+
+  const ShmParams& params_;
+  const HostParams& host_;
+  CoreToCore same_core_;
+  std::vector<Receiver> receivers_;
+  Pool<Queue> queues_;
+  DelayLine<ShmEndpoint, Message, &ShmEndpoint::arrive> arrivals_;
+  DelayLine<ShmEndpoint, Queue, &ShmEndpoint::wake> wakes_;
+};
+
+}  // namespace
+
+std::unique_ptr<Endpoint> make_shm_endpoint(const ShmParams& params,
+                                            const EndpointContext& context) {
+  return std::make_unique<ShmEndpoint>(params, context);
+}
+
+}  // namespace weft
