@@ -46,6 +46,10 @@ struct EndpointContext : Hardware {
   std::span<const Fault> faults;
 };
 
+/// Ends a notice of what the seed decided. A mean over seeds leaves it off.
+inline constexpr std::string_view try_other_seeds =
+    ". They turn on which frame finds a buffer full, so this run is one draw; try other seeds";
+
 /// What endpoints have to say once a run is over.
 struct TransportReport {
   bool hung = false;                 // given

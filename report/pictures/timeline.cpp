@@ -162,7 +162,7 @@ std::string timeline_of(const RunViews& views,
         record_history(view.rerun, {.entries = most_timeline_entries / views.size()});
     const Platform platform = view.rerun.platform_in_force(result.shape.ranks);
     const HostParams& host = platform.params().host;
-    timeline.add(history, result, {result.shape, host.sockets, host.cores_per_socket}, view.label);
+    timeline.add(history, result, {result.shape, host}, view.label);
     if (!history.cut_short) continue;
     warn(views.size() > 1
              ? "the timeline is full, so it holds only the start of the longer runs; pick one "

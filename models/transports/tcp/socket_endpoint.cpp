@@ -140,10 +140,9 @@ class SocketEndpoint final : public Endpoint {
     constexpr std::size_t links_reported = 10;
     report.retransmissions += tcp_.retransmissions;
     if (tcp_.timeouts > 0 && !report.hung) {
-      report.notices.push_back(
-          fmt::format("TCP met retransmission timeouts of {} or more. They turn on which frame "
-                      "finds a buffer full, so this run is one draw; try other seeds",
-                      to_text(tcp_.params.retransmission_timeout)));
+      report.notices.push_back(fmt::format("TCP met retransmission timeouts of {} or more{}",
+                                           to_text(tcp_.params.retransmission_timeout),
+                                           try_other_seeds));
     }
     if (tcp_.retransmissions > 0 && tcp_.params.bonding.mode == BondMode::balance_rr) {
       report.notices.emplace_back(
