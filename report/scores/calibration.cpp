@@ -113,24 +113,32 @@ Document calibration_document(const Calibration& calibration, const Verdict& fit
   Document document;
   document.title = "Calibration to " + fit.name;
   document.subtitle = "The platform " + fit.platform.name() + ", fitted to measurements";
-  document.verdict(conclusion, false, In::page);
-  document.later(In::page, [&fit](Document& page) {
+  const auto charts = [&fit, failed = failure.has_value()] {
+    std::vector<Chart> all = verdict_charts(fit);
+    for (Chart& chart : all) {
+      if (failed) chart.marks.clear();  // the thresholds are estimates too
+    }
+    return all;
+  };
+  document.verdict(failure ? "The fit failed: " + *failure + ".\n" + conclusion : conclusion,
+                   failure.has_value(), In::page);
+  document.later(In::page, [&fit, charts](Document& page) {
     page.text(
         "These are the errors of a fit. `weft validate` on measurements that were not fitted says "
         "how well the platform predicts.");
     for (const std::string& message : fit.notices) page.note("Note: " + message);
-    add_charts(page.section("The fit"), verdict_charts(fit));
+    add_charts(page.section("The fit"), charts());
     page.note(how_to_read_scores);
   });
   document.add(score_points(fit.scores, brief));
-  Document estimates;
-  estimates.section("Parameters", In::page).table(estimates_table(calibration));
-  estimates.text(unmeasured_text(calibration.estimates));
-  estimates.later(In::page, [&fit](Document& page) { add_platform(page, fit.platform); });
-  document.add(std::move(estimates), failure ? In::page : In::people);
+  if (!failure) {
+    document.section("Parameters", In::page).table(estimates_table(calibration));
+    document.text(unmeasured_text(calibration.estimates));
+    document.later(In::page, [&fit](Document& page) { add_platform(page, fit.platform); });
+  }
   document.lines(conclusion, In::text).section("What to measure next", In::page);
   if (!failure) document.preformatted(next_measurement_text(calibration));
-  document.later(In::plot, [&fit](Document& plot) { add_plot(plot, verdict_charts(fit), {}); });
+  document.later(In::plot, [charts](Document& plot) { add_plot(plot, charts(), {}); });
 
   Table protocols({"key", "value", "before"});
   for (const auto& [key, before, value] : calibration.protocols)
