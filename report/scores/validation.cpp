@@ -120,7 +120,7 @@ Document validation_document(const std::vector<Case>& cases, const std::vector<V
   document.subtitle = some_of(names);
   // A page starts with the conclusion, and a terminal is read from its end.
   document.add(sections, In::text).verdict(conclusion, failures > 0, In::page);
-  document.text("Error, median / 90th percentile. All but the first column are predictions.");
+  document.text("Error, median / 90th percentile. All but the fitted ones are of predictions.");
   document.table(classes_table(verdicts)).verdict(conclusion, failures > 0, In::text);
   document.note(how_to_read_scores, In::page).add(std::move(sections), In::page);
   document.data("passed", failures == 0).data("classes", classes_json(verdicts));
