@@ -35,9 +35,9 @@ void add_anomaly(const Anomaly& anomaly, std::vector<Anomaly>& anomalies) {
 std::optional<Anomaly> anomaly_by_size(const std::vector<TimedPoint>& curve, std::size_t i,
                                        double noise) {
   const double fall = curve[i].time / curve[i + 1].time;
-  if (fall > least_inversion + 2 * noise) return Anomaly{Finding::Kind::inversion, i, i + 1, fall};
+  if (fall > least_inversion + 2 * noise) return Anomaly{Question::Kind::inversion, i, i + 1, fall};
   const double rise = curve[i + 1].time / expected_after(curve, i);
-  if (rise > least_step + 2 * noise) return Anomaly{Finding::Kind::step, i + 1, i, rise};
+  if (rise > least_step + 2 * noise) return Anomaly{Question::Kind::step, i + 1, i, rise};
   return std::nullopt;
 }
 
@@ -63,10 +63,10 @@ std::vector<Anomaly> anomalies_by_count(const std::vector<TimedPoint>& curve) {
     const double rise = std::exp(change(i) - highest * stride(i));
     const double fall = std::exp(lowest * stride(i) - change(i));
     if (rise > least_step_by_count) {
-      add_anomaly({Finding::Kind::step, i + 1, i, rise}, anomalies);
+      add_anomaly({Question::Kind::step, i + 1, i, rise}, anomalies);
     } else if (fall > least_step_by_count) {
       const bool comes_back = !anomalies.empty() && anomalies.back().slow == i;
-      add_anomaly({comes_back ? Finding::Kind::dip : Finding::Kind::step, i, i + 1, fall},
+      add_anomaly({comes_back ? Question::Kind::dip : Question::Kind::step, i, i + 1, fall},
                   anomalies);
     }
   }

@@ -15,7 +15,7 @@ struct TimedPoint {
 
 /// One of two neighbouring points takes longer than the other gives reason to expect.
 struct Anomaly {
-  Finding::Kind kind = Finding::Kind::step;
+  Question::Kind kind = Question::Kind::step;
   std::size_t slow = 0;
   std::size_t reference = 0;
   /// The slow point's time over what was expected of it.

@@ -1,7 +1,5 @@
 #include "analysis/explain/breakdown.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <numeric>
@@ -16,27 +14,26 @@ namespace {
 
 struct PartFacts {
   std::string_view name;
-  std::string_view meaning;
   ResourceKind resource;
 };
 
 // A packet's round trip is mostly the adapters' latency, so the last two count as theirs.
 constexpr std::array<PartFacts, path_part_count> part_facts = {{
-    {"compute", "the program's own computing", ResourceKind::cpu},
-    {"overhead", "the library's and the kernel's work on a core", ResourceKind::cpu},
-    {"copy", "copying data on a core", ResourceKind::cpu},
-    {"reduction", "the arithmetic of reductions", ResourceKind::cpu},
-    {"registration", "registering the program's buffers with the adapter", ResourceKind::cpu},
-    {"buffer_growth", "growing the pool of pinned buffers", ResourceKind::memory},
-    {"memory", "waiting for memory or another core's cache", ResourceKind::memory},
-    {"descheduled", "being kept off a core", ResourceKind::cpu},
-    {"adapter", "passing through the adapters", ResourceKind::adapter},
-    {"bus", "crossing the adapter's bus", ResourceKind::bus},
-    {"wire", "crossing links and switches", ResourceKind::link},
-    {"queueing", "waiting behind other traffic in the fabric", ResourceKind::link},
-    {"back_off", "waiting to send again what was refused or lost", ResourceKind::adapter},
-    {"handshake", "asking the receiver and waiting for its answer", ResourceKind::adapter},
-    {"flow_control", "waiting for credits to come back", ResourceKind::adapter},
+    {"compute", ResourceKind::cpu},
+    {"overhead", ResourceKind::cpu},
+    {"copy", ResourceKind::cpu},
+    {"reduction", ResourceKind::cpu},
+    {"registration", ResourceKind::cpu},
+    {"buffer_growth", ResourceKind::memory},
+    {"memory", ResourceKind::memory},
+    {"descheduled", ResourceKind::cpu},
+    {"adapter", ResourceKind::adapter},
+    {"bus", ResourceKind::bus},
+    {"wire", ResourceKind::link},
+    {"queueing", ResourceKind::link},
+    {"back_off", ResourceKind::adapter},
+    {"handshake", ResourceKind::adapter},
+    {"flow_control", ResourceKind::adapter},
 }};
 
 const PartFacts& facts_of(PathPart part) {
@@ -57,28 +54,6 @@ double resource_share(ResourceKind kind, const CriticalPath& path, const Platfor
   return share;
 }
 
-std::string resource_text(ResourceKind kind, const CriticalPath& path, const Platform& platform) {
-  const auto named = [&](const char* what, const char* key) {
-    const std::string value = value_text(platform, key);
-    return value.empty() ? what : fmt::format("{} ({})", what, value);
-  };
-  switch (kind) {
-    case ResourceKind::cpu:
-      return path.share(PathPart::compute) > 0.5 ? "the cores, with the program's own computing"
-                                                 : "the cores";
-    case ResourceKind::memory:
-      return "the node's memory";
-    case ResourceKind::bus:
-      return named("the adapter's bus", "nodes.bus");
-    case ResourceKind::adapter:
-      return named("the adapter", "network.adapter");
-    case ResourceKind::link:
-      break;
-  }
-  return named(path[PathPart::queueing] > path[PathPart::wire] ? "shared links" : "the link",
-               "network.link");
-}
-
 /// Trails end a few nanoseconds off their thread's clock where a model names a delay in advance.
 CriticalPath adding_up_to(Time total, CriticalPath path) {
   const std::vector<PathPart> ranked = path.ranked();
@@ -91,10 +66,6 @@ CriticalPath adding_up_to(Time total, CriticalPath path) {
 
 std::string_view name_of(PathPart part) {
   return facts_of(part).name;
-}
-
-std::string_view meaning_of(PathPart part) {
-  return facts_of(part).meaning;
 }
 
 std::string_view name_of(ResourceKind kind) {
@@ -122,6 +93,10 @@ double CriticalPath::communication_share() const {
   return total() == Time() ? 0 : 1 - share(PathPart::compute);
 }
 
+PathPart PartShares::largest() const {
+  return static_cast<PathPart>(std::ranges::max_element(shares) - shares.begin());
+}
+
 std::optional<Bytes> Breakdown::largest_message(bool on_node) const {
   std::optional<Bytes> largest;
   for (const ProtocolUse& use : protocols) {
@@ -131,7 +106,12 @@ std::optional<Bytes> Breakdown::largest_message(bool on_node) const {
 }
 
 Bottleneck bottleneck_of(ResourceKind kind, const CriticalPath& path, const Platform& platform) {
-  return {kind, resource_share(kind, path, platform), resource_text(kind, path, platform)};
+  constexpr std::array part_keys = {"", "", "nodes.bus", "network.adapter", "network.link"};
+  return {.kind = kind,
+          .share = resource_share(kind, path, platform),
+          .part = value_text(platform, part_keys.at(static_cast<std::size_t>(kind))),
+          .computing = path.share(PathPart::compute) > 0.5,
+          .queueing = path[PathPart::queueing] > path[PathPart::wire]};
 }
 
 Bottleneck bottleneck_of(const CriticalPath& path, const Platform& platform) {

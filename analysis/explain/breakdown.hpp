@@ -14,8 +14,6 @@ namespace weft {
 
 /// As in JSON: "buffer_growth".
 std::string_view name_of(PathPart part);
-/// For people: "growing the pool of pinned buffers".
-std::string_view meaning_of(PathPart part);
 
 /// The chain of delays that ends a run, summed by name.
 struct CriticalPath {
@@ -32,13 +30,26 @@ struct CriticalPath {
   [[nodiscard]] double communication_share() const;
 };
 
+/// How much of some time falls to each part of the critical path; they add up to 1.
+struct PartShares {
+  std::array<double, path_part_count> shares{};
+
+  double& operator[](PathPart part) { return shares.at(static_cast<std::size_t>(part)); }
+  double operator[](PathPart part) const { return shares.at(static_cast<std::size_t>(part)); }
+  [[nodiscard]] PathPart largest() const;
+};
+
 enum class ResourceKind : std::uint8_t { cpu, memory, bus, adapter, link };
 std::string_view name_of(ResourceKind kind);
 
 struct Bottleneck {
   ResourceKind kind = ResourceKind::cpu;
-  double share = 0;    // of the critical path
-  std::string detail;  // "the adapter's slot (pcie1-x8)"
+  double share = 0;  // of the critical path
+  std::string part;  // the platform's bus, adapter or link, if it names one
+  /// Whether the cores mostly do the program's own computing.
+  bool computing = false;
+  /// Whether messages queue for links longer than they cross them.
+  bool queueing = false;
 };
 
 /// The resource that holds the most of `path`. `platform` has had all its settings applied.

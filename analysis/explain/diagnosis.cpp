@@ -9,7 +9,6 @@
 
 #include "analysis/explain/platform_values.hpp"
 #include "analysis/explain/replacement_parts.hpp"
-#include "analysis/explain/wording.hpp"
 #include "models/cluster_params.hpp"
 #include "validation/statistics.hpp"
 
@@ -19,7 +18,7 @@ namespace {
 /// An error in log time up to this is noise.
 constexpr double noise_floor = 0.03;
 /// With no point further off than this, there is no gap.
-constexpr double least_gap = 0.1;
+constexpr double least_error = 0.1;
 /// The share of the misfit that a fault must remove.
 constexpr double least_fit = 0.5;
 /// Faults cannot be told apart if their misfits are within this factor, give or take the noise.
@@ -33,11 +32,11 @@ using Indices = std::vector<std::size_t>;
 struct FaultTrial {
   Suspect fault;
   std::vector<double> errors;
-  double misfit = 0;
+  double squares = 0;
 };
 
 /// log(measured time / simulated time)
-double error_of(const ProfiledRun& profiled, const Figure& simulated) {
+double log_error_of(const ProfiledRun& profiled, const Figure& simulated) {
   constexpr double hopeless = 5;
   if (simulated.hung) return -hopeless;
   Figure measured = simulated;
@@ -45,16 +44,16 @@ double error_of(const ProfiledRun& profiled, const Figure& simulated) {
   return std::log(measured.cost() / simulated.cost());
 }
 
-double misfit_of(const std::vector<double>& errors) {
+double squares_of(const std::vector<double>& errors) {
   double sum = 0;
   for (const double error : errors)
     sum += std::pow(std::max(0.0, std::abs(error) - noise_floor), 2);
   return sum;
 }
 
-double error_quantile(std::vector<double> errors, double fraction) {
+Misfit misfit_of(std::vector<double> errors) {
   for (double& error : errors) error = std::expm1(std::abs(error));
-  return quantile(std::move(errors), fraction);
+  return {quantile(errors, 0.5), quantile(errors, 1)};
 }
 
 void add_hardware_faults(const ProfiledRun& user, std::vector<Suspect>& faults) {
@@ -66,19 +65,16 @@ void add_hardware_faults(const ProfiledRun& user, std::vector<Suspect>& faults) 
   };
   for (const ReplacementPart& link : replacement_links(platform)) {
     if (!plausible(link.rate, fabric.link_rate)) continue;
-    faults.push_back({"network.link", link_alone(platform, link.name),
-                      fmt::format("A link has come up as {}. '{}' on each node shows the rate.",
-                                  link.name, look)});
+    faults.push_back({"network.link",
+                      link_alone(platform, link.name),
+                      {Mechanism::Kind::link_rate, {link.name, look}}});
   }
   for (const ReplacementPart& bus : replacement_buses(platform)) {
     const bool same_family =
         bus.name.starts_with("pcie") == value_text(platform, "nodes.bus").starts_with("pcie");
     if (!same_family || !plausible(bus.rate, platform.params().host.bus.rate)) continue;
-    faults.push_back({"nodes.bus",
-                      {setting_of("nodes.bus", bus.name)},
-                      fmt::format("The adapter's slot runs as {}. 'lspci -vv' shows its speed and "
-                                  "width under LnkSta.",
-                                  bus.name)});
+    faults.push_back(
+        {"nodes.bus", {setting_of("nodes.bus", bus.name)}, {Mechanism::Kind::slot, {bus.name}}});
   }
 }
 
@@ -91,8 +87,7 @@ void add_cable_faults(const ProfiledRun& user, std::vector<Suspect>& faults) {
     faults.push_back(
         {"network.degraded",
          {setting_of("network.degraded", fmt::format("[{{node: 1, link: {}}}]", link.name))},
-         fmt::format("One node's link, which need not be node 1's, has come up as {}.",
-                     link.name)});
+         {Mechanism::Kind::one_link_rate, {link.name}}});
   }
 }
 
@@ -117,30 +112,28 @@ void add_eager_faults(const std::vector<ProfiledRun>& profiled_runs, bool on_nod
     const Bytes limit = header > Bytes() ? std::max(longer, eager + header) : eager;
     faults.push_back({key,
                       {setting_near(key, static_cast<double>(limit.count()))},
-                      fmt::format("The eager limit lies between {} and {}. Look for it in the "
-                                  "job's environment and in the library's site-wide settings.",
-                                  to_text(eager), to_text(longer))});
+                      {Mechanism::Kind::eager_limit, {to_text(eager), to_text(longer)}}});
   }
 }
 
 void add_setting_faults(const ProfiledRun& user, std::vector<Suspect>& faults) {
-  constexpr std::array<std::array<const char*, 3>, 9> known = {{
-      {"network.adapters", "1", "Only one of a node's adapters carries traffic."},
-      {"network.ports", "1", "Only one port of the adapter carries traffic."},
-      {"mpi.registration_cache", "0", "The registration cache is off."},
-      {"mpi.wait", "block", "Waiting ranks sleep, and do not spin."},
-      {"mpi.mtu", "256", "The connection's MTU is the least possible."},
-      {"mpi.shm.rendezvous", "copy", "The kernel's single copy between processes is not in use."},
-      {"network.tcp.mtu", "1500", "Jumbo frames are not in use; 'ip link' shows the MTU."},
-      {"network.tcp.card.receive_offload", "false", "Receive offload is off; see 'ethtool -k'."},
-      {"network.tcp.card.segmentation_offload", "false",
-       "Segmentation offload is off; see 'ethtool -k'."},
+  using enum Mechanism::Kind;
+  constexpr std::array<std::tuple<const char*, const char*, Mechanism::Kind>, 9> known = {{
+      {"network.adapters", "1", one_adapter},
+      {"network.ports", "1", one_port},
+      {"mpi.registration_cache", "0", no_registration_cache},
+      {"mpi.wait", "block", blocking_waits},
+      {"mpi.mtu", "256", least_mtu},
+      {"mpi.shm.rendezvous", "copy", no_single_copy},
+      {"network.tcp.mtu", "1500", no_jumbo_frames},
+      {"network.tcp.card.receive_offload", "false", no_receive_offload},
+      {"network.tcp.card.segmentation_offload", "false", no_segmentation_offload},
   }};
-  for (const auto& [key, value, meaning] : known) {
+  for (const auto& [key, value, mechanism] : known) {
     const std::string own = value_text(user.platform, key);
     const bool listed = std::ranges::find(faults, key, &Suspect::key) != faults.end();
     if (!own.empty() && own != value && concerns(key, user) && !listed)
-      faults.push_back({key, {setting_of(key, value)}, meaning});
+      faults.push_back({key, {setting_of(key, value)}, {mechanism}});
   }
 }
 
@@ -178,12 +171,12 @@ std::vector<FaultTrial> try_faults(const ExperimentRunner& runner,
     FaultTrial trial{fault};
     for (const std::size_t i : points) {
       if (const std::optional<Repeat>& one = *repeat++)
-        trial.errors.push_back(error_of(profiled_runs[i], one->figure));
+        trial.errors.push_back(log_error_of(profiled_runs[i], one->figure));
     }
-    trial.misfit = misfit_of(trial.errors);
+    trial.squares = squares_of(trial.errors);
     if (trial.errors.size() == points.size()) trials.push_back(std::move(trial));
   }
-  std::ranges::stable_sort(trials, {}, &FaultTrial::misfit);
+  std::ranges::stable_sort(trials, {}, &FaultTrial::squares);
   return trials;
 }
 
@@ -212,75 +205,30 @@ Indices telling_points(Indices points, const std::vector<double>& errors) {
   return sample;
 }
 
-std::string gap_text(const std::vector<ProfiledRun>& profiled_runs,
-                     const std::vector<double>& errors, const Diagnosis& diagnosis) {
-  const auto worst = std::ranges::max_element(errors, {}, [](double e) { return std::abs(e); });
-  const ExplainedRun& run = profiled_runs[static_cast<std::size_t>(worst - errors.begin())].run;
-  Figure measured = run.figure;
-  measured.value = run.measured.value_or(0);
-  return fmt::format(
-      "The median error against the platform is {}. The worst is at {}: {} measured, where the "
-      "platform gives {}.",
-      percent_text(diagnosis.median_error), run.label, measured.text(), run.figure.text());
-}
-
 /// Those that fit about as well as the closest. A slot comes last, since a wrong guess at it has
 /// someone open the machine, and one or another of so many slots fits any plateau.
 std::vector<FaultTrial> indistinguishable(std::vector<FaultTrial> trials) {
-  const double worst = trials.front().misfit * as_close + noise_floor * noise_floor;
-  std::erase_if(trials, [&](const FaultTrial& trial) { return trial.misfit > worst; });
+  const double worst = trials.front().squares * as_close + noise_floor * noise_floor;
+  std::erase_if(trials, [&](const FaultTrial& trial) { return trial.squares > worst; });
   std::stable_partition(trials.begin(), trials.end(),
                         [](const FaultTrial& trial) { return trial.fault.key != "nodes.bus"; });
   return trials;
 }
 
-void name_fault(const std::vector<FaultTrial>& trials, double misfit, const ProfiledRun& profiled,
-                Diagnosis& diagnosis) {
-  const auto experiment_of = [&](const FaultTrial& trial) {
-    Experiment experiment = trial.fault.experiment(profiled);
-    experiment.removed = 1 - trial.misfit / misfit;
-    return experiment;
-  };
-  const FaultTrial& best = trials.front();
-  const Experiment& fault = diagnosis.fault.emplace(experiment_of(best));
-  diagnosis.median_error_with_fault = error_quantile(best.errors, 0.5);
-  diagnosis.account.push_back(fmt::format(
-      "The single fault that best explains the gap is {}. {} With it the median error is {} and "
-      "the worst {}, and {} of the misfit is gone.",
-      change_text(fault), fault.mechanism, percent_text(diagnosis.median_error_with_fault),
-      percent_text(error_quantile(best.errors, 1)), percent_text(fault.removed)));
-  std::vector<std::string> names;
-  for (std::size_t i = 1; i < trials.size(); ++i) {
-    diagnosis.rivals.push_back(experiment_of(trials[i]));
-    names.push_back(diagnosis.rivals.back().settings.front());
-  }
-  if (names.empty()) return;
-  diagnosis.account.push_back(
-      fmt::format("These measurements cannot tell it from {}.", list_text(names, "or")));
-}
-
 }  // namespace
 
-DiagnosedFault diagnose(const ExperimentRunner& runner,
-                        const std::vector<ProfiledRun>& profiled_runs) {
+Diagnosis diagnose(const ExperimentRunner& runner, const std::vector<ProfiledRun>& profiled_runs) {
   std::vector<double> errors;
   errors.reserve(profiled_runs.size());
-  for (const ProfiledRun& one : profiled_runs) errors.push_back(error_of(one, one.run.figure));
-  DiagnosedFault found;
-  Diagnosis& diagnosis = found.diagnosis;
-  diagnosis.median_error = error_quantile(errors, 0.5);
-  diagnosis.worst_error = error_quantile(errors, 1);
-  if (diagnosis.worst_error < least_gap) {
-    diagnosis.account.push_back(fmt::format(
-        "The measurements agree with the platform, so there is no fault to find: the median error "
-        "is {} and the worst {}.",
-        percent_text(diagnosis.median_error), percent_text(diagnosis.worst_error)));
-    return found;
-  }
-  diagnosis.account.push_back(gap_text(profiled_runs, errors, diagnosis));
+  for (const ProfiledRun& one : profiled_runs) errors.push_back(log_error_of(one, one.run.figure));
+  const auto worst = std::ranges::max_element(errors, {}, [](double e) { return std::abs(e); });
+  Diagnosis diagnosis{.misfit = misfit_of(errors),
+                      .worst_run = static_cast<std::size_t>(worst - errors.begin())};
+  if (diagnosis.misfit.worst < least_error) return diagnosis;
 
   const Indices points = affordable_points(profiled_runs, runner.allowance());
   const std::vector<Suspect> faults = possible_faults(profiled_runs);
+  diagnosis.faults_tried = faults.size();
   std::vector<Suspect> likeliest;
   for (FaultTrial& trial :
        try_faults(runner, faults, profiled_runs, telling_points(points, errors))) {
@@ -290,22 +238,21 @@ DiagnosedFault diagnose(const ExperimentRunner& runner,
   std::vector<double> before;
   before.reserve(points.size());
   for (const std::size_t i : points) before.push_back(errors[i]);
-  const double misfit = misfit_of(before);
+  const double squares = squares_of(before);
   // A wrong fault can trim the worst errors of a platform that is wrong throughout.
-  const double median_allowed = std::max(least_gap / 2, error_quantile(before, 0.5) / 2);
-  if (trials.empty() || misfit == 0 || trials.front().misfit > misfit * (1 - least_fit) ||
-      error_quantile(trials.front().errors, 0.5) > median_allowed) {
-    diagnosis.account.push_back(fmt::format(
-        "No single fault explains the gap: none of the {} other links, slots, eager limits and "
-        "settings that were tried accounts for it. If the platform has not been calibrated "
-        "for these machines, run 'weft calibrate' first.",
-        faults.size()));
-    return found;
+  const double median_allowed = std::max(least_error, misfit_of(before).median) / 2;
+  if (trials.empty() || squares == 0 || trials.front().squares > squares * (1 - least_fit) ||
+      misfit_of(trials.front().errors).median > median_allowed) {
+    diagnosis.kind = Diagnosis::Kind::unexplained;
+    return diagnosis;
   }
-  const std::vector<FaultTrial> closest = indistinguishable(trials);
-  name_fault(closest, misfit, profiled_runs.front(), diagnosis);
-  found.settings = closest.front().fault.settings;
-  return found;
+  diagnosis.kind = Diagnosis::Kind::single_fault;
+  for (const FaultTrial& trial : indistinguishable(trials)) {
+    diagnosis.faults.push_back(
+        {trial.fault.experiment(profiled_runs.front()), misfit_of(trial.errors)});
+    diagnosis.faults.back().experiment.removed = 1 - trial.squares / squares;
+  }
+  return diagnosis;
 }
 
 }  // namespace weft

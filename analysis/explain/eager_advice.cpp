@@ -1,14 +1,11 @@
 #include "analysis/explain/eager_advice.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 #include <map>
 
 #include "analysis/explain/platform_values.hpp"
 #include "analysis/explain/suspects.hpp"
-#include "analysis/explain/wording.hpp"
 #include "models/cluster_params.hpp"
 
 namespace weft {
@@ -39,13 +36,7 @@ class LimitSearch {
     std::ranges::stable_sort(classes, {}, distance);
     double one_pass = 0;
     for (const ProfiledRun* user : users_) one_pass += user->effort();
-    if (!classes.empty() && one_pass > 2 * allowance) {
-      EagerAdvice advice = conclude({});
-      advice.text = fmt::format(
-          "The runs are too long to try other values of {}; narrow the sweep or add --thorough.",
-          setting_name(advice.key, advice.native_name));
-      return advice;
-    }
+    if (!classes.empty() && one_pass > 2 * allowance) return conclude({});
     std::vector<Subject> subjects;
     std::vector<int> tried;
     for (const int k : classes) {
@@ -69,11 +60,6 @@ class LimitSearch {
   struct Plan {
     std::size_t repeat = 0;
     int size_class = 0;
-  };
-  /// The run that gains the most under a limit, and the one that loses the most.
-  struct Extremes {
-    std::pair<double, std::size_t> best{1, 0};
-    std::pair<double, std::size_t> worst{1, 0};
   };
 
   [[nodiscard]] Bytes present() const { return protocol_.eager_limit; }
@@ -132,10 +118,8 @@ class LimitSearch {
     return pinned + longest * result.report.peak_unexpected * result.shape.per_node;
   }
 
-  EagerTrial trial_of(int k, Extremes& extremes) const {
-    EagerTrial trial{.limit = limit_of(k)};
-    for (const Setting& setting : settings_for(k))
-      trial.settings.push_back(setting.key + "=" + setting.value.dump_line());
+  [[nodiscard]] EagerTrial trial_of(int k) const {
+    EagerTrial trial{.limit = limit_of(k), .settings = settings_for(k)};
     double logs = 0;
     // A repeat that was shared with another limit had buffers of another size.
     const bool was_run = std::ranges::any_of(
@@ -147,8 +131,11 @@ class LimitSearch {
       if (!repeat || repeat->figure.hung) continue;
       const double relative = repeat->figure.cost() / users_[run]->cost();
       logs += std::log(relative);
-      extremes.best = std::min(extremes.best, {relative, run});
-      extremes.worst = std::max(extremes.worst, {relative, run});
+      const EagerTrial::Run own{relative, users_[run]->run.label};
+      if (relative < trial.gains_most.relative_time) trial.gains_most = own;
+      if (relative > 1 + least_gain &&
+          (!trial.loses_most || relative >= trial.loses_most->relative_time))
+        trial.loses_most = own;
       if (was_run && plan.size_class > k) continue;
       const double scale = was_run ? 1 : ratio(buffer_for(k), buffer_for(plan.size_class));
       trial.buffer_memory = std::max(trial.buffer_memory,
@@ -159,54 +146,22 @@ class LimitSearch {
   }
 
   [[nodiscard]] EagerAdvice conclude(const std::vector<int>& tried) const {
-    EagerAdvice advice{.key = key_, .native_name = platform_.native_name(key_)};
+    EagerAdvice advice{
+        .key = key_, .native_name = platform_.native_name(key_), .runs = users_.size()};
     advice.present.limit = present();
     for (const ProfiledRun* user : users_) {
       advice.present.buffer_memory =
           std::max(advice.present.buffer_memory, memory_of(user->result(), *user, present(), 1));
     }
     advice.best = advice.present;
-    Extremes of_best;
     for (const int k : tried) {
-      Extremes extremes;
-      const EagerTrial& trial = advice.trials.emplace_back(trial_of(k, extremes));
-      if (trial.hangs || extremes.best.first > 1 - least_gain ||
-          trial.relative_time > advice.best.relative_time - as_good) {
-        continue;
+      const EagerTrial& trial = advice.trials.emplace_back(trial_of(k));
+      if (!trial.hangs && trial.gains_most.relative_time <= 1 - least_gain &&
+          trial.relative_time <= advice.best.relative_time - as_good) {
+        advice.best = trial;
       }
-      advice.best = trial;
-      of_best = extremes;
     }
-    advice.text = words_for(advice, of_best);
     return advice;
-  }
-
-  [[nodiscard]] std::string words_for(const EagerAdvice& advice, const Extremes& extremes) const {
-    const std::string name = setting_name(advice.key, advice.native_name);
-    const EagerTrial& best = advice.best;
-    if (best.limit == present()) {
-      return fmt::format("Keep {} at {}: no other limit is clearly better for these messages.",
-                         name, to_text(present()));
-    }
-    std::string text =
-        fmt::format("{} {} from {} to {}. That takes {} off the time",
-                    best.limit > present() ? "Raise" : "Lower", name, to_text(present()),
-                    to_text(best.limit), percent_text(1 - best.relative_time));
-    if (users_.size() > 1) {
-      text += fmt::format(" on average, and {} with {}", percent_text(1 - extremes.best.first),
-                          users_[extremes.best.second]->run.label);
-    }
-    if (extremes.worst.first > 1 + least_gain) {
-      text += fmt::format(", but adds {} with {}", percent_text(extremes.worst.first - 1),
-                          users_[extremes.worst.second]->run.label);
-    }
-    const std::string before = memory_text(advice.present.buffer_memory);
-    const std::string after = memory_text(best.buffer_memory);
-    text += before == after ? ". It takes no more memory here."
-                            : fmt::format(". Message buffers then take {} on a node, against {}.",
-                                          after, before);
-    if (best.limit < present()) text += " Check first that the program is safe ('weft check').";
-    return text;
   }
 
   const ExperimentRunner& runner_;

@@ -44,7 +44,7 @@ Figure figure_of(const Subject& subject, const Result& result) {
   return figure;
 }
 
-Time basis_of(const Scenario& scenario, std::size_t index, const Breakdown& breakdown) {
+Time figure_as_time(const Scenario& scenario, std::size_t index, const Breakdown& breakdown) {
   const Result& result = breakdown.result;
   const MetricDefinition* metric = judged_metric(scenario, index, result);
   if (metric == nullptr || result.report.hung) return result.report.time;
@@ -62,7 +62,7 @@ Time basis_of(const Scenario& scenario, std::size_t index, const Breakdown& brea
 Time shortest_reported(const Scenario& scenario, const Breakdown& breakdown) {
   Time shortest = breakdown.result.report.time;
   for (std::size_t i = 0; i < scenario.definition().metrics.size(); ++i)
-    shortest = std::min(shortest, basis_of(scenario, i, breakdown));
+    shortest = std::min(shortest, figure_as_time(scenario, i, breakdown));
   return shortest;
 }
 
@@ -110,7 +110,7 @@ std::vector<ProfiledRun> ExperimentRunner::examine(const std::vector<Subject>& s
     const Result& result = run.breakdown.result;
     run.label = swept_label(result);
     run.figure = figure_of(subject, result);
-    run.basis = basis_of(scenario, subject.metric, run.breakdown);
+    run.basis = figure_as_time(scenario, subject.metric, run.breakdown);
     run.measured = measured_in(result, run.figure);
     if (!result.report.hung)
       run.back_pressure = links.findings(shortest_reported(scenario, run.breakdown));
@@ -168,7 +168,7 @@ std::vector<ProfiledRun> judged_by(std::vector<ProfiledRun> profiled_runs, std::
     if (judged_metric(run.subject.scenario, metric, profiled.result()) == nullptr) return {};
     run.subject.metric = metric;
     run.figure = figure_of(run.subject, profiled.result());
-    run.basis = basis_of(run.subject.scenario, metric, run.breakdown);
+    run.basis = figure_as_time(run.subject.scenario, metric, run.breakdown);
   }
   return profiled_runs;
 }
@@ -176,10 +176,6 @@ std::vector<ProfiledRun> judged_by(std::vector<ProfiledRun> profiled_runs, std::
 std::optional<double> metric_in(const Result& result, const std::string& name) {
   const auto found = std::ranges::find(result.metrics, name, &Metric::name);
   return found == result.metrics.end() ? std::nullopt : std::optional(found->value);
-}
-
-std::string label_of(const ExplainedRun& run, const std::string& fallback) {
-  return run.label.empty() ? fallback : run.label;
 }
 
 std::optional<double> number_in(const Result& result, const std::string& key) {

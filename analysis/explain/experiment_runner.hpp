@@ -67,8 +67,6 @@ class ExperimentRunner {
 /// each run that ends has a value for it.
 std::vector<ProfiledRun> judged_by(std::vector<ProfiledRun> profiled_runs, std::size_t metric);
 
-/// "size=4KiB", or `fallback` for a run with no label.
-std::string label_of(const ExplainedRun& run, const std::string& fallback = "the run");
 std::optional<double> metric_in(const Result& result, const std::string& name);
 /// The value of a swept key or parameter, if it is a number.
 std::optional<double> number_in(const Result& result, const std::string& key);

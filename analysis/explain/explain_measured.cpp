@@ -8,7 +8,6 @@
 #include "analysis/explain/explain.hpp"
 #include "analysis/explain/platform_values.hpp"
 #include "analysis/explain/questions.hpp"
-#include "analysis/explain/wording.hpp"
 #include "scenarios/shape.hpp"
 
 namespace weft {
@@ -52,12 +51,6 @@ std::vector<ProfiledRun> examine_measured(const ExperimentRunner& runner, const 
   return profiled_runs;
 }
 
-Figure measured_figure(const ProfiledRun& profiled) {
-  Figure figure = profiled.run.figure;
-  figure.value = profiled.run.measured.value_or(0);
-  return figure;
-}
-
 /// The anomalies of the measured curves, the strongest first.
 std::vector<Question> measured_questions(const std::vector<Measurement>& measurements,
                                          const std::vector<ProfiledRun>& profiled_runs) {
@@ -73,7 +66,7 @@ std::vector<Question> measured_questions(const std::vector<Measurement>& measure
       if (point.size == Bytes()) continue;
       const auto size = static_cast<double>(point.size.count());
       slice.runs.push_back(run);
-      figures.push_back(measured_figure(profiled_runs[run]));
+      figures.push_back(profiled_runs[run].run.measured_figure());
       curve.push_back({size, time_at(figures.back(), size)});
       noise.push_back(point.spread);
     }
@@ -89,14 +82,9 @@ std::vector<Question> measured_questions(const std::vector<Measurement>& measure
 /// How far the model's two figures stand out from what was expected of the measured ones.
 double excess_in_model(const Question& question, const std::vector<ProfiledRun>& profiled_runs,
                        const Figure& slow, const Figure& reference) {
-  const double measured = measured_figure(profiled_runs[question.slow]).cost() /
-                          measured_figure(profiled_runs[question.reference]).cost();
+  const double measured = profiled_runs[question.slow].run.measured_figure().cost() /
+                          profiled_runs[question.reference].run.measured_figure().cost();
   return question.excess * slow.cost() / reference.cost() / measured;
-}
-
-bool is_like(double modelled, const Question& question) {
-  const double likeness = std::log(modelled) / std::log(question.excess);
-  return likeness >= least_likeness && std::isfinite(likeness);
 }
 
 /// A threshold of the library that would give the anomaly if it lay between the two sizes.
@@ -133,43 +121,20 @@ std::optional<Experiment> misplaced_threshold(const ExperimentRunner& runner,
   return best;
 }
 
-/// Returns the finding, and says it in brief in `summary`.
 Finding answer_measured(const ExperimentRunner& runner, const Question& question,
-                        const std::vector<ProfiledRun>& profiled_runs, double allowance,
-                        std::vector<std::string>& summary) {
-  const ProfiledRun& slow = profiled_runs[question.slow];
-  const ProfiledRun& reference = profiled_runs[question.reference];
-  const std::string observation =
-      observation_of(question, profiled_runs, measured_figure(slow), measured_figure(reference));
-  const std::string figures =
-      fmt::format("{} against {}", slow.run.figure.text(), reference.run.figure.text());
+                        const std::vector<ProfiledRun>& profiled_runs, double allowance) {
   Question modelled = question;
-  modelled.excess = excess_in_model(question, profiled_runs, slow.run.figure, reference.run.figure);
-  if (is_like(modelled.excess, question)) {
-    Finding finding = investigate(runner, modelled, profiled_runs, allowance);
-    finding.observation = observation;
-    finding.account = account_of(finding, modelled, profiled_runs);
-    finding.account.insert(finding.account.begin(),
-                           fmt::format("The model shows it too: {}.", figures));
-    summary.push_back(verdict_of(finding, modelled, profiled_runs));
-    return finding;
-  }
-  const auto [first, second] = std::minmax(question.slow, question.reference);
-  Finding finding{question.kind, question.key, first, second, observation};
-  finding.account.push_back(fmt::format("The model does not show it: {}.", figures));
-  if (const auto threshold = misplaced_threshold(runner, question, profiled_runs)) {
-    finding.others.push_back(*threshold);
-    finding.account.push_back(fmt::format(
-        "It would if {}, which the platform puts at {}, lay between the two sizes: they then give "
-        "{} and {}. {}",
-        setting_name(threshold->key, threshold->native_name), threshold->from,
-        threshold->first.text(), threshold->second.text(), threshold->mechanism));
-    summary.push_back(fmt::format("{} The model shows this only with {} between the two sizes.",
-                                  observation, threshold->key));
-  } else {
-    finding.account.emplace_back(
-        "The model has no explanation for it. Repeat the run to see whether it is noise.");
-    summary.push_back(observation + " The model has no explanation for it.");
+  modelled.excess =
+      excess_in_model(question, profiled_runs, profiled_runs[question.slow].run.figure,
+                      profiled_runs[question.reference].run.figure);
+  const double likeness = std::log(modelled.excess) / std::log(question.excess);
+  Finding finding = finding_of(modelled, profiled_runs, {});
+  finding.question = question;
+  finding.in_model = likeness >= least_likeness && std::isfinite(likeness);
+  if (finding.in_model) {
+    finding.causes = investigate(runner, modelled, profiled_runs, allowance);
+  } else if (const auto threshold = misplaced_threshold(runner, question, profiled_runs)) {
+    finding.causes.others.push_back(*threshold);
   }
   return finding;
 }
@@ -182,28 +147,19 @@ Explanation explain_measurements(const Platform& platform,
   const ExperimentRunner runner(options);
   std::vector<ProfiledRun> profiled_runs = examine_measured(runner, platform, measurements, {});
   if (profiled_runs.empty()) throw InputError("the measurements have no points to explain");
-  DiagnosedFault fault = diagnose(runner, profiled_runs);
-  Explanation explanation{.summary = fault.diagnosis.account};
+  Explanation explanation{.diagnosis = diagnose(runner, profiled_runs)};
   for (const ProfiledRun& profiled : profiled_runs) explanation.runs.push_back(profiled.run);
-  if (!fault.settings.empty())
-    profiled_runs = examine_measured(runner, platform, measurements, fault.settings);
+  if (const Experiment* fault = explanation.cause())
+    profiled_runs = examine_measured(runner, platform, measurements, fault->settings);
 
   const std::vector<Question> questions = measured_questions(measurements, profiled_runs);
   const std::size_t count = std::min(questions.size(), most_measured_questions);
   for (std::size_t i = 0; i < count; ++i) {
-    explanation.findings.push_back(answer_measured(runner, questions[i], profiled_runs,
-                                                   runner.allowance() / static_cast<double>(count),
-                                                   explanation.summary));
+    explanation.findings.push_back(answer_measured(
+        runner, questions[i], profiled_runs, runner.allowance() / static_cast<double>(count)));
   }
-  if (questions.size() > count) {
-    explanation.summary.push_back(
-        fmt::format("{} weaker steps were not looked into; give fewer tables to see them.",
-                    questions.size() - count));
-  } else if (questions.empty()) {
-    explanation.summary.emplace_back("The measured curves have no step, dip or inversion.");
-  }
+  explanation.passed_over = questions.size() - count;
   explanation.eager_limits = advise_eager_limits(runner, profiled_runs);
-  explanation.diagnosis = std::move(fault.diagnosis);
   return explanation;
 }
 

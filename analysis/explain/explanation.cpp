@@ -1,18 +1,8 @@
 #include "analysis/explain/explanation.hpp"
 
-#include <fmt/core.h>
-
-#include <cmath>
 #include <limits>
 
 namespace weft {
-
-std::string Figure::text() const {
-  if (hung) return killed ? "out of memory" : "a hang";
-  if (unit == "s") return to_text(Time::seconds(value));
-  const int decimals = value >= 1000 ? 0 : value >= 100 ? 1 : value >= 1 ? 2 : 4;
-  return fmt::format("{:.{}f} {}", value, decimals, unit == "1/s" ? "/s" : unit);
-}
 
 double Figure::cost() const {
   if (hung) return std::numeric_limits<double>::infinity();
@@ -25,17 +15,32 @@ Subject Subject::with(const std::vector<Setting>& settings) const {
   return changed;
 }
 
-std::string_view name_of(Finding::Kind kind) {
+Figure ExplainedRun::measured_figure() const {
+  Figure own = figure;
+  own.value = measured.value_or(figure.value);
+  return own;
+}
+
+double ExplainedRun::share_held() const {
+  if (back_pressure.empty()) return 0;
+  return ratio(back_pressure.front().victims.front().held, breakdown.result.report.time);
+}
+
+std::string_view name_of(Question::Kind kind) {
   return std::array{"difference", "step", "dip", "inversion", "hang"}.at(
       static_cast<std::size_t>(kind));
 }
 
 const Experiment* Explanation::cause() const {
-  if (diagnosis && diagnosis->fault) return &*diagnosis->fault;
+  if (diagnosis && !diagnosis->faults.empty()) return &diagnosis->faults.front().experiment;
   for (const Finding& finding : findings) {
-    if (finding.cause) return &*finding.cause;
+    if (finding.causes.best) return &*finding.causes.best;
   }
   return remedies.empty() ? nullptr : &remedies.front();
+}
+
+bool Explanation::any_hang() const {
+  return std::ranges::any_of(runs, &Figure::hung, &ExplainedRun::figure);
 }
 
 }  // namespace weft

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -20,8 +21,6 @@ struct Figure {
   bool hung = false;
   bool killed = false;  // for want of memory; it counts as hung too
 
-  /// "3.12 us"
-  [[nodiscard]] std::string text() const;
   /// Rises with the time taken; infinite for a run that hung.
   [[nodiscard]] double cost() const;
 };
@@ -58,6 +57,44 @@ struct ExplainedRun {
   [[nodiscard]] Time time_in(PathPart part) const {
     return basis.scaled(breakdown.path().share(part));
   }
+  /// `figure`, with the measured value.
+  [[nodiscard]] Figure measured_figure() const;
+  /// The share of the run for which back-pressure holds up its worst victim.
+  [[nodiscard]] double share_held() const;
+};
+
+/// Why a setting matters.
+struct Mechanism {
+  /// With what `names` then holds.
+  enum class Kind : std::uint8_t {
+    declared,           // the key whose declaration tells
+    set_by_job_size,    // the same
+    declared_remedy,    // what the remedy's declaration tells
+    algorithm_in_use,   // the algorithm, and the collective
+    algorithm_changes,  // the collective; then the algorithm and the label of each run
+    ranks_dealt_round_nodes,
+    ranks_on_one_socket,
+    ranks_across_sockets,
+    pinned_buffers,
+    path_shared_with_congestion,
+    // Faults of a real cluster.
+    link_rate,      // the link, and the tool that shows it
+    one_link_rate,  // the link
+    slot,           // the bus
+    eager_limit,    // the sizes on either side
+    one_adapter,
+    one_port,
+    no_registration_cache,
+    blocking_waits,
+    least_mtu,
+    no_single_copy,
+    no_jumbo_frames,
+    no_receive_offload,
+    no_segmentation_offload,
+  };
+
+  Kind kind = Kind::declared;
+  std::vector<std::string> names;
 };
 
 /// A repeat with one setting moved.
@@ -66,12 +103,11 @@ struct Experiment {
   std::string native_name;  // the library's name for it, or ""
   std::string from;
   std::string to;
-  /// "KEY=VALUE" for each --set that repeats it.
-  std::vector<std::string> settings;
+  /// The first has the new value; the others keep all else as it was.
+  std::vector<Setting> settings;
   /// The same as the real library takes it, such as "btl_vader_eager_limit=8192"; or "".
   std::string native_setting;
-  /// Why the setting matters, as a sentence.
-  std::string mechanism;
+  Mechanism mechanism;
   /// What a finding's two runs then gave; for a lone run, its figure before and after.
   Figure first;
   Figure second;
@@ -79,86 +115,155 @@ struct Experiment {
   double removed = 0;
 };
 
-/// A difference between two runs, and what is responsible.
-struct Finding {
+/// Why is one run slower than another?
+struct Question {
   enum class Kind : std::uint8_t { difference, step, dip, inversion, hang };
 
   Kind kind = Kind::difference;
-  std::string key;  // what differs between the two
-  /// Indices into Explanation::runs.
-  std::size_t first = 0;
-  std::size_t second = 0;
-  /// What was seen, as a sentence.
-  std::string observation;
+  std::string key;  // in which they differ
+  /// Indices of runs.
+  std::size_t slow = 0;
+  std::size_t reference = 0;
+  /// For a step, dip or inversion: the slow run's cost over what was expected of it.
+  double excess = 1;
+  bool by_size = false;
+
+  [[nodiscard]] std::size_t first() const { return std::min(slow, reference); }
+  [[nodiscard]] std::size_t second() const { return std::max(slow, reference); }
+};
+
+std::string_view name_of(Question::Kind kind);
+
+/// What came of moving one setting at a time.
+struct Causes {
   /// Absent if the model has no explanation.
-  std::optional<Experiment> cause;
-  /// The other settings that removed some of it, the most telling first.
+  std::optional<Experiment> best;
+  /// The other settings that removed some of the difference, the most telling first.
   std::vector<Experiment> others;
   /// The keys that were moved to no effect.
   std::vector<std::string> ruled_out;
   /// Settings left untried, since the runs are long.
   std::size_t untried = 0;
-  /// "KEY=VALUE" for a smaller job that shows it too. If any, all but `cause` were tried on that.
-  std::vector<std::string> reduced_to;
-  /// The whole account, in paragraphs of plain text.
-  std::vector<std::string> account;
-  /// Of the two runs, if the finding is about another metric than they are judged by.
-  std::optional<std::array<Figure, 2>> figures;
-  /// Whether back-pressure holds bystanders up in the slower run, and much less in the other.
-  bool spreads = false;
-  /// If the seed has a hand in it, a sentence that says so.
-  std::string luck;
+  /// What makes a smaller job that shows it too. If any, all but `best` were tried on that.
+  std::vector<Setting> reduced_to;
 };
 
-std::string_view name_of(Finding::Kind kind);
+/// The seed's hand in a result.
+struct Luck {
+  std::vector<std::string> draws;  // from `random_draws`
+  /// How many were tried; 0 if the runs are too long.
+  std::size_t seeds = 0;
+  /// With how many of them a finding shows.
+  std::size_t shows = 0;
+  /// The best and the worst that they give a lone run.
+  std::array<Figure, 2> range;
+};
+
+/// The other slices of a sweep, each known by its settings, as in "per_node=4".
+struct SweepExtent {
+  /// Those that show the same, with its excess there.
+  std::vector<std::pair<std::string, double>> present;
+  std::vector<std::string> absent;
+  /// Whether it is absent only because every run there loses time in the same way.
+  bool all_suffer = false;
+};
+
+/// A difference between two runs, and what is responsible.
+struct Finding {
+  Question question;
+  /// Judged by the metric that shows the difference, and with any diagnosed fault in place.
+  ExplainedRun slow;
+  ExplainedRun reference;
+  /// Of the unexpected time.
+  PartShares shares;
+  Causes causes;
+  /// False for a measured anomaly that the model lacks. `causes.others` then has any threshold
+  /// that would give it.
+  bool in_model = true;
+  /// Whether back-pressure holds bystanders up in the slower run, and much less in the other.
+  bool spreads = false;
+  std::optional<Luck> luck;
+  SweepExtent extent;
+};
+
+/// A metric that is no time or rate, and changes much while the runs' figure does not.
+struct MetricChange {
+  std::string name;
+  std::string unit;
+  /// Each a value, and the index of its run.
+  std::pair<double, std::size_t> least;
+  std::pair<double, std::size_t> most;
+};
 
 /// A workload under one eager limit.
 struct EagerTrial {
+  struct Run {
+    double relative_time = 1;
+    std::string label;
+  };
+
   Bytes limit;
   double relative_time = 1;  // over that under the present limit
   Bytes buffer_memory;       // on the fullest node
   bool hangs = false;
-  /// "KEY=VALUE" for each --set that gives it.
-  std::vector<std::string> settings;
+  std::vector<Setting> settings;
+  Run gains_most;
+  /// Absent if none loses much.
+  std::optional<Run> loses_most;
 };
 
 struct EagerAdvice {
   std::string key;
   std::string native_name;
+  std::size_t runs = 0;  // that use its channel
   EagerTrial present;
   EagerTrial best;
-  std::vector<EagerTrial> trials;  // by limit
-  /// The recommendation, as a sentence or two.
-  std::string text;
+  /// By limit. None if the runs are too long.
+  std::vector<EagerTrial> trials;
+};
+
+/// How far measurements are from a platform's figures, relative.
+struct Misfit {
+  double median = 0;
+  double worst = 0;
+};
+
+struct FittedFault {
+  Experiment experiment;
+  Misfit misfit;  // with the fault in place
 };
 
 /// Why measurements differ from what their platform should give.
 struct Diagnosis {
-  double median_error = 0;
-  double worst_error = 0;
-  /// The single fault that explains the gap, if there is a gap and one does.
-  std::optional<Experiment> fault;
-  double median_error_with_fault = 0;
-  /// Those that fit as well as `fault`.
-  std::vector<Experiment> rivals;
-  std::vector<std::string> account;
+  enum class Kind : std::uint8_t { agrees, single_fault, unexplained };
+
+  Kind kind = Kind::agrees;
+  Misfit misfit;
+  std::size_t worst_run = 0;
+  std::size_t faults_tried = 0;
+  /// The single fault that explains the gap, then those that fit as well.
+  std::vector<FittedFault> faults;
 };
 
-/// All that `weft explain` has to say about a scenario.
+/// All that `weft explain` finds in a scenario, or in measurements.
 struct Explanation {
   std::string scenario;
   std::string about;
-  /// The answer in a few sentences.
-  std::vector<std::string> summary;
   std::vector<ExplainedRun> runs;
   std::vector<Finding> findings;
-  /// For a lone run: the single changes that help, the most telling first.
+  /// Weaker anomalies, which were not looked into.
+  std::size_t passed_over = 0;
+  std::vector<MetricChange> other_metrics;
+  /// For a lone run: the single changes that help, the most telling first; and its luck.
   std::vector<Experiment> remedies;
+  std::optional<Luck> luck;
   std::vector<EagerAdvice> eager_limits;  // one for each channel that was used
+  /// Only for measurements.
   std::optional<Diagnosis> diagnosis;
 
   /// The setting that matters most: the fault, or the first finding's cause, or the first remedy.
   [[nodiscard]] const Experiment* cause() const;
+  [[nodiscard]] bool any_hang() const;
 };
 
 }  // namespace weft

@@ -78,20 +78,14 @@ void keep_best_of_each_key(std::vector<Screened>& screened) {
   screened = std::move(best);
 }
 
-PartShares normalised(PartShares shares) {
-  const double sum = std::accumulate(shares.begin(), shares.end(), 0.0);
-  for (double& share : shares) share = sum > 0 ? share / sum : 0;
-  return shares;
-}
-
 }  // namespace
 
 double share_removed(const Question& question, const std::vector<ProfiledRun>& profiled_runs,
                      double slow, double reference) {
-  if (question.kind == Finding::Kind::hang) return 1;
+  if (question.kind == Question::Kind::hang) return 1;
   const double slow_before = profiled_runs[question.slow].cost();
   const double reference_before = profiled_runs[question.reference].cost();
-  if (question.kind == Finding::Kind::difference)
+  if (question.kind == Question::Kind::difference)
     return 1 - (slow - reference) / (slow_before - reference_before);
   return std::log(slow_before / slow * reference / reference_before) / std::log(question.excess);
 }
@@ -100,25 +94,27 @@ PartShares shares_in_question(const Question& question,
                               const std::vector<ProfiledRun>& profiled_runs) {
   const ProfiledRun& slow = profiled_runs[question.slow];
   const ProfiledRun& reference = profiled_runs[question.reference];
-  const double expected = question.kind == Finding::Kind::difference
+  const double expected = question.kind == Question::Kind::difference
                               ? reference.cost() / slow.cost()
                               : 1 / question.excess;
-  PartShares shares{};
+  PartShares shares;
   for (const PathPart part : slow.breakdown().path().ranked()) {
-    shares.at(static_cast<std::size_t>(part)) =
-        std::max(0.0, slow.breakdown().path().share(part) -
-                          expected * reference.breakdown().path().share(part));
+    shares[part] = std::max(0.0, slow.breakdown().path().share(part) -
+                                     expected * reference.breakdown().path().share(part));
   }
-  return normalised(shares);
+  const double sum = std::accumulate(shares.shares.begin(), shares.shares.end(), 0.0);
+  for (double& share : shares.shares) share = sum > 0 ? share / sum : 0;
+  return shares;
 }
 
-PathPart part_in_question(const Question& question, const std::vector<ProfiledRun>& profiled_runs) {
-  const PartShares shares = shares_in_question(question, profiled_runs);
-  return static_cast<PathPart>(std::ranges::max_element(shares) - shares.begin());
+Finding finding_of(const Question& question, const std::vector<ProfiledRun>& profiled_runs,
+                   Causes causes) {
+  return {question, profiled_runs[question.slow].run, profiled_runs[question.reference].run,
+          shares_in_question(question, profiled_runs), std::move(causes)};
 }
 
-Finding try_suspects(const ExperimentRunner& runner, const Question& question,
-                     const std::vector<ProfiledRun>& profiled_runs, double allowance) {
+Causes try_suspects(const ExperimentRunner& runner, const Question& question,
+                    const std::vector<ProfiledRun>& profiled_runs, double allowance) {
   constexpr double hardware_factor = 8;
   const ProfiledRun& slow = profiled_runs[question.slow];
   const ProfiledRun& reference = profiled_runs[question.reference];
@@ -127,15 +123,14 @@ Finding try_suspects(const ExperimentRunner& runner, const Question& question,
   for (Suspect& remedy : remedies_for(slow, shares, hardware_factor))
     suspects.push_back(std::move(remedy));
 
-  const auto [first, second] = std::minmax(question.slow, question.reference);
-  Finding finding{.kind = question.kind, .key = question.key, .first = first, .second = second};
-  finding.untried = shortlist(suspects, slow.effort(), allowance * 0.75);
+  Causes causes;
+  causes.untried = shortlist(suspects, slow.effort(), allowance * 0.75);
   std::vector<Screened> screened = screen(runner, slow, suspects, [&](double cost) {
     return share_removed(question, profiled_runs, cost, reference.cost());
   });
   keep_best_of_each_key(screened);
   for (const Screened& one : screened) {
-    if (one.effect < least_effect) finding.ruled_out.push_back(one.suspect.key);
+    if (one.effect < least_effect) causes.ruled_out.push_back(one.suspect.key);
   }
   std::erase_if(screened, [](const Screened& one) { return one.effect < least_effect; });
   const auto affordable =
@@ -157,28 +152,28 @@ Finding try_suspects(const ExperimentRunner& runner, const Question& question,
                                                     repeat->figure.cost()));
     if (one.effect < least_effect) continue;
     Experiment experiment = one.suspect.experiment(slow);
-    experiment.first = question.slow == first ? one.figure : repeat->figure;
-    experiment.second = question.slow == first ? repeat->figure : one.figure;
+    experiment.first = question.slow < question.reference ? one.figure : repeat->figure;
+    experiment.second = question.slow < question.reference ? repeat->figure : one.figure;
     experiment.removed = std::min(one.effect, 1.0);
     confirmed.emplace_back(one.merit(), std::move(experiment));
   }
   std::ranges::stable_sort(confirmed, std::greater(), &std::pair<double, Experiment>::first);
   confirmed.resize(std::min(confirmed.size(), most_confirmed));
   for (auto& [merit, experiment] : confirmed) {
-    if (!finding.cause && experiment.removed >= least_cause) {
-      finding.cause = std::move(experiment);
+    if (!causes.best && experiment.removed >= least_cause) {
+      causes.best = std::move(experiment);
     } else {
-      finding.others.push_back(std::move(experiment));
+      causes.others.push_back(std::move(experiment));
     }
   }
-  return finding;
+  return causes;
 }
 
 std::vector<Experiment> find_remedies(const ExperimentRunner& runner, const ProfiledRun& profiled) {
   if (profiled.cost() == 0) return {};
-  PartShares shares{};
+  PartShares shares;
   for (const PathPart part : profiled.breakdown().path().ranked())
-    shares.at(static_cast<std::size_t>(part)) = profiled.breakdown().path().share(part);
+    shares[part] = profiled.breakdown().path().share(part);
   std::vector<Suspect> suspects = remedies_for(profiled, shares, 2);
   shortlist(suspects, profiled.effort(), runner.allowance());
   std::vector<Screened> screened =

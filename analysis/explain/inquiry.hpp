@@ -10,24 +10,13 @@ namespace weft {
 /// The share of a difference that a setting must remove to be called its cause.
 inline constexpr double least_cause = 0.3;
 
-/// Why is one run slower than another?
-struct Question {
-  Finding::Kind kind = Finding::Kind::difference;
-  std::string key;  // in which they differ
-  /// Indices of profiled runs.
-  std::size_t slow = 0;
-  std::size_t reference = 0;
-  /// For a step, dip or inversion: the slow run's cost over what was expected of it.
-  double excess = 1;
-  bool by_size = false;
-};
-
 /// The share of the unexpected time that falls to each part of the critical path.
 PartShares shares_in_question(const Question& question,
                               const std::vector<ProfiledRun>& profiled_runs);
 
-/// The part to which most of it falls.
-PathPart part_in_question(const Question& question, const std::vector<ProfiledRun>& profiled_runs);
+/// `causes` beside the question's runs.
+Finding finding_of(const Question& question, const std::vector<ProfiledRun>& profiled_runs,
+                   Causes causes);
 
 /// The share of the question's gap that is gone when the two runs cost `slow` and `reference`.
 /// A plain difference is one of time. An anomaly is one of shape, so it is no smaller when both
@@ -35,15 +24,14 @@ PathPart part_in_question(const Question& question, const std::vector<ProfiledRu
 double share_removed(const Question& question, const std::vector<ProfiledRun>& profiled_runs,
                      double slow, double reference);
 
-/// Moves one setting at a time, the likeliest first, for as long as `allowance` lasts. Leaves the
-/// finding's words to the caller.
-Finding try_suspects(const ExperimentRunner& runner, const Question& question,
-                     const std::vector<ProfiledRun>& profiled_runs, double allowance);
+/// Moves one setting at a time, the likeliest first, for as long as `allowance` lasts.
+Causes try_suspects(const ExperimentRunner& runner, const Question& question,
+                    const std::vector<ProfiledRun>& profiled_runs, double allowance);
 
 /// The same, but long runs are first cut down to a job that still shows the difference. The cause
 /// that is found there is then tested at full size.
-Finding investigate(const ExperimentRunner& runner, const Question& question,
-                    const std::vector<ProfiledRun>& profiled_runs, double allowance);
+Causes investigate(const ExperimentRunner& runner, const Question& question,
+                   const std::vector<ProfiledRun>& profiled_runs, double allowance);
 
 /// Whether `allowance` covers enough repeats to try the likely settings.
 bool is_short(const ProfiledRun& profiled, double allowance);

@@ -28,13 +28,6 @@ bool has_mechanism(std::string_view key) {
   return parameter != nullptr && !parameter->mechanism.empty();
 }
 
-std::string mechanism_of(std::string_view key) {
-  const Parameter* parameter = Schema::get().find(key);
-  if (parameter == nullptr) return "";
-  return has_mechanism(key) ? std::string(parameter->mechanism)
-                            : "What it sets: " + parameter->help;
-}
-
 Setting setting_of(std::string key, const std::string& value) {
   return {std::move(key), Yaml::argument(value, {"explain"})};
 }
@@ -92,10 +85,6 @@ std::string native_setting(const Platform& platform, const Setting& setting) {
     }
   }
   return found;
-}
-
-std::string setting_name(const std::string& key, const std::string& native_name) {
-  return native_name.empty() ? key : fmt::format("{} ({})", native_name, key);
 }
 
 }  // namespace weft

@@ -14,8 +14,6 @@ Yaml value_in(const Platform& platform, std::string_view key);
 std::string value_text(const Platform& platform, std::string_view key);
 
 bool has_mechanism(std::string_view key);
-/// How `key` costs time, or else its help; "" if it is not declared.
-std::string mechanism_of(std::string_view key);
 
 /// `key` set as --set would take `value`.
 Setting setting_of(std::string key, const std::string& value);
@@ -30,8 +28,5 @@ std::vector<Setting> link_scaled(const Platform& platform, double factor);
 
 /// As the platform's library takes it, such as "VIADEV_USE_SRQ=0"; "" if it has no way to say it.
 std::string native_setting(const Platform& platform, const Setting& setting);
-
-/// "btl_vader_eager_limit (mpi.shm.eager_limit)", or the key alone.
-std::string setting_name(const std::string& key, const std::string& native_name);
 
 }  // namespace weft

@@ -25,7 +25,7 @@ std::optional<Question> first_hang(const Slice& slice,
   const auto change = std::ranges::adjacent_find(slice.runs, std::not_equal_to(), hung);
   if (change == slice.runs.end()) return std::nullopt;
   const bool first_hangs = hung(change[0]);
-  return Question{.kind = Finding::Kind::hang,
+  return Question{.kind = Question::Kind::hang,
                   .key = slice.key,
                   .slow = change[first_hangs ? 0 : 1],
                   .reference = change[first_hangs ? 1 : 0],
@@ -82,9 +82,9 @@ std::optional<Question> drift_by_size(Slice slice, const std::vector<ProfiledRun
     if (curve[i].time > curve[slowest].time) slowest = i;
     if (per_byte(i) < per_byte(thriftiest)) thriftiest = i;
     if (const double fall = curve[slowest].time / curve[i].time; fall > widest.excess)
-      widest = {Finding::Kind::inversion, slowest, i, fall};
+      widest = {Question::Kind::inversion, slowest, i, fall};
     if (const double rise = per_byte(i) / per_byte(thriftiest); rise > widest.excess)
-      widest = {Finding::Kind::step, i, thriftiest, rise};
+      widest = {Question::Kind::step, i, thriftiest, rise};
   }
   if (widest.slow == widest.reference) return std::nullopt;
   return question_of(widest, slice, true, figures);
@@ -138,8 +138,8 @@ Question question_of(const Anomaly& anomaly, const Slice& slice, bool by_size,
                      const std::vector<Figure>& figures) {
   const Figure& slow = figures[anomaly.slow];
   const bool rate_falls = slow.is_rate && slow.cost() > figures[anomaly.reference].cost();
-  const bool dips = anomaly.kind == Finding::Kind::step && by_size && rate_falls;
-  return {dips ? Finding::Kind::dip : anomaly.kind,
+  const bool dips = anomaly.kind == Question::Kind::step && by_size && rate_falls;
+  return {dips ? Question::Kind::dip : anomaly.kind,
           slice.key,
           slice.runs[anomaly.slow],
           slice.runs[anomaly.reference],

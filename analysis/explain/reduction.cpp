@@ -1,7 +1,5 @@
 // Cuts a long pair of runs down to a short one that shows the same.
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 
@@ -21,7 +19,7 @@ constexpr std::int64_t least_count = 64;
 struct Miniature {
   Question question;
   std::vector<ProfiledRun> pair;
-  std::vector<std::string> changes;
+  std::vector<Setting> changes;
 };
 
 /// For each key that may make the job smaller, the values to try, the boldest first.
@@ -65,7 +63,7 @@ bool shrink(const ExperimentRunner& runner, const Setting& change, double origin
   if (!(kept >= least_kept) || !shorter) return false;
 
   miniature.question.excess *= gain;
-  miniature.changes.push_back(change.key + "=" + change.value.text());
+  miniature.changes.push_back(change);
   for (const std::size_t side : {0U, 1U}) {
     const Repeat& repeat = side == 0 ? *slow : *reference;
     ExplainedRun& run = pair[side].run;
@@ -80,11 +78,7 @@ bool shrink(const ExperimentRunner& runner, const Setting& change, double origin
 
 bool retest(const ExperimentRunner& runner, const Question& question,
             const std::vector<ProfiledRun>& profiled_runs, Experiment& experiment) {
-  std::vector<Setting> settings;
-  for (const std::string& text : experiment.settings) {
-    const std::size_t equals = text.find('=');
-    settings.push_back(setting_of(text.substr(0, equals), text.substr(equals + 1)));
-  }
+  const std::vector<Setting>& settings = experiment.settings;
   const ProfiledRun& before = profiled_runs[question.reference];
   const auto repeats = runner.repeat(
       {profiled_runs[question.slow].run.subject.with(settings), before.run.subject.with(settings)});
@@ -104,17 +98,17 @@ bool is_short(const ProfiledRun& profiled, double allowance) {
   return profiled.effort() * trials_wanted <= allowance;
 }
 
-Finding investigate(const ExperimentRunner& runner, const Question& question,
-                    const std::vector<ProfiledRun>& profiled_runs, double allowance) {
+Causes investigate(const ExperimentRunner& runner, const Question& question,
+                   const std::vector<ProfiledRun>& profiled_runs, double allowance) {
   const ProfiledRun& slow = profiled_runs[question.slow];
   const ProfiledRun& reference = profiled_runs[question.reference];
-  if (is_short(slow, allowance) || question.kind == Finding::Kind::hang)
+  if (is_short(slow, allowance) || question.kind == Question::Kind::hang)
     return try_suspects(runner, question, profiled_runs, allowance);
 
   Miniature miniature{question, {slow, reference}};
   miniature.question.slow = 0;
   miniature.question.reference = 1;
-  if (question.kind == Finding::Kind::difference)
+  if (question.kind == Question::Kind::difference)
     miniature.question.excess = slow.cost() / reference.cost();
   const double original = std::log(miniature.question.excess);
   for (const std::vector<Setting>& way : ways_to_shrink(question, slow)) {
@@ -125,16 +119,14 @@ Finding investigate(const ExperimentRunner& runner, const Question& question,
   }
   if (miniature.changes.empty()) return try_suspects(runner, question, profiled_runs, allowance);
 
-  Finding finding = try_suspects(runner, miniature.question, miniature.pair, allowance);
-  finding.first = std::min(question.slow, question.reference);
-  finding.second = std::max(question.slow, question.reference);
-  finding.reduced_to = miniature.changes;
-  if (finding.cause && !retest(runner, question, profiled_runs, *finding.cause))
+  Causes causes = try_suspects(runner, miniature.question, miniature.pair, allowance);
+  causes.reduced_to = miniature.changes;
+  if (causes.best && !retest(runner, question, profiled_runs, *causes.best))
     return try_suspects(runner, question, profiled_runs, allowance);
-  for (Experiment& other : finding.others) {
+  for (Experiment& other : causes.others) {
     if (question.reference < question.slow) std::swap(other.first, other.second);
   }
-  return finding;
+  return causes;
 }
 
 }  // namespace weft

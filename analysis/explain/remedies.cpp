@@ -1,7 +1,5 @@
 // The suspects that one run suggests by itself.
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <bit>
 #include <map>
@@ -17,8 +15,6 @@
 
 namespace weft {
 namespace {
-
-using Standing = Suspect::Standing;
 
 /// For a remedy that leaves no sign on the critical path.
 constexpr double unsigned_evidence = 0.15;
@@ -71,6 +67,11 @@ bool changes(const Setting& setting, const Platform& platform) {
   return parameter.parse(setting.value) != parameter.get(platform.params());
 }
 
+Mechanism mechanism_of_remedy(const std::string& key, const Remedy& remedy) {
+  if (remedy.mechanism.empty()) return mechanism_of(key);
+  return {Mechanism::Kind::declared_remedy, {std::string(remedy.mechanism)}};
+}
+
 /// The remedies that the platform's parameters declare, by rank.
 void add_declared(const ProfiledRun& slow, const PartShares& shares, double factor,
                   std::vector<Suspect>& suspects) {
@@ -78,8 +79,8 @@ void add_declared(const ProfiledRun& slow, const PartShares& shares, double fact
   for (const auto& [key, value, origin] : slow.platform.values()) {
     // Another topology helps only some fabrics, which add_fabric tells.
     if (key == "network.topology" || !concerns(key, slow)) continue;
-    const Standing standing =
-        origin.kind == Origin::Kind::user ? Standing::altered : Standing::setting;
+    const Suspect::Standing standing =
+        origin.kind == Origin::Kind::user ? Suspect::Standing::altered : Suspect::Standing::setting;
     for (const Remedy& remedy : Schema::get().at(key).remedies) {
       const double evidence = evidence_for(remedy.signs, shares);
       if (evidence < least_evidence) continue;
@@ -87,9 +88,8 @@ void add_declared(const ProfiledRun& slow, const PartShares& shares, double fact
       if (!changes(settings.front(), slow.platform)) continue;
       ranked.emplace(
           remedy.rank,
-          Suspect{key, std::move(settings),
-                  remedy.mechanism.empty() ? mechanism_of(key) : std::string(remedy.mechanism),
-                  remedy.is_hardware() ? Standing::hardware : standing, evidence});
+          Suspect{key, std::move(settings), mechanism_of_remedy(key, remedy),
+                  remedy.is_hardware() ? Suspect::Standing::hardware : standing, evidence});
     }
   }
   for (auto& [rank, suspect] : ranked) suspects.push_back(std::move(suspect));
@@ -109,7 +109,7 @@ void add_eager_limits(const ProfiledRun& slow, const PartShares& shares,
     const auto signs = use.rendezvous ? std::vector{handshake, registration, compute}
                                       : std::vector{copy, buffer_growth};
     suspects.push_back({use.limit_key, eager_settings(use.limit_key, limit, slow.platform),
-                        mechanism_of(use.limit_key), Standing::setting,
+                        mechanism_of(use.limit_key), Suspect::Standing::setting,
                         std::max(unsigned_evidence, evidence_for(signs, shares))});
   }
 }
@@ -126,12 +126,11 @@ void add_algorithms(const ProfiledRun& slow, std::vector<Suspect>& suspects) {
     if (!kind || std::ranges::find(suspects, key, &Suspect::key) != suspects.end()) continue;
     for (const std::string& name : algorithm_names(*kind)) {
       if (name == use.algorithm || name == "two-process") continue;
-      suspects.push_back(
-          {key,
-           {setting_of(key, name)},
-           fmt::format("The library runs {} for {} here.", use.algorithm, use.collective),
-           Standing::setting,
-           unsigned_evidence * slow.breakdown().path().communication_share()});
+      suspects.push_back({key,
+                          {setting_of(key, name)},
+                          {Mechanism::Kind::algorithm_in_use, {use.algorithm, use.collective}},
+                          Suspect::Standing::setting,
+                          unsigned_evidence * slow.breakdown().path().communication_share()});
     }
   }
 }
@@ -143,7 +142,7 @@ void add_fabric(const ProfiledRun& slow, const PartShares& shares, std::vector<S
   const auto add = [&](const std::string& key, const std::string& value, const char* like) {
     if (value == value_text(slow.platform, key)) return;
     suspects.push_back(
-        {key, {setting_of(key, value)}, mechanism_of(like), Standing::setting, evidence});
+        {key, {setting_of(key, value)}, mechanism_of(like), Suspect::Standing::setting, evidence});
   };
   const Yaml topology = value_in(slow.platform, "network.topology");
   const Yaml down = topology.find("nodes_per_leaf");
@@ -155,8 +154,8 @@ void add_fabric(const ProfiledRun& slow, const PartShares& shares, std::vector<S
   if ((!thin || params.fabric.topology->multipath() == Multipath::by_flow) &&
       topology.find("kind").text() != "switch" && topology.find("kind").text() != "direct") {
     add("network.topology", std::string(one_switch.to), "network.topology");
-    suspects.back().standing = Standing::hardware;
-    suspects.back().mechanism = one_switch.mechanism;
+    suspects.back().standing = Suspect::Standing::hardware;
+    suspects.back().mechanism = mechanism_of_remedy("network.topology", one_switch);
   }
   if (!params.tcp.bonding.enabled()) return;
   add("network.bonding.hash", "layer3+4", "network.bonding.hash");
@@ -168,34 +167,28 @@ void add_placement(const ProfiledRun& slow, std::vector<Suspect>& suspects) {
   const JobShape& shape = slow.result().shape;
   if (!shape.cores.empty() || shape.per_node == 1) return;
   // Any other change would also change which ranks share a node, and so what the scenario means.
-  if (shape.map_by == MapBy::node && shape.nodes > 1) {
-    suspects.push_back({"map_by",
-                        {setting_of("map_by", "core")},
-                        "Ranks are dealt round the nodes, so neighbours talk over the network.",
-                        Standing::setting,
-                        unsigned_evidence});
-  } else {
-    const bool packed = shape.map_by == MapBy::core;
-    suspects.push_back({"map_by",
-                        {setting_of("map_by", packed ? "socket" : "core")},
-                        packed ? "The ranks fill one socket first, and share its cache and memory."
-                               : "Neighbouring ranks are on different sockets, so their messages "
-                                 "cross between them.",
-                        Standing::setting,
-                        unsigned_evidence});
-  }
+  using enum Mechanism::Kind;
+  const bool packed = shape.map_by == MapBy::core;
+  const bool dealt = shape.map_by == MapBy::node && shape.nodes > 1;
+  suspects.push_back({"map_by",
+                      {setting_of("map_by", packed ? "socket" : "core")},
+                      {packed  ? ranks_on_one_socket
+                       : dealt ? ranks_dealt_round_nodes
+                               : ranks_across_sockets},
+                      Suspect::Standing::setting,
+                      unsigned_evidence});
 }
 
 /// For a job that was killed: what holds senders back, or else more memory.
 void add_memory(const ProfiledRun& slow, std::vector<Suspect>& suspects) {
-  PartShares growth{};
-  growth.at(static_cast<std::size_t>(PathPart::buffer_growth)) = 1;
+  PartShares growth;
+  growth[PathPart::buffer_growth] = 1;
   add_declared(slow, growth, 2, suspects);
   const std::string key = "nodes.memory.capacity";
   suspects.push_back({key,
                       {setting_near(key, 8 * slow.platform.number(key))},
-                      "The library's message buffers are pinned, so they must fit a node's memory.",
-                      Standing::hardware,
+                      {Mechanism::Kind::pinned_buffers},
+                      Suspect::Standing::hardware,
                       1});
 }
 
@@ -211,9 +204,8 @@ Experiment Suspect::experiment(const ProfiledRun& before) const {
   Experiment experiment{.key = key,
                         .from = value_text(platform, moved.key),
                         .to = moved.value.dump_line(),
+                        .settings = settings,
                         .mechanism = mechanism};
-  for (const Setting& setting : settings)
-    experiment.settings.push_back(setting.key + "=" + setting.value.dump_line());
   const std::string_view collective = "mpi.collectives.";
   const std::string_view topology = "network.topology.";
   if (key == "map_by") {
@@ -245,7 +237,7 @@ bool concerns(const std::string& key, const ProfiledRun& profiled) {
 double evidence_for(const std::vector<PathPart>& signs, const PartShares& shares) {
   if (signs.empty()) return unsigned_evidence;
   double sum = 0;
-  for (const PathPart part : signs) sum += shares.at(static_cast<std::size_t>(part));
+  for (const PathPart part : signs) sum += shares[part];
   return sum;
 }
 

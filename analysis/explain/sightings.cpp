@@ -1,7 +1,5 @@
 #include "analysis/explain/sightings.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 
@@ -64,7 +62,7 @@ void add_gaps(std::vector<Sighting> gaps, const std::vector<ProfiledRun>& profil
     const Question& question = one.question;
     const Definition& definition = profiled_runs[question.slow].run.subject.scenario.definition();
     return !definition.is_parameter(question.key) ||
-           part_in_question(question, profiled_runs) != PathPart::compute;
+           shares_in_question(question, profiled_runs).largest() != PathPart::compute;
   });
 }
 
@@ -83,8 +81,8 @@ Views views_by_metric(const std::vector<ProfiledRun>& profiled_runs) {
 
 bool is_news(const Question& question, std::size_t view, const Views& views) {
   if (view == 0) return true;
-  if (question.kind == Finding::Kind::hang) return false;
-  const double own = question.kind == Finding::Kind::difference
+  if (question.kind == Question::Kind::hang) return false;
+  const double own = question.kind == Question::Kind::difference
                          ? log_gap(views[view], question.slow, question.reference)
                          : std::log(question.excess);
   for (std::size_t earlier = 0; earlier < view; ++earlier) {
@@ -111,7 +109,7 @@ std::vector<Sighting> sightings_in(const std::vector<Slice>& slices, const Views
     for (std::size_t i = 0; i < slices.size(); ++i) {
       double accounted_for = 0;
       for (Question& question : questions_in(slices[i], profiled_runs)) {
-        if (question.kind != Finding::Kind::hang) accounted_for += std::log(question.excess);
+        if (question.kind != Question::Kind::hang) accounted_for += std::log(question.excess);
         if (is_news(question, view, views)) anomalies.push_back({std::move(question), i, view});
       }
       const auto gap = widest_gap(slices[i], profiled_runs);
@@ -124,8 +122,8 @@ std::vector<Sighting> sightings_in(const std::vector<Slice>& slices, const Views
   return sightings;
 }
 
-std::vector<std::string> changes_in_other_metrics(const std::vector<ProfiledRun>& profiled_runs) {
-  std::vector<std::string> sentences;
+std::vector<MetricChange> changes_in_other_metrics(const std::vector<ProfiledRun>& profiled_runs) {
+  std::vector<MetricChange> changes;
   for (const MetricDefinition& metric :
        profiled_runs[0].run.subject.scenario.definition().metrics) {
     if (std::abs(metric.time_power) == 1) continue;
@@ -141,15 +139,9 @@ std::vector<std::string> changes_in_other_metrics(const std::vector<ProfiledRun>
         log_gap(profiled_runs, least.second, most.second) >= change / 2) {
       continue;
     }
-    const auto text = [&](const std::pair<double, std::size_t>& value) {
-      return fmt::format("{:.4g}{}{} with {}", value.first, metric.unit.empty() ? "" : " ",
-                         metric.unit, profiled_runs[value.second].run.label);
-    };
-    sentences.push_back(
-        fmt::format("The {} goes from {} to {}. It is no time or rate, so no cause was looked for.",
-                    metric.name, text(least), text(most)));
+    changes.push_back({metric.name, metric.unit, least, most});
   }
-  return sentences;
+  return changes;
 }
 
 }  // namespace weft

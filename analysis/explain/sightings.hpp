@@ -32,8 +32,6 @@ bool is_news(const Question& question, std::size_t view, const Views& views);
 bool same_place(const Question& a, const Question& b,
                 const std::vector<ProfiledRun>& profiled_runs);
 
-/// A sentence on each metric that is no time or rate, and changes much while the runs' figure does
-/// not.
-std::vector<std::string> changes_in_other_metrics(const std::vector<ProfiledRun>& profiled_runs);
+std::vector<MetricChange> changes_in_other_metrics(const std::vector<ProfiledRun>& profiled_runs);
 
 }  // namespace weft

@@ -23,7 +23,7 @@ struct Suspect {
   std::string key;
   /// The first has the new value; the others keep all else as it was.
   std::vector<Setting> settings;
-  std::string mechanism;
+  Mechanism mechanism;
   Standing standing = Standing::setting;
   /// From 0 to 1: how strongly the critical path points to it.
   double evidence = 0;
@@ -34,8 +34,9 @@ struct Suspect {
   [[nodiscard]] Experiment experiment(const ProfiledRun& before) const;
 };
 
-/// How much of the time in question falls to each part of the critical path; they add up to 1.
-using PartShares = std::array<double, path_part_count>;
+inline Mechanism mechanism_of(const std::string& key) {
+  return {Mechanism::Kind::declared, {key}};
+}
 
 /// What could speed `slow` up, with hardware made `factor` times better.
 std::vector<Suspect> remedies_for(const ProfiledRun& slow, const PartShares& shares, double factor);

@@ -15,8 +15,6 @@
 namespace weft {
 namespace {
 
-using Standing = Suspect::Standing;
-
 /// A limit may count this much header against a message.
 constexpr double most_header = 128;
 
@@ -43,7 +41,7 @@ void add_eager_switch(const ProfiledRun& slow, const ProfiledRun& reference, boo
   const Bytes limit = own->rendezvous ? eager_limit_for(own->largest, slow.platform, on_node)
                                       : std::min(own->largest, other->largest) / 2;
   std::vector<Setting> settings = eager_settings(key, limit, slow.platform);
-  suspects.push_back({key, std::move(settings), mechanism_of(key), Standing::switched, 1});
+  suspects.push_back({key, std::move(settings), mechanism_of(key), Suspect::Standing::switched, 1});
 }
 
 /// Every declared size that lies between the longest messages of the two runs, moved past both.
@@ -67,7 +65,8 @@ void add_thresholds(const ProfiledRun& slow, const ProfiledRun& reference,
     const double target = *own > *other ? static_cast<double>(above) : shorter / 2;
     Setting setting = setting_near(key, target);
     if (parameter.parse(setting.value) == value) continue;
-    suspects.push_back({key, {std::move(setting)}, mechanism_of(key), Standing::switched, 0.5});
+    suspects.push_back(
+        {key, {std::move(setting)}, mechanism_of(key), Suspect::Standing::switched, 0.5});
   }
 }
 
@@ -98,14 +97,13 @@ void add_algorithm_switches(const ProfiledRun& slow, const ProfiledRun& referenc
     if (!kind || same_call == own.end() || same_choice) continue;
     Setting rule = rule_like(other, *kind, reference);
     const std::string key = rule.key;
-    suspects.push_back(
-        {key,
-         {std::move(rule)},
-         fmt::format("The algorithm of {} changes: it is {} with {}, but {} with {}.",
-                     other.collective, other.algorithm, label_of(reference.run),
-                     same_call->algorithm, label_of(slow.run)),
-         Standing::switched,
-         1});
+    suspects.push_back({key,
+                        {std::move(rule)},
+                        {Mechanism::Kind::algorithm_changes,
+                         {other.collective, other.algorithm, reference.run.label,
+                          same_call->algorithm, slow.run.label}},
+                        Suspect::Standing::switched,
+                        1});
   }
 }
 
@@ -136,15 +134,14 @@ void add_transplants(const ProfiledRun& slow, const ProfiledRun& reference,
     Suspect suspect{key,
                     {{key, value}},
                     mechanism_of(key),
-                    is_bundle(key) ? Standing::bundle : Standing::switched,
+                    is_bundle(key) ? Suspect::Standing::bundle : Suspect::Standing::switched,
                     evidence_for_key(key, shares)};
     if (key == keys::link) suspect.settings = link_alone(slow.platform, value.text());
     if (key.ends_with(".eager_limit")) {
       suspect.settings = eager_settings(key, parse_size(value.text(), {}), slow.platform);
       suspect.evidence = 1;
     }
-    if (by_job_size)
-      suspect.mechanism += " The library's default changes with the size of the job.";
+    if (by_job_size) suspect.mechanism.kind = Mechanism::Kind::set_by_job_size;
     suspects.push_back(std::move(suspect));
   }
 }
@@ -161,7 +158,7 @@ std::vector<Suspect> switches_between(const ProfiledRun& slow, const ProfiledRun
     suspects.push_back({lower,
                         {{key, value}},
                         mechanism_of(section),
-                        is_bundle(lower) ? Standing::bundle : Standing::given,
+                        is_bundle(lower) ? Suspect::Standing::bundle : Suspect::Standing::given,
                         1});
   }
   add_transplants(slow, reference, lower, shares, suspects);

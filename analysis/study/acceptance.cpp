@@ -12,17 +12,10 @@
 namespace weft {
 namespace {
 
-// Bandwidth is taken at large sizes only. A narrow link or slot leaves small messages alone, and a
-// curve is judged by its median error.
-constexpr Bytes least_streamed = 64_KiB;
-constexpr Bytes most_streamed = 1_MiB;
-
-/// The largest of the benchmarks' sizes that is sent eagerly. It and the one before are the first
-/// to suffer from a lower limit, and get a curve of their own under osu_multi_lat's name.
 Bytes largest_eager_size(const Platform& platform) {
   constexpr Bytes room_for_header = 128_B;
   const double limit = platform.for_job(2).number("mpi.eager_limit");
-  Bytes size = least_streamed;
+  Bytes size = AcceptanceSheet::least_streamed;
   while (size > 256_B && static_cast<double>((size + room_for_header).count()) > limit)
     size = size / 2;
   return size;
@@ -54,20 +47,6 @@ double AcceptanceFigure::limit() const {
   return is_rate ? expected() / factor : expected() * factor;
 }
 
-std::string AcceptanceSheet::commands() const {
-  const Bytes eager = largest_eager_size(offer->platform);
-  return fmt::format(
-      "mpirun -np 2 --map-by node --bind-to core osu_latency > delivered.txt\n"
-      "mpirun -np 2 --map-by node --bind-to core osu_multi_lat -m {4}:{5} >> delivered.txt\n"
-      "mpirun -np 2 --map-by node --bind-to core osu_bw -m {1}:{2} >> delivered.txt\n"
-      "mpirun -np 2 --map-by node --bind-to core osu_bibw -m {1}:{2} >> delivered.txt\n"
-      "weft validate delivered.txt --platform {0}.yaml --nodes 2 --per-node 1 --tolerance "
-      "{3:.0f}%\n"
-      "weft explain delivered.txt --platform {0}.yaml --nodes 2 --per-node 1   # if that fails\n",
-      stem, least_streamed.count(), most_streamed.count(), 100 * tolerance, (eager / 2).count(),
-      eager.count());
-}
-
 std::vector<std::string> sheet_stems(const Study& study) {
   std::vector<std::string> stems;
   stems.reserve(study.candidates.size());
@@ -81,7 +60,8 @@ void add_acceptance_sheet(const Offer& offer, std::deque<AcceptanceSheet>& sheet
   if (offer.nodes < 2) return;
   const auto place = offer.design.candidate - offer.study->candidates.data();
   const std::string stem = sheet_stems(*offer.study).at(static_cast<std::size_t>(place));
-  AcceptanceSheet& sheet = sheets.emplace_back(AcceptanceSheet{&offer, stem});
+  AcceptanceSheet& sheet =
+      sheets.emplace_back(AcceptanceSheet{&offer, stem, largest_eager_size(offer.platform)});
   const auto add = [&](const std::string& benchmark, bool is_rate,
                        const std::vector<Bytes>& sizes) {
     const Scenario scenario = Scenario::load(benchmark, builtin_reference(benchmark).where());
@@ -98,10 +78,9 @@ void add_acceptance_sheet(const Offer& offer, std::deque<AcceptanceSheet>& sheet
     }
   };
   add("osu_latency", false, {8_B, 1_KiB, 64_KiB});
-  const Bytes eager = largest_eager_size(offer.platform);
-  add("osu_multi_lat", false, {eager / 2, eager});
-  add("osu_bw", true, {least_streamed, most_streamed});
-  add("osu_bibw", true, {least_streamed, most_streamed});
+  add("osu_multi_lat", false, {sheet.eager_size / 2, sheet.eager_size});
+  for (const char* benchmark : {"osu_bw", "osu_bibw"})
+    add(benchmark, true, {AcceptanceSheet::least_streamed, AcceptanceSheet::most_streamed});
 }
 
 }  // namespace weft

@@ -24,14 +24,18 @@ struct AcceptanceFigure {
 struct AcceptanceSheet {
   /// As `weft validate` counts an error.
   static constexpr double tolerance = 0.1;
+  // Bandwidth is taken at large sizes only. A narrow link or slot leaves small messages alone, and
+  // a curve is judged by its median error.
+  static constexpr Bytes least_streamed = 64_KiB;
+  static constexpr Bytes most_streamed = 1_MiB;
 
   const Offer* offer = nullptr;
   /// For its files: safe in a path and in a shell.
   std::string stem;
+  /// The largest of the benchmarks' sizes that is sent eagerly. It and the one before are the first
+  /// to suffer from a lower limit, and get a curve of their own under osu_multi_lat's name.
+  Bytes eager_size;
   std::deque<AcceptanceFigure> figures;
-
-  /// What to run on delivery, beside the platform file STEM.yaml.
-  [[nodiscard]] std::string commands() const;
 };
 
 /// The `stem` of each candidate's sheet.

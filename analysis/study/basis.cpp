@@ -60,20 +60,20 @@ class CalibrationRecord {
 
 void add_extrapolations(const CalibrationRecord& record, const ValuesByKey& values, int nodes,
                         int per_node, Basis& basis) {
-  std::vector<std::string>& ways = basis.extrapolations;
+  using Kind = Extrapolation::Kind;
+  std::vector<Extrapolation>& ways = basis.extrapolations;
   if (const auto most = record.most("nodes"); most > 0 && nodes > most) {
-    ways.push_back(fmt::format("{} nodes, measured on {}", nodes, most));
+    ways.push_back({Kind::nodes, std::to_string(nodes), std::to_string(most)});
   }
   if (const auto most = record.most("per_node"); most > 0 && per_node > most) {
-    ways.push_back(fmt::format("{} ranks a node, measured with {}", per_node, most));
+    ways.push_back({Kind::ranks_per_node, std::to_string(per_node), std::to_string(most)});
   }
   for (const auto& measured : record.map("hardware")) {
     const auto now = values.find(measured.key);
     if (now == values.end() || same_word(now->second.value.dump_line(), measured.value.dump_line()))
       continue;
-    basis.other_hardware = true;
-    ways.push_back(fmt::format("{} {}, measured with {}", measured.key,
-                               now->second.value.dump_line(), measured.value.dump_line()));
+    ways.push_back(
+        {Kind::hardware, now->second.value.dump_line(), measured.value.dump_line(), measured.key});
   }
 }
 

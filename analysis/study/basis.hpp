@@ -9,15 +9,24 @@
 
 namespace weft {
 
+/// One way in which a cluster goes beyond what its calibration measured.
+struct Extrapolation {
+  enum class Kind : std::uint8_t { nodes, ranks_per_node, hardware };
+
+  Kind kind = Kind::hardware;
+  std::string value;
+  std::string measured;
+  std::string key;  // of the hardware
+
+  bool operator==(const Extrapolation&) const = default;
+};
+
 /// What the predictions for a platform rest on.
 struct Basis {
   enum class Kind : std::uint8_t { calibrated, partly_calibrated, catalogue };
 
   Kind kind = Kind::catalogue;
-  /// Each way in which the cluster goes beyond the calibration: "64 nodes, measured on 2".
-  std::vector<std::string> extrapolations;
-  /// Whether any of those is other hardware, which shows between two nodes too.
-  bool other_hardware = false;
+  std::vector<Extrapolation> extrapolations;
   /// The costs that calibration could have set, and that are the catalogue's assumptions instead.
   std::vector<std::string> assumed_keys;
   /// The parts that those belong to, and the switch if its figures are assumed too.

@@ -48,36 +48,10 @@ void refine_searches(Comparison& comparison, Offers& offers, TrialQueue& queue) 
   }
 }
 
-/// A search that found nothing to run says why, if a workload refused what it could afford.
-std::string why_fruitless(const BudgetSearch& search) {
-  const std::string name = in_quotes(search.candidate().name);
-  if (search.tried().empty()) {
-    return search.candidate().prices.node.value_or(0) > 0
-               ? fmt::format("the budget does not buy two nodes of {}", name)
-               : fmt::format(
-                     "{} has no listed size within the budget, and no price for a node to "
-                     "search by",
-                     name);
-  }
-  for (const WorkloadRun& run : search.tried().front()->runs) {
-    if (run.outcome.status != TrialOutcome::Status::refused) continue;
-    return fmt::format("no size of {} within the budget runs the workloads: {}", name,
-                       run.outcome.messages.front());
-  }
-  for (const Offer* offer : search.tried()) {
-    if (const auto workload = offer->too_small_workload()) return too_small_text(*offer, *workload);
-  }
-  return fmt::format("a workload hangs or runs out of memory on every size of {} within the budget",
-                     name);
-}
-
 void add_budget_winners(Comparison& comparison, Offers& offers) {
   for (const BudgetSearch& search : comparison.searches) {
     const Offer* best = search.best();
-    if (best == nullptr) {
-      comparison.notices.push_back(why_fruitless(search));
-      continue;
-    }
+    if (best == nullptr) continue;
     auto listed = std::ranges::find(comparison.standings, best, &Standing::offer);
     if (listed == comparison.standings.end()) {
       listed = comparison.standings.insert(listed, {&offers.examined(best->design, best->nodes)});
@@ -88,31 +62,18 @@ void add_budget_winners(Comparison& comparison, Offers& offers) {
     throw InputError(
         comparison.study->budget_where,
         fmt::format("there is nothing to compare: {}; raise the budget, or list 'nodes'",
-                    comparison.notices.back()));
+                    why_fruitless(comparison.searches.back())));
   }
 }
 
-void gather_notices(Comparison& comparison, const Offer& offer) {
+void refuse_empty_workloads(const Offer& offer) {
   for (std::size_t w = 0; w < offer.runs.size(); ++w) {
     const TrialOutcome& outcome = offer.runs[w].outcome;
-    const std::string& workload = comparison.study->workloads[w].name;
-    if (outcome.ok() && outcome.time == Time()) {
-      throw InputError(
-          offer.design.candidate->where,
-          fmt::format("the workload {} takes no time with {}, so it has no speed; give "
-                      "it something to do, or more nodes",
-                      in_quotes(workload), offer.name()));
-    }
-    for (const std::string& message : outcome.messages) {
-      std::string text = fmt::format("{}: {}", offer.design.candidate->name, message);
-      if (std::ranges::count(comparison.notices, text) == 0)
-        comparison.notices.push_back(std::move(text));
-    }
-    if (outcome.ok()) continue;
-    comparison.notices.push_back(
-        fmt::format("{} {} with {}, which is left unranked; 'weft {}' on that workload says why",
-                    workload, outcome.failure(), offer.name(),
-                    outcome.status == TrialOutcome::Status::deadlock ? "check" : "run"));
+    if (!outcome.ok() || outcome.time > Time()) continue;
+    throw InputError(offer.design.candidate->where,
+                     fmt::format("the workload {} takes no time with {}, so it has no speed; give "
+                                 "it something to do, or more nodes",
+                                 in_quotes(offer.study->workloads[w].name), offer.name()));
   }
 }
 
@@ -134,7 +95,7 @@ void score_standings(Comparison& comparison) {
   const Offer* first_priced = nullptr;
   for (Standing& standing : comparison.standings) {
     const Offer& offer = *standing.offer;
-    gather_notices(comparison, offer);
+    refuse_empty_workloads(offer);
     int per_node = 1;
     for (const WorkloadRun& run : offer.runs) per_node = std::max(per_node, run.outcome.per_node);
     standing.basis = basis_of(offer.platform, per_node);
@@ -153,23 +114,18 @@ void score_standings(Comparison& comparison) {
   }
 }
 
-bool is_listed(const Offer& offer) {
-  return offer.design.oversubscription == 0 &&
-         std::ranges::count(offer.design.candidate->sizes, offer.nodes) > 0;
-}
-
 void rank_standings(Comparison& comparison) {
   std::vector<Standing>& standings = comparison.standings;
   std::ranges::stable_sort(standings, {}, [](const Standing& standing) {
     const Offer& offer = *standing.offer;
-    return std::tuple(!is_listed(offer), is_listed(offer) ? offer.nodes : 0,
+    return std::tuple(!offer.is_listed(), offer.is_listed() ? offer.nodes : 0,
                       -standing.speed_up.value_or(0));
   });
   for (auto one = standings.begin(); one != standings.end(); ++one) {
     for (auto other = one + 1; other != standings.end(); ++other) {
       const bool are_rivals =
           (one->from_budget && other->from_budget) ||
-          (one->offer->nodes == other->offer->nodes && is_listed(*other->offer));
+          (one->offer->nodes == other->offer->nodes && other->offer->is_listed());
       if (!are_rivals || !one->speed_up || !other->speed_up) continue;
       const double lead = one->offer->log_speed() - other->offer->log_speed();
       if (!is_tie(lead, *one->offer, *other->offer)) continue;
@@ -241,9 +197,30 @@ std::optional<double> Comparison::speed_up(const Offer& offer,
                            : offer.log_speed() - baseline->log_speed());
 }
 
+std::string why_fruitless(const BudgetSearch& search) {
+  const std::string name = in_quotes(search.candidate().name);
+  if (search.tried().empty()) {
+    return search.candidate().prices.node.value_or(0) > 0
+               ? fmt::format("the budget does not buy two nodes of {}", name)
+               : fmt::format(
+                     "{} has no listed size within the budget, and no price for a node to "
+                     "search by",
+                     name);
+  }
+  for (const WorkloadRun& run : search.tried().front()->runs) {
+    if (run.outcome.status != TrialOutcome::Status::refused) continue;
+    return fmt::format("no size of {} within the budget runs the workloads: {}", name,
+                       run.outcome.messages.front());
+  }
+  for (const Offer* offer : search.tried()) {
+    if (const auto workload = offer->too_small_workload()) return too_small_text(*offer, *workload);
+  }
+  return fmt::format("a workload hangs or runs out of memory on every size of {} within the budget",
+                     name);
+}
+
 Comparison begin_comparison(const Study& study, Offers& offers) {
   Comparison comparison{.study = &study};
-  comparison.notices = study.notices;
   for (const Candidate& candidate : study.candidates) {
     for (const int nodes : candidate.sizes) {
       comparison.standings.push_back({&offers.examined({&candidate}, nodes)});
@@ -263,12 +240,8 @@ void finish_comparison(Comparison& comparison, Offers& offers, TrialQueue& queue
   refine_searches(comparison, offers, queue);
   std::erase_if(comparison.break_evens,
                 [](const BreakEven& pair) { return pair.contests().empty(); });
-  if (std::ranges::any_of(comparison.searches, &BudgetSearch::was_capped) ||
-      std::ranges::any_of(comparison.break_evens, &BreakEven::was_capped)) {
-    comparison.notices.push_back(
-        fmt::format("a search stopped at {} nodes, though the money buys more; raise 'max_nodes'",
-                    comparison.study->max_nodes));
-  }
+  comparison.capped = std::ranges::any_of(comparison.searches, &BudgetSearch::was_capped) ||
+                      std::ranges::any_of(comparison.break_evens, &BreakEven::was_capped);
   add_budget_winners(comparison, offers);
   queue.run("best within the budget");
   score_standings(comparison);

@@ -47,13 +47,14 @@ struct Comparison {
   /// Each candidate's best within the budget, or else its largest cluster; the best for the goal
   /// first.
   std::vector<const Offer*> finalists;
-  Verdict verdict;
+  StudyVerdict verdict;
   std::vector<Tie> ties;
   std::vector<BreakEven> break_evens;
   std::vector<BudgetSearch> searches;
   /// In the finalists' order. One whose fit failed has none.
   std::deque<AcceptanceSheet> sheets;
-  std::vector<std::string> notices;
+  /// Whether a search stopped at the study's `max_nodes`, though the money buys more.
+  bool capped = false;
 
   [[nodiscard]] const Standing& standing_of(const Offer& offer) const;
   [[nodiscard]] bool any_hang() const;
@@ -63,6 +64,9 @@ struct Comparison {
   [[nodiscard]] std::optional<double> speed_up(
       const Offer& offer, std::optional<std::size_t> workload = std::nullopt) const;
 };
+
+/// Of a search with no best: the cause, as the refusal of a study with nothing else gives it.
+std::string why_fruitless(const BudgetSearch& search);
 
 /// Queues all of a study that does not depend on a result, which is what shards can share.
 Comparison begin_comparison(const Study& study, Offers& offers);

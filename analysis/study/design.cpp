@@ -175,11 +175,11 @@ std::vector<SlowCable> slow_cables(const Platform& platform) {
   std::vector<SlowCable> cases;
   // The first node is in every job, however few nodes that takes.
   if (wiring.nodes() > 1)
-    cases.push_back({"a node's cable", slowed(0, {"node", Yaml::scalar("0")})});
+    cases.push_back({CableKind::of_node, slowed(0, {"node", Yaml::scalar("0")})});
   if (const int port = first_leaf(wiring).first_up; port != Wiring::unplugged) {
     const Yaml ends = Yaml::list({Yaml::scalar(wiring.name(wiring.owner(port))),
                                   Yaml::scalar(wiring.name(wiring.neighbour(port)))});
-    cases.push_back({"a cable between switches", slowed(port, {"between", ends})});
+    cases.push_back({CableKind::between_switches, slowed(port, {"between", ends})});
   }
   return cases;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -30,10 +31,12 @@ std::optional<int> nodes_per_leaf(const Platform& platform);
 /// Of a fat tree's first leaf: its links down for each one up. Nothing if it has none up.
 std::optional<double> oversubscription_of(const Platform& platform);
 
+enum class CableKind : std::uint8_t { of_node, between_switches };
+
 /// A platform with one cable at a quarter of its rate, as when a link of four lanes comes up on
 /// one.
 struct SlowCable {
-  std::string cable;  // "a node's cable" or "a cable between switches"
+  CableKind cable = CableKind::of_node;
   Platform platform;
 };
 

@@ -47,6 +47,10 @@ bool Offer::finishes() const {
   });
 }
 
+bool Offer::is_listed() const {
+  return design.oversubscription == 0 && std::ranges::count(design.candidate->sizes, nodes) > 0;
+}
+
 bool Offer::within_budget() const {
   return !study->budget || price.value_or(0) <= study->budget.value_or(0);
 }

@@ -22,7 +22,7 @@ struct WorkloadRun {
 
 /// What the worst single slow cable does.
 struct SlowCableCost {
-  std::string cable;
+  CableKind cable = CableKind::of_node;
   double extra_time = 0;  // relative
 };
 
@@ -39,7 +39,7 @@ struct Offer {
   bool examined = false;
   // Only if it has been examined.
   FitQuality fit;
-  std::vector<std::string> slow_cables;
+  std::vector<CableKind> slow_cables;
 
   /// "edr at 2:1 on 64 nodes"
   [[nodiscard]] std::string name() const;
@@ -47,6 +47,8 @@ struct Offer {
   [[nodiscard]] std::optional<std::size_t> too_small_workload() const;
   /// Whether every workload runs to its end, and on the whole cluster.
   [[nodiscard]] bool finishes() const;
+  /// Whether the study lists it, so that no search had to find it.
+  [[nodiscard]] bool is_listed() const;
   [[nodiscard]] bool within_budget() const;
   [[nodiscard]] bool is_strong(std::size_t workload) const;
   /// The logarithm of the work done in a second. Work is the whole problem under strong scaling,

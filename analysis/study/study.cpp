@@ -29,7 +29,7 @@ int whole_number(const Yaml& value, int least, int most) {
 }
 
 /// A list, or one value without its brackets.
-std::vector<Yaml> one_or_more(const Yaml& value, const char* what) {
+std::vector<Yaml> at_least_one(const Yaml& value, const char* what) {
   std::vector<Yaml> items = value.is_list() ? value.items() : std::vector{value};
   if (items.empty() || value.is_blank()) value.refuse(fmt::format("give at least one {}", what));
   if (items.size() > longest_study_list) {
@@ -41,7 +41,7 @@ std::vector<Yaml> one_or_more(const Yaml& value, const char* what) {
 /// Sorted, and each once. `8, 16` needs no brackets, and `8:64` doubles from one to the other.
 std::vector<int> read_counts(const Yaml& value, const char* what, int most) {
   std::set<int> counts;
-  for (const Yaml& item : one_or_more(value, what)) {
+  for (const Yaml& item : at_least_one(value, what)) {
     for (const std::string_view piece : split(item.text(), ',')) {
       const auto count = [&](std::string_view text, int least) {
         return whole_number(Yaml::scalar(std::string(trim(text)), item.where()), least, most);
@@ -174,7 +174,7 @@ class StudyReader {
       study_.budget_where = budget.where();
     }
     if (const Yaml ratios = chosen("oversubscription")) {
-      std::vector<Yaml> items = one_or_more(ratios, "ratio");
+      std::vector<Yaml> items = at_least_one(ratios, "ratio");
       for (Yaml& item : items) {
         const std::string& text = item.text();
         if (text.ends_with(":1"))
@@ -233,7 +233,7 @@ class StudyReader {
 
   void read_workloads() {
     double total = 0;
-    for (const Yaml& item : one_or_more(document_.require("workloads"), "workload")) {
+    for (const Yaml& item : at_least_one(document_.require("workloads"), "workload")) {
       total += study_.workloads.emplace_back(read_workload(item)).weight;
     }
     for (StudyWorkload& workload : study_.workloads) {
@@ -287,10 +287,8 @@ class StudyReader {
     const std::vector<Setting> own = read_set(entry);
     deal_out(own, candidate);
     for (const Setting& setting : overrides_.settings) {
-      if (setting.value.is_map() || std::ranges::count(own, setting.key, &Setting::key) == 0)
-        continue;
-      study_.notices.push_back(
-          fmt::format("{}: --set replaces its own {}", candidate.name, setting.key));
+      if (!setting.value.is_map() && std::ranges::count(own, setting.key, &Setting::key) > 0)
+        candidate.replaced_keys.push_back(setting.key);
     }
     per_node_of(flags_);
     deal_out(overrides_.settings, candidate);

@@ -30,6 +30,8 @@ struct Candidate {
   std::vector<Setting> changes;
   /// For each workload, all its overrides but `nodes`.
   std::vector<std::vector<Setting>> overrides;
+  /// The keys of its own `set` that the command line replaces.
+  std::vector<std::string> replaced_keys;
   /// Rising. Empty if the budget alone is to choose.
   std::vector<int> sizes;
   PartFigures prices;
@@ -53,7 +55,6 @@ struct Study {
   std::string prices_from;
   std::vector<StudyWorkload> workloads;
   std::vector<Candidate> candidates;
-  std::vector<std::string> notices;
 
   std::optional<double> budget;
   Location budget_where;

@@ -6,15 +6,15 @@
 #include <cmath>
 #include <utility>
 
-#include "analysis/explain/breakdown.hpp"
 #include "analysis/explain/draws.hpp"
 #include "analysis/store/input_keys.hpp"
 #include "analysis/store/record_text.hpp"
 
 namespace weft {
 
+WEFT_LIST_FIELDS(Bottleneck, kind, share, part, computing, queueing)
 WEFT_LIST_FIELDS(TrialOutcome, status, time, draws, ranks, per_node, nodes, idle_nodes, scaling,
-                 figure, messages, communicating, limit, network_limit, network_limit_detail)
+                 figure, messages, failing_seed, communicating, limit, network_limit)
 
 namespace {
 
@@ -39,14 +39,12 @@ TrialOutcome outcome_of(const Result& result) {
 
 void add_limits(const Trial& trial, const Breakdown& breakdown, TrialOutcome& outcome) {
   outcome.communicating = breakdown.whole.communication_share();
-  outcome.limit = name_of(breakdown.bottleneck.kind);
+  outcome.limit = breakdown.bottleneck.kind;
   CriticalPath communication = breakdown.whole;
   communication[PathPart::compute] = Time();
   if (communication.total() == Time()) return;
-  const Bottleneck bottleneck = bottleneck_of(
+  outcome.network_limit = bottleneck_of(
       communication, trial.platform.with(trial.scenario.platform_settings(trial.point)));
-  outcome.network_limit = name_of(bottleneck.kind);
-  outcome.network_limit_detail = bottleneck.detail;
 }
 
 Time mean_of(const std::vector<Time>& times) {
@@ -84,7 +82,7 @@ TrialOutcome mean_over_seeds(const Trial& trial, JobOptions options, TrialOutcom
     const Result result = simulate(trial.platform, trial.scenario, trial.point, options);
     TrialOutcome next = outcome_of(result);
     if (!next.ok()) {
-      next.messages.push_back(fmt::format("a run {} with --seed {}", next.failure(), options.seed));
+      next.failing_seed = static_cast<std::int64_t>(options.seed);
       return next;
     }
     events += result.report.events;

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/explain/breakdown.hpp"
 #include "analysis/store/batch.hpp"
 
 namespace weft {
@@ -24,19 +25,16 @@ struct TrialOutcome {
   double figure = 0;    // its first metric
   /// The run's notices, or why it was refused.
   std::vector<std::string> messages;
+  /// If the first seed's run ended, and this one's did not; else -1.
+  std::int64_t failing_seed = -1;
 
   // Of an explained trial.
   double communicating = 0;  // the share of the critical path
-  std::string limit;         // "link", "cpu" and so on
-  /// The same for its communication alone, in a word and in a phrase; "" if it has none.
-  std::string network_limit;
-  std::string network_limit_detail;
+  ResourceKind limit = ResourceKind::cpu;
+  /// Of its communication alone; with a share of 0 if it has none.
+  Bottleneck network_limit;
 
   [[nodiscard]] bool ok() const { return status == Status::ok; }
-  /// Of a run that began and did not end.
-  [[nodiscard]] const char* failure() const {
-    return status == Status::out_of_memory ? "runs out of memory" : "hangs";
-  }
 };
 
 struct Trial {

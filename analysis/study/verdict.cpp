@@ -100,8 +100,8 @@ std::vector<const Candidate*> unranked_candidates(const Comparison& comparison) 
   return unranked;
 }
 
-Verdict verdict_on(const Comparison& comparison) {
-  using enum Verdict::Kind;
+StudyVerdict verdict_on(const Comparison& comparison) {
+  using enum StudyVerdict::Kind;
   if (comparison.finalists.empty()) return {nothing_runs};
   const Offer& best = *comparison.finalists.front();
   if (auto failed =

@@ -12,7 +12,7 @@ namespace weft {
 struct Comparison;
 
 /// Whether a study singles out its first finalist, and if not, why.
-struct Verdict {
+struct StudyVerdict {
   enum class Kind : std::uint8_t {
     decided,
     nothing_runs,
@@ -33,7 +33,7 @@ struct Verdict {
 };
 
 /// Once the finalists are in order.
-Verdict verdict_on(const Comparison& comparison);
+StudyVerdict verdict_on(const Comparison& comparison);
 
 /// The kinds of part that count as free in `offer`'s price, though another finalist pays for them.
 std::vector<std::string> unpaid_parts(const Comparison& comparison, const Offer& offer);

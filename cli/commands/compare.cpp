@@ -8,11 +8,9 @@
 #include "cli/progress.hpp"
 #include "cli/scenario_flags.hpp"
 #include "cli/store_flags.hpp"
-#include "cli/study_data.hpp"
-#include "cli/study_page.hpp"
-#include "cli/study_sections.hpp"
 #include "input/file_guard.hpp"
 #include "input/files.hpp"
+#include "report/study/view.hpp"
 
 namespace weft {
 namespace {
@@ -55,12 +53,12 @@ void write_acceptance_files(const Comparison& comparison, const std::string& fol
       entries.push_back(std::move(entry));
     }
     write_text(stem + ".yaml", Yaml::map(std::move(entries)).dump());
-    write_text(stem + ".txt", section_text(acceptance_section(comparison, sheet)));
+    write_text(stem + ".txt", acceptance_document(comparison, sheet).render(Format::table));
   }
 }
 
 ExitStatus compare(const Arguments& arguments) {
-  const Presenter presenter(Arguments({{"--format", arguments.all("--format")}}));
+  const Presenter presenter = Presenter::with_any_report(arguments);
   const Study study = Study::load(arguments.text("STUDY"), study_overrides_of(arguments));
   if (arguments.has("--platform") &&
       std::ranges::all_of(study.candidates, &Candidate::has_own_platform))
@@ -79,15 +77,8 @@ ExitStatus compare(const Arguments& arguments) {
   batches.sum_up();
   if (is_shard) return ExitStatus::done;
 
-  for (const std::string& message : comparison.notices) notice(message);
   if (wants_sheets) write_acceptance_files(comparison, arguments.text("--acceptance"));
-  if (arguments.has("--report"))
-    write_text(arguments.text("--report"), comparison_page(comparison));
-  Document document;
-  const Json json = comparison_json(comparison);
-  for (const auto& [key, value] : std::get<Json::Fields>(json.value())) document.data(key, value);
-  document.lines(comparison_text(comparison), In::text).table(comparison_csv(comparison), In::csv);
-  presenter.present(document);
+  presenter.present(comparison_document(comparison));
   return comparison.any_hang() ? ExitStatus::hang : ExitStatus::done;
 }
 

@@ -4,17 +4,15 @@
 
 #include <algorithm>
 
-#include "cli/explanation_json.hpp"
-#include "cli/explanation_text.hpp"
 #include "cli/flags.hpp"
 #include "cli/measured_input.hpp"
-#include "cli/pictures/explanation_pictures.hpp"
 #include "cli/presenter.hpp"
 #include "cli/progress.hpp"
 #include "cli/scenario_flags.hpp"
 #include "input/documents.hpp"
 #include "input/files.hpp"
 #include "input/text.hpp"
+#include "report/explain/view.hpp"
 #include "scenarios/traces/trace.hpp"
 
 namespace weft {
@@ -113,18 +111,8 @@ Explanation explanation_for(const Arguments& arguments) {
 ExitStatus run_explain(const Arguments& arguments) {
   const Presenter presenter(arguments);
   const Explanation explanation = explanation_for(arguments);
-  bool hung = false;
-  for (const ExplainedRun& run : explanation.runs) {
-    std::ranges::for_each(run.breakdown.result.report.notices, notice);
-    hung = hung || run.figure.hung;
-  }
-  Document document = explanation_pictures(explanation, job_options_of(arguments));
-  const Json json = explanation_json(explanation);
-  for (const auto& [key, value] : std::get<Json::Fields>(json.value())) document.data(key, value);
-  document.lines(explanation_text(explanation), In::text)
-      .table(explanation_csv(explanation), In::csv);
-  presenter.present(document);
-  return hung ? ExitStatus::hang : ExitStatus::done;
+  presenter.present(explanation_document(explanation, job_options_of(arguments)));
+  return explanation.any_hang() ? ExitStatus::hang : ExitStatus::done;
 }
 
 }  // namespace

@@ -10,6 +10,7 @@
 #include "input/text.hpp"
 #include "models/cluster_params.hpp"
 #include "report/drawing.hpp"
+#include "report/explain/terms.hpp"
 #include "report/pictures/part_colours.hpp"
 #include "validation/verdict.hpp"
 

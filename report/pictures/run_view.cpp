@@ -8,6 +8,7 @@
 #include "models/cluster_params.hpp"
 #include "models/network/topology.hpp"
 #include "report/check/hang.hpp"
+#include "report/explain/terms.hpp"
 #include "report/files/listing.hpp"
 #include "report/pictures/link_map.hpp"
 #include "report/pictures/part_colours.hpp"
@@ -51,7 +52,8 @@ void add_breakdown(Document& page, const Breakdown& breakdown) {
   page.heading(fmt::format("The critical path{}: {}", breakdown.timed ? " of the timed part" : "",
                            to_text(path.total())));
   page.drawing(path_bar(path));
-  std::vector<std::string> facts = {fmt::format("Limited by {}.", breakdown.bottleneck.detail)};
+  std::vector<std::string> facts = {
+      fmt::format("Limited by {}.", limit_text(breakdown.bottleneck))};
   for (const AlgorithmUse& use : breakdown.algorithms) {
     facts.push_back(
         fmt::format("{}{} by {}", use.collective,

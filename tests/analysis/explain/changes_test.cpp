@@ -1,7 +1,6 @@
 #include <doctest/doctest.h>
 
 #include "tests/analysis/explain/fixtures.hpp"
-#include "tests/support/scratch.hpp"
 
 namespace weft {
 namespace {
@@ -50,7 +49,6 @@ TEST_CASE("congestion that spreads is traced to its root and its victim") {
   // rest of the victim's time.
   const double stopped = run.figure.value * 1e-6 - 2 * 2097152 / 4e9;
   CHECK(victim.held.in_seconds() == Approx(2 * stopped).epsilon(0.15).scale(0));
-  CHECK(answer.summary.back() == Has{"spreads from the link leaf1 -> node10", "node2 to node9"});
 }
 
 TEST_CASE("the shared link is blamed whichever way a hash falls") {
@@ -102,9 +100,10 @@ TEST_CASE("a large change is explained although it comes gradually") {
   const Explanation answer = explained(crowded, with(one_uplink, "crowd", "[0, 1, 2, 3, 4]"));
   REQUIRE(answer.findings.size() == 1);
   const Finding& finding = answer.findings.front();
-  CHECK(finding.kind == Finding::Kind::difference);
-  CHECK(finding.second == 4);
-  CHECK(answer.summary.front() == Has{"crowd=4", "leaf1 -> node10", "back-pressure"});
+  CHECK(finding.question.kind == Question::Kind::difference);
+  CHECK(finding.question.slow == 4);
+  CHECK(finding.spreads);
+  CHECK(finding.slow.back_pressure.at(0).root.to == "node10");
 }
 
 TEST_CASE("each metric is followed, and one that only restates another is not") {
@@ -121,8 +120,11 @@ metrics:
   share: {value: max(rest) / max(steady)})";
   const Explanation answer = explained(scenario, {});
   REQUIRE(answer.findings.size() == 1);
-  CHECK(answer.summary.front() == Has{"8.0 times", "rest is 80.00 us against 10.00 us"});
-  CHECK(answer.summary.back() == Has{"share goes from 0.01 with", "to 0.08 with"});
+  CHECK(answer.findings.front().slow.figure.name == "rest");
+  CHECK(answer.findings.front().question.excess == Approx(8));
+  REQUIRE(answer.other_metrics.size() == 1);
+  CHECK(answer.other_metrics.front().least.first == Approx(0.01));
+  CHECK(answer.other_metrics.front().most.first == Approx(0.08));
   CHECK(explained_between(scenario, "pause", "10us", "80us").findings.size() == 1);
 }
 
@@ -133,13 +135,14 @@ sweep: {size: [100, 104, 108, 112, 116, 120, 124, 128]}
 program: [compute: size * size * 1ns])",
                                        {});
   REQUIRE(answer.findings.size() == 1);
-  CHECK(answer.summary.front() == Has{"28% longer"});
+  CHECK(answer.findings.front().question.excess == Approx(1.28).epsilon(0.001));
 }
 
 TEST_CASE("a wide gap is reported beside a small step") {
   const Scenario scenario = scenario_named("lesson-collectives");
   const Explanation answer = explain(scenario, scenario.points(), {.jobs = 1});
-  CHECK(std::ranges::count(answer.findings, "algorithm", &Finding::key) == 2);
+  CHECK(std::ranges::count(answer.findings, "algorithm",
+                           [](const Finding& one) { return one.question.key; }) == 2);
 }
 
 TEST_CASE("a hang is not said to be absent where it was found along another key") {
@@ -148,7 +151,8 @@ nodes: 2
 sweep: {b: [1, 2, 3], a: [1, 2]}
 program: [{if: a == 2 and b > 1, then: [recv: {from: any}]}])",
                                        {});
-  CHECK(answer.summary.back() == Has{"a=2 hangs", "not show with b=1."});
+  CHECK(answer.findings.back().question.key == "a");
+  CHECK(answer.findings.back().extent.absent == std::vector<std::string>{"b=1"});
 }
 
 TEST_CASE("a dip that a hash makes is called luck") {
@@ -157,7 +161,10 @@ TEST_CASE("a dip that a hash makes is called luck") {
       explain(scenario,
               scenario.points(as_overrides({{"network.bonding.mode", "802.3ad"}, {"count", "4"}})),
               {.jobs = 1});
-  CHECK(answer.findings.at(0).luck == Has{"the bond's hash", "of 8 other seeds"});
+  const Luck luck = answer.findings.at(0).luck.value_or(Luck());
+  CHECK(std::ranges::count(luck.draws, "the bond's hash") == 1);
+  CHECK(luck.seeds == 8);
+  CHECK(luck.shows < 8);
 }
 
 }  // namespace

@@ -5,7 +5,6 @@
 #include "analysis/explain/anomalies.hpp"
 #include "analysis/explain/inquiry.hpp"
 #include "tests/analysis/explain/fixtures.hpp"
-#include "tests/support/scratch.hpp"
 
 namespace weft {
 namespace {
@@ -19,6 +18,11 @@ std::vector<TimedPoint> curve_of(const std::function<double(double)>& time) {
     curve.push_back({size, time(size)});
   }
   return curve;
+}
+
+Diagnosis diagnosis_in(const Explanation& explanation) {
+  REQUIRE(explanation.diagnosis.has_value());
+  return explanation.diagnosis.value_or(Diagnosis());
 }
 
 TEST_CASE("lines and knees have no anomalies") {
@@ -37,14 +41,14 @@ TEST_CASE("a step and an inversion are found where they are, with their size") {
   const auto steps =
       anomalies_by_size(curve_of([](double x) { return 1000 + x + (x > 512 ? 1012 : 0); }));
   REQUIRE(steps.size() == 1);
-  CHECK(steps[0].kind == Finding::Kind::step);
+  CHECK(steps[0].kind == Question::Kind::step);
   CHECK(steps[0].slow == 10);
   CHECK(steps[0].excess == Approx(1.5));
 
   const auto spikes =
       anomalies_by_size(curve_of([](double x) { return x == 8 ? 2032 : 1000 + x; }));
   REQUIRE(spikes.size() == 1);
-  CHECK(spikes[0].kind == Finding::Kind::inversion);
+  CHECK(spikes[0].kind == Question::Kind::inversion);
   CHECK(spikes[0].slow == 3);
   CHECK(spikes[0].excess == Approx(2));
 }
@@ -63,7 +67,7 @@ TEST_CASE("a step is proved, under the library's own name for the setting") {
   const Explanation answer = explained_between("osu_latency", "size", "4040", "4041", on_node);
   REQUIRE(answer.cause() != nullptr);
   const Experiment& cause = *answer.cause();
-  CHECK(answer.findings.front().kind == Finding::Kind::step);
+  CHECK(answer.findings.front().question.kind == Question::Kind::step);
   CHECK(cause.native_name == "btl_vader_eager_limit");
   CHECK(cause.native_setting == "btl_vader_eager_limit=8192");
   CHECK(cause.second.value == Approx(cause.first.value).epsilon(0.001));
@@ -96,14 +100,14 @@ params: {size: 16KiB}
 sweep: {mpi.library: [mvapich-0.9.7, openmpi-4.1, openmpi-1.6]}
 program: [send: {to: 1 - rank, size: size}, recv: {from: 1 - rank}])";
   const Explanation hanging = explained(scenario, {});
-  CHECK(hanging.findings.at(0).kind == Finding::Kind::hang);
+  CHECK(hanging.findings.at(0).question.kind == Question::Kind::hang);
   CHECK(cause_key(hanging) == "mpi.shm.eager_limit");
 
   const Explanation links = explained(
       "nodes: 2\nsweep: {network.link: [ddr-4x, sdr-1x, qdr-4x]}\nprogram: [bcast: {size: 1MiB}]",
       {});
-  CHECK(links.findings.at(0).first == 1);
-  CHECK(links.findings.at(0).second == 2);
+  CHECK(links.findings.at(0).question.first() == 1);
+  CHECK(links.findings.at(0).question.second() == 2);
   CHECK(cause_key(links) == "network.link");
 }
 
@@ -120,7 +124,7 @@ TEST_CASE("more computing is not blamed on a setting") {
       "nodes: 2\nparams: {work: 1ms}\nprogram: [compute: work, barrier]", "work", "1ms", "2ms");
   REQUIRE(answer.findings.size() == 1);
   CHECK(answer.cause() == nullptr);
-  CHECK(answer.findings.front().account.at(1) == Has{"the program's own"});
+  CHECK(answer.findings.front().shares.largest() == PathPart::compute);
 }
 
 TEST_CASE("the advised eager limit gives what it promises, and says what it costs") {
@@ -133,46 +137,54 @@ TEST_CASE("the advised eager limit gives what it promises, and says what it cost
   CHECK(advice.best.buffer_memory > advice.present.buffer_memory);
 
   TextSettings raised = low;
-  for (const std::string& setting : advice.best.settings)
-    raised.emplace_back(setting.substr(0, setting.find('=')),
-                        setting.substr(setting.find('=') + 1));
+  for (const Setting& setting : advice.best.settings)
+    raised.emplace_back(setting.key, setting.value.text());
   const Explanation after = explained("osu_latency", raised);
   double relative = 1;
   for (std::size_t i = 0; i < after.runs.size(); ++i)
     relative *= std::pow(after.runs[i].figure.value / before.runs[i].figure.value, 0.2);
   CHECK(relative == Approx(advice.best.relative_time).epsilon(0.01));
-  CHECK(after.eager_limits.front().text == Has{"Keep"});
+  CHECK(after.eager_limits.front().best.limit == advice.best.limit);
   CHECK(ratio(after.eager_limits.front().present.buffer_memory, advice.best.buffer_memory) ==
         Approx(1).epsilon(0.01));
 }
 
 TEST_CASE("the answer does not depend on the number of threads") {
   const TextSettings sizes{{"size", "64:1KiB"}, {"mpi.eager_limit", "512"}};
-  CHECK(explained("osu_latency", sizes, healthy_qdr, 3).summary ==
-        explained("osu_latency", sizes).summary);
+  const auto causes = [&](int jobs) {
+    std::vector<std::pair<std::string, double>> found;
+    for (const Finding& finding : explained("osu_latency", sizes, healthy_qdr, jobs).findings) {
+      const Experiment cause = finding.causes.best.value_or(Experiment());
+      found.emplace_back(cause.key + "=" + cause.to, cause.removed);
+    }
+    return found;
+  };
+  CHECK_FALSE(causes(1).empty());
+  CHECK(causes(3) == causes(1));
 }
 
 TEST_CASE("healthy measurements have no fault") {
-  const Diagnosis diagnosis = diagnosed(measured_with({})).diagnosis.value_or(Diagnosis());
-  CHECK_FALSE(diagnosis.fault.has_value());
-  CHECK(diagnosis.account.at(0) == Has{"agree"});
+  const Diagnosis diagnosis = diagnosis_in(diagnosed(measured_with({})));
+  CHECK(diagnosis.faults.empty());
+  CHECK(diagnosis.kind == Diagnosis::Kind::agrees);
 }
 
 TEST_CASE("a measured spike that nothing in the model gives is called unexplained") {
   std::vector<Measurement> measurements = measured_with({});
   measurements.front().points.at(12).value *= 3;
   const Explanation answer = diagnosed(measurements);
-  CHECK(answer.diagnosis.value_or(Diagnosis()).account.at(1) == Has{"No single fault"});
+  CHECK(diagnosis_in(answer).kind == Diagnosis::Kind::unexplained);
   REQUIRE_FALSE(answer.findings.empty());
-  CHECK(answer.findings.front().kind == Finding::Kind::inversion);
-  CHECK(answer.findings.front().account.back() == Has{"no explanation"});
+  CHECK(answer.findings.front().question.kind == Question::Kind::inversion);
+  CHECK_FALSE(answer.findings.front().in_model);
+  CHECK(answer.findings.front().causes.others.empty());
 }
 
 TEST_CASE("a platform that is merely not calibrated is given no fault") {
   std::vector<Measurement> measurements = measured_with({});
   for (MeasuredPoint& point : measurements.front().points) point.value *= 0.85;
   for (MeasuredPoint& point : measurements.back().points) point.value *= 0.6;
-  CHECK_FALSE(diagnosed(measurements).diagnosis.value_or(Diagnosis()).fault.has_value());
+  CHECK(diagnosis_in(diagnosed(measurements)).faults.empty());
 }
 
 TEST_CASE("a long run is cut down for the trials, and its cause is confirmed at full size") {
@@ -186,9 +198,9 @@ program: [{repeat: count, do: [sendrecv: {to: rank ^ 1, from: rank ^ 1, size: si
   const ExperimentRunner runner({.jobs = 1});
   const std::vector<ProfiledRun> pair =
       runner.examine({{platform, scenario, points[0]}, {platform, scenario, points[1]}});
-  const Finding finding = investigate(runner, {.key = "size", .slow = 1}, pair, pair[1].effort());
-  CHECK_FALSE(finding.reduced_to.empty());
-  const Experiment cause = finding.cause.value_or(Experiment());
+  const Causes causes = investigate(runner, {.key = "size", .slow = 1}, pair, pair[1].effort());
+  CHECK_FALSE(causes.reduced_to.empty());
+  const Experiment cause = causes.best.value_or(Experiment());
   CHECK(cause.key == "mpi.eager_limit");
   CHECK(cause.first.value == pair[0].run.figure.value);
 }
@@ -202,14 +214,14 @@ TEST_CASE("a slot is not named first where a bond's idle link fits as well") {
                           .points = {{1_MiB, 1110}}};
   const Explanation answer = explain_measurements(bonded, {pairs}, {.jobs = 1});
   CHECK(cause_key(answer) == "network.adapters");
-  CHECK(answer.diagnosis.value_or(Diagnosis()).account.back() == Has{"cannot tell", "nodes.bus"});
+  CHECK(diagnosis_in(answer).faults.back().experiment.key == "nodes.bus");
 }
 
 TEST_CASE("faults that the measurements cannot tell apart are all named") {
-  const Diagnosis diagnosis =
-      diagnosed(measured_with({{"network.link", "sdr-4x"}})).diagnosis.value_or(Diagnosis());
-  CHECK(diagnosis.fault.value_or(Experiment()).to == "qdr-1x");
-  CHECK(diagnosis.account.back() == Has{"cannot tell", "sdr-4x"});
+  const Diagnosis diagnosis = diagnosis_in(diagnosed(measured_with({{"network.link", "sdr-4x"}})));
+  CHECK(diagnosis.faults.at(0).experiment.to == "qdr-1x");
+  CHECK(std::ranges::any_of(diagnosis.faults,
+                            [](const FittedFault& one) { return one.experiment.to == "sdr-4x"; }));
 }
 
 }  // namespace

@@ -110,9 +110,11 @@ TEST_CASE("a basis says what was kept of a calibration, and what goes beyond it"
   CHECK(basis_of(with("nodes.count", "2"), 1).extrapolations.empty());
   const Basis faster = basis_of(with("network.link", "qdr-4x"), 2);
   CHECK(faster.kind == Basis::Kind::calibrated);
+  using Kind = Extrapolation::Kind;
   CHECK(faster.extrapolations ==
-        std::vector<std::string>{"8 nodes, measured on 2", "2 ranks a node, measured with 1",
-                                 "network.link qdr-4x, measured with ddr-4x"});
+        std::vector<Extrapolation>{{Kind::nodes, "8", "2"},
+                                   {Kind::ranks_per_node, "2", "1"},
+                                   {Kind::hardware, "qdr-4x", "ddr-4x", "network.link"}});
   CHECK(std::ranges::count(faster.assumed_keys, "network.adapter.latency") == 0);
   const Basis other = basis_of(with("network.adapter", "connectx5"), 1);
   CHECK(other.kind != Basis::Kind::calibrated);

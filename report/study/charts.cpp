@@ -1,5 +1,3 @@
-#include "cli/study_page.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,10 +5,7 @@
 #include <set>
 
 #include "analysis/study/uncertainty.hpp"
-#include "analysis/study/wording.hpp"
-#include "cli/study_sections.hpp"
-#include "input/text.hpp"
-#include "report/document.hpp"
+#include "report/study/view.hpp"
 
 namespace weft {
 namespace {
@@ -59,7 +54,7 @@ Chart chart_by_size(const Comparison& comparison, Chart chart,
   return chart;
 }
 
-void add_scaling(const Comparison& comparison, Document& page) {
+void add_scaling(Document& page, const Comparison& comparison) {
   page.section("Scaling");
   page.chart(chart_by_size(
       comparison,
@@ -87,7 +82,7 @@ void add_scaling(const Comparison& comparison, Document& page) {
   page.columns(parts);
 }
 
-void add_prices(const Comparison& comparison, Document& page) {
+void add_prices(Document& page, const Comparison& comparison) {
   const Study& study = *comparison.study;
   ChartSeries frontier{.name = "unbeaten", .style = ChartSeries::Style::dashed};
   Chart chart{.title = "Speed against price",
@@ -130,40 +125,11 @@ void add_prices(const Comparison& comparison, Document& page) {
                            }));
 }
 
-void add_headline(const Comparison& comparison, Document& page) {
-  page.verdict(recommendation(comparison), !comparison.verdict.decided());
-  page.text(join(views_of(reservations(comparison)), " "));
-  if (!comparison.verdict.decided()) return;
-  const Offer& best = *comparison.finalists.front();
-  page.field("", "nodes", best.nodes).field("", "switches", best.bill.switches);
-  if (best.price) page.field("", "price", money_text(*best.price, comparison.study->currency));
-  if (best.power) page.field("", "power", fmt::format("{:.1f} kW", *best.power / 1000));
-  page.field("", "time spent communicating", fmt::format("{:.0f}%", 100 * best.communicating()));
-}
-
-void add_study_section(const StudySection& section, Document& page) {
-  page.section(section.title);
-  if (!section.points.empty()) page.list(section.points);
-  if (section.table) page.table(*section.table);
-  if (!section.note.empty()) page.note(section.note);
-  if (!section.commands.empty()) page.preformatted(section.commands);
-}
-
 }  // namespace
 
-std::string comparison_page(const Comparison& comparison) {
-  Document page;
-  add_headline(comparison, page);
-  if (comparison.baseline != nullptr) {
-    add_scaling(comparison, page);
-    add_prices(comparison, page);
-  }
-  add_study_section(ranking_section(comparison), page);
-  for (const StudySection& section : detail_sections(comparison)) add_study_section(section, page);
-  if (!comparison.notices.empty()) add_study_section({"Notices", comparison.notices}, page);
-  page.title = comparison.study->name;
-  page.subtitle = comparison.study->about;
-  return page.render(Format::page);
+void add_study_charts(Document& page, const Comparison& comparison) {
+  add_scaling(page, comparison);
+  add_prices(page, comparison);
 }
 
 }  // namespace weft

@@ -1,0 +1,186 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "report/explain/wording.hpp"
+
+namespace weft {
+namespace {
+
+/// What limits a lone run, and what would help most.
+std::vector<std::string> summary_of_run(const ExplainedRun& run,
+                                        const std::vector<Experiment>& remedies) {
+  if (run.figure.killed) {
+    if (remedies.empty()) return {"The run runs out of memory."};
+    return {
+        fmt::format("The run runs out of memory. It ends with {}.", change_text(remedies.front()))};
+  }
+  if (run.figure.hung) {
+    if (remedies.empty()) return {"The run hangs, and no eager limit frees it."};
+    return {
+        fmt::format("The run hangs. It ends with {}, so the program relies on buffering; "
+                    "'weft check' says from which size.",
+                    change_text(remedies.front()))};
+  }
+  const CriticalPath& path = run.breakdown.path();
+  if (path.total() == Time()) return {"The run takes no time, so there is nothing to explain."};
+  const PathPart longest = path.ranked().front();
+  std::vector<std::string> summary{fmt::format(
+      "The {} is {}, and what limits it is {}. {} of the critical path goes in {}.",
+      figure_name(run.figure), to_text(run.figure), limit_text(run.breakdown.bottleneck),
+      percent_text(path.share(longest)), meaning_of(longest))};
+  if (longest != PathPart::compute && run.breakdown.bottleneck.share < path.share(longest)) {
+    summary.back() +=
+        " Repeats with each resource 10% better show the limit; the wait for it falls elsewhere on "
+        "the path.";
+  }
+  if (!remedies.empty()) {
+    const Experiment& best = remedies.front();
+    summary.push_back(fmt::format("With {}, it is {}. {}", change_text(best), to_text(best.second),
+                                  mechanism_text(best.mechanism)));
+  }
+  return summary;
+}
+
+std::string one_draw_text(const Luck& luck) {
+  const std::string text = "This is one seed's draw of " + list_text(luck.draws);
+  if (luck.seeds == 0) return text + ".";
+  return fmt::format("{}: {} seeds give from {} to {}.", text, luck.seeds, to_text(luck.range[0]),
+                     to_text(luck.range[1]));
+}
+
+/// For two runs or more, about which there is nothing to ask.
+std::string no_finding_text(const std::vector<ExplainedRun>& runs) {
+  if (std::ranges::all_of(runs, &Figure::killed, &ExplainedRun::figure))
+    return "Every run runs out of memory.";
+  if (std::ranges::all_of(runs, &Figure::hung, &ExplainedRun::figure))
+    return "No run ends; 'weft check' says why.";
+  if (runs.size() == 2) {
+    const Figure& first = runs[0].figure;
+    const Figure& second = runs[1].figure;
+    const bool comparable =
+        first.unit == second.unit && (first.cost() == 0) == (second.cost() == 0);
+    return fmt::format(
+        "{} gives {} and {} gives {}: {}.", runs[0].label, to_text(first), runs[1].label,
+        to_text(second),
+        comparable ? "there is no difference to explain" : "these cannot be compared");
+  }
+  const auto [best, worst] = std::ranges::minmax_element(
+      runs, {}, [](const ExplainedRun& run) { return run.figure.cost(); });
+  return fmt::format(
+      "The sweep has no step, dip or inversion: it ranges from {} with {} to {} with {}. To see "
+      "why two of its runs differ, name them with --between.",
+      to_text(best->figure), best->label, to_text(worst->figure), worst->label);
+}
+
+std::string metric_change_text(const MetricChange& change, const std::vector<ExplainedRun>& runs) {
+  const auto text = [&](const std::pair<double, std::size_t>& value) {
+    return fmt::format("{:.4g}{}{} with {}", value.first, change.unit.empty() ? "" : " ",
+                       change.unit, runs[value.second].label);
+  };
+  return fmt::format(
+      "The {} goes from {} to {}. It is no time or rate, so no cause was looked for.", change.name,
+      text(change.least), text(change.most));
+}
+
+std::vector<std::string> diagnosis_text(const Diagnosis& diagnosis, const ExplainedRun& worst) {
+  if (diagnosis.kind == Diagnosis::Kind::agrees) {
+    return {fmt::format(
+        "The measurements agree with the platform, so there is no fault to find: the median error "
+        "is {} and the worst {}.",
+        percent_text(diagnosis.misfit.median), percent_text(diagnosis.misfit.worst))};
+  }
+  std::vector<std::string> texts{fmt::format(
+      "The median error against the platform is {}. The worst is at {}: {} measured, where the "
+      "platform gives {}.",
+      percent_text(diagnosis.misfit.median), worst.label, to_text(worst.measured_figure()),
+      to_text(worst.figure))};
+  if (diagnosis.kind == Diagnosis::Kind::unexplained) {
+    texts.push_back(fmt::format(
+        "No single fault explains the gap: none of the {} other links, slots, eager limits and "
+        "settings that were tried accounts for it. If the platform has not been calibrated "
+        "for these machines, run 'weft calibrate' first.",
+        diagnosis.faults_tried));
+    return texts;
+  }
+  const auto& [fault, misfit] = diagnosis.faults.front();
+  texts.push_back(fmt::format(
+      "The single fault that best explains the gap is {}. {} With it the median error is {} and "
+      "the worst {}, and {} of the misfit is gone.",
+      change_text(fault), mechanism_text(fault.mechanism), percent_text(misfit.median),
+      percent_text(misfit.worst), percent_text(fault.removed)));
+  std::vector<std::string> rivals;
+  for (std::size_t i = 1; i < diagnosis.faults.size(); ++i)
+    rivals.push_back(assignments_of(diagnosis.faults[i].experiment.settings).front());
+  if (!rivals.empty())
+    texts.push_back(
+        fmt::format("These measurements cannot tell it from {}.", list_text(rivals, "or")));
+  return texts;
+}
+
+}  // namespace
+
+std::vector<std::string> summary_of(const Explanation& explanation) {
+  const std::vector<ExplainedRun>& runs = explanation.runs;
+  const std::optional<Diagnosis>& diagnosis = explanation.diagnosis;
+  std::vector<std::string> summary;
+  if (diagnosis) {
+    summary = diagnosis_text(*diagnosis, runs[diagnosis->worst_run]);
+    if (explanation.findings.empty())
+      summary.emplace_back("The measured curves have no step, dip or inversion.");
+  } else if (runs.size() == 1) {
+    summary = summary_of_run(runs.front(), explanation.remedies);
+    if (explanation.luck) summary.push_back(one_draw_text(*explanation.luck));
+  } else if (explanation.findings.empty()) {
+    summary.push_back(no_finding_text(runs));
+  }
+  for (std::size_t i = 0; i < explanation.findings.size(); ++i)
+    summary.push_back(finding_text(explanation, i).brief);
+  if (explanation.passed_over > 0) {
+    summary.push_back(fmt::format("{} weaker steps were not looked into; {} to see them.",
+                                  explanation.passed_over,
+                                  diagnosis ? "give fewer tables" : "narrow the sweep with --set"));
+  }
+  for (const MetricChange& change : explanation.other_metrics)
+    summary.push_back(metric_change_text(change, runs));
+  const ExplainedRun& worst = *std::ranges::max_element(runs, {}, &ExplainedRun::share_held);
+  if (!diagnosis && !worst.back_pressure.empty() &&
+      std::ranges::none_of(explanation.findings, &Finding::spreads))
+    summary.push_back(back_pressure_text(worst, runs.size() > 1 ? worst.label : ""));
+  return summary;
+}
+
+std::string eager_advice_text(const EagerAdvice& advice) {
+  const std::string name = setting_name(advice.key, advice.native_name);
+  const EagerTrial& best = advice.best;
+  const Bytes present = advice.present.limit;
+  if (advice.trials.empty()) {
+    return fmt::format(
+        "The runs are too long to try other values of {}; narrow the sweep or add --thorough.",
+        name);
+  }
+  if (best.limit == present) {
+    return fmt::format("Keep {} at {}: no other limit is clearly better for these messages.", name,
+                       to_text(present));
+  }
+  std::string text = fmt::format("{} {} from {} to {}. That takes {} off the time",
+                                 best.limit > present ? "Raise" : "Lower", name, to_text(present),
+                                 to_text(best.limit), percent_text(1 - best.relative_time));
+  if (advice.runs > 1) {
+    text += fmt::format(" on average, and {} with {}",
+                        percent_text(1 - best.gains_most.relative_time), best.gains_most.label);
+  }
+  if (best.loses_most) {
+    text += fmt::format(", but adds {} with {}", percent_text(best.loses_most->relative_time - 1),
+                        best.loses_most->label);
+  }
+  const std::string before = memory_text(advice.present.buffer_memory);
+  const std::string after = memory_text(best.buffer_memory);
+  text += before == after
+              ? ". It takes no more memory here."
+              : fmt::format(". Message buffers then take {} on a node, against {}.", after, before);
+  if (best.limit < present) text += " Check first that the program is safe ('weft check').";
+  return text;
+}
+
+}  // namespace weft

@@ -1,0 +1,108 @@
+#include <fmt/core.h>
+
+#include <set>
+
+#include "input/text.hpp"
+#include "report/study/wording.hpp"
+
+namespace weft {
+namespace {
+
+std::string basis_text(const Offer& offer, const Basis& basis) {
+  const Candidate& candidate = *offer.design.candidate;
+  std::string text = candidate.name;
+  if (!candidate.description.empty()) text += fmt::format(" ({})", candidate.description);
+  if (offer.fit.failed) {
+    text += " rests on a calibration that failed";
+  } else if (basis.kind == Basis::Kind::catalogue) {
+    text += " is not calibrated: it rests on the catalogue";
+  } else {
+    text += basis.kind == Basis::Kind::calibrated
+                ? " is calibrated"
+                : " keeps only part of its calibration, since it changes a fitted part";
+  }
+  if (offer.fit.median_error > 0)
+    text += fmt::format(" (the fit's median error was {})", percent_text(offer.fit.median_error));
+  text += ".";
+  if (!basis.extrapolations.empty()) {
+    text += fmt::format(" Extrapolated: {}.", join(views_of(extrapolations_text(basis)), "; "));
+  }
+  if (basis.assumed_keys.empty()) return text;
+  std::vector<std::string> parts = basis.assumed_parts;
+  for (std::string& part : parts) part = part == "default" ? "the defaults" : "the " + part;
+  return text +
+         fmt::format(" Assumed values: {}, from {}.", basis.assumed_keys.size(), list_text(parts));
+}
+
+std::string workloads_text(const Offer& offer) {
+  const Study& study = *offer.study;
+  std::vector<std::string> workloads;
+  for (std::size_t w = 0; w < study.workloads.size(); ++w) {
+    workloads.push_back(fmt::format("{} ({:.0f}%, {} scaling)", study.workloads[w].name,
+                                    100 * study.workloads[w].weight,
+                                    offer.is_strong(w) ? "strong" : "weak"));
+  }
+  return fmt::format(
+      "Speed is work done in a second, as a weighted geometric mean over {}. Under weak scaling "
+      "the work grows with the ranks; under strong it is fixed. Each job has the cluster to "
+      "itself.",
+      list_text(workloads));
+}
+
+std::string sampling_text(const Study& study) {
+  const std::string source =
+      study.samples == 0
+          ? fmt::format(
+                "No costs were moved, since 'samples' is 0, so +/- is incomplete, and a lead "
+                "counts only past {:g}% of the time spent communicating.",
+                100 * study.catalogue_uncertainty)
+          : fmt::format(
+                "+/- is one standard deviation, from {} more runs with other seeds and with "
+                "uncertain costs moved: fitted ones as their calibration says, and the others by "
+                "an assumed {:g}%.",
+                study.samples, 100 * study.catalogue_uncertainty);
+  return source +
+         " It is at least the spread between seeds, and the fit's error on the time spent "
+         "communicating. It leaves out the model's error on what was not measured, and the "
+         "workloads' unlikeness to your programs.";
+}
+
+/// "" if no run draws at random.
+std::string seeds_text(const Comparison& comparison) {
+  std::set<std::size_t> counts;
+  for (const Standing& standing : comparison.standings) {
+    for (const WorkloadRun& run : standing.offer->runs) counts.insert(run.outcome.draws.size());
+  }
+  counts.erase(0);
+  if (counts.empty()) return "";
+  return fmt::format(
+      "Where noise, a hash or the program draws at random, a time is the mean over {}{} seeds.",
+      *counts.begin(), counts.size() > 1 ? fmt::format(" to {}", *counts.rbegin()) : "");
+}
+
+}  // namespace
+
+std::vector<std::string> assumptions(const Comparison& comparison) {
+  const Study& study = *comparison.study;
+  std::vector<std::string> texts{workloads_text(*comparison.standings.front().offer),
+                                 sampling_text(study), seeds_text(comparison)};
+  std::erase(texts, "");
+  for (const Candidate& candidate : study.candidates) {
+    const Standing* largest = nullptr;
+    for (const Standing& standing : comparison.standings) {
+      if (standing.offer->design.candidate != &candidate) continue;
+      if (largest == nullptr || standing.offer->nodes > largest->offer->nodes) largest = &standing;
+    }
+    if (largest == nullptr) continue;
+    std::string text = basis_text(*largest->offer, largest->basis);
+    for (const auto& [figures, what] :
+         {std::pair{&candidate.prices, "price"}, {&candidate.power, "power"}}) {
+      const std::vector<std::string> missing = largest->offer->bill.left_out(*figures);
+      if (!missing.empty()) text += fmt::format(" Its {} leaves out {}.", what, list_text(missing));
+    }
+    texts.push_back(std::move(text));
+  }
+  return texts;
+}
+
+}  // namespace weft

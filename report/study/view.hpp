@@ -1,0 +1,15 @@
+#pragma once
+
+#include "analysis/study/comparison.hpp"
+#include "report/document.hpp"
+
+namespace weft {
+
+/// The recommendation first, then what it rests on. It refers to `comparison`.
+Document comparison_document(const Comparison& comparison);
+Document acceptance_document(const Comparison& comparison, const AcceptanceSheet& sheet);
+
+/// For a page: speed against size, and against price. The comparison has a baseline.
+void add_study_charts(Document& page, const Comparison& comparison);
+
+}  // namespace weft

@@ -1,0 +1,184 @@
+#include "report/study/wording.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+#include "analysis/study/uncertainty.hpp"
+#include "input/text.hpp"
+
+namespace weft {
+
+std::string money_text(double amount, const std::string& currency) {
+  const bool has_cents = amount < 100 && amount != std::floor(amount);
+  std::string text = fmt::format("{:.{}f}", amount, has_cents ? 2 : 0);
+  for (std::size_t at = text.size(); !has_cents && at > 3;) text.insert(at -= 3, ",");
+  return currency.empty() ? text : text + " " + currency;
+}
+
+std::string factor_text(double factor) {
+  const double digits_before_point = std::floor(std::log10(factor * 1.0005)) + 1;
+  return fmt::format("{:.{}f}", factor,
+                     static_cast<int>(std::clamp(3 - digits_before_point, 0.0, 6.0)));
+}
+
+std::string lead_text(double lead) {
+  return lead >= std::log(2) ? "a factor of " + factor_text(std::exp(lead))
+                             : percent_text(std::expm1(lead));
+}
+
+std::string how_much_faster(const Offer& one, const Offer& other) {
+  const double factor = std::exp(one.log_speed() - other.log_speed());
+  if (factor >= 2) return factor_text(factor) + " times as fast";
+  return fmt::format("{:.{}f}% faster", 100 * (factor - 1), factor < 1.1 ? 1 : 0);
+}
+
+std::string price_against(const Offer& one, const Offer& other) {
+  const double extra = one.price.value_or(0) - other.price.value_or(0);
+  if (extra == 0) return "for the same price";
+  return fmt::format("for {} {}", money_text(std::abs(extra), one.study->currency),
+                     extra > 0 ? "more" : "less");
+}
+
+std::string name_beside(const Offer& offer, const Offer& beside) {
+  return offer.nodes == beside.nodes ? offer.design.name() : offer.name();
+}
+
+std::string scaling_text(const Study& study, std::size_t workload) {
+  return fmt::format(
+      "{} gets quicker with more ranks, as a fixed problem does, but its work is taken to grow "
+      "with them, which favours large clusters. Give it 'scaling: strong' or 'scaling: weak'.",
+      study.workloads[workload].name);
+}
+
+std::vector<std::string> unpriced_finalists(const Comparison& comparison) {
+  std::vector<std::string> names;
+  for (const Offer* offer : comparison.finalists) {
+    if (offer->price.value_or(0) == 0) names.push_back(offer->design.candidate->name);
+  }
+  return names;
+}
+
+const char* failure_text(const TrialOutcome& outcome) {
+  return outcome.status == TrialOutcome::Status::out_of_memory ? "runs out of memory" : "hangs";
+}
+
+std::vector<std::string> extrapolations_text(const Basis& basis) {
+  using Kind = Extrapolation::Kind;
+  std::vector<std::string> texts;
+  texts.reserve(basis.extrapolations.size());
+  for (const auto& [kind, value, measured, key] : basis.extrapolations) {
+    texts.push_back(kind == Kind::nodes ? fmt::format("{} nodes, measured on {}", value, measured)
+                    : kind == Kind::ranks_per_node
+                        ? fmt::format("{} ranks a node, measured with {}", value, measured)
+                        : fmt::format("{} {}, measured with {}", key, value, measured));
+  }
+  return texts;
+}
+
+std::string tie_text(const Tie& tie) {
+  const auto deviation = speed_uncertainty(*tie.faster, *tie.slower);
+  return fmt::format("{} and {} cannot be told apart in speed: they differ by {:.1f}%{}.",
+                     name_beside(*tie.faster, *tie.slower), tie.slower->name(),
+                     100 * std::expm1(tie.faster->log_speed() - tie.slower->log_speed()),
+                     deviation ? fmt::format(" +/- {:.1f}%", 100 * *deviation) : "");
+}
+
+std::string break_even_text(const BreakEven& pair) {
+  const std::vector<Contest> contests = pair.contests();
+  std::vector<std::string> outcomes;
+  const auto add = [&](auto test, const char* outcome) {
+    std::vector<std::string> sizes;
+    for (const Contest& contest : contests) {
+      if (std::invoke(test, contest)) sizes.push_back(std::to_string(contest.dearer->nodes));
+    }
+    if (!sizes.empty())
+      outcomes.push_back(fmt::format("{} at {} nodes", outcome, list_text(sizes)));
+  };
+  add(&Contest::dearer_wins, "wins");
+  add(&Contest::close, "is too close to call");
+  add(&Contest::dearer_loses, "loses");
+  return fmt::format("Against spending the same on more nodes with {}, {} {}.", pair.cheaper().name,
+                     pair.dearer().name, join(views_of(outcomes), "; it "));
+}
+
+std::string limits_text(const Offer& offer) {
+  std::vector<std::pair<std::string, std::vector<std::string>>> workloads_by_limit;
+  for (std::size_t w = 0; w < offer.runs.size(); ++w) {
+    const Bottleneck& bottleneck = offer.runs[w].outcome.network_limit;
+    if (bottleneck.share == 0) continue;
+    const std::string limit = limit_text(bottleneck);
+    auto group = std::ranges::find_if(workloads_by_limit,
+                                      [&](const auto& one) { return one.first == limit; });
+    if (group == workloads_by_limit.end()) group = workloads_by_limit.insert(group, {limit, {}});
+    group->second.push_back(offer.study->workloads[w].name);
+  }
+  if (workloads_by_limit.empty()) return offer.name() + " only computes.";
+  std::vector<std::string> limits;
+  limits.reserve(workloads_by_limit.size());
+  for (const auto& [limit, workloads] : workloads_by_limit) {
+    limits.push_back(workloads_by_limit.size() == 1
+                         ? limit
+                         : fmt::format("{} in {}", limit, list_text(workloads)));
+  }
+  std::string text =
+      fmt::format("{} spends {:.0f}% of its time communicating, limited by {}.", offer.name(),
+                  100 * offer.communicating(), join(views_of(limits), ", and by "));
+  const auto cost = offer.slow_cable_cost();
+  if (!cost) return text;
+  if (cost->extra_time < 0.005)
+    return text + " The cables tried at a quarter of their rate each cost under 1%.";
+  return text + fmt::format(" With {} at a quarter of its rate, runs take {:.0f}% longer.",
+                            cost->cable == CableKind::of_node ? "a node's cable"
+                                                              : "a cable between switches",
+                            100 * cost->extra_time);
+}
+
+std::string acceptance_text(const Comparison& comparison, const AcceptanceSheet& sheet) {
+  const Offer& offer = *sheet.offer;
+  const Offer& best = *comparison.finalists.front();
+  const Basis& basis = comparison.standing_of(offer).basis;
+  std::vector<std::string> sentences;
+  if (!comparison.verdict.decided()) {
+    sentences.emplace_back("The study does not single out this cluster.");
+  } else if (&offer != &best) {
+    sentences.push_back(fmt::format("The study puts {} before it.", best.name()));
+  }
+  sentences.emplace_back(
+      "The figures are between two nodes on one switch; repeat the runs so that every node is "
+      "tried.");
+  if (basis.kind != Basis::Kind::calibrated ||
+      std::ranges::count(basis.extrapolations, Extrapolation::Kind::hardware,
+                         &Extrapolation::kind) > 0) {
+    sentences.emplace_back(
+        "They were not measured on this hardware, so agree them with the supplier before "
+        "ordering.");
+  }
+  if (offer.fit.median_error > AcceptanceSheet::tolerance / 2) {
+    sentences.push_back(
+        fmt::format("The fit itself is {} off its measurements, so a sound delivery may miss them.",
+                    percent_text(offer.fit.median_error)));
+  }
+  sentences.push_back(fmt::format(
+      "`weft compare --acceptance DIR` writes a sheet for each candidate, and {}.yaml for these "
+      "commands:",
+      sheet.stem));
+  return sentences_text(sentences);
+}
+
+std::string acceptance_commands(const AcceptanceSheet& sheet) {
+  return fmt::format(
+      "mpirun -np 2 --map-by node --bind-to core osu_latency > delivered.txt\n"
+      "mpirun -np 2 --map-by node --bind-to core osu_multi_lat -m {4}:{5} >> delivered.txt\n"
+      "mpirun -np 2 --map-by node --bind-to core osu_bw -m {1}:{2} >> delivered.txt\n"
+      "mpirun -np 2 --map-by node --bind-to core osu_bibw -m {1}:{2} >> delivered.txt\n"
+      "weft validate delivered.txt --platform {0}.yaml --nodes 2 --per-node 1 --tolerance "
+      "{3:.0f}%\n"
+      "weft explain delivered.txt --platform {0}.yaml --nodes 2 --per-node 1   # if that fails\n",
+      sheet.stem, AcceptanceSheet::least_streamed.count(), AcceptanceSheet::most_streamed.count(),
+      100 * AcceptanceSheet::tolerance, (sheet.eager_size / 2).count(), sheet.eager_size.count());
+}
+
+}  // namespace weft
