@@ -9,6 +9,7 @@
 #include "analysis/explain/draws.hpp"
 #include "analysis/store/input_keys.hpp"
 #include "analysis/store/record_text.hpp"
+#include "models/transports/endpoint.hpp"
 
 namespace weft {
 
@@ -94,7 +95,7 @@ TrialOutcome mean_over_seeds(const Trial& trial, JobOptions options, TrialOutcom
   mean.time = mean_of(mean.draws);
   // What a notice goes on to say of other seeds has been done.
   for (std::string& message : mean.messages) {
-    if (message.ends_with("seeds")) message.resize(std::min(message.size(), message.find(". ")));
+    if (message.ends_with(try_other_seeds)) message.resize(message.size() - try_other_seeds.size());
   }
   mean.figure /= static_cast<double>(mean.draws.size());
   // What the other seeds add to the first's time, or take from it, is taken for communication.
