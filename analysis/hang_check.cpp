@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "input/suggest.hpp"
+#include "models/cluster_params.hpp"
 #include "models/mpi/eager_limit.hpp"
 #include "scenarios/definition.hpp"
 

@@ -132,12 +132,10 @@ Document check_document(const std::vector<HangCheck>& checks, const Rerun& rerun
   }
   document.lines(describe_check(worst, varied), In::text);
   document.later(In::json, [&checks, &worst](Document& json) {
-    json.add(check_findings(worst)).data("results", array_of(checks, [](const HangCheck& check) {
-                                           return Document()
-                                               .data("params", params_json(check.given))
-                                               .add(check_findings(check))
-                                               .json();
-                                         }));
+    const auto entry = [](const HangCheck& check) {
+      return Document().data("params", params_json(check.given)).add(check_findings(check)).json();
+    };
+    json.add(check_findings(worst)).data("results", array_of(checks, entry));
   });
   document.drawn_runs = [=, &worst] { return check_views(worst, rerun, varied); };
   document.later(In::page, [](Document& page, const RunViews& views) {
