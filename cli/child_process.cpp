@@ -25,6 +25,16 @@ sigset_t set_of(std::initializer_list<int> signals) {
   return set;
 }
 
+class SignalsHeld {
+ public:
+  explicit SignalsHeld(const sigset_t& held) { pthread_sigmask(SIG_BLOCK, &held, &before); }
+  SignalsHeld(const SignalsHeld&) = delete;
+  SignalsHeld& operator=(const SignalsHeld&) = delete;
+  ~SignalsHeld() { pthread_sigmask(SIG_SETMASK, &before, nullptr); }
+
+  sigset_t before{};
+};
+
 int wait_for(pid_t child, const sigset_t& watched) {
   int status = 0;
   while (waitpid(child, &status, WNOHANG) == 0) {
@@ -46,22 +56,25 @@ std::string ChildEnd::text() const {
 ChildEnd run_child(std::vector<std::string> words, std::vector<std::string> environment) {
   const sigset_t watched = set_of({SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGQUIT});
   const sigset_t ignored_here = set_of({SIGPIPE, SIGXFSZ});
-  sigset_t before;
   std::signal(SIGCHLD, SIG_DFL);
-  pthread_sigmask(SIG_BLOCK, &watched, &before);
+  const SignalsHeld held(watched);
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
-  posix_spawnattr_setsigmask(&attributes, &before);
+  posix_spawnattr_setsigmask(&attributes, &held.before);
   posix_spawnattr_setsigdefault(&attributes, &ignored_here);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
   pid_t child = 0;
   const int error = posix_spawnp(&child, words.front().c_str(), nullptr, &attributes,
                                  pointers_to(words).data(), pointers_to(environment).data());
   posix_spawnattr_destroy(&attributes);
-  const int status = error == 0 ? wait_for(child, watched) : 0;
-  pthread_sigmask(SIG_SETMASK, &before, nullptr);
   if (error != 0) throw std::system_error(error, std::generic_category());
+  const int status = wait_for(child, watched);
   return WIFEXITED(status) ? ChildEnd{WEXITSTATUS(status)} : ChildEnd{.signal = WTERMSIG(status)};
+}
+
+void with_signals_held(const std::function<void()>& work) {
+  const SignalsHeld held(set_of({SIGINT, SIGTERM, SIGHUP}));
+  work();
 }
 
 }  // namespace weft

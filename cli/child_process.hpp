@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -18,5 +19,8 @@ struct ChildEnd {
 /// Runs a program, which is looked for on PATH, and waits for it. A signal that would end this
 /// process is the child's to act on meanwhile. Throws std::system_error if it cannot be started.
 ChildEnd run_child(std::vector<std::string> words, std::vector<std::string> environment);
+
+/// Makes Ctrl-C and the like wait until `work` is over.
+void with_signals_held(const std::function<void()>& work);
 
 }  // namespace weft

@@ -9,6 +9,7 @@
 #include <csignal>
 #include <filesystem>
 
+#include "cli/child_process.hpp"
 #include "cli/engine_choice.hpp"
 #include "cli/output.hpp"
 #include "input/file_guard.hpp"
@@ -138,7 +139,7 @@ ExitStatus run(const Command& command, const std::vector<std::string>& words,
     given[command.options.back().name].push_back(word);
   });
   const Arguments arguments(std::move(given), simgrid);
-  const FileGuard guard(arguments.has("--force"));
+  const FileGuard guard(arguments.has("--force"), with_signals_held);
   claim_outputs(command, arguments);
   refuse_sharing_standard_input(command, arguments);
   return run_on_chosen_engine(command, arguments, words);

@@ -1,52 +1,45 @@
 #include "input/file_guard.hpp"
 
 #include <fmt/core.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-#include <map>
+#include <filesystem>
 #include <mutex>
 #include <optional>
+#include <set>
+#include <vector>
 
 #include "input/files.hpp"
 
 namespace weft {
 namespace {
 
-/// The same for every name of a file: its inode or, until it has one, where it will be.
-struct FileIdentity {
-  dev_t device = 0;
-  ino_t inode = 0;
-  std::string future_path;
-
-  auto operator<=>(const FileIdentity&) const = default;
-};
-
-/// Nothing for a folder, a device or a pipe, which a write does not replace.
-std::optional<FileIdentity> identity_of(const std::string& path) {
-  struct stat status {};
-  if ((path == standard_input ? fstat(STDIN_FILENO, &status) : stat(path.c_str(), &status)) != 0) {
-    return FileIdentity{.future_path = destination_of(path)};
-  }
-  if (!S_ISREG(status.st_mode)) return std::nullopt;
-  return FileIdentity{status.st_dev, status.st_ino};
-}
+namespace fs = std::filesystem;
 
 struct ClaimedOutput {
   std::string path;
   Location named_at;
+  std::string destination;  // which tells outputs apart until they exist
 };
 
 struct FileLedger {
   bool force = false;
-  std::map<FileIdentity, std::string> inputs;
-  std::map<FileIdentity, ClaimedOutput> outputs;
+  FileGuard::Shield shield = nullptr;
+  std::set<std::string> inputs;
+  std::vector<ClaimedOutput> outputs;
 };
 
 std::mutex ledger_mutex;
 std::optional<FileLedger> ledger;
 
-[[noreturn]] void refuse_replacing(const std::string& input, const ClaimedOutput& output) {
+/// A write replaces only a regular file: not a folder, a device or a pipe.
+bool would_replace(const std::string& output, const std::string& other) {
+  std::error_code absent;
+  return fs::is_regular_file(output, absent) &&
+         fs::equivalent(output, other == standard_input ? "/dev/stdin" : other, absent);
+}
+
+void spare_input(const std::string& input, const ClaimedOutput& output) {
+  if (!would_replace(output.path, input)) return;
   throw InputError(output.named_at,
                    fmt::format("writing '{}' would destroy the input '{}'; choose another name, or "
                                "add --force to replace it",
@@ -55,9 +48,9 @@ std::optional<FileLedger> ledger;
 
 }  // namespace
 
-FileGuard::FileGuard(bool force) {
+FileGuard::FileGuard(bool force, Shield shield) {
   const std::lock_guard lock(ledger_mutex);
-  ledger = FileLedger{force};
+  ledger = FileLedger{force, shield};
 }
 
 FileGuard::~FileGuard() {
@@ -68,11 +61,8 @@ FileGuard::~FileGuard() {
 void note_input(const std::string& path) {
   const std::lock_guard lock(ledger_mutex);
   if (!ledger || ledger->force) return;
-  const auto file = identity_of(path);
-  if (!file || !file->future_path.empty()) return;
-  ledger->inputs.emplace(*file, path);
-  const auto output = ledger->outputs.find(*file);
-  if (output != ledger->outputs.end()) refuse_replacing(path, output->second);
+  ledger->inputs.insert(path);
+  for (const ClaimedOutput& output : ledger->outputs) spare_input(path, output);
 }
 
 void claim_output(const std::string& path, const Location& named_at) {
@@ -81,21 +71,31 @@ void claim_output(const std::string& path, const Location& named_at) {
   }
   refuse_if_input(path, named_at);
   const std::lock_guard lock(ledger_mutex);
-  const auto file = ledger ? identity_of(path) : std::nullopt;
-  if (!file) return;
-  const auto [earlier, is_new] = ledger->outputs.emplace(*file, ClaimedOutput{path, named_at});
-  if (is_new) return;
-  throw InputError(named_at,
-                   fmt::format("'{}' is also where {} writes; give each output a file of its own",
-                               path, earlier->second.named_at.text()));
+  if (!ledger) return;
+  std::error_code absent;
+  const std::string destination = destination_of(path);
+  const bool exists = fs::exists(path, absent);
+  for (const ClaimedOutput& earlier : ledger->outputs) {
+    if (exists ? would_replace(path, earlier.path) : destination == earlier.destination) {
+      throw InputError(
+          named_at, fmt::format("'{}' is also where {} writes; give each output a file of its own",
+                                path, earlier.named_at.text()));
+    }
+  }
+  ledger->outputs.push_back({path, named_at, destination});
 }
 
 void refuse_if_input(const std::string& path, const Location& named_at) {
   const std::lock_guard lock(ledger_mutex);
-  const auto file = ledger ? identity_of(path) : std::nullopt;
-  if (!file) return;
-  const auto input = ledger->inputs.find(*file);
-  if (input != ledger->inputs.end()) refuse_replacing(input->second, {path, named_at});
+  if (!ledger || !is_file(path)) return;
+  for (const std::string& input : ledger->inputs) spare_input(input, {path, named_at});
+}
+
+void shielded(const std::function<void()>& write) {
+  std::unique_lock lock(ledger_mutex);
+  const FileGuard::Shield shield = ledger ? ledger->shield : nullptr;
+  lock.unlock();
+  shield != nullptr ? shield(write) : write();
 }
 
 }  // namespace weft

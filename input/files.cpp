@@ -1,16 +1,15 @@
 #include "input/files.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <array>
 #include <cerrno>
-#include <csignal>
 #include <cstdio>
 #include <filesystem>
 #include <map>
 #include <memory>
 #include <mutex>
+#include <random>
 
 #include "input/file_guard.hpp"
 
@@ -46,30 +45,13 @@ bool write_in_place(const std::string& path, std::string_view text) {
   return std::fclose(file) == 0 && written;
 }
 
-/// Makes Ctrl-C and the like wait, so that they leave no temporary file behind.
-class SignalsHeld {
- public:
-  SignalsHeld() {
-    sigset_t held;
-    sigemptyset(&held);
-    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) sigaddset(&held, signal);
-    pthread_sigmask(SIG_BLOCK, &held, &before_);
-  }
-  SignalsHeld(const SignalsHeld&) = delete;
-  SignalsHeld& operator=(const SignalsHeld&) = delete;
-  ~SignalsHeld() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
-
- private:
-  sigset_t before_{};
-};
-
 std::string read_once(const std::string& path, const Location& named_at) {
   const auto unreadable = [&](const std::string& why) {
     return InputError(named_at, fmt::format("cannot read '{}': {}", input_name(path), why));
   };
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(
-      path == standard_input ? fdopen(dup(STDIN_FILENO), "rb") : std::fopen(path.c_str(), "rb"),
-      std::fclose);
+      path == standard_input ? stdin : std::fopen(path.c_str(), "rb"),
+      [](std::FILE* opened) { return opened == stdin ? 0 : std::fclose(opened); });
   if (!file) throw unreadable(last_error());
 
   std::string text;
@@ -99,6 +81,7 @@ std::string read_text(const std::string& path, const Location& named_at) {
   note_input(path);
   std::error_code ignored;
   if (path != standard_input && !fs::is_fifo(path, ignored)) return read_once(path, named_at);
+  // A pipe belongs to the whole process, and gives its text only once.
   static std::mutex mutex;
   static std::map<std::string, std::string> drained;
   const std::lock_guard lock(mutex);
@@ -165,14 +148,15 @@ void write_text(const std::string& path, std::string_view text) {
   }
 
   const std::string target = destination_of(path);
-  const std::string temporary = fmt::format("{}.{}.part", target, getpid());
-  const SignalsHeld held;
-  if (write_in_place(temporary, text) && std::rename(temporary.c_str(), target.c_str()) == 0)
-    return;
-  const int cause = errno;
-  fs::remove(temporary, error);
-  errno = cause;
-  throw unwritable();
+  const std::string temporary = fmt::format("{}.{:08x}.part", target, std::random_device()());
+  shielded([&] {
+    if (write_in_place(temporary, text) && std::rename(temporary.c_str(), target.c_str()) == 0)
+      return;
+    const int cause = errno;
+    fs::remove(temporary, error);
+    errno = cause;
+    throw unwritable();
+  });
 }
 
 }  // namespace weft

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <exception>
+#include <system_error>
 #include <thread>
 #include <vector>
 
@@ -25,7 +26,11 @@ void parallel_for(std::size_t count, int jobs, const std::function<void(std::siz
       jobs > 0 ? static_cast<std::size_t>(jobs) : std::thread::hardware_concurrency();
   {
     std::vector<std::jthread> others;
-    for (std::size_t i = 1; i < std::min(wanted, count); ++i) others.emplace_back(serve);
+    try {
+      for (std::size_t i = 1; i < std::min(wanted, count); ++i) others.emplace_back(serve);
+    } catch (const std::system_error&) {
+      // There are no more threads to be had, or none at all; those that run share the work.
+    }
     serve();
   }
   for (const auto& error : errors) {

@@ -35,8 +35,6 @@ std::optional<std::string> ResultStore::find(const std::string& key) const {
 }
 
 void ResultStore::keep(const std::string& key, const std::string& record) {
-  // Two threads with equal points would share a temporary file.
-  const std::lock_guard lock(writing_);
   write_text(path_of(key), contents(key, record));
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <mutex>
 #include <optional>
 #include <string>
 
@@ -26,7 +25,6 @@ class ResultStore {
 
   std::string folder_;
   std::string heading_;
-  std::mutex writing_;
 };
 
 }  // namespace weft

@@ -1,16 +1,18 @@
 #include "scenarios/traces/lines.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <filesystem>
+#include <fstream>
+#include <span>
 #include <system_error>
 #include <utility>
 
 #include "input/text.hpp"
+#include "scenarios/traces/temporary_file.hpp"
 
 namespace weft {
 namespace {
@@ -32,6 +34,21 @@ bool read_all(std::string_view text, Number& value) {
   return error == std::errc() && end == text.end();
 }
 
+/// Returns how much of `space` it has filled.
+std::int64_t read_at(const std::string& path, std::int64_t offset, std::span<char> space) {
+  std::error_code ignored;
+  // Opening one would wait for a writer.
+  if (offset == 0 && std::filesystem::is_fifo(path, ignored))
+    throw InputError(
+        fmt::format("'{}' is a pipe, but a trace is read many times; save it to a file", path));
+  std::ifstream file;
+  file.rdbuf()->pubsetbuf(nullptr, 0);
+  file.open(path, std::ios::binary);
+  if (file.seekg(offset).read(space.data(), std::ssize(space)) || file.eof()) return file.gcount();
+  throw InputError(
+      fmt::format("cannot read '{}': {}", path, std::generic_category().message(errno)));
+}
+
 }  // namespace
 
 std::size_t buffer_share(int users) {
@@ -50,7 +67,7 @@ bool Lines::refill() {
   buffer_.erase(0, std::exchange(unread_, 0));
   const std::size_t kept = buffer_.size();
   if (kept >= line_limit) {
-    throw InputError({where().file, number_ + 1},
+    throw InputError({path_, number_ + 1},
                      fmt::format("the line passes the limit of {} MiB", line_limit >> 20));
   }
   // A line that outgrows the block doubles it, so that it is searched only a few times.
@@ -58,14 +75,9 @@ bool Lines::refill() {
   const std::size_t wanted = std::min(room, static_cast<std::size_t>(end_ - offset_));
   if (wanted == 0) return false;
   buffer_.resize(kept + wanted);
-  const int file = open(path_.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-  const ssize_t count = file < 0 ? -1 : pread(file, &buffer_[kept], wanted, offset_);
-  const int cause = errno;
-  if (file >= 0) close(file);
-  if (count < 0) {
-    throw InputError(
-        fmt::format("cannot read '{}': {}", path_, std::generic_category().message(cause)));
-  }
+  const std::span space = std::span(buffer_).subspan(kept);
+  const std::int64_t count =
+      copy_ != nullptr ? copy_->read(offset_, space) : read_at(path_, offset_, space);
   buffer_.resize(kept + static_cast<std::size_t>(count));
   if (offset_ == 0 && buffer_.starts_with("\xEF\xBB\xBF")) unread_ = 3;
   offset_ += count;
@@ -96,7 +108,7 @@ bool Lines::next_line() {
 
 bool Lines::next() {
   while (next_line()) {
-    if (!original_.empty()) number_ = index("line number", std::numeric_limits<int>::max());
+    if (copy_ != nullptr) number_ = index("line number", std::numeric_limits<int>::max());
     if (!rest_.empty() && rest_.front() != '#') return true;
   }
   rest_ = {};
@@ -172,7 +184,7 @@ void Lines::finish() const {
 }
 
 Location Lines::where() const {
-  return {original_.empty() ? path_ : original_, number_};
+  return {path_, number_};
 }
 
 void Lines::refuse(const std::string& message) const {

@@ -9,6 +9,8 @@
 
 namespace weft {
 
+class TemporaryFile;
+
 /// A stretch of a file.
 struct Extent {
   std::int64_t begin = 0;
@@ -24,8 +26,8 @@ class Lines {
   explicit Lines(std::string path, Extent extent = {}, int readers = 1);
   Lines(Lines&&) = default;  // only before the first line
 
-  /// For a copy of `original` in which each line starts with the number that it had there.
-  void copied_from(std::string original) { original_ = std::move(original); }
+  /// Reads `copy` in place of the file. Each of its lines starts with the number that it had there.
+  void read_from(const TemporaryFile& copy) { copy_ = &copy; }
 
   /// Moves to the next line that is neither blank nor a # comment. False at the end.
   bool next();
@@ -61,7 +63,7 @@ class Lines {
   bool refill();
 
   std::string path_;
-  std::string original_;
+  const TemporaryFile* copy_ = nullptr;
   std::string buffer_;
   std::size_t block_;
   std::size_t unread_ = 0;  // in the buffer

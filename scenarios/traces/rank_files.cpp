@@ -1,7 +1,6 @@
 #include "scenarios/traces/rank_files.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <filesystem>
 
@@ -40,11 +39,6 @@ void for_each_action(const std::string& path, Visit visit) {
   }
 }
 
-[[noreturn]] void fail_to_copy() {
-  throw IoError(
-      fmt::format("cannot write a temporary file: {}", std::generic_category().message(errno)));
-}
-
 }  // namespace
 
 RankFiles::RankFiles(const std::string& path) {
@@ -80,15 +74,12 @@ void RankFiles::regroup() {
     offset += length;
   }
 
-  copy_.reset(std::tmpfile());
-  if (!copy_) fail_to_copy();
+  copy_ = std::make_unique<TemporaryFile>();
   std::vector<std::string> buffers(lengths.size());
   const auto flush = [&](std::size_t rank) {
     std::string& text = buffers[rank];
-    const ssize_t written =
-        pwrite(fileno(copy_.get()), text.data(), text.size(), extents_[rank].end);
-    if (written != std::ssize(text)) fail_to_copy();
-    extents_[rank].end += written;
+    copy_->write(extents_[rank].end, text);
+    extents_[rank].end += std::ssize(text);
     text.clear();
   };
   for_each_action(files_[0], [&](std::size_t rank, const std::string& line) {
@@ -107,9 +98,8 @@ const std::string& RankFiles::file(int rank) const {
 
 Lines RankFiles::lines(int rank) const {
   if (!copy_) return Lines(file(rank), {}, ranks());
-  Lines lines(fmt::format("/proc/self/fd/{}", fileno(copy_.get())),
-              extents_[static_cast<std::size_t>(rank)], ranks());
-  lines.copied_from(file(rank));
+  Lines lines(file(rank), extents_[static_cast<std::size_t>(rank)], ranks());
+  lines.read_from(*copy_);
   return lines;
 }
 

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <cstdio>
 #include <memory>
 #include <string>
 #include <vector>
 
 #include "scenarios/traces/lines.hpp"
+#include "scenarios/traces/temporary_file.hpp"
 
 namespace weft {
 
@@ -25,7 +25,7 @@ class RankFiles {
 
   std::vector<std::string> files_;  // one for each rank, or one for all
   /// Of a file for all: a copy sorted by rank, so that no reader has to pass the others' lines.
-  std::unique_ptr<std::FILE, int (*)(std::FILE*)> copy_{nullptr, std::fclose};
+  std::unique_ptr<TemporaryFile> copy_;
   std::vector<Extent> extents_;
 };
 

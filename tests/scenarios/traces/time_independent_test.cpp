@@ -88,6 +88,13 @@ TEST_CASE("an index, one shared file and a file saved on Windows give the same t
         expected);
 }
 
+TEST_CASE("a pipe among the ranks' files is refused, and not waited for") {
+  Scratch folder;
+  folder.write("a", "0 init\n0 finalize\n");
+  REQUIRE(folder.run("mkfifo b").status == 0);
+  CHECK(refusal_of([&] { replay_of(folder.write("app.ti", "a\nb\n")); }) == Has{"is a pipe"});
+}
+
 TEST_CASE("a damaged time-independent trace is refused with its file and line") {
   const auto refusal = [](const std::string& text) { return refusal_of_trace("app.ti", text); };
   CHECK(refusal("") == Has{"app.ti", "empty"});
