@@ -1,11 +1,12 @@
 find_package(doctest REQUIRED)
+find_package(rapidcheck REQUIRED)
 
 # The code under test is optimised; the tests themselves are quicker to build than to speed up.
 add_compile_options(-O0)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support})
-target_link_libraries(test_support PUBLIC weft_scenarios doctest::doctest)
+target_link_libraries(test_support PUBLIC weft_scenarios doctest::doctest rapidcheck)
 target_compile_definitions(test_support PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 
 # One executable for each folder of tests: tests/models/mpi builds test_models_mpi.
@@ -32,6 +33,7 @@ if(TARGET weft_simgrid)
   target_link_libraries(test_models_simgrid PRIVATE weft_simgrid)
 endif()
 
+set_source_files_properties(support/property.cpp PROPERTIES COMPILE_OPTIONS -O1)
 set_source_files_properties(support/scratch.cpp PROPERTIES
   COMPILE_DEFINITIONS WEFT_BUILD_FOLDER="${PROJECT_BINARY_DIR}")
 set_source_files_properties(validation/fuzz/inputs_test.cpp PROPERTIES

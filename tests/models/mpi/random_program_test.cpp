@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <deque>
+#include <utility>
 
 #include "input/documents.hpp"
 #include "models/cluster_params.hpp"
@@ -10,6 +11,7 @@
 #include "models/mpi/match_queue.hpp"
 #include "platforms/platform.hpp"
 #include "sim/random.hpp"
+#include "tests/support/property.hpp"
 
 namespace weft {
 namespace {
@@ -40,33 +42,60 @@ class Script final : public StepSource {
   std::size_t at_ = 0;
 };
 
+struct DrawnMessage {
+  int from = 0;
+  int to = 0;
+  int bytes = 0;
+  int tag = 0;
+  int pause = 0;  // of the receiver, in microseconds
+  bool send_blocks = false;
+  bool sync = false;
+  bool receive_blocks = false;
+  bool takes_any_tag = false;
+
+  static DrawnMessage among(int ranks) {
+    const int from = between("from", 0, ranks - 1);
+    return {from,
+            (from + between("distance", 1, ranks - 1)) % ranks,
+            between("bytes", 0, (2 << between("scale", 0, 18)) - 1),
+            between("tag", 0, 1),
+            one_in("pauses", 8) ? between("pause", 1, 300) : 0,
+            one_in("send blocks", 3),
+            one_in("sync", 6),
+            one_in("receive blocks", 3),
+            one_in("any tag", 2)};
+  }
+
+  friend std::ostream& operator<<(std::ostream& out, const DrawnMessage& m) {
+    return out << fmt::format("{}{}send of {} B from {} to {}, tag {}; {}recv{} after {} us",
+                              m.send_blocks ? "" : "i", m.sync ? "s" : "", m.bytes, m.from, m.to,
+                              m.tag, m.receive_blocks ? "" : "i",
+                              m.takes_any_tag ? " of any tag" : "", m.pause);
+  }
+};
+
 /// Every rank makes its calls in one global order of messages, so none relies on buffering.
 /// Each receive checks its message's size, which differs from its neighbours'.
 class RandomProgram final : public Workload {
  public:
-  RandomProgram(Random& random, int ranks, int messages)
+  RandomProgram(int ranks, const std::vector<DrawnMessage>& messages)
       : scripts_(static_cast<std::size_t>(ranks)) {
     std::vector<std::vector<Scripted>> waits(scripts_.size());
-    for (int id = 1; id <= messages; ++id) {
-      const auto from = static_cast<std::size_t>(below(random, ranks));
-      const auto to =
-          (from + 1 + static_cast<std::size_t>(below(random, ranks - 1))) % scripts_.size();
-      const Bytes size(below(random, 2 << below(random, 19)));
-      const int tag = below(random, 2);
+    int id = 0;
+    for (const DrawnMessage& m : messages) {
+      const auto to = static_cast<std::size_t>(m.to);
+      const Bytes size(m.bytes);
       bytes += size;
-      if (below(random, 8) == 0) {
-        scripts_[to].push_back({{.call = Call::compute, .duration = 1_us * below(random, 300)}});
-      }
-      scripts_[from].push_back(
-          {{.call = below(random, 3) == 0 ? Call::send : Call::isend,
-            .send = {static_cast<int>(to), tag, size,
-                     below(random, 6) == 0 ? SendMode::sync : SendMode::standard}}});
-      const ReceiveArguments receive = {static_cast<int>(from),
-                                        below(random, 2) == 0 ? tag : any_tag};
-      if (below(random, 3) == 0) {
+      if (m.pause > 0)
+        scripts_[to].push_back({{.call = Call::compute, .duration = 1_us * m.pause}});
+      scripts_[static_cast<std::size_t>(m.from)].push_back(
+          {{.call = m.send_blocks ? Call::send : Call::isend,
+            .send = {m.to, m.tag, size, m.sync ? SendMode::sync : SendMode::standard}}});
+      const ReceiveArguments receive = {m.from, m.takes_any_tag ? any_tag : m.tag};
+      if (m.receive_blocks) {
         scripts_[to].push_back({{.call = Call::recv, .receive = receive}, size});
       } else {
-        scripts_[to].push_back({{.call = Call::irecv, .request = id, .receive = receive}});
+        scripts_[to].push_back({{.call = Call::irecv, .request = ++id, .receive = receive}});
         waits[to].push_back({{.call = Call::wait, .request = id}, size});
       }
     }
@@ -130,33 +159,32 @@ const Choices stresses = {
     {"network.granularity", {"packet"}},
 };
 
-void check_random_program(const Platform& base, std::uint64_t seed) {
-  Random random(seed);
+void check_random_program(const Platform& base) {
   std::vector<Setting> settings;
   for (const auto& [key, values] : stresses) {
-    if (below(random, 4) == 0)
-      settings.push_back({key, Yaml::scalar(values[random.below(values.size())])});
+    if (!one_in(fmt::format("sets {}", key), 4)) continue;
+    settings.push_back({key, Yaml::scalar(*rc::gen::elementOf(values).as(key))});
   }
-  const Platform platform = base.with(settings);
-  const int per_node = 1 + below(random, 3);
+  const auto seed = static_cast<std::uint64_t>(between("seed", 0, 1000));
+  const bool unbuffered = one_in("unbuffered", 4);
+  const int per_node = between("ranks on each of two nodes", 1, 3);
   const JobShape shape = {.nodes = 2, .per_node = per_node, .ranks = 2 * per_node};
-  constexpr int messages = 150;
-  RandomProgram program(random, shape.ranks, messages);
+  const auto messages = list_of("messages", 300, [=] { return DrawnMessage::among(shape.ranks); });
+  RandomProgram program(shape.ranks, messages);
   Chain chain;
-  const JobReport report = run_job(platform.params(), shape, program,
-                                   {.seed = seed, .unbuffered = seed % 4 == 0, .observer = &chain});
-  CAPTURE(seed);
-  REQUIRE_FALSE(report.hung);
-  CHECK(program.mistakes == 0);
-  CHECK(report.sends.completed == messages);
-  CHECK(report.receives.completed == messages);
-  CHECK(report.bytes == program.bytes);
-  CHECK(report.unmatched.empty());
-  CHECK(chain.end == report.time);
+  const JobReport report = run_job(base.with(settings).params(), shape, program,
+                                   {.seed = seed, .unbuffered = unbuffered, .observer = &chain});
+  RC_ASSERT_FALSE(report.hung);
+  RC_ASSERT(program.mistakes == 0);
+  RC_ASSERT(std::cmp_equal(report.sends.completed, messages.size()));
+  RC_ASSERT(std::cmp_equal(report.receives.completed, messages.size()));
+  RC_ASSERT(report.bytes == program.bytes);
+  RC_ASSERT(report.unmatched.empty());
+  RC_ASSERT(chain.end == report.time);
 }
 
 TEST_CASE("under every profile, a correct program finishes and gets each message once, in order") {
-  std::uint64_t seed = 0;
+  int profiles = 0;
   for (const Builtin& builtin : builtins()) {
     if (builtin.kind != "library") continue;
     const std::string name(builtin.name);
@@ -168,10 +196,11 @@ TEST_CASE("under every profile, a correct program finishes and gets each message
           "{{network: {{transport: {}, link: 10Gb/s}}, mpi: {{library: {}}}}}", transport, name);
       CAPTURE(text);
       const Platform platform = Platform::load(Yaml::parse(text, "test"));
-      for (int run = 0; run < 25; ++run) check_random_program(platform, ++seed);
+      for_all(
+          25, [&] { check_random_program(platform); }, ++profiles);
     }
   }
-  CHECK(seed >= 13 * 25);
+  CHECK(profiles >= 13);
 }
 
 TEST_CASE("a match queue finds what a plain search from the front does") {
