@@ -6,6 +6,7 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 option(WEFT_TESTS "Build the tests" ON)
 option(WEFT_SIMGRID "Build the SimGrid engine, if SimGrid is installed" ON)
+option(WEFT_RECORDER "Build what weft record loads, for each MPI library that is installed" ON)
 # A compiler cache marks a developer's build, which is best made file by file.
 string(COMPARE EQUAL "${CMAKE_CXX_COMPILER_LAUNCHER}" "" uncached)
 string(COMPARE NOTEQUAL "${CMAKE_CXX_COMPILER_LAUNCHER}" "" cached)
@@ -41,12 +42,8 @@ pkg_check_modules(xxHash REQUIRED IMPORTED_TARGET libxxhash)
 # One library for each folder, linked to the one that it stands on.
 function(weft_layer folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$|/models/simgrid/[^/]*$|/recorder/pmpi/[^/]*$")
-  if(NOT sources)
-    add_library(weft_${folder} INTERFACE)
-    target_link_libraries(weft_${folder} INTERFACE ${ARGN})
-    return()
-  endif()
+  list(FILTER sources EXCLUDE REGEX
+    "/main\\.cpp$|/input/documents\\.cpp$|/models/simgrid/[^/]*$|/recorder/pmpi/[^/]*$")
   add_library(weft_${folder} STATIC ${sources})
   target_include_directories(weft_${folder} PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(weft_${folder} PUBLIC ${ARGN})
@@ -70,15 +67,19 @@ if(WEFT_FUZZ)
   endforeach()
 endif()
 
-file(GLOB builtins CONFIGURE_DEPENDS */builtin/*/*.yaml)
-# Rewritten only when the list changes, so that removing a file also renews the embedded copy.
-file(CONFIGURE OUTPUT generated/builtins.txt CONTENT "${builtins}")
+# The built-ins, by kind and name. weft_input helps to embed them, so weft_platforms holds them.
+file(GLOB builtins RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS */builtin/*/*.yaml)
+list(TRANSFORM builtins REPLACE "^.*/(.+)/(.+)\\.yaml$" "\\1 \\2 \\0")
+list(SORT builtins COMPARE NATURAL)
+list(TRANSFORM builtins REPLACE "^.* " "")
+add_executable(weft-embed input/embed/main.cpp)
+target_link_libraries(weft-embed PRIVATE weft_input)
 add_custom_command(
   OUTPUT generated/builtins.cpp
-  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DOUTPUT=generated/builtins.cpp
-          -P ${PROJECT_SOURCE_DIR}/cmake/embed_builtins.cmake
-  DEPENDS ${builtins} ${PROJECT_BINARY_DIR}/generated/builtins.txt cmake/embed_builtins.cmake)
-target_sources(weft_input PRIVATE generated/builtins.cpp)
+  COMMAND weft-embed ${PROJECT_BINARY_DIR}/generated/builtins.cpp ${builtins}
+  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+  DEPENDS weft-embed ${builtins})
+target_sources(weft_platforms PRIVATE input/documents.cpp generated/builtins.cpp)
 
 find_file(CHART_JS chart.min.js REQUIRED PATHS /usr/share/javascript/chart.js
   DOC "Chart.js 3, which reports embed (libjs-chart.js)")
@@ -102,8 +103,9 @@ target_sources(weft_cli PRIVATE ${PROJECT_BINARY_DIR}/generated/commands.cpp)
 set_source_files_properties(cli/command.cpp PROPERTIES
   COMPILE_DEFINITIONS WEFT_VERSION="${PROJECT_VERSION}")
 
-# Slow to optimise, and run once for a command.
-set_source_files_properties(cli/command.cpp PROPERTIES COMPILE_OPTIONS -O0)
+# Slow to optimise, and run once for a command. Never -O0: the linker would take this file's copy of
+# std::string for the whole program.
+set_source_files_properties(cli/command.cpp PROPERTIES COMPILE_OPTIONS -Og)
 set_source_files_properties(input/json.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
 add_executable(weft cli/main.cpp)

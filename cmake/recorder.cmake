@@ -6,6 +6,9 @@ set(recorder_folder ${CMAKE_INSTALL_LIBDIR}/weft)
 file(RELATIVE_PATH recorder_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/weft)
 set_source_files_properties(recorder/environment.cpp PROPERTIES
   COMPILE_DEFINITIONS WEFT_RECORDER_FOLDER="${recorder_from_program}")
+if(NOT WEFT_RECORDER)
+  return()
+endif()
 
 function(weft_recorder_library name)
   add_library(${name} MODULE ${ARGN})

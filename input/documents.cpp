@@ -7,6 +7,7 @@
 #include <mutex>
 
 #include "input/files.hpp"
+#include "input/packed_yaml.hpp"
 #include "input/suggest.hpp"
 #include "input/text.hpp"
 
@@ -59,10 +60,10 @@ std::string builtin_file(const Builtin& builtin) {
 
 Yaml load_builtin(const Builtin& builtin) {
   static std::mutex mutex;
-  static std::map<const Builtin*, Yaml> parsed;
+  static std::map<const Builtin*, Yaml> unpacked;
   const std::lock_guard lock(mutex);
-  Yaml& document = parsed[&builtin];
-  if (!document) document = Yaml::parse(builtin.text, builtin_file(builtin));
+  Yaml& document = unpacked[&builtin];
+  if (!document) document = unpack(builtin.packed, builtin_file(builtin));
   return document;
 }
 

@@ -14,6 +14,7 @@ struct Builtin {
   std::string_view kind;
   std::string_view name;
   std::string_view text;
+  std::string_view packed;  // the text, parsed by the build
 };
 
 /// By kind, then name.
@@ -26,7 +27,6 @@ const Builtin* find_builtin(std::string_view name, const std::vector<std::string
 
 /// "builtin:KIND/NAME.yaml", which is where its values are located.
 std::string builtin_file(const Builtin& builtin);
-/// Parsed on first use.
 Yaml load_builtin(const Builtin& builtin);
 bool is_builtin(const Location& where);
 /// A name that means the built-in, whatever files there are.

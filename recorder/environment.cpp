@@ -24,7 +24,7 @@ fs::path preloaded_library() {
   }
   throw InputError(
       "this Weft was built without MPI, so it cannot record; install libopenmpi-dev or "
-      "libmpich-dev and build again");
+      "libmpich-dev and build again, with WEFT_RECORDER on");
 }
 
 std::string ahead_of(const char* variable, const std::string& first) {

@@ -43,6 +43,7 @@ bool says(const Yaml& value, std::string_view word) {
 }
 
 Algorithm read_algorithm(Collective kind, const Yaml& name) {
+  if (const auto exact = algorithm_named(kind, name.text())) return *exact;  // the quick way
   return algorithms_of(kind)[name.choice(views_of(algorithm_names(kind)))];
 }
 

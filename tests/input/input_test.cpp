@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 
+#include <algorithm>
 #include <limits>
 
 #include "input/documents.hpp"
@@ -143,6 +144,25 @@ TEST_CASE("files are read whatever their line ends, and written whole or not at 
   CHECK_THROWS_AS(write_text(scratch.path("missing/b"), "x"), IoError);
   CHECK_THROWS_AS(write_text("/dev/full", "x"), IoError);
   CHECK(scratch.files() == std::vector<std::string>{"a"});
+}
+
+bool same_with_places(const Yaml& a, const Yaml& b) {
+  const auto same_entry = [](const Yaml::Entry& x, const Yaml::Entry& y) {
+    return x.key == y.key && x.where.text() == y.where.text() && same_with_places(x.value, y.value);
+  };
+  if (a.where().text() != b.where().text()) return false;
+  if (a.is_map()) return std::ranges::equal(a.entries(), b.entries(), same_entry);
+  if (a.is_list()) return std::ranges::equal(a.items(), b.items(), same_with_places);
+  return a.text() == b.text();
+}
+
+TEST_CASE("each built-in, as the build packed it, is what its text says, line for line") {
+  REQUIRE_FALSE(builtins().empty());
+  for (const Builtin& builtin : builtins()) {
+    CAPTURE(builtin_file(builtin));
+    CHECK(
+        same_with_places(Yaml::parse(builtin.text, builtin_file(builtin)), load_builtin(builtin)));
+  }
 }
 
 TEST_CASE("a document is a file beside the one that names it, or else a built-in") {
