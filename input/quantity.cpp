@@ -144,6 +144,10 @@ double parse_number(std::string_view text, const Location& where) {
   return parse_quantity(text, where, Dimension::number, "a plain number, such as 0.75");
 }
 
+double parse_percent(std::string_view text, const Location& where) {
+  return parse_number(text.substr(0, text.find_last_not_of("% ") + 1), where);
+}
+
 bool parse_flag(std::string_view text, const Location& where) {
   const std::string word = lowercase(trim(text));
   if (word == "true" || word == "yes" || word == "on" || word == "1") return true;

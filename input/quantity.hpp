@@ -24,6 +24,8 @@ std::optional<Unit> find_unit(std::string_view name);
 // Each reads the whole of `text`, or throws an InputError at `where` that shows a correct example.
 std::int64_t parse_integer(std::string_view text, const Location& where);
 double parse_number(std::string_view text, const Location& where);
+/// In percent, with or without the sign.
+double parse_percent(std::string_view text, const Location& where);
 bool parse_flag(std::string_view text, const Location& where);
 Bytes parse_size(std::string_view text, const Location& where);
 Time parse_time(std::string_view text, const Location& where);

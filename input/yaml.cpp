@@ -23,7 +23,7 @@ struct Yaml::Node {
 namespace {
 
 /// A key with no value is often half of something else.
-std::string advice_on(const Yaml::Entry& unknown, const std::vector<std::string_view>& keys) {
+std::string advice_on_key(const Yaml::Entry& unknown, const std::vector<std::string_view>& keys) {
   if (unknown.value.is_blank() && !nearest(unknown.key, keys)) {
     if (unknown.key.find_first_of(":=") != std::string::npos) {
       return "write a colon and a space between a key and its value";
@@ -119,7 +119,7 @@ void Yaml::allow_only(const std::vector<std::string_view>& keys) const {
     }
     if (key == keys.end()) {
       throw InputError(entry.where, fmt::format("unknown key {}; {}", in_quotes(entry.key),
-                                                advice_on(entry, keys)));
+                                                advice_on_key(entry, keys)));
     }
     const auto index = static_cast<std::size_t>(key - keys.begin());
     if (seen[index]) {

@@ -14,8 +14,7 @@ constexpr double most_upper_quartile_error = 100;
 
 double percent_in(const Yaml& map, std::string_view key) {
   const Yaml value = map.is_map() ? map.find(key) : Yaml();
-  if (!value) return 0;
-  return parse_number(value.text().substr(0, value.text().find('%')), value.where());
+  return value ? parse_percent(value.text(), value.where()) : 0;
 }
 
 }  // namespace

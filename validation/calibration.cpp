@@ -48,8 +48,8 @@ Platform with_sound_priors(const Platform& platform, const std::vector<Measureme
       measurements, [&](const Measurement& one) { return was_fitted_to(record, one); });
   const bool repeats = seen > 0 && seen >= std::ssize(record.find("measurements").items());
   std::vector<Yaml::Entry> entries = file.entries();
-  std::erase_if(entries, [](const Yaml::Entry& entry) { return entry.key == "fitted"; });
-  const Platform unfitted = Platform::load(Yaml::map(std::move(entries)));
+  const auto fits = std::erase_if(entries, [](const auto& entry) { return entry.key == "fitted"; });
+  const Platform unfitted = fits > 0 ? Platform::load(Yaml::map(std::move(entries))) : platform;
   std::vector<FittedValue> priors;
   for (const Tunable& tunable : platform.tunables()) {
     const bool bounded = tunable.value <= tunable.min || tunable.value >= tunable.max;

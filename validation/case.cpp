@@ -19,7 +19,7 @@ constexpr std::int64_t most_ranks = MeasuredTable::most_ranks;
 
 using ClassTolerances = std::array<std::optional<double>, error_class_names.size()>;
 
-int count_in(const Yaml& value) {
+int read_count(const Yaml& value) {
   const std::int64_t count = parse_integer(value.text(), value.where());
   if (count < 1) value.refuse("expected a count of at least 1");
   if (count > most_ranks)
@@ -28,14 +28,14 @@ int count_in(const Yaml& value) {
 }
 
 JobShape shape_in(const Yaml& entry) {
-  JobShape shape{.nodes = count_in(entry.require("nodes")),
-                 .per_node = count_in(entry.require("per_node"))};
+  JobShape shape{.nodes = read_count(entry.require("nodes")),
+                 .per_node = read_count(entry.require("per_node"))};
   const std::int64_t slots = std::int64_t{shape.nodes} * shape.per_node;
   if (slots > most_ranks) {
     entry.refuse(fmt::format("{} ranks is past the limit of {}", slots, most_ranks));
   }
   const Yaml ranks = entry.find("ranks");
-  shape.ranks = ranks ? count_in(ranks) : static_cast<int>(slots);
+  shape.ranks = ranks ? read_count(ranks) : static_cast<int>(slots);
   if (shape.ranks > slots) ranks.refuse("there are more ranks than nodes x per_node");
   if (const Yaml map_by = entry.find("map_by")) {
     shape.map_by = static_cast<MapBy>(map_by.choice({"core", "socket", "node"}));
@@ -48,7 +48,7 @@ std::vector<Yaml> one_or_many(const Yaml& value) {
 }
 
 /// In `unit`, which is "us" or "MB/s", whatever unit the figure is written with.
-double figure_in(const Yaml& figure, const std::string& unit) {
+double read_figure(const Yaml& figure, const std::string& unit) {
   const std::string_view text = figure.text();
   const std::size_t end = text.find_last_of("0123456789") + 1;
   const std::optional<Unit> given = find_unit(trim(text.substr(end)));
@@ -74,7 +74,7 @@ void take_points(const Yaml& points, Measurement& measurement) {
     const std::vector<Yaml> repeats = one_or_many(figures);
     measurement.runs = std::max(measurement.runs, static_cast<int>(repeats.size()));
     for (const Yaml& figure : repeats) {
-      const double value = figure_in(figure, measurement.benchmark.unit());
+      const double value = read_figure(figure, measurement.benchmark.unit());
       if (value > 0) {
         measurement.points.push_back({size, value});
       } else if (size > 0_B) {
@@ -218,10 +218,9 @@ bool is_case(const std::string& name_or_path) {
 }
 
 double parse_tolerance(const Yaml& value) {
-  std::string_view text = value.text();
+  const std::string& text = value.text();
   const bool percent = text.ends_with('%');
-  text = text.substr(0, text.find_last_not_of("% ") + 1);
-  const double number = parse_number(text, value.where());
+  const double number = parse_percent(text, value.where());
   if (number < 0) value.refuse("a tolerance cannot be negative");
   if (!percent && number > 1) {
     value.refuse(

@@ -17,7 +17,7 @@ namespace {
 constexpr Bytes plateau_size = 256_KiB;
 /// Up to here, it goes in latency.
 constexpr Bytes latency_size = 64_B;
-constexpr int most_ranks = 16;
+constexpr int most_ranks_compared = 16;
 
 // As differences of log time.
 constexpr double measurement_error = 0.02;
@@ -161,7 +161,7 @@ std::vector<std::string> contradictions(const Platform& platform,
   std::optional<std::pair<Witness, double>> slow;
   bool reaches_plateau = false;
   for (const Measurement& measurement : measurements) {
-    if (measurement.shape.nodes < 2 || measurement.shape.ranks > most_ranks ||
+    if (measurement.shape.nodes < 2 || measurement.shape.ranks > most_ranks_compared ||
         measurement.is_collective() || !measurement.settings.empty()) {
       continue;
     }

@@ -13,7 +13,7 @@ namespace weft {
 namespace {
 
 /// Shorter axes of the covariance are left out of the record.
-constexpr double least_change = 0.002;
+constexpr double shortest_axis = 0.002;
 
 template <class... Values>
 Yaml formatted(fmt::format_string<Values...> format, Values&&... values) {
@@ -59,7 +59,7 @@ Yaml hardware_record(const Platform& platform) {
 Yaml directions_record(const Calibration& calibration) {
   std::vector<Yaml> lines;
   for (const std::vector<double>& direction : calibration.directions) {
-    if (std::ranges::max(direction) < least_change) continue;
+    if (std::ranges::max(direction) < shortest_axis) continue;
     std::vector<std::string> changes;
     for (std::size_t j = 0; j < direction.size(); ++j) {
       // Adding zero turns -0 into 0.

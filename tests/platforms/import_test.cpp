@@ -69,7 +69,7 @@ std::string replaced(std::string_view original, std::string_view old, std::strin
   return text;
 }
 
-bool refused(std::string_view text, std::string_view words) {
+bool import_refused(std::string_view text, std::string_view words) {
   return is_refused([&] { imported(text); }, words);
 }
 
@@ -105,11 +105,12 @@ TEST_CASE("adapters with the same description are not taken for one host") {
 }
 
 TEST_CASE("damaged ibnetdiscover output is refused at its line") {
-  CHECK(refused(discovered.substr(0, discovered.rfind("Ca\t")), "fabric:19: 'H-30' has no record"));
-  CHECK(refused(std::string(discovered) + std::string(discovered), "second record"));
-  CHECK(refused(replaced(discovered, "\"S-b0\"[5]", "\"S-b0\"[1]"), "another cable"));
-  CHECK(refused(replaced(discovered, "1xEDR", "1xZDR"), "fabric:16"));
-  CHECK(refused("Some other text\n", "neither"));
+  CHECK(import_refused(discovered.substr(0, discovered.rfind("Ca\t")),
+                       "fabric:19: 'H-30' has no record"));
+  CHECK(import_refused(std::string(discovered) + std::string(discovered), "second record"));
+  CHECK(import_refused(replaced(discovered, "\"S-b0\"[5]", "\"S-b0\"[1]"), "another cable"));
+  CHECK(import_refused(replaced(discovered, "1xEDR", "1xZDR"), "fabric:16"));
+  CHECK(import_refused("Some other text\n", "neither"));
 }
 
 TEST_CASE("hostlists keep their zeros, and multiply out") {
@@ -140,18 +141,18 @@ TEST_CASE("topology.conf gives a full tree, or one as oversubscribed as the user
 
 TEST_CASE("separate trees are refused unless a root may be assumed, or they are rails") {
   const std::string_view conf = "SwitchName=a Nodes=n[1-2]\nSwitchName=b Nodes=n[3-4]\n";
-  CHECK(refused(conf, "n3 on b cannot reach n1 on a"));
+  CHECK(import_refused(conf, "n3 on b cannot reach n1 on a"));
   CHECK(names_in(imported(conf, {.add_root = true})).back() == "assumed-root");
   CHECK(imported(replaced(conf, "3-4", "1-2")).params().fabric.adapters == 2);
 }
 
 TEST_CASE("mistakes in topology.conf are refused at their line") {
-  CHECK(refused("SwitchName=a Nodes=n1\nSwitchName=t Switches=a,b",
-                "fabric:2: no line defines the switch 'b'"));
-  CHECK(refused("SwitchName=a Node=n1", "Nodes"));
-  CHECK(refused("SwitchName=a Nodes=n1 n2", "commas"));
-  CHECK(refused("SwitchName=a Nodes=n1\nSwitchName=a Nodes=n2", "twice"));
-  CHECK(refused("BlockName=b1 Nodes=n[1-4]", "blocks"));
+  CHECK(import_refused("SwitchName=a Nodes=n1\nSwitchName=t Switches=a,b",
+                       "fabric:2: no line defines the switch 'b'"));
+  CHECK(import_refused("SwitchName=a Node=n1", "Nodes"));
+  CHECK(import_refused("SwitchName=a Nodes=n1 n2", "commas"));
+  CHECK(import_refused("SwitchName=a Nodes=n1\nSwitchName=a Nodes=n2", "twice"));
+  CHECK(import_refused("BlockName=b1 Nodes=n[1-4]", "blocks"));
 }
 
 TEST_CASE("scontrol's listing of a topology is the same fabric as its topology.conf") {

@@ -19,7 +19,7 @@ Transport transport_of(const std::string& text, const TextSettings& settings = {
   return transport;
 }
 
-std::string notices_of(const std::string& text, const TextSettings& settings = {}) {
+std::string notices_on_loading(const std::string& text, const TextSettings& settings = {}) {
   return join(views_of(written(text, settings).notices()), "\n");
 }
 
@@ -28,7 +28,7 @@ TEST_CASE("an Ethernet link is not simulated as InfiniBand") {
     const std::string text = "network: {link: " + link + "}";
     CHECK(transport_of(text) == Transport::named("tcp"));
     CHECK(written(text).params().fabric.link_rate == Rate::bits_per_second(1e10));
-    CHECK(notices_of(text) == Has{"over TCP", "network.transport"});
+    CHECK(notices_on_loading(text) == Has{"over TCP", "network.transport"});
   }
   CHECK(transport_of("{extends: ddr-8x8, network: {link: 10GbE}}") == Transport::named("tcp"));
   CHECK(transport_of("extends: edr-fat-tree", {{"network.link", "100GbE"}}) ==
@@ -40,7 +40,7 @@ TEST_CASE("a card, a library or a transport that needs RDMA makes Ethernet RoCE"
                            "{network: {link: 100GbE}, mpi: {library: mvapich2-1.8}}",
                            "network: {link: 100GbE, transport: infiniband}"}) {
     CHECK(transport_of(text) == Transport::named("roce"));
-    CHECK(notices_of(text) == Has{"RoCE"});
+    CHECK(notices_on_loading(text) == Has{"RoCE"});
   }
   CHECK(transport_of("network: {link: 100GbE}", {{"network.adapter", "connectx5"}}) ==
         Transport::named("roce"));
@@ -49,7 +49,7 @@ TEST_CASE("a card, a library or a transport that needs RDMA makes Ethernet RoCE"
 TEST_CASE("a stated transport holds") {
   const std::string open = "network: {link: 100GbE}";
   CHECK(transport_of(open, {{"network.transport", "roce"}}) == Transport::named("roce"));
-  CHECK(notices_of(open, {{"network.transport", "roce"}}).empty());
+  CHECK(notices_on_loading(open, {{"network.transport", "roce"}}).empty());
   CHECK(transport_of(open, {{"network.transport", "infiniband"}}) ==
         Transport::named("infiniband"));
   CHECK(transport_of("extends: roce-leaf-spine", {{"network.link", "25GbE"}}) ==
@@ -81,11 +81,12 @@ TEST_CASE("a file that gives any built-in platform another kind of link opens") 
 }
 
 TEST_CASE("a link that could be read another way draws a notice") {
-  CHECK(notices_of("network: {link: 100Gb/s}") == Has{"simulated as InfiniBand"});
-  CHECK(notices_of("network: {transport: infiniband, link: 40Gb/s}") == Has{"qdr-4x", "32Gb/s"});
-  CHECK(notices_of("network: {transport: tcp, link: qdr-4x}") == Has{"IP over InfiniBand"});
-  CHECK(notices_of("network: {transport: tcp}") == Has{"no network.link is given"});
-  CHECK(notices_of("network: {transport: tcp, link: 10GbE}").empty());
+  CHECK(notices_on_loading("network: {link: 100Gb/s}") == Has{"simulated as InfiniBand"});
+  CHECK(notices_on_loading("network: {transport: infiniband, link: 40Gb/s}") ==
+        Has{"qdr-4x", "32Gb/s"});
+  CHECK(notices_on_loading("network: {transport: tcp, link: qdr-4x}") == Has{"IP over InfiniBand"});
+  CHECK(notices_on_loading("network: {transport: tcp}") == Has{"no network.link is given"});
+  CHECK(notices_on_loading("network: {transport: tcp, link: 10GbE}").empty());
 }
 
 }  // namespace

@@ -30,7 +30,7 @@ double value(const std::string& text, Slot x = 0, std::uint64_t seed = 1) {
   return compiler.compile(expression, scope).number(&x);
 }
 
-bool refused(const std::string& text, const std::string& words, Slot x = 0) {
+bool expression_refused(const std::string& text, const std::string& words, Slot x = 0) {
   try {
     value(text, x);
   } catch (const InputError& error) {
@@ -103,40 +103,40 @@ TEST_CASE("units") {
   CHECK(value("8Gb/s * 1us") == doctest::Approx(1000));
   CHECK(value("1MB/x", 1000) == 1000);
   CHECK(value("1ms if x else 0") == 0);
-  CHECK(refused("1us + 4KiB", "mixes a duration with a number or size"));
-  CHECK(refused("1us < 1GB/s", "mixes"));
-  CHECK(refused("log2(1us)", "plain number"));
-  CHECK(refused("4KiBs", "'KiB'"));
+  CHECK(expression_refused("1us + 4KiB", "mixes a duration with a number or size"));
+  CHECK(expression_refused("1us < 1GB/s", "mixes"));
+  CHECK(expression_refused("log2(1us)", "plain number"));
+  CHECK(expression_refused("4KiBs", "'KiB'"));
 }
 
 TEST_CASE("overflow is an error, exactly at 64 bits") {
   CHECK(value("9223372036854775806 + x - 9223372036854775800", 1) == 7);
-  CHECK(refused("9223372036854775806 + x", "limit", 2));
+  CHECK(expression_refused("9223372036854775806 + x", "limit", 2));
   for (const char* text :
        {"9223372036854775808", "2 ** 63", "1 << 63", "4294967296 * 4294967296",
         "(-9223372036854775807 - 1) / -1", "int(1e19)", "1e308 * 10", "9999999999GiB"}) {
-    CHECK_MESSAGE(refused(text, "limit"), std::string(text));
+    CHECK_MESSAGE(expression_refused(text, "limit"), std::string(text));
   }
 }
 
 TEST_CASE("an operation that fails is refused only if it is reached") {
   CHECK(value("1 / 0 if x else 5") == 5);
   CHECK(value("x and 1 / x") == 0);
-  CHECK(refused("1 / 0 if x else 5", "division by zero", 1));
-  CHECK(refused("1 % x", "division by zero"));
-  CHECK(refused("log2(x)", "above 0"));
-  CHECK(refused("sqrt(-1)", "not a real number"));
+  CHECK(expression_refused("1 / 0 if x else 5", "division by zero", 1));
+  CHECK(expression_refused("1 % x", "division by zero"));
+  CHECK(expression_refused("log2(x)", "above 0"));
+  CHECK(expression_refused("sqrt(-1)", "not a real number"));
 }
 
 TEST_CASE("mistakes are named") {
-  CHECK(refused("x = 1", "'=='"));
-  CHECK(refused("y + 1", "'y' is not known"));
-  CHECK(refused("mxa(1, 2)", "'max'"));
-  CHECK(refused("min(x", "in quotes"));
-  CHECK(refused("1 +", "at the end"));
-  CHECK(refused("1.2.3", "not a number"));
-  CHECK(refused("'a' + 1", "the word 'a'"));
-  CHECK(refused("1.5 & 1", "needs integers"));
+  CHECK(expression_refused("x = 1", "'=='"));
+  CHECK(expression_refused("y + 1", "'y' is not known"));
+  CHECK(expression_refused("mxa(1, 2)", "'max'"));
+  CHECK(expression_refused("min(x", "in quotes"));
+  CHECK(expression_refused("1 +", "at the end"));
+  CHECK(expression_refused("1.2.3", "not a number"));
+  CHECK(expression_refused("'a' + 1", "the word 'a'"));
+  CHECK(expression_refused("1.5 & 1", "needs integers"));
 }
 
 TEST_CASE("nesting and length have limits") {
@@ -144,11 +144,11 @@ TEST_CASE("nesting and length have limits") {
     return std::string(depth, '(') + "1" + std::string(depth, ')');
   };
   CHECK(value(nested(199)) == 1);
-  CHECK(refused(nested(200), "limit"));
-  CHECK(refused(nested(100'000), "limit"));
+  CHECK(expression_refused(nested(200), "limit"));
+  CHECK(expression_refused(nested(100'000), "limit"));
   std::string sum = "1";
   for (int i = 0; i < 300; ++i) sum += "+1";
-  CHECK(refused(sum, "limit"));
+  CHECK(expression_refused(sum, "limit"));
 }
 
 TEST_CASE("a random number depends on its keys and the seed, and nothing else") {
@@ -173,7 +173,7 @@ TEST_CASE("a permutation reaches every number once, and its inverse undoes it") 
   }
   CHECK(value("unpermute(permute(x, 1000, 3), 1000, 3)", 5) == 5);
   CHECK(value("permute(5, 1000000, 3)") != value("permute(5, 1000000, 4)"));
-  CHECK(refused("permute(4, 4)", "outside"));
+  CHECK(expression_refused("permute(4, 4)", "outside"));
 }
 
 TEST_CASE("grids are as even as they can be") {
@@ -183,7 +183,7 @@ TEST_CASE("grids are as even as they can be") {
   CHECK(even_grid(16, 3) == Sides{4, 2, 2});
   CHECK(even_grid(13, 2) == Sides{13, 1});
   CHECK(even_grid(1, 3) == Sides{1, 1, 1});
-  CHECK(refused("dims(8, 2, 2)", "below"));
+  CHECK(expression_refused("dims(8, 2, 2)", "below"));
 }
 
 }  // namespace

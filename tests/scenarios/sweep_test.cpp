@@ -19,7 +19,8 @@ Counts counts(const std::string& keys, const TextSettings& settings = {}) {
   return {shape.nodes, shape.per_node, shape.ranks};
 }
 
-bool refused(const std::string& keys, const std::string& words, const TextSettings& settings = {}) {
+bool sweep_refused(const std::string& keys, const std::string& words,
+                   const TextSettings& settings = {}) {
   const std::string message = refusal_of(with(keys), settings);
   const bool found = message.find(words) != std::string::npos;
   if (!found) MESSAGE(message);
@@ -56,14 +57,14 @@ TEST_CASE("the file's shape gives way to overrides") {
 }
 
 TEST_CASE("a shape that cannot be is refused, and a crowded one noticed") {
-  CHECK(refused("nodes: 9", "test.yaml:3: the job needs 9 nodes"));
+  CHECK(sweep_refused("nodes: 9", "test.yaml:3: the job needs 9 nodes"));
   CHECK(counts("nodes: 9", {{"nodes.count", "9"}}) == Counts{9, 1, 9});
-  CHECK(refused("nodes: 2\nper_node: 2\nranks: 5", "do not fit"));
-  CHECK(refused("nodes: 0", "at least 1"));
-  CHECK(refused("nodes: 8\nper_node: 1000000", "limit"));
-  CHECK(refused("cores: [64]", "limit of 63"));
-  CHECK(refused("nodes: 3\nrequire: [{that: ranks % 2 == 0, message: needs pairs}]",
-                "test.yaml:4: needs pairs"));
+  CHECK(sweep_refused("nodes: 2\nper_node: 2\nranks: 5", "do not fit"));
+  CHECK(sweep_refused("nodes: 0", "at least 1"));
+  CHECK(sweep_refused("nodes: 8\nper_node: 1000000", "limit"));
+  CHECK(sweep_refused("cores: [64]", "limit of 63"));
+  CHECK(sweep_refused("nodes: 3\nrequire: [{that: ranks % 2 == 0, message: needs pairs}]",
+                      "test.yaml:4: needs pairs"));
   CHECK(simulate_text(with("per_node: 8")).report.notices.empty());
   CHECK(simulate_text(with("per_node: 9")).report.notices.size() == 1);
   CHECK(simulate_text(with("cores: [3, 3]")).report.notices.size() == 1);
@@ -77,11 +78,11 @@ TEST_CASE("parameters use each other and the shape, in any order") {
   std::vector<Value> values;
   for (const ParameterValue& parameter : result.params) values.push_back(parameter.value);
   CHECK(values == std::vector<Value>{"sdr-4x", 3072, 1024, 3, 2e-6, "my-word"});
-  CHECK(refused("params: {a: b + 1, b: a + 1}", "depends on itself"));
-  CHECK(refused("nodes: n\nparams: {n: nodes}", "depends on itself"));
-  CHECK(refused("params: {size: 8}", "'size'", {{"szie", "8"}}));
-  CHECK(refused("params: {size: 8}", "needs a number", {{"size", "big"}}));
-  CHECK(refused("params: {size: [1, 2]}", "'sweep'"));
+  CHECK(sweep_refused("params: {a: b + 1, b: a + 1}", "depends on itself"));
+  CHECK(sweep_refused("nodes: n\nparams: {n: nodes}", "depends on itself"));
+  CHECK(sweep_refused("params: {size: 8}", "'size'", {{"szie", "8"}}));
+  CHECK(sweep_refused("params: {size: 8}", "needs a number", {{"size", "big"}}));
+  CHECK(sweep_refused("params: {size: [1, 2]}", "'sweep'"));
 }
 
 TEST_CASE("a sweep runs every combination, the last key fastest") {
@@ -93,8 +94,8 @@ TEST_CASE("a sweep runs every combination, the last key fastest") {
   CHECK(points(sweep, {{"size", "64"}, {"per_node", "4"}, {"n", "[1, 2]"}}) ==
         Texts{"size=64, per_node=4, n=1", "size=64, per_node=4, n=2"});
   CHECK(points("sweep: {size: 0:5}") == Texts{"size=0", "size=1", "size=2", "size=4"});
-  CHECK(refused("sweep: {size: []}", "nothing to sweep"));
-  CHECK(refused("sweep: {a: 1:1GiB, b: 1:1GiB, c: 1:1GiB, d: 1:1GiB}", "limit"));
+  CHECK(sweep_refused("sweep: {size: []}", "nothing to sweep"));
+  CHECK(sweep_refused("sweep: {a: 1:1GiB, b: 1:1GiB, c: 1:1GiB, d: 1:1GiB}", "limit"));
 }
 
 TEST_CASE("named settings change together, and overrides win over them") {
@@ -104,7 +105,7 @@ TEST_CASE("named settings change together, and overrides win over them") {
   CHECK(counts(sweep) == Counts{2, 1, 2});
   CHECK(counts(sweep, {{"kind", "large"}}) == Counts{16, 1, 16});
   CHECK(counts(sweep, {{"kind", "large"}, {"nodes", "12"}}) == Counts{12, 1, 12});
-  CHECK(refused(sweep, "'large'", {{"kind", "lage"}}));
+  CHECK(sweep_refused(sweep, "'large'", {{"kind", "lage"}}));
 }
 
 TEST_CASE("results and errors do not depend on the number of jobs") {

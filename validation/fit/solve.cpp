@@ -142,8 +142,11 @@ class Search {
       problem_.unknowns[j].low = problem_.unknowns[j].high = 0;
       Vector x = best_.x;
       x[j] = 0;
-      LocalModelCache cache = cache_;
-      Trial trial = descend(simulate(problem_, std::move(x)), objective_, cache, steps);
+      Trial trial = simulate(problem_, std::move(x));
+      if (steps > 0) {
+        LocalModelCache cache = cache_;
+        trial = descend(std::move(trial), objective_, cache, steps);
+      }
       const double loss = objective_.at_best_noise(trial) - objective_.at_best_noise(best_);
       if (worth * loss < reluctance && misfit(trial) < misfit(found.best) + spare_misfit) {
         best_ = std::move(trial);
