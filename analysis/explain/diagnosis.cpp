@@ -40,7 +40,7 @@ double log_error_of(const ProfiledRun& profiled, const Figure& simulated) {
   constexpr double hopeless = 5;
   if (simulated.hung) return -hopeless;
   Figure measured = simulated;
-  measured.value = profiled.run.measured.value_or(simulated.value);
+  measured.value = profiled.measured.value_or(simulated.value);
   return std::log(measured.cost() / simulated.cost());
 }
 
@@ -92,12 +92,11 @@ void add_cable_faults(const ProfiledRun& user, std::vector<Suspect>& faults) {
 }
 
 /// One limit for each gap between the measured sizes.
-void add_eager_faults(const std::vector<ProfiledRun>& profiled_runs, bool on_node,
-                      std::vector<Suspect>& faults) {
+void add_eager_faults(const ProfiledRuns& runs, bool on_node, std::vector<Suspect>& faults) {
   std::set<std::int64_t> sizes;
   const ProfiledRun* user = nullptr;
-  for (const ProfiledRun& profiled : profiled_runs) {
-    const auto size = profiled.breakdown().largest_message(on_node);
+  for (const ProfiledRun& profiled : runs) {
+    const auto size = profiled.breakdown.largest_message(on_node);
     if (!size) continue;
     if (*size >= 32_B && *size <= 2_MiB) sizes.insert(size->count());
     user = &profiled;
@@ -137,32 +136,30 @@ void add_setting_faults(const ProfiledRun& user, std::vector<Suspect>& faults) {
   }
 }
 
-std::vector<Suspect> possible_faults(const std::vector<ProfiledRun>& profiled_runs) {
+std::vector<Suspect> possible_faults(const ProfiledRuns& runs) {
   std::vector<Suspect> faults;
   const auto nodes = [](const ProfiledRun& one) { return one.result().shape.nodes; };
-  const ProfiledRun& widest = *std::ranges::max_element(profiled_runs, {}, nodes);
+  const ProfiledRun& widest = *std::ranges::max_element(runs, {}, nodes);
   if (widest.uses(false)) {
     add_hardware_faults(widest, faults);
     add_cable_faults(widest, faults);
   }
   for (const bool on_node : {false, true}) {
-    add_eager_faults(profiled_runs, on_node, faults);
-    const auto user = std::ranges::find_if(
-        profiled_runs, [&](const ProfiledRun& one) { return one.uses(on_node); });
-    if (user != profiled_runs.end()) add_setting_faults(*user, faults);
+    add_eager_faults(runs, on_node, faults);
+    const auto user =
+        std::ranges::find_if(runs, [&](const ProfiledRun& one) { return one.uses(on_node); });
+    if (user != runs.end()) add_setting_faults(*user, faults);
   }
   return faults;
 }
 
 /// The closest fit first. A fault that some point refuses is dropped.
 std::vector<FaultTrial> try_faults(const ExperimentRunner& runner,
-                                   const std::vector<Suspect>& faults,
-                                   const std::vector<ProfiledRun>& profiled_runs,
+                                   const std::vector<Suspect>& faults, const ProfiledRuns& runs,
                                    const Indices& points) {
   std::vector<Subject> subjects;
   for (const Suspect& fault : faults) {
-    for (const std::size_t i : points)
-      subjects.push_back(profiled_runs[i].run.subject.with(fault.settings));
+    for (const std::size_t i : points) subjects.push_back(runs[i].subject.with(fault.settings));
   }
   const auto repeats = runner.repeat(subjects);
   std::vector<FaultTrial> trials;
@@ -171,7 +168,7 @@ std::vector<FaultTrial> try_faults(const ExperimentRunner& runner,
     FaultTrial trial{fault};
     for (const std::size_t i : points) {
       if (const std::optional<Repeat>& one = *repeat++)
-        trial.errors.push_back(log_error_of(profiled_runs[i], one->figure));
+        trial.errors.push_back(log_error_of(runs[i], one->figure));
     }
     trial.squares = squares_of(trial.errors);
     if (trial.errors.size() == points.size()) trials.push_back(std::move(trial));
@@ -181,13 +178,13 @@ std::vector<FaultTrial> try_faults(const ExperimentRunner& runner,
 }
 
 /// As many points as can be run for every finalist, the quickest first.
-Indices affordable_points(const std::vector<ProfiledRun>& profiled_runs, double allowance) {
-  Indices points(profiled_runs.size());
+Indices affordable_points(const ProfiledRuns& runs, double allowance) {
+  Indices points(runs.size());
   std::iota(points.begin(), points.end(), 0);
-  std::ranges::stable_sort(points, {}, [&](std::size_t i) { return profiled_runs[i].effort(); });
+  std::ranges::stable_sort(points, {}, [&](std::size_t i) { return runs[i].effort(); });
   std::size_t count = 0;
   for (double left = allowance / finalists; count < points.size(); ++count) {
-    left -= profiled_runs[points[count]].effort();
+    left -= runs[points[count]].effort();
     if (left < 0 && count >= 2 * worst_sampled) break;
   }
   points.resize(count);
@@ -217,24 +214,23 @@ std::vector<FaultTrial> indistinguishable(std::vector<FaultTrial> trials) {
 
 }  // namespace
 
-Diagnosis diagnose(const ExperimentRunner& runner, const std::vector<ProfiledRun>& profiled_runs) {
+Diagnosis diagnose(const ExperimentRunner& runner, const ProfiledRuns& runs) {
   std::vector<double> errors;
-  errors.reserve(profiled_runs.size());
-  for (const ProfiledRun& one : profiled_runs) errors.push_back(log_error_of(one, one.run.figure));
+  errors.reserve(runs.size());
+  for (const ProfiledRun& one : runs) errors.push_back(log_error_of(one, one.figure));
   const auto worst = std::ranges::max_element(errors, {}, [](double e) { return std::abs(e); });
   Diagnosis diagnosis{.misfit = misfit_of(errors),
                       .worst_run = static_cast<std::size_t>(worst - errors.begin())};
   if (diagnosis.misfit.worst < least_error) return diagnosis;
 
-  const Indices points = affordable_points(profiled_runs, runner.allowance());
-  const std::vector<Suspect> faults = possible_faults(profiled_runs);
+  const Indices points = affordable_points(runs, runner.allowance());
+  const std::vector<Suspect> faults = possible_faults(runs);
   diagnosis.faults_tried = faults.size();
   std::vector<Suspect> likeliest;
-  for (FaultTrial& trial :
-       try_faults(runner, faults, profiled_runs, telling_points(points, errors))) {
+  for (FaultTrial& trial : try_faults(runner, faults, runs, telling_points(points, errors))) {
     if (likeliest.size() < finalists) likeliest.push_back(std::move(trial.fault));
   }
-  const std::vector<FaultTrial> trials = try_faults(runner, likeliest, profiled_runs, points);
+  const std::vector<FaultTrial> trials = try_faults(runner, likeliest, runs, points);
   std::vector<double> before;
   before.reserve(points.size());
   for (const std::size_t i : points) before.push_back(errors[i]);
@@ -248,8 +244,7 @@ Diagnosis diagnose(const ExperimentRunner& runner, const std::vector<ProfiledRun
   }
   diagnosis.kind = Diagnosis::Kind::single_fault;
   for (const FaultTrial& trial : indistinguishable(trials)) {
-    diagnosis.faults.push_back(
-        {trial.fault.experiment(profiled_runs.front()), misfit_of(trial.errors)});
+    diagnosis.faults.push_back({trial.fault.experiment(runs.front()), misfit_of(trial.errors)});
     diagnosis.faults.back().experiment.removed = 1 - trial.squares / squares;
   }
   return diagnosis;

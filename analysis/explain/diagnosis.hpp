@@ -8,6 +8,6 @@ namespace weft {
 
 /// Looks for the one fault that brings the profiled runs, which all have measured figures, closest
 /// to those.
-Diagnosis diagnose(const ExperimentRunner& runner, const std::vector<ProfiledRun>& profiled_runs);
+Diagnosis diagnose(const ExperimentRunner& runner, const ProfiledRuns& runs);
 
 }  // namespace weft

@@ -45,7 +45,7 @@ class LimitSearch {
       for (std::size_t run = 0; run < users_.size(); ++run) {
         if (!plans_.try_emplace({run, eager_classes(run, k)}, Plan{subjects.size(), k}).second)
           continue;
-        subjects.push_back(users_[run]->run.subject.with(settings_for(k)));
+        subjects.push_back(users_[run]->subject.with(settings_for(k)));
         allowance -= users_[run]->effort();
       }
     }
@@ -70,7 +70,7 @@ class LimitSearch {
     return size + grain * ceil_div(protocol_.counted_header, grain);
   }
   [[nodiscard]] std::uint64_t classes_of(std::size_t run) const {
-    return users_[run]->breakdown().size_classes.at(static_cast<std::size_t>(on_node_));
+    return users_[run]->breakdown.size_classes.at(static_cast<std::size_t>(on_node_));
   }
   [[nodiscard]] std::uint64_t eager_classes(std::size_t run, int k) const {
     return classes_of(run) & ((std::uint64_t{2} << k) - 1);
@@ -114,7 +114,7 @@ class LimitSearch {
                                 double buffer_scale) const {
     const Bytes pinned = on_node_ ? Bytes() : result.buffer_memory().scaled(buffer_scale);
     if (protocol_.holds_unexpected) return pinned;
-    const Bytes longest = std::min(limit, user.breakdown().largest_message(on_node_).value_or(0_B));
+    const Bytes longest = std::min(limit, user.breakdown.largest_message(on_node_).value_or(0_B));
     return pinned + longest * result.report.peak_unexpected * result.shape.per_node;
   }
 
@@ -131,7 +131,7 @@ class LimitSearch {
       if (!repeat || repeat->figure.hung) continue;
       const double relative = repeat->figure.cost() / users_[run]->cost();
       logs += std::log(relative);
-      const EagerTrial::Run own{relative, users_[run]->run.label};
+      const EagerTrial::Run own{relative, users_[run]->label};
       if (relative < trial.gains_most.relative_time) trial.gains_most = own;
       if (relative > 1 + least_gain &&
           (!trial.loses_most || relative >= trial.loses_most->relative_time))
@@ -187,12 +187,12 @@ bool share_a_limit(const std::vector<const ProfiledRun*>& users, const char* key
 }  // namespace
 
 std::vector<EagerAdvice> advise_eager_limits(const ExperimentRunner& runner,
-                                             const std::vector<ProfiledRun>& profiled_runs) {
+                                             const ProfiledRuns& runs) {
   std::vector<EagerAdvice> advice;
   for (const bool on_node : {false, true}) {
     std::vector<const ProfiledRun*> users;
-    for (const ProfiledRun& profiled : profiled_runs) {
-      if (profiled.uses(on_node) && !profiled.run.figure.hung && profiled.cost() > 0)
+    for (const ProfiledRun& profiled : runs) {
+      if (profiled.uses(on_node) && !profiled.figure.hung && profiled.cost() > 0)
         users.push_back(&profiled);
     }
     if (users.empty() || !share_a_limit(users, on_node ? "mpi.shm.eager_limit" : "mpi.eager_limit"))

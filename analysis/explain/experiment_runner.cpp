@@ -91,11 +91,11 @@ double ProfiledRun::effort() const {
          events_for_a_node * platform.nodes() + events_for_a_platform;
 }
 
-std::vector<ProfiledRun> ExperimentRunner::examine(const std::vector<Subject>& subjects) const {
-  std::vector<ProfiledRun> profiled_runs;
+ProfiledRuns ExperimentRunner::examine(const std::vector<Subject>& subjects) const {
+  ProfiledRuns runs;
   std::vector<Point> points;
   for (const Subject& subject : subjects) {
-    profiled_runs.push_back({.run = {.subject = subject}});
+    runs.push_back({.subject = subject});
     points.push_back(subject.point);
   }
   const auto take_apart = [&](std::size_t i, const ProgressReport& /*progress*/) {
@@ -103,21 +103,21 @@ std::vector<ProfiledRun> ExperimentRunner::examine(const std::vector<Subject>& s
     const Scenario& scenario = subject.scenario;
     const Platform applied = subject.platform.with(scenario.platform_settings(subject.point));
     BackPressureObserver links(applied.params().fabric.topology->wiring());
-    ExplainedRun& run = profiled_runs[i].run;
+    ProfiledRun& run = runs[i];
     JobOptions options = options_for(subject);
     options.links = &links;
     run.breakdown = break_down(subject.platform, scenario, subject.point, options);
-    const Result& result = run.breakdown.result;
+    const Result& result = run.result();
     run.label = swept_label(result);
     run.figure = figure_of(subject, result);
     run.basis = figure_as_time(scenario, subject.metric, run.breakdown);
     run.measured = measured_in(result, run.figure);
     if (!result.report.hung)
       run.back_pressure = links.findings(shortest_reported(scenario, run.breakdown));
-    profiled_runs[i].platform = applied.for_job(result.shape.ranks);
+    run.platform = applied.for_job(result.shape.ranks);
   };
   for_each_point(points, options_.jobs, options_.progress, take_apart);
-  return profiled_runs;
+  return runs;
 }
 
 std::vector<std::optional<Repeat>> ExperimentRunner::repeat(
@@ -139,10 +139,19 @@ std::vector<std::optional<Repeat>> ExperimentRunner::repeat(
   return repeats;
 }
 
+std::optional<std::array<Repeat, 2>> ExperimentRunner::repeat_both(
+    const ProfiledRun& one, const ProfiledRun& other, const std::vector<Setting>& settings) const {
+  const auto repeats = repeat({one.subject.with(settings), other.subject.with(settings)});
+  const std::optional<Repeat>& first = repeats[0];
+  const std::optional<Repeat>& second = repeats[1];
+  if (!first || !second || first->figure.hung || second->figure.hung) return std::nullopt;
+  return std::array{*first, *second};
+}
+
 std::vector<Figure> ExperimentRunner::with_other_seeds(const ProfiledRun& profiled) const {
   constexpr std::size_t seeds = 8;
   if (profiled.effort() * 4 * seeds > allowance()) return {};
-  std::vector<Subject> subjects(seeds, profiled.run.subject);
+  std::vector<Subject> subjects(seeds, profiled.subject);
   for (std::size_t k = 0; k < seeds; ++k) subjects[k].draw = k + 1;
   std::vector<Figure> figures;
   for (const std::optional<Repeat>& one : repeat(subjects)) {
@@ -162,15 +171,14 @@ double ExperimentRunner::allowance() const {
   return options_.thorough ? std::numeric_limits<double>::max() : events_allowed;
 }
 
-std::vector<ProfiledRun> judged_by(std::vector<ProfiledRun> profiled_runs, std::size_t metric) {
-  for (ProfiledRun& profiled : profiled_runs) {
-    ExplainedRun& run = profiled.run;
-    if (judged_metric(run.subject.scenario, metric, profiled.result()) == nullptr) return {};
+ProfiledRuns judged_by(ProfiledRuns runs, std::size_t metric) {
+  for (ProfiledRun& run : runs) {
+    if (judged_metric(run.subject.scenario, metric, run.result()) == nullptr) return {};
     run.subject.metric = metric;
-    run.figure = figure_of(run.subject, profiled.result());
+    run.figure = figure_of(run.subject, run.result());
     run.basis = figure_as_time(run.subject.scenario, metric, run.breakdown);
   }
-  return profiled_runs;
+  return runs;
 }
 
 std::optional<double> metric_in(const Result& result, const std::string& name) {

@@ -19,22 +19,6 @@ struct ExplainOptions {
   ProgressReport progress;
 };
 
-/// A run that has been taken apart.
-struct ProfiledRun {
-  ExplainedRun run;
-  /// As the job saw it, with every setting applied.
-  Platform platform;
-
-  [[nodiscard]] const Breakdown& breakdown() const { return run.breakdown; }
-  [[nodiscard]] const Result& result() const { return run.breakdown.result; }
-  [[nodiscard]] double cost() const { return run.figure.cost(); }
-  /// What a repeat costs, in a unit that is the same on every machine.
-  [[nodiscard]] double effort() const;
-  [[nodiscard]] bool uses(bool on_node) const {
-    return breakdown().largest_message(on_node).has_value();
-  }
-};
-
 struct Repeat {
   Figure figure;
   Result result;
@@ -46,10 +30,14 @@ class ExperimentRunner {
   explicit ExperimentRunner(ExplainOptions options) : options_(std::move(options)) {}
 
   /// Labels each by its point.
-  [[nodiscard]] std::vector<ProfiledRun> examine(const std::vector<Subject>& subjects) const;
+  [[nodiscard]] ProfiledRuns examine(const std::vector<Subject>& subjects) const;
   /// Nothing for one whose settings are refused, since they do not go with the rest.
   [[nodiscard]] std::vector<std::optional<Repeat>> repeat(
       const std::vector<Subject>& subjects) const;
+
+  /// The two runs under the same `settings`; nothing unless both end.
+  [[nodiscard]] std::optional<std::array<Repeat, 2>> repeat_both(
+      const ProfiledRun& one, const ProfiledRun& other, const std::vector<Setting>& settings) const;
 
   /// The figures that a run has with some other seeds. None if it is too long to repeat so often.
   [[nodiscard]] std::vector<Figure> with_other_seeds(const ProfiledRun& profiled) const;
@@ -65,7 +53,7 @@ class ExperimentRunner {
 
 /// The same runs, judged by the scenario's `metric`th. None unless that is a time or a rate, and
 /// each run that ends has a value for it.
-std::vector<ProfiledRun> judged_by(std::vector<ProfiledRun> profiled_runs, std::size_t metric);
+ProfiledRuns judged_by(ProfiledRuns runs, std::size_t metric);
 
 std::optional<double> metric_in(const Result& result, const std::string& name);
 /// The value of a swept key or parameter, if it is a number.

@@ -16,32 +16,36 @@ namespace {
 /// The strongest of a sweep's anomalies are looked into.
 constexpr std::size_t most_questions = 16;
 
-std::vector<ProfiledRun> examine_points(const ExperimentRunner& runner, const Scenario& scenario,
-                                        const std::vector<Point>& points) {
+/// With the runs, and nothing yet found in them but changes in their plain metrics.
+Explanation examined(const ExperimentRunner& runner, const Scenario& scenario,
+                     const std::vector<Point>& points) {
   const std::vector<Platform> platforms = load_platforms(scenario, points);
   std::vector<Subject> subjects;
   subjects.reserve(points.size());
   for (std::size_t i = 0; i < points.size(); ++i)
     subjects.push_back({platforms[i], scenario, points[i]});
-  return runner.examine(subjects);
+  Explanation explanation{scenario.name(), std::string(trim(scenario.about())),
+                          runner.examine(subjects)};
+  explanation.other_metrics = changes_in_other_metrics(explanation.runs);
+  return explanation;
 }
 
 /// With long runs, a cause that was found for time lost in the same way is tried before any other.
 Causes find_causes(const ExperimentRunner& runner, const Question& question,
-                   const std::vector<ProfiledRun>& profiled_runs, double allowance,
+                   const ProfiledRuns& runs, double allowance,
                    const std::vector<Finding>& earlier) {
   for (const Finding& one : earlier) {
     if (!one.causes.best || one.slow.subject.metric > 0 ||
-        is_short(profiled_runs[question.slow], allowance) ||
-        shares_in_question(question, profiled_runs).largest() !=
-            shares_in_question(one.question, profiled_runs).largest()) {
+        is_short(runs[question.slow], allowance) ||
+        shares_in_question(question, runs).largest() !=
+            shares_in_question(one.question, runs).largest()) {
       continue;
     }
     Experiment cause = *one.causes.best;
-    if (!retest(runner, question, profiled_runs, cause) || cause.removed < 0.9) break;
+    if (!retest(runner, question, runs, cause) || cause.removed < 0.9) break;
     return {std::move(cause)};
   }
-  return investigate(runner, question, profiled_runs, allowance);
+  return investigate(runner, question, runs, allowance);
 }
 
 std::string cause_key_of(const Finding& finding) {
@@ -49,15 +53,15 @@ std::string cause_key_of(const Finding& finding) {
 }
 
 std::vector<std::string> draws_of(const ProfiledRun& profiled) {
-  const Subject& subject = profiled.run.subject;
+  const Subject& subject = profiled.subject;
   return random_draws(subject.platform, subject.scenario, subject.point, profiled.result().report);
 }
 
 /// Nothing if the gap is there with every other seed, or if nothing is left to the seed.
 std::optional<Luck> luck_in(const ExperimentRunner& runner, const Question& question,
-                            const std::vector<ProfiledRun>& profiled_runs) {
-  const ProfiledRun& slow = profiled_runs[question.slow];
-  const ProfiledRun& reference = profiled_runs[question.reference];
+                            const ProfiledRuns& runs) {
+  const ProfiledRun& slow = runs[question.slow];
+  const ProfiledRun& reference = runs[question.reference];
   const auto draws = draws_of(slow).empty() ? draws_of(reference) : draws_of(slow);
   if (draws.empty() || question.kind == Question::Kind::hang) return std::nullopt;
   const std::vector<Figure> slower = runner.with_other_seeds(slow);
@@ -77,33 +81,34 @@ std::optional<Luck> luck_in(const ExperimentRunner& runner, const Question& ques
 std::optional<Luck> luck_in(const ExperimentRunner& runner, const ProfiledRun& profiled) {
   constexpr double least_spread = 1.05;
   const std::vector<std::string> draws = draws_of(profiled);
-  if (draws.empty() || profiled.run.figure.hung) return std::nullopt;
+  if (draws.empty() || profiled.figure.hung) return std::nullopt;
   std::vector<Figure> figures = runner.with_other_seeds(profiled);
   if (figures.empty()) return Luck{draws};
-  figures.push_back(profiled.run.figure);
+  figures.push_back(profiled.figure);
   const auto [best, worst] = std::ranges::minmax(figures, {}, &Figure::cost);
   if (worst.cost() <= least_spread * best.cost()) return std::nullopt;
   return Luck{.draws = draws, .seeds = figures.size(), .range = {best, worst}};
 }
 
-Finding answer(const ExperimentRunner& runner, const Question& question,
-               const std::vector<ProfiledRun>& profiled_runs, double allowance,
-               const std::vector<Finding>& earlier = {}) {
-  Finding finding = finding_of(question, profiled_runs,
-                               find_causes(runner, question, profiled_runs, allowance, earlier));
+Finding answer(const ExperimentRunner& runner, const Question& question, const ProfiledRuns& runs,
+               double allowance, const std::vector<Finding>& earlier = {}) {
+  Finding finding{question, runs[question.slow], runs[question.reference],
+                  shares_in_question(question, runs),
+                  find_causes(runner, question, runs, allowance, earlier)};
   finding.spreads = finding.slow.share_held() > 2 * finding.reference.share_held();
   if (auto& cause = finding.causes.best;
       finding.spreads && cause &&
       (cause->key.starts_with("network.topology") || cause->key == "network.routing")) {
     cause->mechanism = {Mechanism::Kind::path_shared_with_congestion};
   }
-  finding.luck = luck_in(runner, question, profiled_runs);
+  finding.luck = luck_in(runner, question, runs);
   return finding;
 }
 
 void explain_pair(const ExperimentRunner& runner, const std::string& key,
-                  const std::vector<ProfiledRun>& profiled_runs, Explanation& explanation) {
-  const Views views = views_by_metric(profiled_runs);
+                  Explanation& explanation) {
+  const ProfiledRuns& runs = explanation.runs;
+  const Views views = views_by_metric(runs);
   for (std::size_t view = 0; view < views.size(); ++view) {
     const auto question = question_between(runner, key, views[view]);
     if (question && is_news(*question, view, views))
@@ -112,23 +117,19 @@ void explain_pair(const ExperimentRunner& runner, const std::string& key,
 }
 
 SweepExtent extent_of(const Finding& finding, const Sighting& sighting,
-                      const std::vector<Slice>& slices,
-                      const std::vector<ProfiledRun>& profiled_runs) {
+                      const std::vector<Slice>& slices, const ProfiledRuns& runs) {
   const Question& question = finding.question;
   SweepExtent extent;
   for (const Sighting& other : sighting.alike)
     extent.present.emplace_back(slices[other.slice].others, other.question.excess);
   if (question.kind == Question::Kind::difference || sighting.is_gap) return extent;
-  const auto is_same = [&](const Question& other) {
-    return same_place(other, question, profiled_runs);
-  };
+  const auto is_same = [&](const Question& other) { return same_place(other, question, runs); };
   const auto suffers = [&](std::size_t run) {
-    return profiled_runs[run].breakdown().path().share(finding.shares.largest()) > 0.5;
+    return runs[run].breakdown.path().share(finding.shares.largest()) > 0.5;
   };
   extent.all_suffer = !suffers(question.reference);
   for (const Slice& slice : slices) {
-    if (slice.key != question.key ||
-        std::ranges::any_of(questions_in(slice, profiled_runs), is_same))
+    if (slice.key != question.key || std::ranges::any_of(questions_in(slice, runs), is_same))
       continue;
     extent.absent.push_back(slice.others);
     extent.all_suffer = extent.all_suffer && std::ranges::all_of(slice.runs, suffers);
@@ -136,10 +137,10 @@ SweepExtent extent_of(const Finding& finding, const Sighting& sighting,
   return extent;
 }
 
-void explain_sweep(const ExperimentRunner& runner, const std::vector<ProfiledRun>& profiled_runs,
-                   Explanation& explanation) {
-  const std::vector<Slice> slices = slices_of(profiled_runs);
-  const Views views = views_by_metric(profiled_runs);
+void explain_sweep(const ExperimentRunner& runner, Explanation& explanation) {
+  const ProfiledRuns& runs = explanation.runs;
+  const std::vector<Slice> slices = slices_of(runs);
+  const Views views = views_by_metric(runs);
   std::vector<Finding>& findings = explanation.findings;
   std::vector<Sighting> reported;  // for each finding
   std::size_t asked = 0;
@@ -155,7 +156,7 @@ void explain_sweep(const ExperimentRunner& runner, const std::vector<ProfiledRun
     Finding finding = answer(runner, sighting.question, views[sighting.view], allowance, findings);
     const auto same = std::ranges::find_if(findings, [&](const Finding& one) {
       return one.slow.subject.metric == finding.slow.subject.metric &&
-             same_place(one.question, finding.question, profiled_runs) &&
+             same_place(one.question, finding.question, runs) &&
              cause_key_of(one) == cause_key_of(finding);
     });
     if (same != findings.end()) {
@@ -178,33 +179,24 @@ std::string differing_key(const Point& first, const Point& second) {
   return "";
 }
 
-Explanation completed(Explanation explanation, const Scenario& scenario,
-                      std::vector<ProfiledRun> profiled_runs) {
-  explanation.scenario = scenario.name();
-  explanation.about = trim(scenario.about());
-  explanation.other_metrics = changes_in_other_metrics(profiled_runs);
-  for (ProfiledRun& profiled : profiled_runs) explanation.runs.push_back(std::move(profiled.run));
-  return explanation;
-}
-
 }  // namespace
 
 Explanation explain(const Scenario& scenario, const std::vector<Point>& points,
                     const ExplainOptions& options) {
   const ExperimentRunner runner(options);
-  std::vector<ProfiledRun> profiled_runs = examine_points(runner, scenario, points);
-  Explanation explanation;
-  if (profiled_runs.size() == 1) {
-    measure_gains(runner, profiled_runs.front());
-    explanation.remedies = find_remedies(runner, profiled_runs.front());
-    explanation.luck = luck_in(runner, profiled_runs.front());
-  } else if (profiled_runs.size() == 2) {
-    explain_pair(runner, differing_key(points[0], points[1]), profiled_runs, explanation);
+  Explanation explanation = examined(runner, scenario, points);
+  ProfiledRuns& runs = explanation.runs;
+  if (runs.size() == 1) {
+    measure_gains(runner, runs.front());
+    explanation.remedies = find_remedies(runner, runs.front());
+    explanation.luck = luck_in(runner, runs.front());
+  } else if (runs.size() == 2) {
+    explain_pair(runner, differing_key(points[0], points[1]), explanation);
   } else {
-    explain_sweep(runner, profiled_runs, explanation);
+    explain_sweep(runner, explanation);
   }
-  explanation.eager_limits = advise_eager_limits(runner, profiled_runs);
-  return completed(std::move(explanation), scenario, std::move(profiled_runs));
+  explanation.eager_limits = advise_eager_limits(runner, runs);
+  return explanation;
 }
 
 Explanation explain_between(const Scenario& scenario, const std::vector<Setting>& overrides,
@@ -227,18 +219,18 @@ Explanation explain_between(const Scenario& scenario, const std::vector<Setting>
     points.push_back(open.front());
   }
   const ExperimentRunner runner(options);
-  std::vector<ProfiledRun> profiled_runs = examine_points(runner, scenario, points);
-  for (std::size_t i = 0; i < profiled_runs.size(); ++i) {
+  Explanation explanation = examined(runner, scenario, points);
+  ProfiledRuns& runs = explanation.runs;
+  for (std::size_t i = 0; i < runs.size(); ++i) {
     std::string text = values.at(i).dump_line();
     std::ranges::replace(text, ',', ';');  // commas part the items of a label
-    profiled_runs[i].run.label = fmt::format("{}={}", key, text);
+    runs[i].label = fmt::format("{}={}", key, text);
   }
-  Explanation explanation;
-  explain_pair(runner, key, profiled_runs, explanation);
-  for (ProfiledRun& profiled : profiled_runs) {
+  explain_pair(runner, key, explanation);
+  for (ProfiledRun& profiled : runs) {
     if (profiled.effort() * 16 < runner.allowance()) measure_gains(runner, profiled);
   }
-  return completed(std::move(explanation), scenario, std::move(profiled_runs));
+  return explanation;
 }
 
 }  // namespace weft

@@ -31,29 +31,29 @@ Subject subject_of(const Platform& platform, const Measurement& measurement, Byt
 }
 
 /// One for each point of each measurement, with `changes` made to the platform.
-std::vector<ProfiledRun> examine_measured(const ExperimentRunner& runner, const Platform& platform,
-                                          const std::vector<Measurement>& measurements,
-                                          const std::vector<Setting>& changes) {
+ProfiledRuns examine_measured(const ExperimentRunner& runner, const Platform& platform,
+                              const std::vector<Measurement>& measurements,
+                              const std::vector<Setting>& changes) {
   std::vector<Subject> subjects;
   for (const Measurement& measurement : measurements) {
     for (const MeasuredPoint& point : measurement.points)
       subjects.push_back(subject_of(platform, measurement, point.size).with(changes));
   }
-  std::vector<ProfiledRun> profiled_runs = runner.examine(subjects);
-  auto profiled = profiled_runs.begin();
+  ProfiledRuns runs = runner.examine(subjects);
+  auto profiled = runs.begin();
   for (const Measurement& measurement : measurements) {
     for (const MeasuredPoint& point : measurement.points) {
-      ExplainedRun& run = (profiled++)->run;
+      ProfiledRun& run = *profiled++;
       run.label = fmt::format("{}, {}", measurement.label(), run.label);
       run.measured = point.value;
     }
   }
-  return profiled_runs;
+  return runs;
 }
 
 /// The anomalies of the measured curves, the strongest first.
 std::vector<Question> measured_questions(const std::vector<Measurement>& measurements,
-                                         const std::vector<ProfiledRun>& profiled_runs) {
+                                         const ProfiledRuns& runs) {
   std::vector<Question> questions;
   std::size_t next = 0;
   for (const Measurement& measurement : measurements) {
@@ -66,7 +66,7 @@ std::vector<Question> measured_questions(const std::vector<Measurement>& measure
       if (point.size == Bytes()) continue;
       const auto size = static_cast<double>(point.size.count());
       slice.runs.push_back(run);
-      figures.push_back(profiled_runs[run].run.measured_figure());
+      figures.push_back(runs[run].measured_figure());
       curve.push_back({size, time_at(figures.back(), size)});
       noise.push_back(point.spread);
     }
@@ -80,60 +80,50 @@ std::vector<Question> measured_questions(const std::vector<Measurement>& measure
 }
 
 /// How far the model's two figures stand out from what was expected of the measured ones.
-double excess_in_model(const Question& question, const std::vector<ProfiledRun>& profiled_runs,
-                       const Figure& slow, const Figure& reference) {
-  const double measured = profiled_runs[question.slow].run.measured_figure().cost() /
-                          profiled_runs[question.reference].run.measured_figure().cost();
+double excess_in_model(const Question& question, const ProfiledRuns& runs, const Figure& slow,
+                       const Figure& reference) {
+  const double measured = runs[question.slow].measured_figure().cost() /
+                          runs[question.reference].measured_figure().cost();
   return question.excess * slow.cost() / reference.cost() / measured;
 }
 
 /// A threshold of the library that would give the anomaly if it lay between the two sizes.
 std::optional<Experiment> misplaced_threshold(const ExperimentRunner& runner,
-                                              const Question& question,
-                                              const std::vector<ProfiledRun>& profiled_runs) {
-  const ProfiledRun& slow = profiled_runs[question.slow];
-  const ProfiledRun& reference = profiled_runs[question.reference];
+                                              const Question& question, const ProfiledRuns& runs) {
+  const ProfiledRun& slow = runs[question.slow];
+  const ProfiledRun& reference = runs[question.reference];
   const double longer = std::max(number_in(slow.result(), "size").value_or(0),
                                  number_in(reference.result(), "size").value_or(0));
-  std::vector<Suspect> suspects;
-  std::vector<Subject> subjects;
+  std::optional<Experiment> best;
   for (const char* key :
        {"mpi.eager_limit", "mpi.shm.eager_limit", "mpi.inline_limit", "mpi.shm.inline_limit"}) {
     if (!concerns(key, slow) || !value_in(slow.platform, key)) continue;
-    suspects.push_back({key, {setting_near(key, longer - 1)}, mechanism_of(key)});
-    subjects.push_back(slow.run.subject.with(suspects.back().settings));
-    subjects.push_back(reference.run.subject.with(suspects.back().settings));
-  }
-  const auto repeats = runner.repeat(subjects);
-  std::optional<Experiment> best;
-  for (std::size_t i = 0; i < suspects.size(); ++i) {
-    const std::optional<Repeat>& own = repeats[2 * i];
-    const std::optional<Repeat>& other = repeats[2 * i + 1];
-    if (!own || !other) continue;
-    const double modelled = excess_in_model(question, profiled_runs, own->figure, other->figure);
+    const Suspect suspect{key, {setting_near(key, longer - 1)}, mechanism_of(key)};
+    const auto repeats = runner.repeat_both(slow, reference, suspect.settings);
+    if (!repeats) continue;
+    const auto& [own, other] = *repeats;
+    const double modelled = excess_in_model(question, runs, own.figure, other.figure);
     const double closeness = 1 - std::abs(std::log(modelled) / std::log(question.excess) - 1);
     if (!(closeness >= least_likeness) || (best && best->removed >= closeness)) continue;
-    best = suspects[i].experiment(slow);
-    best->first = (question.slow < question.reference ? own : other)->figure;
-    best->second = (question.slow < question.reference ? other : own)->figure;
+    best = suspect.experiment(slow);
+    best->first = (question.slow < question.reference ? own : other).figure;
+    best->second = (question.slow < question.reference ? other : own).figure;
     best->removed = closeness;
   }
   return best;
 }
 
 Finding answer_measured(const ExperimentRunner& runner, const Question& question,
-                        const std::vector<ProfiledRun>& profiled_runs, double allowance) {
+                        const ProfiledRuns& runs, double allowance) {
+  Finding finding{question, runs[question.slow], runs[question.reference]};
   Question modelled = question;
-  modelled.excess =
-      excess_in_model(question, profiled_runs, profiled_runs[question.slow].run.figure,
-                      profiled_runs[question.reference].run.figure);
+  modelled.excess = excess_in_model(question, runs, finding.slow.figure, finding.reference.figure);
+  finding.shares = shares_in_question(modelled, runs);
   const double likeness = std::log(modelled.excess) / std::log(question.excess);
-  Finding finding = finding_of(modelled, profiled_runs, {});
-  finding.question = question;
   finding.in_model = likeness >= least_likeness && std::isfinite(likeness);
   if (finding.in_model) {
-    finding.causes = investigate(runner, modelled, profiled_runs, allowance);
-  } else if (const auto threshold = misplaced_threshold(runner, question, profiled_runs)) {
+    finding.causes = investigate(runner, modelled, runs, allowance);
+  } else if (const auto threshold = misplaced_threshold(runner, question, runs)) {
     finding.causes.others.push_back(*threshold);
   }
   return finding;
@@ -145,21 +135,20 @@ Explanation explain_measurements(const Platform& platform,
                                  const std::vector<Measurement>& measurements,
                                  const ExplainOptions& options) {
   const ExperimentRunner runner(options);
-  std::vector<ProfiledRun> profiled_runs = examine_measured(runner, platform, measurements, {});
-  if (profiled_runs.empty()) throw InputError("the measurements have no points to explain");
-  Explanation explanation{.diagnosis = diagnose(runner, profiled_runs)};
-  for (const ProfiledRun& profiled : profiled_runs) explanation.runs.push_back(profiled.run);
+  ProfiledRuns runs = examine_measured(runner, platform, measurements, {});
+  if (runs.empty()) throw InputError("the measurements have no points to explain");
+  Explanation explanation{.runs = runs, .diagnosis = diagnose(runner, runs)};
   if (const Experiment* fault = explanation.cause())
-    profiled_runs = examine_measured(runner, platform, measurements, fault->settings);
+    runs = examine_measured(runner, platform, measurements, fault->settings);
 
-  const std::vector<Question> questions = measured_questions(measurements, profiled_runs);
+  const std::vector<Question> questions = measured_questions(measurements, runs);
   const std::size_t count = std::min(questions.size(), most_measured_questions);
   for (std::size_t i = 0; i < count; ++i) {
     explanation.findings.push_back(answer_measured(
-        runner, questions[i], profiled_runs, runner.allowance() / static_cast<double>(count)));
+        runner, questions[i], runs, runner.allowance() / static_cast<double>(count)));
   }
   explanation.passed_over = questions.size() - count;
-  explanation.eager_limits = advise_eager_limits(runner, profiled_runs);
+  explanation.eager_limits = advise_eager_limits(runner, runs);
   return explanation;
 }
 

@@ -15,13 +15,13 @@ Subject Subject::with(const std::vector<Setting>& settings) const {
   return changed;
 }
 
-Figure ExplainedRun::measured_figure() const {
+Figure ProfiledRun::measured_figure() const {
   Figure own = figure;
   own.value = measured.value_or(figure.value);
   return own;
 }
 
-double ExplainedRun::share_held() const {
+double ProfiledRun::share_held() const {
   if (back_pressure.empty()) return 0;
   return ratio(back_pressure.front().victims.front().held, breakdown.result.report.time);
 }
@@ -40,7 +40,7 @@ const Experiment* Explanation::cause() const {
 }
 
 bool Explanation::any_hang() const {
-  return std::ranges::any_of(runs, &Figure::hung, &ExplainedRun::figure);
+  return std::ranges::any_of(runs, &Figure::hung, &ProfiledRun::figure);
 }
 
 }  // namespace weft

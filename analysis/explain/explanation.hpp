@@ -42,8 +42,11 @@ struct Subject {
   [[nodiscard]] Subject with(const std::vector<Setting>& settings) const;
 };
 
-struct ExplainedRun {
+/// A run that has been taken apart.
+struct ProfiledRun {
   Subject subject;
+  /// As the job saw it, with every setting applied.
+  Platform platform;
   std::string label;  // "size=512"; empty for a lone run
   Figure figure;
   Breakdown breakdown;
@@ -53,6 +56,13 @@ struct ExplainedRun {
   std::vector<Gain> gains;
   std::vector<BackPressure> back_pressure;
 
+  [[nodiscard]] const Result& result() const { return breakdown.result; }
+  [[nodiscard]] double cost() const { return figure.cost(); }
+  /// What a repeat costs, in a unit that is the same on every machine.
+  [[nodiscard]] double effort() const;
+  [[nodiscard]] bool uses(bool on_node) const {
+    return breakdown.largest_message(on_node).has_value();
+  }
   /// How much of `basis` falls to `part`.
   [[nodiscard]] Time time_in(PathPart part) const {
     return basis.scaled(breakdown.path().share(part));
@@ -62,6 +72,8 @@ struct ExplainedRun {
   /// The share of the run for which back-pressure holds up its worst victim.
   [[nodiscard]] double share_held() const;
 };
+
+using ProfiledRuns = std::vector<ProfiledRun>;
 
 /// Why a setting matters.
 struct Mechanism {
@@ -172,8 +184,8 @@ struct SweepExtent {
 struct Finding {
   Question question;
   /// Judged by the metric that shows the difference, and with any diagnosed fault in place.
-  ExplainedRun slow;
-  ExplainedRun reference;
+  ProfiledRun slow;
+  ProfiledRun reference;
   /// Of the unexpected time.
   PartShares shares;
   Causes causes;
@@ -249,7 +261,7 @@ struct Diagnosis {
 struct Explanation {
   std::string scenario;
   std::string about;
-  std::vector<ExplainedRun> runs;
+  ProfiledRuns runs;
   std::vector<Finding> findings;
   /// Weaker anomalies, which were not looked into.
   std::size_t passed_over = 0;

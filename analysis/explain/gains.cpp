@@ -72,7 +72,7 @@ std::vector<Setting> improved(ResourceGroup group, const ProfiledRun& profiled) 
 
 void measure_gains(const ExperimentRunner& runner, ProfiledRun& profiled) {
   constexpr std::size_t always_measured = 4;
-  if (profiled.run.figure.hung || profiled.cost() == 0) return;
+  if (profiled.figure.hung || profiled.cost() == 0) return;
   std::vector<Improvement> groups = improvements(profiled.platform);
   if (profiled.effort() * static_cast<double>(groups.size()) > runner.allowance())
     groups.resize(always_measured);
@@ -81,10 +81,10 @@ void measure_gains(const ExperimentRunner& runner, ProfiledRun& profiled) {
   std::vector<std::size_t> tried;
   for (const Improvement& group : groups) {
     if (const auto settings = improved(group.group, profiled); !settings.empty()) {
-      subjects.push_back(profiled.run.subject.with(settings));
-      tried.push_back(profiled.run.gains.size());
+      subjects.push_back(profiled.subject.with(settings));
+      tried.push_back(profiled.gains.size());
     }
-    profiled.run.gains.push_back({group.name});
+    profiled.gains.push_back({group.name});
   }
   const auto repeats = runner.repeat(subjects);
   double greatest = decisive_gain;
@@ -92,11 +92,11 @@ void measure_gains(const ExperimentRunner& runner, ProfiledRun& profiled) {
     const std::optional<Repeat>& repeat = repeats[i];
     if (!repeat || repeat->figure.hung) continue;
     const double saved = 1 - repeat->figure.cost() / profiled.cost();
-    profiled.run.gains[tried[i]].saved = saved;
+    profiled.gains[tried[i]].saved = saved;
     const std::optional<ResourceKind> resource = groups[tried[i]].resource;
     if (!resource || saved <= greatest) continue;
     greatest = saved;
-    Breakdown& breakdown = profiled.run.breakdown;
+    Breakdown& breakdown = profiled.breakdown;
     breakdown.bottleneck = bottleneck_of(*resource, breakdown.path(), profiled.platform);
   }
 }

@@ -56,7 +56,7 @@ std::vector<Screened> screen(const ExperimentRunner& runner, const ProfiledRun& 
   std::vector<Subject> subjects;
   subjects.reserve(suspects.size());
   for (const Suspect& suspect : suspects)
-    subjects.push_back(profiled.run.subject.with(suspect.settings));
+    subjects.push_back(profiled.subject.with(suspect.settings));
   const auto repeats = runner.repeat(subjects);
   std::vector<Screened> screened;
   for (std::size_t i = 0; i < suspects.size(); ++i) {
@@ -80,45 +80,38 @@ void keep_best_of_each_key(std::vector<Screened>& screened) {
 
 }  // namespace
 
-double share_removed(const Question& question, const std::vector<ProfiledRun>& profiled_runs,
-                     double slow, double reference) {
+double share_removed(const Question& question, const ProfiledRuns& runs, double slow,
+                     double reference) {
   if (question.kind == Question::Kind::hang) return 1;
-  const double slow_before = profiled_runs[question.slow].cost();
-  const double reference_before = profiled_runs[question.reference].cost();
+  const double slow_before = runs[question.slow].cost();
+  const double reference_before = runs[question.reference].cost();
   if (question.kind == Question::Kind::difference)
     return 1 - (slow - reference) / (slow_before - reference_before);
   return std::log(slow_before / slow * reference / reference_before) / std::log(question.excess);
 }
 
-PartShares shares_in_question(const Question& question,
-                              const std::vector<ProfiledRun>& profiled_runs) {
-  const ProfiledRun& slow = profiled_runs[question.slow];
-  const ProfiledRun& reference = profiled_runs[question.reference];
+PartShares shares_in_question(const Question& question, const ProfiledRuns& runs) {
+  const ProfiledRun& slow = runs[question.slow];
+  const ProfiledRun& reference = runs[question.reference];
   const double expected = question.kind == Question::Kind::difference
                               ? reference.cost() / slow.cost()
                               : 1 / question.excess;
   PartShares shares;
-  for (const PathPart part : slow.breakdown().path().ranked()) {
-    shares[part] = std::max(0.0, slow.breakdown().path().share(part) -
-                                     expected * reference.breakdown().path().share(part));
+  for (const PathPart part : slow.breakdown.path().ranked()) {
+    shares[part] = std::max(
+        0.0, slow.breakdown.path().share(part) - expected * reference.breakdown.path().share(part));
   }
   const double sum = std::accumulate(shares.shares.begin(), shares.shares.end(), 0.0);
   for (double& share : shares.shares) share = sum > 0 ? share / sum : 0;
   return shares;
 }
 
-Finding finding_of(const Question& question, const std::vector<ProfiledRun>& profiled_runs,
-                   Causes causes) {
-  return {question, profiled_runs[question.slow].run, profiled_runs[question.reference].run,
-          shares_in_question(question, profiled_runs), std::move(causes)};
-}
-
 Causes try_suspects(const ExperimentRunner& runner, const Question& question,
-                    const std::vector<ProfiledRun>& profiled_runs, double allowance) {
+                    const ProfiledRuns& runs, double allowance) {
   constexpr double hardware_factor = 8;
-  const ProfiledRun& slow = profiled_runs[question.slow];
-  const ProfiledRun& reference = profiled_runs[question.reference];
-  const PartShares shares = shares_in_question(question, profiled_runs);
+  const ProfiledRun& slow = runs[question.slow];
+  const ProfiledRun& reference = runs[question.reference];
+  const PartShares shares = shares_in_question(question, runs);
   std::vector<Suspect> suspects = switches_between(slow, reference, question.key, shares);
   for (Suspect& remedy : remedies_for(slow, shares, hardware_factor))
     suspects.push_back(std::move(remedy));
@@ -126,7 +119,7 @@ Causes try_suspects(const ExperimentRunner& runner, const Question& question,
   Causes causes;
   causes.untried = shortlist(suspects, slow.effort(), allowance * 0.75);
   std::vector<Screened> screened = screen(runner, slow, suspects, [&](double cost) {
-    return share_removed(question, profiled_runs, cost, reference.cost());
+    return share_removed(question, runs, cost, reference.cost());
   });
   keep_best_of_each_key(screened);
   for (const Screened& one : screened) {
@@ -140,7 +133,7 @@ Causes try_suspects(const ExperimentRunner& runner, const Question& question,
   std::vector<Subject> subjects;
   subjects.reserve(screened.size());
   for (const Screened& one : screened)
-    subjects.push_back(reference.run.subject.with(one.suspect.settings));
+    subjects.push_back(reference.subject.with(one.suspect.settings));
   const auto repeats = runner.repeat(subjects);
   std::vector<std::pair<double, Experiment>> confirmed;
   for (std::size_t i = 0; i < screened.size(); ++i) {
@@ -148,8 +141,8 @@ Causes try_suspects(const ExperimentRunner& runner, const Question& question,
     const std::optional<Repeat>& repeat = repeats[i];
     if (!repeat || repeat->figure.hung) continue;
     // Slowing the other run down would close the gap too, but is no cure.
-    one.effect = std::min(one.effect, share_removed(question, profiled_runs, one.figure.cost(),
-                                                    repeat->figure.cost()));
+    one.effect = std::min(one.effect,
+                          share_removed(question, runs, one.figure.cost(), repeat->figure.cost()));
     if (one.effect < least_effect) continue;
     Experiment experiment = one.suspect.experiment(slow);
     experiment.first = question.slow < question.reference ? one.figure : repeat->figure;
@@ -172,8 +165,8 @@ Causes try_suspects(const ExperimentRunner& runner, const Question& question,
 std::vector<Experiment> find_remedies(const ExperimentRunner& runner, const ProfiledRun& profiled) {
   if (profiled.cost() == 0) return {};
   PartShares shares;
-  for (const PathPart part : profiled.breakdown().path().ranked())
-    shares[part] = profiled.breakdown().path().share(part);
+  for (const PathPart part : profiled.breakdown.path().ranked())
+    shares[part] = profiled.breakdown.path().share(part);
   std::vector<Suspect> suspects = remedies_for(profiled, shares, 2);
   shortlist(suspects, profiled.effort(), runner.allowance());
   std::vector<Screened> screened =
@@ -183,7 +176,7 @@ std::vector<Experiment> find_remedies(const ExperimentRunner& runner, const Prof
   for (const Screened& one : screened) {
     if (one.effect < least_remedy || remedies.size() == most_confirmed) continue;
     Experiment& remedy = remedies.emplace_back(one.suspect.experiment(profiled));
-    remedy.first = profiled.run.figure;
+    remedy.first = profiled.figure;
     remedy.second = one.figure;
     remedy.removed = one.effect;
   }

@@ -11,35 +11,30 @@ namespace weft {
 inline constexpr double least_cause = 0.3;
 
 /// The share of the unexpected time that falls to each part of the critical path.
-PartShares shares_in_question(const Question& question,
-                              const std::vector<ProfiledRun>& profiled_runs);
-
-/// `causes` beside the question's runs.
-Finding finding_of(const Question& question, const std::vector<ProfiledRun>& profiled_runs,
-                   Causes causes);
+PartShares shares_in_question(const Question& question, const ProfiledRuns& runs);
 
 /// The share of the question's gap that is gone when the two runs cost `slow` and `reference`.
 /// A plain difference is one of time. An anomaly is one of shape, so it is no smaller when both
 /// runs merely get faster.
-double share_removed(const Question& question, const std::vector<ProfiledRun>& profiled_runs,
-                     double slow, double reference);
+double share_removed(const Question& question, const ProfiledRuns& runs, double slow,
+                     double reference);
 
 /// Moves one setting at a time, the likeliest first, for as long as `allowance` lasts.
 Causes try_suspects(const ExperimentRunner& runner, const Question& question,
-                    const std::vector<ProfiledRun>& profiled_runs, double allowance);
+                    const ProfiledRuns& runs, double allowance);
 
 /// The same, but long runs are first cut down to a job that still shows the difference. The cause
 /// that is found there is then tested at full size.
 Causes investigate(const ExperimentRunner& runner, const Question& question,
-                   const std::vector<ProfiledRun>& profiled_runs, double allowance);
+                   const ProfiledRuns& runs, double allowance);
 
 /// Whether `allowance` covers enough repeats to try the likely settings.
 bool is_short(const ProfiledRun& profiled, double allowance);
 
 /// Repeats `experiment` on the question's runs, and fills in what they gave. False if it does
 /// little there.
-bool retest(const ExperimentRunner& runner, const Question& question,
-            const std::vector<ProfiledRun>& profiled_runs, Experiment& experiment);
+bool retest(const ExperimentRunner& runner, const Question& question, const ProfiledRuns& runs,
+            Experiment& experiment);
 
 /// The single changes that speed up a lone run, with hardware twice as good; the best first.
 std::vector<Experiment> find_remedies(const ExperimentRunner& runner, const ProfiledRun& profiled);

@@ -19,9 +19,8 @@ double x_of(const ProfiledRun& profiled, const std::string& key) {
   return number_in(profiled.result(), key).value_or(0);
 }
 
-std::optional<Question> first_hang(const Slice& slice,
-                                   const std::vector<ProfiledRun>& profiled_runs) {
-  const auto hung = [&](std::size_t run) { return profiled_runs[run].run.figure.hung; };
+std::optional<Question> first_hang(const Slice& slice, const ProfiledRuns& runs) {
+  const auto hung = [&](std::size_t run) { return runs[run].figure.hung; };
   const auto change = std::ranges::adjacent_find(slice.runs, std::not_equal_to(), hung);
   if (change == slice.runs.end()) return std::nullopt;
   const bool first_hangs = hung(change[0]);
@@ -34,20 +33,20 @@ std::optional<Question> first_hang(const Slice& slice,
 
 /// The step or inversion between two sizes, if there is one.
 std::optional<Question> anomaly_between(const ExperimentRunner& runner, const Slice& slice,
-                                        const std::vector<ProfiledRun>& pair) {
+                                        const ProfiledRuns& pair) {
   std::vector<TimedPoint> curve;
   std::vector<Figure> figures;
   for (const std::size_t run : slice.runs) {
     const double size = x_of(pair[run], slice.key);
-    curve.push_back({size, time_at(pair[run].run.figure, size)});
-    figures.push_back(pair[run].run.figure);
+    curve.push_back({size, time_at(pair[run].figure, size)});
+    figures.push_back(pair[run].figure);
   }
   std::size_t first = 0;
   if (curve[1].time > curve[0].time) {
     const std::array beyond = {std::floor(curve[0].x * 0.875), std::ceil(curve[1].x * 1.125)};
     const auto at = [&](std::size_t side) {
       const Setting size = setting_of(slice.key, fmt::format("{:.0f}", beyond.at(side)));
-      return pair[slice.runs[side]].run.subject.with({size});
+      return pair[slice.runs[side]].subject.with({size});
     };
     const auto repeats = runner.repeat({at(0), at(1)});
     if (const auto& above = repeats[1]; above && !above->figure.hung)
@@ -65,9 +64,8 @@ std::optional<Question> anomaly_between(const ExperimentRunner& runner, const Sl
 }
 
 /// A longer message should take no less time than a shorter one, and no more for each byte.
-std::optional<Question> drift_by_size(Slice slice, const std::vector<ProfiledRun>& profiled_runs) {
-  std::erase_if(slice.runs,
-                [&](std::size_t run) { return x_of(profiled_runs[run], slice.key) <= 0; });
+std::optional<Question> drift_by_size(Slice slice, const ProfiledRuns& runs) {
+  std::erase_if(slice.runs, [&](std::size_t run) { return x_of(runs[run], slice.key) <= 0; });
   std::vector<Figure> figures;
   std::vector<TimedPoint> curve;
   Anomaly widest{.excess = least_gap};
@@ -75,10 +73,10 @@ std::optional<Question> drift_by_size(Slice slice, const std::vector<ProfiledRun
   std::size_t thriftiest = 0;
   const auto per_byte = [&](std::size_t i) { return curve[i].time / curve[i].x; };
   for (std::size_t i = 0; i < slice.runs.size(); ++i) {
-    const ProfiledRun& profiled = profiled_runs[slice.runs[i]];
+    const ProfiledRun& profiled = runs[slice.runs[i]];
     const double size = x_of(profiled, slice.key);
-    figures.push_back(profiled.run.figure);
-    curve.push_back({size, time_at(profiled.run.figure, size)});
+    figures.push_back(profiled.figure);
+    curve.push_back({size, time_at(profiled.figure, size)});
     if (curve[i].time > curve[slowest].time) slowest = i;
     if (per_byte(i) < per_byte(thriftiest)) thriftiest = i;
     if (const double fall = curve[slowest].time / curve[i].time; fall > widest.excess)
@@ -92,23 +90,23 @@ std::optional<Question> drift_by_size(Slice slice, const std::vector<ProfiledRun
 
 }  // namespace
 
-std::vector<Slice> slices_of(const std::vector<ProfiledRun>& profiled_runs) {
+std::vector<Slice> slices_of(const ProfiledRuns& runs) {
   std::vector<Slice> slices;
-  for (const Setting& axis : profiled_runs.front().run.subject.point.swept) {
+  for (const Setting& axis : runs.front().subject.point.swept) {
     std::map<std::string, std::size_t> index_of;
-    for (std::size_t run = 0; run < profiled_runs.size(); ++run) {
-      Point rest{.swept = profiled_runs[run].run.subject.point.swept};
+    for (std::size_t run = 0; run < runs.size(); ++run) {
+      Point rest{.swept = runs[run].subject.point.swept};
       std::erase_if(rest.swept, [&](const Setting& one) { return one.key == axis.key; });
       const auto [entry, is_new] = index_of.try_emplace(rest.text(), slices.size());
       if (is_new) slices.push_back({axis.key, entry->first});
       Slice& slice = slices[entry->second];
       slice.runs.push_back(run);
-      slice.named = slice.named || !number_in(profiled_runs[run].result(), axis.key);
+      slice.named = slice.named || !number_in(runs[run].result(), axis.key);
     }
   }
   for (Slice& slice : slices) {
     if (slice.named) continue;
-    const auto x = [&](std::size_t run) { return x_of(profiled_runs[run], slice.key); };
+    const auto x = [&](std::size_t run) { return x_of(runs[run], slice.key); };
     std::ranges::stable_sort(slice.runs, {}, x);
     const auto same = [&](std::size_t a, std::size_t b) { return x(a) == x(b); };
     slice.runs.erase(std::unique(slice.runs.begin(), slice.runs.end(), same), slice.runs.end());
@@ -117,13 +115,13 @@ std::vector<Slice> slices_of(const std::vector<ProfiledRun>& profiled_runs) {
   return slices;
 }
 
-bool is_by_size(const Slice& slice, const std::vector<ProfiledRun>& profiled_runs) {
-  const ProfiledRun& first = profiled_runs[slice.runs.front()];
-  if (!first.run.subject.scenario.definition().is_parameter(slice.key)) return false;
+bool is_by_size(const Slice& slice, const ProfiledRuns& runs) {
+  const ProfiledRun& first = runs[slice.runs.front()];
+  if (!first.subject.scenario.definition().is_parameter(slice.key)) return false;
   if (slice.key == "size") return true;
   return std::ranges::all_of(slice.runs, [&](std::size_t run) {
-    const Bytes size(static_cast<std::int64_t>(x_of(profiled_runs[run], slice.key)));
-    const Breakdown& breakdown = profiled_runs[run].breakdown();
+    const Bytes size(static_cast<std::int64_t>(x_of(runs[run], slice.key)));
+    const Breakdown& breakdown = runs[run].breakdown;
     return breakdown.largest_message(false) == size || breakdown.largest_message(true) == size;
   });
 }
@@ -147,18 +145,17 @@ Question question_of(const Anomaly& anomaly, const Slice& slice, bool by_size,
           by_size};
 }
 
-std::vector<Question> questions_in(const Slice& slice,
-                                   const std::vector<ProfiledRun>& profiled_runs) {
+std::vector<Question> questions_in(const Slice& slice, const ProfiledRuns& runs) {
   std::vector<Question> questions;
-  if (const auto hang = first_hang(slice, profiled_runs)) questions.push_back(*hang);
+  if (const auto hang = first_hang(slice, runs)) questions.push_back(*hang);
   if (slice.named) return questions;
-  const bool by_size = is_by_size(slice, profiled_runs);
+  const bool by_size = is_by_size(slice, runs);
   Slice usable{slice.key};
   std::vector<TimedPoint> curve;
   std::vector<Figure> figures;
   for (const std::size_t run : slice.runs) {
-    const Figure& figure = profiled_runs[run].run.figure;
-    const double x = x_of(profiled_runs[run], slice.key);
+    const Figure& figure = runs[run].figure;
+    const double x = x_of(runs[run], slice.key);
     // An empty message skips work that any other does, and may have no rate at all.
     if (figure.hung || figure.value <= 0 || x <= 0) continue;
     usable.runs.push_back(run);
@@ -170,31 +167,28 @@ std::vector<Question> questions_in(const Slice& slice,
   return questions;
 }
 
-std::optional<Question> widest_gap(const Slice& slice,
-                                   const std::vector<ProfiledRun>& profiled_runs) {
+std::optional<Question> widest_gap(const Slice& slice, const ProfiledRuns& runs) {
   Slice usable = slice;
   std::erase_if(usable.runs, [&](std::size_t run) {
-    const Figure& figure = profiled_runs[run].run.figure;
+    const Figure& figure = runs[run].figure;
     return figure.hung || figure.value <= 0;
   });
   if (usable.runs.size() < 2) return std::nullopt;
-  if (!slice.named && is_by_size(usable, profiled_runs))
-    return drift_by_size(usable, profiled_runs);
-  const auto cost = [&](std::size_t run) { return profiled_runs[run].cost(); };
+  if (!slice.named && is_by_size(usable, runs)) return drift_by_size(usable, runs);
+  const auto cost = [&](std::size_t run) { return runs[run].cost(); };
   const std::size_t fastest = *std::ranges::min_element(usable.runs, {}, cost);
   const std::size_t slowest = *std::ranges::max_element(usable.runs, {}, cost);
   const double gap = cost(slowest) / cost(fastest);
-  const bool comparable =
-      profiled_runs[fastest].run.figure.unit == profiled_runs[slowest].run.figure.unit;
+  const bool comparable = runs[fastest].figure.unit == runs[slowest].figure.unit;
   if (!comparable || gap < least_gap) return std::nullopt;
   return Question{.key = slice.key, .slow = slowest, .reference = fastest, .excess = gap};
 }
 
 std::optional<Question> question_between(const ExperimentRunner& runner, const std::string& key,
-                                         const std::vector<ProfiledRun>& pair) {
+                                         const ProfiledRuns& pair) {
   const Slice as_given{.key = key, .runs = {0, 1}};
-  if (pair[0].run.figure.hung || pair[1].run.figure.hung) return first_hang(as_given, pair);
-  if (pair[0].run.figure.unit != pair[1].run.figure.unit) return std::nullopt;
+  if (pair[0].figure.hung || pair[1].figure.hung) return first_hang(as_given, pair);
+  if (pair[0].figure.unit != pair[1].figure.unit) return std::nullopt;
   const double first = x_of(pair[0], key);
   const double second = x_of(pair[1], key);
   const std::size_t slow = pair[0].cost() > pair[1].cost() ? 0 : 1;

@@ -20,10 +20,10 @@ struct Slice {
 };
 
 /// Along each swept key.
-std::vector<Slice> slices_of(const std::vector<ProfiledRun>& profiled_runs);
+std::vector<Slice> slices_of(const ProfiledRuns& runs);
 
 /// Whether the slice's key is the length of the messages.
-bool is_by_size(const Slice& slice, const std::vector<ProfiledRun>& profiled_runs);
+bool is_by_size(const Slice& slice, const ProfiledRuns& runs);
 
 /// The time that a message of `size` bytes takes at `figure`, in any unit.
 double time_at(const Figure& figure, double size);
@@ -33,17 +33,15 @@ Question question_of(const Anomaly& anomaly, const Slice& slice, bool by_size,
                      const std::vector<Figure>& figures);
 
 /// The slice's steps, dips and inversions, and where it first hangs.
-std::vector<Question> questions_in(const Slice& slice,
-                                   const std::vector<ProfiledRun>& profiled_runs);
+std::vector<Question> questions_in(const Slice& slice, const ProfiledRuns& runs);
 
 /// The slice's slowest run against its fastest, if they are far apart. Along sizes, the two between
 /// which the time strays furthest from what their lengths allow, however gradually.
-std::optional<Question> widest_gap(const Slice& slice,
-                                   const std::vector<ProfiledRun>& profiled_runs);
+std::optional<Question> widest_gap(const Slice& slice, const ProfiledRuns& runs);
 
 /// What there is to ask about two runs; nothing if they are as good as equal. For sizes, two more
 /// runs just outside them give the trend.
 std::optional<Question> question_between(const ExperimentRunner& runner, const std::string& key,
-                                         const std::vector<ProfiledRun>& pair);
+                                         const ProfiledRuns& pair);
 
 }  // namespace weft

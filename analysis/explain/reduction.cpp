@@ -18,7 +18,7 @@ constexpr std::int64_t least_count = 64;
 /// A question about two runs that may have been made smaller: the slow one, then the other.
 struct Miniature {
   Question question;
-  std::vector<ProfiledRun> pair;
+  ProfiledRuns pair;
   std::vector<Setting> changes;
 };
 
@@ -27,13 +27,13 @@ std::vector<std::vector<Setting>> ways_to_shrink(const Question& question,
                                                  const ProfiledRun& slow) {
   std::vector<std::vector<Setting>> ways;
   const Result& result = slow.result();
-  const Definition& definition = slow.run.subject.scenario.definition();
+  const Definition& definition = slow.subject.scenario.definition();
   const auto add = [&](const std::string& key, std::int64_t bold, std::int64_t mild) {
     ways.push_back({setting_of(key, std::to_string(bold))});
     if (mild > bold) ways.back().push_back(setting_of(key, std::to_string(mild)));
   };
   const bool shape_is_free = question.key != "nodes" && question.key != "ranks" &&
-                             !definition.trace && !slow.run.subject.point.find("ranks");
+                             !definition.trace && !slow.subject.point.find("ranks");
   if (const int nodes = result.shape.nodes; nodes >= 4 && shape_is_free)
     add("nodes", std::max(2, nodes / 8), nodes / 2);
   for (const ParameterValue& value : result.params) {
@@ -49,47 +49,39 @@ std::vector<std::vector<Setting>> ways_to_shrink(const Question& question,
 /// Makes the change if the runs get shorter and keep enough of their `original` gap, in log cost.
 bool shrink(const ExperimentRunner& runner, const Setting& change, double original,
             Miniature& miniature) {
-  std::vector<ProfiledRun>& pair = miniature.pair;
-  const std::vector<Subject> subjects = {pair[0].run.subject.with({change}),
-                                         pair[1].run.subject.with({change})};
-  const auto repeats = runner.repeat(subjects);
-  const std::optional<Repeat>& slow = repeats[0];
-  const std::optional<Repeat>& reference = repeats[1];
-  if (!slow || !reference || slow->figure.hung || reference->figure.hung) return false;
+  ProfiledRuns& pair = miniature.pair;
+  const auto repeats = runner.repeat_both(pair[0], pair[1], {change});
+  if (!repeats) return false;
+  const auto& [slow, reference] = *repeats;
   const double gain =
-      slow->figure.cost() / reference->figure.cost() / (pair[0].cost() / pair[1].cost());
+      slow.figure.cost() / reference.figure.cost() / (pair[0].cost() / pair[1].cost());
   const double kept = std::log(miniature.question.excess * gain) / original;
-  const bool shorter = 4 * slow->result.report.events < 3 * pair[0].result().report.events;
+  const bool shorter = 4 * slow.result.report.events < 3 * pair[0].result().report.events;
   if (!(kept >= least_kept) || !shorter) return false;
 
   miniature.question.excess *= gain;
   miniature.changes.push_back(change);
   for (const std::size_t side : {0U, 1U}) {
-    const Repeat& repeat = side == 0 ? *slow : *reference;
-    ExplainedRun& run = pair[side].run;
-    run.subject = subjects[side];
-    run.figure = repeat.figure;
-    run.breakdown.result = repeat.result;
+    pair[side].subject = pair[side].subject.with({change});
+    pair[side].figure = repeats->at(side).figure;
+    pair[side].breakdown.result = repeats->at(side).result;
   }
   return true;
 }
 
 }  // namespace
 
-bool retest(const ExperimentRunner& runner, const Question& question,
-            const std::vector<ProfiledRun>& profiled_runs, Experiment& experiment) {
-  const std::vector<Setting>& settings = experiment.settings;
-  const ProfiledRun& before = profiled_runs[question.reference];
-  const auto repeats = runner.repeat(
-      {profiled_runs[question.slow].run.subject.with(settings), before.run.subject.with(settings)});
-  const std::optional<Repeat>& slow = repeats[0];
-  const std::optional<Repeat>& reference = repeats[1];
-  if (!slow || !reference || slow->figure.hung || reference->figure.hung) return false;
-  const double reference_cost = std::min(reference->figure.cost(), before.cost());
+bool retest(const ExperimentRunner& runner, const Question& question, const ProfiledRuns& runs,
+            Experiment& experiment) {
+  const ProfiledRun& before = runs[question.reference];
+  const auto repeats = runner.repeat_both(runs[question.slow], before, experiment.settings);
+  if (!repeats) return false;
+  const auto& [slow, reference] = *repeats;
+  const double reference_cost = std::min(reference.figure.cost(), before.cost());
   experiment.removed =
-      std::min(1.0, share_removed(question, profiled_runs, slow->figure.cost(), reference_cost));
-  experiment.first = (question.slow < question.reference ? slow : reference)->figure;
-  experiment.second = (question.slow < question.reference ? reference : slow)->figure;
+      std::min(1.0, share_removed(question, runs, slow.figure.cost(), reference_cost));
+  experiment.first = (question.slow < question.reference ? slow : reference).figure;
+  experiment.second = (question.slow < question.reference ? reference : slow).figure;
   return experiment.removed >= least_cause;
 }
 
@@ -99,11 +91,11 @@ bool is_short(const ProfiledRun& profiled, double allowance) {
 }
 
 Causes investigate(const ExperimentRunner& runner, const Question& question,
-                   const std::vector<ProfiledRun>& profiled_runs, double allowance) {
-  const ProfiledRun& slow = profiled_runs[question.slow];
-  const ProfiledRun& reference = profiled_runs[question.reference];
+                   const ProfiledRuns& runs, double allowance) {
+  const ProfiledRun& slow = runs[question.slow];
+  const ProfiledRun& reference = runs[question.reference];
   if (is_short(slow, allowance) || question.kind == Question::Kind::hang)
-    return try_suspects(runner, question, profiled_runs, allowance);
+    return try_suspects(runner, question, runs, allowance);
 
   Miniature miniature{question, {slow, reference}};
   miniature.question.slow = 0;
@@ -117,12 +109,12 @@ Causes investigate(const ExperimentRunner& runner, const Question& question,
         break;
     }
   }
-  if (miniature.changes.empty()) return try_suspects(runner, question, profiled_runs, allowance);
+  if (miniature.changes.empty()) return try_suspects(runner, question, runs, allowance);
 
   Causes causes = try_suspects(runner, miniature.question, miniature.pair, allowance);
   causes.reduced_to = miniature.changes;
-  if (causes.best && !retest(runner, question, profiled_runs, *causes.best))
-    return try_suspects(runner, question, profiled_runs, allowance);
+  if (causes.best && !retest(runner, question, runs, *causes.best))
+    return try_suspects(runner, question, runs, allowance);
   for (Experiment& other : causes.others) {
     if (question.reference < question.slow) std::swap(other.first, other.second);
   }

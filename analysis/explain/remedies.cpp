@@ -99,8 +99,8 @@ void add_declared(const ProfiledRun& slow, const PartShares& shares, double fact
 void add_eager_limits(const ProfiledRun& slow, const PartShares& shares,
                       std::vector<Suspect>& suspects) {
   using enum PathPart;
-  for (const ProtocolUse& use : slow.breakdown().protocols) {
-    if (use.largest != slow.breakdown().largest_message(use.on_node) || use.limit_key.empty() ||
+  for (const ProtocolUse& use : slow.breakdown.protocols) {
+    if (use.largest != slow.breakdown.largest_message(use.on_node) || use.limit_key.empty() ||
         use.limit_key.ends_with("overflow_limit") || (!use.rendezvous && use.largest < 1_KiB)) {
       continue;
     }
@@ -115,7 +115,7 @@ void add_eager_limits(const ProfiledRun& slow, const PartShares& shares,
 }
 
 void add_algorithms(const ProfiledRun& slow, std::vector<Suspect>& suspects) {
-  const std::vector<AlgorithmUse>& uses = slow.breakdown().algorithms;
+  const std::vector<AlgorithmUse>& uses = slow.breakdown.algorithms;
   const bool moves_data =
       std::ranges::any_of(uses, [](const AlgorithmUse& use) { return use.largest > Bytes(); });
   for (const AlgorithmUse& use : uses) {
@@ -130,7 +130,7 @@ void add_algorithms(const ProfiledRun& slow, std::vector<Suspect>& suspects) {
                           {setting_of(key, name)},
                           {Mechanism::Kind::algorithm_in_use, {use.algorithm, use.collective}},
                           Suspect::Standing::setting,
-                          unsigned_evidence * slow.breakdown().path().communication_share()});
+                          unsigned_evidence * slow.breakdown.path().communication_share()});
     }
   }
 }
@@ -211,7 +211,7 @@ Experiment Suspect::experiment(const ProfiledRun& before) const {
   if (key == "map_by") {
     experiment.from = name_of(before.result().shape.map_by);
   } else if (key.starts_with(collective) && collective_named(key.substr(collective.size()))) {
-    for (const AlgorithmUse& use : before.breakdown().algorithms) {
+    for (const AlgorithmUse& use : before.breakdown.algorithms) {
       if (use.collective == key.substr(collective.size())) experiment.from = use.algorithm;
     }
     if (moved.value.is_list() && moved.value.items().size() == 1)
@@ -219,7 +219,7 @@ Experiment Suspect::experiment(const ProfiledRun& before) const {
   } else if (key.starts_with(topology)) {
     const Yaml field = value_in(platform, "network.topology").find(key.substr(topology.size()));
     if (field) experiment.from = field.dump_line();
-  } else if (const Yaml own = before.run.subject.point.find(key); own && experiment.from.empty()) {
+  } else if (const Yaml own = before.subject.point.find(key); own && experiment.from.empty()) {
     experiment.from = own.dump_line();
   }
   if (Schema::get().find(key) != nullptr) {
@@ -261,8 +261,8 @@ std::vector<Suspect> remedies_for(const ProfiledRun& slow, const PartShares& sha
                                   double factor) {
   std::vector<Suspect> suspects;
   add_eager_limits(slow, shares, suspects);
-  if (slow.run.figure.killed) add_memory(slow, suspects);
-  if (slow.run.figure.hung) return suspects;
+  if (slow.figure.killed) add_memory(slow, suspects);
+  if (slow.figure.hung) return suspects;
   add_fabric(slow, shares, suspects);
   add_declared(slow, shares, factor, suspects);
   add_algorithms(slow, suspects);

@@ -11,8 +11,8 @@ namespace {
 /// Beside a step or a dip, a gap must be this wide to be worth the reader's time.
 constexpr double least_further_gap = 1.5;
 
-double log_gap(const std::vector<ProfiledRun>& profiled_runs, std::size_t one, std::size_t other) {
-  return std::abs(std::log(profiled_runs[one].cost() / profiled_runs[other].cost()));
+double log_gap(const ProfiledRuns& runs, std::size_t one, std::size_t other) {
+  return std::abs(std::log(runs[one].cost() / runs[other].cost()));
 }
 
 void sort_by_excess(std::vector<Sighting>& sightings) {
@@ -39,7 +39,7 @@ void add_anomalies(std::vector<Sighting> anomalies, std::size_t runs,
 }
 
 /// For each key, the widest gap in either direction.
-void add_gaps(std::vector<Sighting> gaps, const std::vector<ProfiledRun>& profiled_runs,
+void add_gaps(std::vector<Sighting> gaps, const ProfiledRuns& runs,
               std::vector<Sighting>& sightings) {
   const double least = sightings.empty() ? least_gap : least_further_gap;
   const auto first_gap = std::ssize(sightings);
@@ -53,28 +53,26 @@ void add_gaps(std::vector<Sighting> gaps, const std::vector<ProfiledRun>& profil
     });
     if (wider == sightings.end()) {
       if (question.excess >= least) sightings.push_back(gap);
-    } else if (same_place(wider->question, question, profiled_runs)) {
+    } else if (same_place(wider->question, question, runs)) {
       wider->alike.push_back(gap);
     }
   }
   // That more computing takes longer is the least news.
   std::stable_partition(sightings.begin() + first_gap, sightings.end(), [&](const Sighting& one) {
     const Question& question = one.question;
-    const Definition& definition = profiled_runs[question.slow].run.subject.scenario.definition();
+    const Definition& definition = runs[question.slow].subject.scenario.definition();
     return !definition.is_parameter(question.key) ||
-           shares_in_question(question, profiled_runs).largest() != PathPart::compute;
+           shares_in_question(question, runs).largest() != PathPart::compute;
   });
 }
 
 }  // namespace
 
-Views views_by_metric(const std::vector<ProfiledRun>& profiled_runs) {
-  Views views{profiled_runs};
-  const std::size_t metrics =
-      profiled_runs.front().run.subject.scenario.definition().metrics.size();
+Views views_by_metric(const ProfiledRuns& runs) {
+  Views views{runs};
+  const std::size_t metrics = runs.front().subject.scenario.definition().metrics.size();
   for (std::size_t metric = 1; metric < metrics; ++metric) {
-    if (auto view = judged_by(profiled_runs, metric); !view.empty())
-      views.push_back(std::move(view));
+    if (auto view = judged_by(runs, metric); !view.empty()) views.push_back(std::move(view));
   }
   return views;
 }
@@ -91,11 +89,8 @@ bool is_news(const Question& question, std::size_t view, const Views& views) {
   return own >= std::log(least_gap);
 }
 
-bool same_place(const Question& a, const Question& b,
-                const std::vector<ProfiledRun>& profiled_runs) {
-  const auto x = [&](std::size_t run) {
-    return profiled_runs[run].run.subject.point.find(a.key).dump_line();
-  };
+bool same_place(const Question& a, const Question& b, const ProfiledRuns& runs) {
+  const auto x = [&](std::size_t run) { return runs[run].subject.point.find(a.key).dump_line(); };
   return a.key == b.key && a.kind == b.kind && x(a.slow) == x(b.slow) &&
          x(a.reference) == x(b.reference);
 }
@@ -103,40 +98,39 @@ bool same_place(const Question& a, const Question& b,
 std::vector<Sighting> sightings_in(const std::vector<Slice>& slices, const Views& views) {
   std::vector<Sighting> sightings;
   for (std::size_t view = 0; view < views.size(); ++view) {
-    const std::vector<ProfiledRun>& profiled_runs = views[view];
+    const ProfiledRuns& runs = views[view];
     std::vector<Sighting> anomalies;
     std::vector<Sighting> gaps;
     for (std::size_t i = 0; i < slices.size(); ++i) {
       double accounted_for = 0;
-      for (Question& question : questions_in(slices[i], profiled_runs)) {
+      for (Question& question : questions_in(slices[i], runs)) {
         if (question.kind != Question::Kind::hang) accounted_for += std::log(question.excess);
         if (is_news(question, view, views)) anomalies.push_back({std::move(question), i, view});
       }
-      const auto gap = widest_gap(slices[i], profiled_runs);
+      const auto gap = widest_gap(slices[i], runs);
       if (gap && accounted_for < std::log(gap->excess) / 2 && is_news(*gap, view, views))
         gaps.push_back({*gap, i, view, true});
     }
-    add_anomalies(std::move(anomalies), profiled_runs.size(), sightings);
-    add_gaps(std::move(gaps), profiled_runs, sightings);
+    add_anomalies(std::move(anomalies), runs.size(), sightings);
+    add_gaps(std::move(gaps), runs, sightings);
   }
   return sightings;
 }
 
-std::vector<MetricChange> changes_in_other_metrics(const std::vector<ProfiledRun>& profiled_runs) {
+std::vector<MetricChange> changes_in_other_metrics(const ProfiledRuns& runs) {
   std::vector<MetricChange> changes;
-  for (const MetricDefinition& metric :
-       profiled_runs[0].run.subject.scenario.definition().metrics) {
+  for (const MetricDefinition& metric : runs[0].subject.scenario.definition().metrics) {
     if (std::abs(metric.time_power) == 1) continue;
     std::vector<std::pair<double, std::size_t>> values;
-    for (std::size_t run = 0; run < profiled_runs.size(); ++run) {
-      if (const auto value = metric_in(profiled_runs[run].result(), metric.name))
+    for (std::size_t run = 0; run < runs.size(); ++run) {
+      if (const auto value = metric_in(runs[run].result(), metric.name))
         values.emplace_back(*value, run);
     }
     if (values.empty()) continue;
     const auto [least, most] = std::ranges::minmax(values);
     const double change = least.first > 0 ? std::log(most.first / least.first) : HUGE_VAL;
     if (most.first == least.first || change < std::log(least_further_gap) ||
-        log_gap(profiled_runs, least.second, most.second) >= change / 2) {
+        log_gap(runs, least.second, most.second) >= change / 2) {
       continue;
     }
     changes.push_back({metric.name, metric.unit, least, most});

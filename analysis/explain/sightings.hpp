@@ -7,9 +7,9 @@
 namespace weft {
 
 /// A sweep's runs, judged by each metric that can be: first by the figure that they are known by.
-using Views = std::vector<std::vector<ProfiledRun>>;
+using Views = std::vector<ProfiledRuns>;
 
-Views views_by_metric(const std::vector<ProfiledRun>& profiled_runs);
+Views views_by_metric(const ProfiledRuns& runs);
 
 /// Something to ask about, and the slice of the sweep and the metric that show it.
 struct Sighting {
@@ -29,9 +29,8 @@ std::vector<Sighting> sightings_in(const std::vector<Slice>& slices, const Views
 bool is_news(const Question& question, std::size_t view, const Views& views);
 
 /// Whether two questions are about the same two values of one key.
-bool same_place(const Question& a, const Question& b,
-                const std::vector<ProfiledRun>& profiled_runs);
+bool same_place(const Question& a, const Question& b, const ProfiledRuns& runs);
 
-std::vector<MetricChange> changes_in_other_metrics(const std::vector<ProfiledRun>& profiled_runs);
+std::vector<MetricChange> changes_in_other_metrics(const ProfiledRuns& runs);
 
 }  // namespace weft

@@ -20,7 +20,7 @@ constexpr double most_header = 128;
 
 const ProtocolUse* longest_use(const ProfiledRun& profiled, bool on_node) {
   const ProtocolUse* longest = nullptr;
-  for (const ProtocolUse& use : profiled.breakdown().protocols) {
+  for (const ProtocolUse& use : profiled.breakdown.protocols) {
     if (use.on_node != on_node) continue;
     // Of two ways for one size, the rarer is a rendezvous forced by a backlog, which is the news.
     if (longest == nullptr || std::pair(use.largest.count(), use.rendezvous) >
@@ -51,8 +51,8 @@ void add_thresholds(const ProfiledRun& slow, const ProfiledRun& reference,
     const std::string& key = resolved.key;
     const Parameter& parameter = Schema::get().at(key);
     const bool on_node = key.starts_with("mpi.shm.");
-    const auto own = slow.breakdown().largest_message(on_node);
-    const auto other = reference.breakdown().largest_message(on_node);
+    const auto own = slow.breakdown.largest_message(on_node);
+    const auto other = reference.breakdown.largest_message(on_node);
     if (parameter.type != Parameter::Type::size || key.starts_with("nodes.") || !own || !other ||
         *own == *other || key.ends_with("header") || key.ends_with("eager_limit")) {
       continue;
@@ -87,8 +87,8 @@ Setting rule_like(const AlgorithmUse& use, Collective kind, const ProfiledRun& r
 
 void add_algorithm_switches(const ProfiledRun& slow, const ProfiledRun& reference,
                             std::vector<Suspect>& suspects) {
-  const std::vector<AlgorithmUse>& own = slow.breakdown().algorithms;
-  for (const AlgorithmUse& other : reference.breakdown().algorithms) {
+  const std::vector<AlgorithmUse>& own = slow.breakdown.algorithms;
+  for (const AlgorithmUse& other : reference.breakdown.algorithms) {
     const auto kind = collective_named(other.collective);
     const auto same_call = std::ranges::find(own, other.collective, &AlgorithmUse::collective);
     const bool same_choice = std::ranges::any_of(own, [&](const AlgorithmUse& use) {
@@ -97,13 +97,13 @@ void add_algorithm_switches(const ProfiledRun& slow, const ProfiledRun& referenc
     if (!kind || same_call == own.end() || same_choice) continue;
     Setting rule = rule_like(other, *kind, reference);
     const std::string key = rule.key;
-    suspects.push_back({key,
-                        {std::move(rule)},
-                        {Mechanism::Kind::algorithm_changes,
-                         {other.collective, other.algorithm, reference.run.label,
-                          same_call->algorithm, slow.run.label}},
-                        Suspect::Standing::switched,
-                        1});
+    suspects.push_back(
+        {key,
+         {std::move(rule)},
+         {Mechanism::Kind::algorithm_changes,
+          {other.collective, other.algorithm, reference.label, same_call->algorithm, slow.label}},
+         Suspect::Standing::switched,
+         1});
   }
 }
 
@@ -153,7 +153,7 @@ std::vector<Suspect> switches_between(const ProfiledRun& slow, const ProfiledRun
   std::vector<Suspect> suspects;
   const std::string lower = lowercase(key);
   const bool is_declared = key.find('.') != std::string::npos && Platform::is_key(key);
-  if (const Yaml value = reference.run.subject.point.find(key); is_declared || key == "map_by") {
+  if (const Yaml value = reference.subject.point.find(key); is_declared || key == "map_by") {
     const std::string section = lower.starts_with("network.topology.") ? "network.topology" : lower;
     suspects.push_back({lower,
                         {{key, value}},

@@ -35,7 +35,7 @@ std::string with_few_named(std::vector<std::string> names, std::size_t most,
 
 /// The items of a run's label, such as "size=512", that the other's has too; or those that it
 /// lacks.
-std::string label_items(const ExplainedRun& run, const ExplainedRun& other, bool shared) {
+std::string label_items(const ProfiledRun& run, const ProfiledRun& other, bool shared) {
   const std::vector<std::string_view> theirs = split(other.label, ',');
   std::vector<std::string_view> items;
   for (const std::string_view item : split(run.label, ',')) {
@@ -74,8 +74,8 @@ std::string parts_text(const Finding& finding) {
 
 /// What else sets the slow run apart, in terms that can be looked for on a real cluster.
 std::string symptoms_text(const Finding& finding) {
-  const Result& slow = finding.slow.breakdown.result;
-  const Result& reference = finding.reference.breakdown.result;
+  const Result& slow = finding.slow.result();
+  const Result& reference = finding.reference.result();
   std::vector<std::string> items;
   const auto add_count = [&](std::int64_t JobReport::*count, std::int64_t least, const char* what) {
     if (slow.report.*count < std::max(least, 2 * (reference.report.*count))) return;
@@ -108,8 +108,8 @@ std::string evidence_text(const Finding& finding) {
     sentences.push_back(fmt::format("The method changes from '{}' with {} to '{}' with {}.", other,
                                     reference_name(finding), own, slow_name(finding)));
   }
-  const auto ranks = [](const ExplainedRun& run) {
-    return static_cast<unsigned>(run.breakdown.result.shape.ranks);
+  const auto ranks = [](const ProfiledRun& run) {
+    return static_cast<unsigned>(run.result().shape.ranks);
   };
   if ((own.starts_with("recursive") || own.starts_with("rabenseifner")) &&
       !std::has_single_bit(ranks(finding.slow)) && std::has_single_bit(ranks(finding.reference))) {
@@ -375,7 +375,7 @@ FindingText finding_text(const Explanation& explanation, std::size_t index) {
   return text;
 }
 
-std::string back_pressure_text(const ExplainedRun& run, const std::string& label) {
+std::string back_pressure_text(const ProfiledRun& run, const std::string& label) {
   const BackPressure& worst = run.back_pressure.front();
   const Bystander& victim = worst.victims.front();
   std::vector<std::string> reasons;

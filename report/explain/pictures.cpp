@@ -19,11 +19,10 @@ std::vector<std::size_t> runs_to_draw(const Explanation& explanation) {
   return {chosen.begin(), chosen.end()};
 }
 
-RunView explained_view(const ExplainedRun& run, const JobOptions& options) {
+RunView explained_view(const ProfiledRun& run, const JobOptions& options) {
   const Subject& subject = run.subject;
-  RunView view{run.label,
-               {subject.platform, subject.scenario, subject.point, options},
-               run.breakdown.result};
+  RunView view{
+      run.label, {subject.platform, subject.scenario, subject.point, options}, run.result()};
   if (run.figure.hung) return view;
   view.breakdown = run.breakdown;
   view.basis = run.basis;
@@ -37,9 +36,9 @@ std::vector<Chart> explained_curves(const Explanation& explanation, const JobOpt
     std::vector<Result> results;
     std::vector<RunView> views;
     for (std::size_t i = first; i < end; ++i) {
-      const ExplainedRun& run = explanation.runs[i];
+      const ProfiledRun& run = explanation.runs[i];
       views.push_back(explained_view(run, options));
-      Result& result = results.emplace_back(run.breakdown.result);
+      Result& result = results.emplace_back(run.result());
       // Runs are judged by their first metric alone.
       result.metrics.resize(std::min<std::size_t>(result.metrics.size(), 1));
       if (run.measured) result.measured = {{run.figure.name, *run.measured, run.figure.unit}};
@@ -62,8 +61,8 @@ std::optional<Chart> proof_chart(const Finding& finding) {
   if (!finding.causes.best || finding.slow.figure.hung) return std::nullopt;
   const Experiment& cause = *finding.causes.best;
   const bool slow_first = finding.question.slow < finding.question.reference;
-  const ExplainedRun& first = slow_first ? finding.slow : finding.reference;
-  const ExplainedRun& second = slow_first ? finding.reference : finding.slow;
+  const ProfiledRun& first = slow_first ? finding.slow : finding.reference;
+  const ProfiledRun& second = slow_first ? finding.reference : finding.slow;
   const Figure& figure = first.figure;
   const bool seconds = figure.unit == "s";
   return Chart{.caption = "Simulated again, with " + change_text(cause) + ".",

@@ -86,14 +86,14 @@ std::vector<RunGroup> run_groups(const Explanation& explanation) {
   return groups;
 }
 
-std::vector<Result> results_of(const std::vector<ExplainedRun>& runs) {
+std::vector<Result> results_of(const ProfiledRuns& runs) {
   std::vector<Result> results;
   results.reserve(runs.size());
-  for (const ExplainedRun& run : runs) results.push_back(run.breakdown.result);
+  for (const ProfiledRun& run : runs) results.push_back(run.result());
   return results;
 }
 
-Json explained_run_json(const ExplainedRun& run) {
+Json explained_run_json(const ProfiledRun& run) {
   const Breakdown& breakdown = run.breakdown;
   const Bottleneck& limit = breakdown.bottleneck;
   Json timed;
@@ -124,9 +124,9 @@ Json explained_run_json(const ExplainedRun& run) {
        {"gains", gains}});
 }
 
-Table runs_csv(const std::vector<ExplainedRun>& runs) {
+Table runs_csv(const ProfiledRuns& runs) {
   Table table;
-  for (const ExplainedRun& run : runs) {
+  for (const ProfiledRun& run : runs) {
     const Breakdown& breakdown = run.breakdown;
     std::vector<Table::Entry> row{
         {"run", run.label},
@@ -148,7 +148,7 @@ Document runs_tables(const Explanation& explanation) {
     Table table({"run", spaced(explanation.runs[first].figure.name), "measured", "method", "limit",
                  "longest parts"});
     for (std::size_t i = first; i < end; ++i) {
-      const ExplainedRun& run = explanation.runs[i];
+      const ProfiledRun& run = explanation.runs[i];
       Figure measured = run.measured_figure();
       measured.hung = false;
       table.add({run.label.substr(title.empty() ? 0 : title.size() + 2), judged_cell(run.figure),
@@ -162,7 +162,7 @@ Document runs_tables(const Explanation& explanation) {
   return tables;
 }
 
-Document lone_run_sections(const ExplainedRun& run) {
+Document lone_run_sections(const ProfiledRun& run) {
   constexpr double bar_width = 20;
   const Breakdown& breakdown = run.breakdown;
   const CriticalPath& path = breakdown.path();
@@ -193,8 +193,8 @@ Document lone_run_sections(const ExplainedRun& run) {
 
 Table path_changes_table(const Explanation& explanation) {
   if (explanation.runs.size() != 2 || explanation.diagnosis) return {};
-  const ExplainedRun& first = explanation.runs[0];
-  const ExplainedRun& second = explanation.runs[1];
+  const ProfiledRun& first = explanation.runs[0];
+  const ProfiledRun& second = explanation.runs[1];
   if (first.figure.hung || second.figure.hung) return {};
   Table table({"part", first.label, second.label, "change"});
   const auto add = [&](const std::string& name, Time before, Time after) {
@@ -217,25 +217,25 @@ Table path_changes_table(const Explanation& explanation) {
   return table;
 }
 
-Table gains_table(const std::vector<ExplainedRun>& runs) {
+Table gains_table(const ProfiledRuns& runs) {
   std::vector<std::string> headings{"10% better"};
-  for (const ExplainedRun& run : runs) {
+  for (const ProfiledRun& run : runs) {
     if (run.gains.empty() || run.gains.size() != runs.front().gains.size()) return {};
     headings.push_back(runs.size() == 1 ? "time saved" : run.label);
   }
   Table table(headings);
   for (std::size_t i = 0; i < runs.front().gains.size(); ++i) {
     std::vector<Cell> row{spaced(runs.front().gains[i].name)};
-    for (const ExplainedRun& run : runs) row.push_back(share_cell(run.gains[i].saved));
+    for (const ProfiledRun& run : runs) row.push_back(share_cell(run.gains[i].saved));
     table.add(std::move(row));
   }
   return table;
 }
 
-Table back_pressure_table(const std::vector<ExplainedRun>& runs) {
+Table back_pressure_table(const ProfiledRuns& runs) {
   const bool alone = runs.size() == 1;
   Table table({"run", "congested link", "senders", "victim", "stopped at", "waits"});
-  for (const ExplainedRun& run : runs) {
+  for (const ProfiledRun& run : runs) {
     for (const BackPressure& one : run.back_pressure) {
       for (const Bystander& victim : one.victims) {
         if (!alone && &victim != &run.back_pressure.front().victims.front()) break;

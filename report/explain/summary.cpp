@@ -8,7 +8,7 @@ namespace weft {
 namespace {
 
 /// What limits a lone run, and what would help most.
-std::vector<std::string> summary_of_run(const ExplainedRun& run,
+std::vector<std::string> summary_of_run(const ProfiledRun& run,
                                         const std::vector<Experiment>& remedies) {
   if (run.figure.killed) {
     if (remedies.empty()) return {"The run runs out of memory."};
@@ -50,10 +50,10 @@ std::string one_draw_text(const Luck& luck) {
 }
 
 /// For two runs or more, about which there is nothing to ask.
-std::string no_finding_text(const std::vector<ExplainedRun>& runs) {
-  if (std::ranges::all_of(runs, &Figure::killed, &ExplainedRun::figure))
+std::string no_finding_text(const ProfiledRuns& runs) {
+  if (std::ranges::all_of(runs, &Figure::killed, &ProfiledRun::figure))
     return "Every run runs out of memory.";
-  if (std::ranges::all_of(runs, &Figure::hung, &ExplainedRun::figure))
+  if (std::ranges::all_of(runs, &Figure::hung, &ProfiledRun::figure))
     return "No run ends; 'weft check' says why.";
   if (runs.size() == 2) {
     const Figure& first = runs[0].figure;
@@ -65,15 +65,14 @@ std::string no_finding_text(const std::vector<ExplainedRun>& runs) {
         to_text(second),
         comparable ? "there is no difference to explain" : "these cannot be compared");
   }
-  const auto [best, worst] = std::ranges::minmax_element(
-      runs, {}, [](const ExplainedRun& run) { return run.figure.cost(); });
+  const auto [best, worst] = std::ranges::minmax_element(runs, {}, &ProfiledRun::cost);
   return fmt::format(
       "The sweep has no step, dip or inversion: it ranges from {} with {} to {} with {}. To see "
       "why two of its runs differ, name them with --between.",
       to_text(best->figure), best->label, to_text(worst->figure), worst->label);
 }
 
-std::string metric_change_text(const MetricChange& change, const std::vector<ExplainedRun>& runs) {
+std::string metric_change_text(const MetricChange& change, const ProfiledRuns& runs) {
   const auto text = [&](const std::pair<double, std::size_t>& value) {
     return fmt::format("{:.4g}{}{} with {}", value.first, change.unit.empty() ? "" : " ",
                        change.unit, runs[value.second].label);
@@ -83,7 +82,7 @@ std::string metric_change_text(const MetricChange& change, const std::vector<Exp
       text(change.least), text(change.most));
 }
 
-std::vector<std::string> diagnosis_text(const Diagnosis& diagnosis, const ExplainedRun& worst) {
+std::vector<std::string> diagnosis_text(const Diagnosis& diagnosis, const ProfiledRun& worst) {
   if (diagnosis.kind == Diagnosis::Kind::agrees) {
     return {fmt::format(
         "The measurements agree with the platform, so there is no fault to find: the median error "
@@ -121,7 +120,7 @@ std::vector<std::string> diagnosis_text(const Diagnosis& diagnosis, const Explai
 }  // namespace
 
 std::vector<std::string> summary_of(const Explanation& explanation) {
-  const std::vector<ExplainedRun>& runs = explanation.runs;
+  const ProfiledRuns& runs = explanation.runs;
   const std::optional<Diagnosis>& diagnosis = explanation.diagnosis;
   std::vector<std::string> summary;
   if (diagnosis) {
@@ -143,7 +142,7 @@ std::vector<std::string> summary_of(const Explanation& explanation) {
   }
   for (const MetricChange& change : explanation.other_metrics)
     summary.push_back(metric_change_text(change, runs));
-  const ExplainedRun& worst = *std::ranges::max_element(runs, {}, &ExplainedRun::share_held);
+  const ProfiledRun& worst = *std::ranges::max_element(runs, {}, &ProfiledRun::share_held);
   if (!diagnosis && !worst.back_pressure.empty() &&
       std::ranges::none_of(explanation.findings, &Finding::spreads))
     summary.push_back(back_pressure_text(worst, runs.size() > 1 ? worst.label : ""));

@@ -131,7 +131,7 @@ Json diagnosis_json(const Diagnosis& diagnosis) {
 /// The head of the text and of the page. A page puts a long answer's later sentences under the
 /// curves.
 void add_answer(Document& document, const Explanation& explanation, const JobOptions& options) {
-  const std::vector<ExplainedRun>& runs = explanation.runs;
+  const ProfiledRuns& runs = explanation.runs;
   const std::vector<Result> results = results_of(runs);
   const std::string& platform = results.front().platform;
   std::string heading = heading_of(explanation.scenario, results);
@@ -178,16 +178,16 @@ void add_drawn_runs(Document& page, const Explanation& explanation, const RunVie
 }  // namespace
 
 Document explanation_document(const Explanation& explanation, const JobOptions& options) {
-  const std::vector<ExplainedRun>& runs = explanation.runs;
-  const ExplainedRun& first = runs.front();
+  const ProfiledRuns& runs = explanation.runs;
+  const ProfiledRun& first = runs.front();
   const bool lone = runs.size() == 1 && !explanation.diagnosis;
   const Experiment* cause = explanation.cause();
   const Document all_runs =
       lone ? Document() : Document().section("Runs").add(runs_tables(explanation));
 
   Document document;
-  for (const ExplainedRun& run : runs) {
-    const std::vector<std::string>& notices = run.breakdown.result.report.notices;
+  for (const ProfiledRun& run : runs) {
+    const std::vector<std::string>& notices = run.result().report.notices;
     document.notices.insert(document.notices.end(), notices.begin(), notices.end());
   }
   document.drawn_runs = [&explanation, options] {
@@ -205,7 +205,7 @@ Document explanation_document(const Explanation& explanation, const JobOptions& 
       .table(path_changes_table(explanation), In::text);
   if (lone && first.figure.hung) {
     document.section(first.figure.killed ? "Out of memory" : "The hang", In::text)
-        .preformatted(describe_hang(first.breakdown.result), In::text);
+        .preformatted(describe_hang(first.result()), In::text);
   } else if (lone) {
     document.add(lone_run_sections(first), In::text);
   }

@@ -26,6 +26,6 @@ struct FindingText {
 
 FindingText finding_text(const Explanation& explanation, std::size_t index);
 /// Names the root and the worst victim in a run that has some. `label` may be "".
-std::string back_pressure_text(const ExplainedRun& run, const std::string& label);
+std::string back_pressure_text(const ProfiledRun& run, const std::string& label);
 
 }  // namespace weft

@@ -35,7 +35,7 @@ TextSettings with(TextSettings settings, const std::string& key, const std::stri
 
 TEST_CASE("congestion that spreads is traced to its root and its victim") {
   const Explanation answer = explained(crowded, one_uplink);
-  const ExplainedRun& run = answer.runs.front();
+  const ProfiledRun& run = answer.runs.front();
   REQUIRE(run.back_pressure.size() == 1);
   const BackPressure& found = run.back_pressure.front();
   CHECK(found.root.from == "leaf1");
@@ -90,7 +90,7 @@ TEST_CASE("on Ethernet, congestion spreads only with pause frames") {
     const ExperimentRunner runner({.jobs = 1});
     return !runner.examine({{platform_from(healthy_ethernet), scenario, point}})
                 .front()
-                .run.back_pressure.empty();
+                .back_pressure.empty();
   };
   CHECK(spreads("true"));
   CHECK_FALSE(spreads("false"));

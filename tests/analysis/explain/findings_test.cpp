@@ -196,13 +196,13 @@ program: [{repeat: count, do: [sendrecv: {to: rank ^ 1, from: rank ^ 1, size: si
   const auto points = scenario.points(on_platform(healthy_qdr, {{"mpi.eager_limit", "1100"}}));
   const Platform platform = platform_from(healthy_qdr);
   const ExperimentRunner runner({.jobs = 1});
-  const std::vector<ProfiledRun> pair =
+  const ProfiledRuns pair =
       runner.examine({{platform, scenario, points[0]}, {platform, scenario, points[1]}});
   const Causes causes = investigate(runner, {.key = "size", .slow = 1}, pair, pair[1].effort());
   CHECK_FALSE(causes.reduced_to.empty());
   const Experiment cause = causes.best.value_or(Experiment());
   CHECK(cause.key == "mpi.eager_limit");
-  CHECK(cause.first.value == pair[0].run.figure.value);
+  CHECK(cause.first.value == pair[0].figure.value);
 }
 
 TEST_CASE("a slot is not named first where a bond's idle link fits as well") {
