@@ -138,9 +138,7 @@ std::string_view name_of(Basis::Kind kind) {
 FitQuality fit_quality_of(const Platform& platform) {
   const Yaml record = platform.to_file().find("fitted_to");
   const Yaml error = record.is_map() ? record.find("median_error") : Yaml();
-  if (!error) return {.failed = why_fit_failed(record)};
-  const std::string percent = error.text().substr(0, error.text().find('%'));
-  return {parse_number(percent, error.where()) / 100, why_fit_failed(record)};
+  return {error ? parse_percent(error.text(), error.where()) / 100 : 0, why_fit_failed(record)};
 }
 
 Basis basis_of(const Platform& platform, int per_node) {

@@ -226,6 +226,7 @@ Document explanation_document(const Explanation& explanation, const JobOptions& 
       .section("Sensitivity")
       .table(gains_table(runs))
       .section("Single changes that help")
+      // In the terminal, the answer says all that there is to say of a hang's remedy.
       .table(remedies_table(explanation.remedies), first.figure.hung ? In::page : In::people)
       .data("remedies", array_of(explanation.remedies, experiment_json))
       .section("Eager limit");
