@@ -4,6 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "validation/measured_point.hpp"
+
 namespace weft {
 namespace {
 
@@ -22,10 +24,6 @@ struct Loopback {
     return latency + (flow - latency) * share;
   }
 };
-
-double relative_error(double a, double b) {
-  return std::max(a / b, b / a) - 1;
-}
 
 double stream_share(const CurvePoint& point) {
   return ratio(point.in_stream, point.between_nodes);
