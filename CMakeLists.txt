@@ -23,6 +23,12 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 # Designated initialisers leave fields at their defaults on purpose.
 add_compile_options(-Wall -Wextra -Wconversion $<$<BOOL:${WEFT_WERROR}>:-Werror>
                     -Wno-missing-field-initializers)
+# GCC takes a source in a batch for a header.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+# Most of the time that a source takes to compile goes on the standard library's templates, which
+# the sources of a batch share. Larger batches save little, and leave cores idle.
+set(CMAKE_UNITY_BUILD ${WEFT_QUICK_BUILD})
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 20)
 if(WEFT_SANITIZE)
   add_compile_options(-fsanitize=${WEFT_SANITIZE} -fno-sanitize-recover=all -g1
                       -D_GLIBCXX_ASSERTIONS)
@@ -61,6 +67,14 @@ weft_layer(recorder weft_input)
 weft_layer(cli weft_report weft_recorder PRIVATE CLI11::CLI11)
 include(cmake/message_path.cmake)
 
+if(WEFT_QUICK_BUILD)
+  # These run once for a command or for a run, not once for a message.
+  foreach(layer IN ITEMS input platforms analysis report recorder)
+    target_compile_options(weft_${layer} PRIVATE $<$<CONFIG:Release>:-O1>)
+  endforeach()
+  target_compile_options(weft_cli PRIVATE $<$<CONFIG:Release>:-Og>)
+endif()
+
 if(WEFT_FUZZ)
   foreach(layer IN ITEMS input platforms scenarios validation)
     target_compile_options(weft_${layer} PRIVATE -fsanitize=fuzzer-no-link)
@@ -91,6 +105,9 @@ add_custom_command(
   DEPENDS ${assets} ${CHART_JS} cmake/embed_assets.cmake
   VERBATIM)
 target_sources(weft_report PRIVATE generated/assets.cpp)
+set_source_files_properties(
+  ${PROJECT_BINARY_DIR}/generated/builtins.cpp ${PROJECT_BINARY_DIR}/generated/assets.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 file(GLOB commands CONFIGURE_DEPENDS cli/commands/*.cpp)
 foreach(command IN LISTS commands)
@@ -133,8 +150,4 @@ include(cmake/install.cmake)
 if(WEFT_TESTS)
   enable_testing()
   add_subdirectory(tests)
-endif()
-
-if(WEFT_QUICK_BUILD)
-  include(cmake/quick_build.cmake)
 endif()

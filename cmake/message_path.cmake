@@ -10,9 +10,8 @@ list(TRANSFORM message_path REPLACE ".+" "${PROJECT_SOURCE_DIR}/models/\\0.cpp")
 add_library(weft_message_path OBJECT ${message_path})
 target_link_libraries(weft_message_path PRIVATE weft_sim)
 target_compile_options(weft_message_path PRIVATE
-  $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage $<$<CONFIG:Release>:-finline-limit=400 --param=inline-unit-growth=300>>)
-set_target_properties(weft_message_path PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
-  UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
+  $<$<CXX_COMPILER_ID:GNU>:$<$<CONFIG:Release>:-finline-limit=400 --param=inline-unit-growth=300>>)
+set_target_properties(weft_message_path PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
 get_target_property(other_models weft_models SOURCES)
 list(REMOVE_ITEM other_models ${message_path})

@@ -38,8 +38,7 @@ foreach(interface package IN ZIP_LISTS recorder_interfaces recorder_packages)
   target_include_directories(${target} SYSTEM PRIVATE ${recorder_${interface}_INCLUDE_DIRS})
   target_compile_definitions(${target} PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
   set_target_properties(${target} PROPERTIES
-    UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
-    UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
+    UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
   list(APPEND WEFT_RECORDERS ${interface})
 endforeach()
 if(WEFT_RECORDERS)

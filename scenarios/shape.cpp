@@ -7,7 +7,7 @@
 namespace weft {
 namespace {
 
-using Origin = ShapeCount::Origin;
+using CountOrigin = ShapeCount::Origin;
 
 int divide_up(int a, int b) {
   return (a + b - 1) / b;
@@ -17,8 +17,8 @@ int divide_up(int a, int b) {
 void make_room_for_overrides(ShapeRequest& request) {
   const auto counts = {&request.ranks, &request.nodes, &request.per_node};
   if (!std::ranges::all_of(counts, [](auto* count) { return count->value.has_value(); })) return;
-  if (std::ranges::find(counts, Origin::override, &ShapeCount::origin) == counts.end()) return;
-  const auto* weakest = std::ranges::find(counts, Origin::file, &ShapeCount::origin);
+  if (std::ranges::find(counts, CountOrigin::override, &ShapeCount::origin) == counts.end()) return;
+  const auto* weakest = std::ranges::find(counts, CountOrigin::file, &ShapeCount::origin);
   if (weakest != counts.end()) (*weakest)->value.reset();
 }
 

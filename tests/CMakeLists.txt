@@ -33,6 +33,7 @@ if(TARGET weft_simgrid)
   target_link_libraries(test_models_simgrid PRIVATE weft_simgrid)
 endif()
 
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(support/property.cpp PROPERTIES COMPILE_OPTIONS -O1)
 set_source_files_properties(support/scratch.cpp PROPERTIES
   COMPILE_DEFINITIONS WEFT_BUILD_FOLDER="${PROJECT_BINARY_DIR}")

@@ -66,7 +66,7 @@ class DragonflyRouter final : public Router {
 
 /// Fills in what the user left open with Kim's balance: twice as many switches in a group as there
 /// are nodes, or global cables, on a switch.
-DragonflyShape completed(DragonflyShape given, int nodes) {
+DragonflyShape completed_dragonfly(DragonflyShape given, int nodes) {
   for (int size = 1;; ++size) {
     DragonflyShape shape = given;
     if (shape.nodes_per_switch == 0) shape.nodes_per_switch = size;
@@ -88,7 +88,7 @@ DragonflyShape completed(DragonflyShape given, int nodes) {
 }  // namespace
 
 Layout dragonfly(NodeSet nodes, DragonflyShape shape) {
-  shape = completed(shape, nodes.count);
+  shape = completed_dragonfly(shape, nodes.count);
   const int group_size = shape.switches_per_group;
   const int groups = divide_up(divide_up(nodes.count, shape.nodes_per_switch), group_size);
   const int down = shape.nodes_per_switch * nodes.ports;

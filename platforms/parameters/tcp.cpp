@@ -5,7 +5,7 @@ namespace {
 
 constexpr std::string_view stack_family = "tcp";
 
-void declare_protocol(const KeySection& s, TcpParams& tcp) {
+void declare_tcp_protocol(const KeySection& s, TcpParams& tcp) {
   s.add(tcp.mtu, "mtu", "1500", {"576", "16KiB"},
         "The largest IP packet in a frame; 9000 for jumbo frames.",
         {.source = "Linux, if_ether.h",
@@ -183,7 +183,7 @@ void declare_bonding(const KeySection& s, BondingParams& bonding) {
 
 void declare_tcp(Declarations& d, ClusterParams& params) {
   const KeySection stack{d, "network.tcp.", Owner::host, stack_family};
-  declare_protocol(stack, params.tcp);
+  declare_tcp_protocol(stack, params.tcp);
   declare_recovery(stack, params.tcp);
   declare_costs(stack, params.tcp.costs);
   declare_card({d, "network.tcp.card.", Owner::adapter, stack_family}, params.tcp.card);

@@ -11,6 +11,7 @@
 #include "sim/random.hpp"
 
 namespace weft {
+namespace operations {
 namespace {
 
 using Integer = std::int64_t;
@@ -235,31 +236,6 @@ Slot shuffled(const Code& code, Slot* frame, Integer (Permutation::*direction)(I
 
 }  // namespace
 
-Slot Code::evaluate(Slot* frame) const {
-  // A few predictable tests cost less than one indirect call, so the commonest are tried by name.
-  if (run == binary<Integer, add>) return binary<Integer, add>(*this, frame);
-  if (run == binary<Integer, modulo>) return binary<Integer, modulo>(*this, frame);
-  if (run == binary<Integer, multiply>) return binary<Integer, multiply>(*this, frame);
-  if (run == binary<Integer, subtract>) return binary<Integer, subtract>(*this, frame);
-  if (run == binary<Integer, divide>) return binary<Integer, divide>(*this, frame);
-  return run(*this, frame);
-}
-
-const Primitive* find_primitive(std::string_view name, int operands) {
-  const auto* found = std::ranges::find_if(primitives, [&](const Primitive& primitive) {
-    return primitive.operands == operands && primitive.name == name;
-  });
-  return found == primitives.end() ? nullptr : found;
-}
-
-Slot relation_named(std::string_view symbol) {
-  if (symbol == "!=") return below | above;
-  return (symbol[0] == '<' ? below : 0) | (symbol[0] == '>' ? above : 0) |
-         (symbol.back() == '=' ? level : 0);
-}
-
-namespace operations {
-
 Slot read_slot(const Code& code, Slot* frame) {
   return frame[code.slot];
 }
@@ -329,4 +305,31 @@ Slot grid_side(const Code& code, Slot* frame) {
 }
 
 }  // namespace operations
+
+Slot Code::evaluate(Slot* frame) const {
+  using namespace operations;
+  // A few predictable tests cost less than one indirect call, so the commonest are tried by name.
+  if (run == binary<Integer, add>) return binary<Integer, add>(*this, frame);
+  if (run == binary<Integer, modulo>) return binary<Integer, modulo>(*this, frame);
+  if (run == binary<Integer, multiply>) return binary<Integer, multiply>(*this, frame);
+  if (run == binary<Integer, subtract>) return binary<Integer, subtract>(*this, frame);
+  if (run == binary<Integer, divide>) return binary<Integer, divide>(*this, frame);
+  return run(*this, frame);
+}
+
+const Primitive* find_primitive(std::string_view name, int operands) {
+  using operations::primitives;
+  const auto* found = std::ranges::find_if(primitives, [&](const Primitive& primitive) {
+    return primitive.operands == operands && primitive.name == name;
+  });
+  return found == primitives.end() ? nullptr : found;
+}
+
+Slot relation_named(std::string_view symbol) {
+  using namespace operations;
+  if (symbol == "!=") return below | above;
+  return (symbol[0] == '<' ? below : 0) | (symbol[0] == '>' ? above : 0) |
+         (symbol.back() == '=' ? level : 0);
+}
+
 }  // namespace weft

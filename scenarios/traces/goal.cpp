@@ -16,7 +16,7 @@
 namespace weft {
 namespace {
 
-using Kind = GoalGraph::Kind;
+using TaskKind = GoalGraph::Kind;
 using Node = GoalGraph::Node;
 
 /// All requests share a name, and are told apart by their lines.
@@ -97,7 +97,7 @@ class GoalReader final : public RankReader {
   }
 
   void make_ready(int index) {
-    (graph_[index].kind == Kind::calc ? calcs_ : messages_).push(index);
+    (graph_[index].kind == TaskKind::calc ? calcs_ : messages_).push(index);
   }
 
   void release(int index, bool on_start) {
@@ -182,7 +182,7 @@ class GoalReader final : public RankReader {
   Operation post(const Node& node) {
     ++open_;
     line_ = node.line;
-    return {.call = node.kind == Kind::send ? Call::isend : Call::irecv,
+    return {.call = node.kind == TaskKind::send ? Call::isend : Call::irecv,
             .line = node.line,
             .request = request_name,
             .send = {.to = node.peer, .tag = node.tag, .size = node.size},

@@ -7,7 +7,7 @@
 namespace weft {
 namespace {
 
-constexpr std::string_view latency_log =
+constexpr std::string_view short_latency_log =
     "# OSU MPI Latency Test v5.6\n# Size  Latency (us)\n8  3.90\n4096  11.00\n";
 
 /// A folder with one of each kind of input, most of them read through another.
@@ -18,7 +18,7 @@ class InputFolder : public Scratch {
     write("base.yaml", "format: 1\nextends: ddr-8x8\nmpi: {library: library.yaml}\n");
     write("own.yaml", "format: 1\nextends: base.yaml\n");
     write("own.hosts", "format: 1\nextends: ddr-8x8\n");
-    write("latency", latency_log);
+    write("latency", short_latency_log);
     write("case.yaml",
           "platform: own.yaml\nmeasurements:\n"
           "  - {benchmark: osu_latency, nodes: 2, per_node: 1, file: latency}\n");

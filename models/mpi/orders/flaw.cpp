@@ -14,7 +14,7 @@ namespace {
 /// Of the ranks that a collective waits for. Its members each list them.
 constexpr int most_absent_listed = 64;
 
-Awaited as_awaited(const Transfer& transfer) {
+Awaited awaited_transfer(const Transfer& transfer) {
   return {.state = !transfer.sends()            ? Awaited::State::no_message
                    : transfer.may_be_buffered() ? Awaited::State::needs_buffer
                                                 : Awaited::State::needs_receive,
@@ -95,7 +95,7 @@ StuckThread Execution::describe_stuck(const Actor& actor) const {
   std::vector<Awaited> requests;
   const auto add = [&](Span span) {
     for (; span.first != span.second; ++span.first)
-      requests.push_back(as_awaited(*span.first->second));
+      requests.push_back(awaited_transfer(*span.first->second));
   };
   const bool asks = actor.state == Actor::State::asking;
   if (asks) {
@@ -142,7 +142,7 @@ void Execution::list_leftovers(Flaw& flaw) const {
       ++messages.try_emplace({first.from, first.to, first.tag}, first).first->second.count;
     } else if (ended && receives.emplace(thread, left->line).second) {
       StuckThread about;
-      describe_wait(about, {as_awaited(*left)}, false);
+      describe_wait(about, {awaited_transfer(*left)}, false);
       flaw.problems.push_back(fmt::format("{} ends with its receive at {} still open: {}",
                                           name_thread(thread), locate(thread, left->line).text(),
                                           about.reason));
