@@ -15,9 +15,10 @@ std::vector<std::string> names_of(const std::string& kind) {
 }
 
 Platform platform_with(const Parameter& parameter, const std::string& part, Transport transport) {
-  return Platform::load(Yaml::map({{"network.transport", Yaml::scalar(transport->name)},
-                                   {"network.link", Yaml::scalar("8Gb/s")},
-                                   {parameter.key, builtin_reference(part)}}));
+  return Platform::load(
+      Yaml::map({{"network.transport", Yaml::scalar(std::string(transport->name))},
+                 {"network.link", Yaml::scalar("8Gb/s")},
+                 {parameter.key, builtin_reference(part)}}));
 }
 
 void check_part(const Parameter& parameter, const std::string& name) {

@@ -2,6 +2,7 @@
 
 #include <doctest/doctest.h>
 
+#include "models/cluster_params.hpp"
 #include "models/mpi/eager_limit.hpp"
 #include "tests/support/simulation.hpp"
 
