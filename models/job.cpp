@@ -18,7 +18,7 @@ class Job final : LibraryClient {
   Job(const ClusterParams& cluster, const JobShape& shape, Workload& workload,
       const JobOptions& options);
 
-  JobReport run();
+  JobReport run(const Pulse& pulse);
 
  private:
   void attention(int rank, Trail trail) override;
@@ -175,7 +175,8 @@ void Job::report_cpu_use(JobReport& report) const {
   }
 }
 
-JobReport Job::run() {
+JobReport Job::run(const Pulse& pulse) {
+  if (pulse) events_.on_pulse([&] { pulse(library_.received()); });
   if (options_.observer != nullptr) options_.observer->starting(events_);
   engine_.run(events_);
   JobReport report;
@@ -199,8 +200,8 @@ JobReport Job::run() {
 }  // namespace
 
 JobReport run_job(const ClusterParams& cluster, const JobShape& shape, Workload& workload,
-                  const JobOptions& options) {
-  return Job(cluster, shape, workload, options).run();
+                  const JobOptions& options, const Pulse& pulse) {
+  return Job(cluster, shape, workload, options).run(pulse);
 }
 
 }  // namespace weft

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "models/mpi/job_report.hpp"
@@ -13,6 +14,10 @@ struct ClusterParams;
 class Engine;
 class JobObserver;
 class LinkObserver;
+class Supervisor;
+
+/// Told the share of some work that is done, from any thread. May be empty.
+using ProgressReport = std::function<void(double)>;
 
 struct JobOptions {
   std::uint64_t seed = 1;
@@ -22,11 +27,17 @@ struct JobOptions {
   bool unbuffered = false;
   JobObserver* observer = nullptr;
   LinkObserver* links = nullptr;
-  const Engine* engine = nullptr;  // null for the native one
+  const Engine* engine = nullptr;    // null for the native one
+  Supervisor* supervisor = nullptr;  // null for no limit on memory
+  ProgressReport progress;
 };
+
+/// Told every few thousand events how many messages have been received. May be empty, and may
+/// throw.
+using Pulse = std::function<void(std::int64_t received)>;
 
 /// Runs `workload` until it ends or can go no further. Touches no global state and no file.
 JobReport run_job(const ClusterParams& cluster, const JobShape& shape, Workload& workload,
-                  const JobOptions& options);
+                  const JobOptions& options, const Pulse& pulse = {});
 
 }  // namespace weft

@@ -35,6 +35,9 @@ class Interpreter : public Workload {
   /// `observer`, if not null, is told when timers start and stop.
   void report_timers_to(JobObserver* observer) { observer_ = observer; }
 
+  /// A thread's variables and loop counters.
+  [[nodiscard]] Slot* frame(int rank, int thread) { return &frames_[frame_start(rank, thread)]; }
+
   [[nodiscard]] int ranks() const { return placement_.ranks(); }
   /// What a thread's timer has added up; nothing if it never ran.
   [[nodiscard]] std::optional<Time> elapsed(int timer_slot, int rank, int thread) const;

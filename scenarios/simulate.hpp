@@ -10,9 +10,6 @@
 
 namespace weft {
 
-/// Told the share of some work that is done, from any thread. May be empty.
-using ProgressReport = std::function<void(double)>;
-
 /// Runs one point of `scenario` on `platform`, with the point's platform keys applied. The
 /// scenario's faults are added to those of `options`. Touches no global state and opens no file.
 Result simulate(const Platform& platform, const Scenario& scenario, const Point& point,

@@ -29,6 +29,8 @@ namespace weft {
 }
 
 void EventQueue::fire_next() {
+  if (++fired_ % 4096 == 0 && pulse_) [[unlikely]]
+    pulse_();
   now_ = next_time_;
   const std::size_t slot = slot_number(now_) % slots;
   const bool in_heap = heap_.earliest() == now_;

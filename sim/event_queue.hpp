@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <deque>
+#include <functional>
 
 #include "sim/radix_heap.hpp"
 
@@ -41,6 +42,9 @@ class EventQueue {
   /// An engine with events of its own forbids skipping past them.
   void set_horizon(Time horizon) { horizon_ = horizon; }
 
+  /// Has `pulse` called between events, once in every few thousand.
+  void on_pulse(std::function<void()> pulse) { pulse_ = std::move(pulse); }
+
  private:
   static constexpr unsigned slot_bits = 10;
   static constexpr std::size_t slots = IndexSet::size;
@@ -57,11 +61,13 @@ class EventQueue {
   Time next_time_ = Time::never();
   Time horizon_ = Time::limit();
   std::uint64_t scheduled_ = 0;
+  std::uint32_t fired_ = 0;
   Appointment* free_ = nullptr;
   std::deque<Appointment> appointments_;
   IndexSet slots_in_use_;
   std::array<Fifo<Appointment>, slots> wheel_;  // each slot in order of time
   RadixHeap heap_;  // of two at the same time, the one here was scheduled first
+  std::function<void()> pulse_;
 };
 
 inline void EventQueue::schedule(Time when, Event& event) {

@@ -79,6 +79,7 @@ class Library final : public EndpointClient {
 
   /// Adds the counts, the unmatched messages and what the endpoints have to say.
   void report(JobReport& report) const;
+  [[nodiscard]] std::int64_t received() const { return counts_.receives.completed; }
 
  private:
   using UnmatchedKey = std::tuple<int, int, int, bool>;
