@@ -19,9 +19,10 @@ WEFT_LIST_FIELDS(UnmatchedMessages, from, to, tag, size, where, count, discarded
 WEFT_LIST_FIELDS(StuckThread, rank, thread, where, call, reason, waits_for, needs_buffering,
                  spinning)
 WEFT_LIST_FIELDS(Hang, stuck, cycle, transport_faults, out_of_memory)
+WEFT_LIST_FIELDS(Skipped, iterations, time, events)
 WEFT_LIST_FIELDS(JobReport, hung, time, messages, bytes, sends, receives, peak_unexpected,
-                 rnr_stalls, retransmissions, exit_time, events, nodes, busiest_links, unmatched,
-                 notices, hang)
+                 rnr_stalls, retransmissions, exit_time, events, skipped, nodes, busiest_links,
+                 unmatched, notices, hang)
 WEFT_LIST_FIELDS(Result, params, platform, shape, threads, report, metrics, measured)
 // clang-format on
 

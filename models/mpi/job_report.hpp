@@ -62,6 +62,13 @@ struct NodeUse {
   Bytes buffer_memory;
 };
 
+/// The part of a run's steady loops that was worked out from earlier iterations, not simulated.
+struct Skipped {
+  std::int64_t iterations = 0;
+  Time time;
+  double events = 0;  // that it would have taken
+};
+
 /// What one run of a job did.
 struct JobReport {
   bool hung = false;
@@ -76,6 +83,7 @@ struct JobReport {
   /// The longest that a process takes to unpin its buffers, after `time`.
   Time exit_time;
   std::uint64_t events = 0;
+  Skipped skipped;  // all but `events` include it
   std::vector<NodeUse> nodes;
   std::vector<LinkLoad> busiest_links;
   std::vector<UnmatchedMessages> unmatched;

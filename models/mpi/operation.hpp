@@ -9,6 +9,9 @@
 
 namespace weft {
 
+class JobGauges;
+struct JobReport;
+
 inline constexpr int any_source = -1;
 inline constexpr int any_tag = -1;
 
@@ -119,6 +122,11 @@ class Workload {
   /// Whether what a program does can depend on a call's status, or on what a test has completed.
   [[nodiscard]] virtual bool reads_status() const { return true; }
   [[nodiscard]] virtual bool heeds_tests() const { return true; }
+
+  /// Before the first call of a run in which steady loops may be skipped.
+  virtual void may_skip(const JobGauges& /*gauges*/) {}
+  /// After the last, while the gauges can still be read: adds what was skipped.
+  virtual void add_skipped(JobReport& /*report*/) const {}
 };
 
 }  // namespace weft
