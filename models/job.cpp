@@ -61,8 +61,10 @@ Job::Job(const ClusterParams& cluster, const JobShape& shape, Workload& workload
       nodes_(cluster.host, placement_.nodes(), cluster.fabric.adapters),
       fabric_(engine_.make_fabric({cluster.fabric, placement_.nodes(), events_, options.observer,
                                    options.seed, options.links})),
-      library_(cluster.mpi, {cluster.loopback(), options.unbuffered, options.observer}, placement_,
-               workload, nodes_.memory, *this),
+      library_(
+          cluster.mpi,
+          {cluster.loopback(), options.unbuffered, options.observer, options.roomy_connections},
+          placement_, workload, nodes_.memory, *this),
       planner_(cluster.collectives, placement_),
       context_{cluster.mpi, cluster.host.kernel, events_, library_, *this, planner_, per_rank_ > 1},
       threads_(static_cast<std::size_t>(shape.ranks) * static_cast<std::size_t>(per_rank_)) {

@@ -30,6 +30,8 @@ struct JobOptions {
   const Engine* engine = nullptr;    // null for the native one
   Supervisor* supervisor = nullptr;  // null for no limit on memory
   ProgressReport progress;
+  /// Past this many connections, idle ones are packed to save memory. No result depends on it.
+  std::int64_t roomy_connections = 1 << 20;
 };
 
 /// Told every few thousand events how many messages have been received. May be empty, and may

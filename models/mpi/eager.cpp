@@ -69,7 +69,7 @@ void Library::start_receive(Request& receive, Cpu& cpu) {
 
   --own.unexpected_count;
   const bool last = --early->pending == 0;
-  Packet& packet = last ? *early->packet : (packets_.take() = *early->packet);
+  Packet& packet = last ? *early->packet : copy_of(*early->packet);
   const Bytes received = early->size - early->missing;
   if (packet.connection->assembling == early) packet.connection->assembling = &receive;
   if (last) release(*early);
@@ -133,7 +133,7 @@ void Library::keep_unexpected(Packet& packet, Cpu& cpu) {
   if (newest != nullptr && cpu.observer == nullptr && interchangeable(*newest->packet, packet) &&
       newest->pending < std::numeric_limits<int>::max()) {
     ++newest->pending;
-    return packets_.give_back(packet);
+    return discard(packet);
   }
   Request& early = new_request();
   early.kind = Request::Kind::unexpected;

@@ -152,8 +152,8 @@ void diagnose_hang(std::span<const Thread> threads, int per_rank, const Library&
   }
 
   for (const Process& process : library.processes()) {
-    process.connections.for_each([&](const Connection& connection) {
-      std::string blockage = connection.endpoint->blockage(connection);
+    process.connections.for_each([&](const Connection* connection) {
+      std::string blockage = connection->endpoint->blockage(*connection);
       if (!blockage.empty()) hang.transport_faults.push_back(std::move(blockage));
     });
   }

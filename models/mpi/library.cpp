@@ -12,7 +12,8 @@ Library::Library(const MpiParams& params, const Options& options, const Placemen
       options_(options),
       memory_(memory),
       processes_(static_cast<std::size_t>(placement.ranks())) {
-  for (int rank = 0; rank < placement.ranks(); ++rank) process(rank).node = placement.node_of(rank);
+  nodes_.reserve(processes_.size());
+  for (int rank = 0; rank < placement.ranks(); ++rank) nodes_.push_back(placement.node_of(rank));
 }
 
 void Library::attach(std::unique_ptr<Endpoint> network, std::unique_ptr<Endpoint> shared_memory) {
@@ -22,21 +23,51 @@ void Library::attach(std::unique_ptr<Endpoint> network, std::unique_ptr<Endpoint
 
 bool Library::shares_memory(int a, int b) const {
   if (options_.loopback) return a == b;
-  return processes_[static_cast<std::size_t>(a)].node ==
-         processes_[static_cast<std::size_t>(b)].node;
+  return nodes_[static_cast<std::size_t>(a)] == nodes_[static_cast<std::size_t>(b)];
 }
 
 Connection& Library::connection(int from, int to) {
-  if (Connection* known = process(from).connections.find(to)) return *known;
+  Connection** known = process(from).connections.find(to);
+  return known != nullptr ? **known : connect(from, to);
+}
+
+[[gnu::noinline]] Connection& Library::connect(int from, int to) {
+  Process& own = process(from);
+  prefetch<1>(process(to).connections);
+  // Observers know connections by their addresses.
+  if (own.connections.full() && connections_ >= options_.roomy_connections &&
+      options_.observer == nullptr) {
+    pack_idle_connections(own);
+  }
   Endpoint& endpoint = shares_memory(from, to) ? *shared_memory_ : *network_;
-  Connection& made = endpoint.connect(from, to);
+  const PackedConnection* packed = own.packed.find(to);
+  Connection& made =
+      packed != nullptr ? endpoint.unpack(from, to, *packed) : endpoint.connect(from, to);
   made.from = from;
   made.to = to;
   made.endpoint = &endpoint;
-  process(from).connections.insert(made);
-  made.reverse = process(to).connections.find(from);
-  if (made.reverse != nullptr) made.reverse->reverse = &made;
+  own.connections[to] = &made;
+  ++connections_;
+  if (Connection** reverse = process(to).connections.find(from)) {
+    made.reverse = *reverse;
+    made.reverse->reverse = &made;
+  }
   return made;
+}
+
+/// A large job has many peers for each rank, but talks to few of them at a time.
+void Library::pack_idle_connections(Process& own) {
+  own.connections.keep_if([&](int peer, Connection* connection) {
+    if (connection->users > 0 || connection->flush_due || connection->assembling != nullptr)
+      return true;
+    Connection* const reverse = connection->reverse;
+    const std::optional<PackedConnection> packed = connection->endpoint->pack(*connection);
+    if (!packed) return true;
+    own.packed[peer] = *packed;
+    if (reverse != nullptr) reverse->reverse = nullptr;
+    --connections_;
+    return false;
+  });
 }
 
 Connection& Library::reverse_of(Connection& forward) {
@@ -52,6 +83,7 @@ void Library::start_send(Request& send, int to, Cpu& cpu) {
   }
   send.kind = Request::Kind::send;
   send.connection = &connection(cpu.rank, to);
+  ++send.connection->users;
   send.unstarted = send.size;
   send.pending = 1;
   const ProtocolParams& protocol = send.connection->endpoint->protocol();
@@ -71,9 +103,20 @@ Packet& Library::make_packet(PacketKind kind, Connection& connection, Request* s
   Packet& packet = packets_.take();
   packet.kind = kind;
   packet.connection = &connection;
+  ++connection.users;
   packet.send = send;
   packet.size = connection.endpoint->protocol().header;
   return packet;
+}
+
+Packet& Library::copy_of(const Packet& packet) {
+  ++packet.connection->users;
+  return packets_.take() = packet;
+}
+
+void Library::discard(Packet& packet) {
+  --packet.connection->users;
+  packets_.give_back(packet);
 }
 
 void Library::submit(Packet& packet, Cpu& cpu) {
@@ -176,7 +219,7 @@ void Library::poll(Cpu& cpu) {
 void Library::dispatch(Packet& packet, Cpu& cpu) {
   if (packet.kind == PacketKind::direct) {
     on_transferred(packet, cpu);
-    return packets_.give_back(packet);
+    return discard(packet);
   }
   Endpoint& endpoint = *packet.connection->endpoint;
   cpu.spend(Delay::overhead, endpoint.protocol().receive_overhead);
@@ -205,11 +248,12 @@ void Library::dispatch(Packet& packet, Cpu& cpu) {
 
 void Library::dispose(Packet& packet, Buffer target, Cpu& cpu) {
   if (packet.loaded) packet.connection->endpoint->unload(packet, target, cpu);
-  packets_.give_back(packet);
+  discard(packet);
 }
 
 void Library::settle(Request& send, const Cpu& cpu) {
   if (--send.pending > 0) return;
+  --send.connection->users;
   ++counts_.sends.completed;
   send.owner->complete(send, cpu);
 }

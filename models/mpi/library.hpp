@@ -9,8 +9,8 @@
 #include "models/mpi/job_report.hpp"
 #include "models/mpi/match_queue.hpp"
 #include "models/mpi/mpi_params.hpp"
-#include "models/transports/connection_table.hpp"
 #include "models/transports/endpoint.hpp"
+#include "sim/flat_map.hpp"
 #include "sim/pool.hpp"
 
 namespace weft {
@@ -26,15 +26,15 @@ class LibraryClient {
 };
 
 /// The library's state in one rank.
-struct Process {
+struct alignas(64) Process {
   Fifo<Packet> inbox;  // arrivals and completions not yet polled
   std::vector<Connection*> unblocked;
   MatchQueue posted;
+  // An arrival that finds its receive reads only the cache line above.
   MatchQueue unexpected;
   std::int64_t unexpected_count = 0;
-  ConnectionTable connections;
-  Time lock_free_at;
-  int node = 0;
+  FlatMap<Connection*> connections;  // outgoing, by peer
+  FlatMap<PackedConnection> packed;  // each as it was when it last left `connections`
 
   [[nodiscard]] bool has_work() const { return !inbox.empty() || !unblocked.empty(); }
 };
@@ -48,6 +48,7 @@ class Library final : public EndpointClient {
     bool loopback = false;  // the ranks of a node use the network too
     bool unbuffered = false;
     JobObserver* observer = nullptr;
+    std::int64_t roomy_connections = 0;  // as in JobOptions
   };
 
   Library(const MpiParams& params, const Options& options, const Placement& placement,
@@ -94,8 +95,12 @@ class Library final : public EndpointClient {
   void reached(const Message& direct, Time when) override;
 
   Connection& connection(int from, int to);
+  Connection& connect(int from, int to);
+  void pack_idle_connections(Process& own);
   Packet& make_packet(PacketKind kind, Connection& connection, Request* send);
   Packet& make_envelope(PacketKind kind, Request& send);
+  Packet& copy_of(const Packet& packet);
+  void discard(Packet& packet);
   void submit(Packet& packet, Cpu& cpu);
   void flush(Connection& connection, Cpu& cpu);
   void emit(Packet& packet, Cpu& cpu);
@@ -131,6 +136,8 @@ class Library final : public EndpointClient {
   Options options_;
   Memory& memory_;
   std::vector<Process> processes_;
+  std::vector<int> nodes_;  // by rank; apart from the processes, so that it stays in the cache
+  std::int64_t connections_ = 0;  // that are not packed
   Pool<Request> requests_;
   Pool<Packet> packets_;
   std::unique_ptr<Endpoint> network_;

@@ -3,10 +3,12 @@
 #include <array>
 #include <map>
 
+#include "sim/flat_map.hpp"
+
 namespace weft {
 namespace {
 
-constexpr int longest_scan = 64;
+constexpr int longest_scan = 12;
 
 // The bits of a set of wildcards.
 constexpr unsigned wild_source = 1;
@@ -25,9 +27,24 @@ Envelope widened(Envelope envelope, unsigned wildcards) {
   return envelope;
 }
 
+unsigned wildcards_of(const Envelope& pattern) {
+  return (pattern.source == any_source ? wild_source : 0) | (pattern.tag == any_tag ? wild_tag : 0);
+}
+
+struct EnvelopeKeys {
+  using Key = Envelope;
+  static constexpr Key vacant{.context = -1};
+  static std::uint32_t hash(const Key& key) {
+    return static_cast<std::uint32_t>(key.source) +
+           static_cast<std::uint32_t>(key.tag) * 0x85ebca6bU +
+           static_cast<std::uint32_t>(key.context) * 0xc2b2ae35U;
+  }
+};
+
 }  // namespace
 
-/// For each set of wildcards in use, every request by its envelope so widened, then by age.
+/// Whatever a search takes is the oldest of those with its own envelope, so each envelope has a
+/// queue: a ring through `next_alike`, held by its newest.
 struct MatchQueue::Index {
   using Key = std::pair<Envelope, std::uint64_t>;
 
@@ -35,7 +52,33 @@ struct MatchQueue::Index {
     return {widened(request.envelope, wildcards), request.order};
   }
 
-  std::array<std::map<Key, Request*>, wildcard_sets> views;
+  void add(Request& request) {
+    if (newest.full())
+      newest.keep_if([](const Envelope&, Request* ring) { return ring != nullptr; });
+    Request*& ring = newest[request.envelope];
+    request.next_alike = ring == nullptr ? &request : std::exchange(ring->next_alike, &request);
+    ring = &request;
+    wildcards_seen |= 1U << wildcards_of(request.envelope);
+    for (auto& [wildcards, view] : views) view.emplace(key(request, wildcards), &request);
+  }
+
+  void remove(Request& request) {
+    Request*& ring = newest[request.envelope];
+    ring->next_alike = request.next_alike;
+    if (ring == &request) ring = nullptr;
+    for (auto& [wildcards, view] : views) view.erase(key(request, wildcards));
+  }
+
+  [[nodiscard]] Request* oldest(const Envelope& envelope) const {
+    Request** ring = newest.find(envelope);
+    return ring == nullptr || *ring == nullptr ? nullptr : (*ring)->next_alike;
+  }
+
+  FlatMap<Request*, EnvelopeKeys> newest;
+  unsigned wildcards_seen = 0;  // a bit for each set that a receive has had
+  /// For each set of wildcards searched with, every message by its envelope so widened, then by
+  /// age.
+  std::map<unsigned, std::map<Key, Request*>> views;
 };
 
 MatchQueue::MatchQueue() = default;
@@ -48,24 +91,16 @@ void MatchQueue::push(Request& request) {
   request.order = empty() ? 0 : last_->order + 1;
   (empty() ? first_ : last_->next) = &request;
   last_ = &request;
-  for (unsigned wildcards = 0; index_ && wildcards < wildcard_sets; ++wildcards) {
-    auto& view = index_->views[wildcards];
-    if (!view.empty()) view.emplace(Index::key(request, wildcards), &request);
-  }
+  if (index_) index_->add(request);
 }
 
 Request* MatchQueue::take_receive_for(const Envelope& message) {
   Request* request = first_;
-  for (int seen = 0; request != nullptr && seen < longest_scan; ++seen, request = request->next) {
+  for (int seen = 0; request != nullptr && seen < longest_scan && !index_; ++seen) {
     if (matches(request->envelope, message)) return remove(request);
+    request = request->next;
   }
-  if (request == nullptr) return nullptr;
-  Request* best = nullptr;
-  for (unsigned wildcards = 0; wildcards < wildcard_sets; ++wildcards) {
-    Request* found = oldest(0, widened(message, wildcards));
-    if (found != nullptr && (best == nullptr || found->order < best->order)) best = found;
-  }
-  return remove(best);
+  return request == nullptr ? nullptr : remove(look_up_receive(message));
 }
 
 Request* MatchQueue::take_message_for(const Envelope& pattern) {
@@ -75,34 +110,51 @@ Request* MatchQueue::take_message_for(const Envelope& pattern) {
 
 Request* MatchQueue::find_message_for(const Envelope& pattern) {
   Request* request = first_;
-  for (int seen = 0; request != nullptr && seen < longest_scan; ++seen, request = request->next) {
+  for (int seen = 0; request != nullptr && seen < longest_scan && !index_; ++seen) {
     if (matches(pattern, request->envelope)) return request;
+    request = request->next;
   }
-  if (request == nullptr) return nullptr;
-  const unsigned wildcards =
-      (pattern.source == any_source ? wild_source : 0) | (pattern.tag == any_tag ? wild_tag : 0);
-  return oldest(wildcards, pattern);
+  return request == nullptr ? nullptr : look_up_message(pattern);
 }
 
-Request* MatchQueue::oldest(unsigned wildcards, const Envelope& key) {
-  if (!index_) index_ = std::make_unique<Index>();
-  auto& view = index_->views[wildcards];
+MatchQueue::Index& MatchQueue::index() {
+  if (index_) return *index_;
+  index_ = std::make_unique<Index>();
+  for (Request* request = first_; request != nullptr; request = request->next)
+    index_->add(*request);
+  return *index_;
+}
+
+[[gnu::noinline]] Request* MatchQueue::look_up_receive(const Envelope& message) {
+  const Index& known = index();
+  Request* best = nullptr;
+  for (unsigned wildcards = 0; wildcards < wildcard_sets; ++wildcards) {
+    if ((known.wildcards_seen >> wildcards & 1) == 0) continue;
+    Request* found = known.oldest(widened(message, wildcards));
+    if (found != nullptr && (best == nullptr || found->order < best->order)) best = found;
+  }
+  return best;
+}
+
+[[gnu::noinline]] Request* MatchQueue::look_up_message(const Envelope& pattern) {
+  const unsigned wildcards = wildcards_of(pattern);
+  if (wildcards == 0) return index().oldest(pattern);
+  auto& view = index().views[wildcards];
   if (view.empty()) {
     for (Request* request = first_; request != nullptr; request = request->next) {
       view.emplace(Index::key(*request, wildcards), request);
     }
   }
-  const auto found = view.lower_bound({key, 0});
-  return found != view.end() && found->first.first == key ? found->second : nullptr;
+  const auto found = view.lower_bound({pattern, 0});
+  return found != view.end() && found->first.first == pattern ? found->second : nullptr;
 }
 
 Request* MatchQueue::remove(Request* request) {
   if (request == nullptr) return nullptr;
   (request == first_ ? first_ : request->previous->next) = request->next;
   (request == last_ ? last_ : request->next->previous) = request->previous;
-  for (unsigned wildcards = 0; index_ && wildcards < wildcard_sets; ++wildcards) {
-    index_->views[wildcards].erase(Index::key(*request, wildcards));
-  }
+  if (!index_) return request;
+  index_->remove(*request);
   if (empty()) index_.reset();
   return request;
 }

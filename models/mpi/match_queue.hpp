@@ -31,7 +31,9 @@ class MatchQueue {
  private:
   struct Index;
 
-  Request* oldest(unsigned wildcards, const Envelope& key);
+  Index& index();
+  Request* look_up_receive(const Envelope& message);
+  Request* look_up_message(const Envelope& pattern);
   Request* remove(Request* request);
 
   Request* first_ = nullptr;

@@ -29,7 +29,10 @@ struct Request {
   Envelope envelope;  // a receive's holds wildcards until it is matched
   int line = 0;
   RequestOwner* owner = nullptr;
-  Connection* connection = nullptr;  // from the sender; null in a receive until it is matched
+  union {
+    Connection* connection = nullptr;  // from the sender, in a send or a matched receive
+    Request* next_alike;               // in a MatchQueue's index
+  };
   union {
     Request* partner = nullptr;  // the other side of a rendezvous
     Packet* packet;              // the first packet of an unexpected message

@@ -205,13 +205,13 @@ Waiting Thread::waiting() const {
 
 void Thread::lock() {
   if (!context_->locks) return;
-  const Time free_at = process_->lock_free_at;
+  const Time free_at = context_->lock_free_at[static_cast<std::size_t>(rank())];
   if (free_at > cpu_.now) cpu_.spend(Delay::descheduled, free_at - cpu_.now);
   cpu_.spend(Delay::overhead, context_->mpi.lock_overhead);
 }
 
 void Thread::unlock() {
-  if (context_->locks) process_->lock_free_at = cpu_.now;
+  if (context_->locks) context_->lock_free_at[static_cast<std::size_t>(rank())] = cpu_.now;
 }
 
 void Thread::begin(const Operation& operation) {

@@ -26,6 +26,8 @@ struct ThreadContext {
   // Scratch space, which no thread keeps across an event.
   std::vector<Action> round;
   DozingThreads dozing{events};
+  std::vector<Time> lock_free_at =
+      std::vector<Time>(locks ? library.processes().size() : 0);  // by rank
 };
 
 /// One thread of a rank: a state machine that makes its program's calls and waits in them.

@@ -10,11 +10,6 @@ struct Nodes {
   Nodes(const HostParams& host, int nodes, int cards)
       : params(host), count(nodes), memory(host, nodes), buses(host.bus, nodes, cards) {}
 
-  /// What it costs a core to read or overwrite lines that another holds.
-  [[nodiscard]] const CoreToCore& path(Place from, Place to) const {
-    return from.socket == to.socket ? params.memory.same_socket : params.memory.cross_socket;
-  }
-
   const HostParams& params;
   int count;
   Memory memory;

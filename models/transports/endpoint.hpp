@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -76,6 +77,12 @@ class Endpoint {
 
   /// New state for one direction; the caller fills in the fields of Connection itself.
   virtual Connection& connect(int from, int to) = 0;
+  /// Frees a connection that no message uses, unless it cannot be made again exactly as it is.
+  virtual std::optional<PackedConnection> pack(Connection& /*connection*/) { return std::nullopt; }
+  /// Makes it again, in place of `connect`.
+  virtual Connection& unpack(int /*from*/, int /*to*/, PackedConnection /*packed*/) {
+    broken_invariant("this transport packs no connections");
+  }
 
   /// Whether `message` can be posted now. After a no it joins the connection's backlog, and
   /// EndpointClient::unblocked says when to ask again.

@@ -59,16 +59,20 @@ struct Message : WorkRequest {
   std::uint16_t ring_credits = 0;
 };
 
+/// All that an endpoint must remember of a connection on which nothing is under way.
+enum class PackedConnection : std::uint32_t {};
+
 /// One direction between two ranks. Made on first use; endpoints derive from it to add their state.
 struct Connection {
   int from = 0;
   int to = 0;
   Endpoint* endpoint = nullptr;
-  Connection* reverse = nullptr;  // null until that direction is used
+  Connection* reverse = nullptr;  // null while that direction is unused or packed
   // The library's.
   Fifo<Message> backlog;          // what the endpoint had no room for
   Request* assembling = nullptr;  // takes the further fragments of a long eager message
   int backlog_length = 0;
+  int users = 0;  // packets and sends that point to it
   bool flush_due = false;
 };
 

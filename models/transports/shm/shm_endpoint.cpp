@@ -30,6 +30,8 @@ struct Queue final : Connection {
 struct Receiver {
   int senders = 0;
   int last_sender = -1;
+  int last_socket = 0;  // that sender's
+  int socket = 0;
 };
 
 /// Shorter payloads cannot fill a cache, which spares them the bookkeeping.
@@ -51,15 +53,28 @@ class ShmEndpoint final : public Endpoint {
         same_core_{Time(), host_.memory.copy_rate},
         receivers_(static_cast<std::size_t>(context.placement.ranks())),
         arrivals_(context.events, *this),
-        wakes_(context.events, *this) {}
+        wakes_(context.events, *this) {
+    for (int rank = 0; rank < context.placement.ranks(); ++rank) {
+      receiver(rank).socket = context.placement.place_of(rank).socket;
+    }
+  }
 
   Connection& connect(int from, int to) override {
-    Queue& queue = queues_.take();
-    const Place sender = context_.placement.place_of(from);
-    const Place reader = context_.placement.place_of(to);
-    queue.path = from == to ? &same_core_ : &context_.nodes.path(sender, reader);
-    queue.cross_socket = sender.socket != reader.socket;
     ++receiver(to).senders;
+    return unpack(from, to, {});
+  }
+
+  std::optional<PackedConnection> pack(Connection& connection) override {
+    auto& queue = static_cast<Queue&>(connection);
+    if (queue.wake_due || context_.events.now() < queue.freed_at) return std::nullopt;
+    queues_.give_back(queue);
+    return PackedConnection();
+  }
+
+  Connection& unpack(int from, int to, PackedConnection /*packed*/) override {
+    Queue& queue = queues_.take();
+    queue.cross_socket = receiver(from).socket != receiver(to).socket;
+    queue.path = from == to ? &same_core_ : &path(queue.cross_socket);
     return queue;
   }
 
@@ -147,12 +162,18 @@ class ShmEndpoint final : public Endpoint {
 
   Receiver& receiver(int rank) { return receivers_[static_cast<std::size_t>(rank)]; }
 
+  /// What it costs a core to read or overwrite lines that another holds.
+  [[nodiscard]] const CoreToCore& path(bool cross_socket) const {
+    return cross_socket ? host_.memory.cross_socket : host_.memory.same_socket;
+  }
+
   /// The head of a queue that all senders share is in the cache of whichever wrote it last.
   void claim_head(const Connection& connection, Cpu& cpu) {
-    const int last = std::exchange(receiver(connection.to).last_sender, connection.from);
+    Receiver& reader = receiver(connection.to);
+    const int last = std::exchange(reader.last_sender, connection.from);
+    const int socket = std::exchange(reader.last_socket, cpu.place.socket);
     if (last < 0 || last == connection.from) return;
-    cpu.spend(Delay::memory,
-              context_.nodes.path(context_.placement.place_of(last), cpu.place).latency);
+    cpu.spend(Delay::memory, path(socket != cpu.place.socket).latency);
   }
 
   [[nodiscard]] bool is_inline(const Message& message) const {

@@ -57,6 +57,8 @@ class VerbsEndpoint final : public Endpoint, RdmaClient {
                 const EndpointContext& context);
 
   Connection& connect(int from, int to) override;
+  std::optional<PackedConnection> pack(Connection& base) override;
+  Connection& unpack(int from, int to, PackedConnection packed) override;
   bool has_room(const Message& message) override;
   void load(Message& message, Buffer source, Cpu& cpu) override;
   void post(Message& message, Cpu& cpu) override;
@@ -143,15 +145,34 @@ bool VerbsEndpoint::faulty(FaultKind kind, int rank, int peer) const {
 }
 
 Connection& VerbsEndpoint::connect(int from, int to) {
+  if (params_.srq == 0) pinned_.set_aside(to, params_.buffer * params_.credits);
+  return unpack(from, to, static_cast<PackedConnection>(full_credits_));
+}
+
+/// One that owes credits stays, since whatever goes the other way looks for them there.
+std::optional<PackedConnection> VerbsEndpoint::pack(Connection& base) {
+  VerbsConnection& connection = verbs(base);
+  if (connection.home != nullptr || connection.has_ring || connection.owed_credits > 0 ||
+      connection.next_stripe > 0 || !context_.faults.empty()) {
+    return std::nullopt;
+  }
+  stripes_.erase(&connection);
+  connections_.give_back(connection);
+  return static_cast<PackedConnection>(std::uint32_t{connection.received} << 16 |
+                                       connection.credits);
+}
+
+Connection& VerbsEndpoint::unpack(int from, int /*to*/, PackedConnection packed) {
   VerbsConnection& connection = connections_.take();
+  connection.credits = static_cast<std::uint16_t>(packed);
+  connection.received = static_cast<std::uint16_t>(static_cast<std::uint32_t>(packed) >> 16);
+  if (rails_ == 1) return connection;
   // Ranks are dealt round the rails, starting from the card nearest their socket.
   const Placement& placement = context_.placement;
   const HostParams& host = context_.nodes.params;
   const int nearest = placement.socket_of(from) * rails_ / host.sockets;
   connection.home_port = static_cast<std::uint8_t>(
       (nearest + placement.core_of(from) % host.cores_per_socket) % rails_);
-  connection.credits = static_cast<std::uint16_t>(full_credits_);
-  if (params_.srq == 0) pinned_.set_aside(to, params_.buffer * params_.credits);
   return connection;
 }
 
@@ -361,7 +382,7 @@ void VerbsEndpoint::take(Message& message, Cpu& cpu) {
 
 void VerbsEndpoint::collect_credits(const Message& message, const Cpu& cpu) {
   if (message.credits + message.ring_credits == 0) return;
-  VerbsConnection& back = verbs(*message.connection->reverse);
+  VerbsConnection& back = verbs(context_.client.reverse_of(*message.connection));
   if (faulty(FaultKind::lost_credit, back.from, back.to)) return;
   if (params_.srq == 0) {
     back.credits += message.credits;

@@ -172,7 +172,8 @@ void check_random_program(const Platform& base) {
   const auto messages = list_of("messages", 300, [=] { return DrawnMessage::among(shape.ranks); });
   RandomProgram program(shape.ranks, messages);
   Chain chain;
-  const JobReport report = run_job(base.with(settings).params(), shape, program,
+  const Platform platform = base.with(settings);
+  const JobReport report = run_job(platform.params(), shape, program,
                                    {.seed = seed, .unbuffered = unbuffered, .observer = &chain});
   RC_ASSERT_FALSE(report.hung);
   RC_ASSERT(program.mistakes == 0);
@@ -181,6 +182,13 @@ void check_random_program(const Platform& base) {
   RC_ASSERT(report.bytes == program.bytes);
   RC_ASSERT(report.unmatched.empty());
   RC_ASSERT(chain.end == report.time);
+
+  const JobReport packed =
+      run_job(platform.params(), shape, program,
+              {.seed = seed, .unbuffered = unbuffered, .roomy_connections = 0});
+  RC_ASSERT(packed.time == report.time);
+  RC_ASSERT(packed.events == report.events);
+  RC_ASSERT(packed.nodes[0].buffer_memory == report.nodes[0].buffer_memory);
 }
 
 TEST_CASE("under every profile, a correct program finishes and gets each message once, in order") {
