@@ -54,12 +54,10 @@ Result published(const weft::Result& run) {
 std::vector<Result> run_points(const weft::Scenario& scenario, const std::vector<Point>& points,
                                const std::vector<weft::Platform>& platforms,
                                const Options& options) {
-  JobOptions job;
-  job.seed = options.seed;
-  std::vector<Result> results(points.size());
-  for_each_point(points, options.jobs, {}, [&](std::size_t i, const ProgressReport& /*progress*/) {
-    results[i] = published(simulate(platforms[i], scenario, points[i], job));
-  });
+  std::vector<Result> results;
+  for (const auto& run :
+       run_sweep(scenario, points, platforms, {{.seed = options.seed}, options.jobs}))
+    results.push_back(published(run));
   return results;
 }
 

@@ -16,6 +16,7 @@
 #include "input/files.hpp"
 #include "input/suggest.hpp"
 #include "input/text.hpp"
+#include "scenarios/supervisor.hpp"
 
 namespace weft {
 namespace {
@@ -192,6 +193,11 @@ ExitStatus run_command_line(int argc, const char* const* argv, const Engine* sim
   } catch (const InputError& error) {
     print_error(error.what());
     return ExitStatus::bad_input;
+  } catch (const TooLarge& error) {
+    print_error(error.what());
+    return ExitStatus::bad_input;
+  } catch (const OutOfMemory& error) {
+    print_error(error.what());
   } catch (const IoError& error) {
     print_error(error.what());
   } catch (const std::bad_alloc&) {

@@ -65,4 +65,9 @@ void show_status(std::string_view text) {
   terminal().write(text, true);
 }
 
+void log_status(const std::string& text) {
+  const std::lock_guard lock(terminal().mutex);
+  terminal().write(text + "\n", false);
+}
+
 }  // namespace weft

@@ -14,5 +14,7 @@ void print_error(std::string_view message);
 
 /// Shows `text` on the last line of the terminal until the next output; "" wipes it.
 void show_status(std::string_view text);
+/// The same as a line of its own, for a log.
+void log_status(const std::string& text);
 
 }  // namespace weft

@@ -47,8 +47,28 @@ void complete_views(RunViews& views, int jobs) {
   for (const RunView& view : views) points.push_back(view.rerun.point);
   ProgressBar bar("drawing");
   for_each_point(
-      points, jobs, [&](double done) { bar.show(done); },
-      [&](std::size_t i, const ProgressReport& /*progress*/) { complete(views[i]); });
+      points, {.jobs = jobs, .progress = bar.report()},
+      [&](std::size_t i) {
+        const Rerun& rerun = views[i].rerun;
+        return forecast(rerun.platform, rerun.scenario, rerun.point, rerun.options.seed);
+      },
+      [&](std::size_t i, const JobOptions& own) {
+        views[i].rerun.options.progress = own.progress;
+        complete(views[i]);
+        views[i].rerun.options.progress = {};
+      });
+}
+
+/// Runs each again under a progress bar.
+std::string timeline_with_progress(RunViews views) {
+  ProgressBar bar("recording the timeline");
+  const auto count = static_cast<double>(views.size());
+  for (std::size_t i = 0; i < views.size(); ++i) {
+    views[i].rerun.options.progress = [&bar, count, i](double done) {
+      bar.show((static_cast<double>(i) + done) / count);
+    };
+  }
+  return timeline_of(views, notice);
 }
 
 }  // namespace
@@ -94,7 +114,7 @@ void Presenter::present(const Document& document) const {
   RunViews views = document.drawn_runs ? document.drawn_runs() : RunViews();
   if (!timeline_.empty()) {
     write_text(timeline_,
-               timeline_of(document.timeline_runs ? document.timeline_runs() : views, notice));
+               timeline_with_progress(document.timeline_runs ? document.timeline_runs() : views));
   }
   if (report_.empty() && plot_.empty()) return;
   if (!views.empty()) complete_views(views, jobs_);

@@ -6,45 +6,59 @@
 #include <algorithm>
 
 #include "cli/output.hpp"
+#include "scenarios/supervisor.hpp"
 
 namespace weft {
 namespace {
 
-constexpr std::chrono::milliseconds first_draw(400);
-constexpr std::chrono::milliseconds redraw(100);
-
-std::string time_left(double elapsed, double done) {
-  if (done <= 0) return "";
-  const double seconds = elapsed * (1 - done) / done;
-  if (seconds < 100) return fmt::format("  {:.0f} s left", seconds + 0.5);
-  if (seconds < 100 * 60) return fmt::format("  {:.0f} min left", seconds / 60);
-  return fmt::format("  {:.1f} h left", seconds / 3600);
-}
+// In seconds.
+constexpr double first_draw = 0.4;
+constexpr double redraw = 0.1;
+constexpr double first_line = 2;
+constexpr double least_between_lines = 8;
+constexpr double most_between_lines = 300;
 
 }  // namespace
 
-ProgressBar::ProgressBar(std::string label)
+ProgressText::ProgressText(std::string label, bool for_terminal)
     : label_(std::move(label)),
-      on_terminal_(isatty(STDERR_FILENO) != 0),
-      start_(Clock::now()),
-      next_draw_(start_ + first_draw) {}
+      for_terminal_(for_terminal),
+      next_(for_terminal ? first_draw : first_line) {}
+
+std::optional<std::string> ProgressText::at(double now, double done) {
+  done = done > 0 ? std::min(done, 1.0) : 0;
+  if (done == 0 && has_moved_) {
+    ++stage_;
+    stage_start_ = now;
+  }
+  has_moved_ = done > 0;
+  if (now < next_ || done == 0 || (done == 1 && !for_terminal_)) return std::nullopt;
+  next_ =
+      now + (for_terminal_ ? redraw : std::clamp(now / 2, least_between_lines, most_between_lines));
+
+  const std::string label =
+      fmt::format("{:.30}{}", label_, stage_ > 1 ? fmt::format(", stage {}", stage_) : "");
+  const std::string left = rough_duration((now - stage_start_) * (1 - done) / done);
+  const int percent = static_cast<int>(100 * done);
+  if (!for_terminal_) return fmt::format("{}: {}% done, about {} left", label, percent, left);
+  constexpr std::size_t width = 24;
+  const std::string bar(static_cast<std::size_t>(done * width), '#');
+  return fmt::format("{} [{:<{}}] {:3}%  {} left", label, bar, width, percent, left);
+}
+
+ProgressBar::ProgressBar(std::string label)
+    : on_terminal_(isatty(STDERR_FILENO) != 0),
+      text_(std::move(label), on_terminal_),
+      start_(Clock::now()) {}
 
 ProgressBar::~ProgressBar() {
   show_status("");
 }
 
 void ProgressBar::show(double done) {
-  if (!on_terminal_) return;
   const std::lock_guard lock(mutex_);
-  const auto now = Clock::now();
-  if (now < next_draw_) return;
-  next_draw_ = now + redraw;
-
-  constexpr std::size_t width = 24;
-  done = done > 0 ? std::min(done, 1.0) : 0;
-  const std::string bar(static_cast<std::size_t>(done * width), '#');
-  show_status(fmt::format("{:.30} [{:<{}}] {:3.0f}%{}", label_, bar, width, done * 100,
-                          time_left(std::chrono::duration<double>(now - start_).count(), done)));
+  const auto text = text_.at(std::chrono::duration<double>(Clock::now() - start_).count(), done);
+  if (text) on_terminal_ ? show_status(*text) : log_status(*text);
 }
 
 }  // namespace weft

@@ -1,6 +1,7 @@
 #include "cli/scenario_flags.hpp"
 
 #include "cli/flags.hpp"
+#include "cli/machine.hpp"
 #include "cli/progress.hpp"
 
 namespace weft {
@@ -25,7 +26,7 @@ std::vector<Setting> overrides_of(const Arguments& arguments) {
 }
 
 JobOptions job_options_of(const Arguments& arguments) {
-  JobOptions options;
+  JobOptions options{.supervisor = &process_supervisor()};
   options.seed = seed_of(arguments).value_or(options.seed);
   if (wants_simgrid(arguments)) options.engine = arguments.simgrid();
   return options;
@@ -36,9 +37,8 @@ std::vector<Result> run_points(const Scenario& scenario, const std::vector<Point
   std::vector<Result> results;
   {
     ProgressBar bar(scenario.name());
-    results = run_sweep(
-        scenario, points,
-        {job_options_of(arguments), jobs_of(arguments), [&](double done) { bar.show(done); }});
+    results =
+        run_sweep(scenario, points, {job_options_of(arguments), jobs_of(arguments), bar.report()});
   }
   for (const Result& result : results) {
     for (const std::string& message : result.report.notices) notice(message);

@@ -7,6 +7,7 @@
 #include "analysis/store/digest.hpp"
 #include "analysis/store/stored_result.hpp"
 #include "cli/flags.hpp"
+#include "cli/machine.hpp"
 #include "cli/progress.hpp"
 #include "cli/scenario_flags.hpp"
 
@@ -22,7 +23,8 @@ std::vector<Option> with_store_flags(std::vector<Option> options) {
 }
 
 FlaggedBatches::FlaggedBatches(const Arguments& arguments)
-    : folder_(arguments.text("--results")), runner_{.jobs = jobs_of(arguments)} {
+    : folder_(arguments.text("--results")),
+      runner_{.jobs = jobs_of(arguments), .supervisor = &process_supervisor()} {
   if (const Yaml shard = arguments.value("--shard")) {
     if (!arguments.has("--results")) {
       shard.refuse("a shard needs somewhere to leave its work; add --results DIR");
@@ -54,8 +56,7 @@ std::vector<Result> run_stored_points(const Scenario& scenario, const std::vecto
   if (batches.runner().store == nullptr) return run_points(scenario, points, arguments);
   ProgressBar bar(scenario.name());
   std::vector<Result> results =
-      run_stored_sweep(scenario, points, job_options_of(arguments), batches.runner(),
-                       [&](double done) { bar.show(done); });
+      run_stored_sweep(scenario, points, job_options_of(arguments), batches.runner(), bar.report());
   for (const Result& result : results) {
     for (const std::string& message : result.report.notices) notice(message);
   }

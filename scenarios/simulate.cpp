@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <atomic>
 #include <utility>
 
 #include "input/text.hpp"
@@ -10,6 +9,8 @@
 #include "models/mpi/unwaited.hpp"
 #include "scenarios/metrics.hpp"
 #include "scenarios/shape.hpp"
+#include "scenarios/supervisor.hpp"
+#include "scenarios/survey.hpp"
 #include "scenarios/traces/replay.hpp"
 #include "sim/parallel.hpp"
 
@@ -90,17 +91,28 @@ CoreSpeed core_speed(const Definition& definition, Constants& constants) {
   return speed;
 }
 
-void replay_trace(const Platform& platform, const Definition& definition, Constants& constants,
-                  const JobOptions& options, Result& result) {
-  const Trace& trace = *definition.trace->trace;
-  if (result.shape.ranks != trace.ranks() || result.threads != 1) {
-    definition.document.refuse(
-        fmt::format("the trace has {} ranks of one thread, and cannot be "
-                    "replayed with others; set only nodes or per_node",
-                    trace.ranks()));
+/// Adds the notices about the platform and the shape.
+JobReport run_workload(const Platform& platform, const JobShape& shape, Workload& workload,
+                       const JobOptions& options, const Pulse& pulse) {
+  const Platform sized = platform.for_job(shape.ranks);
+  JobReport report = run_job(sized.params(), shape, workload, options, pulse);
+  std::vector<std::string> notices = platform.notices();
+  if (const auto crowding = crowding_notice(shape, workload.threads(), platform))
+    notices.push_back(*crowding);
+  for (const Fault& fault : options.faults) {
+    if (const std::string reason = why_harmless(fault, sized.params()); !reason.empty()) {
+      notices.push_back(
+          fmt::format("the fault on line {} can stop nothing: {}", fault.line, reason));
+    }
   }
-  Replay replay(trace, core_speed(definition, constants));
-  result.report = run_workload(platform, result.shape, replay, options);
+  report.notices.insert(report.notices.begin(), notices.begin(), notices.end());
+  return report;
+}
+
+void replay_trace(const Platform& platform, const Definition& definition, CoreSpeed speed,
+                  const JobOptions& options, const Pulse& pulse, Result& result) {
+  Replay replay(*definition.trace->trace, speed);
+  result.report = run_workload(platform, result.shape, replay, options, pulse);
   // A recorded program may have freed a request in place of waiting for it.
   std::erase_if(result.report.notices,
                 [](const std::string& notice) { return notice.ends_with(unwaited_advice); });
@@ -119,50 +131,151 @@ void check_collectives(const Interpreter& interpreter, JobReport& report) {
   report.notices.push_back(fmt::format("{}: {}", where.text(), mismatch->problem));
 }
 
-Result run_point(const Platform& platform, const Definition& definition, const Point& point,
-                 JobOptions options, const ProgressReport& progress) {
-  Compiler compiler(options.seed);
-  Constants constants(definition, point, platform, compiler);
-  Result result{.platform = platform.name(), .shape = constants.shape()};
-  result.threads = count_threads(definition, constants);
-  check_requirements(definition, constants);
-  result.params = constants.values();
-  result.measured = measured_figures(definition, constants, compiler);
-  const ClusterParams& cluster = platform.params();
-  for (const FaultDefinition& fault : definition.faults) {
-    if (!constants.holds(fault.fields.find("if"))) continue;
-    options.faults.push_back(make_fault(fault, constants, compiler, cluster.fabric.rails()));
+/// One point of a scenario, checked and compiled.
+class PointRun {
+ public:
+  PointRun(const Platform& platform, const Scenario& scenario, const Point& point,
+           JobOptions options)
+      : scenario_(scenario),
+        definition_(scenario.definition()),
+        point_(point),
+        platform_(with_settings(platform, scenario.platform_settings(point))),
+        options_(std::move(options)),
+        compiler_(options_.seed),
+        constants_(definition_, point, platform_, compiler_),
+        result_{.platform = platform_.name(), .shape = constants_.shape()} {
+    result_.threads = count_threads(definition_, constants_);
+    check_requirements(definition_, constants_);
+    result_.params = constants_.values();
+    result_.measured = measured_figures(definition_, constants_, compiler_);
+    const int rails = platform_.params().fabric.rails();
+    for (const FaultDefinition& fault : definition_.faults) {
+      if (!constants_.holds(fault.fields.find("if"))) continue;
+      options_.faults.push_back(make_fault(fault, constants_, compiler_, rails));
+    }
+    if (definition_.trace) {
+      check_trace_shape();
+      speed_ = core_speed(definition_, constants_);
+    } else {
+      program_ = compile_program(definition_, constants_, compiler_);
+    }
   }
-  if (definition.trace) {
-    replay_trace(platform, definition, constants, options, result);
-    return result;
+
+  [[nodiscard]] Forecast forecast() const {
+    const int ranks = result_.shape.ranks;
+    const Platform sized = platform_.for_job(ranks);
+    Forecast forecast =
+        forecast_from(survey(sized.params()), sized.params(), ranks, result_.threads);
+    const std::string swept = point_.text();
+    forecast.job = fmt::format("{} on {} rank{}{}", scenario_.name(), with_commas(ranks),
+                               ranks == 1 ? "" : "s", swept.empty() ? "" : " (" + swept + ")");
+    return forecast;
   }
-  const Program program = compile_program(definition, constants, compiler);
-  Interpreter interpreter(program, {result.shape, cluster.host}, result.threads, options.seed,
-                          definition.document.where().file);
-  // A mistake in a metric should not have to wait for the end of a long run.
-  evaluate_metrics(definition, constants, compiler, {program, interpreter});
-  interpreter.watch(progress);
-  interpreter.report_timers_to(options.observer);
-  result.report = run_workload(platform, result.shape, interpreter, options);
-  check_collectives(interpreter, result.report);
-  for (const std::string& notice : compiler.notices()) result.report.notices.push_back(notice);
-  for (std::string& notice : constants.unused_sweeps())
-    result.report.notices.push_back(std::move(notice));
-  if (!result.report.hung) {
-    result.metrics =
-        evaluate_metrics(definition, constants, compiler, {program, interpreter, &result.report});
+
+  Result run() {
+    Supervisor* const supervisor = options_.supervisor;
+    if (supervisor != nullptr || options_.progress) forecast_ = forecast();
+    if (supervisor != nullptr) {
+      supervisor->run(forecast_, [&] { carry_out(); });
+    } else {
+      carry_out();
+    }
+    return std::move(result_);
   }
-  return result;
-}
+
+ private:
+  static Platform with_settings(const Platform& platform, const std::vector<Setting>& settings) {
+    return settings.empty() ? platform : platform.with(settings);
+  }
+
+  void check_trace_shape() const {
+    const int ranks = definition_.trace->trace->ranks();
+    if (result_.shape.ranks == ranks && result_.threads == 1) return;
+    definition_.document.refuse(
+        fmt::format("the trace has {} ranks of one thread, and cannot be "
+                    "replayed with others; set only nodes or per_node",
+                    ranks));
+  }
+
+  [[nodiscard]] Interpreter make_interpreter() const {
+    return {program_,
+            {result_.shape, platform_.params().host},
+            result_.threads,
+            options_.seed,
+            definition_.document.where().file};
+  }
+
+  [[nodiscard]] Survey survey(const ClusterParams& cluster) const {
+    const Placement placement(result_.shape, cluster.host);
+    if (definition_.trace) {
+      Replay replay(*definition_.trace->trace, speed_);
+      return survey_calls(cluster, placement, replay, definition_.trace->summary.operations);
+    }
+    Interpreter interpreter = make_interpreter();
+    return survey_program(cluster, placement, interpreter, program_);
+  }
+
+  /// Progress goes by the messages if it is known how many there will be, and else by the loop.
+  [[nodiscard]] bool counts_messages() const {
+    return forecast_.messages > 0 && !forecast_.may_be_slower;
+  }
+
+  void tell(double share) {
+    if (options_.supervisor != nullptr) options_.supervisor->check();
+    share_ = std::clamp(share, share_, 0.999);
+    if (options_.progress && share_ > 0) options_.progress(share_);
+  }
+
+  void carry_out() {
+    const Pulse pulse = [&, pulses = std::int64_t{0}](std::int64_t received) mutable {
+      tell(counts_messages() ? forecast_.share_done(received, ++pulses) : 0);
+    };
+    if (definition_.trace)
+      return replay_trace(platform_, definition_, speed_, options_, pulse, result_);
+    Interpreter interpreter = make_interpreter();
+    // A mistake in a metric should not have to wait for the end of a long run.
+    evaluate_metrics(definition_, constants_, compiler_, {program_, interpreter});
+    interpreter.watch([&](double share) { tell(counts_messages() ? 0 : share); });
+    interpreter.report_timers_to(options_.observer);
+    JobReport& report = result_.report;
+    report = run_workload(platform_, result_.shape, interpreter, options_, pulse);
+    check_collectives(interpreter, report);
+    for (const std::string& notice : compiler_.notices()) report.notices.push_back(notice);
+    for (std::string& notice : constants_.unused_sweeps())
+      report.notices.push_back(std::move(notice));
+    if (report.hung) return;
+    result_.metrics =
+        evaluate_metrics(definition_, constants_, compiler_, {program_, interpreter, &report});
+  }
+
+  const Scenario& scenario_;
+  const Definition& definition_;
+  const Point& point_;
+  Platform platform_;
+  JobOptions options_;
+  Compiler compiler_;
+  Constants constants_;
+  Result result_;
+  Program program_;  // unless it is a trace
+  CoreSpeed speed_;  // if it is
+  Forecast forecast_;
+  double share_ = 0;
+};
 
 }  // namespace
 
 Result simulate(const Platform& platform, const Scenario& scenario, const Point& point,
-                const JobOptions& options, const ProgressReport& progress) {
-  const std::vector<Setting> settings = scenario.platform_settings(point);
-  return run_point(settings.empty() ? platform : platform.with(settings), scenario.definition(),
-                   point, options, progress);
+                const JobOptions& options) {
+  return PointRun(platform, scenario, point, options).run();
+}
+
+Forecast forecast(const Platform& platform, const Scenario& scenario, const Point& point,
+                  std::uint64_t seed) {
+  try {
+    return PointRun(platform, scenario, point, {.seed = seed}).forecast();
+  } catch (const InputError&) {
+    return {};
+  }
 }
 
 OrderSearch search_orders(const Platform& platform, const Scenario& scenario, const Point& point,
@@ -185,23 +298,6 @@ OrderSearch search_orders(const Platform& platform, const Scenario& scenario, co
   return search_orders(interpreter, shape.ranks, seed, limits);
 }
 
-JobReport run_workload(const Platform& platform, const JobShape& shape, Workload& workload,
-                       const JobOptions& options) {
-  const Platform sized = platform.for_job(shape.ranks);
-  JobReport report = run_job(sized.params(), shape, workload, options);
-  std::vector<std::string> notices = platform.notices();
-  if (const auto crowding = crowding_notice(shape, workload.threads(), platform))
-    notices.push_back(*crowding);
-  for (const Fault& fault : options.faults) {
-    if (const std::string reason = why_harmless(fault, sized.params()); !reason.empty()) {
-      notices.push_back(
-          fmt::format("the fault on line {} can stop nothing: {}", fault.line, reason));
-    }
-  }
-  report.notices.insert(report.notices.begin(), notices.begin(), notices.end());
-  return report;
-}
-
 std::vector<Platform> load_platforms(const Scenario& scenario, const std::vector<Point>& points) {
   // Points share the very YAML value that names their platform, so its address identifies it.
   std::map<const Location*, Platform> loaded;
@@ -217,33 +313,42 @@ std::vector<Platform> load_platforms(const Scenario& scenario, const std::vector
   return platforms;
 }
 
-void for_each_point(const std::vector<Point>& points, int jobs, const ProgressReport& progress,
-                    const std::function<void(std::size_t, const ProgressReport&)>& work) {
-  std::atomic<double> total = 0;
-  parallel_for(points.size(), jobs, [&](std::size_t i) {
-    double done = 0;
-    const ProgressReport report = [&](double share) {
-      const double gain = share - std::exchange(done, share);
-      if (progress) progress((total += gain) / static_cast<double>(points.size()));
-    };
-    try {
-      work(i, report);
-    } catch (const InputError& error) {
-      if (points.size() == 1) throw;
-      throw InputError(fmt::format("{} (with {})", error.what(), points[i].text()));
-    }
-    report(1);
-  });
+void for_each_point(const std::vector<Point>& points, const SweepOptions& options,
+                    const std::function<Forecast(std::size_t)>& forecast_of,
+                    const std::function<void(std::size_t, const JobOptions&)>& work) {
+  // A lone run speaks for itself.
+  const std::vector<Forecast> forecasts =
+      points.size() == 1 ? std::vector<Forecast>(1)
+                         : forecast_each(points.size(), options.jobs, forecast_of);
+  if (options.job.supervisor != nullptr)
+    options.job.supervisor->expect(forecasts, thread_count(options.jobs));
+  longest_first(seconds_of(forecasts), options.jobs, options.progress,
+                [&](std::size_t i, const ProgressReport& report) {
+                  JobOptions job = options.job;
+                  if (options.progress) job.progress = report;
+                  try {
+                    work(i, job);
+                  } catch (const InputError& error) {
+                    if (points.size() == 1) throw;
+                    throw InputError(fmt::format("{} (with {})", error.what(), points[i].text()));
+                  }
+                });
 }
 
 std::vector<Result> run_sweep(const Scenario& scenario, const std::vector<Point>& points,
                               const SweepOptions& options) {
-  const std::vector<Platform> platforms = load_platforms(scenario, points);
+  return run_sweep(scenario, points, load_platforms(scenario, points), options);
+}
+
+std::vector<Result> run_sweep(const Scenario& scenario, const std::vector<Point>& points,
+                              const std::vector<Platform>& platforms, const SweepOptions& options) {
   std::vector<Result> results(points.size());
-  for_each_point(points, options.jobs, options.progress,
-                 [&](std::size_t i, const ProgressReport& progress) {
-                   results[i] = simulate(platforms[i], scenario, points[i], options.job, progress);
-                 });
+  for_each_point(
+      points, options,
+      [&](std::size_t i) { return forecast(platforms[i], scenario, points[i], options.job.seed); },
+      [&](std::size_t i, const JobOptions& job) {
+        results[i] = simulate(platforms[i], scenario, points[i], job);
+      });
   return results;
 }
 

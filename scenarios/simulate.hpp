@@ -5,6 +5,7 @@
 
 #include "models/job.hpp"
 #include "models/mpi/orders/search.hpp"
+#include "scenarios/forecast.hpp"
 #include "scenarios/result.hpp"
 #include "scenarios/scenario.hpp"
 
@@ -13,15 +14,15 @@ namespace weft {
 /// Runs one point of `scenario` on `platform`, with the point's platform keys applied. The
 /// scenario's faults are added to those of `options`. Touches no global state and opens no file.
 Result simulate(const Platform& platform, const Scenario& scenario, const Point& point,
-                const JobOptions& options = {}, const ProgressReport& progress = {});
+                const JobOptions& options = {});
+
+/// What that would cost. Quick, and refuses nothing: a point that cannot run takes no time.
+Forecast forecast(const Platform& platform, const Scenario& scenario, const Point& point,
+                  std::uint64_t seed);
 
 /// Searches the runs that MPI allows the same point. The platform only gives the job its shape.
 OrderSearch search_orders(const Platform& platform, const Scenario& scenario, const Point& point,
                           std::uint64_t seed, const OrderLimits& limits);
-
-/// Runs any workload, such as a trace, and adds the notices about the platform and the shape.
-JobReport run_workload(const Platform& platform, const JobShape& shape, Workload& workload,
-                       const JobOptions& options);
 
 struct SweepOptions {
   JobOptions job;
@@ -32,13 +33,17 @@ struct SweepOptions {
 /// The platform that each of `points` names, before its platform keys. Each is loaded once.
 std::vector<Platform> load_platforms(const Scenario& scenario, const std::vector<Point>& points);
 
-/// Calls `work` with the index of each point and a way to report on it, on `jobs` threads. Its
-/// errors come to name their point.
-void for_each_point(const std::vector<Point>& points, int jobs, const ProgressReport& progress,
-                    const std::function<void(std::size_t, const ProgressReport&)>& work);
+/// Calls `work` with the index of each point and the options for its runs, the longest first by
+/// `forecast_of`. Its errors come to name their point.
+void for_each_point(const std::vector<Point>& points, const SweepOptions& options,
+                    const std::function<Forecast(std::size_t)>& forecast_of,
+                    const std::function<void(std::size_t, const JobOptions&)>& work);
 
 /// Simulates `points` in parallel, each on the platform that it names.
 std::vector<Result> run_sweep(const Scenario& scenario, const std::vector<Point>& points,
                               const SweepOptions& options = {});
+/// The same, each on its own of `platforms`.
+std::vector<Result> run_sweep(const Scenario& scenario, const std::vector<Point>& points,
+                              const std::vector<Platform>& platforms, const SweepOptions& options);
 
 }  // namespace weft

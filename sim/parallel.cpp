@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <exception>
+#include <mutex>
+#include <numeric>
 #include <system_error>
 #include <thread>
 #include <vector>
@@ -22,8 +25,7 @@ void parallel_for(std::size_t count, int jobs, const std::function<void(std::siz
       }
     }
   };
-  const std::size_t wanted =
-      jobs > 0 ? static_cast<std::size_t>(jobs) : std::thread::hardware_concurrency();
+  const auto wanted = static_cast<std::size_t>(thread_count(jobs));
   {
     std::vector<std::jthread> others;
     try {
@@ -36,6 +38,41 @@ void parallel_for(std::size_t count, int jobs, const std::function<void(std::siz
   for (const auto& error : errors) {
     if (error) std::rethrow_exception(error);
   }
+}
+
+int thread_count(int jobs) {
+  return jobs > 0 ? jobs : std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
+}
+
+void longest_first(
+    const std::vector<double>& seconds, int jobs, const std::function<void(double)>& progress,
+    const std::function<void(std::size_t, const std::function<void(double)>&)>& work) {
+  constexpr double very_short = 0.02;
+  constexpr double least_weight = 1e-4;
+  std::vector<std::size_t> order(seconds.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater(), [&](std::size_t i) {
+    return seconds[i] == 0 ? HUGE_VAL : std::max(seconds[i], very_short);
+  });
+  double total = 0;
+  for (const double one : seconds) total += std::max(one, least_weight);
+  double finished = 0;
+  std::mutex mutex;
+  if (progress) progress(0);
+  parallel_for(order.size(), jobs, [&](std::size_t place) {
+    const double weight = std::max(seconds[order[place]], least_weight);
+    double done = 0;
+    const std::function<void(double)> report = [&](double share) {
+      if (!progress || share == done) return;
+      const std::lock_guard lock(mutex);
+      if (share < done) total += weight;
+      finished += (share - done + (share < done ? 1 : 0)) * weight;
+      done = share;
+      progress(finished / total);
+    };
+    work(order[place], report);
+    report(1);
+  });
 }
 
 }  // namespace weft

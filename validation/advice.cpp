@@ -105,8 +105,12 @@ std::optional<Advice> advise(const Platform& platform, const std::vector<Measure
   if (open.empty()) return std::nullopt;
 
   std::vector<fit::NormalEquations> after(open.size(), solution.posterior);
-  parallel_for(open.size(), jobs,
-               [&](std::size_t k) { after[k] = foresee(platform, open[k], solution); });
+  std::vector<double> costs;
+  costs.reserve(open.size());
+  for (const Measurement& candidate : open) costs.push_back(candidate.shape.ranks);
+  longest_first(costs, jobs, {}, [&](std::size_t k, const auto& /*progress*/) {
+    after[k] = foresee(platform, open[k], solution);
+  });
   const auto best = std::ranges::max_element(after, {}, &fit::NormalEquations::information);
   Measurement& chosen = open[static_cast<std::size_t>(best - after.begin())];
   chosen.points.clear();

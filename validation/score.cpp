@@ -1,12 +1,19 @@
 #include "validation/score.hpp"
 
-#include <atomic>
 #include <utility>
 
 #include "sim/parallel.hpp"
 #include "validation/statistics.hpp"
 
 namespace weft {
+namespace {
+
+/// Good enough to order runs that are mostly too short to repay a forecast.
+double rough_seconds(const Measurement& measurement, Bytes size) {
+  return 1e-4 * measurement.shape.ranks * (1 + ratio(size, 64_KiB));
+}
+
+}  // namespace
 
 std::vector<double> Score::errors() const {
   std::vector<double> result;
@@ -23,13 +30,16 @@ std::vector<Score> score(const Platform& platform, const std::vector<Measurement
   std::vector<Score> scores;
   std::vector<Platform> platforms;
   std::vector<std::pair<std::size_t, std::size_t>> runs;
+  std::vector<double> seconds;
   for (const Measurement& measurement : measurements) {
-    for (std::size_t i = 0; i < measurement.points.size(); ++i) runs.emplace_back(scores.size(), i);
+    for (std::size_t i = 0; i < measurement.points.size(); ++i) {
+      runs.emplace_back(scores.size(), i);
+      seconds.push_back(rough_seconds(measurement, measurement.points[i].size));
+    }
     scores.push_back({measurement, std::vector<double>(measurement.points.size())});
     platforms.push_back(platform.with(measurement.settings).for_job(measurement.shape.ranks));
   }
-  std::atomic<std::size_t> done = 0;
-  parallel_for(runs.size(), jobs, [&](std::size_t run) {
+  longest_first(seconds, jobs, progress, [&](std::size_t run, const auto& /*progress*/) {
     const auto [curve, point] = runs[run];
     const Measurement& measurement = measurements[curve];
     try {
@@ -38,7 +48,6 @@ std::vector<Score> score(const Platform& platform, const std::vector<Measurement
     } catch (const InputError& error) {
       measurement.refuse(error);
     }
-    if (progress) progress(static_cast<double>(++done) / static_cast<double>(runs.size()));
   });
   return scores;
 }

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <atomic>
 #include <limits>
 
 #include "analysis/explain/draws.hpp"
@@ -98,7 +97,7 @@ ProfiledRuns ExperimentRunner::examine(const std::vector<Subject>& subjects) con
     runs.push_back({.subject = subject});
     points.push_back(subject.point);
   }
-  const auto take_apart = [&](std::size_t i, const ProgressReport& /*progress*/) {
+  const auto take_apart = [&](std::size_t i, const JobOptions& job) {
     const Subject& subject = subjects[i];
     const Scenario& scenario = subject.scenario;
     const Platform applied = subject.platform.with(scenario.platform_settings(subject.point));
@@ -106,6 +105,7 @@ ProfiledRuns ExperimentRunner::examine(const std::vector<Subject>& subjects) con
     ProfiledRun& run = runs[i];
     JobOptions options = options_for(subject);
     options.links = &links;
+    options.progress = job.progress;
     run.breakdown = break_down(subject.platform, scenario, subject.point, options);
     const Result& result = run.result();
     run.label = swept_label(result);
@@ -116,26 +116,29 @@ ProfiledRuns ExperimentRunner::examine(const std::vector<Subject>& subjects) con
       run.back_pressure = links.findings(shortest_reported(scenario, run.breakdown));
     run.platform = applied.for_job(result.shape.ranks);
   };
-  for_each_point(points, options_.jobs, options_.progress, take_apart);
+  const auto forecast_of = [&](std::size_t i) {
+    return forecast(subjects[i].platform, subjects[i].scenario, points[i], options_.job.seed);
+  };
+  for_each_point(points, {options_.job, options_.jobs, options_.progress}, forecast_of, take_apart);
   return runs;
 }
 
 std::vector<std::optional<Repeat>> ExperimentRunner::repeat(
     const std::vector<Subject>& subjects) const {
   std::vector<std::optional<Repeat>> repeats(subjects.size());
-  std::atomic<std::size_t> done = 0;
-  parallel_for(subjects.size(), options_.jobs, [&](std::size_t i) {
-    const Subject& subject = subjects[i];
-    try {
-      Result result =
-          simulate(subject.platform, subject.scenario, subject.point, options_for(subject));
-      repeats[i] = {figure_of(subject, result), std::move(result)};
-    } catch (const InputError&) {
-      repeats[i].reset();
-    }
-    if (options_.progress)
-      options_.progress(static_cast<double>(++done) / static_cast<double>(subjects.size()));
-  });
+  const std::vector<double> alike(subjects.size(), 1);
+  longest_first(
+      alike, options_.jobs, options_.progress, [&](std::size_t i, const ProgressReport& progress) {
+        const Subject& subject = subjects[i];
+        JobOptions options = options_for(subject);
+        if (options_.progress) options.progress = progress;
+        try {
+          Result result = simulate(subject.platform, subject.scenario, subject.point, options);
+          repeats[i] = {figure_of(subject, result), std::move(result)};
+        } catch (const InputError&) {
+          repeats[i].reset();
+        }
+      });
   return repeats;
 }
 

@@ -16,7 +16,7 @@ struct BatchTask {
   /// Asked for only if there is a store.
   std::function<std::string()> key;
   std::function<std::string(const ProgressReport&)> run;
-  double cost = 1;  // relative to the others
+  Forecast forecast;
 };
 
 /// Runs lists of independent tasks on all threads, but for those that a store already holds and
@@ -25,6 +25,7 @@ struct BatchRunner {
   int jobs = 0;
   ResultStore* store = nullptr;
   std::optional<Shard> shard;
+  Supervisor* supervisor = nullptr;
 
   // Over all the batches so far.
   std::size_t simulated = 0;

@@ -39,16 +39,21 @@ std::vector<Result> run_stored_sweep(const Scenario& scenario, const std::vector
       throw InputError(fmt::format("{} (with {})", error.what(), points[i].text()));
     }
   };
+  std::vector<Forecast> forecasts = forecast_each(points.size(), runner.jobs, [&](std::size_t i) {
+    return forecast(platforms[i], scenario, points[i], options.seed);
+  });
   std::vector<BatchTask> tasks(points.size());
   for (std::size_t i = 0; i < points.size(); ++i) {
+    tasks[i].forecast = std::move(forecasts[i]);
     tasks[i].key = [&, i] {
       return naming_point(
           i, [&] { return keys.key(platforms[i], scenario, points[i], options.seed); });
     };
     tasks[i].run = [&, i](const ProgressReport& report) {
-      return naming_point(i, [&] {
-        return to_record(simulate(platforms[i], scenario, points[i], options, report));
-      });
+      JobOptions own = options;
+      own.progress = report;
+      return naming_point(
+          i, [&] { return to_record(simulate(platforms[i], scenario, points[i], own)); });
     };
   }
   std::vector<Result> results;

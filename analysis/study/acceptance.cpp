@@ -74,6 +74,7 @@ void add_acceptance_sheet(const Offer& offer, std::deque<AcceptanceSheet>& sheet
                  .scenario = scenario,
                  .point = points.front(),
                  .label = "the acceptance sheet of " + offer.name(),
+                 .forecast = forecast(offer.platform, scenario, points.front(), queue.seed()),
                  .outcome = &sheet.figures.back().outcome});
     }
   };

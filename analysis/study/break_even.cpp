@@ -24,10 +24,12 @@ void BreakEven::enter(Offers& offers, int nodes) {
   if (entry.dearer == nullptr) return;
   const auto most = cheaper_->design.nodes_for(entry.dearer->price.value_or(0), study.max_nodes);
   if (!most) return;
-  capped_ = capped_ || *most == study.max_nodes;
   // The buyer of the cheaper network need not take an awkward number of nodes, or any more at all.
   std::set counts{study.size_to_try(*most), round_node_count(*most)};
   if (nodes <= *most) counts.insert(nodes);
+  entry.stops_short = entry.dearer->has_large_run() && *counts.rbegin() > nodes;
+  if (entry.stops_short) counts = {nodes};
+  capped_ = capped_ || (*most == study.max_nodes && !entry.stops_short);
   for (const int count : counts) {
     if (const Offer* offer = offers.timed(cheaper_->design, count)) entry.rivals.push_back(offer);
   }
@@ -41,6 +43,7 @@ bool BreakEven::refine(Offers& offers) {
   const auto low = last_size_not_won();
   const auto high = wins_from();
   if (!low || !high || *high <= close_enough * *low) return false;
+  if (entries_.at(*high).dearer->has_large_run()) return false;
   const int middle = round_node_count(static_cast<int>(std::lround(std::sqrt(1.0 * *low * *high))));
   if (middle <= *low || entries_.contains(middle)) return false;
   enter(offers, middle);
@@ -58,14 +61,13 @@ std::vector<Contest> BreakEven::contests() const {
     if (rival->nodes <= nodes && std::ranges::any_of(entry.rivals, is_too_large)) continue;
     // A win must stand even if what the rival leaves unspent bought speed in proportion.
     double lead = entry.dearer->log_speed() - rival->log_speed();
-    if (entry.rivals.back()->nodes == nodes) {
+    if (entry.rivals.back()->nodes == nodes && !entry.stops_short) {
       lead -= entry.unspent;  // it buys no further node, so this is work for the money
     } else if (lead > 0 && rival == entry.rivals.back()) {
       lead = std::max(0.0, lead - entry.unspent);
     }
-    contests.push_back({entry.dearer, rival,
-                        is_tie(lead, *entry.dearer, *rival) || is_tie(lead, *dearer_, *cheaper_),
-                        lead > 0});
+    const bool close = is_tie(lead, *entry.dearer, *rival) || is_tie(lead, *dearer_, *cheaper_);
+    contests.push_back({entry.dearer, rival, close, lead > 0, close && entry.stops_short});
   }
   return contests;
 }

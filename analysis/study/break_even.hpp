@@ -14,9 +14,12 @@ struct Contest {
   const Offer* cheaper = nullptr;
   bool close = false;  // too close to call
   bool ahead = false;  // the dearer, with the money that the other leaves unspent counted
+  /// It is `close` only in that the further nodes that the money buys were not simulated.
+  bool is_open = false;
 
   /// The dearer network's speed over the other's.
   [[nodiscard]] double advantage() const;
+  [[nodiscard]] bool is_tied() const { return close && !is_open; }
   [[nodiscard]] bool dearer_wins() const { return !close && ahead; }
   [[nodiscard]] bool dearer_loses() const { return !close && !ahead; }
 };
@@ -50,6 +53,8 @@ class BreakEven {
     std::vector<const Offer*> rivals;
     /// The logarithm of the money over what the largest rival costs.
     double unspent = 0;
+    /// Whether it buys more nodes, which are too many to simulate.
+    bool stops_short = false;
   };
 
   void enter(Offers& offers, int nodes);

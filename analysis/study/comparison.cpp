@@ -183,6 +183,10 @@ bool Comparison::any_hang() const {
   return std::ranges::any_of(standings, [](const Standing& one) { return !one.offer->finishes(); });
 }
 
+bool Comparison::has_large_run() const {
+  return std::ranges::any_of(standings, &Offer::has_large_run, &Standing::offer);
+}
+
 double Comparison::lead(const Offer& one, const Offer& other) const {
   return goal == Goal::work_per_money ? log_work_per_money(one) - log_work_per_money(other)
                                       : one.log_speed() - other.log_speed();

@@ -58,6 +58,7 @@ struct Comparison {
 
   [[nodiscard]] const Standing& standing_of(const Offer& offer) const;
   [[nodiscard]] bool any_hang() const;
+  [[nodiscard]] bool has_large_run() const;
   /// How much better `one` meets the goal, as the logarithm of a ratio.
   [[nodiscard]] double lead(const Offer& one, const Offer& other) const;
   /// Over the baseline's, for all workloads by their weights or for one.

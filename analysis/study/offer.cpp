@@ -3,12 +3,26 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "input/text.hpp"
 
 namespace weft {
 namespace {
+
+// A run is large if it passes both. With fewer ranks, the luck of one seed may not even out.
+constexpr int many_ranks = 1024;
+constexpr double long_run = 0.5;  // seconds, by its forecast
+
+/// A cable at a quarter of its rate takes four times as long over what it carries.
+double log_slowdown_by_load(const TrialOutcome& plain) {
+  return plain.ok() ? std::log1p(3 * ratio(plain.busiest_link, plain.time)) : NAN;
+}
+
+bool within_a_factor(double factor, double one, double other) {
+  return one <= factor * other && other <= factor * one;
+}
 
 /// NaN unless both finished.
 double log_time_ratio(const TrialOutcome& varied, const TrialOutcome& plain) {
@@ -25,6 +39,28 @@ double mean_by_weight(const Study& study, Figure figure_of_workload) {
 }
 
 }  // namespace
+
+const TrialOutcome* WorkloadRun::explained() const {
+  if (!is_large) return &outcome;
+  const bool is_alike =
+      has_smaller_job() && within_a_factor(1.25, outcome.seconds_communicating(),
+                                           smaller.outcome.seconds_communicating());
+  return is_alike ? &smaller.outcome : nullptr;
+}
+
+std::optional<ResourceKind> WorkloadRun::limit() const {
+  if (!outcome.ok()) return std::nullopt;
+  if (!is_large) return outcome.limit;
+  if (outcome.communicating < 0.5) return ResourceKind::cpu;
+  if (outcome.network_limit.share > 0) return outcome.network_limit.kind;
+  return explained() != nullptr ? std::optional(explained()->limit) : std::nullopt;
+}
+
+std::optional<Bottleneck> WorkloadRun::network_limit() const {
+  if (!outcome.ok() || outcome.network_limit.share > 0 || outcome.communicating == 0)
+    return outcome.network_limit;
+  return explained() != nullptr ? std::optional(explained()->network_limit) : std::nullopt;
+}
 
 std::string Offer::name() const {
   return fmt::format("{} on {} node{}", design.name(), nodes, nodes == 1 ? "" : "s");
@@ -55,6 +91,10 @@ bool Offer::within_budget() const {
   return !study->budget || price.value_or(0) <= study->budget.value_or(0);
 }
 
+bool Offer::has_large_run() const {
+  return std::ranges::any_of(runs, &WorkloadRun::is_large);
+}
+
 bool Offer::is_strong(std::size_t workload) const {
   const std::string& own = runs[workload].outcome.scaling;
   if (own == "strong" || own == "weak") return own == "strong";
@@ -78,12 +118,13 @@ std::optional<SlowCableCost> Offer::slow_cable_cost(std::optional<std::size_t> w
   std::optional<SlowCableCost> worst;
   for (std::size_t cable = 0; cable < slow_cables.size(); ++cable) {
     const auto slowdown = [&](std::size_t w) {
-      return log_time_ratio(runs[w].with_slow_cable[cable], runs[w].outcome);
+      return runs[w].is_large ? log_slowdown_by_load(runs[w].outcome)
+                              : log_time_ratio(runs[w].with_slow_cable[cable], runs[w].outcome);
     };
     const double extra =
         std::expm1(workload ? slowdown(*workload) : mean_by_weight(*study, slowdown));
     if (std::isfinite(extra) && (!worst || extra > worst->extra_time)) {
-      worst = {slow_cables[cable], extra};
+      worst = {slow_cables[cable], extra, workload ? runs[*workload].is_large : has_large_run()};
     }
   }
   return worst;
@@ -100,11 +141,47 @@ Offer& Offers::made(const Design& design, int nodes) {
   return offers_.emplace(key, std::move(offer)).first->second;
 }
 
-Trial Offers::trial_of(const Offer& offer, std::size_t workload) const {
-  return {.platform = offer.platform,
-          .scenario = study_.workloads[workload].scenario,
-          .point = point_of(study_, *offer.design.candidate, workload, offer.nodes),
-          .cost = static_cast<double>(offer.nodes)};
+Trial Offers::trial_of(const Offer& offer, std::size_t workload, int nodes) const {
+  Trial trial{.platform = offer.platform,
+              .scenario = study_.workloads[workload].scenario,
+              .point = point_of(study_, *offer.design.candidate, workload, nodes)};
+  trial.forecast = forecast(trial.platform, trial.scenario, trial.point, queue_.seed());
+  trial.is_large =
+      !thorough_ && trial.forecast.ranks > many_ranks && trial.forecast.seconds > long_run;
+  trial.one_seed = trial.is_large;
+  return trial;
+}
+
+/// The most nodes on which all the samples together cost a fraction of the large run. Messages of
+/// another size, as under strong scaling, would meet other costs.
+std::optional<Trial> Offers::smaller_than(const Trial& large, const Offer& offer,
+                                          std::size_t workload) const {
+  const Forecast& whole = large.forecast;
+  const double affordable = std::max(long_run / 4, whole.seconds / 64);
+  for (auto nodes = static_cast<int>(std::bit_floor(static_cast<unsigned>(offer.nodes - 1)));
+       nodes >= 2; nodes /= 2) {
+    Trial trial = trial_of(offer, workload, nodes);
+    const Forecast& part = trial.forecast;
+    if (part.seconds == 0 || part.seconds > affordable) continue;
+    if (!within_a_factor(1.5, part.mean_size, whole.mean_size)) break;
+    trial.is_large = false;
+    trial.one_seed = true;  // its samples have others
+    return trial;
+  }
+  return std::nullopt;
+}
+
+void Offers::add_samples(const Trial& plain, const std::vector<Platform>& platforms,
+                         std::vector<TrialOutcome>& outcomes) {
+  outcomes.resize(platforms.size());
+  for (std::size_t k = 0; k < platforms.size(); ++k) {
+    Trial trial = plain;
+    trial.platform = platforms[k];
+    trial.seed_offset = k + 1;
+    trial.one_seed = true;
+    trial.outcome = &outcomes[k];
+    queue_.add(std::move(trial));
+  }
 }
 
 const Offer* Offers::timed(const Design& design, int nodes) {
@@ -117,7 +194,8 @@ const Offer* Offers::timed(const Design& design, int nodes) {
   if (!offer->runs.empty()) return offer;
   offer->runs.resize(study_.workloads.size());
   for (std::size_t w = 0; w < offer->runs.size(); ++w) {
-    Trial trial = trial_of(*offer, w);
+    Trial trial = trial_of(*offer, w, nodes);
+    offer->runs[w].is_large = trial.is_large;
     trial.outcome = &offer->runs[w].outcome;
     queue_.add(std::move(trial));
   }
@@ -144,28 +222,31 @@ const Offer& Offers::examined(const Design& design, int nodes) {
 
   for (std::size_t w = 0; w < offer.runs.size(); ++w) {
     WorkloadRun& run = offer.runs[w];
-    const Trial plain = trial_of(offer, w);
+    const Trial plain = trial_of(offer, w, nodes);
+    run.is_large = plain.is_large;
     Trial first = plain;
     first.label =
         fmt::format("the workload {}, for {}", in_quotes(study_.workloads[w].name), offer.name());
-    first.explained = true;
-    first.cost *= 2;
+    first.explained = !run.is_large;
     first.outcome = &run.outcome;
-    queue_.add(std::move(first));
+    // A search may have made the same run already.
+    if (!run.is_large || !run.outcome.ok()) queue_.add(std::move(first));
 
-    const auto vary = [&](const Platform& platform, std::uint64_t seed_offset,
-                          TrialOutcome& outcome) {
-      Trial trial = plain;
-      trial.platform = platform;
-      trial.seed_offset = seed_offset;
-      trial.outcome = &outcome;
-      queue_.add(std::move(trial));
-    };
-    run.samples.resize(samples.size());
-    for (std::size_t k = 0; k < samples.size(); ++k) vary(samples[k], k + 1, run.samples[k]);
-    run.with_slow_cable.resize(cables.size());
-    for (std::size_t k = 0; k < cables.size(); ++k)
-      vary(cables[k].platform, 0, run.with_slow_cable[k]);
+    if (!run.is_large) {
+      add_samples(plain, samples, run.samples);
+      run.with_slow_cable.resize(cables.size());
+      for (std::size_t k = 0; k < cables.size(); ++k) {
+        Trial trial = plain;
+        trial.platform = cables[k].platform;
+        trial.outcome = &run.with_slow_cable[k];
+        queue_.add(std::move(trial));
+      }
+    } else if (std::optional<Trial> smaller = smaller_than(plain, offer, w)) {
+      add_samples(*smaller, samples, run.smaller.samples);
+      smaller->explained = true;
+      smaller->outcome = &run.smaller.outcome;
+      queue_.add(std::move(*smaller));
+    }
   }
   return offer;
 }

@@ -12,18 +12,36 @@
 
 namespace weft {
 
+/// A large run's workload on the first few nodes of the same cluster.
+struct SmallerJob {
+  TrialOutcome outcome;  // pending if there is none
+  std::vector<TrialOutcome> samples;
+};
+
 /// One workload on one cluster.
 struct WorkloadRun {
   TrialOutcome outcome;
   /// Only if the cluster has been examined.
   std::vector<TrialOutcome> samples;
   std::vector<TrialOutcome> with_slow_cable;  // for each of the offer's `slow_cables`
+  /// Too costly to repeat, so that it has neither of those, but may have a smaller job.
+  bool is_large = false;
+  SmallerJob smaller;
+
+  [[nodiscard]] bool has_smaller_job() const { return smaller.outcome.ok(); }
+  /// The run whose limits hold for this one: itself, or for a large one a smaller job that
+  /// communicates for about as long. Null if there is none.
+  [[nodiscard]] const TrialOutcome* explained() const;
+  /// Of all its time, and of its communication; nothing if that is not worked out.
+  [[nodiscard]] std::optional<ResourceKind> limit() const;
+  [[nodiscard]] std::optional<Bottleneck> network_limit() const;
 };
 
 /// What the worst single slow cable does.
 struct SlowCableCost {
   CableKind cable = CableKind::of_node;
-  double extra_time = 0;  // relative
+  double extra_time = 0;   // relative
+  bool from_load = false;  // on the busiest cable, in place of a run
 };
 
 /// A design at one size: a cluster that could be ordered, and how the workloads run on it.
@@ -50,6 +68,7 @@ struct Offer {
   /// Whether the study lists it, so that no search had to find it.
   [[nodiscard]] bool is_listed() const;
   [[nodiscard]] bool within_budget() const;
+  [[nodiscard]] bool has_large_run() const;
   [[nodiscard]] bool is_strong(std::size_t workload) const;
   /// The logarithm of the work done in a second. Work is the whole problem under strong scaling,
   /// and one rank's under weak.
@@ -66,7 +85,9 @@ struct Offer {
 /// Makes offers, each once, and queues the trials that fill them in.
 class Offers {
  public:
-  Offers(const Study& study, TrialQueue& queue) : study_(study), queue_(queue) {}
+  /// If `thorough`, no run counts as large.
+  Offers(const Study& study, TrialQueue& queue, bool thorough)
+      : study_(study), queue_(queue), thorough_(thorough) {}
 
   /// With one run of each workload. Null if it cannot be wired; a workload may also refuse it.
   const Offer* timed(const Design& design, int nodes);
@@ -75,10 +96,15 @@ class Offers {
 
  private:
   Offer& made(const Design& design, int nodes);
-  [[nodiscard]] Trial trial_of(const Offer& offer, std::size_t workload) const;
+  [[nodiscard]] Trial trial_of(const Offer& offer, std::size_t workload, int nodes) const;
+  [[nodiscard]] std::optional<Trial> smaller_than(const Trial& large, const Offer& offer,
+                                                  std::size_t workload) const;
+  void add_samples(const Trial& plain, const std::vector<Platform>& platforms,
+                   std::vector<TrialOutcome>& outcomes);
 
   const Study& study_;
   TrialQueue& queue_;
+  bool thorough_;
   std::map<std::tuple<const Candidate*, int, int>, Offer> offers_;
 };
 

@@ -15,7 +15,7 @@ namespace weft {
 
 WEFT_LIST_FIELDS(Bottleneck, kind, share, part, computing, queueing)
 WEFT_LIST_FIELDS(TrialOutcome, status, time, draws, ranks, per_node, nodes, idle_nodes, scaling,
-                 figure, messages, failing_seed, communicating, limit, network_limit)
+                 figure, messages, failing_seed, busiest_link, communicating, limit, network_limit)
 
 namespace {
 
@@ -32,6 +32,8 @@ TrialOutcome outcome_of(const Result& result) {
       .idle_nodes = static_cast<int>(std::ranges::count(result.report.nodes, 0.0, &NodeUse::cpu)),
       .figure = result.metrics.empty() ? 0 : result.metrics.front().value,
       .messages = result.report.notices};
+  if (!result.report.busiest_links.empty())
+    outcome.busiest_link = result.report.busiest_links.front().busy;
   for (const ParameterValue& parameter : result.params) {
     if (parameter.name == "scaling") outcome.scaling = parameter.text;
   }
@@ -48,24 +50,39 @@ void add_limits(const Trial& trial, const Breakdown& breakdown, TrialOutcome& ou
       communication, trial.platform.with(trial.scenario.platform_settings(trial.point)));
 }
 
+/// What a run shows of its limits with no observer. The critical path has as much computing as any
+/// one rank, or nearly, and more where ranks take turns.
+void add_rough_limits(const Trial& trial, TrialOutcome& outcome) {
+  if (!outcome.ok() || outcome.time <= trial.forecast.computing) return;
+  CriticalPath communication;
+  communication[PathPart::wire] = outcome.time - trial.forecast.computing;
+  outcome.communicating = ratio(communication.total(), outcome.time);
+  // A link that is busy for longer than that works beside the computing, and may limit nothing.
+  const double load = ratio(outcome.busiest_link, communication.total());
+  if (load < 0.9 || load > 1.05) return;
+  outcome.network_limit = bottleneck_of(
+      communication, trial.platform.with(trial.scenario.platform_settings(trial.point)));
+}
+
 Time mean_of(const std::vector<Time>& times) {
   double sum = 0;
   for (const Time time : times) sum += static_cast<double>(time.count());
   return Time::picoseconds(sum / static_cast<double>(times.size()));
 }
 
+constexpr std::size_t fewest_draws = 4;
+constexpr std::size_t usual_draws = 16;
+
 /// Short runs get enough seeds to meet a rare collision or timeout, and any run more for as long as
 /// its mean is unsure.
 bool has_enough_draws(const std::vector<Time>& draws, std::uint64_t events) {
-  constexpr std::size_t fewest = 4;
-  constexpr std::size_t usual = 16;
   constexpr std::size_t most = 64;
   constexpr std::uint64_t some_events = 2'000'000;
   constexpr std::uint64_t many_events = 50'000'000;
   constexpr double wanted_error = 0.01;
   const std::size_t count = draws.size();
-  if (count < (events < some_events ? usual : fewest)) return false;
-  if (count >= (events < many_events ? most : usual)) return true;
+  if (count < (events < some_events ? usual_draws : fewest_draws)) return false;
+  if (count >= (events < many_events ? most : usual_draws)) return true;
   const Time mean = mean_of(draws);
   double squares = 0;
   for (const Time time : draws) squares += std::pow(ratio(time, mean) - 1, 2);
@@ -104,16 +121,34 @@ TrialOutcome mean_over_seeds(const Trial& trial, JobOptions options, TrialOutcom
   return mean;
 }
 
-TrialOutcome run_trial(const Trial& trial, const JobOptions& options,
-                       const ProgressReport& progress) {
+/// How many plain runs a trial should be worth, with its observer and its seeds.
+double runs_in(const Trial& trial) {
+  constexpr double short_run = 0.1;
+  const double observing = trial.explained ? 3 : 0;
+  if (trial.one_seed || trial.forecast.seconds == 0) return 1 + observing;
+  const bool draws = !random_draws(trial.platform, trial.scenario, trial.point, {}).empty();
+  const std::size_t seeds = trial.forecast.seconds < short_run ? usual_draws : fewest_draws;
+  return static_cast<double>(draws ? seeds : 1) + observing;
+}
+
+/// Makes one share of the reports of several runs, of which so many are `expected`.
+ProgressReport over_runs(const ProgressReport& progress, double expected) {
+  return [&progress, expected, ended = 0.0, last = 0.0](double share) mutable {
+    if (share < last) ++ended;
+    last = share;
+    progress(std::min((ended + share) / expected, 0.999));
+  };
+}
+
+TrialOutcome run_trial(const Trial& trial, const JobOptions& options) {
   const Breakdown breakdown =
-      trial.explained
-          ? break_down(trial.platform, trial.scenario, trial.point, options)
-          : Breakdown{simulate(trial.platform, trial.scenario, trial.point, options, progress)};
+      trial.explained ? break_down(trial.platform, trial.scenario, trial.point, options)
+                      : Breakdown{simulate(trial.platform, trial.scenario, trial.point, options)};
   TrialOutcome outcome = outcome_of(breakdown.result);
   if (trial.explained) add_limits(trial, breakdown, outcome);
+  if (trial.is_large) add_rough_limits(trial, outcome);
   const JobReport& report = breakdown.result.report;
-  if (trial.seed_offset > 0 || !outcome.ok() || outcome.time == Time() ||
+  if (trial.one_seed || !outcome.ok() || outcome.time == Time() ||
       random_draws(trial.platform, trial.scenario, trial.point, report).empty()) {
     return outcome;
   }
@@ -142,24 +177,30 @@ void TrialQueue::run(const std::string& stage) {
     options.seed += trial.seed_offset;
     const auto key = [&keys, &trial, seed = options.seed] {
       return fmt::format(
-          "trial: {}{}\n{}",
-          trial.explained         ? "explained"
-          : trial.seed_offset > 0 ? "sample"
-                                  : "timed",
-          trial.label.empty() ? ", optional" : "",
+          "trial: {}{}{}\n{}",
+          trial.explained  ? "explained"
+          : trial.is_large ? "large"
+                           : "timed",
+          trial.one_seed ? ", one seed" : "", trial.label.empty() ? ", optional" : "",
           attempt_trial(
               trial, [&] { return keys.key(trial.platform, trial.scenario, trial.point, seed); },
               [](const std::string& why) { return "refused: " + why + "\n"; }));
     };
-    const auto work = [&trial, options](const ProgressReport& progress) {
+    const double runs = runs_in(trial);
+    const auto work = [&trial, options, runs](const ProgressReport& progress) {
+      // The runs get copies of the options, and must share the count.
+      const ProgressReport shared = over_runs(progress, runs);
+      JobOptions own = options;
+      own.progress = std::cref(shared);
       return attempt_trial(
-          trial, [&] { return to_record(run_trial(trial, options, progress)); },
+          trial, [&] { return to_record(run_trial(trial, own)); },
           [](const std::string& why) {
             return to_record(
                 TrialOutcome{.status = TrialOutcome::Status::refused, .messages = {why}});
           });
     };
-    tasks.push_back({key, work, trial.cost});
+    tasks.push_back({key, work, trial.forecast});
+    tasks.back().forecast.seconds *= runs;
   }
   const std::vector<std::string> records =
       runner_.run(tasks, progress_ ? progress_(stage) : ProgressReport());

@@ -28,13 +28,16 @@ struct TrialOutcome {
   /// If the first seed's run ended, and this one's did not; else -1.
   std::int64_t failing_seed = -1;
 
-  // Of an explained trial.
+  Time busiest_link;  // how long it sends for
+
+  // Of an explained trial. A large one has the first, and the last if a link is all but full.
   double communicating = 0;  // the share of the critical path
   ResourceKind limit = ResourceKind::cpu;
   /// Of its communication alone; with a share of 0 if it has none.
   Bottleneck network_limit;
 
   [[nodiscard]] bool ok() const { return status == Status::ok; }
+  [[nodiscard]] double seconds_communicating() const { return communicating * time.in_seconds(); }
 };
 
 struct Trial {
@@ -43,10 +46,13 @@ struct Trial {
   Point point;
   /// Names it in an error. A trial without a label may be refused, as a search tries what it can.
   std::string label;
-  /// Above 0 for a sample, which is a single run with a seed of its own.
+  /// Above 0 for a sample, which has a seed of its own.
   std::uint64_t seed_offset = 0;
   bool explained = false;
-  double cost = 1;
+  /// Runs once, with no observer.
+  bool is_large = false;
+  bool one_seed = false;
+  Forecast forecast;  // of one plain run
   TrialOutcome* outcome = nullptr;
 };
 
@@ -59,6 +65,7 @@ class TrialQueue {
   TrialQueue(BatchRunner& runner, JobOptions options, StageProgress progress)
       : runner_(runner), options_(std::move(options)), progress_(std::move(progress)) {}
 
+  [[nodiscard]] std::uint64_t seed() const { return options_.seed; }
   void add(Trial trial) { waiting_.push_back(std::move(trial)); }
   /// Fills in each trial's outcome, except under a shard.
   void run(const std::string& stage);

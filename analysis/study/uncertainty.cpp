@@ -70,6 +70,47 @@ std::optional<double> spread_of_lead(const Offer& offer, const Offer& other) {
                   root_mean_square(lost_leads(offer, other, Repeats::draws)));
 }
 
+/// What is known of a large run's spread, relative to its time.
+struct CarriedSpread {
+  /// One standard deviation, of the communication that its smaller job has too.
+  double sampled = 0;
+  /// The most that assumed costs could move the rest, were all to move the same way.
+  double bounded = 0;
+
+  [[nodiscard]] double deviation() const { return sampled + bounded; }
+  [[nodiscard]] double reach() const { return 2 * sampled + bounded; }
+};
+
+CarriedSpread carried_spread(const Offer& offer, std::size_t workload) {
+  const WorkloadRun& run = offer.runs[workload];
+  if (!run.is_large || !run.outcome.ok() || run.outcome.time == Time() || offer.study->samples == 0)
+    return {};
+  const double whole = run.outcome.seconds_communicating();
+  const double seconds = run.outcome.time.in_seconds();
+  const TrialOutcome& smaller = run.smaller.outcome;
+  std::vector<double> changes;
+  for (const TrialOutcome& sample : run.smaller.samples) {
+    if (sample.ok() && smaller.ok())
+      changes.push_back(sample.time.in_seconds() - smaller.time.in_seconds());
+  }
+  const double shared = changes.empty() ? 0 : std::min(whole, smaller.seconds_communicating());
+  return {root_mean_square(std::move(changes)).value_or(0) / seconds,
+          offer.study->catalogue_uncertainty * (whole - shared) / seconds};
+}
+
+/// Two clusters that a smaller job shows moving alike may meet different limits at full size, so
+/// none of this is taken to cancel between them.
+double carried_between(const Offer& one, const Offer& other,
+                       double (CarriedSpread::*figure)() const) {
+  const auto over_workloads = [&](const Offer& offer) {
+    double sum = 0;
+    for (std::size_t w = 0; w < offer.runs.size(); ++w)
+      sum += offer.study->workloads[w].weight * (carried_spread(offer, w).*figure)();
+    return sum;
+  };
+  return &one == &other ? 0 : std::hypot(over_workloads(one), over_workloads(other));
+}
+
 }  // namespace
 
 std::optional<double> time_uncertainty(const Offer& offer, std::size_t workload) {
@@ -80,13 +121,17 @@ std::optional<double> time_uncertainty(const Offer& offer, std::size_t workload)
     for (std::size_t k = 0; k < changes.size(); ++k) changes[k] = relative_time(run, kind, k) - 1;
     return root_mean_square(std::move(changes));
   };
-  return at_least(offer.fit.median_error * run.outcome.communicating,
+  return at_least(std::max(offer.fit.median_error * run.outcome.communicating,
+                           carried_spread(offer, workload).deviation()),
                   std::max(spread(Repeats::samples), spread(Repeats::draws)));
 }
 
 std::optional<double> speed_uncertainty(const Offer& offer, const Offer& other) {
   if (!offer.finishes() || !other.finishes()) return std::nullopt;
-  return at_least(&offer == &other ? 0 : fit_error_of(offer, other), spread_of_lead(offer, other));
+  const std::optional<double> repeated = spread_of_lead(offer, other);
+  const double carried = carried_between(offer, other, &CarriedSpread::deviation);
+  return at_least(&offer == &other ? 0 : fit_error_of(offer, other),
+                  carried > 0 ? repeated.value_or(0) + carried : repeated);
 }
 
 double spread_by_seed(const Offer& offer, const Offer& other) {
@@ -104,7 +149,8 @@ double tie_margin(const Offer& leader, const Offer& other) {
   const double both = spread_of_lead(leader, other).value_or(0);
   const double seeds = spread_by_seed(leader, other);
   const double by_repeats =
-      std::min(std::sqrt(4 * both * both - 3 * seeds * seeds), worst + std::log(safe_factor));
+      std::min(std::sqrt(4 * both * both - 3 * seeds * seeds), worst + std::log(safe_factor)) +
+      std::log1p(carried_between(leader, other, &CarriedSpread::reach));
   // Without samples, all the communication of either may be off as one assumed cost may.
   const Study& study = *leader.study;
   const double unsampled =

@@ -49,12 +49,13 @@ ExitStatus do_calibrate(const Arguments& arguments) {
   std::ranges::for_each(warnings, notice);
   const Calibration calibration = [&] {
     ProgressBar bar("calibrating");
-    return calibrate(
-        platform, measurements,
-        {.jobs = jobs, .advise = true, .progress = [&](double done) { bar.show(done); }});
+    return calibrate(platform, measurements,
+                     {.jobs = jobs, .advise = true, .progress = bar.report()});
   }();
-  const Verdict fit{measured.name, score(calibration.platform, measurements, jobs), warnings,
-                    calibration.platform};
+  const Verdict fit{
+      measured.name,
+      score(calibration.platform, measurements, jobs, ProgressBar("scoring").report()), warnings,
+      calibration.platform};
 
   const std::string path = arguments.text("--output");
   const std::string source =

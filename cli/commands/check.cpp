@@ -44,9 +44,10 @@ std::vector<HangCheck> check_points(const Scenario& scenario, const std::vector<
   std::vector<HangCheck> checks(points.size());
   ProgressBar bar(scenario.name());
   for_each_point(
-      points, jobs_of(arguments), [&](double done) { bar.show(done); },
-      [&](std::size_t i, const ProgressReport& /*progress*/) {
-        checks[i] = check_for_hangs(platforms[i], scenario, points[i], variation, options);
+      points, {options, jobs_of(arguments), bar.report()},
+      [&](std::size_t i) { return forecast(platforms[i], scenario, points[i], options.seed); },
+      [&](std::size_t i, const JobOptions& own) {
+        checks[i] = check_for_hangs(platforms[i], scenario, points[i], variation, own);
       });
   return checks;
 }

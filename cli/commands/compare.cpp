@@ -67,7 +67,7 @@ ExitStatus compare(const Arguments& arguments) {
   TrialQueue queue(batches.runner(), job_options_of(arguments), [](const std::string& stage) {
     return [bar = std::make_shared<ProgressBar>(stage)](double done) { bar->show(done); };
   });
-  Offers offers(study, queue);
+  Offers offers(study, queue, arguments.has("--thorough"));
   Comparison comparison = begin_comparison(study, offers);
   const bool is_shard = batches.runner().shard.has_value();
   const bool wants_sheets = arguments.has("--acceptance");
@@ -104,6 +104,8 @@ Command compare_command() {
            {"--budget", "AMOUNT", "Search for the fastest cluster that costs no more"},
            {"--samples", "N",
             "Runs from which to work out each uncertainty (default: 12; 0 for none)"},
+           {"--thorough", "",
+            "Repeat even the largest runs at full size, for +/- and the searches"},
            {"--acceptance", "DIR",
             "Write each candidate's acceptance sheet and platform file here"},
            {"--report", "FILE.html", "Write a page that stands alone"},

@@ -102,7 +102,7 @@ Explanation explain_files(const Arguments& arguments, const ExplainOptions& opti
 Explanation explanation_for(const Arguments& arguments) {
   ProgressBar bar("explaining");
   const ExplainOptions options{job_options_of(arguments), jobs_of(arguments),
-                               arguments.has("--thorough"), [&](double done) { bar.show(done); }};
+                               arguments.has("--thorough"), bar.report()};
   return holds_measurements(arguments.all(explained_input).front())
              ? explain_files(arguments, options)
              : explain_scenario(arguments, options);

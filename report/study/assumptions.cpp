@@ -80,12 +80,31 @@ std::string seeds_text(const Comparison& comparison) {
       *counts.begin(), counts.size() > 1 ? fmt::format(" to {}", *counts.rbegin()) : "");
 }
 
+/// "" if no run is large.
+std::string large_runs_text(const Comparison& comparison) {
+  if (!comparison.has_large_run()) return "";
+  const Study& study = *comparison.study;
+  const std::string spread = fmt::format(
+      " Its +/- is carried over from samples of the same workload on a few nodes, where the table "
+      "names such a smaller job, plus {:g}% of all communication that no smaller job accounts for; "
+      "none of it is taken to cancel between clusters.",
+      100 * study.catalogue_uncertainty);
+  return fmt::format(
+      "A large run (marked ~) is made only once, with one seed.{} All but its busiest rank's "
+      "computing counts as communication. Its limit is a link that it all but fills, or that of a "
+      "smaller job which communicates for about as long. A slow cable's cost is three times the "
+      "time for which the busiest cable sends, which is too much if traffic can go round it or "
+      "overlaps with computing. --thorough finds all these from runs at full size.",
+      study.samples > 0 ? spread : "");
+}
+
 }  // namespace
 
 std::vector<std::string> assumptions(const Comparison& comparison) {
   const Study& study = *comparison.study;
   std::vector<std::string> texts{workloads_text(*comparison.standings.front().offer),
-                                 sampling_text(study), seeds_text(comparison)};
+                                 sampling_text(study), seeds_text(comparison),
+                                 large_runs_text(comparison)};
   std::erase(texts, "");
   for (const Candidate& candidate : study.candidates) {
     const Standing* largest = nullptr;

@@ -42,7 +42,9 @@ void add_gaps_in_the_study(const Comparison& comparison, std::vector<std::string
   }
   if (study.samples == 0 && comparison.verdict.kind == StudyVerdict::Kind::too_close &&
       comparison.finalists.front()->communicating() > 0) {
-    texts.emplace_back("Without samples the margin is a rough one; --samples 12 works it out.");
+    texts.push_back(
+        fmt::format("Without samples the margin is a rough one; --samples 12{} works it out.",
+                    comparison.has_large_run() ? " --thorough" : ""));
   }
 }
 
@@ -53,6 +55,16 @@ void add_scatter(const Comparison& comparison, std::vector<std::string>& texts) 
   if (2 * spread_by_seed(best, second) > tie_margin(best, second))
     texts.emplace_back(
         "Much of that margin is scatter between seeds, which longer workloads may even out.");
+}
+
+void add_rough_margin(const Comparison& comparison, std::vector<std::string>& texts) {
+  if (comparison.verdict.kind != StudyVerdict::Kind::too_close || comparison.study->samples == 0 ||
+      std::ranges::none_of(comparison.finalists, &Offer::has_large_run))
+    return;
+  texts.push_back(fmt::format(
+      "The margin is a cautious one, since the large runs were not repeated; --thorough works it "
+      "out, in {} or more times as long.",
+      comparison.study->samples));
 }
 
 void add_narrow_lead(const Comparison& comparison, std::vector<std::string>& texts) {
@@ -166,6 +178,7 @@ std::vector<std::string> reservations(const Comparison& comparison) {
   if (comparison.finalists.empty()) return texts;
   add_narrow_lead(comparison, texts);
   add_scatter(comparison, texts);
+  add_rough_margin(comparison, texts);
   add_gaps_in_the_study(comparison, texts);
   add_alternatives(comparison, texts);
   add_warnings_of_runs(comparison, texts);

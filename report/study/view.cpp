@@ -37,8 +37,19 @@ Cell deviation_cell(std::optional<double> relative, double whole) {
   return relative ? Cell(*relative * whole, share_cell(relative).shown()) : Cell();
 }
 
+/// Marks a figure that no run at full size gave.
+Cell rough_if(bool is_rough, const Cell& cell) {
+  return is_rough && !cell.shown().empty() ? Cell(cell.value(), "~" + cell.shown()) : cell;
+}
+
 Cell slow_cable_cell(const std::optional<SlowCableCost>& cost) {
-  return cost ? share_cell(cost->extra_time, "+") : Cell();
+  return cost ? rough_if(cost->from_load, share_cell(cost->extra_time, "+")) : Cell();
+}
+
+Cell network_limit_cell(const WorkloadRun& run) {
+  const std::optional<Bottleneck> limit = run.network_limit();
+  if (!limit) return {Json(), "not worked out"};
+  return rough_if(run.is_large, limit->share > 0 ? Cell(name_of(limit->kind)) : Cell());
 }
 
 const char* trial_status(const TrialOutcome& outcome) {
@@ -74,10 +85,11 @@ Entries bill_entries(const Offer& offer, In in) {
 
 Entries run_entries(const Comparison& comparison, const Standing& standing, std::size_t w) {
   const Offer& offer = *standing.offer;
-  const TrialOutcome& outcome = offer.runs[w].outcome;
+  const WorkloadRun& run = offer.runs[w];
+  const TrialOutcome& outcome = run.outcome;
   const std::string& workload = comparison.study->workloads[w].name;
   const bool ok = outcome.ok();
-  const Bottleneck& network = outcome.network_limit;
+  const std::optional<ResourceKind> limit = run.limit();
   return joined(
       {{{{"workload", In::people}, workload}},
        offer_entries(offer, In::data),
@@ -86,12 +98,13 @@ Entries run_entries(const Comparison& comparison, const Standing& standing, std:
         {{"status", In::data}, trial_status(outcome)},
         {"time", ok ? Cell(outcome.time) : Cell(Json(), failure_text(outcome))},
         {{"uncertainty", "+/-"},
-         deviation_cell(time_uncertainty(offer, w), outcome.time.in_seconds())},
-        {{"communication_share", "communicating"}, ok ? share_cell(outcome.communicating) : Cell()},
+         rough_if(run.is_large,
+                  deviation_cell(time_uncertainty(offer, w), outcome.time.in_seconds()))},
+        {{"communication_share", "communicating"},
+         ok ? rough_if(run.is_large, share_cell(outcome.communicating)) : Cell()},
         {{"speedup", In::data}, comparison.speed_up(offer, w)},
-        {{"bottleneck", In::data}, ok ? Cell(name_of(outcome.limit)) : Cell()},
-        {{"communication_bottleneck", "limited by"},
-         network.share > 0 ? Cell(name_of(network.kind)) : Cell()},
+        {{"bottleneck", In::data}, limit ? Cell(name_of(*limit)) : Cell()},
+        {{"communication_bottleneck", "limited by"}, network_limit_cell(run)},
         {{"degraded_link_cost", "one slow cable"}, slow_cable_cell(offer.slow_cable_cost(w))}},
        bill_entries(offer, In::data),
        {{{"overall_speedup", In::data}, standing.speed_up},
@@ -99,7 +112,12 @@ Entries run_entries(const Comparison& comparison, const Standing& standing, std:
         {{"unbeaten", In::data}, standing.unbeaten},
         {{"basis", In::data}, name_of(standing.basis.kind)},
         {{"extrapolated", In::data}, !standing.basis.extrapolations.empty()},
-        {{"seeds", In::data}, std::max<std::size_t>(1, outcome.draws.size())}}});
+        {{"seeds", In::data}, std::max<std::size_t>(1, outcome.draws.size())},
+        {{"repeated", In::data}, !run.is_large},
+        {{"smaller_job_nodes", "smaller job"},
+         run.has_smaller_job()
+             ? Cell(run.smaller.outcome.nodes, count_of(run.smaller.outcome.nodes, "node"))
+             : Cell()}}});
 }
 
 /// A row for each workload on each cluster. People compare clusters, so they get them together.
@@ -134,8 +152,10 @@ Entries standing_entries(const Comparison& comparison, const Standing& standing)
        {{{"status", In::data}, ok ? "ok" : trial_status(failed->outcome)},
         {{"speedup", "speed-up"}, factor_cell(standing.speed_up)},
         {{"uncertainty", "+/-"},
-         &offer == comparison.baseline ? Cell(deviation.value()) : deviation},
-        {{"communication_share", "communicating"}, ok ? share_cell(offer.communicating()) : Cell()},
+         &offer == comparison.baseline ? Cell(deviation.value())
+                                       : rough_if(offer.has_large_run(), deviation)},
+        {{"communication_share", "communicating"},
+         ok ? rough_if(offer.has_large_run(), share_cell(offer.communicating())) : Cell()},
         {{"price", In::people}, price_cell(offer)},
         {{"work_per_money", "work/money"}, factor_cell(standing.work_per_money)},
         {{"", In::people}, join(marks, ", ")},
@@ -174,7 +194,8 @@ Document recommendation_part(const Comparison& comparison) {
       .field("", "switches", best.bill.switches, In::page)
       .field("", "price", price_cell(best), In::page)
       .field("", "power", power_cell(best), In::page)
-      .field("", "time spent communicating", share_cell(best.communicating()), In::page);
+      .field("", "time spent communicating",
+             rough_if(best.has_large_run(), share_cell(best.communicating())), In::page);
 }
 
 Document ranking_section(const Comparison& comparison) {
@@ -204,6 +225,7 @@ Document break_even_section(const Comparison& comparison) {
   Table all;
   std::vector<std::string> texts;
   Json pairs = Json::array();
+  bool stops_short = false;
   for (const BreakEven& pair : comparison.break_evens) {
     Table own;
     const auto side = [](const char* key, const Offer& offer) -> Entries {
@@ -212,11 +234,16 @@ Document break_even_section(const Comparison& comparison) {
               {{"price", In::people}, price_cell(offer)}};
     };
     for (const Contest& contest : pair.contests()) {
-      const Entries row = joined(
-          {side("dearer", *contest.dearer),
-           side("cheaper", *contest.cheaper),
-           {{{"speed_ratio", "dearer's speed"}, factor_cell(contest.advantage())},
-            {{"too_close", ""}, Cell(contest.close, contest.close ? "too close to call" : "")}}});
+      const Entries row =
+          joined({side("dearer", *contest.dearer),
+                  side("cheaper", *contest.cheaper),
+                  {{{"speed_ratio", "dearer's speed"}, factor_cell(contest.advantage())},
+                   {{"too_close", ""},
+                    Cell(contest.close, contest.is_open ? "not worked out"
+                                        : contest.close ? "too close to call"
+                                                        : "")},
+                   {{"worked_out", In::data}, !contest.is_open}}});
+      stops_short = stops_short || contest.dearer->has_large_run();
       own.record(row);
       all.record(row);
     }
@@ -230,6 +257,11 @@ Document break_even_section(const Comparison& comparison) {
   Document section;
   section.data("break_even", pairs);
   if (texts.empty()) return section;
+  if (stops_short) {
+    texts.emplace_back(
+        "Where runs are large, the cheaper network's further nodes are not simulated, and a result "
+        "is given only if they could not change it; --thorough simulates them.");
+  }
   return section.section("A dearer network, or more nodes?")
       .table(std::move(all))
       .note(
@@ -329,6 +361,9 @@ Document comparison_document(const Comparison& comparison) {
       .add(budget, In::json)
       .section("Run times, and what limits them")
       .table(results_table(comparison, true))
+      .note(comparison.has_large_run() ? "~ marks a rough figure, for a run that is too large to "
+                                         "repeat; the assumptions say how it was found."
+                                       : "")
       .list(limits)
       .section("Bill of materials")
       .table(std::move(bill));

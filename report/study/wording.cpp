@@ -98,7 +98,8 @@ std::string break_even_text(const BreakEven& pair) {
       outcomes.push_back(fmt::format("{} at {} nodes", outcome, list_text(sizes)));
   };
   add(&Contest::dearer_wins, "wins");
-  add(&Contest::close, "is too close to call");
+  add(&Contest::is_tied, "is too close to call");
+  add(&Contest::is_open, "is not worked out");
   add(&Contest::dearer_loses, "loses");
   return fmt::format("Against spending the same on more nodes with {}, {} {}.", pair.cheaper().name,
                      pair.dearer().name, join(views_of(outcomes), "; it "));
@@ -107,9 +108,11 @@ std::string break_even_text(const BreakEven& pair) {
 std::string limits_text(const Offer& offer) {
   std::vector<std::pair<std::string, std::vector<std::string>>> workloads_by_limit;
   for (std::size_t w = 0; w < offer.runs.size(); ++w) {
-    const Bottleneck& bottleneck = offer.runs[w].outcome.network_limit;
-    if (bottleneck.share == 0) continue;
-    const std::string limit = limit_text(bottleneck);
+    const WorkloadRun& run = offer.runs[w];
+    const std::optional<Bottleneck> bottleneck = run.network_limit();
+    if (bottleneck && bottleneck->share == 0) continue;
+    std::string limit = bottleneck ? limit_text(*bottleneck) : "a resource that is not worked out";
+    if (bottleneck && run.outcome.network_limit.share == 0) limit += ", going by a smaller job,";
     auto group = std::ranges::find_if(workloads_by_limit,
                                       [&](const auto& one) { return one.first == limit; });
     if (group == workloads_by_limit.end()) group = workloads_by_limit.insert(group, {limit, {}});
@@ -120,14 +123,20 @@ std::string limits_text(const Offer& offer) {
   limits.reserve(workloads_by_limit.size());
   for (const auto& [limit, workloads] : workloads_by_limit) {
     limits.push_back(workloads_by_limit.size() == 1
-                         ? limit
+                         ? limit.substr(0, limit.find_last_not_of(',') + 1)
                          : fmt::format("{} in {}", limit, list_text(workloads)));
   }
-  std::string text =
-      fmt::format("{} spends {:.0f}% of its time communicating, limited by {}.", offer.name(),
-                  100 * offer.communicating(), join(views_of(limits), ", and by "));
+  std::string text = fmt::format("{} spends {}{:.0f}% of its time communicating, limited by {}.",
+                                 offer.name(), offer.has_large_run() ? "up to " : "",
+                                 100 * offer.communicating(), join(views_of(limits), ", and by "));
   const auto cost = offer.slow_cable_cost();
   if (!cost) return text;
+  if (cost->from_load) {
+    return text + fmt::format(
+                      " Going by its load, the busiest cable at a quarter of its rate could add up "
+                      "to about {:.0f}%.",
+                      100 * cost->extra_time);
+  }
   if (cost->extra_time < 0.005)
     return text + " The cables tried at a quarter of their rate each cost under 1%.";
   return text + fmt::format(" With {} at a quarter of its rate, runs take {:.0f}% longer.",

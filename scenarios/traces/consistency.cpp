@@ -8,35 +8,18 @@
 #include <algorithm>
 #include <tuple>
 
+#include "scenarios/dry_run.hpp"
 #include "sim/random.hpp"
 
 namespace weft {
 namespace {
 
-/// Reads a rank's calls as if every request were complete at once.
-class DryRun {
+class DryRank {
  public:
-  DryRun(const Trace& trace, int rank) : reader_(trace.read(rank, {})) {}
+  DryRank(const Trace& trace, int rank) : reader_(trace.read(rank, {})) {}
 
   /// Null at the end.
-  const Operation* next() {
-    reader_->next(status_, operation_);
-    if (operation_.call == Call::compute) {
-      status_.now = std::min(status_.now + operation_.duration, Time::limit());
-      if (status_.now == Time::limit()) refuse_time_past_limit();
-    }
-    // Only a reader that gives its requests one name asks which of them is complete.
-    if (operation_.call == Call::isend || operation_.call == Call::irecv) {
-      if (operation_.request != name_) open_lines_.clear();
-      name_ = operation_.request;
-      if (name_ != 0) open_lines_.push_back(operation_.line);
-    } else if (operation_.call != Call::compute && !open_lines_.empty()) {
-      status_.line = open_lines_.back();
-      open_lines_.pop_back();
-    }
-    return operation_.call == Call::end ? nullptr : &operation_;
-  }
-
+  const Operation* next() { return run_.next(*reader_); }
   /// The next collective on `context`; at the end, Call::end.
   const Operation& next_collective(int context);
 
@@ -44,26 +27,18 @@ class DryRun {
 
  private:
   std::unique_ptr<RankReader> reader_;
-  CallStatus status_{.done = true};
-  Operation operation_;
-  int name_ = 0;
-  std::vector<int> open_lines_;
+  DryRun run_;
 };
 
 int context_of(const CollectiveCall& call) {
   return call.communicator != nullptr ? call.communicator->context : 0;
 }
 
-const Operation& DryRun::next_collective(int context) {
-  while (next() != nullptr) {
-    if (operation_.call == Call::collective && context_of(operation_.collective) == context) break;
+const Operation& DryRank::next_collective(int context) {
+  while (const Operation* operation = next()) {
+    if (operation->call == Call::collective && context_of(operation->collective) == context) break;
   }
-  return operation_;
-}
-
-bool sends(const Operation& operation) {
-  return operation.call == Call::send || operation.call == Call::isend ||
-         operation.call == Call::sendrecv;
+  return run_.last();
 }
 
 bool receives(const Operation& operation) {
@@ -137,8 +112,9 @@ class Checker {
 
   void read_rank(int rank, TraceSummary& summary) {
     std::map<int, Agreement> own;
-    DryRun run(trace_, rank);
+    DryRank run(trace_, rank);
     while (const Operation* operation = run.next()) {
+      ++summary.operations;
       if (sends(*operation)) {
         Balance& there = balance(operation->send.to);
         ++there.count;
@@ -177,8 +153,8 @@ class Checker {
   }
 
   [[noreturn]] void refuse_collectives(int context, int first, int second) const {
-    DryRun one(trace_, first);
-    DryRun other(trace_, second);
+    DryRank one(trace_, first);
+    DryRank other(trace_, second);
     while (true) {
       const Operation& a = one.next_collective(context);
       const Operation& b = other.next_collective(context);
@@ -201,7 +177,7 @@ class Checker {
       if ((entry->second.surplus += change) == 0) routes.erase(entry);
     };
     for (int rank = 0; rank < trace_.ranks(); ++rank) {
-      DryRun run(trace_, rank);
+      DryRank run(trace_, rank);
       while (const Operation* call = run.next()) {
         if (sends(*call))
           count({call->send.to, call->context, rank, call->send.tag}, 1, call->line);

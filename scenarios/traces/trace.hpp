@@ -25,6 +25,7 @@ struct CoreSpeed {
 /// What the ranks of a trace say of themselves, added up.
 struct TraceSummary {
   std::int64_t calls = 0;
+  std::int64_t operations = 0;  // that the replay makes, computing included
   /// Of a recorded run: the longest rank, and the mean time inside MPI.
   Time time;
   Time mpi_time;

@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 
+#include <algorithm>
 #include <array>
 
 #include "tests/support/simulation.hpp"
@@ -136,10 +137,13 @@ TEST_CASE("progress is reported inside a long run, and ends at 1") {
   std::vector<double> shares;
   run_sweep(scenario, scenario.points(),
             {.jobs = 1, .progress = [&](double share) { shares.push_back(share); }});
-  REQUIRE(shares.size() == 3);
-  CHECK(shares[0] == 0.5);
-  CHECK(shares[1] == doctest::Approx(0.5 + 0.65535 / 2));
-  CHECK(shares[2] == doctest::Approx(1));
+  REQUIRE(shares.size() == 4);
+  CHECK(std::ranges::is_sorted(shares));
+  CHECK(shares[0] == 0);
+  // The short point counts for little.
+  CHECK(shares[1] < 0.2);
+  CHECK(shares[2] == doctest::Approx(shares[1] + 0.65535 * (1 - shares[1])));
+  CHECK(shares[3] == doctest::Approx(1));
 }
 
 TEST_CASE("sizes are listed or doubled") {

@@ -45,7 +45,7 @@ std::vector<BatchTask> counting_tasks(std::vector<std::atomic<int>>& runs, Rando
                        ++runs[i];
                        return std::to_string(i * i);
                      },
-                     static_cast<double>(1 + random.below(3))});
+                     {.seconds = static_cast<double>(1 + random.below(3))}});
   }
   return tasks;
 }

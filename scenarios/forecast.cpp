@@ -1,0 +1,145 @@
+#include "scenarios/forecast.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "models/cluster_params.hpp"
+#include "scenarios/survey.hpp"
+#include "sim/parallel.hpp"
+#include "sim/random.hpp"
+
+namespace weft {
+namespace {
+
+/// What the simulator spends, as measured by scripts/forecast-costs on the machine of
+/// docs/speed.md. Run that again after any change to its speed or memory.
+namespace cost {
+
+// In seconds.
+constexpr double run = 3e-4;
+constexpr double thread = 2e-6;
+constexpr double call = 5e-8;
+constexpr double message_in_node = 5e-7;
+constexpr double message = 9e-7;
+constexpr double byte_in_node = 1e-11;
+constexpr double byte = 5e-11;
+constexpr double byte_in_packets = 4e-10;
+constexpr double byte_in_kernel = 3e-10;
+constexpr double pulse = 4096 * 2e-7;
+/// A job outgrows the processor's caches: this much is added for each tenfold of 100 ranks.
+constexpr double tenfold = 0.5;
+
+// In bytes.
+constexpr double program = 12e6;
+constexpr double thread_state = 3000;
+constexpr double peer = 130;
+constexpr double peer_in_kernel = 750;
+constexpr double open_request = 280;
+// Below what any job was seen to take, since runs are refused on these.
+constexpr double least_thread_state = 500;
+constexpr double least_peer = 60;
+
+}  // namespace cost
+
+Bytes as_bytes(double count) {
+  return Bytes(std::llround(std::min(count, 1e18)));
+}
+
+double seconds_for(const RankLoad& load, const ClusterParams& cluster, int ranks, int threads) {
+  const double byte = cluster.fabric.granularity == Granularity::packet ? cost::byte_in_packets
+                      : cluster.transport->in_kernel                    ? cost::byte_in_kernel
+                                                                        : cost::byte;
+  const double of_a_rank = threads * cost::thread + load.calls * cost::call +
+                           (load.messages - load.network_messages) * cost::message_in_node +
+                           load.network_messages * cost::message +
+                           (load.bytes - load.network_bytes) * cost::byte_in_node +
+                           load.network_bytes * byte;
+  return cost::run + ranks * of_a_rank * (1 + cost::tenfold * std::max(0.0, std::log10(ranks) - 2));
+}
+
+}  // namespace
+
+Forecast forecast_from(const Survey& survey, const ClusterParams& cluster, int ranks, int threads) {
+  const RankLoad& mean = survey.mean;
+  const double peer = cluster.transport->in_kernel ? cost::peer_in_kernel : cost::peer;
+  const auto held = [&](const RankLoad& load) {
+    return ranks * (load.peers * peer + load.open * cost::open_request);
+  };
+  const double state = 1.0 * ranks * threads * cost::thread_state;
+  const double memory = cost::program + state + held(mean);
+  Forecast forecast{
+      .ranks = ranks,
+      .seconds = survey.faulty ? 0 : seconds_for(mean, cluster, ranks, threads),
+      .memory = as_bytes(memory),
+      .least_memory = as_bytes(
+          ranks * (threads * cost::least_thread_state + survey.least_peers * cost::least_peer)),
+      .may_be_quicker = survey.repeats,
+      .may_be_slower = survey.partial,
+      .messages = ranks * mean.messages,
+      .messages_at_once = ranks * std::max(1.0, mean.open / 2),
+      .mean_size = mean.messages > 0 ? mean.bytes / mean.messages : 0,
+      .computing = Time::seconds(std::min(survey.computing, Time::limit().in_seconds() / 2))};
+
+  const WidestCollective& widest = survey.widest;
+  if (state > held(mean)) {
+    forecast.largest_need = "the ranks themselves";
+  } else if (2 * held(widest.load) > held(mean)) {
+    forecast.largest_need = fmt::format("the peers and open requests of {} on {} ranks",
+                                        widest.name, with_commas(widest.members));
+    if (!widest.leanest.empty() && held(widest.load) > 2 * held(widest.leanest_load)) {
+      forecast.leaner_algorithm = widest.leanest;
+      forecast.leaner_memory = as_bytes(cost::program + state + held(widest.leanest_load) +
+                                        std::max(0.0, held(mean) - held(widest.load)));
+    }
+  } else {
+    forecast.largest_need = fmt::format("each rank's {} peers and {} open requests",
+                                        with_commas(as_bytes(mean.peers).count()),
+                                        with_commas(as_bytes(mean.open).count()));
+  }
+  forecast.grows_as_square = mean.peers > 0.9 * ranks && held(mean) > 10 * state;
+  return forecast;
+}
+
+/// Long messages that set out together arrive together, and until then only the events show work.
+double Forecast::share_done(std::int64_t received, std::int64_t pulses) const {
+  const double arrived = static_cast<double>(received) / messages;
+  const double under_way = 0.9 * std::min(messages_at_once / messages, std::max(0.0, 1 - arrived));
+  return std::clamp(static_cast<double>(pulses) * cost::pulse / seconds, arrived,
+                    arrived + under_way);
+}
+
+std::vector<Forecast> forecast_each(std::size_t count, int jobs,
+                                    const std::function<Forecast(std::size_t)>& forecast_of) {
+  const std::size_t sampled = std::clamp<std::size_t>(count / 8, 3, 32);
+  constexpr double short_run = 0.02;
+  if (count > 4 * sampled) {
+    std::vector<Forecast> sample(sampled);
+    // A sweep's first and last points have its extreme values.
+    parallel_for(sampled, jobs, [&](std::size_t k) {
+      sample[k] = forecast_of(k < 2 ? k * (count - 1) : scramble(k) % count);
+    });
+    double mean = 0;
+    for (const Forecast& one : sample) mean += one.seconds / static_cast<double>(sampled);
+    if (std::ranges::max(seconds_of(sample)) < short_run) return {count, {.seconds = mean}};
+  }
+  std::vector<Forecast> forecasts(count);
+  parallel_for(count, jobs, [&](std::size_t i) { forecasts[i] = forecast_of(i); });
+  return forecasts;
+}
+
+std::vector<double> seconds_of(const std::vector<Forecast>& forecasts) {
+  std::vector<double> seconds(forecasts.size());
+  std::ranges::transform(forecasts, seconds.begin(), &Forecast::seconds);
+  return seconds;
+}
+
+std::string with_commas(std::int64_t count) {
+  std::string text = std::to_string(count);
+  for (auto at = std::ssize(text) - 3; at > 0; at -= 3)
+    text.insert(static_cast<std::size_t>(at), ",");
+  return text;
+}
+
+}  // namespace weft

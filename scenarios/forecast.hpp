@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "sim/units.hpp"
+
+namespace weft {
+
+struct ClusterParams;
+struct Survey;
+
+/// What a run should cost the computer that simulates it. The same on every computer.
+struct Forecast {
+  std::string job;  // "halo-3d on 57,344 ranks"
+  int ranks = 0;
+  double seconds = 0;  // of one core; 0 if the run is likely to be refused
+  Bytes memory;
+  Bytes least_memory;
+  /// Whether it may be quicker, since a loop may settle; or slower, since not all of it was seen.
+  bool may_be_quicker = false;
+  bool may_be_slower = false;
+
+  double messages = 0;
+  double messages_at_once = 0;
+  double mean_size = 0;
+  Time computing;  // at least, on the rank that computes longest
+
+  /// What takes the most memory: "the requests and peers of alltoall (linear) on 4,096 ranks".
+  std::string largest_need;
+  bool grows_as_square = false;  // of the ranks
+  /// Another algorithm that needs much less, if there is one, and the memory with that.
+  std::string leaner_algorithm;
+  Bytes leaner_memory;
+
+  /// The share that is done once so many messages have been received and so many pulses counted.
+  [[nodiscard]] double share_done(std::int64_t received, std::int64_t pulses) const;
+};
+
+Forecast forecast_from(const Survey& survey, const ClusterParams& cluster, int ranks, int threads);
+
+/// One for each of `count` runs, on `jobs` threads. If they are many and a sample are all short,
+/// the others get the sample's mean time and nothing else.
+std::vector<Forecast> forecast_each(std::size_t count, int jobs,
+                                    const std::function<Forecast(std::size_t)>& forecast_of);
+
+std::vector<double> seconds_of(const std::vector<Forecast>& forecasts);
+
+/// "57,344"
+std::string with_commas(std::int64_t count);
+
+}  // namespace weft

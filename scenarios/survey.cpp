@@ -1,0 +1,307 @@
+#include "scenarios/survey.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "models/cluster_params.hpp"
+#include "models/collectives/algorithms.hpp"
+#include "models/mpi/eager_limit.hpp"
+#include "scenarios/dry_run.hpp"
+#include "scenarios/interpreter.hpp"
+#include "sim/random.hpp"
+
+namespace weft {
+namespace {
+
+// Work is counted in calls and in the actions of collectives.
+constexpr std::int64_t most_work = 4'000'000;
+constexpr int most_sampled_ranks = 16;
+constexpr int fewest_sampled_ranks = 4;
+/// A loop is followed for so much work. For one whose rounds differ, that is for each rank of the
+/// job, so that a small job's survey stays a small part of its run.
+constexpr std::int64_t work_in_a_loop = 64;
+constexpr std::int64_t work_in_a_trace = 2000;  // likewise
+/// Fewer peers and requests than this, over all its members, make a collective no burden.
+constexpr double wide_collective = 1e6;
+
+double breadth(const RankLoad& load) {
+  return load.peers + load.open;
+}
+
+/// Adds up sends, and the peers that they go to.
+class SendCounter {
+ public:
+  SendCounter(const ClusterParams& cluster, const Placement& placement, int rank)
+      : placement_(placement),
+        loopback_(cluster.loopback()),
+        rank_(rank),
+        met_(static_cast<std::size_t>(placement.ranks())) {}
+
+  void count(int to, Bytes size, RankLoad& load) {
+    const auto bytes = static_cast<double>(size.count());
+    ++load.messages;
+    load.bytes += bytes;
+    if (reach_between(placement_, loopback_, rank_, to) == Reach::network) {
+      ++load.network_messages;
+      load.network_bytes += bytes;
+    }
+    auto met = met_[static_cast<std::size_t>(to)];
+    if (!met) ++load.peers;
+    met = true;
+  }
+
+  /// Returns the most requests of any round.
+  double count(Schedule& schedule, RankLoad& load, std::int64_t& work) {
+    double widest = 0;
+    for (std::vector<Action> round; work < most_work && schedule.next_round(round); round.clear()) {
+      double requests = 0;
+      for (const Action& action : round) {
+        if (action.kind == Action::Kind::send) count(action.peer, action.size, load);
+        if (action.kind == Action::Kind::send || action.kind == Action::Kind::receive) ++requests;
+      }
+      widest = std::max(widest, requests);
+      work += 1 + std::ssize(round);
+    }
+    return widest;
+  }
+
+ private:
+  const Placement& placement_;
+  bool loopback_;
+  int rank_;
+  std::vector<bool> met_;
+};
+
+/// Where a thread was when it entered a loop.
+struct LoopWatch {
+  const Instruction* begin = nullptr;
+  bool is_uniform = false;
+  Slot counter = unset;
+  Slot first = 0;
+  RankLoad before;
+  std::int64_t work_before = 0;
+};
+
+class Surveyor {
+ public:
+  Surveyor(const ClusterParams& cluster, const Placement& placement, Workload& workload)
+      : cluster_(cluster),
+        placement_(placement),
+        workload_(workload),
+        planner_(cluster.collectives, placement) {}
+
+  void cut_loops_of(Interpreter& interpreter, const Program& program) {
+    interpreter_ = &interpreter;
+    for (const Instruction& begin : program.instructions) {
+      if (begin.kind != Instruction::Kind::begin_loop) continue;
+      const Instruction& end = program.instructions[static_cast<std::size_t>(begin.target) - 1];
+      loops_.push_back({&begin, end.kind == Instruction::Kind::uniform_loop});
+    }
+    std::ranges::reverse(loops_);  // so that inner loops come first
+  }
+
+  void expect_calls(std::int64_t calls) {
+    calls_of_a_rank_ = static_cast<double>(calls) / placement_.ranks();
+    work_limit_ = std::min(most_work, work_in_a_trace * placement_.ranks());
+  }
+
+  /// Rank 0 is often a root, and stands only for itself. Each other stands for a stretch of ranks.
+  Survey run() {
+    const int ranks = placement_.ranks();
+    const int wanted = std::min(ranks - 1, std::clamp(ranks / 16, 1, most_sampled_ranks - 1));
+    std::vector<RankLoad> others;
+    try {
+      survey_.mean.add(load_of(0), 1.0 / ranks);
+      std::int64_t work = work_;
+      Random random(1, 0);
+      const int count = work * wanted > most_work ? std::min(wanted, fewest_sampled_ranks) : wanted;
+      for (int k = 0; k < count && (k < fewest_sampled_ranks || work < most_work); ++k) {
+        const int stretch = (ranks - 1) / count;
+        const auto place = static_cast<int>(random.below(static_cast<std::uint64_t>(stretch)));
+        others.push_back(load_of(1 + k * stretch + place));
+        work += work_;
+      }
+    } catch (const InputError&) {
+      survey_.faulty = survey_.partial = true;
+    }
+    for (const RankLoad& load : others)
+      survey_.mean.add(load, (1 - 1.0 / ranks) / static_cast<double>(others.size()));
+    if (!survey_.faulty && !workload_.reads_status()) survey_.least_peers = least_peers_;
+    return survey_;
+  }
+
+ private:
+  RankLoad load_of(int rank) {
+    SendCounter sent(cluster_, placement_, rank);
+    load_ = {};
+    work_ = 0;
+    guessed_peers_ = 0;
+    double open = 0;
+    for (int thread = 0; thread < workload_.threads(); ++thread) {
+      load_.open = load_.computing = most_open_ = guessed_computing_ = 0;
+      follow(rank, thread, sent);
+      open += most_open_;
+      survey_.computing = std::max(survey_.computing, load_.computing - guessed_computing_);
+    }
+    least_peers_ = std::min(least_peers_, load_.peers - guessed_peers_);
+    if (work_ >= work_limit_ && calls_of_a_rank_ > 0) {
+      const RankLoad seen = load_;
+      load_.add(seen, std::max(0.0, calls_of_a_rank_ / seen.calls - 1));
+      load_.peers = seen.peers;
+    } else if (work_ >= work_limit_) {
+      survey_.partial = true;
+    }
+    load_.open = open;
+    load_.peers = std::min<double>(load_.peers, placement_.ranks());
+    return load_;
+  }
+
+  /// Meanwhile `load_.open` is how many requests are open, so that a loop can multiply its growth.
+  void follow(int rank, int thread, SendCounter& sent) {
+    const std::unique_ptr<StepSource> source = workload_.start(rank, thread);
+    std::unordered_map<int, double> open_by_name;
+    for (LoopWatch& loop : loops_) loop.counter = unset;
+    DryRun run;
+    while (work_ < work_limit_ && run.next(*source) != nullptr) {
+      for (LoopWatch& loop : loops_) cut_short(loop, interpreter_->frame(rank, thread));
+      const Operation& operation = run.last();
+      work_ += 1 + std::ssize(loops_) / 32;
+      ++load_.calls;
+      if (sends(operation)) sent.count(operation.send.to, operation.send.size, load_);
+      if (operation.call == Call::compute) load_.computing += operation.duration.in_seconds();
+      if (operation.call == Call::collective) unfold(operation.collective, rank, sent);
+      count_requests(operation, open_by_name);
+    }
+  }
+
+  void count_requests(const Operation& operation, std::unordered_map<int, double>& open_by_name) {
+    most_open_ = std::max(most_open_, load_.open);
+    if (operation.call == Call::isend || operation.call == Call::irecv) {
+      ++load_.open;
+      if (operation.request != 0) ++open_by_name[operation.request];
+    } else if (operation.call == Call::waitall) {
+      load_.open = 0;
+      open_by_name = {};
+    } else if (operation.call == Call::wait || operation.call == Call::waitany ||
+               operation.call == Call::test) {
+      const auto named = open_by_name.find(operation.request);
+      if (named == open_by_name.end()) return;
+      const double ended = operation.call == Call::wait ? named->second : 1;
+      load_.open = std::max(0.0, load_.open - ended);
+      if ((named->second -= ended) == 0) open_by_name.erase(named);
+    }
+  }
+
+  /// Once enough of a loop has been seen, takes its other rounds to be like those, and moves its
+  /// counter to the last.
+  void cut_short(LoopWatch& loop, Slot* frame) {
+    Slot& counter = frame[loop.begin->slot];
+    const Slot last = counter == unset ? unset : frame[loop.begin->slot + 1] - 1;
+    if (counter == loop.counter) return;
+    const bool enters = loop.counter == unset || counter < loop.counter;
+    loop.counter = counter;
+    if (enters) {
+      loop.first = counter;
+      loop.before = load_;
+      loop.work_before = work_;
+    }
+    const std::int64_t enough =
+        std::min(most_work / 16, work_in_a_loop * (loop.is_uniform ? 1 : placement_.ranks()));
+    if (counter >= last || counter - loop.first < 2 || work_ - loop.work_before < enough) return;
+    const double times =
+        static_cast<double>(last - counter) / static_cast<double>(counter - loop.first);
+    counter = loop.counter = last;
+    if (loop.begin->idle_rounds != IdleRounds::no_break && workload_.reads_status()) {
+      survey_.partial = true;
+      return;
+    }
+    RankLoad seen = load_;
+    seen.add(loop.before, -1);
+    if (loop.is_uniform) seen.peers = 0;
+    load_.add(seen, times);
+    load_.open = std::max(0.0, load_.open);
+    guessed_peers_ += seen.peers * times;
+    guessed_computing_ = loop.is_uniform && guessed_computing_ == 0
+                             ? 0
+                             : guessed_computing_ + seen.computing * times;
+    survey_.repeats = survey_.repeats || loop.is_uniform;
+  }
+
+  void unfold(CollectiveCall call, int rank, SendCounter& sent) {
+    // The other members are not there to say which blocks are empty.
+    if (call.received == nullptr) call.received = call.sizes;
+    const double peers = load_.peers;
+    RankLoad own{.open = sent.count(*planner_.plan(call), load_, work_)};
+    own.peers = load_.peers - peers;
+    most_open_ = std::max(most_open_, load_.open + own.open);
+    const bool stands_for_others = rank > 0 || placement_.ranks() == 1;
+    if (!stands_for_others || breadth(own) <= 2 * breadth(survey_.widest.load)) return;
+    const bool is_world = call.communicator == nullptr || call.communicator->members.empty();
+    survey_.widest = {.name = fmt::format("{} ({})", name_of(call.kind), planner_.describe(call)),
+                      .members = is_world ? placement_.ranks()
+                                          : static_cast<int>(call.communicator->members.size()),
+                      .load = own};
+    if (breadth(own) * placement_.ranks() > wide_collective) find_leanest(call, rank);
+  }
+
+  void find_leanest(CollectiveCall call, int rank) {
+    WidestCollective& widest = survey_.widest;
+    widest.leanest_load = widest.load;
+    for (const Algorithm algorithm : algorithms_of(call.kind)) {
+      call.algorithm = algorithm;
+      RankLoad load;
+      std::int64_t work = 0;
+      load.open = SendCounter(cluster_, placement_, rank).count(*planner_.plan(call), load, work);
+      if (work >= most_work || breadth(load) >= breadth(widest.leanest_load)) continue;
+      widest.leanest = name_of(algorithm);
+      widest.leanest_load = load;
+    }
+  }
+
+  const ClusterParams& cluster_;
+  const Placement& placement_;
+  Workload& workload_;
+  CollectivePlanner planner_;
+  Interpreter* interpreter_ = nullptr;
+  std::vector<LoopWatch> loops_;
+  double calls_of_a_rank_ = 0;
+  std::int64_t work_limit_ = most_work;
+  Survey survey_;
+  double least_peers_ = placement_.ranks();
+
+  // Of the rank that is being followed.
+  RankLoad load_;
+  std::int64_t work_ = 0;
+  double most_open_ = 0;
+  // The parts of `load_` that were multiplied out of rounds which may differ.
+  double guessed_peers_ = 0;
+  double guessed_computing_ = 0;
+};
+
+}  // namespace
+
+void RankLoad::add(const RankLoad& other, double times) {
+  for (const auto figure :
+       {&RankLoad::calls, &RankLoad::messages, &RankLoad::network_messages, &RankLoad::bytes,
+        &RankLoad::network_bytes, &RankLoad::peers, &RankLoad::computing, &RankLoad::open}) {
+    this->*figure += other.*figure * times;
+  }
+}
+
+Survey survey_program(const ClusterParams& cluster, const Placement& placement,
+                      Interpreter& interpreter, const Program& program) {
+  Surveyor surveyor(cluster, placement, interpreter);
+  surveyor.cut_loops_of(interpreter, program);
+  return surveyor.run();
+}
+
+Survey survey_calls(const ClusterParams& cluster, const Placement& placement, Workload& workload,
+                    std::int64_t calls) {
+  Surveyor surveyor(cluster, placement, workload);
+  surveyor.expect_calls(calls);
+  return surveyor.run();
+}
+
+}  // namespace weft

@@ -1,0 +1,190 @@
+#include <doctest/doctest.h>
+
+#include <algorithm>
+#include <atomic>
+#include <latch>
+#include <thread>
+
+#include "scenarios/supervisor.hpp"
+#include "sim/parallel.hpp"
+#include "tests/support/scratch.hpp"
+#include "tests/support/simulation.hpp"
+
+namespace weft {
+namespace {
+
+std::string job_of(int nodes, int per_node, const std::string& program) {
+  return "platform: {extends: ndr-fat-tree}\nnodes: " + std::to_string(nodes) +
+         "\nper_node: " + std::to_string(per_node) + "\nprogram: " + program;
+}
+
+Forecast forecast_of(const std::string& text) {
+  const Scenario scenario = scenario_from(text);
+  const Point point = scenario.points().front();
+  return forecast(Platform::load(scenario.platform(point)), scenario, point, 1);
+}
+
+/// On a machine with so much memory, of which `free` is not in use.
+struct Supervised {
+  Supervised(Bytes most, Bytes free)
+      : supervisor({{most, free, "the test allows"},
+                    [this](const std::string& text) { said += text + "\n"; },
+                    [this] { return is_full; }}) {}
+
+  std::string said;
+  bool is_full = false;
+  Supervisor supervisor;
+};
+
+const std::string swap = "sendrecv: {to: rank ^ 1, from: rank ^ 1, size: 100}";
+
+TEST_CASE("a forecast counts the messages that the run then sends") {
+  for (const std::string& program :
+       {"[{repeat: 300, do: [" + swap + "]}]",
+        "[{repeat: 3, do: [{repeat: 500, as: i, do: [" + swap + "]}, barrier]}]",
+        "[{repeat: 200, do: [" + swap + "]}, {repeat: 100, do: [allreduce: {size: 8}]}]",
+        std::string("[alltoall: {size: 8, algorithm: pairwise}, allgather: {size: 8}]"),
+        std::string("[{if: rank > 0, then: [send: {to: 0, size: 8}], else: [{repeat: ranks - 1, "
+                    "do: [recv: {from: any}]}]}]")}) {
+    CAPTURE(program);
+    const std::string text = job_of(4, 1, program);
+    CHECK(forecast_of(text).messages ==
+          doctest::Approx(static_cast<double>(simulate_text(text).report.messages)));
+  }
+}
+
+TEST_CASE("long loops are multiplied out, and one that ends on a message is not") {
+  const Forecast steady = forecast_of(
+      job_of(2, 1, "[{repeat: 10**6, do: [{repeat: 10**4, do: [compute: 1ns, " + swap + "]}]}]"));
+  CHECK(steady.messages == doctest::Approx(2e10));
+  CHECK(steady.computing.in_seconds() == doctest::Approx(10));
+  CHECK(steady.mean_size == doctest::Approx(100));
+  CHECK(steady.may_be_quicker);
+  CHECK_FALSE(steady.may_be_slower);
+
+  const Forecast open = forecast_of(
+      job_of(2, 1, "[{repeat: 10**9, do: [" + swap + ", {if: last_size == 100, then: [break]}]}]"));
+  CHECK(open.may_be_slower);
+  CHECK(open.seconds < 1);
+}
+
+TEST_CASE("computing is not guessed upwards from the first rounds of a loop") {
+  const Forecast early = forecast_of(
+      job_of(2, 1, "[{repeat: 10**6, as: i, do: [compute: 1us if i < 1000 else 0us]}]"));
+  CHECK(early.computing <= 1000_us);
+}
+
+TEST_CASE("a point that will be refused has a forecast of no time") {
+  CHECK(forecast_of(job_of(2, 1, "[send: {to: 7, size: 8}]")).seconds == 0);
+  CHECK(forecast_of(job_of(2, 1, "[compute: nonesuch]")).seconds == 0);
+}
+
+TEST_CASE("a run is refused on its least memory, and warned of on its likely") {
+  const Forecast run = forecast_of(job_of(512, 112, "[alltoall: {size: 8, algorithm: linear}]"));
+  REQUIRE(run.least_memory < run.memory);
+  Supervised small(run.least_memory - 1_B, 1024_MiB);
+  std::string refusal;
+  try {
+    small.supervisor.expect({run}, 1);
+  } catch (const TooLarge& error) {
+    refusal = error.what();
+  }
+  CHECK(refusal == Has{"on 57,344 ranks needs at least", "the test allows",
+                       "of alltoall (linear) on 57,344 ranks", "the algorithm bruck",
+                       " ranks, or a machine with"});
+
+  Supervised doubtful(run.least_memory, run.least_memory);
+  doubtful.supervisor.expect({run}, 1);
+  CHECK(doubtful.said == Has{"may not fit"});
+  Supervised ample(run.memory, run.memory);
+  ample.supervisor.expect({run}, 1);
+  CHECK(ample.said.starts_with("a run of test.yaml on 57,344 ranks should take about"));
+}
+
+TEST_CASE(
+    "one busy root, or peers that depend on what is received, do not raise the least memory") {
+  const Bytes idle = forecast_of(job_of(64, 64, "[]")).least_memory;
+  CHECK(forecast_of(job_of(64, 64, "[scatter: {size: 8, algorithm: linear}]")).least_memory ==
+        idle);
+  CHECK(forecast_of(
+            job_of(64, 64, "[" + swap + ", {if: last_size == 0, then: [alltoall: {size: 8}]}]"))
+            .least_memory == idle);
+}
+
+TEST_CASE("only long work is announced, by its longest run or by what the threads share") {
+  const auto said_of = [](const std::vector<double>& seconds, int threads) {
+    Supervised machine(8000_MiB, 8000_MiB);
+    std::vector<Forecast> runs;
+    runs.reserve(seconds.size());
+    for (const double one : seconds)
+      runs.push_back({.seconds = one, .memory = Bytes(1'000'000'000)});
+    machine.supervisor.expect(runs, threads);
+    return machine.said;
+  };
+  CHECK(said_of({2, 2}, 1).empty());
+  CHECK(said_of({20, 20, 20}, 2) ==
+        "3 runs should take about 30 s on 2 threads, and about 2 GB of memory\n");
+  CHECK(said_of({600, 20, 20}, 8) == Has{"about 10 min on 3 threads", "3 GB"});
+}
+
+TEST_CASE("runs share the memory if they fit together, and else take turns") {
+  Supervised machine(100_MiB, 100_MiB);
+  std::latch both(2);
+  const auto fits = [&] {
+    machine.supervisor.run({.memory = 50_MiB}, [&] { both.arrive_and_wait(); });
+  };
+  {
+    const std::jthread other(fits);
+    fits();
+  }
+
+  std::atomic<int> running = 0;
+  std::atomic<int> overlaps = 0;
+  parallel_for(200, 4, [&](std::size_t /*run*/) {
+    machine.supervisor.run({.memory = 50_MiB + 1_B}, [&] {
+      overlaps += running++;
+      std::this_thread::yield();
+      --running;
+    });
+  });
+  CHECK(overlaps == 0);
+}
+
+TEST_CASE("a run that fills the memory is stopped by name, and gives its room back") {
+  Supervised machine(8000_MiB, 8000_MiB);
+  const std::string text = job_of(8, 8, "[alltoall: {size: 8, algorithm: pairwise}]");
+  machine.is_full = true;
+  CHECK_THROWS_WITH_AS(simulate_text(text, {}, {.supervisor = &machine.supervisor}),
+                       doctest::Contains("on 64 ranks ran out of memory"), OutOfMemory);
+  machine.is_full = false;
+  CHECK_FALSE(simulate_text(text, {}, {.supervisor = &machine.supervisor}).report.hung);
+}
+
+TEST_CASE("a single collective reports its progress, and is not changed by that") {
+  const std::string text = job_of(16, 8, "[alltoall: {size: 8, algorithm: pairwise}]");
+  std::vector<double> shares;
+  const Result watched =
+      simulate_text(text, {}, {.progress = [&](double share) { shares.push_back(share); }});
+  CHECK(watched.report.time == simulate_text(text).report.time);
+  REQUIRE(shares.size() > 4);
+  CHECK(std::ranges::is_sorted(shares));
+  CHECK(shares[shares.size() / 2] == doctest::Approx(0.5).epsilon(0.15));
+  CHECK(shares.back() > 0.8);
+}
+
+TEST_CASE("tasks start with those that may fail, then the longest, and weigh as they last") {
+  std::vector<std::size_t> order;
+  std::vector<double> shares;
+  longest_first(
+      {0.001, 1, 0.002, 3, 0}, 1, [&](double share) { shares.push_back(share); },
+      [&](std::size_t i, const auto& report) {
+        order.push_back(i);
+        if (i == 3) report(0.5);
+      });
+  CHECK(order == std::vector<std::size_t>{4, 3, 1, 0, 2});
+  CHECK(shares.at(2) == doctest::Approx(1.5 / 4).epsilon(0.01));
+  CHECK(shares.back() == doctest::Approx(1));
+}
+
+}  // namespace
+}  // namespace weft
