@@ -51,6 +51,24 @@ Packet& Library::next_fragment(Request& send, PacketKind kind) {
   return packet;
 }
 
+/// Makes `packet` stand for further fragments of its eager message too. A quarter of the message at
+/// most, since what has come before the receive is posted costs another copy.
+void Library::add_fragments(Packet& packet) {
+  const bool eager = packet.kind == PacketKind::eager || packet.kind == PacketKind::fragment;
+  if (!eager || packet.pipelined) return;
+  const Endpoint& endpoint = *packet.connection->endpoint;
+  const ProtocolParams& protocol = endpoint.protocol();
+  const std::int64_t most = std::min<std::int64_t>(endpoint.most_fragments(packet),
+                                                   ceil_div(packet.total, protocol.fragment * 4));
+  if (most == 1) return;
+  const Bytes more = std::min(packet.send->unstarted, protocol.fragment * (most - 1));
+  const std::int64_t added = ceil_div(more, protocol.fragment);
+  packet.fragments = (1 + added) & most_joined_fragments;
+  packet.payload += more;
+  packet.size += more + protocol.header * added;
+  packet.send->unstarted -= more;
+}
+
 void Library::send_eagerly(Request& send, Cpu& cpu) {
   Packet& packet = make_envelope(PacketKind::eager, send);
   const bool forced = options_.unbuffered && send.mode == SendMode::standard;
@@ -124,7 +142,7 @@ void Library::keep_unexpected(Packet& packet, Cpu& cpu) {
   counts_.peak_unexpected = std::max(counts_.peak_unexpected, ++own.unexpected_count);
   const bool in_parts = packet.kind == PacketKind::eager && packet.payload < packet.total;
   Endpoint& endpoint = *packet.connection->endpoint;
-  if (in_parts || !endpoint.protocol().holds_unexpected) {
+  if (in_parts || packet.fragments > 1 || !endpoint.protocol().holds_unexpected) {
     endpoint.unload(packet, temporary_for(packet), cpu);
     packet.loaded = false;
   }

@@ -143,7 +143,10 @@ void Library::flush(Connection& connection, Cpu& cpu) {
 }
 
 void Library::emit(Packet& packet, Cpu& cpu) {
-  if (!packet.loaded) load(packet, cpu);
+  if (!packet.loaded) {
+    if (packet.payload < packet.total) add_fragments(packet);
+    load(packet, cpu);
+  }
   Endpoint* endpoint = packet.connection->endpoint;
   endpoint->post(packet, cpu);
   if (auto* watcher = watcher_of(cpu))

@@ -181,6 +181,7 @@ void Thread::wake(Time when, Trail trail) {
   const Time since = cpu_.now;
   if (when > since) {
     cpu_.now = when;
+    if (!in_test_loop()) cpu_.spare += when - since;
     cpu_.trail = trail;
     if (auto* watcher = watcher_of(cpu_)) watcher->woken(cpu_);
   }
@@ -215,6 +216,7 @@ void Thread::unlock() {
 }
 
 void Thread::begin(const Operation& operation) {
+  cpu_.spare = Time();
   call_ = operation.call;
   line_ = operation.line;
   if (call_ == Call::collective) collective_ = operation.collective.kind;
@@ -280,6 +282,7 @@ void Thread::begin(const Operation& operation) {
 void Thread::start(std::span<const Action> round, Executor& executor) {
   const int context = matching_context(executor.context(), true);
   const int tag = executor.tag();
+  cpu_.spare = Time();
   Memory& memory = context_->library.memory();
   // Libraries write a round with one send as a blocking send or a sendrecv.
   const bool one_send = std::ranges::count(round, Action::Kind::send, &Action::kind) == 1;

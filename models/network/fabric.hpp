@@ -36,6 +36,12 @@ struct NodePort {
   int port = 0;
 };
 
+/// What keeps a flow's trains in order where switches send them different ways.
+struct FlowOrder {
+  Train* newest = nullptr;  // of those under way
+  Time last_tail;           // of those delivered
+};
+
 /// Consecutive packets of one flow that travel as a unit. Adapters derive from it to add cargo.
 struct Train : Event {
   NodePort from;
@@ -44,8 +50,8 @@ struct Train : Event {
   Bytes packet;  // the first packet, on the wire
   /// Given to `send`: when the first and the last packet are ready to leave. Then the fabric's.
   Passage at;
-  /// What the client will read when the train arrives, which is fetched into the cache ahead.
-  const void* cargo = nullptr;
+  /// Its flow's, if the client has a place for one. It must last until the train is delivered.
+  FlowOrder* order = nullptr;
   std::uint32_t flow = 0;  // a hash of the connection, for ECMP
   Trail trail{};
   /// From Fabric::attach. A number, since a pointer would cost a train another cache line.
@@ -55,8 +61,12 @@ struct Train : Event {
   std::uint8_t lane = 0;
   /// Set if other traffic shared a link: the sender then keeps its trains short.
   bool contended = false;
+  bool follows : 1 = false;  // an earlier train of its flow is still under way
+  bool early : 1 = false;    // and this one is waiting for it, at its destination
+  bool lost : 1 = false;
   std::int32_t link = 0;  // the last that it took
   Train* next = nullptr;
+  Train* follower = nullptr;
   class Fabric* carrier = nullptr;
 
   void fire() final;
@@ -87,9 +97,6 @@ class Fabric {
   /// Queues `train` at its source port. `train.at.head` is not in the past. Trains with the same
   /// ports and flow arrive in order; a lone packet may pass a long train of another flow.
   virtual void send(Train& train) = 0;
-
-  /// Whether the packets between two ports must be sent one by one, and not as trains.
-  [[nodiscard]] virtual bool needs_packets(NodePort from, NodePort to) = 0;
 
   /// How long a short packet takes between two ports when nothing is in its way.
   [[nodiscard]] virtual Time latency(NodePort from, NodePort to) const = 0;

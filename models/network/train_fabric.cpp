@@ -1,6 +1,7 @@
 #include "models/network/train_fabric.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "models/network/link_figures.hpp"
 #include "models/network/train_length.hpp"
@@ -45,6 +46,7 @@ TrainFabric::TrainFabric(const FabricContext& context)
       link_observer_(params_.lossless() ? context.links : nullptr),
       lanes_(topology_.lanes()),
       lossless_(params_.lossless()),
+      adaptive_(topology_.multipath() == Multipath::by_load),
       links_(wiring_.ports()),
       upper_lanes_(wiring_.ports() * (lanes_ - 1)),
       random_(context.seed) {}
@@ -68,16 +70,10 @@ void TrainFabric::fail(NodePort port) {
   link(wiring_.peer(endpoint)).dead = true;
 }
 
-/// Adaptive switches choose a way for each packet; even trains of two balance links worse.
-bool TrainFabric::needs_packets(NodePort from, NodePort to) {
-  return params_.granularity == Granularity::packet ||
-         (topology_.multipath() == Multipath::by_load && topology_.has_choice(from, to, choices_));
-}
-
 void TrainFabric::send(Train& train) {
   train.carrier = this;
   train.contended = false;
-  if (topology_.multipath() == Multipath::by_load) resequencer_.sent(train);
+  if (adaptive_) enlist(train);
   const int port = wiring_.endpoint(train.from);
   offer(train, {{port}, link(port), nullptr}, train.at.head);
 }
@@ -90,8 +86,8 @@ void TrainFabric::advance(Train& train) {
   } else if (!wiring_.is_node(in.far_device)) {
     const Hop hop = choose_hop(train, in.far_device);
     offer(train, {hop, link(hop.port), &buffer(in, train.link, train.lane)}, events_.now());
-  } else if (topology_.multipath() == Multipath::by_load) {
-    resequence(train, false);
+  } else if (adaptive_) {
+    resequence(train);
   } else {
     deliver(train);
   }
@@ -104,24 +100,43 @@ Hop TrainFabric::choose_hop(const Train& train, int device) {
   }
   Hop best = topology_.next(at);
   if (topology_.multipath() == Multipath::none) return best;
-  Time least = expected_wait(best);
+  const bool looks_ahead = train.size > train.packet && lanes_ == 1;
+  const auto wait_for = [&](const Hop& hop) {
+    // A detour uses twice the links, so it must be well worth it (UGAL: Singh, 2005).
+    if (hop.detour) return (expected_wait(hop) + train.packet / link(hop.port).rate) * 2;
+    return expected_wait(hop) + (looks_ahead ? wait_on_way_down(hop, at.endpoint) : Time());
+  };
+  if (wiring_.is_node(link(best.port).far_device)) return best;
+  Time least = wait_for(best);
   if (least == Time()) return best;
   topology_.choices(at, choices_);
   for (const Hop& hop : choices_) {
-    // A detour uses twice the links, so it must be well worth it (UGAL: Singh, 2005).
-    const Time wait = hop.detour ? (expected_wait(hop) + train.size / link(hop.port).rate) * 2
-                                 : expected_wait(hop);
+    const Time wait = wait_for(hop);
     if (wait < least) std::tie(best, least) = std::pair(hop, wait);
+    if (least == Time()) break;
   }
   return best;
+}
+
+/// Real packets spread over all the ways, and so seldom collide on the last link between switches.
+/// A train takes one way, and gets the same effect by looking at that link, which no switch can.
+Time TrainFabric::wait_on_way_down(Hop hop, int endpoint) {
+  const int last_switch = wiring_.neighbour(endpoint);
+  if (link(hop.port).far_device == last_switch) return {};
+  while (link(hop.port).far_device != last_switch)
+    hop = topology_.next({link(hop.port).far_device, hop.lane, endpoint});
+  return queue_at(link(hop.port));
+}
+
+Time TrainFabric::queue_at(const Link& out) const {
+  const Time busy = std::max(Time(), out.free_at - events_.now());
+  return out.backlog == nullptr ? busy : busy + out.backlog->size() / out.rate;
 }
 
 /// What a switch can see of the load on an output: its own queue, and the credits that are out.
 Time TrainFabric::expected_wait(const Hop& hop) {
   Link& out = link(hop.port);
-  Bytes ahead = buffer(out, hop.port, hop.lane).held();
-  if (out.backlog != nullptr) ahead += out.backlog->size();
-  return std::max(Time(), out.free_at - events_.now()) + ahead / out.rate;
+  return queue_at(out) + buffer(out, hop.port, hop.lane).held() / out.rate;
 }
 
 Time TrainFabric::earliest_start(const Train& train, Link& out, const Hop& hop) {
@@ -281,7 +296,6 @@ void TrainFabric::transmit(Train& train, const Move& move, Time start) {
 
   const bool last_hop = wiring_.is_node(out.far_device);
   Time due = train.at.head;
-  if (last_hop && train.cargo != nullptr) prefetch(*static_cast<const char*>(train.cargo));
   if (!last_hop) due = (cut_through ? start + params_.cable_delay : due) + params_.switch_latency;
   note(observer_, train.trail, Delay::queueing, start);
   note(observer_, train.trail, Delay::wire, last_hop ? train.at.tail : due);
@@ -305,25 +319,50 @@ void TrainFabric::deliver(Train& train) {
   if (lossless_) release(port, 0, size, clear - std::max(Time(), lag));
 }
 
-/// Trains that come early wait outside the link's buffer, or they could shut out the one that is
-/// due.
-void TrainFabric::resequence(Train& train, bool lost) {
+void TrainFabric::enlist(Train& train) {
+  if (train.order == nullptr)
+    train.order = &orders_[{wiring_.endpoint(train.from), wiring_.endpoint(train.to), train.flow}];
+  Train* before = std::exchange(train.order->newest, &train);
+  train.follows = before != nullptr;
+  train.early = train.lost = false;
+  train.follower = nullptr;
+  if (train.follows) before->follower = &train;
+}
+
+/// Hands a flow's trains over in the order they were sent. Those that come early wait outside the
+/// link's buffer, or they could shut out the one that is due.
+void TrainFabric::resequence(Train& train) {
+  if (train.follows) {
+    train.early = true;
+    if (lossless_ && !train.lost) release(train.link, 0, train.size, Time());
+    return;
+  }
   const Time now = events_.now();
-  const std::vector<Train*> due = resequencer_.finished(train, lost);
-  if (lossless_ && !lost && due.empty()) release(train.link, 0, train.size, Time());
-  for (Train* ready : due) {
-    if (lossless_ && ready != &train) link(ready->link).buffer.take(ready->size);
-    ready->at = {now, std::max(now, ready->at.tail)};
-    note(observer_, ready->trail, Delay::queueing, ready->at.tail);
-    deliver(*ready);
+  for (Train* following = &train; following != nullptr;) {
+    Train& due = *following;
+    FlowOrder& order = *due.order;
+    following = due.follower;
+    if (following == nullptr) {
+      order.newest = nullptr;
+    } else if (following->follows = false; !following->early) {
+      following = nullptr;
+    }
+    if (due.lost) {
+      client_of(due).dropped(due);
+      continue;
+    }
+    if (lossless_ && due.early) link(due.link).buffer.take(due.size);
+    order.last_tail = std::max({order.last_tail, now, due.at.tail});
+    due.at = {now, order.last_tail};
+    note(observer_, due.trail, Delay::queueing, due.at.tail);
+    deliver(due);
   }
 }
 
 void TrainFabric::drop(Train& train) {
   if (lossless_) release(train.link, train.lane, train.size, events_.now());
-  if (topology_.multipath() == Multipath::by_load) resequence(train, true);
-  train.contended = true;
-  client_of(train).dropped(train);
+  train.contended = train.lost = true;
+  adaptive_ ? resequence(train) : client_of(train).dropped(train);
 }
 
 }  // namespace weft

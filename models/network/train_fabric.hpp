@@ -1,10 +1,12 @@
 #pragma once
 
+#include <map>
+#include <tuple>
+
 #include "models/network/backlog.hpp"
 #include "models/network/engine.hpp"
 #include "models/network/link.hpp"
 #include "models/network/link_observer.hpp"
-#include "models/network/resequencer.hpp"
 #include "models/network/topology.hpp"
 #include "sim/random.hpp"
 
@@ -22,7 +24,6 @@ class TrainFabric final : public Fabric {
   void advance(Train& train) override;
   void fail(NodePort port) override;
 
-  [[nodiscard]] bool needs_packets(NodePort from, NodePort to) override;
   [[nodiscard]] Time latency(NodePort from, NodePort to) const override;
   [[nodiscard]] Rate rate(NodePort port) const override;
   [[nodiscard]] std::vector<LinkLoad> busiest_links(std::size_t most) const override;
@@ -50,6 +51,8 @@ class TrainFabric final : public Fabric {
   InputBuffer& buffer(Link& link, int port, int lane);
 
   Hop choose_hop(const Train& train, int device);
+  Time wait_on_way_down(Hop hop, int endpoint);
+  [[nodiscard]] Time queue_at(const Link& out) const;
   Time expected_wait(const Hop& hop);
   Time earliest_start(const Train& train, Link& out, const Hop& hop);
 
@@ -66,7 +69,8 @@ class TrainFabric final : public Fabric {
   void release(int port, int lane, Bytes size, Time until);
 
   void deliver(Train& train);
-  void resequence(Train& train, bool lost);
+  void enlist(Train& train);
+  void resequence(Train& train);
   void drop(Train& train);
 
   const FabricParams& params_;
@@ -77,12 +81,13 @@ class TrainFabric final : public Fabric {
   LinkObserver* link_observer_;
   const int lanes_;
   const bool lossless_;
+  const bool adaptive_;
 
   PagedArray<Link> links_;
   PagedArray<InputBuffer> upper_lanes_;
   Pool<Arbiter> arbiters_;
   Pool<InputQueue> queues_;
-  Resequencer resequencer_;
+  std::map<std::tuple<int, int, std::uint32_t>, FlowOrder> orders_;  // that no client keeps
   std::vector<Hop> choices_;
   int fatal_link_ = Wiring::unplugged;  // the first dead link that lost a train
   Random random_;

@@ -17,11 +17,14 @@ class TrainLength {
     return fabric.lossless() && fabric.switch_buffer >= 128_KiB ? 16_KiB : 8_KiB;
   }
 
+  /// For an adapter that makes up for it by sitting out turns: an eighth of a deep buffer.
+  [[nodiscard]] static Bytes on_shared_link(const FabricParams& fabric) {
+    if (!fabric.lossless() || has_long_cables(fabric)) return shortest(fabric);
+    return std::clamp(fabric.switch_buffer / 8, shortest(fabric), longest);
+  }
+
   [[nodiscard]] int packets(const FabricParams& fabric, Bytes mtu) const {
-    // A train starts on one packet's credit, so on a long cable a long one would outrun the rest.
-    const bool long_cable =
-        fabric.lossless() && fabric.cable_delay * 8 > fabric.switch_buffer / fabric.link_rate;
-    const int doublings = long_cable ? 0 : clear_trains_ / patience;
+    const int doublings = has_long_cables(fabric) ? 0 : clear_trains_ / patience;
     const Bytes size = std::min(longest, shortest(fabric) * (1 << doublings));
     return static_cast<int>(std::max<std::int64_t>(1, size.count() / mtu.count()));
   }
@@ -36,6 +39,11 @@ class TrainLength {
   }
 
  private:
+  /// A train starts on one packet's credit, so on a long cable a long one would outrun the rest.
+  static bool has_long_cables(const FabricParams& fabric) {
+    return fabric.lossless() && fabric.cable_delay * 8 > fabric.switch_buffer / fabric.link_rate;
+  }
+
   static constexpr Bytes longest = 256_KiB;
   static constexpr int most_doublings = 5;
   static constexpr int patience = 8;

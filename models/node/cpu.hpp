@@ -14,6 +14,8 @@ struct Place {
 /// A running thread's own clock. It runs ahead of the event queue for the length of one call.
 struct Cpu {
   Time now;
+  /// Of its present wait, the time in which it could have copied fragments that came together.
+  Time spare;
   Observer* observer = nullptr;
   Trail trail{};
   int rank = 0;

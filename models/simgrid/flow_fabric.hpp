@@ -24,9 +24,6 @@ class FlowFabric final : public Fabric {
   void advance(Train& train) override;
   void fail(NodePort port) override;
 
-  [[nodiscard]] bool needs_packets(NodePort /*from*/, NodePort /*to*/) override {
-    return params_.granularity == Granularity::packet;
-  }
   [[nodiscard]] Time latency(NodePort from, NodePort to) const override;
   [[nodiscard]] Rate rate(NodePort port) const override;
   [[nodiscard]] std::vector<LinkLoad> busiest_links(std::size_t most) const override;

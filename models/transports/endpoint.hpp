@@ -87,6 +87,9 @@ class Endpoint {
   /// Whether `message` can be posted now. After a no it joins the connection's backlog, and
   /// EndpointClient::unblocked says when to ask again.
   [[nodiscard]] virtual bool has_room(const Message& message) = 0;
+  /// How many fragments may go as one message, from `message` on, which has room. The endpoint
+  /// then charges the protocol's overheads for all but one of them.
+  [[nodiscard]] virtual int most_fragments(const Message& /*message*/) const { return 1; }
   /// Copies the payload from the sender's `source` into the endpoint.
   virtual void load(Message& message, Buffer source, Cpu& cpu) = 0;
   virtual void post(Message& message, Cpu& cpu) = 0;

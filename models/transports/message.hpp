@@ -11,6 +11,8 @@ class Endpoint;
 struct Connection;
 struct Request;
 
+inline constexpr std::uint8_t most_joined_fragments = 63;
+
 /// Bytes handed to an adapter or a socket as one piece.
 struct WorkRequest {
   WorkRequest* next = nullptr;  // for whichever queue holds it
@@ -20,6 +22,8 @@ struct WorkRequest {
   enum class Opcode : std::uint8_t { send, write, read, read_response } opcode = Opcode::send;
   bool is_inline : 1 = false;
   bool in_cache : 1 = false;  // a core has just written the data
+  /// How many fragments of an eager message it stands for. All but the last are full.
+  std::uint8_t fragments : 6 = 1;
 };
 
 enum class PacketKind : std::uint8_t {

@@ -24,7 +24,7 @@ class PinnedMemory {
   }
   /// The same outside any MPI call; `owner` pays for any growth when it next takes a buffer.
   void borrow(int owner, int count) { rank(owner).in_use += count; }
-  void release(int owner) { --rank(owner).in_use; }
+  void release(int owner, int count) { rank(owner).in_use -= count; }
   /// Buffers that are pinned outside any MPI call of `owner`, such as a ring's slots.
   void set_aside(int owner, Bytes size) { pin(owner, size); }
   /// Whether some node could not pin what it was asked to, which kills the job.

@@ -54,6 +54,8 @@ RdmaAdapters::RdmaAdapters(const RdmaParams& params, Bytes mtu, const Hardware& 
       client_(client),
       observer_(hardware.observer),
       mtu_(mtu),
+      turn_(mtu * TrainLength().packets(hardware.network, mtu)),
+      shared_train_(TrainLength::on_shared_link(hardware.network)),
       packet_overhead_(hardware.network.link_layer == LinkLayer::ethernet ? roce_overhead
                                                                           : infiniband_overhead),
       packet_fetch_(buses_.duration(mtu_ + descriptor)),
@@ -107,6 +109,9 @@ void RdmaAdapters::activate(QueuePair& pair) {
   if (!pair.active) return;
   Time when = std::max(pair.free_at, pair.queue.front().ready);
   if (between_requests) when += params_.request_time;
+  // In the middle of a request it needs no event, if it is ready by the time that its port is.
+  Port& port = port_at({pair.address.from, pair.address.port});
+  if (!between_requests && when <= port.free_at && !port.turn.empty()) return port.turn.push(pair);
   events_.schedule(std::max(when, events_.now()), pair);
 }
 
@@ -129,8 +134,28 @@ void RdmaAdapters::offer(QueuePair& pair) {
 void RdmaAdapters::Port::serve() {
   while (!turn.empty() && unsent == 0) {
     if (adapters.events_.now() < free_at) return alarm.ring_by(free_at);
-    adapters.launch(*this, turn.pop());
+    QueuePair& pair = turn.pop();
+    if (pair.turns_owed > 0 && !turn.empty()) {
+      --pair.turns_owed;
+      turn.push(pair);
+    } else {
+      pair.turns_owed = 0;
+      adapters.launch(*this, pair);
+    }
   }
+}
+
+Bytes RdmaAdapters::next_length(const Port& port, const QueuePair& pair, bool apart) const {
+  const WorkRequest& request = pair.queue.front();
+  const Bytes left = data_of(request) - pair.sent;
+  if (left <= turn_ || request.fragments > 1) return left;
+  if (apart) return turn_;
+  // Its last turn comes when it is due, so that the request ends when it would have anyway.
+  const Bytes ahead = std::min(shared_train_, port.turn.empty() ? left : left - turn_);
+  if (ahead == left) return left;
+  const std::int64_t packets = std::max<std::int64_t>(port.train_length.packets(network_, mtu_),
+                                                      ahead.count() / mtu_.count());
+  return std::min(left, mtu_ * packets);
 }
 
 RdmaAdapters::Burst& RdmaAdapters::cut(Port& port, QueuePair& pair, bool apart) {
@@ -140,9 +165,12 @@ RdmaAdapters::Burst& RdmaAdapters::cut(Port& port, QueuePair& pair, bool apart) 
   Burst& burst = bursts_.take();
   burst.client = client_number_;
   burst.pair = &pair;
-  burst.cargo = burst.request = &request;
-  const TrainLength length = apart ? TrainLength() : port.train_length;
-  burst.payload = left <= mtu_ ? left : std::min(left, mtu_ * length.packets(network_, mtu_));
+  burst.request = &request;
+  burst.order = &pair.order;
+  burst.payload = next_length(port, pair, apart);
+  if (!port.turn.empty() && (burst.payload > turn_ || request.fragments > 1))
+    pair.turns_owed = request.fragments > 1 ? request.fragments - 1
+                                            : static_cast<int>(ceil_div(burst.payload, turn_)) - 1;
   burst.first = pair.sent == Bytes();
   burst.last = burst.payload == left;
   burst.from = {pair.address.from, pair.address.port};
@@ -153,7 +181,7 @@ RdmaAdapters::Burst& RdmaAdapters::cut(Port& port, QueuePair& pair, bool apart) 
   const bool addressed = request.opcode == Opcode::write || request.opcode == Opcode::read;
   const Bytes extra = burst.first && addressed ? rdma_header : Bytes();
   const std::int64_t packets = burst.payload <= mtu_ ? 1 : ceil_div(burst.payload, mtu_);
-  burst.size = padded(burst.payload) + packet_overhead_ * packets + extra;
+  burst.size = padded(burst.payload) + packet_overhead_ * (packets + request.fragments - 1) + extra;
   burst.of_many = packets > 1;
   if (burst.of_many && burst.payload < mtu_ * packets)
     burst.short_end = static_cast<std::uint16_t>((burst.payload - mtu_ * (packets - 1)).count());
@@ -165,6 +193,11 @@ RdmaAdapters::Burst& RdmaAdapters::cut(Port& port, QueuePair& pair, bool apart) 
   return burst;
 }
 
+Time RdmaAdapters::time_to_send(Bytes size) const {
+  return std::max({size / cached_stream_rate_ + params_.request_time,
+                   buses_.duration(size + descriptor), size / network_.link_rate});
+}
+
 Rate RdmaAdapters::pace_of(const WorkRequest& request) const {
   return request.in_cache ? cached_stream_rate_ : params_.stream_rate;
 }
@@ -174,26 +207,25 @@ void RdmaAdapters::launch(Port& port, QueuePair& pair) {
     pair.active = false;
     return resend_if_ready(pair);
   }
-  const QueuePairAddress& address = pair.address;
   const bool apart =
-      data_of(pair.queue.front()) - pair.sent > mtu_ &&
-      fabric_.needs_packets({address.from, address.port}, {address.to, address.port});
+      network_.granularity == Granularity::packet && data_of(pair.queue.front()) - pair.sent > mtu_;
   Burst& burst = cut(port, pair, apart);
   const Rate stream_rate = pace_of(*burst.request);
+  const int requests = burst.request->fragments;
   Time start = events_.now();
   // A queue pair that has the link to itself, and cannot fill it, waits only for the adapter.
   const bool self_paced = observer_ != nullptr && port.limit == Delay::wire && port.turn.empty() &&
                           stream_rate < fabric_.rate(burst.from);
   note(observer_, burst.trail, self_paced ? Delay::adapter : port.limit, start);
-  if (burst.first) start = card_at(burst.from).sending.book(start, params_.message_gap);
+  if (burst.first) start = card_at(burst.from).sending.book(start, params_.message_gap * requests);
   note(observer_, burst.trail, Delay::adapter, start);
 
   const Bytes extra = burst.first ? descriptor : Bytes();
   burst.at = buses_.carry(burst.from.node, burst.from.port / ports_per_card_, Toward::card,
-                          {start, start}, burst.payload + extra, mtu_ + extra);
+                          {start, start}, burst.payload + extra * requests, mtu_ + extra);
   note(observer_, burst.trail, Delay::bus, burst.at.head);
   const Time fetched = burst.at.tail;
-  const Time paced = start + burst.payload / stream_rate;
+  const Time paced = start + burst.payload / stream_rate + params_.request_time * (requests - 1);
   burst.at.tail = std::max(fetched, paced);
   if (observer_ != nullptr && burst.at.tail - start > burst.size / fabric_.rate(burst.from)) {
     // The link could go faster, so the train's tail waits for these and not for the wire.
@@ -271,7 +303,8 @@ Time RdmaAdapters::arrived(Train& train) {
   }
 
   Passage at = burst.at;
-  if (burst.first) at.head = card_at(burst.to).receiving.book(at.head, params_.message_gap);
+  if (burst.first)
+    at.head = card_at(burst.to).receiving.book(at.head, params_.message_gap * request.fragments);
   note(observer_, burst.trail, Delay::wire, at.tail);
   note(observer_, burst.trail, Delay::adapter, at.head);
   at.tail = std::max(at.head, at.tail);
@@ -284,9 +317,11 @@ Time RdmaAdapters::arrived(Train& train) {
       at.tail -= std::max(Time(), ahead - buses_.duration(rest + extra));
     }
     at = buses_.carry(burst.to.node, burst.to.port / ports_per_card_, Toward::memory, at,
-                      burst.payload + extra, mtu_ + extra);
+                      burst.payload + extra * request.fragments, mtu_ + extra);
   }
   if (burst.last) {
+    if (request.fragments > 1)
+      request.ready = at.head + (at.tail - at.head) / request.fragments + buses_.latency();
     request.trail = burst.trail;
     land(pair, request, at.tail);
   } else {

@@ -35,6 +35,8 @@ struct QueuePair final : Event {
   Bytes sent;  // of the first request
   Time free_at;
   Time last_delivery;
+  FlowOrder order;
+  int turns_owed = 0;   // for data that it sent ahead of its turn
   int on_wire = 0;      // requests begun and not yet at the far adapter
   int open = 0;         // requests not yet delivered
   bool active = false;  // due an event, or in its port's turn
@@ -64,7 +66,11 @@ class RdmaAdapters final : FabricClient {
  public:
   RdmaAdapters(const RdmaParams& params, Bytes mtu, const Hardware& hardware, RdmaClient& client);
 
-  /// Rings the doorbell at `when`.
+  /// How long a request of `size` bytes delays the next of its queue pair, if nothing is in its
+  /// way.
+  [[nodiscard]] Time time_to_send(Bytes size) const;
+  /// Rings the doorbell at `when`. A request of several fragments is `ready` at its target once the
+  /// first of them is.
   void post(const QueuePairAddress& address, WorkRequest& request, Time when);
   /// The receiver of a stalled queue pair has buffers again, as of `when`. The sender finds out
   /// at its next retry, every `timer` since the NAK; the retries that fail need no events.
@@ -119,6 +125,7 @@ class RdmaAdapters final : FabricClient {
   void activate(QueuePair& pair);
   void offer(QueuePair& pair);
   void launch(Port& port, QueuePair& pair);
+  [[nodiscard]] Bytes next_length(const Port& port, const QueuePair& pair, bool apart) const;
   Burst& cut(Port& port, QueuePair& pair, bool apart);
   [[nodiscard]] Rate pace_of(const WorkRequest& request) const;
   void send_apart(Port& port, Burst& turn, const Supply& supply);
@@ -141,6 +148,8 @@ class RdmaAdapters final : FabricClient {
   RdmaClient& client_;
   Observer* observer_;
   Bytes mtu_;
+  Bytes turn_;          // what a queue pair sends before the next has its turn
+  Bytes shared_train_;  // what it may send at once, and then sit out turns for
   Bytes packet_overhead_;
   Time packet_fetch_;
   Time packet_wire_;

@@ -13,6 +13,10 @@
 namespace weft {
 namespace {
 
+/// A job of more ranks sends several fragments of an eager message as one, which moves its times a
+/// little.
+constexpr int largest_exact_job = 16;
+
 struct VerbsConnection final : Connection {
   std::uint8_t home_port = 0;  // of the rail that carries all but stripes
   std::uint8_t next_stripe = 0;
@@ -51,6 +55,16 @@ Time detour_from(const HostParams& host, int cards, int socket) {
   return has_card ? Time() : host.bus.far_latency;
 }
 
+/// As many fragments as make a train on a shared link.
+int most_joined(const EndpointContext& context) {
+  if (context.network.granularity == Granularity::packet ||
+      context.placement.ranks() <= largest_exact_job)
+    return 1;
+  const std::int64_t fragments =
+      ceil_div(TrainLength::on_shared_link(context.network), context.protocol.fragment);
+  return static_cast<int>(std::min<std::int64_t>(fragments, most_joined_fragments));
+}
+
 class VerbsEndpoint final : public Endpoint, RdmaClient {
  public:
   VerbsEndpoint(const RdmaParams& adapter, const VerbsParams& params,
@@ -60,6 +74,7 @@ class VerbsEndpoint final : public Endpoint, RdmaClient {
   std::optional<PackedConnection> pack(Connection& base) override;
   Connection& unpack(int from, int to, PackedConnection packed) override;
   bool has_room(const Message& message) override;
+  [[nodiscard]] int most_fragments(const Message& message) const override;
   void load(Message& message, Buffer source, Cpu& cpu) override;
   void post(Message& message, Cpu& cpu) override;
   void take(Message& message, Cpu& cpu) override;
@@ -84,14 +99,29 @@ class VerbsEndpoint final : public Endpoint, RdmaClient {
   void ring_doorbell(Message& message, int port, const Cpu& cpu);
   void spend_credit(Message& message) const;
   void collect_credits(const Message& message, const Cpu& cpu);
-  void replace_receive(VerbsConnection& connection, Cpu& cpu);
+  void replace_receives(VerbsConnection& connection, int count, Cpu& cpu);
+  void unload_earlier(const Message& message, Buffer target, Cpu& cpu);
   void return_credits(const Message& message, Cpu& cpu);
   void complete(Message& message) { context_.client.completed(message); }
   void cut_link(const Fault& fault) { context_.fabric.fail({fault.node, fault.port}); }
+  /// Only the first fragment finds its buffer out of the cache.
+  template <class Copy>
+  void copy(Bytes payload, Copy part) {
+    const Bytes first = std::min(payload, protocol().fragment);
+    part(context_.nodes.memory, first);
+    if (payload > first) part(context_.nodes.memory, payload - first);
+  }
+  /// How long after the first of its fragments the sender had made the last.
+  [[nodiscard]] Time making(const Message& message) const {
+    return (message.zero_copy ? protocol().send_overhead : fragment_making_) *
+           (message.fragments - 1);
+  }
   [[nodiscard]] bool faulty(FaultKind kind, int rank, int peer = 0) const;
 
   const VerbsParams& params_;
   Rate inline_rate_;
+  int most_joined_;  // fragments
+  Time fragment_making_;
   int rails_;
   /// What a connection starts with: its own receives, or its window on the shared ones. 0: no
   /// limit.
@@ -113,6 +143,9 @@ VerbsEndpoint::VerbsEndpoint(const RdmaParams& adapter, const VerbsParams& param
     : Endpoint(context),
       params_(params),
       inline_rate_(adapter.inline_rate),
+      most_joined_(most_joined(context)),
+      fragment_making_(protocol().send_overhead +
+                       protocol().fragment / context.nodes.params.memory.copy_rate),
       rails_(context.network.rails()),
       full_credits_(params_.srq == 0 ? params_.credits : std::min(params_.window, params_.srq)),
       flow_salt_(scramble(context.seed)),
@@ -216,15 +249,28 @@ bool VerbsEndpoint::has_room(const Message& message) {
   return full_credits_ == 0 || connection.credits > 0 || fits_ring(message);
 }
 
+int VerbsEndpoint::most_fragments(const Message& message) const {
+  if (most_joined_ == 1 || fits_ring(message) || open_bundle(message) != nullptr) return 1;
+  const VerbsConnection& connection = verbs(*message.connection);
+  const int room = std::min(most_joined_, params_.send_queue - connection.in_flight);
+  return full_credits_ == 0 ? room : std::min<int>(room, connection.credits);
+}
+
 void VerbsEndpoint::load(Message& message, Buffer source, Cpu& cpu) {
   // A blocking send would only wait longer for its buffer than a copy takes.
   message.zero_copy =
       message.payload > Bytes() && message.total >= params_.zero_copy_from && !message.blocking;
-  if (message.zero_copy) return pinned_.expose(source, message.payload, cpu);
-  message.has_buffer = true;
-  pinned_.acquire(cpu, 1);
-  context_.nodes.memory.copy_from(cpu, message.payload, source,
-                                  context_.nodes.memory.params().copy_rate);
+  message.has_buffer = !message.zero_copy;
+  const int further = message.fragments - 1;
+  if (message.zero_copy) {
+    pinned_.expose(source, message.payload, cpu);
+  } else {
+    pinned_.acquire(cpu, message.fragments);
+    copy(message.payload, [&](Memory& memory, Bytes size) {
+      memory.copy_from(cpu, size, source, memory.params().copy_rate);
+    });
+  }
+  if (further > 0) cpu.spend(Delay::overhead, protocol().send_overhead * further);
 }
 
 void VerbsEndpoint::post(Message& message, Cpu& cpu) {
@@ -233,22 +279,22 @@ void VerbsEndpoint::post(Message& message, Cpu& cpu) {
     bundle->size += message.size;
     message.coalesced = bundle->coalesced;  // newest first, until delivery
     bundle->coalesced = &message;
-    pinned_.release(connection.from);
+    pinned_.release(connection.from, 1);
     message.has_buffer = false;
     return;
   }
-  message.in_ring = fits_ring(message);
+  message.in_ring = message.fragments == 1 && fits_ring(message);
   if (message.in_ring) {
     --connection.ring_free;
     message.opcode = Message::Opcode::write;
   } else if (full_credits_ > 0 && message.kind != PacketKind::credit) {
-    spend_credit(message);
+    for (int each = 0; each < message.fragments; ++each) spend_credit(message);
   }
   if (connection.reverse != nullptr) {
     message.credits = std::exchange(verbs(*connection.reverse).owed_credits, 0);
     message.ring_credits = std::exchange(verbs(*connection.reverse).owed_ring, 0);
   }
-  ++connection.in_flight;
+  connection.in_flight += message.fragments;
   message.is_inline = message.size <= params_.inline_limit && !message.zero_copy;
   message.in_cache = !message.is_inline && !message.zero_copy;
   if (message.is_inline) cpu.spend(Delay::copy, message.size / inline_rate_);
@@ -287,7 +333,12 @@ bool VerbsEndpoint::transfer(Message& message, Buffer /*local*/, Buffer /*remote
 void VerbsEndpoint::ring_doorbell(Message& message, int port, const Cpu& cpu) {
   VerbsConnection& connection = verbs(*message.connection);
   const Time detours = state_of(connection.from).detour + state_of(connection.to).detour;
-  adapters_.post(address(connection, port), message, cpu.now + detours);
+  // Joined fragments leave back to back, from early enough for the last not to wait.
+  const Time lead = message.fragments == 1
+                        ? Time()
+                        : std::min(making(message), adapters_.time_to_send(protocol().fragment) *
+                                                        (message.fragments - 1));
+  adapters_.post(address(connection, port), message, cpu.now - lead + detours);
 }
 
 QueuePairAddress VerbsEndpoint::responder(WorkRequest& request, int port) {
@@ -309,12 +360,12 @@ bool VerbsEndpoint::claim_receive(WorkRequest& request, QueuePair& pair) {
     own.fill += more;
     own.posted += more + std::exchange(own.polled, 0);
   }
-  if (own.posted == 0) {
+  if (own.posted <= 0) {
     ++rnr_stalls_;
     own.stalled.push_back(&pair);
     return false;
   }
-  --own.posted;
+  own.posted -= request.fragments;
   return true;
 }
 
@@ -336,8 +387,8 @@ void VerbsEndpoint::delivered(WorkRequest& request, const QueuePairAddress& addr
   }
 
   if (completes) {
-    --connection.in_flight;
-    if (message.has_buffer) pinned_.release(connection.from);
+    connection.in_flight -= message.fragments;
+    if (message.has_buffer) pinned_.release(connection.from, message.fragments);
     if (!connection.backlog.empty()) context_.client.unblocked(connection, message.trail);
   }
   if (completes && message.zero_copy) {
@@ -346,6 +397,8 @@ void VerbsEndpoint::delivered(WorkRequest& request, const QueuePairAddress& addr
     acknowledge(done);
   }
 
+  if (message.fragments > 1)
+    message.ready = std::min(message.ready, context_.events.now() - making(message));
   // From here on, has_buffer means one of the receiver's posted buffers.
   message.has_buffer = !message.in_ring;
   Fifo<Message> messages;
@@ -364,9 +417,10 @@ void VerbsEndpoint::take(Message& message, Cpu& cpu) {
   if (message.grant_request != GrantRequest::none) connection.owed_credits = 1;
   if (message.has_buffer) {
     cpu.spend(Delay::overhead, params_.channel_overhead);
-    if (params_.srq > 0 || message.kind != PacketKind::credit) replace_receive(connection, cpu);
+    if (params_.srq > 0 || message.kind != PacketKind::credit)
+      replace_receives(connection, message.fragments, cpu);
   }
-  pinned_.acquire(cpu, params_.srq == 0 || !message.has_buffer ? 1 : 0);
+  pinned_.acquire(cpu, params_.srq == 0 || !message.has_buffer ? message.fragments : 0);
   return_credits(message, cpu);
 
   RankState& own = state_of(connection.to);
@@ -395,16 +449,17 @@ void VerbsEndpoint::collect_credits(const Message& message, const Cpu& cpu) {
   if (!back.backlog.empty()) context_.client.unblocked(back, cpu.trail);
 }
 
-void VerbsEndpoint::replace_receive(VerbsConnection& connection, Cpu& cpu) {
+void VerbsEndpoint::replace_receives(VerbsConnection& connection, int count, Cpu& cpu) {
   if (faulty(FaultKind::stalled_receive_queue, connection.to)) return;
   if (params_.srq == 0) {
-    ++connection.owed_credits;
+    connection.owed_credits += static_cast<std::uint16_t>(count);
     return;
   }
   RankState& own = state_of(connection.to);
   // Below its limit the helper thread is awake, and does not wait for a batch.
   const bool helped = own.posted < params_.srq_limit;
-  if (++own.polled < std::min(params_.srq_batch, own.fill) && !helped) return;
+  own.polled += count;
+  if (own.polled < std::min(params_.srq_batch, own.fill) && !helped) return;
   pinned_.acquire(cpu, own.polled);
   own.posted += std::exchange(own.polled, 0);
   for (QueuePair* pair : std::exchange(own.stalled, {})) {
@@ -425,9 +480,28 @@ void VerbsEndpoint::return_credits(const Message& message, Cpu& cpu) {
 }
 
 void VerbsEndpoint::unload(Message& message, Buffer target, Cpu& cpu) {
-  context_.nodes.memory.copy_into(cpu, message.payload, target,
-                                  context_.nodes.memory.params().arrival_copy_rate);
-  pinned_.release(cpu.rank);
+  const Bytes earlier = protocol().fragment * (message.fragments - 1);
+  if (earlier > Bytes()) unload_earlier(message, target, cpu);
+  Memory& memory = context_.nodes.memory;
+  memory.copy_into(cpu, message.payload - earlier, target, memory.params().arrival_copy_rate);
+  pinned_.release(cpu.rank, message.fragments);
+}
+
+/// A rank that was waiting has dealt with each fragment while the next was on its way.
+void VerbsEndpoint::unload_earlier(const Message& message, Buffer target, Cpu& cpu) {
+  const int count = message.fragments - 1;
+  const Time head_start = std::min(std::exchange(cpu.spare, Time()), cpu.now - message.ready);
+  const Time overhead = (protocol().receive_overhead + params_.channel_overhead) * count;
+  Cpu ahead = cpu;
+  ahead.observer = nullptr;
+  ahead.now += overhead - head_start;
+  copy(protocol().fragment * count, [&](Memory& memory, Bytes size) {
+    memory.copy_into(ahead, size, target, memory.params().arrival_copy_rate);
+  });
+  const Time work = ahead.now - cpu.now + head_start;
+  if (work <= head_start) return;
+  cpu.spend(Delay::overhead, (work - head_start).scaled(ratio(overhead, work)));
+  cpu.spend(Delay::copy, ahead.now - cpu.now);
 }
 
 std::string VerbsEndpoint::blockage(const Connection& base) const {
