@@ -42,17 +42,6 @@ const std::string& Benchmark::unit() const {
   return scenario_->definition().metrics.front().unit;
 }
 
-std::vector<Bytes> Benchmark::default_sizes() const {
-  const Definition& definition = scenario_->definition();
-  const std::vector<Yaml> values =
-      definition.axes.empty() ? std::vector{definition.document.require("params").require("size")}
-                              : definition.axes.front().values;
-  std::vector<Bytes> sizes;
-  sizes.reserve(values.size());
-  for (const Yaml& value : values) sizes.push_back(parse_size(value.text(), value.where()));
-  return sizes;
-}
-
 bool Benchmark::has_parameter(const std::string& name) const {
   return scenario_->definition().is_parameter(name);
 }

@@ -24,8 +24,6 @@ class Benchmark {
   [[nodiscard]] const std::string& name() const;
   /// "us" or "MB/s".
   [[nodiscard]] const std::string& unit() const;
-  /// The sizes that the real tool runs.
-  [[nodiscard]] std::vector<Bytes> default_sizes() const;
   [[nodiscard]] bool has_parameter(const std::string& name) const;
 
   /// The figure that the real tool would print, in `unit()`. Refuses a shape that the platform or

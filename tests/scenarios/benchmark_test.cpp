@@ -83,10 +83,10 @@ TEST_CASE("rank 0's time stands for all in the releases that report it") {
 }
 
 TEST_CASE("a benchmark knows its sizes and the shapes that it can run") {
-  const auto sizes = Benchmark::load("imb_pingpong", {}).default_sizes();
+  const std::vector<Point> sizes = Scenario::load("imb_pingpong", {}).points({});
   CHECK(sizes.size() == 24);
-  CHECK(sizes.front() == 0_B);
-  CHECK(sizes.back() == 4_MiB);
+  CHECK(sizes.front().find("size").text() == "0");
+  CHECK(parse_size(sizes.back().find("size").text(), {}) == 4_MiB);
   CHECK(Benchmark::is_builtin("osu_bw"));
   CHECK_FALSE(Benchmark::is_builtin("ddr-8x8"));
   CHECK_THROWS_WITH(predict("osu_latency", 8_B, {.nodes = 2, .per_node = 2, .ranks = 4}),
