@@ -84,7 +84,7 @@ struct Trial {
   [[nodiscard]] Rehearsal rehearse() const {
     JobShape job = shape;
     job.ranks = communicator.members.empty() ? ranks : job.nodes * job.per_node;
-    const Placement placement(job, 1, 4);
+    const Placement placement(job, {.sockets = 1, .cores_per_socket = 4});
     CollectivePlanner planner(rules, placement);
     Rehearsal rehearsal;
     for (int rank = 0; rank < ranks; ++rank) {
@@ -312,7 +312,8 @@ TEST_CASE("a double-ring barrier passes one token round twice, the second time s
 }
 
 TEST_CASE("a k-nomial root serves its farthest level first, and each level in rank order") {
-  const Placement placement({.nodes = 11, .per_node = 1, .ranks = 11}, 1, 1);
+  const Placement placement({.nodes = 11, .per_node = 1, .ranks = 11},
+                            {.sockets = 1, .cores_per_socket = 1});
   const CollectiveRules rules;
   CollectivePlanner planner(rules, placement);
   std::vector<Action> round;
@@ -369,7 +370,8 @@ Bytes size_between(std::size_t from, std::size_t to) {
 }
 
 void check_alltoallv(Algorithm algorithm, std::size_t ranks, bool receivers_know) {
-  const Placement placement({.nodes = 40, .per_node = 1, .ranks = static_cast<int>(ranks)}, 1, 1);
+  const Placement placement({.nodes = 40, .per_node = 1, .ranks = static_cast<int>(ranks)},
+                            {.sockets = 1, .cores_per_socket = 1});
   const CollectiveRules rules;
   CollectivePlanner planner(rules, placement);
   std::vector<std::vector<Bytes>> sent(ranks);
@@ -409,7 +411,8 @@ TEST_CASE("alltoallv sends each peer its own size, and an empty block only if it
 }
 
 TEST_CASE("a call is described by the algorithms that its rank runs") {
-  const Placement placement({.nodes = 3, .per_node = 2, .ranks = 6}, 1, 2);
+  const Placement placement({.nodes = 3, .per_node = 2, .ranks = 6},
+                            {.sockets = 1, .cores_per_socket = 2});
   CollectiveRules rules = always(bcast, {named(bcast, "pipeline"), 0, 8_KiB});
   rules[allreduce].two_level = true;
   CollectivePlanner planner(rules, placement);
@@ -421,7 +424,8 @@ TEST_CASE("a call is described by the algorithms that its rank runs") {
 }
 
 TEST_CASE("a buffer past the limit is refused") {
-  const Placement placement({.nodes = 4, .per_node = 1, .ranks = 4}, 1, 1);
+  const Placement placement({.nodes = 4, .per_node = 1, .ranks = 4},
+                            {.sockets = 1, .cores_per_socket = 1});
   const CollectiveRules rules;
   CollectivePlanner planner(rules, placement);
   CHECK(planner.plan({.kind = alltoall, .size = Bytes::limit() / 4}));

@@ -53,7 +53,8 @@ constexpr int overlapping_ranks = 8;
 /// Two recursive-doubling allreduces of different sizes on every rank, each moved on at random.
 Switchboard overlap_allreduces(std::uint64_t seed, int second_sequence) {
   const CollectiveRules rules;
-  const Placement placement({overlapping_ranks, 1, overlapping_ranks}, 1, 1);
+  const Placement placement({overlapping_ranks, 1, overlapping_ranks},
+                            {.sockets = 1, .cores_per_socket = 1});
   CollectivePlanner planner(rules, placement);
   std::vector<std::pair<int, std::unique_ptr<Executor>>> running;
   for (int rank = 0; rank < overlapping_ranks; ++rank) {

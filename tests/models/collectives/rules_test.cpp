@@ -330,8 +330,8 @@ TEST_CASE("Open MPI falls back as its algorithms do where the data is too short 
 
 std::string described(const std::string& set, const CollectiveCall& call, int nodes,
                       int per_node = 1) {
-  const Placement placement({.nodes = nodes, .per_node = per_node, .ranks = nodes * per_node}, 1,
-                            per_node);
+  const Placement placement({.nodes = nodes, .per_node = per_node, .ranks = nodes * per_node},
+                            {.sockets = 1, .cores_per_socket = per_node});
   const CollectiveRules rules = rules_of(set);
   return CollectivePlanner(rules, placement).describe(call);
 }
@@ -379,7 +379,8 @@ TEST_CASE("MPICH chooses a broadcast once, by all its ranks") {
   CHECK(on(2, 3, 1_MiB) == among_nodes("binomial"));
   CHECK(on(2, 4, 1_MiB) == "scatter-ring");
 
-  const Placement three_nodes({.nodes = 3, .per_node = 3, .ranks = 8}, 1, 3);
+  const Placement three_nodes({.nodes = 3, .per_node = 3, .ranks = 8},
+                              {.sockets = 1, .cores_per_socket = 3});
   const CollectiveRules rules = rules_of("mpich-3");
   CHECK(CollectivePlanner(rules, three_nodes).describe({.kind = bcast, .size = 64_KiB}) ==
         among_nodes("scatter-ring"));

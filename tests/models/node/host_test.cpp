@@ -28,7 +28,7 @@ TEST_CASE("a bus passes a train on a packet at a time, and never faster than it 
 
 TEST_CASE("ranks are placed by core, socket, node or list") {
   const auto seat = [](JobShape shape, int rank) {
-    const Placement placement(std::move(shape), 2, 2);
+    const Placement placement(std::move(shape), {.sockets = 2, .cores_per_socket = 2});
     return std::vector{placement.node_of(rank), placement.socket_of(rank), placement.core_of(rank)};
   };
   CHECK(seat({2, 3, 6, MapBy::core}, 4) == std::vector{1, 0, 1});
