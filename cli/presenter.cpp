@@ -89,7 +89,16 @@ Presenter Presenter::with_any_report(const Arguments& arguments) {
 
 void Presenter::present(const Document& document) const {
   std::ranges::for_each(document.notices, notice);
-  print(document.render(format_));
+  try {
+    print(document.render(format_));
+  } catch (const IoError&) {
+    write_pictures(document);  // a reader such as `head` has had enough, but the files are wanted
+    throw;
+  }
+  write_pictures(document);
+}
+
+void Presenter::write_pictures(const Document& document) const {
   if (report_.empty() && plot_.empty() && timeline_.empty()) return;
   RunViews views = document.drawn_runs ? document.drawn_runs() : RunViews();
   if (!timeline_.empty()) {

@@ -22,11 +22,12 @@ class Presenter {
   /// Takes any name for --report, and leaves it to the command to see that it can be written.
   static Presenter with_any_report(const Arguments& arguments);
 
-  /// Prints the document and its notices, and then writes the files.
+  /// Prints the document and its notices, and then writes the files, even if printing failed.
   void present(const Document& document) const;
 
  private:
   Presenter(Format format, std::string report) : format_(format), report_(std::move(report)) {}
+  void write_pictures(const Document& document) const;
 
   Format format_;
   std::string report_;

@@ -58,6 +58,24 @@ TEST_CASE("a write that fails is reported, and leaves the old file as it was") {
   CHECK(closed.err == Has{"Broken pipe"});
 }
 
+TEST_CASE("files are written even if standard output is closed") {
+  Scratch scratch;
+  const Outcome run = scratch.run(
+      "mkfifo pipe && exec 3<>pipe 4>pipe 3<&- && "
+      "weft run halo-2d --nodes 2 --report run.html --plot run.svg --timeline run.json >&4");
+  CHECK(run.status == 4);
+  CHECK(run.err == Has{"Broken pipe"});
+  CHECK(scratch.read("run.html") == Has{"</html>"});
+  CHECK(scratch.read("run.svg") == Has{"</svg>"});
+  CHECK(scratch.read("run.json") == Has{"traceEvents"});
+
+  const Outcome study = scratch.run(
+      "weft compare roce-edr-hdr --nodes 2 --per-node 1 --samples 0 --report study.html "
+      ">/dev/full");
+  CHECK(study.status == 4);
+  CHECK(scratch.read("study.html") == Has{"</html>"});
+}
+
 TEST_CASE("Ctrl-C ends a long run, and nothing is written") {
   Scratch scratch;
   scratch.write("long.yaml",
