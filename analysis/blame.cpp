@@ -36,13 +36,6 @@ Blame blame_for(const Hang& hang) {
   return frees_one ? Blame::buffering : Blame::program;
 }
 
-bool lacks_overlap(const Result& result) {
-  return std::ranges::any_of(result.report.notices, [](const std::string& notice) {
-    return notice.starts_with("the trace leaves out") &&
-           notice.find("the overlap of") != std::string::npos;
-  });
-}
-
 bool is_of_collective(const UnmatchedMessages& messages) {
   return messages.tag == any_tag;
 }

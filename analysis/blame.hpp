@@ -21,9 +21,6 @@ const StuckThread& link_at(const Hang& hang, std::size_t place);
 
 Blame blame_for(const Hang& hang);
 
-/// Of a replay: calls that overlapped in the real run follow each other, and may hang for that.
-bool lacks_overlap(const Result& result);
-
 /// Whether the library sent them for a collective, in which case they have no tag.
 bool is_of_collective(const UnmatchedMessages& messages);
 

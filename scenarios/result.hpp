@@ -39,6 +39,8 @@ struct Result {
   /// None if the run hung.
   std::vector<Metric> metrics;
   std::vector<Metric> measured;
+  /// Of a replay: calls that overlapped in the real run follow each other, and may hang for that.
+  bool lacks_overlap = false;
 
   [[nodiscard]] const char* status() const {
     return report.hang.out_of_memory ? "out-of-memory" : report.hung ? "deadlock" : "ok";

@@ -105,6 +105,7 @@ void replay_trace(const Platform& platform, const Definition& definition, Consta
   std::erase_if(result.report.notices,
                 [](const std::string& notice) { return notice.ends_with(unwaited_advice); });
   if (!result.report.hung) result.metrics = replay.metrics();
+  result.lacks_overlap = lacks_overlap(definition.trace->summary);
   if (std::string notice = left_out_notice(definition.trace->summary); !notice.empty()) {
     result.report.notices.push_back(std::move(notice));
   }

@@ -88,6 +88,18 @@ std::optional<Question> drift_by_size(Slice slice, const ProfiledRuns& runs) {
   return question_of(widest, slice, true, figures);
 }
 
+/// Whether the slice's key is the length of the messages.
+bool is_by_size(const Slice& slice, const ProfiledRuns& runs) {
+  const ProfiledRun& first = runs[slice.runs.front()];
+  if (!first.subject.scenario.definition().is_parameter(slice.key)) return false;
+  if (slice.key == "size") return true;
+  return std::ranges::all_of(slice.runs, [&](std::size_t run) {
+    const Bytes size(static_cast<std::int64_t>(x_of(runs[run], slice.key)));
+    const Breakdown& breakdown = runs[run].breakdown;
+    return breakdown.largest_message(false) == size || breakdown.largest_message(true) == size;
+  });
+}
+
 }  // namespace
 
 std::vector<Slice> slices_of(const ProfiledRuns& runs) {
@@ -113,17 +125,6 @@ std::vector<Slice> slices_of(const ProfiledRuns& runs) {
   }
   std::erase_if(slices, [](const Slice& slice) { return slice.runs.size() < 2; });
   return slices;
-}
-
-bool is_by_size(const Slice& slice, const ProfiledRuns& runs) {
-  const ProfiledRun& first = runs[slice.runs.front()];
-  if (!first.subject.scenario.definition().is_parameter(slice.key)) return false;
-  if (slice.key == "size") return true;
-  return std::ranges::all_of(slice.runs, [&](std::size_t run) {
-    const Bytes size(static_cast<std::int64_t>(x_of(runs[run], slice.key)));
-    const Breakdown& breakdown = runs[run].breakdown;
-    return breakdown.largest_message(false) == size || breakdown.largest_message(true) == size;
-  });
 }
 
 double time_at(const Figure& figure, double size) {

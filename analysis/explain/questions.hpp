@@ -22,9 +22,6 @@ struct Slice {
 /// Along each swept key.
 std::vector<Slice> slices_of(const ProfiledRuns& runs);
 
-/// Whether the slice's key is the length of the messages.
-bool is_by_size(const Slice& slice, const ProfiledRuns& runs);
-
 /// The time that a message of `size` bytes takes at `figure`, in any unit.
 double time_at(const Figure& figure, double size);
 

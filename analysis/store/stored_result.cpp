@@ -22,7 +22,7 @@ WEFT_LIST_FIELDS(Hang, stuck, cycle, transport_faults, out_of_memory)
 WEFT_LIST_FIELDS(JobReport, hung, time, messages, bytes, sends, receives, peak_unexpected,
                  rnr_stalls, retransmissions, exit_time, events, nodes, busiest_links, unmatched,
                  notices, hang)
-WEFT_LIST_FIELDS(Result, params, platform, shape, threads, report, metrics, measured)
+WEFT_LIST_FIELDS(Result, params, platform, shape, threads, report, metrics, measured, lacks_overlap)
 // clang-format on
 
 std::vector<Result> run_stored_sweep(const Scenario& scenario, const std::vector<Point>& points,

@@ -46,9 +46,9 @@ std::string describe_values(const std::string& varied, const std::vector<std::in
 }
 
 std::string describe_verdict(const HangCheck& check, const std::string& varied) {
-  if (check.given.report.hang.out_of_memory) return "As given the job runs out of memory.\n\n";
+  if (check.given.report.hang.out_of_memory) return "As given the job runs out of memory.";
   std::string text = wording_of(check.hazard).verdict;
-  if (lacks_overlap(check.given) && check.hazard != Hazard::transport) {
+  if (check.given.lacks_overlap && check.hazard != Hazard::transport) {
     text =
         "Cannot tell: the replay goes wrong, but perhaps only because the trace leaves out the "
         "overlap of some calls.";
@@ -65,14 +65,15 @@ std::string describe_verdict(const HangCheck& check, const std::string& varied) 
   } else if (const auto greatest = values.greatest()) {
     text += fmt::format("; on this platform no hang was found up to {}={}", varied, *greatest);
   }
-  text += ".\n\n";
-  if (check.found_at) {
-    text += fmt::format("With {}={}{}:\n", varied, *check.found_at,
-                        check.only_unbuffered ? " and no send buffered" : "");
-  } else if (check.only_unbuffered) {
-    text += "With no send buffered:\n";
-  }
-  return text;
+  return text + ".";
+}
+
+/// How the run that goes wrong differs from the one given.
+std::string describe_conditions(const HangCheck& check, const std::string& varied) {
+  if (check.given.report.hang.out_of_memory) return "";
+  if (!check.found_at) return check.only_unbuffered ? "With no send buffered:\n" : "";
+  return fmt::format("With {}={}{}:\n", varied, *check.found_at,
+                     check.only_unbuffered ? " and no send buffered" : "");
 }
 
 std::string describe_workarounds(const HangCheck& check) {
@@ -98,7 +99,7 @@ std::string describe_fix(const HangCheck& check) {
   const auto& unmatched = check.hung ? check.hung->report.unmatched : check.flaw->unmatched;
   const bool all_received = std::ranges::all_of(unmatched, is_of_collective);
   std::string text = fmt::format(
-      "\nFix: {}{}\n", lacks_overlap(check.given) ? "if the program is at fault, " : "",
+      "\nFix: {}{}\n", check.given.lacks_overlap ? "if the program is at fault, " : "",
       check.hazard == Hazard::mismatch && !hang.cycle.empty() && all_received
           ? "reorder the calls so that one rank of the cycle goes first, or make them non-blocking."
           : wording_of(check.hazard).fix);
@@ -173,13 +174,11 @@ std::string describe_range(const TriedValues& values, const std::string& varied)
                      greatest);
 }
 
-std::string describe_safety(const HangCheck& check, const std::string& varied) {
-  const std::string refusals = varied.empty() ? "" : describe_refusals(check, varied);
-  std::string text = fmt::format(
-      "Safe{}{}: the program finishes, and every send and receive is matched.\nTried:\n"
-      "  sends buffered and not, and collectives synchronising and not\n  {}\n",
-      check.orders.sampled > 0 ? " in the orders that were sampled" : "",
-      refusals.empty() ? "" : " at the values that could be run", describe_orders(check.orders));
+std::string describe_coverage(const HangCheck& check, const std::string& varied,
+                              const std::string& refusals) {
+  std::string text =
+      fmt::format("Tried:\n  sends buffered and not, and collectives synchronising and not\n  {}\n",
+                  describe_orders(check.orders));
   if (!varied.empty())
     text += fmt::format("  {}\n{}", describe_range(check.values, varied), refusals);
   if (check.orders.endless_loops) {
@@ -224,14 +223,26 @@ std::string describe_flaw(const Flaw& flaw) {
          describe_waits(flaw.hang, flaw.unmatched, flaw.ranks, flaw.threads);
 }
 
+CheckAccount account_of(const HangCheck& check, const std::string& varied) {
+  const std::string refusals = varied.empty() ? "" : describe_refusals(check, varied);
+  if (check.safe()) {
+    return {fmt::format("Safe{}{}: the program finishes, and every send and receive is matched.",
+                        check.orders.sampled > 0 ? " in the orders that were sampled" : "",
+                        refusals.empty() ? "" : " at the values that could be run"),
+            describe_coverage(check, varied, refusals)};
+  }
+  std::string advice = describe_fix(check);
+  if (!varied.empty())
+    advice += fmt::format("\nTried {}.\n{}", describe_range(check.values, varied), refusals);
+  return {describe_verdict(check, varied),
+          describe_conditions(check, varied) +
+              (check.hung ? describe_hang(*check.hung) : describe_flaw(*check.flaw)),
+          advice};
+}
+
 std::string describe_check(const HangCheck& check, const std::string& varied) {
-  if (check.safe()) return describe_safety(check, varied);
-  std::string text = describe_verdict(check, varied) +
-                     (check.hung ? describe_hang(*check.hung) : describe_flaw(*check.flaw)) +
-                     describe_fix(check);
-  if (varied.empty()) return text;
-  return text + fmt::format("\nTried {}.\n{}", describe_range(check.values, varied),
-                            describe_refusals(check, varied));
+  const auto [verdict, evidence, advice] = account_of(check, varied);
+  return verdict + (check.safe() ? "\n" : "\n\n") + evidence + advice;
 }
 
 }  // namespace weft

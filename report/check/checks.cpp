@@ -89,11 +89,9 @@ RunViews check_views(const HangCheck& check, const Rerun& rerun, const std::stri
 Document check_summary(const HangCheck& check, const std::string& point,
                        const std::string& varied) {
   Document page;
-  const std::string account = describe_check(check, varied);
-  page.verdict(point + account.substr(0, account.find('\n')), !check.safe());
-  if (const std::size_t fix = account.rfind("\nFix: "); fix != std::string::npos)
-    page.text(account.substr(fix));
-  if (check.safe()) page.preformatted(account.substr(account.find('\n') + 1));
+  const CheckAccount account = account_of(check, varied);
+  page.verdict(point + account.verdict, !check.safe()).text(account.advice);
+  if (check.safe()) page.preformatted(account.evidence);
   if (check.flaw) {
     page.section(check.found_at
                      ? fmt::format("What can go wrong with {}={}", varied, *check.found_at)

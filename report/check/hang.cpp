@@ -87,7 +87,7 @@ std::vector<int> finished_ranks(const Hang& hang, int ranks) {
 const char* blame_text(const Result& result) {
   const JobReport& report = result.report;
   const Blame blame = blame_for(report.hang);
-  if (lacks_overlap(result) && blame != Blame::transport)
+  if (result.lacks_overlap && blame != Blame::transport)
     return "The replay may be to blame: it makes calls in turn that overlapped in the real run.";
   switch (blame) {
     case Blame::transport:
@@ -129,23 +129,27 @@ const char* name_of(Blame blame) {
                                    : "transport";
 }
 
+std::string hang_verdict(const Result& result) {
+  const JobReport& report = result.report;
+  if (!report.hang.out_of_memory)
+    return fmt::format("Deadlock at {}. {}", to_text(report.time), blame_text(result));
+  return fmt::format("Out of memory by {}: {}, so the job is killed.", to_text(report.time),
+                     report.hang.transport_faults.front());
+}
+
 std::string describe_hang(const Result& result) {
   const JobReport& report = result.report;
   const Hang& hang = report.hang;
+  std::string text = hang_verdict(result) + "\n";
   if (hang.out_of_memory) {
-    const std::string flood =
-        report.peak_unexpected == 0
-            ? ""
-            : fmt::format(
-                  "Up to {} unexpected messages waited at one rank; to bound them, make "
-                  "senders wait for their receivers.\n",
-                  report.peak_unexpected);
-    return fmt::format(
-        "Out of memory by {}: {}, so the job is killed.\n{}"
-        "If the nodes have more memory, set nodes.memory.capacity.\n",
-        to_text(report.time), hang.transport_faults.front(), flood);
+    if (report.peak_unexpected > 0) {
+      text += fmt::format(
+          "Up to {} unexpected messages waited at one rank; to bound them, make senders wait for "
+          "their receivers.\n",
+          report.peak_unexpected);
+    }
+    return text + "If the nodes have more memory, set nodes.memory.capacity.\n";
   }
-  std::string text = fmt::format("Deadlock at {}. {}\n", to_text(report.time), blame_text(result));
   text += describe_list("Broken", hang.transport_faults);
   text += describe_waits(hang, report.unmatched, result.shape.ranks, result.threads);
   text += fmt::format("Completed: {} of {} sends and {} of {} receives posted\n",

@@ -11,7 +11,10 @@ namespace weft {
 
 const char* name_of(Blame blame);
 
-/// Who waits for whom and at which line, the cycle apart from the bystanders, and what is to blame.
+/// When it hung, and what is to blame.
+std::string hang_verdict(const Result& result);
+
+/// That, then who waits for whom and at which line, the cycle apart from the bystanders.
 /// Its length does not grow with the job.
 std::string describe_hang(const Result& result);
 

@@ -1,5 +1,3 @@
-#include "report/render/plot_svg.hpp"
-
 #include <algorithm>
 #include <map>
 #include <utility>
@@ -191,8 +189,7 @@ Drawing ChartPlotter::draw() {
   return std::move(drawing_);
 }
 
-}  // namespace
-
+/// Two to a row, with each strip under the chart before it. Captions are left out.
 Drawing plot_charts(const std::vector<Chart>& charts) {
   const bool alone = std::ranges::count(charts, false, &Chart::strip) < 2;
   const double width = alone ? 680 : 496;
@@ -227,6 +224,8 @@ Drawing titled_column(const std::vector<std::pair<std::string, Drawing>>& drawin
   }
   return whole;
 }
+
+}  // namespace
 
 std::string render_svg(const std::vector<DocumentBlock>& blocks) {
   std::vector<Chart> charts;

@@ -48,12 +48,11 @@ void add_runs_page(Document& page, const SweepRuns& runs, const RunViews& views)
   const auto first_hung =
       std::ranges::find_if(views, [](const RunView& view) { return view.result.report.hung; });
   if (hangs > 0) {
-    const std::string hang = describe_hang(first_hung->result);
     page.verdict((results.size() == 1
                       ? ""
                       : fmt::format("{} of {} runs {} with {}. ", hangs, results.size(),
                                     hangs == 1 ? "hangs," : "hang, the first", first_hung->label)) +
-                     hang.substr(0, hang.find('\n')),
+                     hang_verdict(first_hung->result),
                  true);
   }
   page.text(runs.scenario.about());

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace weft {
 
 class Replay::TimedRank final : public StepSource {
@@ -44,6 +46,12 @@ std::string left_out_notice(const TraceSummary& summary) {
                         count == 1 ? "once" : fmt::format("{} times", count));
   }
   return text;
+}
+
+bool lacks_overlap(const TraceSummary& summary) {
+  return std::ranges::any_of(summary.left_out, [](const auto& entry) {
+    return entry.first.starts_with("the overlap of");  // as the recording's format words it
+  });
 }
 
 }  // namespace weft

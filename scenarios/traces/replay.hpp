@@ -39,5 +39,7 @@ class Replay final : public Workload {
 
 /// A sentence on what the replay of a trace leaves out; empty if nothing.
 std::string left_out_notice(const TraceSummary& summary);
+/// Whether it says that calls overlapped, which a replay makes in turn.
+bool lacks_overlap(const TraceSummary& summary);
 
 }  // namespace weft

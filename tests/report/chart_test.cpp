@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "report/document.hpp"
+#include "report/drawing.hpp"
 #include "report/render/chart_layout.hpp"
-#include "report/render/plot_svg.hpp"
 #include "sim/random.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -55,7 +56,7 @@ TEST_CASE("whatever the values, every point that is kept lies within the axes") 
       CHECK(std::abs(layout.y.place(point.y) - 0.5) < 0.5001);
     }
     CHECK(std::max(layout.x.ticks.size(), layout.y.ticks.size()) <= 10);
-    CHECK(plot_charts({chart}).svg().find("nan") == std::string::npos);
+    CHECK(Document().chart(chart, In::svg).render(Format::svg).find("nan") == std::string::npos);
   }
 }
 

@@ -2,7 +2,7 @@
 
 #include <doctest/doctest.h>
 
-#include "report/render/plot_svg.hpp"
+#include "report/drawing.hpp"
 #include "tests/support/scratch.hpp"
 
 namespace weft {
@@ -75,7 +75,9 @@ TEST_CASE("no text on a page or in a plot becomes markup") {
   for (int i = 0; i < 3; ++i) page.section(text).heading(text);
   page.verdict(text).text(text).note(text).lines(text).list({text}).preformatted(text);
   page.field("", text, text).table(table).chart(chart, In::page | In::svg);
-  page.drawing(plot_charts({chart}), text, In::page | In::svg).fold(text, {});
+  Drawing picture(400, 20);
+  picture.box({0, 0}, {400, 20}, "#fff", {"#000"}, text);
+  page.chart(chart, In::svg).drawing(picture, text, In::page | In::svg).fold(text, {});
   page.slider(text, {frame, frame}).slider(text, {frame});
   for (const Format format : {Format::page, Format::svg}) {
     CHECK(page.render(format).find("<hostile") == std::string::npos);
