@@ -186,6 +186,7 @@ void complete(RunView& view) {
 void add_views(Document& page, const std::string& name, const std::vector<RunView>& views,
                std::size_t first) {
   std::vector<Document> frames;
+  frames.reserve(views.size());
   for (const RunView& view : views) frames.push_back(frame_of(view, views.size() > 1));
   page.section(views.size() > 1 ? "Inside each run" : "Inside the run");
   page.slider(name, std::move(frames), first);

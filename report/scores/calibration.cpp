@@ -55,8 +55,8 @@ std::string unmeasured_text(const std::vector<Estimate>& estimates) {
 std::string next_measurement_text(const Calibration& calibration) {
   const auto& advice = calibration.advice;
   if (!advice) return "";
-  const std::string text = fmt::format("The measurement that would help most is {}:\n  {}\n",
-                                       advice->measurement.label(), advice->command);
+  std::string text = fmt::format("The measurement that would help most is {}:\n  {}\n",
+                                 advice->measurement.label(), advice->command);
   if (advice->keys.empty()) return text;
   return text + fmt::format("It would narrow {}.\n", join(views_of(advice->keys), ", "));
 }
