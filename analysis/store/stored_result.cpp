@@ -23,7 +23,7 @@ WEFT_LIST_FIELDS(Skipped, iterations, time, events)
 WEFT_LIST_FIELDS(JobReport, hung, time, messages, bytes, sends, receives, peak_unexpected,
                  rnr_stalls, retransmissions, exit_time, events, skipped, nodes, busiest_links,
                  unmatched, notices, hang)
-WEFT_LIST_FIELDS(Result, params, platform, shape, threads, report, metrics, measured)
+WEFT_LIST_FIELDS(Result, params, platform, shape, threads, report, metrics, measured, lacks_overlap)
 // clang-format on
 
 std::vector<Result> run_stored_sweep(const Scenario& scenario, const std::vector<Point>& points,
