@@ -7,6 +7,7 @@
 
 #include "models/mpi/job_observer.hpp"
 #include "models/mpi/request.hpp"
+#include "models/network/fabric.hpp"
 
 namespace weft {
 namespace {

@@ -9,7 +9,7 @@
 #include "analysis/explain/draws.hpp"
 #include "analysis/store/input_keys.hpp"
 #include "analysis/store/record_text.hpp"
-#include "models/transports/endpoint.hpp"
+#include "models/transports/transport_report.hpp"
 
 namespace weft {
 

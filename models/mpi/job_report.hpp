@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "models/mpi/operation.hpp"
-#include "models/transports/hardware.hpp"
+#include "models/transports/transport_report.hpp"
 
 namespace weft {
 

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "models/network/link_load.hpp"
+#include "models/network/wiring.hpp"
 #include "sim/event.hpp"
 #include "sim/observer.hpp"
 #include "sim/resource.hpp"
@@ -28,12 +30,6 @@ class FabricClient {
 
  protected:
   ~FabricClient() = default;
-};
-
-/// One of a node's ports.
-struct NodePort {
-  int node = 0;
-  int port = 0;
 };
 
 /// What keeps a flow's trains in order where switches send them different ways.
@@ -73,14 +69,6 @@ struct Train : Event {
 
  protected:
   ~Train() = default;
-};
-
-/// The load on one direction of a link over a run.
-struct LinkLoad {
-  std::string from;
-  std::string to;
-  Bytes bytes;
-  Time busy;
 };
 
 /// Moves bytes between nodes' ports and calls back. With Engine, the seam for a second engine.

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "models/network/fabric.hpp"
 #include "models/network/topology.hpp"
 
 namespace weft {

@@ -5,9 +5,15 @@
 #include <utility>
 #include <vector>
 
-#include "models/network/fabric.hpp"
+#include "sim/units.hpp"
 
 namespace weft {
+
+/// One of a node's ports.
+struct NodePort {
+  int node = 0;
+  int port = 0;
+};
 
 /// What is plugged into what. Devices are numbered nodes first, then switches, and their ports are
 /// numbered on from one device to the next. A link is one direction of a cable, and has the number

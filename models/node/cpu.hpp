@@ -1,15 +1,9 @@
 #pragma once
 
+#include "models/node/place.hpp"
 #include "sim/observer.hpp"
 
 namespace weft {
-
-/// Where a core is. Each is numbered through the job.
-struct Place {
-  int node = 0;
-  int socket = 0;
-  int cache_domain = 0;  // the cores that share a last-level cache
-};
 
 /// A running thread's own clock. It runs ahead of the event queue for the length of one call.
 struct Cpu {

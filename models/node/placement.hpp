@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "models/node/cpu.hpp"
 #include "models/node/host_params.hpp"
+#include "models/node/place.hpp"
 
 namespace weft {
 

@@ -11,6 +11,7 @@
 #include "models/transports/hardware.hpp"
 #include "models/transports/message.hpp"
 #include "models/transports/protocol_params.hpp"
+#include "models/transports/transport_report.hpp"
 #include "sim/error.hpp"
 
 namespace weft {
@@ -45,23 +46,6 @@ struct EndpointContext : Hardware {
   Time poll_overhead;  // for each further queue that a receiver must look at
   EndpointClient& client;
   std::span<const Fault> faults;
-};
-
-/// Ends a notice of what the seed decided. A mean over seeds leaves it off.
-inline constexpr std::string_view try_other_seeds =
-    ". They turn on which frame finds a buffer full, so this run is one draw; try other seeds";
-
-/// What endpoints have to say once a run is over.
-struct TransportReport {
-  bool hung = false;                 // given
-  std::vector<Bytes> buffer_memory;  // by node
-  std::int64_t rnr_stalls = 0;
-  std::int64_t retransmissions = 0;
-  Time exit_time;
-  std::vector<LinkLoad> busiest_links;
-  std::vector<std::string> notices;
-  std::vector<std::string> faults;  // why messages cannot arrive
-  bool out_of_memory = false;
 };
 
 /// One transport, for all ranks: verbs, sockets or shared memory. It owns the buffers, the flow

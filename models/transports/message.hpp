@@ -55,8 +55,8 @@ struct Message : WorkRequest {
 
   Connection* connection = nullptr;
   Bytes payload;
-  Bytes
-      total;  // of the user's message; in a clear-to-send or finish, of the piece that it is about
+  /// Of the user's message; in a clear-to-send or finish, of the piece that it is about.
+  Bytes total;
 
   Message* coalesced = nullptr;  // the next in the same work request
   std::uint16_t credits = 0;     // returned to the receiver of this message

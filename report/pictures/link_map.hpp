@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "models/network/link_load.hpp"
 #include "models/network/wiring.hpp"
 #include "report/drawing.hpp"
 
