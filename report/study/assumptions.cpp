@@ -93,8 +93,8 @@ std::string large_runs_text(const Comparison& comparison) {
       "A large run (marked ~) is made only once, with one seed.{} All but its busiest rank's "
       "computing counts as communication. Its limit is a link that it all but fills, or that of a "
       "smaller job which communicates for about as long. A slow cable's cost is three times the "
-      "time for which the busiest cable sends, which is too much if traffic can go round it or "
-      "overlaps with computing. --thorough finds all these from runs at full size.",
+      "time for which the busiest cable sends: far too much if traffic goes round it or "
+      "overlaps with computing, and too little if its queue holds up other traffic. --thorough finds all these from runs at full size.",
       study.samples > 0 ? spread : "");
 }
 
