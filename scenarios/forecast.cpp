@@ -19,27 +19,27 @@ namespace cost {
 
 // In seconds.
 constexpr double run = 3e-4;
-constexpr double thread = 2e-6;
-constexpr double call = 5e-8;
-constexpr double message_in_node = 5e-7;
-constexpr double message = 9e-7;
-constexpr double byte_in_node = 1e-11;
-constexpr double byte = 5e-11;
-constexpr double byte_in_packets = 4e-10;
-constexpr double byte_in_kernel = 3e-10;
-constexpr double pulse = 4096 * 2e-7;
+constexpr double thread = 1e-6;
+constexpr double call = 4e-8;
+constexpr double message_in_node = 3.7e-7;
+constexpr double message = 8e-7;
+constexpr double byte_in_node = 5e-12;
+constexpr double byte = 1e-10;
+constexpr double byte_in_packets = 1.7e-10;
+constexpr double byte_in_kernel = 1.1e-10;
+constexpr double pulse = 4096 * 1.3e-7;
 /// A job outgrows the processor's caches: this much is added for each tenfold of 100 ranks.
-constexpr double tenfold = 0.5;
+constexpr double tenfold = 1;
 
 // In bytes.
-constexpr double program = 12e6;
-constexpr double thread_state = 3000;
-constexpr double peer = 130;
-constexpr double peer_in_kernel = 750;
-constexpr double open_request = 280;
+constexpr double program = 16e6;
+constexpr double thread_state = 1300;
+constexpr double peer = 120;
+constexpr double peer_in_kernel = 710;
+constexpr double open_request = 220;
 // Below what any job was seen to take, since runs are refused on these.
-constexpr double least_thread_state = 500;
-constexpr double least_peer = 60;
+constexpr double least_thread_state = 400;
+constexpr double least_peer = 20;
 
 }  // namespace cost
 

@@ -99,7 +99,6 @@ class Surveyor {
       const Instruction& end = program.instructions[static_cast<std::size_t>(begin.target) - 1];
       loops_.push_back({&begin, end.kind == Instruction::Kind::uniform_loop});
     }
-    std::ranges::reverse(loops_);  // so that inner loops come first
   }
 
   void expect_calls(std::int64_t calls) {
@@ -265,6 +264,7 @@ class Surveyor {
   Workload& workload_;
   CollectivePlanner planner_;
   Interpreter* interpreter_ = nullptr;
+  /// Outer ones first, so that what they add is not taken for the work of one that has just begun.
   std::vector<LoopWatch> loops_;
   double calls_of_a_rank_ = 0;
   std::int64_t work_limit_ = most_work;

@@ -5,15 +5,15 @@
 namespace weft {
 namespace {
 
-/// 1,088 ranks, of which the first sends so much that the run counts as large. All compute for 1 s.
+/// 1,088 ranks, with enough calls to count as large. The message of `heavy` grows with the job.
 struct LargeDesk : StudyDesk {
   LargeDesk() {
     write("heavy.yaml",
-          "params: {size: 16GiB}\nprogram:\n  - compute: 1s\n"
+          "params: {size: ranks * 1MiB}\nprogram:\n  - {repeat: 20000, do: [compute: 5us]}\n"
           "  - {if: rank == 0, then: [send: {to: ranks - 1, size: size}]}\n"
           "  - {if: rank == ranks - 1, then: [recv: {from: 0}]}\n");
     write("ring.yaml",
-          "program:\n  - repeat: 400\n    do:\n      - compute: 2us\n"
+          "program:\n  - repeat: 1000\n    do:\n      - compute: 2us\n"
           "      - sendrecv: {to: (rank + 1) % ranks, from: (rank - 1) % ranks, size: 64}\n");
   }
 
@@ -25,13 +25,13 @@ struct LargeDesk : StudyDesk {
 TEST_CASE("a large run is not repeated, and takes its spread from a smaller job") {
   LargeDesk desk;
   const std::string study =
-      desk.cluster + "samples: 2\nworkloads: [ring.yaml]\ncandidates: {one: }\n";
+      desk.cluster + "samples: 4\nworkloads: [ring.yaml]\ncandidates: {one: }\n";
   const Yaml answer = desk.answer(study);
   const Yaml row = row_of(answer, "results", "one", 136);
   CHECK(row.require("repeated").text() == "false");
   CHECK(number_at(row, "smaller_job_nodes") < 136 / 2);
   const double time = number_at(row, "time");
-  CHECK(number_at(row, "communication_share") == doctest::Approx(1 - 800e-6 / time));
+  CHECK(number_at(row, "communication_share") == doctest::Approx(1 - 2000e-6 / time));
   CHECK(answer.require("assumptions").dump() == Has{"only once", "--thorough"});
 
   const Yaml full = row_of(desk.answer(study, "--thorough"), "results", "one", 136);
@@ -49,10 +49,10 @@ TEST_CASE("with no smaller job, a large run's spread is a bound that cancels wit
                                   "120}}, cheap: {prices: {node: 100}}}\n");
   const Yaml row = row_of(answer, "results", "dear", 136);
   const double time = number_at(row, "time");
-  CHECK(row.require("smaller_job_nodes").dump_line() == "null");
-  CHECK(number_at(row, "uncertainty") == doctest::Approx(0.25 * (time - 1)));
-  // 16 GiB take 8.6 s on a DDR link, and a little more with their headers.
-  CHECK(number_at(row, "degraded_link_cost") == doctest::Approx(3 * 8.59 / time).epsilon(0.03));
+  CHECK(row.require("smaller_job_nodes").dump_line().empty());
+  CHECK(number_at(row, "uncertainty") == doctest::Approx(0.25 * (time - 0.1)));
+  // 1,088 MiB take 0.57 s on a DDR link, and a little more with their headers.
+  CHECK(number_at(row, "degraded_link_cost") == doctest::Approx(3 * 0.57 / time).epsilon(0.03));
   // The two are the same but for 20% in price, which repeats would have told apart.
   CHECK(answer.require("decided").text() == "false");
   CHECK(answer.require("reservations").dump() == Has{"--thorough"});
