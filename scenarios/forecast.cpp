@@ -94,7 +94,7 @@ Forecast forecast_from(const Survey& survey, const ClusterParams& cluster, int r
                                         std::max(0.0, held(mean) - held(widest.load)));
     }
   } else {
-    forecast.largest_need = fmt::format("each rank's {} peers and {} open requests",
+    forecast.largest_need = fmt::format("the average rank's {} peers and {} open requests",
                                         with_commas(as_bytes(mean.peers).count()),
                                         with_commas(as_bytes(mean.open).count()));
   }
