@@ -15,9 +15,19 @@ namespace {
 constexpr int many_ranks = 1024;
 constexpr double long_run = 0.5;  // seconds, by its forecast
 
-/// A cable at a quarter of its rate takes four times as long over what it carries.
-double log_slowdown_by_load(const TrialOutcome& plain) {
-  return plain.ok() ? std::log1p(3 * ratio(plain.busiest_link, plain.time)) : NAN;
+/// A cable at a quarter of its rate takes four times as long over what it carries. A smaller job
+/// shows how much of that the run waits for; without one it is taken to be all.
+double log_slowdown_by_load(const WorkloadRun& run) {
+  if (!run.outcome.ok()) return NAN;
+  const SmallerJob& smaller = run.smaller;
+  const bool is_known =
+      smaller.outcome.ok() && smaller.with_slow_cable.ok() && smaller.outcome.busiest_link > Time();
+  const double delay_over_load =
+      is_known ? std::max(0.0, ratio(smaller.with_slow_cable.time - smaller.outcome.time,
+                                     smaller.outcome.busiest_link))
+               : 3;
+  const double load = ratio(run.outcome.busiest_link, run.outcome.time);
+  return std::log(std::max(1 + delay_over_load * load, 4 * load));
 }
 
 bool within_a_factor(double factor, double one, double other) {
@@ -118,7 +128,7 @@ std::optional<SlowCableCost> Offer::slow_cable_cost(std::optional<std::size_t> w
   std::optional<SlowCableCost> worst;
   for (std::size_t cable = 0; cable < slow_cables.size(); ++cable) {
     const auto slowdown = [&](std::size_t w) {
-      return runs[w].is_large ? log_slowdown_by_load(runs[w].outcome)
+      return runs[w].is_large ? log_slowdown_by_load(runs[w])
                               : log_time_ratio(runs[w].with_slow_cable[cable], runs[w].outcome);
     };
     const double extra =
@@ -171,16 +181,19 @@ std::optional<Trial> Offers::smaller_than(const Trial& large, const Offer& offer
   return std::nullopt;
 }
 
-void Offers::add_samples(const Trial& plain, const std::vector<Platform>& platforms,
+void Offers::add_variant(Trial trial, const Platform& platform, TrialOutcome& outcome) {
+  trial.platform = platform;
+  trial.outcome = &outcome;
+  queue_.add(std::move(trial));
+}
+
+void Offers::add_samples(Trial trial, const std::vector<Platform>& platforms,
                          std::vector<TrialOutcome>& outcomes) {
   outcomes.resize(platforms.size());
+  trial.one_seed = true;
   for (std::size_t k = 0; k < platforms.size(); ++k) {
-    Trial trial = plain;
-    trial.platform = platforms[k];
     trial.seed_offset = k + 1;
-    trial.one_seed = true;
-    trial.outcome = &outcomes[k];
-    queue_.add(std::move(trial));
+    add_variant(trial, platforms[k], outcomes[k]);
   }
 }
 
@@ -235,14 +248,12 @@ const Offer& Offers::examined(const Design& design, int nodes) {
     if (!run.is_large) {
       add_samples(plain, samples, run.samples);
       run.with_slow_cable.resize(cables.size());
-      for (std::size_t k = 0; k < cables.size(); ++k) {
-        Trial trial = plain;
-        trial.platform = cables[k].platform;
-        trial.outcome = &run.with_slow_cable[k];
-        queue_.add(std::move(trial));
-      }
+      for (std::size_t k = 0; k < cables.size(); ++k)
+        add_variant(plain, cables[k].platform, run.with_slow_cable[k]);
     } else if (std::optional<Trial> smaller = smaller_than(plain, offer, w)) {
       add_samples(*smaller, samples, run.smaller.samples);
+      if (!cables.empty())
+        add_variant(*smaller, cables.front().platform, run.smaller.with_slow_cable);
       smaller->explained = true;
       smaller->outcome = &run.smaller.outcome;
       queue_.add(std::move(*smaller));

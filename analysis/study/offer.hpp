@@ -16,6 +16,7 @@ namespace weft {
 struct SmallerJob {
   TrialOutcome outcome;  // pending if there is none
   std::vector<TrialOutcome> samples;
+  TrialOutcome with_slow_cable;  // the first node's
 };
 
 /// One workload on one cluster.
@@ -99,7 +100,8 @@ class Offers {
   [[nodiscard]] Trial trial_of(const Offer& offer, std::size_t workload, int nodes) const;
   [[nodiscard]] std::optional<Trial> smaller_than(const Trial& large, const Offer& offer,
                                                   std::size_t workload) const;
-  void add_samples(const Trial& plain, const std::vector<Platform>& platforms,
+  void add_variant(Trial trial, const Platform& platform, TrialOutcome& outcome);
+  void add_samples(Trial trial, const std::vector<Platform>& platforms,
                    std::vector<TrialOutcome>& outcomes);
 
   const Study& study_;

@@ -92,9 +92,10 @@ std::string large_runs_text(const Comparison& comparison) {
   return fmt::format(
       "A large run (marked ~) is made only once, with one seed.{} All but its busiest rank's "
       "computing counts as communication. Its limit is a link that it all but fills, or that of a "
-      "smaller job which communicates for about as long. A slow cable's cost is three times the "
-      "time for which the busiest cable sends: far too much if traffic goes round it or "
-      "overlaps with computing, and too little if its queue holds up other traffic. --thorough finds all these from runs at full size.",
+      "smaller job which communicates for about as long. A slow cable's cost goes by the busiest "
+      "cable's load, and by what one costs the smaller job for its load. With no such job, the run "
+      "is taken to wait for all that the cable sends, which can be far too much. --thorough finds "
+      "all these from runs at full size.",
       study.samples > 0 ? spread : "");
 }
 
