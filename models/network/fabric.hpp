@@ -53,13 +53,16 @@ struct Train : Event {
   /// From Fabric::attach. A number, since a pointer would cost a train another cache line.
   std::uint8_t client = 0;
 
+  /// The client can take it a little before `at.head`, which saves an event.
+  bool takes_early : 1 = false;
+
   // The fabric's own, while the train is in it.
-  std::uint8_t lane = 0;
   /// Set if other traffic shared a link: the sender then keeps its trains short.
-  bool contended = false;
+  bool contended : 1 = false;
   bool follows : 1 = false;  // an earlier train of its flow is still under way
   bool early : 1 = false;    // and this one is waiting for it, at its destination
   bool lost : 1 = false;
+  std::uint8_t lane = 0;
   std::int32_t link = 0;  // the last that it took
   Train* next = nullptr;
   Train* follower = nullptr;

@@ -14,6 +14,9 @@ constexpr Bytes largest_control_packet = 256_B;
 /// How many trains after a sign of sharing are still told of it.
 constexpr std::uint8_t sharing_memory = 2;
 
+/// How early a train may be handed over. The link keeps those of one port in order.
+constexpr Time longest_lead = 500_ns;
+
 std::uint32_t flow_key(const Train& train) {
   return flow_key(train.from, train.to, train.flow);
 }
@@ -86,10 +89,8 @@ void TrainFabric::advance(Train& train) {
   } else if (!wiring_.is_node(in.far_device)) {
     const Hop hop = choose_hop(train, in.far_device);
     offer(train, {hop, link(hop.port), &buffer(in, train.link, train.lane)}, events_.now());
-  } else if (adaptive_) {
-    resequence(train);
   } else {
-    deliver(train);
+    arrive(train);
   }
 }
 
@@ -181,7 +182,7 @@ bool TrainFabric::slip_in(Train& train, const Move& move, Time ready, Time turn)
   --out.gaps;
   out.next_gap = start + duration + spacing;
   out.free_at = std::max(out.free_at, start) + duration;
-  transmit(train, move, start);
+  transmit(train, move, start, duration);
   return true;
 }
 
@@ -267,22 +268,26 @@ void TrainFabric::occupy(Train& train, const Move& move, Time start) {
     out.gap_spacing = static_cast<std::int32_t>(train.packet.count());
     out.gaps = static_cast<std::uint16_t>(ceil_div(train.size, train.packet));
   }
-  transmit(train, move, start);
+  transmit(train, move, start, duration);
 }
 
 /// Puts `train` on the wire at `start`, and schedules it at the far end.
-void TrainFabric::transmit(Train& train, const Move& move, Time start) {
+void TrainFabric::transmit(Train& train, const Move& move, Time start, Time duration) {
   Link& out = move.out;
   const bool at_source = move.input == nullptr;
   const bool cut_through = params_.forwarding == Forwarding::cut_through;
-  const Time end = start + train.size / out.rate;
+  const Time end = start + duration;
+  const bool lone = train.size <= train.packet;
   const Time held = at_source ? Time() : params_.switch_latency;
   if (link_observer_ != nullptr) [[unlikely]]
     link_observer_->crossed(train,
                             {move.hop.port, std::min(start, train.at.head + held), start, end});
   // No packet ends before it has come in; one that must be whole first is then still to be sent.
-  const Time resend = at_source || !cut_through ? last_packet(train) / out.rate : Time();
-  const Time head = std::max(start + train.packet / out.rate, train.at.head + held);
+  const Time resend = !at_source && cut_through ? Time()
+                      : lone                    ? duration
+                                                : last_packet(train) / out.rate;
+  const Time head =
+      std::max(start + (lone ? duration : train.packet / out.rate), train.at.head + held);
   const Time tail = std::max(end, train.at.tail + held + resend);
   train.at = {head + params_.cable_delay, std::max(head, tail) + params_.cable_delay};
 
@@ -299,6 +304,9 @@ void TrainFabric::transmit(Train& train, const Move& move, Time start) {
   if (!last_hop) due = (cut_through ? start + params_.cable_delay : due) + params_.switch_latency;
   note(observer_, train.trail, Delay::queueing, start);
   note(observer_, train.trail, Delay::wire, last_hop ? train.at.tail : due);
+  if (last_hop && !at_source && train.takes_early && !out.dead &&
+      due <= events_.now() + longest_lead)
+    return arrive(train);
   events_.schedule(due, train);
   if (at_source) client_of(train).departed(train, out.free_at);
 }
@@ -310,11 +318,20 @@ void TrainFabric::release(int port, int lane, Bytes size, Time until) {
   if (in.backlog != nullptr) wake_lane(in, {port, lane});
 }
 
+void TrainFabric::arrive(Train& train) {
+  const bool in_order = !adaptive_ || (!train.follows && train.follower == nullptr &&
+                                       train.at.tail >= train.order->last_tail);
+  if (!in_order) return resequence(train);
+  if (adaptive_) *train.order = {nullptr, train.at.tail};
+  deliver(train);
+}
+
 void TrainFabric::deliver(Train& train) {
   const int port = train.link;
   const Bytes size = train.size;
   // A train that comes in slowly fills no buffer by that, so the time that it lags is not counted.
-  const Time lag = train.at.tail - train.at.head - (size - train.packet) / link(port).rate;
+  Time lag = train.at.tail - train.at.head;
+  if (size > train.packet) lag -= (size - train.packet) / link(port).rate;
   const Time clear = client_of(train).arrived(train);
   if (lossless_) release(port, 0, size, clear - std::max(Time(), lag));
 }
@@ -337,7 +354,7 @@ void TrainFabric::resequence(Train& train) {
     if (lossless_ && !train.lost) release(train.link, 0, train.size, Time());
     return;
   }
-  const Time now = events_.now();
+  Time head = train.lost ? events_.now() : train.at.head;
   for (Train* following = &train; following != nullptr;) {
     Train& due = *following;
     FlowOrder& order = *due.order;
@@ -352,8 +369,9 @@ void TrainFabric::resequence(Train& train) {
       continue;
     }
     if (lossless_ && due.early) link(due.link).buffer.take(due.size);
-    order.last_tail = std::max({order.last_tail, now, due.at.tail});
-    due.at = {now, order.last_tail};
+    head = std::max(head, due.at.head);
+    order.last_tail = std::max({order.last_tail, head, due.at.tail});
+    due.at = {head, order.last_tail};
     note(observer_, due.trail, Delay::queueing, due.at.tail);
     deliver(due);
   }

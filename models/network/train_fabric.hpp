@@ -65,9 +65,10 @@ class TrainFabric final : public Fabric {
   void serve(Arbiter& arbiter);
 
   void occupy(Train& train, const Move& move, Time start);
-  void transmit(Train& train, const Move& move, Time start);
+  void transmit(Train& train, const Move& move, Time start, Time duration);
   void release(int port, int lane, Bytes size, Time until);
 
+  void arrive(Train& train);
   void deliver(Train& train);
   void enlist(Train& train);
   void resequence(Train& train);

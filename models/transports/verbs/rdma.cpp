@@ -109,10 +109,13 @@ void RdmaAdapters::activate(QueuePair& pair) {
   if (!pair.active) return;
   Time when = std::max(pair.free_at, pair.queue.front().ready);
   if (between_requests) when += params_.request_time;
-  // In the middle of a request it needs no event, if it is ready by the time that its port is.
+  pair.free_at = std::max(when, events_.now());
+  // Where others are waiting it needs no event, since it will seldom be called before it is ready.
   Port& port = port_at({pair.address.from, pair.address.port});
-  if (!between_requests && when <= port.free_at && !port.turn.empty()) return port.turn.push(pair);
-  events_.schedule(std::max(when, events_.now()), pair);
+  const bool lone = between_requests && data_of(pair.queue.front()) <= mtu_;
+  if (!lone && !port.turn.empty() && when <= port.free_at + shared_train_ / network_.link_rate)
+    return port.turn.push(pair);
+  events_.schedule(pair.free_at, pair);
 }
 
 void QueuePair::fire() {
@@ -138,6 +141,8 @@ void RdmaAdapters::Port::serve() {
     if (pair.turns_owed > 0 && !turn.empty()) {
       --pair.turns_owed;
       turn.push(pair);
+    } else if (pair.free_at > adapters.events_.now()) {
+      adapters.events_.schedule(pair.free_at, pair);
     } else {
       pair.turns_owed = 0;
       adapters.launch(*this, pair);
@@ -167,6 +172,7 @@ RdmaAdapters::Burst& RdmaAdapters::cut(Port& port, QueuePair& pair, bool apart) 
   burst.pair = &pair;
   burst.request = &request;
   burst.order = &pair.order;
+  burst.takes_early = network_.granularity == Granularity::train;
   burst.payload = next_length(port, pair, apart);
   if (!port.turn.empty() && (burst.payload > turn_ || request.fragments > 1))
     pair.turns_owed = request.fragments > 1 ? request.fragments - 1
@@ -293,7 +299,7 @@ Time RdmaAdapters::arrived(Train& train) {
 
   if (burst.first && !stalled(pair) && request.opcode == Opcode::send &&
       !client_.claim_receive(request, pair)) {
-    pair.refused_at = events_.now();
+    pair.refused_at = std::max(events_.now(), burst.at.head);
   }
   if (burst.last) --pair.on_wire;
   if (stalled(pair)) {

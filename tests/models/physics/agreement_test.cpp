@@ -1,0 +1,121 @@
+// The default way of moving data, held to single packets.
+
+#include <doctest/doctest.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "sim/random.hpp"
+#include "tests/support/simulation.hpp"
+
+namespace weft {
+namespace {
+
+const TextSettings packets = {{"network.granularity", "packet"}};
+
+/// Registering buffers takes as long either way, and would hide a difference.
+std::string job(const std::string& platform, int nodes, int per_node, std::int64_t size,
+                const std::string& program) {
+  return fmt::format(
+      "{{platform: {{{}, network.adapter: {{register_call: 0s, register_page: 0s}}}}, nodes: {}, "
+      "per_node: {}, params: {{size: {}}}, program: {}}}",
+      platform, nodes, per_node, size, program);
+}
+
+double gap_of(const std::string& scenario) {
+  return ratio(simulate_text(scenario).report.time, simulate_text(scenario, packets).report.time) -
+         1;
+}
+
+std::string random_job(Random& random) {
+  const auto any = [&]<class T>(std::initializer_list<T> choices) {
+    return choices.begin()[random.below(choices.size())];
+  };
+  const std::string base = any({"fdr-fat-tree", "edr-fat-tree", "hdr-fat-tree", "ndr-fat-tree",
+                                "roce-leaf-spine", "hdr-dragonfly", "qdr-torus"});
+  const int nodes = base == "hdr-dragonfly" ? any({40, 64}) : any({4, 8, 16, 24, 32});
+  const int per_node = std::min(any({1, 1, 2, 4, 8}), 64 / nodes);
+  std::string platform = "extends: " + base;
+  if (base != "hdr-dragonfly" && base != "qdr-torus") {
+    const int per_leaf = any({2, 4, 8});
+    const int uplinks = std::max(1, per_leaf / any({1, 1, 2, 4}));
+    platform += fmt::format(
+        ", nodes.count: {}, network.routing: {}, network.topology: {{kind: fat-tree, "
+        "nodes_per_leaf: {}, uplinks: {}, spines: {}}}",
+        nodes, any({"auto", "ecmp", "adaptive"}), per_leaf, uplinks, uplinks);
+  }
+  const std::string step = any({
+      "alltoall: {size: size / ranks * 4}",
+      "alltoall: {size: size / ranks * 4, algorithm: pairwise}",
+      "allgather: {size: size / ranks * 4}",
+      "allreduce: {size: size}",
+      "bcast: {size: size}",
+      "sendrecv: {to: 'permute(rank, ranks, i)', from: 'unpermute(rank, ranks, i)', size: size}",
+      "repeat: 4, as: d, do: [irecv: {from: (rank - 3 ** d) % ranks, tag: d}, "
+      "isend: {to: (rank + 3 ** d) % ranks, tag: d, size: size / 2}]}, {compute: 20us",
+      "if: rank == 0, then: [{repeat: ranks - 1, do: [irecv: {from: any}]}], "
+      "else: [send: {to: 0, size: size}]",
+  });
+  const auto size = static_cast<std::int64_t>(std::exp2(15 + 5 * random.uniform()));
+  return job(platform, nodes, per_node, size,
+             "[{repeat: 3, as: i, do: [{" + step + "}, waitall]}]");
+}
+
+TEST_CASE("random jobs take as long by default as in single packets") {
+  Random random(1);
+  std::vector<double> gaps;
+  double bias = 0;
+  for (int count = 0; count < 100; ++count) {
+    const double gap = gap_of(random_job(random));
+    gaps.push_back(std::abs(gap));
+    bias += gap / 100;
+  }
+  std::ranges::sort(gaps);
+  MESSAGE(fmt::format("median {:.1%}, 90th percentile {:.1%}, worst {:.1%}, mean signed {:.1%}",
+                      gaps[50], gaps[90], gaps.back(), bias));
+  CHECK(gaps[50] < 0.01);
+  CHECK(gaps[90] < 0.05);
+  CHECK(gaps.back() < 0.2);
+  CHECK(std::abs(bias) < 0.01);
+}
+
+TEST_CASE("fragments are joined from 17 ranks, which saves events and hardly any time") {
+  const std::string ping_pong = R"([{if: rank < 2, then: [{if: rank == 0,
+      then: [send: {to: 1, size: size}, recv: {from: 1}],
+      else: [recv: {from: 0}, send: {to: 0, size: size}]}]}])";
+  for (const char* platform : {"extends: edr-fat-tree", "extends: ndr-fat-tree"}) {
+    for (const std::int64_t size : {40'000, 100'000, 250'000}) {
+      CAPTURE(size);
+      const JobReport exact = simulate_text(job(platform, 16, 1, size, ping_pong)).report;
+      const JobReport joined = simulate_text(job(platform, 17, 1, size, ping_pong)).report;
+      CHECK(joined.events < exact.events);
+      CHECK(ratio(joined.time, exact.time) == doctest::Approx(1).epsilon(0.03).scale(0));
+    }
+  }
+}
+
+TEST_CASE("a short transfer that shares a port with long ones gets its share of it") {
+  // Rank 0 has a quarter of 50 GB/s for its 1 MB, while three others send more.
+  const std::string program = R"([{if: node == 0,
+      then: [send: {to: rank + 4, size: size if rank == 0 else 8 * size}],
+      else: [recv: {from: rank - 4}, {if: rank == 4, then: [compute: 1s]}]}])";
+  const Time end =
+      simulate_text(job("extends: ndr-fat-tree", 2, 4, 1'000'000, program)).report.time;
+  CHECK((end.in_seconds() - 1) * 1e6 == doctest::Approx(80 + 4).epsilon(0.05).scale(0));
+}
+
+TEST_CASE("adaptive routing spreads long trains over a full tree as it does packets") {
+  const std::string tree =
+      "extends: hdr-fat-tree, nodes.count: 64, network.routing: adaptive, "
+      "network.topology: {kind: fat-tree, nodes_per_leaf: 8, uplinks: 8, spines: 8}";
+  const std::string scenario = job(tree, 64, 1, 1 << 20, R"([{repeat: 20, as: i, do: [
+      sendrecv: {to: 'permute(rank, ranks, i)', from: 'unpermute(rank, ranks, i)', size: size}]}])");
+  const JobReport trains = simulate_text(scenario).report;
+  const JobReport single = simulate_text(scenario, packets).report;
+  CHECK(ratio(trains.time, single.time) == doctest::Approx(1).epsilon(0.05).scale(0));
+  CHECK(trains.events * 5 < single.events);
+}
+
+}  // namespace
+}  // namespace weft
