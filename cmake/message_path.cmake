@@ -1,9 +1,9 @@
 # The code that every message passes through is compiled as one unit, so that its many small
 # functions are inlined across files. Link-time optimisation would repeat that work in every program.
 set(message_path
-  node/bus node/memory
+  node/bus node/cache node/memory
   network/backlog network/train_fabric
-  transports/verbs/rdma transports/verbs/verbs_endpoint
+  transports/shm/shm_endpoint transports/verbs/rdma transports/verbs/verbs_endpoint
   job mpi/eager mpi/library mpi/match_queue mpi/rendezvous mpi/thread)
 list(TRANSFORM message_path REPLACE ".+" "${PROJECT_SOURCE_DIR}/models/\\0.cpp")
 

@@ -22,6 +22,9 @@ class Job final : LibraryClient {
 
  private:
   void attention(int rank, Trail trail) override;
+  void approaching(int rank) const override {
+    prefetch<3>(threads_[static_cast<std::size_t>(rank) * static_cast<std::size_t>(per_rank_)]);
+  }
 
   void start_rank(int rank);
   void share_cores();
@@ -66,7 +69,8 @@ Job::Job(const ClusterParams& cluster, const JobShape& shape, Workload& workload
           {cluster.loopback(), options.unbuffered, options.observer, options.roomy_connections},
           placement_, workload, nodes_.memory, *this),
       planner_(cluster.collectives, placement_),
-      context_{cluster.mpi, cluster.host.kernel, events_, library_, *this, planner_, per_rank_ > 1},
+      context_{cluster.mpi,   cluster.host.kernel,    events_, library_, *this, planner_,
+               per_rank_ > 1, workload.reads_status()},
       threads_(static_cast<std::size_t>(shape.ranks) * static_cast<std::size_t>(per_rank_)) {
   const Hardware hardware{nodes_,  cluster.fabric,   *fabric_,
                           events_, options.observer, options.seed};

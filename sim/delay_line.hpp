@@ -25,6 +25,10 @@ class DelayLine {
       (line->owner_.*Deliver)(*item);
     }
 
+    void look_ahead(int depth) const override {
+      if (depth == 1) prefetch(*item);
+    }
+
     DelayLine* line = nullptr;
     Item* item = nullptr;
   };

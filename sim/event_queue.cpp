@@ -11,6 +11,8 @@ namespace weft {
   invariant(when >= now_, "an event is scheduled in the past");
   if (when > Time::limit()) refuse_time_past_limit();
   free_ = &appointments_.emplace_back();
+  constexpr std::size_t few = 2048;
+  crowded_ = appointments_.size() > few;
   schedule(when, event);
 }
 
@@ -28,6 +30,12 @@ namespace weft {
   heap_.push(appointment);
 }
 
+[[gnu::noinline]] void EventQueue::look_ahead(bool in_heap, std::size_t slot) const {
+  if (in_heap) return heap_.look_ahead();
+  weft::look_ahead(
+      slots_in_use_, slot, [&](std::size_t at) -> auto& { return wheel_[at]; });
+}
+
 void EventQueue::fire_next() {
   if (++fired_ % 4096 == 0 && pulse_) [[unlikely]]
     pulse_();
@@ -42,8 +50,9 @@ void EventQueue::fire_next() {
     const Appointment& following = wheel_[slots_in_use_.first_from(slot)].front();
     next_time_ = earlier(next_time_, following.time);
     prefetch<3>(*following.event);
-    if (following.next != nullptr) prefetch<1>(*following.next);
+    prefetch_any<1>(following.next);
   }
+  if (crowded_) look_ahead(in_heap, slot);
   due.next = free_;
   free_ = &due;
   due.event->fire();

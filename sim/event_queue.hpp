@@ -56,12 +56,14 @@ class EventQueue {
   static Time earlier(Time a, Time b) { return Time(std::min(a.count(), b.count())); }
   void schedule_with_care(Time when, Event& event);
   void insert_in_order(Appointment& appointment, std::size_t slot);
+  void look_ahead(bool in_heap, std::size_t slot) const;
 
   Time now_;
   Time next_time_ = Time::never();
   Time horizon_ = Time::limit();
   std::uint64_t scheduled_ = 0;
   std::uint32_t fired_ = 0;
+  bool crowded_ = false;  // enough has been due at once that looking ahead pays
   Appointment* free_ = nullptr;
   std::deque<Appointment> appointments_;
   IndexSet slots_in_use_;

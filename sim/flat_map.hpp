@@ -1,10 +1,10 @@
 #pragma once
 
-#include <algorithm>
-#include <bit>
 #include <cstdint>
 #include <memory>
 #include <utility>
+
+#include "sim/prefetch.hpp"
 
 namespace weft {
 
@@ -37,25 +37,28 @@ class FlatMap {
     return (slot_for(key) = {key, Value()}).value;
   }
 
+  /// Starts to fetch the entries of a small map.
+  void prefetch() const { prefetch_any<3>(slots_.get()); }
+
   /// Whether one more entry would make it grow, which is the time to drop what is not needed.
-  [[nodiscard]] bool full() const { return 4 * (count_ + 1) > 3 * capacity(); }
+  [[nodiscard]] bool full() const { return 8 * (count_ + 1) > 7 * capacity_; }
   [[nodiscard]] std::uint32_t size() const { return count_; }
 
-  /// Asks `keep(key, value)` of each entry, and leaves room for half as many again as stay.
+  /// Asks `keep(key, value)` of each entry, and fits itself to those that stay.
   template <class Keep>
   void keep_if(Keep keep) {
-    for (std::uint32_t i = 0; i < capacity(); ++i) {
+    for (std::uint32_t i = 0; i < capacity_; ++i) {
       Slot& slot = slots_[i];
       if (slot.key == Keys::vacant || keep(slot.key, slot.value)) continue;
       slot.key = Keys::vacant;
       --count_;
     }
-    if (count_ > 0 || capacity() > 2) resize();
+    if (count_ > 0 || capacity_ > 2) resize();
   }
 
   template <class Visit>
   void for_each(Visit visit) const {
-    for (std::uint32_t i = 0; i < capacity(); ++i) {
+    for (std::uint32_t i = 0; i < capacity_; ++i) {
       if (slots_[i].key != Keys::vacant) visit(slots_[i].value);
     }
   }
@@ -66,21 +69,19 @@ class FlatMap {
     Value value{};
   };
 
-  [[nodiscard]] std::uint32_t capacity() const { return slots_ ? std::uint32_t{1} << bits_ : 0; }
-
   [[nodiscard]] Slot& slot_for(const Key& key) const {
     // Fibonacci hashing, since ranks often differ only in a high bit.
-    std::uint32_t at = Keys::hash(key) * 2654435769U >> (32 - bits_);
-    while (slots_[at].key != key && slots_[at].key != Keys::vacant)
-      at = (at + 1) & (capacity() - 1);
+    std::uint64_t at = std::uint64_t{Keys::hash(key) * 2654435769U} * capacity_ >> 32;
+    while (slots_[at].key != key && slots_[at].key != Keys::vacant) {
+      if (++at == capacity_) at = 0;
+    }
     return slots_[at];
   }
 
-  /// To be at most half full with one more entry.
+  /// It grows in short steps, since a job may have millions of maps.
   void resize() {
-    const std::uint32_t old_capacity = capacity();
-    bits_ = static_cast<std::uint32_t>(std::bit_width(2 * count_ + 1));
-    const auto old = std::exchange(slots_, std::make_unique<Slot[]>(std::size_t{1} << bits_));
+    const std::uint32_t old_capacity = std::exchange(capacity_, count_ + count_ / 2 + 2);
+    const auto old = std::exchange(slots_, std::make_unique<Slot[]>(capacity_));
     for (std::uint32_t i = 0; i < old_capacity; ++i) {
       if (old[i].key != Keys::vacant) slot_for(old[i].key) = std::move(old[i]);
     }
@@ -88,7 +89,7 @@ class FlatMap {
 
   std::unique_ptr<Slot[]> slots_;
   std::uint32_t count_ = 0;
-  std::uint32_t bits_ = 0;
+  std::uint32_t capacity_ = 0;
 };
 
 }  // namespace weft

@@ -25,6 +25,9 @@ class Pool {
 
   void give_back(T& item) { free_.push_back(&item); }
 
+  /// Whether all that it has handed out is back.
+  [[nodiscard]] bool unused() const { return free_.size() == made_; }
+
   /// Visits every slot, those not in use too, in the order they were first handed out.
   template <class Visit>
   void for_each(Visit visit) const {
@@ -37,12 +40,14 @@ class Pool {
       blocks_.emplace_back(std::clamp<std::size_t>(2 * used_, 8, 4096));
       used_ = 0;
     }
+    ++made_;
     return blocks_.back()[used_++];
   }
 
   std::vector<std::vector<T>> blocks_;
   std::vector<T*> free_;
-  std::size_t used_ = 0;
+  std::size_t used_ = 0;  // of the last block
+  std::size_t made_ = 0;
 };
 
 }  // namespace weft

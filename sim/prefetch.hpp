@@ -14,4 +14,10 @@ void prefetch(const T& item) {
   for (std::size_t i = 0; i < lines; ++i) __builtin_prefetch(start + i * line);
 }
 
+/// The same for what may be null.
+template <std::size_t lines = 2, class T>
+void prefetch_any(const T* item) {
+  if (item != nullptr) prefetch<lines>(*item);
+}
+
 }  // namespace weft

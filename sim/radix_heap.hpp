@@ -17,6 +17,26 @@ struct Appointment {
   Event* event = nullptr;
 };
 
+/// Moves the next few events a stage nearer to the cache. `queue_at(index)` is one of the `in_use`
+/// queues, which are served in order from `start`.
+template <class QueueAt>
+void look_ahead(const IndexSet& in_use, std::size_t start, QueueAt queue_at) {
+  if (in_use.empty()) return;
+  std::size_t index = in_use.first_from(start);
+  const auto after = [&](const Appointment& appointment) -> const Appointment& {
+    if (appointment.next != nullptr) return *appointment.next;
+    index = in_use.first_from((index + 1) % IndexSet::size);
+    return queue_at(index).front();
+  };
+  const Appointment& first = queue_at(index).front();
+  const Appointment& second = after(first);
+  const Appointment& third = after(second);
+  prefetch<1>(after(third));
+  prefetch<3>(*third.event);
+  second.event->look_ahead(1);
+  first.event->look_ahead(2);
+}
+
 /// Appointments by time, then in the order they were pushed. Each is filed under the highest digit
 /// in which its time differs from the last one popped, so it may not be earlier than that one.
 /// Unlike a binary heap's, the cost does not grow with their number, and ties are nearly free.
@@ -26,6 +46,10 @@ class RadixHeap {
   [[nodiscard]] Time earliest() const { return earliest_; }
   void push(Appointment& appointment);
   Appointment& pop();
+  void look_ahead() const {
+    weft::look_ahead(
+        in_use_, 0, [&](std::size_t at) -> auto& { return buckets_[at].appointments; });
+  }
 
  private:
   static constexpr unsigned digit_bits = 8;

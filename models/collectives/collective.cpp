@@ -4,6 +4,7 @@
 
 #include <map>
 #include <numeric>
+#include <tuple>
 #include <unordered_map>
 
 #include "models/collectives/algorithms.hpp"
@@ -27,20 +28,31 @@ bool unfold(const Task& task, Progression& at, std::vector<Action>& round) {
   }
 }
 
+/// What a flat call is to all of its ranks, or to one alone if it has sizes of its own.
+struct SharedTask {
+  Task task;
+  std::shared_ptr<EmptyBlocks> empty_blocks;
+};
+
+/// The root of a bcast sends from its send buffer.
+Task task_for(Task task, const Team& team) {
+  task.team = team;
+  task.output = task.kind == Collective::bcast && team.self == 0 ? Buffer::send : Buffer::receive;
+  return task;
+}
+
 class FlatSchedule final : public Schedule {
  public:
-  FlatSchedule(const Task& task, std::shared_ptr<EmptyBlocks> empty_blocks)
-      : task_(task), empty_blocks_(std::move(empty_blocks)) {
-    task_.empty_blocks = empty_blocks_.get();
-  }
+  FlatSchedule(std::shared_ptr<const SharedTask> plan, const Team& team)
+      : plan_(std::move(plan)), team_(team) {}
 
   bool next_round(std::vector<Action>& round) override {
-    return unfold(task_, at_, round) || !round.empty();
+    return unfold(task_for(plan_->task, team_), at_, round) || !round.empty();
   }
 
  private:
-  Task task_;
-  std::shared_ptr<EmptyBlocks> empty_blocks_;
+  std::shared_ptr<const SharedTask> plan_;
+  Team team_;
   Progression at_;
 };
 
@@ -150,6 +162,10 @@ struct CollectivePlanner::State {
   const Placement& placement;
   std::unordered_map<int, NodeGroups> groups_by_context;
   std::unordered_map<int, Alltoallvs> alltoallvs_by_context;
+  /// The latest plans, by all that they depend on. Ranks make the same calls at much the same time.
+  using PlanKey = std::tuple<Bytes, Collective, int, Algorithm, std::int32_t, bool, bool>;
+  std::array<std::pair<PlanKey, std::shared_ptr<const SharedTask>>, 8> plans{};
+  std::size_t plans_made = 0;
 
   [[nodiscard]] Team team_of(const CollectiveCall& call, int root) const {
     if (call.communicator == nullptr || call.communicator->members.empty()) {
@@ -159,17 +175,18 @@ struct CollectivePlanner::State {
     return {members.data(), static_cast<int>(members.size()), call.rank, root};
   }
 
-  [[nodiscard]] Task flat(const CollectiveCall& call) const {
-    const Team team = team_of(call, has_root(call.kind) ? call.root : 0);
+  [[nodiscard]] Team rooted_team(const CollectiveCall& call) const {
+    return team_of(call, has_root(call.kind) ? call.root : 0);
+  }
+
+  [[nodiscard]] Task flat(const CollectiveCall& call, const Team& team) const {
     const Method method = call.algorithm == Algorithm::library_choice
                               ? rules.of(call).choose(call, team.size)
                               : named_method(call, team.size);
-    const bool broadcasts = call.kind == Collective::bcast && team.self == 0;
     Task task{.team = team,
               .kind = call.kind,
               .method = method,
               .size = task_size(call, team.size),
-              .output = broadcasts ? Buffer::send : Buffer::receive,
               .element = Bytes(call.element),
               .sizes = call.sizes,
               .received = call.received};
@@ -185,6 +202,23 @@ struct CollectivePlanner::State {
     }
     return alltoallvs_by_context.try_emplace(context_of(call), task.team.size)
         .first->second.join(call.rank);
+  }
+
+  std::shared_ptr<const SharedTask> plan_for(const CollectiveCall& call, const Team& team) {
+    if (call.sizes != nullptr || call.received != nullptr) {
+      auto own = std::make_shared<SharedTask>(SharedTask{flat(call, team)});
+      own->empty_blocks = empty_blocks(call, own->task);
+      own->task.empty_blocks = own->empty_blocks.get();
+      return own;
+    }
+    const PlanKey key{call.size,    call.kind,        team.size,    call.algorithm,
+                      call.element, call.nonblocking, call.in_place};
+    for (const auto& [its_key, plan] : plans) {
+      if (its_key == key) return plan;
+    }
+    auto made = std::make_shared<const SharedTask>(SharedTask{flat(call, team)});
+    plans.at(plans_made++ % plans.size()) = {key, made};
+    return made;
   }
 
   std::optional<TwoLevelCall> two_level(const CollectiveCall& call) {
@@ -208,13 +242,13 @@ CollectivePlanner::~CollectivePlanner() = default;
 std::unique_ptr<Schedule> CollectivePlanner::plan(const CollectiveCall& call) {
   if (const auto staged = state_->two_level(call))
     return std::make_unique<TwoLevelSchedule>(*staged);
-  const Task task = state_->flat(call);
-  return std::make_unique<FlatSchedule>(task, state_->empty_blocks(call, task));
+  const Team team = state_->rooted_team(call);
+  return std::make_unique<FlatSchedule>(state_->plan_for(call, team), team);
 }
 
 std::string CollectivePlanner::describe(const CollectiveCall& call) {
   const std::optional<TwoLevelCall> staged = state_->two_level(call);
-  if (!staged) return words_for(state_->flat(call));
+  if (!staged) return words_for(state_->flat(call, state_->rooted_team(call)));
   std::string text;
   for (int stage = 0; stage < TwoLevelCall::stages; ++stage) {
     const std::optional<Task> task = staged->stage(stage);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "models/collectives/collective.hpp"
+#include "sim/prefetch.hpp"
 
 namespace weft {
 
@@ -36,6 +37,7 @@ class Executor {
   [[nodiscard]] int context() const { return context_; }
   [[nodiscard]] int tag() const { return tag_; }
 
+  void prefetch() const { weft::prefetch(*schedule_); }
   void action_completed() { --open_; }
 
   /// Starts the next round if the last is complete. True once there is none. `round` is scratch

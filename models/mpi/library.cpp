@@ -3,6 +3,17 @@
 #include "models/mpi/eager_limit.hpp"
 
 namespace weft {
+namespace {
+
+/// The way back, and the requests of a rendezvous, were last read a round trip ago.
+void prefetch_for_poll(const Packet& packet) {
+  prefetch_any(packet.connection->reverse);
+  if (packet.kind == PacketKind::eager) return;
+  prefetch_any<3>(packet.send);
+  prefetch_any<3>(packet.receive);
+}
+
+}  // namespace
 
 Library::Library(const MpiParams& params, const Options& options, const Placement& placement,
                  const Workload& workload, Memory& memory, LibraryClient& client)
@@ -47,7 +58,7 @@ Connection& Library::connection(int from, int to) {
   made.to = to;
   made.endpoint = &endpoint;
   own.connections[to] = &made;
-  ++connections_;
+  if (packed == nullptr) ++connections_;
   if (Connection** reverse = process(to).connections.find(from)) {
     made.reverse = *reverse;
     made.reverse->reverse = &made;
@@ -60,12 +71,11 @@ void Library::pack_idle_connections(Process& own) {
   own.connections.keep_if([&](int peer, Connection* connection) {
     if (connection->users > 0 || connection->flush_due || connection->assembling != nullptr)
       return true;
-    Connection* const reverse = connection->reverse;
+    Connection* const reverse = peer != connection->from ? connection->reverse : nullptr;
     const std::optional<PackedConnection> packed = connection->endpoint->pack(*connection);
     if (!packed) return true;
     own.packed[peer] = *packed;
     if (reverse != nullptr) reverse->reverse = nullptr;
-    --connections_;
     return false;
   });
 }
@@ -175,14 +185,21 @@ void Library::load(Packet& packet, Cpu& cpu) {
   ++connection.backlog_length;
 }
 
+void Library::approaching(int rank) const {
+  prefetch<1>(processes_[static_cast<std::size_t>(rank)]);
+  client_.approaching(rank);
+}
+
 void Library::arrived(Message& message) {
   auto& packet = static_cast<Packet&>(message);
+  prefetch_for_poll(packet);
   if (options_.observer != nullptr) packet.trail = options_.observer->arrived(packet);
   process(packet.connection->to).inbox.push(packet);
   client_.attention(packet.connection->to, packet.trail);
 }
 
 void Library::completed(Message& message) {
+  prefetch_for_poll(static_cast<Packet&>(message));
   process(message.connection->from).inbox.push_front(static_cast<Packet&>(message));
   client_.attention(message.connection->from, message.trail);
 }

@@ -20,6 +20,8 @@ class LibraryClient {
  public:
   /// `rank` has something to poll, at the end of `trail`.
   virtual void attention(int rank, Trail trail) = 0;
+  /// Prefetches what `attention` will read.
+  virtual void approaching(int rank) const = 0;
 
  protected:
   ~LibraryClient() = default;
@@ -92,6 +94,7 @@ class Library final : public EndpointClient {
   Connection& reverse_of(Connection& connection) override;
   Message& completion_of(const Message& send) override;
   void post_credits(Connection& connection, Cpu& cpu) override;
+  void approaching(int rank) const override;
   void reached(const Message& direct, Time when) override;
 
   Connection& connection(int from, int to);
@@ -138,7 +141,7 @@ class Library final : public EndpointClient {
   Memory& memory_;
   std::vector<Process> processes_;
   std::vector<int> nodes_;  // by rank; apart from the processes, so that it stays in the cache
-  std::int64_t connections_ = 0;  // that are not packed
+  std::int64_t connections_ = 0;  // ever made
   Pool<Request> requests_;
   Pool<Packet> packets_;
   std::unique_ptr<Endpoint> network_;

@@ -49,7 +49,7 @@ struct MatchQueue::Index {
   using Key = std::pair<Envelope, std::uint64_t>;
 
   static Key key(const Request& request, unsigned wildcards) {
-    return {widened(request.envelope, wildcards), request.order};
+    return {widened(request.envelope, wildcards), std::uint64_t{request.order}};
   }
 
   void add(Request& request) {
@@ -88,7 +88,7 @@ MatchQueue::~MatchQueue() = default;
 void MatchQueue::push(Request& request) {
   request.next = nullptr;
   request.previous = last_;
-  request.order = empty() ? 0 : last_->order + 1;
+  request.order = (empty() ? 0 : last_->order + 1U) & ((std::uint64_t{1} << 48) - 1);
   (empty() ? first_ : last_->next) = &request;
   last_ = &request;
   if (index_) index_->add(request);

@@ -24,7 +24,16 @@ struct Request {
   // Its place in a MatchQueue.
   Request* next = nullptr;
   Request* previous = nullptr;
-  std::uint64_t order = 0;  // in a send: how many its thread's program had made before
+  std::uint64_t order : 48 = 0;  // in a send: how many its thread's program had made before
+
+  Kind kind = Kind::unused;
+  SendMode mode : 2 = SendMode::standard;
+  bool blocking : 1 = false;  // a send made with MPI_Send
+  bool on_node : 1 = false;
+  bool matched : 1 = false;
+  bool awaits_match : 1 = false;  // a send that cannot complete before its receive is posted
+  bool done : 1 = false;
+  bool probes : 1 = false;  // a receive that leaves its message queued
 
   Envelope envelope;  // a receive's holds wildcards until it is matched
   int line = 0;
@@ -41,16 +50,9 @@ struct Request {
   Bytes size;       // a receive's is its capacity until it is matched
   Bytes unstarted;  // not yet sent, or not yet asked for
   Bytes missing;    // not yet received
-  int pending = 0;  // steps that a send still waits for; how many like messages are unexpected
+  /// Steps that a send still waits for; how many like messages are unexpected, or requests done.
+  int pending = 0;
   int name = 0;
-  Kind kind = Kind::unused;
-  SendMode mode : 2 = SendMode::standard;
-  bool blocking : 1 = false;  // a send made with MPI_Send
-  bool on_node : 1 = false;
-  bool matched : 1 = false;
-  bool awaits_match : 1 = false;  // a send that cannot complete before its receive is posted
-  bool done : 1 = false;
-  bool probes : 1 = false;  // a receive that leaves its message queued
 };
 
 /// Collectives match in a context of their own beside each communicator's.

@@ -49,15 +49,30 @@ void Thread::fire() {
   }
 }
 
+void Thread::look_ahead(int depth) const {
+  if (depth == 1) {
+    prefetch(open_);
+    prefetch(*process_);
+    prefetch_any<3>(fetched_);
+    if (executor_) executor_->prefetch();
+    prefetch_any<1>(program_.get());
+  } else if (process_->inbox.empty()) {
+    process_->connections.prefetch();
+  } else {
+    prefetch(process_->inbox.front());
+    prefetch_any(process_->posted.first());
+  }
+}
+
 /// Whether the next step reads nothing that another rank or an adapter could still change.
 bool Thread::next_step_is_private() {
   if (in_call_) {
     // An arrival wakes an idle thread no earlier than its own clock.
     return satisfied() ? poll_budget_ == 0 && !executor_ : !process_->has_work() && !in_test_loop();
   }
-  if (!fetched_) return true;
-  const bool receives = operation_.call == Call::recv || operation_.call == Call::irecv;
-  return receives ? process_->unexpected.empty() : operation_.call == Call::waitall;
+  if (fetched_ == nullptr) return true;
+  const bool receives = fetched_->call == Call::recv || fetched_->call == Call::irecv;
+  return receives ? process_->unexpected.empty() : fetched_->call == Call::waitall;
 }
 
 /// Adds the interruptions since `start` to the clock. False if the thread will never run again.
@@ -86,12 +101,13 @@ bool Thread::step() {
   if (in_call_) return step_in_call();
   if (computing_ > Time()) {
     compute();
-  } else if (std::exchange(fetched_, false)) {
-    begin(operation_);
+  } else if (Operation* operation = std::exchange(fetched_, nullptr)) {
+    begin(*operation);
+    context_->operations.give_back(*operation);
   } else {
     status_.now = cpu_.now;
-    program_->next(status_, operation_);
-    fetched_ = true;
+    fetched_ = &context_->operations.take();
+    program_->next(status_, *fetched_);
   }
   return true;
 }
@@ -164,7 +180,6 @@ void Thread::give_up_polling() {
 void Thread::set_deadline(Time deadline) {
   if (deadline_) {
     deadline_->at = deadline;
-    deadline_->alarm.cancel();
   } else if (deadline != Time::never()) {
     deadline_ = std::make_unique<Deadline>(Deadline{deadline, {context_->events, *this}});
   }
@@ -172,6 +187,8 @@ void Thread::set_deadline(Time deadline) {
 
 void Thread::reach_deadline() {
   if (!idle_ || call_ != Call::waitany) return;
+  // An earlier call's alarm is left to ring, since a new one for each call would pile up.
+  if (context_->events.now() < deadline_->at) return deadline_->alarm.ring_by(deadline_->at);
   cpu_.spend(Delay::compute, std::max(deadline_->at, cpu_.now) - cpu_.now);
   wake(cpu_.now, cpu_.trail);
 }
@@ -357,8 +374,7 @@ void Thread::complete(Request& request, const Cpu& cpu) {
   if (request.name > 0) {
     Named& same = *named(request.name);
     --same.open;
-    request.done = true;
-    same.done.push(request);
+    keep_done(same, request);
     has_news_ = true;
     if (dozing_) stop_dozing();
   } else {
@@ -367,18 +383,49 @@ void Thread::complete(Request& request, const Cpu& cpu) {
   if (idle_ && satisfied()) wake(cpu.now, cpu.trail);
 }
 
-void Thread::retire(Request& request) {
+/// Many that the program cannot tell apart are counted and not stored, so that a loop which waits
+/// only at its end does not fill memory.
+void Thread::keep_done(Named& named, Request& request) {
+  constexpr int always_kept = 16;
+  if (named.kept >= always_kept) {
+    Request& last = named.done.back();
+    const bool alike = last.line == request.line && last.kind == request.kind &&
+                       last.envelope == request.envelope && last.size == request.size;
+    if ((alike || !context_->reads_status) && last.pending < std::numeric_limits<int>::max()) {
+      ++last.pending;
+      last.line = request.line;
+      return context_->library.release(request);
+    }
+  }
+  request.done = true;
+  request.pending = 1;
+  named.done.push(request);
+  ++named.kept;
+}
+
+void Thread::note_status(const Request& request) {
   status_.line = request.line;
   if (request.kind == Request::Kind::receive && !is_collective(request.envelope)) {
     status_.source = request.envelope.source;
     status_.tag = request.envelope.tag;
     status_.size = request.size;
   }
+}
+
+void Thread::retire(Request& request) {
+  note_status(request);
   context_->library.release(request);
+}
+
+void Thread::retire_one(Named& named) {
+  if (--named.done.front().pending > 0) return note_status(named.done.front());
+  --named.kept;
+  retire(named.done.pop());
 }
 
 void Thread::retire_all(Named& named) {
   while (!named.done.empty()) retire(named.done.pop());
+  named.kept = 0;
 }
 
 Thread::Named* Thread::named(int name) const {
@@ -417,7 +464,7 @@ void Thread::finish_call() {
     Named* same = named(name_);
     status_.done = same != nullptr && !same->done.empty();
     if (status_.done) {
-      call_ == Call::wait ? retire_all(*same) : retire(same->done.pop());
+      call_ == Call::wait ? retire_all(*same) : retire_one(*same);
       if (same->open == 0 && same->done.empty()) names_->erase(name_);
     }
   }

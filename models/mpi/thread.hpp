@@ -23,9 +23,12 @@ struct ThreadContext {
   CollectivePlanner& planner;
   /// Whether a rank has several threads, which then take turns under the library's lock.
   bool locks = false;
+  /// Whether the programs can tell one completed request from another.
+  bool reads_status = true;
   // Scratch space, which no thread keeps across an event.
   std::vector<Action> round;
   DozingThreads dozing{events};
+  Pool<Operation> operations;  // large, and kept only until they are begun
   std::vector<Time> lock_free_at =
       std::vector<Time>(locks ? library.processes().size() : 0);  // by rank
 };
@@ -70,11 +73,13 @@ class Thread final : public Event, public RequestOwner, ActionSink {
   /// The open and the completed requests of one name.
   struct Named {
     int open = 0;
+    int kept = 0;  // in `done`
     bool tested = false;
     Fifo<Request> done;
   };
 
   void fire() override;
+  void look_ahead(int depth) const override;
   void complete(Request& request, const Cpu& cpu) override;
   void start(std::span<const Action> round, Executor& executor) override;
 
@@ -98,7 +103,10 @@ class Thread final : public Event, public RequestOwner, ActionSink {
   Request& open(const Envelope& envelope, int peer, Buffer buffer, Bytes size);
   void send(const SendArguments& arguments, int context, Bytes extent, bool alone);
   void receive(const ReceiveArguments& arguments, int context, Bytes extent);
+  void keep_done(Named& named, Request& request);
+  void note_status(const Request& request);
   void retire(Request& request);
+  void retire_one(Named& named);
   void retire_all(Named& named);
   [[nodiscard]] bool satisfied() const;
   [[nodiscard]] bool named_wait_is_over() const;
@@ -117,7 +125,7 @@ class Thread final : public Event, public RequestOwner, ActionSink {
   Cpu cpu_;
   SharedCore* core_ = nullptr;
   Time next_interruption_ = Time::never();
-  bool fetched_ = false;  // operation_ is still to be begun
+  Operation* fetched_ = nullptr;  // the next call, if the program has been asked for it
 
   // The call in progress.
   Call call_ = Call::end;
@@ -133,7 +141,7 @@ class Thread final : public Event, public RequestOwner, ActionSink {
   Time test_interval_;
   Time computing_;
   std::optional<Executor> executor_;
-  std::unique_ptr<Deadline> deadline_;
+  std::unique_ptr<StepSource> program_;
 
   int open_ = 0;
   int open_blocking_ = 0;
@@ -142,9 +150,8 @@ class Thread final : public Event, public RequestOwner, ActionSink {
   std::uint32_t sends_ = 0;
   std::unique_ptr<std::unordered_map<int, Named>> names_;
 
-  std::unique_ptr<StepSource> program_;
+  std::unique_ptr<Deadline> deadline_;
   CallStatus status_;
-  Operation operation_;
 
   int seat_ = 0;
   std::unique_ptr<Interruptions> interruptions_;

@@ -2,19 +2,13 @@
 
 #include <algorithm>
 
+#include "models/node/cache.hpp"
+
 namespace weft {
 namespace {
 
 /// Shorter buffers are taken to stay in the cache, which spares short messages the bookkeeping.
 constexpr Bytes smallest_tracked = 4_KiB;
-/// Bounds the cost of a lookup; a buffer further back than this counts as evicted.
-constexpr std::size_t most_tracked = 512;
-
-/// Pages fall on a cache's sets at random, so misses begin before it is full and become total only
-/// after: here, as the bytes touched between two uses go from 3/4 to 5/4 of it.
-double miss_share(Bytes reuse_distance, Bytes cache) {
-  return std::clamp(2 * ratio(reuse_distance, cache) - 1.5, 0.0, 1.0);
-}
 
 void await(Resource& resource, Cpu& cpu, Delay delay, Time start, Time duration) {
   resource.book(start, duration);
@@ -28,25 +22,13 @@ Memory::Memory(const HostParams& params, int nodes)
       sockets_(static_cast<std::size_t>(nodes) * static_cast<std::size_t>(params.sockets)),
       caches_(sockets_.size() * static_cast<std::size_t>(params.cache_domains)) {}
 
+Memory::~Memory() = default;
+
 double Memory::touch(const Cpu& cpu, int owner, Buffer buffer) {
   if (buffer.extent < smallest_tracked) return buffer.id == Buffer::fresh ? 1 : 0;
-  std::vector<Resident>& recent = caches_[static_cast<std::size_t>(cpu.place.cache_domain)];
-  Bytes distance = buffer.extent;
-  auto found = recent.rbegin();
-  for (; found != recent.rend(); ++found) {
-    if (found->owner == owner && found->buffer == buffer.id && buffer.id != Buffer::fresh) break;
-    distance += found->extent;
-  }
-  double missed = 1;
-  if (found != recent.rend()) {
-    const double seen = std::min(1.0, ratio(found->extent, buffer.extent));
-    missed -= seen * (1 - miss_share(distance, params_.cache));
-    recent.erase(std::next(found).base());
-  } else if (recent.size() == most_tracked) {
-    recent.erase(recent.begin());
-  }
-  recent.push_back({owner, buffer.id, buffer.extent});
-  return missed;
+  std::unique_ptr<Cache>& cache = caches_[static_cast<std::size_t>(cpu.place.cache_domain)];
+  if (!cache) cache = std::make_unique<Cache>();
+  return cache->touch(owner, buffer, params_.cache);
 }
 
 void Memory::stream(Cpu& cpu, Delay delay, Bytes size, Rate cached_rate, Misses misses) {

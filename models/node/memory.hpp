@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "models/node/buffer.hpp"
@@ -8,6 +9,8 @@
 #include "sim/resource.hpp"
 
 namespace weft {
+
+class Cache;
 
 /// The shares of a copy's source and of its target that were not in the cache.
 struct Misses {
@@ -19,6 +22,7 @@ struct Misses {
 class Memory {
  public:
   Memory(const HostParams& params, int nodes);
+  ~Memory();
 
   /// Reads or writes `owner`'s buffer, and returns the share of it that was not in the cache.
   double touch(const Cpu& cpu, int owner, Buffer buffer);
@@ -43,11 +47,6 @@ class Memory {
   [[nodiscard]] const MemoryParams& params() const { return params_; }
 
  private:
-  struct Resident {
-    int owner;
-    std::int32_t buffer;
-    Bytes extent;
-  };
   struct Socket {
     Resource channels;
     Resource link;
@@ -55,7 +54,7 @@ class Memory {
 
   MemoryParams params_;
   std::vector<Socket> sockets_;
-  std::vector<std::vector<Resident>> caches_;  // by cache domain, the most recent last
+  std::vector<std::unique_ptr<Cache>> caches_;  // by cache domain; null until touched
 };
 
 }  // namespace weft

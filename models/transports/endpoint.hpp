@@ -32,6 +32,8 @@ class EndpointClient {
   virtual Message& completion_of(const Message& send) = 0;
   /// Posts a message that carries nothing but credits, whether or not there is room.
   virtual void post_credits(Connection& connection, Cpu& cpu) = 0;
+  /// Something is about to arrive for `rank`, whose state may be prefetched.
+  virtual void approaching(int /*rank*/) const {}
   /// For timelines: a get's request has reached the far adapter, or the data has landed.
   virtual void reached(const Message& /*direct*/, Time /*when*/) {}
 

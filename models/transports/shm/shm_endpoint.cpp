@@ -7,23 +7,19 @@
 namespace weft {
 namespace {
 
-/// Space in a queue: both its bytes and its cells are limited.
-struct Space {
-  Bytes bytes;
-  int cells = 0;
-};
-
+/// Both its bytes and its cells are limited. The small fields come first, to fill Connection's end.
 struct Queue final : Connection {
-  Space used;
-  /// The receiver's clock runs ahead, so the last packet that it unloaded is in use until
-  /// `freed_at`.
-  Space freeing;
-  Time freed_at;
-  Time last_arrival;
-  const CoreToCore* path = nullptr;
-  Trail freed_by{};
   bool cross_socket = false;
   bool wake_due = false;
+  /// The receiver's clock runs ahead, so the last packet that it unloaded is in use until
+  /// `freed_at`.
+  bool freeing = false;
+  int cells = 0;
+  Trail freed_by{};
+  Bytes used;
+  Bytes freeing_size;
+  Time freed_at;
+  Time last_arrival;
 };
 
 /// What the senders to one rank have in common.
@@ -52,7 +48,6 @@ class ShmEndpoint final : public Endpoint {
         host_(context.nodes.params),
         same_core_{Time(), host_.memory.copy_rate},
         receivers_(static_cast<std::size_t>(context.placement.ranks())),
-        arrivals_(context.events, *this),
         wakes_(context.events, *this) {
     for (int rank = 0; rank < context.placement.ranks(); ++rank) {
       receiver(rank).socket = context.placement.place_of(rank).socket;
@@ -68,23 +63,27 @@ class ShmEndpoint final : public Endpoint {
     auto& queue = static_cast<Queue&>(connection);
     if (queue.wake_due || context_.events.now() < queue.freed_at) return std::nullopt;
     queues_.give_back(queue);
+    if (queues_.unused()) {
+      // The job has gone on to talk between nodes, and can use the memory for that.
+      queues_ = {};
+      arrivals_ = {};
+    }
     return PackedConnection();
   }
 
   Connection& unpack(int from, int to, PackedConnection /*packed*/) override {
     Queue& queue = queues_.take();
     queue.cross_socket = receiver(from).socket != receiver(to).socket;
-    queue.path = from == to ? &same_core_ : &path(queue.cross_socket);
     return queue;
   }
 
   bool has_room(const Message& message) override {
     Queue& queue = queue_of(message);
-    if (context_.events.now() >= queue.freed_at) queue.freeing = {};
-    const int cells = queue.used.cells + queue.freeing.cells;
-    const Bytes bytes = queue.used.bytes + queue.freeing.bytes + message.size;
+    if (context_.events.now() >= queue.freed_at) queue.freeing = false;
+    const int cells = queue.cells + static_cast<int>(queue.freeing);
+    const Bytes bytes = queue.used + (queue.freeing ? queue.freeing_size : Bytes()) + message.size;
     if (cells == 0 || (cells < params_.cells && bytes <= params_.queue)) return true;
-    if (queue.freeing.cells > 0) wake_when_freed(queue);
+    if (queue.freeing) wake_when_freed(queue);
     return false;
   }
 
@@ -102,12 +101,16 @@ class ShmEndpoint final : public Endpoint {
 
   void post(Message& message, Cpu& cpu) override {
     Queue& queue = queue_of(message);
-    queue.used.bytes += message.size;
-    ++queue.used.cells;
-    queue.last_arrival = std::max(queue.last_arrival, cpu.now + queue.path->latency);
+    queue.used += message.size;
+    ++queue.cells;
+    queue.last_arrival = std::max(queue.last_arrival, cpu.now + path_of(queue).latency);
     message.trail = cpu.trail;
     note(context_.observer, message.trail, Delay::memory, queue.last_arrival);
-    arrivals_.deliver_at(queue.last_arrival, message);
+    Arrival& arrival = arrivals_.take();
+    arrival.endpoint = this;
+    arrival.message = &message;
+    arrival.to = queue.to;
+    context_.events.schedule(queue.last_arrival, arrival);
   }
 
   void take(Message& /*message*/, Cpu& cpu) override {
@@ -124,9 +127,10 @@ class ShmEndpoint final : public Endpoint {
       copy_cell(message, {.target = context_.nodes.memory.touch(cpu, cpu.rank, target)}, cpu);
       if (queue.cross_socket) context_.nodes.memory.await_socket_link(cpu, start, message.payload);
     }
-    queue.used.bytes -= message.size;
-    --queue.used.cells;
-    queue.freeing = {message.size, 1};
+    queue.used -= message.size;
+    --queue.cells;
+    queue.freeing = true;
+    queue.freeing_size = message.size;
     queue.freed_at = cpu.now;
     queue.freed_by = cpu.trail;
     if (!queue.backlog.empty()) wake_when_freed(queue);
@@ -144,7 +148,7 @@ class ShmEndpoint final : public Endpoint {
     if (in_kernel) cpu.spend(Delay::overhead, host_.kernel.cross_copy_call);
     const Time start = cpu.now;
     memory.stream(cpu, Delay::copy, message.payload,
-                  pulled ? std::min(rate, queue.path->rate) : rate,
+                  pulled ? std::min(rate, path_of(queue).rate) : rate,
                   reads ? Misses{theirs, ours} : Misses{ours, theirs});
     if (queue.cross_socket) {
       memory.await_socket_link(cpu, start, message.payload.scaled(pulled ? 1 : theirs));
@@ -156,6 +160,22 @@ class ShmEndpoint final : public Endpoint {
   }
 
  private:
+  struct Arrival final : Event {
+    void fire() override {
+      endpoint->arrivals_.give_back(*this);
+      endpoint->context_.client.arrived(*message);
+    }
+    void look_ahead(int depth) const override {
+      if (depth == 2) return prefetch(*message->connection);
+      prefetch(*message);
+      endpoint->context_.client.approaching(to);
+    }
+
+    ShmEndpoint* endpoint = nullptr;
+    Message* message = nullptr;
+    int to = 0;
+  };
+
   static Queue& queue_of(const Message& message) {
     return static_cast<Queue&>(*message.connection);
   }
@@ -165,6 +185,10 @@ class ShmEndpoint final : public Endpoint {
   /// What it costs a core to read or overwrite lines that another holds.
   [[nodiscard]] const CoreToCore& path(bool cross_socket) const {
     return cross_socket ? host_.memory.cross_socket : host_.memory.same_socket;
+  }
+
+  [[nodiscard]] const CoreToCore& path_of(const Queue& queue) const {
+    return queue.from == queue.to ? same_core_ : path(queue.cross_socket);
   }
 
   /// The head of a queue that all senders share is in the cache of whichever wrote it last.
@@ -182,13 +206,13 @@ class ShmEndpoint final : public Endpoint {
 
   /// Either side pulls the queue's cache lines from the other's core.
   void copy_inline(const Message& message, Cpu& cpu) {
-    const Rate rate = queue_of(message).path->rate;
+    const Rate rate = path_of(queue_of(message)).rate;
     cpu.spend(Delay::copy, (message.payload / rate).scaled(params_.inline_penalty));
   }
 
   /// The first line of a cell is a miss that nothing hides.
   void copy_cell(const Message& message, Misses misses, Cpu& cpu) {
-    const CoreToCore& path = *queue_of(message).path;
+    const CoreToCore& path = path_of(queue_of(message));
     cpu.spend(Delay::memory, path.latency);
     context_.nodes.memory.stream(cpu, Delay::copy, message.payload, path.rate, misses);
   }
@@ -204,14 +228,12 @@ class ShmEndpoint final : public Endpoint {
     if (!queue.backlog.empty()) context_.client.unblocked(queue, queue.freed_by);
   }
 
-  void arrive(Message& message) { context_.client.arrived(message); }
-
   const ShmParams& params_;
   const HostParams& host_;
   CoreToCore same_core_;
   std::vector<Receiver> receivers_;
   Pool<Queue> queues_;
-  DelayLine<ShmEndpoint, Message, &ShmEndpoint::arrive> arrivals_;
+  Pool<Arrival> arrivals_;
   DelayLine<ShmEndpoint, Queue, &ShmEndpoint::wake> wakes_;
 };
 

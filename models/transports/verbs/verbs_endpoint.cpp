@@ -42,7 +42,7 @@ struct RankState {
   int fill = 0;
   int posted = 0;
   int polled = 0;  // used, and not yet replaced
-  std::vector<QueuePair*> stalled;
+  bool has_stalled = false;
 };
 
 VerbsConnection& verbs(Connection& connection) {
@@ -131,6 +131,7 @@ class VerbsEndpoint final : public Endpoint, RdmaClient {
   Pool<VerbsConnection> connections_;
   /// Queue pairs off the home rail. Few connections have any, and a large job has millions.
   std::unordered_map<const Connection*, std::vector<QueuePair*>> stripes_;
+  std::unordered_map<int, std::vector<QueuePair*>> stalled_;  // by receiver; few ever have any
   PinnedMemory pinned_;
   RdmaAdapters adapters_;
   DelayLine<VerbsEndpoint, Message, &VerbsEndpoint::complete> acknowledgements_;
@@ -362,7 +363,8 @@ bool VerbsEndpoint::claim_receive(WorkRequest& request, QueuePair& pair) {
   }
   if (own.posted <= 0) {
     ++rnr_stalls_;
-    own.stalled.push_back(&pair);
+    own.has_stalled = true;
+    stalled_[rank].push_back(&pair);
     return false;
   }
   own.posted -= request.fragments;
@@ -462,7 +464,8 @@ void VerbsEndpoint::replace_receives(VerbsConnection& connection, int count, Cpu
   if (own.polled < std::min(params_.srq_batch, own.fill) && !helped) return;
   pinned_.acquire(cpu, own.polled);
   own.posted += std::exchange(own.polled, 0);
-  for (QueuePair* pair : std::exchange(own.stalled, {})) {
+  if (!std::exchange(own.has_stalled, false)) return;
+  for (QueuePair* pair : std::exchange(stalled_[connection.to], {})) {
     adapters_.retry(*pair, cpu.now, params_.rnr_timer);
   }
 }
