@@ -56,11 +56,12 @@ struct Link {
   Backlog* backlog = nullptr;  // only while trains wait for the link
   InputBuffer buffer;          // of lane 0
   int far_device = 0;
+  int arriving = 0;  // trains whose event at the node at its end is still to come
 
   // While the last train to start is a long one, lone packets may slip in between its packets.
-  std::uint32_t long_flow = 0;
   Time next_gap;
-  std::int32_t gap_spacing = 0;  // its packets' size
+  std::uint32_t long_flow = 0;
+  std::uint16_t gap_spacing = 0;  // its packets' size
   std::uint16_t gaps = 0;
 
   // Who used the link last, from which senders learn whether they share it.

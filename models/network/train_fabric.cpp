@@ -14,7 +14,7 @@ constexpr Bytes largest_control_packet = 256_B;
 /// How many trains after a sign of sharing are still told of it.
 constexpr std::uint8_t sharing_memory = 2;
 
-/// How early a train may be handed over. The link keeps those of one port in order.
+/// How early a train may be handed over.
 constexpr Time longest_lead = 500_ns;
 
 std::uint32_t flow_key(const Train& train) {
@@ -83,10 +83,12 @@ void TrainFabric::send(Train& train) {
 
 void TrainFabric::advance(Train& train) {
   Link& in = link(train.link);
+  const bool at_node = wiring_.is_node(in.far_device);
+  if (at_node) --in.arriving;
   if (in.dead) {
     if (fatal_link_ == Wiring::unplugged) fatal_link_ = train.link;
     drop(train);
-  } else if (!wiring_.is_node(in.far_device)) {
+  } else if (!at_node) {
     const Hop hop = choose_hop(train, in.far_device);
     offer(train, {hop, link(hop.port), &buffer(in, train.link, train.lane)}, events_.now());
   } else {
@@ -265,7 +267,7 @@ void TrainFabric::occupy(Train& train, const Move& move, Time start) {
   if (train.size > TrainLength::shortest(params_) + train.packet) {
     out.long_flow = flow_key(train);
     out.next_gap = start + train.packet / out.rate;
-    out.gap_spacing = static_cast<std::int32_t>(train.packet.count());
+    out.gap_spacing = static_cast<std::uint16_t>(train.packet.count());
     out.gaps = static_cast<std::uint16_t>(ceil_div(train.size, train.packet));
   }
   transmit(train, move, start, duration);
@@ -304,9 +306,11 @@ void TrainFabric::transmit(Train& train, const Move& move, Time start, Time dura
   if (!last_hop) due = (cut_through ? start + params_.cable_delay : due) + params_.switch_latency;
   note(observer_, train.trail, Delay::queueing, start);
   note(observer_, train.trail, Delay::wire, last_hop ? train.at.tail : due);
-  if (last_hop && !at_source && train.takes_early && !out.dead &&
-      due <= events_.now() + longest_lead)
-    return arrive(train);
+  if (last_hop) {
+    const bool early = train.takes_early && !at_source && !out.dead && out.arriving == 0;
+    if (early && due <= events_.now() + longest_lead) return arrive(train);
+    ++out.arriving;
+  }
   events_.schedule(due, train);
   if (at_source) client_of(train).departed(train, out.free_at);
 }

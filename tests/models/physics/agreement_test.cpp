@@ -72,8 +72,8 @@ TEST_CASE("random jobs take as long by default as in single packets") {
     bias += gap / 100;
   }
   std::ranges::sort(gaps);
-  MESSAGE(fmt::format("median {:.1%}, 90th percentile {:.1%}, worst {:.1%}, mean signed {:.1%}",
-                      gaps[50], gaps[90], gaps.back(), bias));
+  MESSAGE("median ", gaps[50], ", 90th percentile ", gaps[90], ", worst ", gaps.back(), ", bias ",
+          bias);
   CHECK(gaps[50] < 0.01);
   CHECK(gaps[90] < 0.05);
   CHECK(gaps.back() < 0.2);
