@@ -190,6 +190,14 @@ void Library::approaching(int rank) const {
   client_.approaching(rank);
 }
 
+void Library::expecting(const Message& message) const {
+  const auto& packet = static_cast<const Packet&>(message);
+  prefetch(*packet.connection);
+  if (packet.kind == PacketKind::eager) return;
+  if (packet.send != nullptr) prefetch(*packet.send);
+  if (packet.receive != nullptr) prefetch(*packet.receive);
+}
+
 void Library::arrived(Message& message) {
   auto& packet = static_cast<Packet&>(message);
   prefetch_for_poll(packet);

@@ -95,6 +95,7 @@ class Library final : public EndpointClient {
   Message& completion_of(const Message& send) override;
   void post_credits(Connection& connection, Cpu& cpu) override;
   void approaching(int rank) const override;
+  void expecting(const Message& message) const override;
   void reached(const Message& direct, Time when) override;
 
   Connection& connection(int from, int to);

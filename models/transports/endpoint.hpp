@@ -34,6 +34,8 @@ class EndpointClient {
   virtual void post_credits(Connection& connection, Cpu& cpu) = 0;
   /// Something is about to arrive for `rank`, whose state may be prefetched.
   virtual void approaching(int /*rank*/) const {}
+  /// Likewise `message`, and what it refers to.
+  virtual void expecting(const Message& /*message*/) const {}
   /// For timelines: a get's request has reached the far adapter, or the data has landed.
   virtual void reached(const Message& /*direct*/, Time /*when*/) {}
 

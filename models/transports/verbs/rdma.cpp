@@ -25,7 +25,7 @@ Bytes data_of(const WorkRequest& request) {
 }
 
 bool stalled(const QueuePair& pair) {
-  return pair.refused_at != Time::never();
+  return pair.refusal != nullptr;
 }
 
 }  // namespace
@@ -114,12 +114,30 @@ void RdmaAdapters::activate(QueuePair& pair) {
   Port& port = port_at({pair.address.from, pair.address.port});
   const bool lone = between_requests && data_of(pair.queue.front()) <= mtu_;
   if (!lone && !port.turn.empty() && when <= port.free_at + shared_train_ / network_.link_rate)
-    return port.turn.push(pair);
+    return port.enqueue(pair);
   events_.schedule(pair.free_at, pair);
 }
 
 void QueuePair::fire() {
   adapters->offer(*this);
+}
+
+void QueuePair::look_ahead(int depth) const {
+  if (depth == 2) return;
+  prefetch(queue.front());
+  prefetch(adapters->port_at({address.from, address.port}));
+}
+
+void RdmaAdapters::Burst::look_ahead(int depth) const {
+  if (depth == 2) return;
+  prefetch(*pair);
+  prefetch<1>(*request);
+}
+
+void RdmaAdapters::Delivery::look_ahead(int depth) const {
+  if (depth == 2) return pair->adapters->client_.expect(*request);
+  prefetch(*pair);
+  prefetch(*request);
 }
 
 void RdmaAdapters::offer(QueuePair& pair) {
@@ -129,7 +147,7 @@ void RdmaAdapters::offer(QueuePair& pair) {
   if (train_leaving && pair.sent == Bytes() && data_of(pair.queue.front()) <= mtu_) {
     launch(port, pair);
   } else {
-    port.turn.push(pair);
+    port.enqueue(pair);
   }
   port.serve();
 }
@@ -137,15 +155,18 @@ void RdmaAdapters::offer(QueuePair& pair) {
 void RdmaAdapters::Port::serve() {
   while (!turn.empty() && unsent == 0) {
     if (adapters.events_.now() < free_at) return alarm.ring_by(free_at);
-    QueuePair& pair = turn.pop();
-    if (pair.turns_owed > 0 && !turn.empty()) {
-      --pair.turns_owed;
-      turn.push(pair);
-    } else if (pair.free_at > adapters.events_.now()) {
-      adapters.events_.schedule(pair.free_at, pair);
+    const auto [pair, owed] = turn.pop();
+    // In a long round, each queue pair and its request have left the cache.
+    if (turn.size() > 8) {
+      if (turn[7].owed == 0) prefetch(*turn[7].pair);
+      if (turn[3].owed == 0) prefetch(turn[3].pair->queue.front());
+    }
+    if (owed > 0 && !turn.empty()) {
+      turn.push({pair, owed - 1});
+    } else if (pair->free_at > adapters.events_.now()) {
+      adapters.events_.schedule(pair->free_at, *pair);
     } else {
-      pair.turns_owed = 0;
-      adapters.launch(*this, pair);
+      adapters.launch(*this, *pair);
     }
   }
 }
@@ -174,9 +195,11 @@ RdmaAdapters::Burst& RdmaAdapters::cut(Port& port, QueuePair& pair, bool apart) 
   burst.order = &pair.order;
   burst.takes_early = network_.granularity == Granularity::train;
   burst.payload = next_length(port, pair, apart);
-  if (!port.turn.empty() && (burst.payload > turn_ || request.fragments > 1))
-    pair.turns_owed = request.fragments > 1 ? request.fragments - 1
-                                            : static_cast<int>(ceil_div(burst.payload, turn_)) - 1;
+  if (!port.turn.empty() && (burst.payload > turn_ || request.fragments > 1)) {
+    const std::int64_t turns =
+        request.fragments > 1 ? request.fragments : ceil_div(burst.payload, turn_);
+    pair.turns_owed = static_cast<std::uint8_t>(turns - 1);
+  }
   burst.first = pair.sent == Bytes();
   burst.last = burst.payload == left;
   burst.from = {pair.address.from, pair.address.port};
@@ -196,6 +219,7 @@ RdmaAdapters::Burst& RdmaAdapters::cut(Port& port, QueuePair& pair, bool apart) 
   pair.on_wire += static_cast<int>(burst.first);
   pair.sent = burst.last ? Bytes() : pair.sent + burst.payload;
   if (burst.last) pair.queue.pop();
+  if (burst.last && burst.of_many) client_.expect(request);
   return burst;
 }
 
@@ -299,7 +323,7 @@ Time RdmaAdapters::arrived(Train& train) {
 
   if (burst.first && !stalled(pair) && request.opcode == Opcode::send &&
       !client_.claim_receive(request, pair)) {
-    pair.refused_at = std::max(events_.now(), burst.at.head);
+    pair.refusal = std::make_unique<Refusal>(Refusal{std::max(events_.now(), burst.at.head)});
   }
   if (burst.last) --pair.on_wire;
   if (stalled(pair)) {
@@ -370,26 +394,28 @@ void RdmaAdapters::close(QueuePair& pair) {
 }
 
 void RdmaAdapters::refuse(QueuePair& pair, WorkRequest& request) {
-  pair.refused.push_front(request);
+  pair.refusal->requests.push_front(request);
   resend_if_ready(pair);
 }
 
 void RdmaAdapters::retry(QueuePair& pair, Time when, Time timer) {
-  pair.retry_at =
-      pair.refused_at + timer * std::max<std::int64_t>(1, ceil_div(when - pair.refused_at, timer));
+  Refusal& refusal = *pair.refusal;
+  refusal.retry_at =
+      refusal.at + timer * std::max<std::int64_t>(1, ceil_div(when - refusal.at, timer));
   resend_if_ready(pair);
 }
 
 /// Goes back to the refused request, once all that followed it has been thrown away too.
 void RdmaAdapters::resend_if_ready(QueuePair& pair) {
-  if (pair.retry_at == Time::never() || pair.on_wire > 0 || pair.active) return;
-  while (!pair.refused.empty()) {
-    WorkRequest& request = pair.refused.pop();
-    note(observer_, request.trail, Delay::back_off, pair.retry_at);
+  auto& [at, retry_at, requests] = *pair.refusal;
+  if (retry_at == Time::never() || pair.on_wire > 0 || pair.active) return;
+  while (!requests.empty()) {
+    WorkRequest& request = requests.pop();
+    note(observer_, request.trail, Delay::back_off, retry_at);
     pair.queue.push_front(request);
   }
-  pair.free_at = std::max(pair.free_at, pair.retry_at);
-  pair.refused_at = pair.retry_at = Time::never();
+  pair.free_at = std::max(pair.free_at, retry_at);
+  pair.refusal.reset();
   activate(pair);
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+#include <utility>
 #include <vector>
 
 #include "models/network/train_length.hpp"
@@ -9,6 +11,7 @@
 #include "sim/event_queue.hpp"
 #include "sim/fifo.hpp"
 #include "sim/pool.hpp"
+#include "sim/ring.hpp"
 
 namespace weft {
 
@@ -25,26 +28,29 @@ struct QueuePairAddress {
   std::uint32_t flow = 0;
 };
 
-struct QueuePair final : Event {
+/// What follows a receiver-not-ready NAK.
+struct Refusal {
+  Time at;
+  Time retry_at = Time::never();
+  Fifo<WorkRequest> requests;
+};
+
+struct alignas(64) QueuePair final : Event {
   void fire() override;
+  void look_ahead(int depth) const override;
 
   RdmaAdapters* adapters = nullptr;
   QueuePairAddress address;
-  QueuePair* next = nullptr;
   Fifo<WorkRequest> queue;
   Bytes sent;  // of the first request
   Time free_at;
   Time last_delivery;
   FlowOrder order;
-  int turns_owed = 0;   // for data that it sent ahead of its turn
-  int on_wire = 0;      // requests begun and not yet at the far adapter
-  int open = 0;         // requests not yet delivered
-  bool active = false;  // due an event, or in its port's turn
-
-  // After a receiver-not-ready NAK.
-  Fifo<WorkRequest> refused;
-  Time refused_at = Time::never();
-  Time retry_at = Time::never();
+  std::unique_ptr<Refusal> refusal;
+  int on_wire = 0;              // requests begun and not yet at the far adapter
+  int open = 0;                 // requests not yet delivered
+  std::uint8_t turns_owed = 0;  // for data that it sent ahead of its turn
+  bool active = false;          // due an event, or in its port's turn
 };
 
 /// The library above the adapters.
@@ -56,6 +62,8 @@ class RdmaClient {
   virtual QueuePairAddress responder(WorkRequest& request, int port) = 0;
   /// The data of `request` is in its target's memory.
   virtual void delivered(WorkRequest& request, const QueuePairAddress& address) = 0;
+  /// `request` will soon be delivered, so what that reads may be prefetched.
+  virtual void expect(const WorkRequest& /*request*/) const {}
 
  protected:
   ~RdmaClient() = default;
@@ -81,6 +89,8 @@ class RdmaAdapters final : FabricClient {
 
   /// Some packets of one work request.
   struct alignas(64) Burst final : Train {
+    void look_ahead(int depth) const override;
+
     QueuePair* pair = nullptr;
     WorkRequest* request = nullptr;
     Bytes payload;
@@ -93,19 +103,26 @@ class RdmaAdapters final : FabricClient {
   /// The event of a work request's data reaching memory.
   struct Delivery final : Event {
     void fire() override;
+    void look_ahead(int depth) const override;
 
     QueuePair* pair = nullptr;
     WorkRequest* request = nullptr;
+  };
+
+  struct Turn {
+    QueuePair* pair;
+    int owed;  // here, so that passing over a queue pair does not read it
   };
 
   /// Serves its queue pairs in turn, a train's worth each.
   struct Port {
     explicit Port(RdmaAdapters& adapters) : adapters(adapters), alarm(adapters.events_, *this) {}
     void serve();
+    void enqueue(QueuePair& pair) { turn.push({&pair, std::exchange(pair.turns_owed, 0)}); }
 
     RdmaAdapters& adapters;
     Alarm<Port, &Port::serve> alarm;
-    Fifo<QueuePair> turn;
+    Ring<Turn> turn;
     Time free_at;
     Time train_until;  // while a train of many packets is leaving
     int unsent = 0;    // trains that the link has not yet taken

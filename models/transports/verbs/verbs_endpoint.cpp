@@ -91,6 +91,9 @@ class VerbsEndpoint final : public Endpoint, RdmaClient {
   bool claim_receive(WorkRequest& request, QueuePair& pair) override;
   QueuePairAddress responder(WorkRequest& request, int port) override;
   void delivered(WorkRequest& request, const QueuePairAddress& address) override;
+  void expect(const WorkRequest& request) const override {
+    context_.client.expecting(static_cast<const Message&>(request));
+  }
 
   RankState& state_of(int rank) { return ranks_[static_cast<std::size_t>(rank)]; }
   QueuePairAddress address(VerbsConnection& connection, int port);
@@ -511,7 +514,7 @@ std::string VerbsEndpoint::blockage(const Connection& base) const {
   const auto& connection = static_cast<const VerbsConnection&>(base);
   const int from = connection.from;
   const int to = connection.to;
-  if (connection.home != nullptr && connection.home->refused_at != Time::never()) {
+  if (connection.home != nullptr && connection.home->refusal != nullptr) {
     return fmt::format("rank {} has no receive buffers posted, so rank {} retries for ever (RNR)",
                        to, from);
   }
