@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "models/cluster_params.hpp"
+#include "models/job_gauges.hpp"
 #include "models/mpi/hang.hpp"
 #include "models/mpi/job_observer.hpp"
 #include "models/mpi/unwaited.hpp"
@@ -13,7 +14,7 @@ namespace weft {
 namespace {
 
 /// One run: owns the hardware, lends it to the transports, puts threads on cores, and reports.
-class Job final : LibraryClient {
+class Job final : LibraryClient, JobGauges {
  public:
   Job(const ClusterParams& cluster, const JobShape& shape, Workload& workload,
       const JobOptions& options);
@@ -25,6 +26,16 @@ class Job final : LibraryClient {
   void approaching(int rank) const override {
     prefetch<3>(threads_[static_cast<std::size_t>(rank) * static_cast<std::size_t>(per_rank_)]);
   }
+
+  [[nodiscard]] Terms terms() const override;
+  [[nodiscard]] OfThread of_thread(int rank, int thread) const override;
+  [[nodiscard]] std::uint64_t events() const override { return events_.scheduled(); }
+  [[nodiscard]] Settling settling(std::int64_t iterations) const override;
+  void pass_over(std::int64_t iterations) const override { library_.pass_over(iterations); }
+  [[nodiscard]] std::vector<LinkLoad> links() const override {
+    return fabric_->busiest_links(SIZE_MAX);
+  }
+  [[nodiscard]] bool can_settle() const;
 
   void start_rank(int rank);
   void share_cores();
@@ -181,7 +192,41 @@ void Job::report_cpu_use(JobReport& report) const {
   }
 }
 
+/// Single packets are the reference. Noise is random, and time slices outlast many iterations.
+bool Job::can_settle() const {
+  return cluster_.fabric.granularity != Granularity::packet && &engine_ == &native_engine() &&
+         cluster_.host.kernel.noise_duration == Time() && shared_cores_.empty() &&
+         library_.settling(0).has_value();
+}
+
+JobGauges::Terms Job::terms() const {
+  Terms terms{.observed = options_.observer != nullptr || options_.links != nullptr};
+  for (const Fault& fault : options_.faults) {
+    const bool ends = fault.kind == FaultKind::paused_rank && fault.duration != Time::never();
+    terms.last_fault = std::max(terms.last_fault, ends ? fault.at + fault.duration : Time::never());
+  }
+  return terms;
+}
+
+JobGauges::OfThread Job::of_thread(int rank, int thread) const {
+  const int index = rank * per_rank_ + thread;
+  const Thread& own = threads_[static_cast<std::size_t>(index)];
+  return {own.messages(),       own.bytes(), own.awake(),   own.last_active(),
+          own.holds_requests(), own.idle(),  own.spinning()};
+}
+
+Settling Job::settling(std::int64_t iterations) const {
+  JobReport so_far;
+  so_far.nodes.resize(static_cast<std::size_t>(placement_.nodes()));
+  library_.report(so_far);
+  Settling settling = library_.settling(iterations).value_or(Settling());
+  settling.growth += so_far.peak_unexpected + so_far.rnr_stalls + so_far.retransmissions;
+  for (const NodeUse& node : so_far.nodes) settling.growth += node.buffer_memory.count();
+  return settling;
+}
+
 JobReport Job::run(const Pulse& pulse) {
+  if (can_settle()) workload_.may_skip(*this);
   if (pulse) events_.on_pulse([&] { pulse(library_.received()); });
   if (options_.observer != nullptr) options_.observer->starting(events_);
   engine_.run(events_);
@@ -194,6 +239,7 @@ JobReport Job::run(const Pulse& pulse) {
   }
   report_cpu_use(report);
   library_.report(report);
+  workload_.add_skipped(report);
   if (options_.observer != nullptr) options_.observer->ended(*fabric_);
   if (report.hung) {
     diagnose_hang(threads_, per_rank_, library_, workload_, report.hang);

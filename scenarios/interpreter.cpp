@@ -9,6 +9,7 @@
 #include "models/mpi/job_observer.hpp"
 #include "scenarios/constants.hpp"
 #include "scenarios/polling_loop.hpp"
+#include "scenarios/steady_loops.hpp"
 #include "sim/random.hpp"
 
 namespace weft {
@@ -49,6 +50,7 @@ class Interpreter::Thread final : public StepSource {
       const Instruction& call = advance(status.now);
       if (call.call != Call::end) next_ = &call + 1;
       describe(call, operation);
+      if (run_.steady_) run_.steady_->calls(number(), rank(), operation);
       if (run_.program_.status_slot >= 0) follow_polling(call, status.now, operation);
       if (++run_.calls_ % calls_between_reports == 0) report_progress(call);
     } catch (const InputError& error) {
@@ -60,6 +62,11 @@ class Interpreter::Thread final : public StepSource {
 
  private:
   [[nodiscard]] int rank() const { return static_cast<int>(frame_[Program::rank_slot]); }
+  /// Through the job.
+  [[nodiscard]] std::size_t number() const {
+    return static_cast<std::size_t>(frame_[Program::rank_slot] * run_.threads_ +
+                                    frame_[Program::thread_slot]);
+  }
 
   void report_progress(const Instruction& call) const {
     if (!run_.progress_ || call.outer_loop < 0) return;
@@ -114,17 +121,27 @@ class Interpreter::Thread final : public StepSource {
   /// Carries out an instruction, and returns whether to go on at its target.
   bool jumps(const Instruction& instruction, Time now, Idling& idling) {
     const Kind kind = instruction.kind;
-    if (kind == Kind::count_loop || kind == Kind::uniform_loop) return repeats(instruction, idling);
+    if (kind == Kind::count_loop || kind == Kind::uniform_loop) {
+      const bool again = repeats(instruction, idling);
+      if (instruction.may_settle && run_.steady_) {
+        const Slot* loop = frame_ + instruction.slot;
+        again ? run_.steady_->goes_round(number(), loop, now)
+              : run_.steady_->leaves(number(), loop);
+      }
+      return again;
+    }
     if (kind == Kind::jump) return !instruction.value || (*instruction.value.code)(frame_) == 0;
     Slot* const slot = frame_ + instruction.slot;
     if (kind == Kind::begin_loop) {
       slot[0] = 0;
       slot[1] = up_to(instruction.value, "repeat", std::numeric_limits<Slot>::max());
+      if (instruction.may_settle && run_.steady_) run_.steady_->enters(number(), slot);
       return slot[1] == 0;
     }
     if (instruction.value) {
       *slot = (*instruction.value.code)(frame_);
     } else {
+      if (run_.steady_) now += run_.steady_->lead(number());
       *slot =
           (*slot == unset ? 0 : *slot) + (kind == Kind::stop_timer ? now.count() : -now.count());
       auto& [first, last] = run_.spans_.try_emplace(instruction.slot, now, now).first->second;
@@ -278,6 +295,8 @@ Interpreter::Interpreter(const Program& program, Placement placement, int thread
   collectives_.expect_contexts(last_context + 1);
 }
 
+Interpreter::~Interpreter() = default;
+
 Interpreter::Split Interpreter::split_world(const SplitCode& code, int& last_context) const {
   std::vector<std::tuple<Slot, Slot, int>> order;
   for (int rank = 0; rank < ranks(); ++rank) {
@@ -337,6 +356,20 @@ std::unique_ptr<Workload> Interpreter::untimed() const {
 bool Interpreter::heeds_tests() const {
   return reads_status() ||
          std::ranges::count(program_.instructions, Call::waitany, &Instruction::call) > 0;
+}
+
+void Interpreter::may_skip(const JobGauges& gauges) {
+  if (reads_status() || std::ranges::none_of(program_.instructions, &Instruction::may_settle))
+    return;
+  steady_ = std::make_unique<SteadyLoops>(program_, frames_.data(), placement_, threads_, gauges);
+}
+
+void Interpreter::add_skipped(JobReport& report) const {
+  if (steady_) steady_->add_skipped(report);
+}
+
+bool Interpreter::would_have_skipped() const {
+  return steady_ && steady_->held_back();
 }
 
 std::optional<Time> Interpreter::span(int timer_slot) const {

@@ -14,6 +14,7 @@
 namespace weft {
 
 class JobObserver;
+class SteadyLoops;
 
 /// Runs a Program as every thread of every rank, for one run.
 class Interpreter : public Workload {
@@ -21,6 +22,7 @@ class Interpreter : public Workload {
   /// `file` is the scenario's. The program must outlive the interpreter.
   Interpreter(const Program& program, Placement placement, int threads, std::uint64_t seed,
               std::string file);
+  ~Interpreter() override;
 
   [[nodiscard]] int threads() const override { return threads_; }
   [[nodiscard]] std::unique_ptr<StepSource> start(int rank, int thread) override;
@@ -29,6 +31,10 @@ class Interpreter : public Workload {
   [[nodiscard]] std::unique_ptr<Workload> untimed() const override;
   [[nodiscard]] bool reads_status() const override { return program_.status_slot >= 0; }
   [[nodiscard]] bool heeds_tests() const override;
+  void may_skip(const JobGauges& gauges) override;
+  void add_skipped(JobReport& report) const override;
+  /// Whether the run would have skipped iterations, had it not been observed.
+  [[nodiscard]] bool would_have_skipped() const;
 
   /// Now and then `progress` is told how far a thread is through its outermost loop.
   void watch(std::function<void(double)> progress) { progress_ = std::move(progress); }
@@ -72,6 +78,7 @@ class Interpreter : public Workload {
   std::vector<Slot> frames_;
   std::map<int, std::pair<Time, Time>> spans_;  // by timer slot
   CollectiveLedger collectives_;
+  std::unique_ptr<SteadyLoops> steady_;  // null if nothing can be skipped
   std::function<void(double)> progress_;
   JobObserver* observer_ = nullptr;
   std::uint64_t calls_ = 0;

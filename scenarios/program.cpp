@@ -52,6 +52,7 @@ class Generator {
     std::string counter;
     std::vector<int> breaks;
     IdleRounds idle_rounds = IdleRounds::only_test;
+    bool may_settle = true;
 
     void allow(IdleRounds kind) { idle_rounds = std::max(idle_rounds, kind); }
   };
@@ -158,7 +159,12 @@ class Generator {
     scope_.leave_loop();
     const bool counted = counter && scope_.drop(counter.text());
     const bool uniform = !counted && scope_.draws() == draws;
+    const bool is_short =
+        count.code->run == nullptr && count.code->value < Program::shortest_steady_loop;
+    at(begin).may_settle =
+        uniform && !is_short && loops_.back().may_settle && loops_.back().breaks.empty();
     emit({.kind = uniform ? Kind::uniform_loop : Kind::count_loop,
+          .may_settle = at(begin).may_settle,
           .line = step.where.line,
           .slot = slot,
           .target = begin + 1});
@@ -209,6 +215,11 @@ class Generator {
       request(step, call);
       const std::string_view timed = step.call == Call::compute ? "compute" : "every";
       call.value = operand(step, timed, &Compiler::duration);
+    }
+    // What these do turns on when they are made, or on how often they have been.
+    if (call.call == Call::test || call.mode == SendMode::ready ||
+        call.send_buffer == Buffer::fresh) {
+      for (Loop& loop : loops_) loop.may_settle = false;
     }
     emit(call);
   }

@@ -51,6 +51,9 @@ struct Instruction {
   Collective collective = Collective::barrier;
   Algorithm algorithm = Algorithm::library_choice;
   IdleRounds idle_rounds = IdleRounds::no_break;  // of a begin_loop
+  /// Of a loop's two ends: it may be long, and every iteration makes the same calls, to the same
+  /// effect.
+  bool may_settle = false;
   int line = 0;
   int slot = 0;  // in an alltoallv, that of `peer`
   int target = 0;
@@ -84,6 +87,7 @@ struct Program {
   static constexpr int rank_slot = 0;
   static constexpr int node_slot = 1;
   static constexpr int thread_slot = 2;
+  static constexpr Slot shortest_steady_loop = 16;
 
   /// The slots from `status_slot` on.
   enum Status : std::uint8_t { last_source, last_tag, last_size, done, status_slots };

@@ -240,6 +240,12 @@ class PointRun {
     interpreter.report_timers_to(options_.observer);
     JobReport& report = result_.report;
     report = run_workload(platform_, result_.shape, interpreter, options_, pulse);
+    if (interpreter.would_have_skipped()) {
+      // Observers have heard every iteration, but the result must be that of any other run.
+      options_.observer = nullptr;
+      options_.links = nullptr;
+      return carry_out();
+    }
     check_collectives(interpreter, report);
     for (const std::string& notice : compiler_.notices()) report.notices.push_back(notice);
     for (std::string& notice : constants_.unused_sweeps())

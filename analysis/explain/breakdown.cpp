@@ -141,11 +141,17 @@ Breakdown break_down(const Platform& platform, const Scenario& scenario, const P
     invariant(observer.path().has_value(), "a run repeats itself exactly");
     return observer;
   };
-  const Time time = breakdown.result.report.time;
+  const JobReport& report = breakdown.result.report;
   const std::optional<PathObserver> second =
       census.path() ? std::nullopt : std::optional(again({}));
   const PathObserver& observer = second ? *second : static_cast<const PathObserver&>(census);
-  breakdown.whole = adding_up_to(time, observer.path().value_or(CriticalPath()));
+  // Observers hear the iterations that the result skips, and may end a little off its time.
+  CriticalPath whole = observer.path().value_or(CriticalPath());
+  const Time time = report.skipped.iterations > 0 ? whole.total() : report.time;
+  if (time != report.time) {
+    for (Time& part : whole.parts) part = part.scaled(ratio(report.time, time));
+  }
+  breakdown.whole = adding_up_to(report.time, whole);
 
   const std::vector<Stretch> stretches = census.timed_stretches();
   Time timed;

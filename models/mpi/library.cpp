@@ -332,6 +332,20 @@ void Library::report(JobReport& report) const {
   report_transports(report);
 }
 
+std::optional<Settling> Library::settling(std::int64_t iterations) const {
+  const bool uses_network = options_.loopback || std::ranges::max(nodes_) > 0;
+  const auto on_node = shared_memory_->settling(iterations);
+  const auto between = uses_network ? network_->settling(iterations) : Settling();
+  if (!on_node || !between) return std::nullopt;
+  return Settling{std::max(on_node->cycle, between->cycle),
+                  std::min(on_node->quiet, between->quiet), on_node->growth + between->growth};
+}
+
+void Library::pass_over(std::int64_t iterations) const {
+  shared_memory_->pass_over(iterations);
+  network_->pass_over(iterations);
+}
+
 void Library::report_transports(JobReport& report) const {
   TransportReport said{.hung = report.hung,
                        .buffer_memory = std::vector<Bytes>(report.nodes.size())};

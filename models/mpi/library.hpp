@@ -83,6 +83,9 @@ class Library final : public EndpointClient {
   /// Adds the counts, the unmatched messages and what the endpoints have to say.
   void report(JobReport& report) const;
   [[nodiscard]] std::int64_t received() const { return counts_.receives.completed; }
+  /// Of the endpoints that the job can use, together.
+  [[nodiscard]] std::optional<Settling> settling(std::int64_t iterations) const;
+  void pass_over(std::int64_t iterations) const;
 
  private:
   using UnmatchedKey = std::tuple<int, int, int, bool>;

@@ -354,6 +354,8 @@ Request& Thread::open(const Envelope& envelope, int peer, Buffer buffer, Bytes s
 void Thread::send(const SendArguments& arguments, int context, Bytes extent, bool alone) {
   Request& request = open({context, rank(), arguments.tag}, arguments.to,
                           {arguments.buffer, extent}, arguments.size);
+  ++messages_;
+  bytes_ += arguments.size;
   request.order = sends_;
   request.blocking = alone;
   request.mode = arguments.mode;

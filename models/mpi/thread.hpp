@@ -68,6 +68,13 @@ class Thread final : public Event, public RequestOwner, ActionSink {
   [[nodiscard]] Time last_active() const { return ended() ? status_.now : cpu_.now; }
   /// How long it has been awake, up to `last_active`.
   [[nodiscard]] Time awake() const { return last_active() - asleep_; }
+  /// What it has sent, in collectives too.
+  [[nodiscard]] std::int64_t messages() const { return messages_; }
+  [[nodiscard]] Bytes bytes() const { return bytes_; }
+  /// Whether an isend or irecv is incomplete, or has a name that is still to be waited for.
+  [[nodiscard]] bool holds_requests() const {
+    return open_ > open_blocking_ || (names_ && !names_->empty());
+  }
 
  private:
   /// The open and the completed requests of one name.
@@ -148,6 +155,8 @@ class Thread final : public Event, public RequestOwner, ActionSink {
   int open_on_node_ = 0;
   int unwaited_line_ = 0;
   std::uint32_t sends_ = 0;
+  std::int64_t messages_ = 0;
+  Bytes bytes_;
   std::unique_ptr<std::unordered_map<int, Named>> names_;
 
   std::unique_ptr<Deadline> deadline_;

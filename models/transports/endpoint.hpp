@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <optional>
 #include <span>
 #include <string>
@@ -52,6 +53,17 @@ struct EndpointContext : Hardware {
   std::span<const Fault> faults;
 };
 
+/// What an endpoint remembers from one iteration of a loop to the next. A counter that comes round
+/// costs little by itself, but the jolt can leave a loop at another pace.
+struct Settling {
+  /// How many iterations show what its counters do when they come round.
+  std::int64_t cycle = 1;
+  /// How many more can pass before any of them does.
+  std::int64_t quiet = std::numeric_limits<std::int64_t>::max();
+  /// A sum of the counts that rise until they change what a message costs, and never fall.
+  std::int64_t growth = 0;
+};
+
 /// One transport, for all ranks: verbs, sockets or shared memory. It owns the buffers, the flow
 /// control and the cost of copies; the protocols above it are the same for all.
 /// A message goes through has_room, load, post, EndpointClient::arrived, take and unload, in that
@@ -99,6 +111,11 @@ class Endpoint {
   /// Why what was sent on `connection` cannot arrive, once no event is left; "" if all has.
   [[nodiscard]] virtual std::string blockage(const Connection& /*connection*/) const { return {}; }
   virtual void report(TransportReport& /*report*/) const {}
+  /// From the `iterations` since it was last asked. Nothing if it cannot say, and then no iteration
+  /// of a job that uses it is skipped.
+  virtual std::optional<Settling> settling(std::int64_t /*iterations*/) { return std::nullopt; }
+  /// Moves its counters on by so many more of those, which are no more than it called quiet.
+  virtual void pass_over(std::int64_t /*iterations*/) {}
 
  protected:
   const EndpointContext context_;

@@ -23,7 +23,7 @@ namespace {
 
 constexpr std::size_t most_views = 24;
 /// Each view repeats its run up to four times, so a long sweep gets fewer.
-constexpr std::uint64_t most_portrayed_events = 30'000'000;
+constexpr double most_portrayed_events = 30'000'000;
 
 Drawing path_bar(const CriticalPath& path) {
   constexpr double width = 992;
@@ -161,8 +161,11 @@ std::string sequence_title(const RunView& view) {
 
 std::vector<std::size_t> choose_views(const std::vector<Result>& results) {
   const auto too_long = [&](const std::vector<std::size_t>& indices) {
-    std::uint64_t events = 0;
-    for (const std::size_t index : indices) events += results[index].report.events;
+    double events = 0;
+    for (const std::size_t index : indices) {
+      const JobReport& report = results[index].report;
+      events += static_cast<double>(report.events) + report.skipped.events;
+    }
     return events > most_portrayed_events;
   };
   std::vector<std::size_t> chosen = spread_over(results.size(), most_views);

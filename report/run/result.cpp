@@ -175,6 +175,12 @@ Document result_fields(const Result& result) {
   fields.field("exit_time", "exit time",
                {report.exit_time, to_text(report.exit_time) + " to unpin buffers"},
                said_if(report.exit_time > Time()));
+  const Skipped& skipped = report.skipped;
+  fields.field("skipped_iterations", "steady loops",
+               {skipped.iterations, fmt::format("{} iterations ({}) worked out from earlier ones",
+                                                skipped.iterations, to_text(skipped.time))},
+               said_if(skipped.iterations > 0));
+  fields.data("skipped_time", skipped.time);
   fields.data("events", report.events).data("cycle", report.hang.cycle);
   fields.data("hang", hang_json(report.hang, blame_for(report.hang)));
   fields.data("unmatched", unmatched_json(report.unmatched)).data("notices", report.notices);

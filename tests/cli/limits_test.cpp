@@ -79,7 +79,8 @@ TEST_CASE("files are written even if standard output is closed") {
 TEST_CASE("Ctrl-C ends a long run, and nothing is written") {
   Scratch scratch;
   scratch.write("long.yaml",
-                "platform: ddr-8x8\nnodes: 2\nprogram: [{repeat: 10**10, do: [barrier]}]\n");
+                "platform: ddr-8x8\nnodes: 2\nprogram: [{repeat: 10**10, do: [compute: random() * "
+                "1us, barrier]}]\n");
   const Outcome stopped =
       scratch.run("timeout --preserve-status --signal INT --kill-after 20 0.3 weft run long.yaml");
   CHECK(stopped.status == 128 + 2);

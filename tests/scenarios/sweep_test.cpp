@@ -132,8 +132,8 @@ TEST_CASE("a swept parameter that nothing reads is noticed") {
 
 TEST_CASE("progress is reported inside a long run, and ends at 1") {
   const Scenario scenario = scenario_from(
-      "platform: ddr-8x8\nnodes: 1\nsweep: {n: [1, 100000]}\nprogram: [{repeat: n, do: [compute: "
-      "1us]}]");
+      "platform: ddr-8x8\nnodes: 1\nsweep: {n: [1, 100000]}\nprogram: [{repeat: n, as: i, do: "
+      "[compute: i * 1ns]}]");
   std::vector<double> shares;
   run_sweep(scenario, scenario.points(),
             {.jobs = 1, .progress = [&](double share) { shares.push_back(share); }});

@@ -159,6 +159,8 @@ class ShmEndpoint final : public Endpoint {
     return true;
   }
 
+  std::optional<Settling> settling(std::int64_t /*iterations*/) override { return Settling(); }
+
  private:
   struct Arrival final : Event {
     void fire() override {

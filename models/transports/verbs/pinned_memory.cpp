@@ -75,6 +75,7 @@ void PinnedMemory::expose(Buffer buffer, Bytes size, Cpu& cpu) {
     const Bytes rest = buffer.extent - known.covered;
     size = size < context_.protocol.direct_fragment ? rest : std::min(size, rest);
     known.covered += size;
+    cached_ += size;
   }
   cpu.spend(Delay::registration, registration_time(size));
 }

@@ -32,6 +32,8 @@ class PinnedMemory {
 
   /// Registers `size` more bytes of a user's buffer, unless the cache has them.
   void expose(Buffer buffer, Bytes size, Cpu& cpu);
+  /// All that the ranks' caches have ever taken in.
+  [[nodiscard]] Bytes cached() const { return cached_; }
 
   /// Adds each node's buffer memory, and the time it takes to release at exit.
   void report(TransportReport& report) const;
@@ -64,6 +66,7 @@ class PinnedMemory {
   const HostParams& host_;
   std::vector<Rank> ranks_;
   std::vector<Bytes> pinned_on_node_;
+  Bytes cached_;
   int full_node_ = -1;
 };
 

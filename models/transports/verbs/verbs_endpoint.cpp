@@ -31,6 +31,8 @@ struct VerbsConnection final : Connection {
   std::uint16_t owed_credits = 0;  // with a window, 1 is a grant of all of it
   std::uint16_t owed_ring = 0;
   std::uint16_t received = 0;
+
+  std::uint16_t sent_lately = 0;  // while a loop is watched
 };
 
 /// What a rank keeps for all of its peers.
@@ -86,6 +88,8 @@ class VerbsEndpoint final : public Endpoint, RdmaClient {
   bool transfer(Message& message, Buffer local, Buffer remote, Cpu& cpu) override;
   [[nodiscard]] std::string blockage(const Connection& connection) const override;
   void report(TransportReport& report) const override;
+  std::optional<Settling> settling(std::int64_t iterations) override;
+  void pass_over(std::int64_t iterations) override;
 
  private:
   bool claim_receive(WorkRequest& request, QueuePair& pair) override;
@@ -101,6 +105,8 @@ class VerbsEndpoint final : public Endpoint, RdmaClient {
   [[nodiscard]] Message* open_bundle(const Message& message) const;
   void ring_doorbell(Message& message, int port, const Cpu& cpu);
   void spend_credit(Message& message) const;
+  [[nodiscard]] int insists_at() const { return std::max(full_credits_ / 4, 1); }
+  void count_sent(const Message& message);
   void collect_credits(const Message& message, const Cpu& cpu);
   void replace_receives(VerbsConnection& connection, int count, Cpu& cpu);
   void unload_earlier(const Message& message, Buffer target, Cpu& cpu);
@@ -140,6 +146,14 @@ class VerbsEndpoint final : public Endpoint, RdmaClient {
   DelayLine<VerbsEndpoint, Message, &VerbsEndpoint::complete> acknowledgements_;
   DelayLine<VerbsEndpoint, const Fault, &VerbsEndpoint::cut_link> link_faults_;
   std::int64_t rnr_stalls_ = 0;
+
+  // For steady loops.
+  std::int64_t counted_for_rings_ = 0;
+  bool watched_ = false;
+  bool has_packed_ = false;  // and so lost track of who sends
+  std::vector<VerbsConnection*> senders_;
+  /// Those that nothing came back on, and what each sends in an iteration.
+  std::vector<std::pair<VerbsConnection*, std::int64_t>> one_way_;
 };
 
 VerbsEndpoint::VerbsEndpoint(const RdmaParams& adapter, const VerbsParams& params,
@@ -193,6 +207,8 @@ std::optional<PackedConnection> VerbsEndpoint::pack(Connection& base) {
       connection.next_stripe > 0 || !context_.faults.empty()) {
     return std::nullopt;
   }
+  has_packed_ = true;
+  watched_ = false;
   stripes_.erase(&connection);
   connections_.give_back(connection);
   return static_cast<PackedConnection>(std::uint32_t{connection.received} << 16 |
@@ -287,6 +303,7 @@ void VerbsEndpoint::post(Message& message, Cpu& cpu) {
     message.has_buffer = false;
     return;
   }
+  if (watched_) count_sent(message);
   message.in_ring = message.fragments == 1 && fits_ring(message);
   if (message.in_ring) {
     --connection.ring_free;
@@ -312,7 +329,7 @@ void VerbsEndpoint::spend_credit(Message& message) const {
   const int left = verbs(*message.connection).credits--;
   invariant(left > 0, "a packet was sent without a credit");
   if (params_.srq == 0) return;
-  if (left == std::max(full_credits_ / 4, 1)) {
+  if (left == insists_at()) {
     message.grant_request = GrantRequest::at_once;
   } else if (left == full_credits_ / 2) {
     message.grant_request = GrantRequest::with_next_packet;
@@ -430,8 +447,9 @@ void VerbsEndpoint::take(Message& message, Cpu& cpu) {
 
   RankState& own = state_of(connection.to);
   if (own.rings > 1) cpu.spend(Delay::overhead, context_.poll_overhead * (own.rings - 1));
-  if (!connection.has_ring && params_.ring_slots > 0 && own.rings < params_.ring_peers &&
-      ++connection.received >= params_.ring_after) {
+  if (connection.has_ring || params_.ring_slots == 0 || own.rings >= params_.ring_peers) return;
+  ++counted_for_rings_;
+  if (++connection.received >= params_.ring_after) {
     connection.has_ring = true;
     connection.ring_free = static_cast<std::uint16_t>(params_.ring_slots);
     ++own.rings;
@@ -538,6 +556,49 @@ void VerbsEndpoint::report(TransportReport& report) const {
     report.faults.push_back(std::move(stuck));
   }
   pinned_.report(report);
+}
+
+void VerbsEndpoint::count_sent(const Message& message) {
+  if (message.kind == PacketKind::credit) return;
+  VerbsConnection& connection = verbs(*message.connection);
+  if (connection.sent_lately == 0) senders_.push_back(&connection);
+  connection.sent_lately =
+      static_cast<std::uint16_t>(std::min(connection.sent_lately + message.fragments, UINT16_MAX));
+}
+
+/// Credits ride on answers for nothing, so only a connection without any has a cycle of its own.
+std::optional<Settling> VerbsEndpoint::settling(std::int64_t iterations) {
+  constexpr std::int64_t turns = 4;
+  const std::int64_t cycle = turns * (params_.ring_slots + full_credits_);
+  // A shared queue that is replenished this late may reach its limit first, and double.
+  const bool runs_low = params_.srq > 0 && 2 * params_.srq_batch > params_.srq - params_.srq_limit;
+  Settling settling{.cycle = std::max(runs_low ? params_.srq_max : 0, rails_),
+                    .growth = counted_for_rings_ + pinned_.cached().count()};
+  if (has_packed_) {
+    senders_.clear();
+    settling.cycle = std::max(settling.cycle, cycle);
+  }
+  if (has_packed_ || settling.cycle > iterations) settling.quiet = 0;
+  one_way_.clear();
+  for (VerbsConnection* sender : senders_) {
+    if (cycle == 0 || (sender->reverse != nullptr && verbs(*sender->reverse).sent_lately > 0))
+      continue;
+    const std::int64_t each =
+        std::max<std::int64_t>(1, (sender->sent_lately + iterations / 2) / iterations);
+    one_way_.emplace_back(sender, each);
+    settling.cycle = std::max(settling.cycle, cycle / each);
+    // Only a window's next grant is foreseen: nothing happens until the sender insists on it.
+    const int spare = params_.srq > 0 && !sender->has_ring ? sender->credits - insists_at() : 0;
+    settling.quiet = std::min(settling.quiet, std::max(spare, 0) / each);
+  }
+  for (VerbsConnection* sender : std::exchange(senders_, {})) sender->sent_lately = 0;
+  watched_ = iterations > 0 && !has_packed_;
+  return settling;
+}
+
+void VerbsEndpoint::pass_over(std::int64_t iterations) {
+  for (const auto& [sender, each] : one_way_)
+    sender->credits = static_cast<std::uint16_t>(sender->credits - each * iterations);
 }
 
 }  // namespace
