@@ -47,13 +47,19 @@ class FlatSchedule final : public Schedule {
       : plan_(std::move(plan)), team_(team) {}
 
   bool next_round(std::vector<Action>& round) override {
-    return unfold(task_for(plan_->task, team_), at_, round) || !round.empty();
+    Progression at{step_, waits_};
+    const bool more = unfold(task_for(plan_->task, team_), at, round);
+    step_ = at.step;
+    waits_ = at.waits;
+    return more || !round.empty();
   }
 
  private:
   std::shared_ptr<const SharedTask> plan_;
-  Team team_;
-  Progression at_;
+  // Packed tightly, since every rank has one.
+  [[no_unique_address]] Team team_;
+  int waits_ = 0;
+  std::int64_t step_ = 0;
 };
 
 class TwoLevelSchedule final : public Schedule {

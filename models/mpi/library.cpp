@@ -3,17 +3,6 @@
 #include "models/mpi/eager_limit.hpp"
 
 namespace weft {
-namespace {
-
-/// The way back, and the requests of a rendezvous, were last read a round trip ago.
-void prefetch_for_poll(const Packet& packet) {
-  prefetch_any(packet.connection->reverse);
-  if (packet.kind == PacketKind::eager) return;
-  prefetch_any<3>(packet.send);
-  prefetch_any<3>(packet.receive);
-}
-
-}  // namespace
 
 Library::Library(const MpiParams& params, const Options& options, const Placement& placement,
                  const Workload& workload, Memory& memory, LibraryClient& client)
@@ -194,20 +183,20 @@ void Library::expecting(const Message& message) const {
   const auto& packet = static_cast<const Packet&>(message);
   prefetch(*packet.connection);
   if (packet.kind == PacketKind::eager) return;
-  if (packet.send != nullptr) prefetch(*packet.send);
-  if (packet.receive != nullptr) prefetch(*packet.receive);
+  prefetch_any<3>(packet.send);
+  prefetch_any<3>(packet.receive);
 }
 
 void Library::arrived(Message& message) {
   auto& packet = static_cast<Packet&>(message);
-  prefetch_for_poll(packet);
+  prefetch_any(packet.connection->reverse);  // an answer is likely
   if (options_.observer != nullptr) packet.trail = options_.observer->arrived(packet);
   process(packet.connection->to).inbox.push(packet);
   client_.attention(packet.connection->to, packet.trail);
 }
 
 void Library::completed(Message& message) {
-  prefetch_for_poll(static_cast<Packet&>(message));
+  expecting(message);
   process(message.connection->from).inbox.push_front(static_cast<Packet&>(message));
   client_.attention(message.connection->from, message.trail);
 }
@@ -237,7 +226,11 @@ void Library::unblocked(Connection& connection, Trail trail) {
 
 void Library::poll(Cpu& cpu) {
   Process& own = process(cpu.rank);
-  if (own.unblocked.empty()) return dispatch(own.inbox.pop(), cpu);
+  if (own.unblocked.empty()) {
+    dispatch(own.inbox.pop(), cpu);
+    if (!own.inbox.empty()) expecting(own.inbox.front());
+    return;
+  }
   Connection& connection = *own.unblocked.back();
   own.unblocked.pop_back();
   connection.flush_due = false;

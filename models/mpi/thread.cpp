@@ -61,6 +61,7 @@ void Thread::look_ahead(int depth) const {
   } else {
     prefetch(process_->inbox.front());
     prefetch_any(process_->posted.first());
+    prefetch_any(process_->posted.last());
   }
 }
 

@@ -5,15 +5,21 @@
 namespace weft {
 
 double Cache::touch(int owner, Buffer buffer, Bytes capacity) {
-  if (std::ssize(uses_) > 3 * count_ + 8) close_gaps();
   const Name name{owner, buffer.id};
+  // The fragments of a message follow one another, and change nothing here.
+  if (!uses_.empty() && uses_.back().name == name && uses_.back().extent == buffer.extent &&
+      buffer.id != Buffer::fresh) {
+    return miss_share(uses_.size() - 1, buffer.extent, capacity);
+  }
+  if (std::ssize(uses_) > 2 * count_ + 8) close_gaps();
   const auto place = static_cast<std::uint32_t>(uses_.size());
   uses_.push_back({name, Bytes()});
   double missed = 1;
   if (buffer.id != Buffer::fresh) {
     std::uint32_t* known = last_use_.find(name);
     if (known != nullptr && uses_[*known].extent > Bytes()) {
-      const double seen = std::min(1.0, ratio(uses_[*known].extent, buffer.extent));
+      const Bytes before = uses_[*known].extent;
+      const double seen = before < buffer.extent ? ratio(before, buffer.extent) : 1;
       missed -= seen * (1 - miss_share(*known, buffer.extent, capacity));
       strike_out(uses_[*known]);
     }

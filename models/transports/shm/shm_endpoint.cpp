@@ -168,7 +168,7 @@ class ShmEndpoint final : public Endpoint {
       endpoint->context_.client.arrived(*message);
     }
     void look_ahead(int depth) const override {
-      if (depth == 2) return prefetch(*message->connection);
+      if (depth == 2) return endpoint->context_.client.expecting(*message);
       prefetch(*message);
       endpoint->context_.client.approaching(to);
     }

@@ -54,6 +54,11 @@ PinnedMemory::Registration& PinnedMemory::look_up(Rank& own, std::int32_t buffer
   if (!own.cache) own.cache = std::make_unique<Cache>();
   auto& [recent, by_buffer] = *own.cache;
   if (!recent.empty() && recent.front().buffer == buffer) return recent.front();
+  // Most programs go back and forth between two.
+  if (recent.size() > 1 && std::next(recent.begin())->buffer == buffer) {
+    recent.splice(recent.begin(), recent, std::next(recent.begin()));
+    return recent.front();
+  }
   if (const auto found = by_buffer.find(buffer); found != by_buffer.end()) {
     recent.splice(recent.begin(), recent, found->second);
     return recent.front();

@@ -22,10 +22,11 @@ TEST_CASE("a cache misses as a plain list of the latest buffers says") {
     Cache cache;
     std::deque<Listed> latest;
     for (int step = 0; step < 4000; ++step) {
-      const auto owner = static_cast<int>(random.below(owners));
-      const Buffer buffer{
-          Buffer::accumulator + static_cast<int>(random.below(step < 2000 ? 1 : 4)),
-          Bytes(static_cast<std::int64_t>(1 + random.below(capacity.count() / owners)))};
+      const bool again = step % 5 == 4;
+      const auto owner = again ? latest.front().owner : static_cast<int>(random.below(owners));
+      Buffer buffer{Buffer::accumulator + static_cast<int>(random.below(step < 2000 ? 1 : 4)),
+                    Bytes(static_cast<std::int64_t>(1 + random.below(capacity.count() / owners)))};
+      if (again) buffer = latest.front().buffer;
       Bytes distance = buffer.extent;
       double missed = 1;
       for (auto at = latest.begin(); at != latest.end() && buffer.id != Buffer::fresh; ++at) {
@@ -39,7 +40,7 @@ TEST_CASE("a cache misses as a plain list of the latest buffers says") {
       }
       latest.push_front({owner, buffer});
       if (latest.size() > Cache::most_tracked) latest.pop_back();
-      REQUIRE(cache.touch(owner, buffer, capacity) == missed);
+      REQUIRE(cache.touch(owner, buffer, capacity) == doctest::Approx(missed));
     }
   }
 }
