@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "models/cluster_params.hpp"
+#include "models/job.hpp"
 #include "scenarios/survey.hpp"
 #include "sim/parallel.hpp"
 #include "sim/random.hpp"
@@ -35,11 +36,12 @@ constexpr double tenfold = 1;
 constexpr double program = 16e6;
 constexpr double thread_state = 1300;
 constexpr double peer = 120;
+constexpr double packed_peer = 12;
 constexpr double peer_in_kernel = 710;
 constexpr double open_request = 220;
 // Below what any job was seen to take, since runs are refused on these.
 constexpr double least_thread_state = 400;
-constexpr double least_peer = 20;
+constexpr double least_peer = 9;
 
 }  // namespace cost
 
@@ -65,7 +67,12 @@ Forecast forecast_from(const Survey& survey, const ClusterParams& cluster, int r
   const RankLoad& mean = survey.mean;
   const double peer = cluster.transport->in_kernel ? cost::peer_in_kernel : cost::peer;
   const auto held = [&](const RankLoad& load) {
-    return ranks * (load.peers * peer + load.open * cost::open_request);
+    // Without a shared receive queue, an idle connection owes credits and is not packed.
+    const bool packs = !cluster.transport->in_kernel && cluster.verbs.srq > 0;
+    const double roomy = static_cast<double>(JobOptions().roomy_connections) / ranks;
+    const double packed = packs ? std::max(0.0, load.peers - std::max(roomy, load.open)) : 0;
+    return ranks * ((load.peers - packed) * peer + packed * cost::packed_peer +
+                    load.open * cost::open_request);
   };
   const double state = 1.0 * ranks * threads * cost::thread_state;
   const double memory = cost::program + state + held(mean);
