@@ -155,6 +155,7 @@ class Thread final : public Event, public RequestOwner, ActionSink {
   int open_on_node_ = 0;
   int unwaited_line_ = 0;
   std::uint32_t sends_ = 0;
+  int seat_ = 0;
   std::int64_t messages_ = 0;
   Bytes bytes_;
   std::unique_ptr<std::unordered_map<int, Named>> names_;
@@ -162,7 +163,6 @@ class Thread final : public Event, public RequestOwner, ActionSink {
   std::unique_ptr<Deadline> deadline_;
   CallStatus status_;
 
-  int seat_ = 0;
   std::unique_ptr<Interruptions> interruptions_;
   Time asleep_;
 };
