@@ -120,12 +120,15 @@ TEST_CASE("ranks outside a steady loop may wait or have ended, but not work") {
   CHECK(check_exact({.body = ping_pong(),
                      .after = ", {if: rank > 1, then: [compute: 1s]}",
                      .overrides = four}) == 0);
-  // Both ends of a long put are idle.
-  check_exact({.body = ping_pong(),
-               .count = 30'000,
-               .after = ", {if: rank == 2, then: [send: {to: 3, size: 64MiB}]}, "
-                        "{if: rank == 3, then: [recv: {from: 2}]}, barrier",
-               .overrides = {{"nodes", "4"}, {"network.adapter.register_page", "0s"}}});
+  // Both ends of a long transfer are idle, but it goes on.
+  const auto beside_transfer = [](bool whole) {
+    return simulate_text("platform: ndr-fat-tree\nnodes: 4\nprogram: [" +
+                             loop(60'000, ping_pong(), whole) +
+                             ", {if: rank == 2, then: [send: {to: 3, size: 4GiB}]}, "
+                             "{if: rank == 3, then: [recv: {from: 2}]}, barrier]",
+                         {{"network.adapter.register_page", "0s"}});
+  };
+  CHECK(worst_error(beside_transfer(false), beside_transfer(true)) < 1e-9);
 }
 
 TEST_CASE("a hang after a steady loop is reported as without skipping") {
