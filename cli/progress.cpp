@@ -17,6 +17,7 @@ constexpr double redraw = 0.1;
 constexpr double first_line = 2;
 constexpr double least_between_lines = 8;
 constexpr double most_between_lines = 300;
+constexpr double long_enough_to_tell = 30;
 
 }  // namespace
 
@@ -38,12 +39,17 @@ std::optional<std::string> ProgressText::at(double now, double done) {
 
   const std::string label =
       fmt::format("{:.30}{}", label_, stage_ > 1 ? fmt::format(", stage {}", stage_) : "");
-  const std::string left = rough_duration((now - stage_start_) * (1 - done) / done);
+  // Setting a job up says nothing of its pace.
+  const double elapsed = now - stage_start_;
+  const std::string left = done < 0.01 && elapsed < long_enough_to_tell
+                               ? ""
+                               : fmt::format("{}{} left", for_terminal_ ? "  " : ", about ",
+                                             rough_duration(elapsed * (1 - done) / done));
   const int percent = static_cast<int>(100 * done);
-  if (!for_terminal_) return fmt::format("{}: {}% done, about {} left", label, percent, left);
+  if (!for_terminal_) return fmt::format("{}: {}% done{}", label, percent, left);
   constexpr std::size_t width = 24;
   const std::string bar(static_cast<std::size_t>(done * width), '#');
-  return fmt::format("{} [{:<{}}] {:3}%  {} left", label, bar, width, percent, left);
+  return fmt::format("{} [{:<{}}] {:3}%{}", label, bar, width, percent, left);
 }
 
 ProgressBar::ProgressBar(std::string label)

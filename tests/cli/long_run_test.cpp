@@ -12,6 +12,7 @@ TEST_CASE("a log gets a plain line after two seconds, and then seldom") {
   CHECK_FALSE(log.at(1.9, 0.1));
   CHECK(log.at(2, 0.1) == "halo: 10% done, about 18 s left");
   CHECK_FALSE(log.at(9, 0.4));
+  CHECK(ProgressText("halo", false).at(2, 0.001) == "halo: 0% done");
   int lines = 0;
   for (int second = 10; second < 3600; ++second) lines += log.at(second, second / 3600.0) ? 1 : 0;
   CHECK(lines > 12);
