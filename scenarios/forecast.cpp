@@ -20,28 +20,29 @@ namespace cost {
 
 // In seconds.
 constexpr double run = 3e-4;
-constexpr double thread = 1e-6;
+constexpr double thread = 7e-7;
 constexpr double call = 4e-8;
 constexpr double message_in_node = 3.7e-7;
-constexpr double message = 8e-7;
-constexpr double byte_in_node = 5e-12;
-constexpr double byte = 1e-10;
-constexpr double byte_in_packets = 1.7e-10;
+constexpr double message = 5.5e-7;
+constexpr double byte_in_node = 3.2e-12;
+constexpr double byte = 2e-11;
+constexpr double byte_in_packets = 1e-10;
 constexpr double byte_in_kernel = 1.1e-10;
-constexpr double pulse = 4096 * 1.3e-7;
+constexpr double pulse = 4096 * 1e-7;
 /// A job outgrows the processor's caches: this much is added for each tenfold of 100 ranks.
-constexpr double tenfold = 1;
+constexpr double tenfold = 0.7;
 
 // In bytes.
 constexpr double program = 16e6;
-constexpr double thread_state = 1300;
-constexpr double peer = 120;
+constexpr double thread_state = 1100;
+constexpr double peer = 110;
 constexpr double packed_peer = 12;
-constexpr double peer_in_kernel = 710;
-constexpr double open_request = 220;
+constexpr double peer_in_kernel = 700;
+constexpr double open_request = 210;
 // Below what any job was seen to take, since runs are refused on these.
-constexpr double least_thread_state = 400;
-constexpr double least_peer = 9;
+constexpr double least_thread_state = 450;
+constexpr double least_peer = 6;
+constexpr double least_request = 80;
 
 }  // namespace cost
 
@@ -61,14 +62,24 @@ double seconds_for(const RankLoad& load, const ClusterParams& cluster, int ranks
   return cost::run + ranks * of_a_rank * (1 + cost::tenfold * std::max(0.0, std::log10(ranks) - 2));
 }
 
+/// If a collective's members each post a send and a receive for all the others, then when half have
+/// entered it, each of those holds a receive for each of the rest.
+double least_requests(const Survey& survey) {
+  const double members = survey.widest.members;
+  const bool posts_all =
+      survey.widest.load.open >= 2 * (members - 1) && survey.least_peers >= members - 1;
+  return posts_all ? members * members / 4 : 0;
+}
+
 }  // namespace
 
-Forecast forecast_from(const Survey& survey, const ClusterParams& cluster, int ranks, int threads) {
+Forecast forecast_from(const Survey& survey, const ClusterParams& cluster, int ranks, int threads,
+                       bool is_watched) {
   const RankLoad& mean = survey.mean;
   const double peer = cluster.transport->in_kernel ? cost::peer_in_kernel : cost::peer;
   const auto held = [&](const RankLoad& load) {
     // Without a shared receive queue, an idle connection owes credits and is not packed.
-    const bool packs = !cluster.transport->in_kernel && cluster.verbs.srq > 0;
+    const bool packs = !cluster.transport->in_kernel && cluster.verbs.srq > 0 && !is_watched;
     const double roomy = static_cast<double>(JobOptions().roomy_connections) / ranks;
     const double packed = packs ? std::max(0.0, load.peers - std::max(roomy, load.open)) : 0;
     return ranks * ((load.peers - packed) * peer + packed * cost::packed_peer +
@@ -81,7 +92,8 @@ Forecast forecast_from(const Survey& survey, const ClusterParams& cluster, int r
       .seconds = survey.faulty ? 0 : seconds_for(mean, cluster, ranks, threads),
       .memory = as_bytes(memory),
       .least_memory = as_bytes(
-          ranks * (threads * cost::least_thread_state + survey.least_peers * cost::least_peer)),
+          ranks * (threads * cost::least_thread_state + survey.least_peers * cost::least_peer) +
+          least_requests(survey) * cost::least_request),
       .may_be_quicker = survey.repeats,
       .may_be_slower = survey.partial,
       .messages = ranks * mean.messages,

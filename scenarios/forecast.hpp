@@ -39,7 +39,9 @@ struct Forecast {
   [[nodiscard]] double share_done(std::int64_t received, std::int64_t pulses) const;
 };
 
-Forecast forecast_from(const Survey& survey, const ClusterParams& cluster, int ranks, int threads);
+/// `is_watched` if the run has an observer or faults.
+Forecast forecast_from(const Survey& survey, const ClusterParams& cluster, int ranks, int threads,
+                       bool is_watched);
 
 /// One for each of `count` runs, on `jobs` threads. If they are many and a sample are all short,
 /// the others get the sample's mean time and nothing else.

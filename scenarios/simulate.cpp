@@ -166,7 +166,8 @@ class PointRun {
     const int ranks = result_.shape.ranks;
     const Platform sized = platform_.for_job(ranks);
     Forecast forecast =
-        forecast_from(survey(sized.params()), sized.params(), ranks, result_.threads);
+        forecast_from(survey(sized.params()), sized.params(), ranks, result_.threads,
+                      options_.observer != nullptr || !options_.faults.empty());
     const std::string swept = point_.text();
     forecast.job = fmt::format("{} on {} rank{}{}", scenario_.name(), with_commas(ranks),
                                ranks == 1 ? "" : "s", swept.empty() ? "" : " (" + swept + ")");
