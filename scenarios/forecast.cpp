@@ -29,8 +29,8 @@ constexpr double byte = 2e-11;
 constexpr double byte_in_packets = 1e-10;
 constexpr double byte_in_kernel = 1.1e-10;
 constexpr double pulse = 4096 * 1e-7;
-/// A job outgrows the processor's caches: this much is added for each tenfold of 100 ranks.
-constexpr double tenfold = 0.7;
+/// A job outgrows the processor's caches: this much is added for each tenfold of its memory.
+constexpr double tenfold = 2.5;
 
 // In bytes.
 constexpr double program = 16e6;
@@ -59,7 +59,7 @@ double seconds_for(const RankLoad& load, const ClusterParams& cluster, int ranks
                            load.network_messages * cost::message +
                            (load.bytes - load.network_bytes) * cost::byte_in_node +
                            load.network_bytes * byte;
-  return cost::run + ranks * of_a_rank * (1 + cost::tenfold * std::max(0.0, std::log10(ranks) - 2));
+  return cost::run + ranks * of_a_rank;
 }
 
 /// If a collective's members each post a send and a receive for all the others, then when half have
@@ -89,7 +89,9 @@ Forecast forecast_from(const Survey& survey, const ClusterParams& cluster, int r
   const double memory = cost::program + state + held(mean);
   Forecast forecast{
       .ranks = ranks,
-      .seconds = survey.faulty ? 0 : seconds_for(mean, cluster, ranks, threads),
+      .seconds = survey.faulty ? 0
+                               : seconds_for(mean, cluster, ranks, threads) *
+                                     (1 + cost::tenfold * std::log10(memory / cost::program)),
       .memory = as_bytes(memory),
       .least_memory = as_bytes(
           ranks * (threads * cost::least_thread_state + survey.least_peers * cost::least_peer) +

@@ -13,7 +13,7 @@ struct LargeDesk : StudyDesk {
           "  - {if: rank == 0, then: [send: {to: ranks - 1, size: size}]}\n"
           "  - {if: rank == ranks - 1, then: [recv: {from: 0}]}\n");
     write("ring.yaml",
-          "program:\n  - repeat: 1000\n    do:\n      - compute: 2us\n"
+          "program:\n  - repeat: 1500\n    do:\n      - compute: 2us\n"
           "      - sendrecv: {to: (rank + 1) % ranks, from: (rank - 1) % ranks, size: 64}\n");
   }
 
@@ -31,7 +31,7 @@ TEST_CASE("a large run is not repeated, and takes its spread from a smaller job"
   CHECK(row.require("repeated").text() == "false");
   CHECK(number_at(row, "smaller_job_nodes") < 136 / 2);
   const double time = number_at(row, "time");
-  CHECK(number_at(row, "communication_share") == doctest::Approx(1 - 2000e-6 / time));
+  CHECK(number_at(row, "communication_share") == doctest::Approx(1 - 3000e-6 / time));
   CHECK(answer.require("assumptions").dump() == Has{"only once", "--thorough"});
 
   const Yaml full = row_of(desk.answer(study, "--thorough"), "results", "one", 136);
