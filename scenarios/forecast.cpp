@@ -124,11 +124,13 @@ Forecast forecast_from(const Survey& survey, const ClusterParams& cluster, int r
 }
 
 /// Long messages that set out together arrive together, and until then only the events show work.
+/// They also show where many short messages come before a few that are nearly all the work.
 double Forecast::share_done(std::int64_t received, std::int64_t pulses) const {
+  constexpr double worst_error = 20;
   const double arrived = static_cast<double>(received) / messages;
   const double under_way = 0.9 * std::min(messages_at_once / messages, std::max(0.0, 1 - arrived));
-  return std::clamp(static_cast<double>(pulses) * cost::pulse / seconds, arrived,
-                    arrived + under_way);
+  const double by_events = static_cast<double>(pulses) * cost::pulse / seconds;
+  return std::min(std::clamp(by_events, arrived, arrived + under_way), worst_error * by_events);
 }
 
 std::vector<Forecast> forecast_each(std::size_t count, int jobs,

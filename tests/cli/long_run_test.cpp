@@ -56,10 +56,11 @@ TEST_CASE("every command refuses a job that no machine could hold") {
                 "program: [alltoall: {size: 8, algorithm: linear}]\n");
   scratch.write("study.yaml",
                 "platform: ndr-fat-tree\nworkloads: [all.yaml]\ncandidates: {one: }\n");
+  const char* const bench =
+      "bench osu_alltoall --platform ndr-fat-tree --nodes 2048 --per-node 112 --sizes 8 --set "
+      "algorithm=linear";
   for (const char* command :
-       {"run all.yaml", "check all.yaml", "explain all.yaml", "compare study.yaml",
-        "bench osu_alltoall --platform ndr-fat-tree --nodes 2048 --per-node 112 --sizes 8 --set "
-        "algorithm=linear"}) {
+       {"run all.yaml", "check all.yaml", "explain all.yaml", "compare study.yaml", bench}) {
     CAPTURE(command);
     const Outcome outcome = scratch.run(std::string("weft ") + command);
     CHECK(outcome.status == 2);
