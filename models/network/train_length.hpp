@@ -20,12 +20,12 @@ class TrainLength {
   /// For an adapter that makes up for it by sitting out turns: an eighth of a deep buffer.
   [[nodiscard]] static Bytes on_shared_link(const FabricParams& fabric) {
     if (!fabric.lossless() || has_long_cables(fabric)) return shortest(fabric);
-    return std::clamp(fabric.switch_buffer / 8, shortest(fabric), longest);
+    return std::clamp(fabric.switch_buffer / 8, shortest(fabric), 256_KiB);
   }
 
   [[nodiscard]] int packets(const FabricParams& fabric, Bytes mtu) const {
     const int doublings = has_long_cables(fabric) ? 0 : clear_trains_ / patience;
-    const Bytes size = std::min(longest, shortest(fabric) * (1 << doublings));
+    const Bytes size = std::min(longest(fabric), shortest(fabric) * (1 << doublings));
     return static_cast<int>(std::max<std::int64_t>(1, size.count() / mtu.count()));
   }
 
@@ -44,8 +44,13 @@ class TrainLength {
     return fabric.lossless() && fabric.cable_delay * 8 > fabric.switch_buffer / fabric.link_rate;
   }
 
-  static constexpr Bytes longest = 256_KiB;
-  static constexpr int most_doublings = 5;
+  /// On a fast link, as much as holds a newcomer up for about 20 us.
+  static Bytes longest(const FabricParams& fabric) {
+    if (1_MiB / fabric.link_rate <= 25_us) return 1_MiB;
+    return 512_KiB / fabric.link_rate <= 25_us ? 512_KiB : 256_KiB;
+  }
+
+  static constexpr int most_doublings = 7;
   static constexpr int patience = 8;
 
   std::uint8_t clear_trains_ = 0;
