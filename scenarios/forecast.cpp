@@ -42,7 +42,8 @@ constexpr double open_request = 210;
 // Below what any job was seen to take, since runs are refused on these.
 constexpr double least_thread_state = 450;
 constexpr double least_peer = 6;
-constexpr double least_request = 80;
+/// A receive, a message and a connection. Ranks that enter one by one were seen to take 760.
+constexpr double least_waiting_pair = 400;
 
 }  // namespace cost
 
@@ -50,7 +51,8 @@ Bytes as_bytes(double count) {
   return Bytes(std::llround(std::min(count, 1e18)));
 }
 
-double seconds_for(const RankLoad& load, const ClusterParams& cluster, int ranks, int threads) {
+double seconds_for(const RankLoad& load, const ClusterParams& cluster, int ranks, int threads,
+                   Bytes memory) {
   const double byte = cluster.fabric.granularity == Granularity::packet ? cost::byte_in_packets
                       : cluster.transport->in_kernel                    ? cost::byte_in_kernel
                                                                         : cost::byte;
@@ -59,16 +61,18 @@ double seconds_for(const RankLoad& load, const ClusterParams& cluster, int ranks
                            load.network_messages * cost::message +
                            (load.bytes - load.network_bytes) * cost::byte_in_node +
                            load.network_bytes * byte;
-  return cost::run + ranks * of_a_rank;
+  const double tenfolds = std::log10(static_cast<double>(memory.count()) / cost::program);
+  return (cost::run + ranks * of_a_rank) * (1 + cost::tenfold * tenfolds);
 }
 
-/// If a collective's members each post a send and a receive for all the others, then when half have
-/// entered it, each of those holds a receive for each of the rest.
-double least_requests(const Survey& survey) {
+/// If some ranks each post a receive and a send for all the others, then when half have done so,
+/// each of those waits for each of the rest, and has a message for it.
+double waiting_pairs(const Survey& survey) {
   const double members = survey.widest.members;
   const bool posts_all =
       survey.widest.load.open >= 2 * (members - 1) && survey.least_peers >= members - 1;
-  return posts_all ? members * members / 4 : 0;
+  const double width = std::max(posts_all ? members : 0, survey.least_exchange);
+  return width * width / 4;
 }
 
 }  // namespace
@@ -89,16 +93,15 @@ Forecast forecast_from(const Survey& survey, const ClusterParams& cluster, int r
   const double memory = cost::program + state + held(mean);
   Forecast forecast{
       .ranks = ranks,
-      .seconds = survey.faulty ? 0
-                               : seconds_for(mean, cluster, ranks, threads) *
-                                     (1 + cost::tenfold * std::log10(memory / cost::program)),
+      .seconds = survey.faulty ? 0 : seconds_for(mean, cluster, ranks, threads, as_bytes(memory)),
       .memory = as_bytes(memory),
       .least_memory = as_bytes(
           ranks * (threads * cost::least_thread_state + survey.least_peers * cost::least_peer) +
-          least_requests(survey) * cost::least_request),
+          waiting_pairs(survey) * cost::least_waiting_pair),
       .may_be_quicker = survey.repeats,
       .may_be_slower = survey.partial,
       .messages = ranks * mean.messages,
+      .steady_messages = ranks * mean.steady_messages,
       .messages_at_once = ranks * std::max(1.0, mean.open / 2),
       .mean_size = mean.messages > 0 ? mean.bytes / mean.messages : 0,
       .computing = Time::seconds(std::min(survey.computing, Time::limit().in_seconds() / 2))};
@@ -113,6 +116,8 @@ Forecast forecast_from(const Survey& survey, const ClusterParams& cluster, int r
       forecast.leaner_algorithm = widest.leanest;
       forecast.leaner_memory = as_bytes(cost::program + state + held(widest.leanest_load) +
                                         std::max(0.0, held(mean) - held(widest.load)));
+      forecast.leaner_seconds =
+          seconds_for(widest.leanest_load, cluster, ranks, threads, forecast.leaner_memory);
     }
   } else {
     forecast.largest_need = fmt::format("the average rank's {} peers and {} open requests",
@@ -131,6 +136,18 @@ double Forecast::share_done(std::int64_t received, std::int64_t pulses) const {
   const double under_way = 0.9 * std::min(messages_at_once / messages, std::max(0.0, 1 - arrived));
   const double by_events = static_cast<double>(pulses) * cost::pulse / seconds;
   return std::min(std::clamp(by_events, arrived, arrived + under_way), worst_error * by_events);
+}
+
+Forecast Forecast::after_skipping(std::int64_t received, std::int64_t skipped) const {
+  // A smaller remainder of the loops may be only the error of counting on a sample of ranks.
+  constexpr double sampling_error = 0.25;
+  const double in_loops = steady_messages - static_cast<double>(skipped);
+  Forecast rest = *this;
+  rest.messages =
+      messages - steady_messages +
+      (in_loops > sampling_error * steady_messages ? in_loops : static_cast<double>(received));
+  rest.seconds *= rest.messages / messages;
+  return rest;
 }
 
 std::vector<Forecast> forecast_each(std::size_t count, int jobs,

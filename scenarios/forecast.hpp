@@ -19,11 +19,13 @@ struct Forecast {
   double seconds = 0;  // of one core; 0 if the run is likely to be refused
   Bytes memory;
   Bytes least_memory;
-  /// Whether it may be quicker, since a loop may settle; or slower, since not all of it was seen.
+  /// Whether it may be quicker, since a loop may end early; or slower, since not all of it was
+  /// seen.
   bool may_be_quicker = false;
   bool may_be_slower = false;
 
   double messages = 0;
+  double steady_messages = 0;  // in loops that may settle
   double messages_at_once = 0;
   double mean_size = 0;
   Time computing;  // at least, on the rank that computes longest
@@ -34,9 +36,12 @@ struct Forecast {
   /// Another algorithm that needs much less, if there is one, and the memory with that.
   std::string leaner_algorithm;
   Bytes leaner_memory;
+  double leaner_seconds = 0;  // for one call
 
   /// The share that is done once so many messages have been received and so many pulses counted.
   [[nodiscard]] double share_done(std::int64_t received, std::int64_t pulses) const;
+  /// For what is simulated, now that so many messages have been received and so many skipped.
+  [[nodiscard]] Forecast after_skipping(std::int64_t received, std::int64_t skipped) const;
 };
 
 /// `is_watched` if the run has an observer or faults.

@@ -372,6 +372,10 @@ bool Interpreter::would_have_skipped() const {
   return steady_ && steady_->held_back();
 }
 
+std::int64_t Interpreter::skipped_messages() const {
+  return steady_ ? steady_->skipped_messages() : 0;
+}
+
 std::optional<Time> Interpreter::span(int timer_slot) const {
   const auto found = spans_.find(timer_slot);
   if (found == spans_.end()) return std::nullopt;

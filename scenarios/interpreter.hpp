@@ -35,6 +35,7 @@ class Interpreter : public Workload {
   void add_skipped(JobReport& report) const override;
   /// Whether the run would have skipped iterations, had it not been observed.
   [[nodiscard]] bool would_have_skipped() const;
+  [[nodiscard]] std::int64_t skipped_messages() const;
 
   /// Now and then `progress` is told how far a thread is through its outermost loop.
   void watch(std::function<void(double)> progress) { progress_ = std::move(progress); }

@@ -228,19 +228,28 @@ class PointRun {
     if (options_.progress && share_ > 0) options_.progress(share_);
   }
 
-  void carry_out() {
-    const Pulse pulse = [&, pulses = std::int64_t{0}](std::int64_t received) mutable {
-      tell(counts_messages() ? forecast_.share_done(received, ++pulses) : 0);
+  /// `interpreter` is null for a trace.
+  Pulse pulse_for(const Interpreter* interpreter) {
+    return [this, interpreter, simulated = forecast_, skipped = std::int64_t{0},
+            pulses = std::int64_t{0}](std::int64_t received) mutable {
+      if (interpreter != nullptr && interpreter->skipped_messages() > skipped) {
+        skipped = interpreter->skipped_messages();
+        simulated = forecast_.after_skipping(received, skipped);
+      }
+      tell(counts_messages() ? simulated.share_done(received, ++pulses) : 0);
     };
+  }
+
+  void carry_out() {
     if (definition_.trace)
-      return replay_trace(platform_, definition_, speed_, options_, pulse, result_);
+      return replay_trace(platform_, definition_, speed_, options_, pulse_for(nullptr), result_);
     Interpreter interpreter = make_interpreter();
     // A mistake in a metric should not have to wait for the end of a long run.
     evaluate_metrics(definition_, constants_, compiler_, {program_, interpreter});
     interpreter.watch([&](double share) { tell(counts_messages() ? 0 : share); });
     interpreter.report_timers_to(options_.observer);
     JobReport& report = result_.report;
-    report = run_workload(platform_, result_.shape, interpreter, options_, pulse);
+    report = run_workload(platform_, result_.shape, interpreter, options_, pulse_for(&interpreter));
     if (interpreter.would_have_skipped()) {
       // Observers have heard every iteration, but the result must be that of any other run.
       options_.observer = nullptr;

@@ -39,6 +39,7 @@ class SteadyLoops {
   /// Whether it would have skipped something, but for an observer.
   [[nodiscard]] bool held_back() const { return held_back_; }
   void add_skipped(JobReport& report) const;
+  [[nodiscard]] std::int64_t skipped_messages() const { return messages_; }
 
  private:
   /// A running total at the latest mark, and what it had gained since the mark before.

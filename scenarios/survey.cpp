@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "models/cluster_params.hpp"
 #include "models/collectives/algorithms.hpp"
@@ -74,6 +75,27 @@ class SendCounter {
   std::vector<bool> met_;
 };
 
+/// Finds an alltoall that a program spells out: receives from many ranks, then sends to new peers.
+class ExchangeWatch {
+ public:
+  /// The rank has sent to so many `peers`. Returns the width of the exchange that it is in.
+  double see(const Operation& operation, double peers) {
+    if (operation.call == Call::irecv) {
+      if (operation.receive.from != any_source) sources_.insert(operation.receive.from);
+      peers_before_ = peers;
+    } else if (operation.call == Call::isend) {
+      return std::min(static_cast<double>(sources_.size()), peers) - peers_before_;
+    } else if (operation.call != Call::compute && !sources_.empty()) {
+      sources_ = {};
+    }
+    return 0;
+  }
+
+ private:
+  std::unordered_set<int> sources_;
+  double peers_before_ = 0;
+};
+
 /// Where a thread was when it entered a loop.
 struct LoopWatch {
   const Instruction* begin = nullptr;
@@ -127,7 +149,13 @@ class Surveyor {
     }
     for (const RankLoad& load : others)
       survey_.mean.add(load, (1 - 1.0 / ranks) / static_cast<double>(others.size()));
-    if (!survey_.faulty && !workload_.reads_status()) survey_.least_peers = least_peers_;
+    // A dry run receives nothing, so such a program may take quite another course.
+    if (workload_.reads_status()) {
+      survey_.computing = 0;
+    } else if (!survey_.faulty) {
+      survey_.least_peers = least_peers_;
+      survey_.least_exchange = least_exchange_;
+    }
     return survey_;
   }
 
@@ -136,7 +164,7 @@ class Surveyor {
     SendCounter sent(cluster_, placement_, rank);
     load_ = {};
     work_ = 0;
-    guessed_peers_ = 0;
+    guessed_peers_ = exchange_ = 0;
     double open = 0;
     for (int thread = 0; thread < workload_.threads(); ++thread) {
       load_.open = load_.computing = most_open_ = guessed_computing_ = 0;
@@ -145,6 +173,7 @@ class Surveyor {
       survey_.computing = std::max(survey_.computing, load_.computing - guessed_computing_);
     }
     least_peers_ = std::min(least_peers_, load_.peers - guessed_peers_);
+    least_exchange_ = std::min(least_exchange_, exchange_);
     if (work_ >= work_limit_ && calls_of_a_rank_ > 0) {
       const RankLoad seen = load_;
       load_.add(seen, std::max(0.0, calls_of_a_rank_ / seen.calls - 1));
@@ -163,6 +192,7 @@ class Surveyor {
     std::unordered_map<int, double> open_by_name;
     for (LoopWatch& loop : loops_) loop.counter = unset;
     DryRun run;
+    ExchangeWatch exchange;
     while (work_ < work_limit_ && run.next(*source) != nullptr) {
       for (LoopWatch& loop : loops_) cut_short(loop, interpreter_->frame(rank, thread));
       const Operation& operation = run.last();
@@ -172,6 +202,7 @@ class Surveyor {
       if (operation.call == Call::compute) load_.computing += operation.duration.in_seconds();
       if (operation.call == Call::collective) unfold(operation.collective, rank, sent);
       count_requests(operation, open_by_name);
+      exchange_ = std::max(exchange_, exchange.see(operation, load_.peers - guessed_peers_));
     }
   }
 
@@ -206,19 +237,25 @@ class Surveyor {
       loop.before = load_;
       loop.work_before = work_;
     }
+    // Any round of such a loop may be its last, so following it for long would prove nothing.
+    const bool is_open_ended =
+        loop.begin->idle_rounds != IdleRounds::no_break && workload_.reads_status();
+    survey_.repeats = survey_.repeats || is_open_ended;
     const std::int64_t enough =
-        std::min(most_work / 16, work_in_a_loop * (loop.is_uniform ? 1 : placement_.ranks()));
+        std::min(most_work / 16,
+                 work_in_a_loop * (loop.is_uniform || is_open_ended ? 1 : placement_.ranks()));
     if (counter >= last || counter - loop.first < 2 || work_ - loop.work_before < enough) return;
     const double times =
         static_cast<double>(last - counter) / static_cast<double>(counter - loop.first);
     counter = loop.counter = last;
-    if (loop.begin->idle_rounds != IdleRounds::no_break && workload_.reads_status()) {
+    if (is_open_ended) {
       survey_.partial = true;
       return;
     }
     RankLoad seen = load_;
     seen.add(loop.before, -1);
     if (loop.is_uniform) seen.peers = 0;
+    if (loop.begin->may_settle) seen.steady_messages = seen.messages;
     load_.add(seen, times);
     load_.open = std::max(0.0, load_.open);
     guessed_peers_ += seen.peers * times;
@@ -270,11 +307,13 @@ class Surveyor {
   std::int64_t work_limit_ = most_work;
   Survey survey_;
   double least_peers_ = placement_.ranks();
+  double least_exchange_ = placement_.ranks();
 
   // Of the rank that is being followed.
   RankLoad load_;
   std::int64_t work_ = 0;
   double most_open_ = 0;
+  double exchange_ = 0;
   // The parts of `load_` that were multiplied out of rounds which may differ.
   double guessed_peers_ = 0;
   double guessed_computing_ = 0;
@@ -283,9 +322,9 @@ class Surveyor {
 }  // namespace
 
 void RankLoad::add(const RankLoad& other, double times) {
-  for (const auto figure :
-       {&RankLoad::calls, &RankLoad::messages, &RankLoad::network_messages, &RankLoad::bytes,
-        &RankLoad::network_bytes, &RankLoad::peers, &RankLoad::computing, &RankLoad::open}) {
+  for (const auto figure : {&RankLoad::calls, &RankLoad::messages, &RankLoad::network_messages,
+                            &RankLoad::bytes, &RankLoad::network_bytes, &RankLoad::peers,
+                            &RankLoad::computing, &RankLoad::open, &RankLoad::steady_messages}) {
     this->*figure += other.*figure * times;
   }
 }

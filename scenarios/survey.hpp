@@ -23,6 +23,8 @@ struct RankLoad {
   double peers = 0;
   double computing = 0;  // in seconds
   double open = 0;       // the most requests at once
+  /// Those of `messages` that were multiplied out of loops which may settle.
+  double steady_messages = 0;
 
   void add(const RankLoad& other, double times);
 };
@@ -40,12 +42,15 @@ struct WidestCollective {
 /// What a job will do, from the programs and collective schedules of a few of its ranks.
 struct Survey {
   RankLoad mean;
-  /// Of the rank that computes longest among them. Never guessed upwards.
+  /// Of the rank that computes longest among them. Never guessed upwards, and so 0 if that could
+  /// depend on what is received.
   double computing = 0;
   /// The fewest that any of them was seen to send to; 0 if that could depend on timing.
   double least_peers = 0;
+  /// Likewise the fewest new peers for which it posts receives and then sends, without waiting.
+  double least_exchange = 0;
   WidestCollective widest;
-  /// Whether the rounds of a long loop that are all alike were multiplied out.
+  /// Whether the figures may be too high, as a loop may settle, or end on what is received.
   bool repeats = false;
   /// Whether the figures stop short, as where a loop ends on what is received.
   bool partial = false;

@@ -74,6 +74,34 @@ TEST_CASE("computing is not guessed upwards from the first rounds of a loop") {
   CHECK(early.computing <= 1000_us);
 }
 
+TEST_CASE("workers that wait to be told when to stop are not taken to go on") {
+  for (const std::string rounds : {"10", "10**6"}) {
+    const Forecast told = forecast_of(
+        job_of(16, 112,
+               "[{repeat: " + rounds + ", as: i, do: [" + swap +
+                   ", {if: last_size == 100, then: [break]}, compute: 1ms * (i + 1)]}]"));
+    CHECK(told.computing == Time());
+    CHECK(told.seconds < 0.5);
+    CHECK(told.may_be_quicker);
+  }
+}
+
+TEST_CASE("an alltoall that posts everything at once is bounded below, however it is written") {
+  const std::string receives =
+      "{repeat: ranks - 1, as: i, do: [irecv: {from: (rank + i + 1) % ranks}]}";
+  const std::string send = "isend: {to: (rank + i + 1) % ranks, size: 8}";
+  const auto least = [](const std::string& program) {
+    return forecast_of(job_of(180, 112, "[" + program + "]")).least_memory;
+  };
+  CHECK(least("alltoall: {size: 8, algorithm: linear}") > 32'768_MiB);
+  CHECK(least("barrier, " + receives + ", {repeat: ranks - 1, as: i, do: [" + send +
+              "]}, waitall") > 32'768_MiB);
+  // These may be complete as soon as they are posted.
+  CHECK(least("{repeat: ranks - 1, as: i, do: [irecv: {from: (rank - i - 1) % ranks}, " + send +
+              "]}, waitall") < 4096_MiB);
+  CHECK(least("alltoall: {size: 8, algorithm: pairwise}") < 4096_MiB);
+}
+
 TEST_CASE("a point that will be refused has a forecast of no time") {
   CHECK(forecast_of(job_of(2, 1, "[send: {to: 7, size: 8}]")).seconds == 0);
   CHECK(forecast_of(job_of(2, 1, "[compute: nonesuch]")).seconds == 0);
@@ -170,6 +198,20 @@ TEST_CASE("a single collective reports its progress, and is not changed by that"
   CHECK(std::ranges::is_sorted(shares));
   CHECK(shares[shares.size() / 2] == doctest::Approx(0.5).epsilon(0.15));
   CHECK(shares.back() > 0.8);
+}
+
+TEST_CASE("progress leaves out the iterations that were skipped") {
+  const std::string text =
+      job_of(12, 1,
+             "[{repeat: 10**7, do: [compute: 10us, allreduce: {size: 8}]}, {repeat: 1000, as: i, "
+             "do: [alltoall: {size: 8 + i % 2, algorithm: pairwise}]}]");
+  std::vector<double> shares;
+  const Result result = simulate_text(text, {{"nodes.noise.duration", "0"}},
+                                      {.progress = [&](double share) { shares.push_back(share); }});
+  REQUIRE(result.report.skipped.iterations > 0);
+  CHECK(shares.back() > 0.8);
+  CHECK(std::ranges::count_if(shares, [](double share) { return share > 0.99; }) <
+        std::ssize(shares) / 10);
 }
 
 TEST_CASE("tasks start with those that may fail, then the longest, and weigh as they last") {
