@@ -4,4 +4,7 @@ platform: cluster.yaml
 params: {size: 8, repeats: 1}
 program:
   - repeat: repeats
-    do: [allreduce: {size: size, algorithm: recursive-doubling}]
+    as: i
+    do:
+      - let: {lap: i}   # a loop that reads its counter is never skipped
+      - allreduce: {size: size, algorithm: recursive-doubling}

@@ -4,7 +4,9 @@ platform: cluster.yaml
 params: {size: 48KiB, repeats: 1}
 program:
   - repeat: repeats
+    as: i
     do:
+      - let: {lap: i}   # a loop that reads its counter is never skipped
       - repeat: 4
         as: side
         do:
