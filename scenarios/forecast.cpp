@@ -7,6 +7,7 @@
 
 #include "models/cluster_params.hpp"
 #include "models/job.hpp"
+#include "models/network/link_figures.hpp"
 #include "scenarios/survey.hpp"
 #include "sim/parallel.hpp"
 #include "sim/random.hpp"
@@ -53,9 +54,9 @@ Bytes as_bytes(double count) {
 
 double seconds_for(const RankLoad& load, const ClusterParams& cluster, int ranks, int threads,
                    Bytes memory) {
-  const double byte = cluster.fabric.granularity == Granularity::packet ? cost::byte_in_packets
-                      : cluster.transport->in_kernel                    ? cost::byte_in_kernel
-                                                                        : cost::byte;
+  const double byte = moves_single_packets(cluster.fabric) ? cost::byte_in_packets
+                      : cluster.transport->in_kernel       ? cost::byte_in_kernel
+                                                           : cost::byte;
   const double of_a_rank = threads * cost::thread + load.calls * cost::call +
                            (load.messages - load.network_messages) * cost::message_in_node +
                            load.network_messages * cost::message +

@@ -53,14 +53,15 @@ Packet& Library::next_fragment(Request& send, PacketKind kind) {
 
 /// Makes `packet` stand for further fragments of its eager message too. A quarter of the message at
 /// most, since what has come before the receive is posted costs another copy.
-void Library::add_fragments(Packet& packet) {
+void Library::add_fragments(Packet& packet) const {
   const bool eager = packet.kind == PacketKind::eager || packet.kind == PacketKind::fragment;
   if (!eager || packet.pipelined) return;
   const Endpoint& endpoint = *packet.connection->endpoint;
   const ProtocolParams& protocol = endpoint.protocol();
   const std::int64_t most = std::min<std::int64_t>(endpoint.most_fragments(packet),
                                                    ceil_div(packet.total, protocol.fragment * 4));
-  if (most == 1) return;
+  // Threads take the library's lock for each fragment that they poll.
+  if (most == 1 || workload_.threads() > 1 || params_.progress == Progress::async) return;
   const Bytes more = std::min(packet.send->unstarted, protocol.fragment * (most - 1));
   const std::int64_t added = ceil_div(more, protocol.fragment);
   packet.fragments = (1 + added) & most_joined_fragments;

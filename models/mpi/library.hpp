@@ -122,7 +122,7 @@ class Library final : public EndpointClient {
   // eager.cpp
   void send_eagerly(Request& send, Cpu& cpu);
   Packet& next_fragment(Request& send, PacketKind kind);
-  static void add_fragments(Packet& packet);
+  void add_fragments(Packet& packet) const;
   void on_envelope(Packet& packet, Cpu& cpu);
   void on_fragment(Packet& packet, Cpu& cpu);
   void keep_unexpected(Packet& packet, Cpu& cpu);

@@ -89,6 +89,9 @@ class Fabric {
   /// ports and flow arrive in order; a lone packet may pass a long train of another flow.
   virtual void send(Train& train) = 0;
 
+  /// Whether packets must be sent one by one, and not as trains.
+  [[nodiscard]] virtual bool needs_packets() const = 0;
+
   /// How long a short packet takes between two ports when nothing is in its way.
   [[nodiscard]] virtual Time latency(NodePort from, NodePort to) const = 0;
   /// The rate of the cable at `port`; a degraded link differs from the rest.

@@ -8,6 +8,23 @@ Rate link_rate(const FabricParams& params, int link) {
   return params.topology->wiring().rate(link).value_or(params.link_rate);
 }
 
+/// Adaptive switches learn of a slow or missing cable only as buffers fill behind it, packet by
+/// packet. Trains would look ahead and go round it, and make it seem all but harmless.
+bool moves_single_packets(const FabricParams& params) {
+  if (params.granularity == Granularity::packet) return true;
+  if (params.topology->multipath() != Multipath::by_load) return false;
+  const Wiring& wiring = params.topology->wiring();
+  if (!wiring.failed_cables().empty()) return true;
+  std::optional<Rate> usual;
+  for (int port = wiring.endpoints(); port < wiring.ports(); ++port) {
+    if (wiring.peer(port) < wiring.endpoints()) continue;  // a node, or nothing
+    const Rate rate = link_rate(params, port);
+    if (usual.value_or(rate) != rate) return true;
+    usual = rate;
+  }
+  return false;
+}
+
 Time route_latency(const FabricParams& params, int links) {
   return params.cable_delay * links + params.switch_latency * (links - 1);
 }

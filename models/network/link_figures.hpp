@@ -11,6 +11,9 @@ namespace weft {
 
 Rate link_rate(const FabricParams& params, int link);
 
+/// Whether trains would give a wrong answer, or are not wanted.
+[[nodiscard]] bool moves_single_packets(const FabricParams& params);
+
 /// Cables and switches along a route of `links` links, with no time for any bytes.
 Time route_latency(const FabricParams& params, int links);
 

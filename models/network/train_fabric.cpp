@@ -50,6 +50,7 @@ TrainFabric::TrainFabric(const FabricContext& context)
       lanes_(topology_.lanes()),
       lossless_(params_.lossless()),
       adaptive_(topology_.multipath() == Multipath::by_load),
+      needs_packets_(moves_single_packets(params_)),
       links_(wiring_.ports()),
       upper_lanes_(wiring_.ports() * (lanes_ - 1)),
       random_(context.seed) {}

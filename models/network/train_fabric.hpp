@@ -24,6 +24,7 @@ class TrainFabric final : public Fabric {
   void advance(Train& train) override;
   void fail(NodePort port) override;
 
+  [[nodiscard]] bool needs_packets() const override { return needs_packets_; }
   [[nodiscard]] Time latency(NodePort from, NodePort to) const override;
   [[nodiscard]] Rate rate(NodePort port) const override;
   [[nodiscard]] std::vector<LinkLoad> busiest_links(std::size_t most) const override;
@@ -83,6 +84,7 @@ class TrainFabric final : public Fabric {
   const int lanes_;
   const bool lossless_;
   const bool adaptive_;
+  const bool needs_packets_;
 
   PagedArray<Link> links_;
   PagedArray<InputBuffer> upper_lanes_;

@@ -24,6 +24,9 @@ class FlowFabric final : public Fabric {
   void advance(Train& train) override;
   void fail(NodePort port) override;
 
+  [[nodiscard]] bool needs_packets() const override {
+    return params_.granularity == Granularity::packet;
+  }
   [[nodiscard]] Time latency(NodePort from, NodePort to) const override;
   [[nodiscard]] Rate rate(NodePort port) const override;
   [[nodiscard]] std::vector<LinkLoad> busiest_links(std::size_t most) const override;

@@ -24,6 +24,7 @@ class Ethernet final : FabricClient {
   /// The ports for the next burst of a connection on `rail`, which a bond overrules.
   MemberPair route(SocketAddress from, SocketAddress to, int rail);
 
+  [[nodiscard]] bool needs_packets() const { return hardware_.fabric.needs_packets(); }
   /// Whether `segment` would leave behind the data of another connection.
   [[nodiscard]] bool shares_port(const Segment& segment) const;
 

@@ -237,8 +237,7 @@ void RdmaAdapters::launch(Port& port, QueuePair& pair) {
     pair.active = false;
     return resend_if_ready(pair);
   }
-  const bool apart =
-      network_.granularity == Granularity::packet && data_of(pair.queue.front()) - pair.sent > mtu_;
+  const bool apart = data_of(pair.queue.front()) - pair.sent > mtu_ && fabric_.needs_packets();
   Burst& burst = cut(port, pair, apart);
   const Rate stream_rate = pace_of(*burst.request);
   const int requests = burst.request->fragments;

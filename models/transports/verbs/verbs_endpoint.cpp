@@ -16,6 +16,7 @@ namespace {
 /// A job of more ranks sends several fragments of an eager message as one, which moves its times a
 /// little.
 constexpr int largest_exact_job = 16;
+constexpr int receives_per_joined_fragment = 64;
 
 struct VerbsConnection final : Connection {
   std::uint8_t home_port = 0;  // of the rail that carries all but stripes
@@ -59,9 +60,7 @@ Time detour_from(const HostParams& host, int cards, int socket) {
 
 /// As many fragments as make a train on a shared link.
 int most_joined(const EndpointContext& context) {
-  if (context.network.granularity == Granularity::packet ||
-      context.placement.ranks() <= largest_exact_job)
-    return 1;
+  if (context.fabric.needs_packets() || context.placement.ranks() <= largest_exact_job) return 1;
   const std::int64_t fragments =
       ceil_div(TrainLength::on_shared_link(context.network), context.protocol.fragment);
   return static_cast<int>(std::min<std::int64_t>(fragments, most_joined_fragments));
@@ -272,7 +271,12 @@ bool VerbsEndpoint::has_room(const Message& message) {
 int VerbsEndpoint::most_fragments(const Message& message) const {
   if (most_joined_ == 1 || fits_ring(message) || open_bundle(message) != nullptr) return 1;
   const VerbsConnection& connection = verbs(*message.connection);
-  const int room = std::min(most_joined_, params_.send_queue - connection.in_flight);
+  int room = std::min(most_joined_, params_.send_queue - connection.in_flight);
+  // Joined fragments are accepted or refused as one, so they must be far from emptying the queue.
+  if (params_.srq > 0) {
+    const int posted = ranks_[static_cast<std::size_t>(connection.to)].posted;
+    room = std::clamp(posted / receives_per_joined_fragment, 1, room);
+  }
   return full_credits_ == 0 ? room : std::min<int>(room, connection.credits);
 }
 

@@ -95,6 +95,26 @@ TEST_CASE("fragments are joined from 17 ranks, which saves events and hardly any
   }
 }
 
+TEST_CASE("joining fragments hides no stall of a short receive queue") {
+  const std::string scenario =
+      job("extends: edr-fat-tree, mpi: {library: mvapich2-0.9.5, eager_limit: 256KiB, "
+          "fragment: 4KiB, srq: {size: 8}}",
+          9, 2, 70'000, R"([{repeat: 9, do: [{if: rank < 9,
+      then: [send: {to: rank + 9, size: size}], else: [recv: {from: rank - 9}]}]}])");
+  CHECK(simulate_text(scenario).report.rnr_stalls > 0);
+  CHECK(std::abs(gap_of(scenario)) < 0.05);
+}
+
+TEST_CASE("threads contend for the library's lock at each fragment, however large the job") {
+  CHECK(std::abs(gap_of(R"({platform: {extends: ndr-fat-tree, mpi.eager_limit: 256KiB},
+      nodes: 9, per_node: 2, threads: 2, program: [{repeat: 3, do: [
+      sendrecv: {to: (rank + 5) % ranks, from: (rank - 5) % ranks, size: 200000}]}]})")) < 0.03);
+  CHECK(std::abs(gap_of(R"({platform: {extends: ndr-fat-tree, network.adapters: 2,
+      mpi: {library: mvapich2-0.9.5, eager_limit: 256KiB, progress: async}},
+      nodes: 9, per_node: 2, program: [{repeat: 3, do: [{if: rank < 9,
+      then: [send: {to: rank + 9, size: 200000}], else: [recv: {from: rank - 9}]}]}]})")) < 0.03);
+}
+
 TEST_CASE("a short transfer that shares a port with long ones gets its share of it") {
   // Rank 0 has a quarter of 50 GB/s for its 1 MB, while three others send more.
   const std::string program = R"([{if: node == 0,
@@ -115,6 +135,21 @@ TEST_CASE("adaptive routing spreads long trains over a full tree as it does pack
   const JobReport single = simulate_text(scenario, packets).report;
   CHECK(ratio(trains.time, single.time) == doctest::Approx(1).epsilon(0.05).scale(0));
   CHECK(trains.events * 5 < single.events);
+}
+
+TEST_CASE("a bad cable costs as much under adaptive routing as it does with packets") {
+  for (const char* damage : {"degraded: [{between: [leaf1, spine0], link: 10Gb/s}]",
+                             "failed: [{between: [leaf1, spine0]}]"}) {
+    for (const char* base : {"ndr-fat-tree", "100gbe-64"}) {
+      const std::string scenario = fmt::format(
+          "{{platform: {{extends: {}, nodes.count: 32, network: {{routing: adaptive, {}, "
+          "topology: {{kind: fat-tree, nodes_per_leaf: 8, uplinks: 8, spines: 8}}}}}}, "
+          "nodes: 32, program: [alltoall: {{size: 64KiB}}]}}",
+          base, damage);
+      CAPTURE(scenario);
+      CHECK(std::abs(gap_of(scenario)) < 0.03);
+    }
+  }
 }
 
 }  // namespace
