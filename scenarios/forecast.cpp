@@ -21,17 +21,17 @@ namespace cost {
 
 // In seconds.
 constexpr double run = 3e-4;
-constexpr double thread = 7e-7;
+constexpr double thread = 1.1e-6;
 constexpr double call = 4e-8;
 constexpr double message_in_node = 3.7e-7;
 constexpr double message = 5.5e-7;
-constexpr double byte_in_node = 3.2e-12;
+constexpr double byte_in_node = 2.2e-12;
 constexpr double byte = 2e-11;
 constexpr double byte_in_packets = 1e-10;
 constexpr double byte_in_kernel = 1.1e-10;
 constexpr double pulse = 4096 * 1e-7;
 /// A job outgrows the processor's caches: this much is added for each tenfold of its memory.
-constexpr double tenfold = 2.5;
+constexpr double tenfold = 1.7;
 
 // In bytes.
 constexpr double program = 16e6;

@@ -89,8 +89,8 @@ class Fabric {
   /// ports and flow arrive in order; a lone packet may pass a long train of another flow.
   virtual void send(Train& train) = 0;
 
-  /// Whether packets must be sent one by one, and not as trains.
-  [[nodiscard]] virtual bool needs_packets() const = 0;
+  /// Whether the packets between two ports must be sent one by one, and not as trains.
+  [[nodiscard]] virtual bool needs_packets(NodePort from, NodePort to) = 0;
 
   /// How long a short packet takes between two ports when nothing is in its way.
   [[nodiscard]] virtual Time latency(NodePort from, NodePort to) const = 0;

@@ -24,6 +24,17 @@ Hop Topology::next_for_flow(Position at, std::uint32_t flow, std::vector<Hop>& s
   return scratch[hash % scratch.size()];
 }
 
+bool Topology::has_choice(NodePort from, NodePort to, std::vector<Hop>& scratch) const {
+  Position at{wiring().neighbour(wiring().endpoint(from)), 0, wiring().endpoint(to)};
+  while (!wiring().is_node(at.device)) {
+    choices(at, scratch);
+    const Hop hop = next(at);
+    if (scratch.size() > 1 || scratch.front().port != hop.port) return true;
+    at = {wiring().neighbour(hop.port), hop.lane, at.endpoint};
+  }
+  return false;
+}
+
 std::vector<int> Topology::route(NodePort from, NodePort to, std::uint32_t flow) const {
   std::vector<int> links{wiring().endpoint(from)};
   std::vector<Hop> scratch;

@@ -67,6 +67,9 @@ class Topology {
   /// The way on for a flow whatever the load: by its hash under ECMP, else the static route.
   [[nodiscard]] Hop next_for_flow(Position at, std::uint32_t flow, std::vector<Hop>& scratch) const;
 
+  /// Whether any switch between two ports has more than one way on.
+  [[nodiscard]] bool has_choice(NodePort from, NodePort to, std::vector<Hop>& scratch) const;
+
   /// The links that a flow takes through an idle fabric.
   [[nodiscard]] std::vector<int> route(NodePort from, NodePort to, std::uint32_t flow = 0) const;
   /// The number of links on the static route.

@@ -24,7 +24,10 @@ class TrainFabric final : public Fabric {
   void advance(Train& train) override;
   void fail(NodePort port) override;
 
-  [[nodiscard]] bool needs_packets() const override { return needs_packets_; }
+  [[nodiscard]] bool needs_packets(NodePort from, NodePort to) override {
+    return needs_packets_ &&
+           (params_.granularity == Granularity::packet || topology_.has_choice(from, to, choices_));
+  }
   [[nodiscard]] Time latency(NodePort from, NodePort to) const override;
   [[nodiscard]] Rate rate(NodePort port) const override;
   [[nodiscard]] std::vector<LinkLoad> busiest_links(std::size_t most) const override;

@@ -17,6 +17,11 @@ class TrainLength {
     return fabric.lossless() && fabric.switch_buffer >= 128_KiB ? 16_KiB : 8_KiB;
   }
 
+  /// A train starts on one packet's credit, so on a long cable a long one would outrun the rest.
+  [[nodiscard]] static bool has_long_cables(const FabricParams& fabric) {
+    return fabric.lossless() && fabric.cable_delay * 8 > fabric.switch_buffer / fabric.link_rate;
+  }
+
   /// For an adapter that makes up for it by sitting out turns: an eighth of a deep buffer.
   [[nodiscard]] static Bytes on_shared_link(const FabricParams& fabric) {
     if (!fabric.lossless() || has_long_cables(fabric)) return shortest(fabric);
@@ -39,11 +44,6 @@ class TrainLength {
   }
 
  private:
-  /// A train starts on one packet's credit, so on a long cable a long one would outrun the rest.
-  static bool has_long_cables(const FabricParams& fabric) {
-    return fabric.lossless() && fabric.cable_delay * 8 > fabric.switch_buffer / fabric.link_rate;
-  }
-
   /// On a fast link, as much as holds a newcomer up for about 20 us.
   static Bytes longest(const FabricParams& fabric) {
     if (1_MiB / fabric.link_rate <= 25_us) return 1_MiB;

@@ -24,7 +24,7 @@ class FlowFabric final : public Fabric {
   void advance(Train& train) override;
   void fail(NodePort port) override;
 
-  [[nodiscard]] bool needs_packets() const override {
+  [[nodiscard]] bool needs_packets(NodePort /*from*/, NodePort /*to*/) override {
     return params_.granularity == Granularity::packet;
   }
   [[nodiscard]] Time latency(NodePort from, NodePort to) const override;

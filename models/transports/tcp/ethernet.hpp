@@ -24,7 +24,9 @@ class Ethernet final : FabricClient {
   /// The ports for the next burst of a connection on `rail`, which a bond overrules.
   MemberPair route(SocketAddress from, SocketAddress to, int rail);
 
-  [[nodiscard]] bool needs_packets() const { return hardware_.fabric.needs_packets(); }
+  [[nodiscard]] bool needs_packets(int from, int to, MemberPair members) {
+    return hardware_.fabric.needs_packets({from, members.from}, {to, members.to});
+  }
   /// Whether `segment` would leave behind the data of another connection.
   [[nodiscard]] bool shares_port(const Segment& segment) const;
 

@@ -84,7 +84,7 @@ ByteRange TcpStream::next_new_data() {
 Bytes TcpStream::train_length() const {
   const Bytes mss = framing().mss();
   if (path_.from.node == path_.to.node) return framing().whole_frames(Framing::largest_burst);
-  if (context_.ethernet.needs_packets()) return mss;
+  if (context_.ethernet.needs_packets(path_.from.node, path_.to.node, members_)) return mss;
   const Bytes window = std::min(
       {window_.congestion_window(), context_.params.send_buffer, context_.params.receive_buffer});
   const Bytes longest = mss * train_length_.packets(context_.network, mss);

@@ -237,7 +237,10 @@ void RdmaAdapters::launch(Port& port, QueuePair& pair) {
     pair.active = false;
     return resend_if_ready(pair);
   }
-  const bool apart = data_of(pair.queue.front()) - pair.sent > mtu_ && fabric_.needs_packets();
+  const QueuePairAddress& address = pair.address;
+  const bool apart =
+      data_of(pair.queue.front()) - pair.sent > mtu_ &&
+      fabric_.needs_packets({address.from, address.port}, {address.to, address.port});
   Burst& burst = cut(port, pair, apart);
   const Rate stream_rate = pace_of(*burst.request);
   const int requests = burst.request->fragments;

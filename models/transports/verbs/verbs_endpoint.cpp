@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "models/network/link_figures.hpp"
 #include "models/transports/verbs/pinned_memory.hpp"
 #include "models/transports/verbs/rdma.hpp"
 #include "sim/delay_line.hpp"
@@ -60,7 +61,8 @@ Time detour_from(const HostParams& host, int cards, int socket) {
 
 /// As many fragments as make a train on a shared link.
 int most_joined(const EndpointContext& context) {
-  if (context.fabric.needs_packets() || context.placement.ranks() <= largest_exact_job) return 1;
+  if (moves_single_packets(context.network) || context.placement.ranks() <= largest_exact_job)
+    return 1;
   const std::int64_t fragments =
       ceil_div(TrainLength::on_shared_link(context.network), context.protocol.fragment);
   return static_cast<int>(std::min<std::int64_t>(fragments, most_joined_fragments));

@@ -62,7 +62,7 @@ void Rig::Sender::fire() {
   if (!busy) return;
   Flow& flow = turn.pop();
   if (!turn.empty()) flow.length.observe(true);
-  const bool apart = rig->cluster_.fabric.granularity == Granularity::packet;
+  const bool apart = rig->fabric_->needs_packets(flow.from, flow.to);
   const int packets = apart ? 1 : flow.length.packets(rig->cluster_.fabric, mtu);
   const Bytes size = std::min(flow.size - flow.sent, mtu * packets);
   if (flow.sent + size < flow.size) turn.push(flow);

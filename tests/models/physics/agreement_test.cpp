@@ -6,7 +6,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "models/network/link_figures.hpp"
 #include "sim/random.hpp"
+#include "tests/support/fabrics.hpp"
 #include "tests/support/simulation.hpp"
 
 namespace weft {
@@ -150,6 +152,17 @@ TEST_CASE("a bad cable costs as much under adaptive routing as it does with pack
       CHECK(std::abs(gap_of(scenario)) < 0.03);
     }
   }
+}
+
+TEST_CASE("adaptive routing moves single packets unless a lossless buffer holds eight trains") {
+  const auto single = [](const std::string& keys) {
+    const std::string tree = "routing: adaptive, topology: {kind: fat-tree, nodes_per_leaf: 2}, ";
+    return moves_single_packets(cluster(4, tree + keys).params().fabric);
+  };
+  CHECK_FALSE(single("link: edr-4x, switch: {buffer: 65536}"));
+  CHECK(single("link: edr-4x, switch: {buffer: 65535}"));
+  CHECK(single("link: edr-4x, cable_delay: 10us"));
+  CHECK(single("link: 100Gb/s, transport: tcp"));
 }
 
 }  // namespace
