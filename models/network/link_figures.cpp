@@ -2,22 +2,17 @@
 
 #include <algorithm>
 
-#include "models/network/train_length.hpp"
-
 namespace weft {
 
 Rate link_rate(const FabricParams& params, int link) {
   return params.topology->wiring().rate(link).value_or(params.link_rate);
 }
 
+/// Adaptive switches learn of a slow or missing cable only as buffers fill behind it, packet by
+/// packet. Trains would look ahead and go round it, and make it seem all but harmless.
 bool moves_single_packets(const FabricParams& params) {
   if (params.granularity == Granularity::packet) return true;
   if (params.topology->multipath() != Multipath::by_load) return false;
-  // Adaptive switches choose by what is in their buffers, so those must hold many trains.
-  const bool roomy = params.switch_buffer >= TrainLength::shortest(params) * 8;
-  if (!roomy || !params.lossless() || TrainLength::has_long_cables(params)) return true;
-  // They learn of a slow or missing cable only as buffers fill behind it. Trains would look ahead
-  // and go round it, and make it seem all but harmless.
   const Wiring& wiring = params.topology->wiring();
   if (!wiring.failed_cables().empty()) return true;
   std::optional<Rate> usual;

@@ -11,7 +11,7 @@ namespace weft {
 
 Rate link_rate(const FabricParams& params, int link);
 
-/// Whether trains are not wanted, or would give a wrong answer where there is a choice of ways.
+/// Whether trains would give a wrong answer, or are not wanted.
 [[nodiscard]] bool moves_single_packets(const FabricParams& params);
 
 /// Cables and switches along a route of `links` links, with no time for any bytes.

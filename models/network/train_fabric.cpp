@@ -17,6 +17,12 @@ constexpr std::uint8_t sharing_memory = 2;
 /// How early a train may be handed over.
 constexpr Time longest_lead = 500_ns;
 
+/// Adaptive switches choose by what is in their buffers, which trains must therefore not dominate.
+bool holds_many_trains(const FabricParams& params) {
+  return params.lossless() && !TrainLength::has_long_cables(params) &&
+         params.switch_buffer >= TrainLength::shortest(params) * 8;
+}
+
 std::uint32_t flow_key(const Train& train) {
   return flow_key(train.from, train.to, train.flow);
 }
@@ -51,6 +57,8 @@ TrainFabric::TrainFabric(const FabricContext& context)
       lossless_(params_.lossless()),
       adaptive_(topology_.multipath() == Multipath::by_load),
       needs_packets_(moves_single_packets(params_)),
+      chooses_by_packet_(topology_.multipath() == Multipath::by_load &&
+                         !holds_many_trains(params_)),
       links_(wiring_.ports()),
       upper_lanes_(wiring_.ports() * (lanes_ - 1)),
       random_(context.seed) {}
@@ -72,6 +80,10 @@ void TrainFabric::fail(NodePort port) {
   const int endpoint = wiring_.endpoint(port);
   link(endpoint).dead = true;
   link(wiring_.peer(endpoint)).dead = true;
+}
+
+bool TrainFabric::needs_packets(NodePort from, NodePort to) {
+  return needs_packets_ || (chooses_by_packet_ && topology_.has_choice(from, to, choices_));
 }
 
 void TrainFabric::send(Train& train) {

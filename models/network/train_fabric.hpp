@@ -24,10 +24,7 @@ class TrainFabric final : public Fabric {
   void advance(Train& train) override;
   void fail(NodePort port) override;
 
-  [[nodiscard]] bool needs_packets(NodePort from, NodePort to) override {
-    return needs_packets_ &&
-           (params_.granularity == Granularity::packet || topology_.has_choice(from, to, choices_));
-  }
+  [[nodiscard]] bool needs_packets(NodePort from, NodePort to) override;
   [[nodiscard]] Time latency(NodePort from, NodePort to) const override;
   [[nodiscard]] Rate rate(NodePort port) const override;
   [[nodiscard]] std::vector<LinkLoad> busiest_links(std::size_t most) const override;
@@ -88,6 +85,7 @@ class TrainFabric final : public Fabric {
   const bool lossless_;
   const bool adaptive_;
   const bool needs_packets_;
+  const bool chooses_by_packet_;
 
   PagedArray<Link> links_;
   PagedArray<InputBuffer> upper_lanes_;

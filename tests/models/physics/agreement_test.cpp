@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "models/network/link_figures.hpp"
+#include "models/network/engine.hpp"
 #include "sim/random.hpp"
 #include "tests/support/fabrics.hpp"
 #include "tests/support/simulation.hpp"
@@ -157,7 +157,12 @@ TEST_CASE("a bad cable costs as much under adaptive routing as it does with pack
 TEST_CASE("adaptive routing moves single packets unless a lossless buffer holds eight trains") {
   const auto single = [](const std::string& keys) {
     const std::string tree = "routing: adaptive, topology: {kind: fat-tree, nodes_per_leaf: 2}, ";
-    return moves_single_packets(cluster(4, tree + keys).params().fabric);
+    const Platform platform = cluster(4, tree + keys);
+    EventQueue events;
+    const auto fabric =
+        native_engine().make_fabric({platform.params().fabric, 4, events, nullptr, 1});
+    CHECK_FALSE(fabric->needs_packets({0}, {1}));  // they share a leaf
+    return fabric->needs_packets({0}, {2});
   };
   CHECK_FALSE(single("link: edr-4x, switch: {buffer: 65536}"));
   CHECK(single("link: edr-4x, switch: {buffer: 65535}"));
