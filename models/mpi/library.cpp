@@ -190,6 +190,7 @@ void Library::expecting(const Message& message) const {
 void Library::arrived(Message& message) {
   auto& packet = static_cast<Packet&>(message);
   prefetch_any(packet.connection->reverse);  // an answer is likely
+  expecting(packet);
   if (options_.observer != nullptr) packet.trail = options_.observer->arrived(packet);
   process(packet.connection->to).inbox.push(packet);
   client_.attention(packet.connection->to, packet.trail);

@@ -56,6 +56,8 @@ void Thread::look_ahead(int depth) const {
     prefetch_any<3>(fetched_);
     if (executor_) executor_->prefetch();
     prefetch_any<1>(program_.get());
+  } else if (fetched_ != nullptr && fetched_->call == Call::isend) {
+    if (Connection** known = process_->connections.find(fetched_->send.to)) prefetch(**known);
   } else if (process_->inbox.empty()) {
     process_->connections.prefetch();
   } else {
@@ -109,6 +111,8 @@ bool Thread::step() {
     status_.now = cpu_.now;
     fetched_ = &context_->operations.take();
     program_->next(status_, *fetched_);
+    if (fetched_->call == Call::isend || fetched_->call == Call::irecv)
+      process_->connections.prefetch();
   }
   return true;
 }
