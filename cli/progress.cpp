@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <filesystem>
 
 #include "cli/output.hpp"
 #include "scenarios/supervisor.hpp"
@@ -37,8 +38,12 @@ std::optional<std::string> ProgressText::at(double now, double done) {
   next_ =
       now + (for_terminal_ ? redraw : std::clamp(now / 2, least_between_lines, most_between_lines));
 
-  const std::string label =
-      fmt::format("{:.30}{}", label_, stage_ > 1 ? fmt::format(", stage {}", stage_) : "");
+  // A bar must fit its line, and the end of a path says most.
+  constexpr std::size_t longest = 30;
+  const bool cut = for_terminal_ && label_.size() > longest;
+  const std::string name = cut ? std::filesystem::path(label_).filename().string() : label_;
+  const std::string label = fmt::format("{:.{}}{}", name, cut ? longest : name.size(),
+                                        stage_ > 1 ? fmt::format(", stage {}", stage_) : "");
   // Setting a job up says nothing of its pace.
   const double elapsed = now - stage_start_;
   const std::string left = done < 0.01 && elapsed < long_enough_to_tell

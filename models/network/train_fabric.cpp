@@ -20,7 +20,7 @@ constexpr Time longest_lead = 500_ns;
 /// Adaptive switches choose by what is in their buffers, which trains must therefore not dominate.
 bool holds_many_trains(const FabricParams& params) {
   return params.lossless() && !TrainLength::has_long_cables(params) &&
-         params.switch_buffer >= TrainLength::shortest(params) * 8;
+         params.switch_buffer >= 128_KiB;
 }
 
 std::uint32_t flow_key(const Train& train) {

@@ -154,7 +154,7 @@ TEST_CASE("a bad cable costs as much under adaptive routing as it does with pack
   }
 }
 
-TEST_CASE("adaptive routing moves single packets unless a lossless buffer holds eight trains") {
+TEST_CASE("adaptive routing moves single packets unless lossless buffers hold 128 KiB") {
   const auto single = [](const std::string& keys) {
     const std::string tree = "routing: adaptive, topology: {kind: fat-tree, nodes_per_leaf: 2}, ";
     const Platform platform = cluster(4, tree + keys);
@@ -164,8 +164,8 @@ TEST_CASE("adaptive routing moves single packets unless a lossless buffer holds 
     CHECK_FALSE(fabric->needs_packets({0}, {1}));  // they share a leaf
     return fabric->needs_packets({0}, {2});
   };
-  CHECK_FALSE(single("link: edr-4x, switch: {buffer: 65536}"));
-  CHECK(single("link: edr-4x, switch: {buffer: 65535}"));
+  CHECK_FALSE(single("link: edr-4x, switch: {buffer: 131072}"));
+  CHECK(single("link: edr-4x, switch: {buffer: 131071}"));
   CHECK(single("link: edr-4x, cable_delay: 10us"));
   CHECK(single("link: 100Gb/s, transport: tcp"));
 }
