@@ -528,6 +528,11 @@ std::optional<Algorithm> stand_in_for(const Method& method, const CollectiveCall
                                    : listed_algorithm(call.kind, fallback.stand_in);
 }
 
+Algorithm able_to_run(Algorithm algorithm, const CollectiveCall& call, int ranks) {
+  if (!row_of(algorithm).fallback.even_if_named) return algorithm;
+  return stand_in_for(default_method(algorithm), call, ranks).value_or(algorithm);
+}
+
 void Task::choose_parts(const CollectiveRules& rules) {
   if (const auto choose = row_of(method.algorithm).parts) parts = choose(*this, rules);
 }

@@ -58,5 +58,7 @@ Algorithm general_algorithm(Collective collective);
 
 /// What runs in place of `method`: empty if it suits the call, and maybe its own algorithm if not.
 std::optional<Algorithm> stand_in_for(const Method& method, const CollectiveCall& call, int ranks);
+/// `algorithm`, or its stand-in if it cannot run on so many ranks at all.
+Algorithm able_to_run(Algorithm algorithm, const CollectiveCall& call, int ranks);
 
 }  // namespace weft

@@ -114,13 +114,6 @@ Bytes task_size(const CollectiveCall& call, int ranks) {
   return size;
 }
 
-/// What runs for a call that names its algorithm.
-Method named_method(const CollectiveCall& call, int ranks) {
-  const Method method = default_method(call.algorithm);
-  if (!row_of(call.algorithm).fallback.even_if_named) return method;
-  return default_method(stand_in_for(method, call, ranks).value_or(call.algorithm));
-}
-
 std::string words_for(const Method& method) {
   if (method.segment == Bytes()) return name_of(method.algorithm);
   return fmt::format("{} ({} segments)", name_of(method.algorithm), to_text(method.segment));
@@ -188,7 +181,7 @@ struct CollectivePlanner::State {
   [[nodiscard]] Task flat(const CollectiveCall& call, const Team& team) const {
     const Method method = call.algorithm == Algorithm::library_choice
                               ? rules.of(call).choose(call, team.size)
-                              : named_method(call, team.size);
+                              : default_method(able_to_run(call.algorithm, call, team.size));
     Task task{.team = team,
               .kind = call.kind,
               .method = method,

@@ -50,9 +50,10 @@ Method CollectivePolicy::choose(const CollectiveCall& call, int ranks) const {
     const std::optional<Algorithm> stand_in = stand_in_for(rule.method, call, ranks);
     if (!stand_in) return rule.method;
     const auto listed = fallbacks.find(rule.method.algorithm);
-    const Algorithm algorithm = listed == fallbacks.end() ? *stand_in : listed->second;
+    if (listed != fallbacks.end() && listed->second == Algorithm::library_choice) continue;
+    const Algorithm algorithm =
+        able_to_run(listed == fallbacks.end() ? *stand_in : listed->second, call, ranks);
     if (algorithm == rule.method.algorithm) return rule.method;
-    if (algorithm == Algorithm::library_choice) continue;
     Method fallback = default_method(algorithm);
     if (row_of(algorithm).defaults.segment) fallback.segment = rule.method.segment;
     return fallback;

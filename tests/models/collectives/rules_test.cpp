@@ -437,5 +437,17 @@ TEST_CASE("mistakes in rules are named") {
   CHECK(says("{two_level: [alltoall]}") == Contains("allreduce"));
 }
 
+TEST_CASE("a rule set's fallback that cannot run either gives way to its own stand-in") {
+  const auto on = [](const std::string& fallback, int ranks) {
+    const CollectiveRules rules = rules_of(
+        "{allgather: recursive-doubling, fallbacks: {allgather: {recursive-doubling: " + fallback +
+        "}}}");
+    return chosen(rules, allgather, 8_B, ranks);
+  };
+  CHECK(on("neighbour-exchange", 6) == "neighbour-exchange");
+  CHECK(on("neighbour-exchange", 5) == "ring");
+  CHECK(on("recursive-doubling", 5) == "bruck");
+}
+
 }  // namespace
 }  // namespace weft
