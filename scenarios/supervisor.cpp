@@ -39,8 +39,9 @@ std::string Supervisor::what_would_fit(const Forecast& run) const {
   const Bytes free = host_.memory.free;
   std::string ways;
   if (!run.leaner_algorithm.empty() && run.leaner_memory < free) {
-    ways = fmt::format("the algorithm {} (about {}, and {} a call), ", run.leaner_algorithm,
-                       rough_size(run.leaner_memory), rough_duration(run.leaner_seconds));
+    ways = fmt::format("the algorithm {} (about {}, and {} to simulate a call), ",
+                       run.leaner_algorithm, rough_size(run.leaner_memory),
+                       rough_duration(run.leaner_seconds));
   }
   const double share = room_to_spare * ratio(free, run.memory);
   const double ranks = run.ranks * (run.grows_as_square ? std::sqrt(share) : share);

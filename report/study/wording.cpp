@@ -133,7 +133,8 @@ std::string limits_text(const Offer& offer) {
   if (!cost) return text;
   if (cost->from_load) {
     return text + fmt::format(
-                      " Going by its load, the busiest cable at a quarter of its rate would add very roughly {:.0f}%.",
+                      " Going by its load, the busiest cable at a quarter of its rate would add "
+                      "very roughly {:.0f}%.",
                       100 * cost->extra_time);
   }
   if (cost->extra_time < 0.005)
