@@ -299,8 +299,7 @@ Result Rerun::run(JobObserver& observer) const {
 }
 
 Platform Rerun::platform_in_force(int ranks) const {
-  const std::vector<Setting> settings = scenario.platform_settings(point);
-  return (settings.empty() ? platform : platform.with(settings)).for_job(ranks);
+  return platform.with(scenario.platform_settings(point)).for_job(ranks);
 }
 
 std::string History::Flight::text() const {

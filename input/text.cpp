@@ -117,4 +117,13 @@ std::string escape_markup(std::string_view text) {
   return escaped;
 }
 
+std::string with_commas(std::string digits) {
+  for (std::size_t at = digits.size(); at > 3;) digits.insert(at -= 3, ",");
+  return digits;
+}
+
+std::string with_commas(std::int64_t count) {
+  return with_commas(std::to_string(count));
+}
+
 }  // namespace weft

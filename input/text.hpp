@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,6 +23,9 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 std::vector<std::string_view> split_words(std::string_view text);
 std::string join(const std::vector<std::string_view>& words, std::string_view separator);
 std::vector<std::string_view> views_of(const std::vector<std::string>& words);
+/// "57,344"
+std::string with_commas(std::string digits);
+std::string with_commas(std::int64_t count);
 /// The first few names, and how many more there are.
 std::string some_of(const std::vector<std::string>& names);
 /// The user's text inside a message: in quotes, on one line, and cut short if it is long.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "input/text.hpp"
 #include "models/cluster_params.hpp"
 #include "models/job.hpp"
 #include "models/network/link_figures.hpp"
@@ -174,13 +175,6 @@ std::vector<double> seconds_of(const std::vector<Forecast>& forecasts) {
   std::vector<double> seconds(forecasts.size());
   std::ranges::transform(forecasts, seconds.begin(), &Forecast::seconds);
   return seconds;
-}
-
-std::string with_commas(std::int64_t count) {
-  std::string text = std::to_string(count);
-  for (auto at = std::ssize(text) - 3; at > 0; at -= 3)
-    text.insert(static_cast<std::size_t>(at), ",");
-  return text;
 }
 
 }  // namespace weft

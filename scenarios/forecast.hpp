@@ -55,7 +55,4 @@ std::vector<Forecast> forecast_each(std::size_t count, int jobs,
 
 std::vector<double> seconds_of(const std::vector<Forecast>& forecasts);
 
-/// "57,344"
-std::string with_commas(std::int64_t count);
-
 }  // namespace weft

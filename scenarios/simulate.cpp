@@ -140,7 +140,7 @@ class PointRun {
       : scenario_(scenario),
         definition_(scenario.definition()),
         point_(point),
-        platform_(with_settings(platform, scenario.platform_settings(point))),
+        platform_(platform.with(scenario.platform_settings(point))),
         options_(std::move(options)),
         compiler_(options_.seed),
         constants_(definition_, point, platform_, compiler_),
@@ -186,10 +186,6 @@ class PointRun {
   }
 
  private:
-  static Platform with_settings(const Platform& platform, const std::vector<Setting>& settings) {
-    return settings.empty() ? platform : platform.with(settings);
-  }
-
   void check_trace_shape() const {
     const int ranks = definition_.trace->trace->ranks();
     if (result_.shape.ranks == ranks && result_.threads == 1) return;
@@ -297,8 +293,7 @@ Forecast forecast(const Platform& platform, const Scenario& scenario, const Poin
 
 OrderSearch search_orders(const Platform& platform, const Scenario& scenario, const Point& point,
                           std::uint64_t seed, const OrderLimits& limits) {
-  const std::vector<Setting> settings = scenario.platform_settings(point);
-  const Platform own = settings.empty() ? platform : platform.with(settings);
+  const Platform own = platform.with(scenario.platform_settings(point));
   const Definition& definition = scenario.definition();
   Compiler compiler(seed);
   Constants constants(definition, point, own, compiler);

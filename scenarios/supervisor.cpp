@@ -6,6 +6,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "input/text.hpp"
+
 namespace weft {
 namespace {
 

@@ -57,8 +57,7 @@ TrainFabric::TrainFabric(const FabricContext& context)
       lossless_(params_.lossless()),
       adaptive_(topology_.multipath() == Multipath::by_load),
       needs_packets_(moves_single_packets(params_)),
-      chooses_by_packet_(topology_.multipath() == Multipath::by_load &&
-                         !holds_many_trains(params_)),
+      chooses_by_packet_(adaptive_ && !holds_many_trains(params_)),
       links_(wiring_.ports()),
       upper_lanes_(wiring_.ports() * (lanes_ - 1)),
       random_(context.seed) {}
@@ -378,8 +377,9 @@ void TrainFabric::resequence(Train& train) {
     following = due.follower;
     if (following == nullptr) {
       order.newest = nullptr;
-    } else if (following->follows = false; !following->early) {
-      following = nullptr;
+    } else {
+      following->follows = false;
+      if (!following->early) following = nullptr;
     }
     if (due.lost) {
       client_of(due).dropped(due);

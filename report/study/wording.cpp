@@ -14,7 +14,7 @@ namespace weft {
 std::string money_text(double amount, const std::string& currency) {
   const bool has_cents = amount < 100 && amount != std::floor(amount);
   std::string text = fmt::format("{:.{}f}", amount, has_cents ? 2 : 0);
-  for (std::size_t at = text.size(); !has_cents && at > 3;) text.insert(at -= 3, ",");
+  if (!has_cents) text = with_commas(std::move(text));
   return currency.empty() ? text : text + " " + currency;
 }
 
