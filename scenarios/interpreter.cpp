@@ -50,7 +50,7 @@ class Interpreter::Thread final : public StepSource {
       const Instruction& call = advance(status.now);
       if (call.call != Call::end) next_ = &call + 1;
       describe(call, operation);
-      if (run_.steady_) run_.steady_->calls(number(), rank(), operation);
+      if (run_.steady_) run_.steady_->calls(number(), rank(), call, operation);
       if (run_.program_.status_slot >= 0) follow_polling(call, status.now, operation);
       if (++run_.calls_ % calls_between_reports == 0) report_progress(call);
     } catch (const InputError& error) {
@@ -135,7 +135,7 @@ class Interpreter::Thread final : public StepSource {
     if (kind == Kind::begin_loop) {
       slot[0] = 0;
       slot[1] = up_to(instruction.value, "repeat", std::numeric_limits<Slot>::max());
-      if (instruction.may_settle && run_.steady_) run_.steady_->enters(number(), slot);
+      if (instruction.may_settle && run_.steady_) run_.steady_->enters(number(), instruction, slot);
       return slot[1] == 0;
     }
     if (instruction.value) {

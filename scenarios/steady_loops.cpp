@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "sim/random.hpp"
 
@@ -36,6 +37,29 @@ bool waits_for_all(const CollectiveCall& call) {
   return call.kind == barrier || (all_to_all && call.size > Bytes());
 }
 
+/// Whether a thread may yet start a timer that is not running at `place`: a call, or a loop, whose
+/// own timers do not count.
+bool may_start_timer_after(const std::vector<Instruction>& code, int place) {
+  using enum Instruction::Kind;
+  const auto at = [&](int index) -> const Instruction& {
+    return code[static_cast<std::size_t>(index)];
+  };
+  std::set<int> running;
+  for (int index = 0; index < place; ++index) {
+    if (at(index).kind == start_timer) running.insert(at(index).slot);
+    if (at(index).kind == stop_timer) running.erase(at(index).slot);
+  }
+  const auto starts_one = [&](int from, int to) {
+    return std::any_of(code.begin() + from, code.begin() + to, [&](const Instruction& step) {
+      return step.kind == start_timer && !running.contains(step.slot);
+    });
+  };
+  int outermost = place;
+  while (at(outermost).loop >= 0) outermost = at(outermost).loop;
+  const int after = at(place).kind == begin_loop ? at(place).target : place;
+  return starts_one(outermost, place) || starts_one(after, static_cast<int>(code.size()));
+}
+
 /// What gains `gain` in `width` iterations gains in `laps`; no step overflows unless that does.
 std::int64_t extrapolate(std::int64_t gain, Slot width, Slot laps) {
   const Slot rest = laps % width;
@@ -61,8 +85,10 @@ SteadyLoops::SteadyLoops(const Program& program, Slot* frames, const Placement& 
       awake_(static_cast<std::size_t>(placement.nodes())) {}
 
 /// A receive with a wildcard balances no send, so nothing after one is skipped.
-void SteadyLoops::calls(std::size_t thread, int rank, const Operation& operation) {
+void SteadyLoops::calls(std::size_t thread, int rank, const Instruction& step,
+                        const Operation& operation) {
   Track& track = tracks_[thread];
+  if (track.loop == nullptr) track.place = &step;
   const Call call = operation.call;
   const int context = operation.context;
   track.balance_before_call = track.balance;
@@ -86,11 +112,12 @@ void SteadyLoops::calls(std::size_t thread, int rank, const Operation& operation
   if (members == placement_.ranks() && waits_for_all(collective)) track.met_all = true;
 }
 
-void SteadyLoops::enters(std::size_t thread, Slot* loop) {
+void SteadyLoops::enters(std::size_t thread, const Instruction& begin, Slot* loop) {
   Track& track = tracks_[thread];
   if (held_back_ || loop[1] < Program::shortest_steady_loop) return;
   if (track.loop != nullptr && loop[1] / inner_preferred < track.loop[1]) return;
   if (std::exchange(track.loop, loop) == nullptr) ++looping_;
+  track.place = &begin;
   track.met_all = false;
   start_at(1);
 }
@@ -248,7 +275,8 @@ Slot SteadyLoops::skippable(const Reading& reading, Slot period) const {
   if (period > 0 && width() % period == 0) return least == most ? laps / period * period : 0;
   const double drift = ratio(most - least, window_time()) * real(laps_left());
   const bool steady = ratio(laps_.unevenness(width()), window_time()) <= most_unevenness &&
-                      (tally_.in_step || drift <= most_drift) && timers_agree();
+                      (tally_.in_step || drift <= most_drift) && timers_agree() &&
+                      !a_timer_follows();
   return steady ? laps : 0;
 }
 
@@ -263,6 +291,18 @@ bool SteadyLoops::timers_agree() const {
     if (std::abs(expected / real(timer.ticks.gain) - 1) > timer_tolerance) return false;
   }
   return true;
+}
+
+/// Unless a loop repeats exactly, its threads leave it out of their true phase. That is little
+/// beside the loop, but may be most of what a later timer measures.
+bool SteadyLoops::a_timer_follows() const {
+  std::set<const Instruction*> places;
+  for (const Track& track : tracks_) places.insert(track.place);
+  return std::ranges::any_of(places, [&](const Instruction* place) {
+    return may_start_timer_after(
+        program_.instructions,
+        place == nullptr ? 0 : static_cast<int>(place - program_.instructions.data()));
+  });
 }
 
 void SteadyLoops::skip(Slot laps, const Reading& reading) {

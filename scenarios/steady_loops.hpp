@@ -28,9 +28,9 @@ class SteadyLoops {
               const JobGauges& gauges);
 
   /// A thread is about to make a call.
-  void calls(std::size_t thread, int rank, const Operation& operation);
+  void calls(std::size_t thread, int rank, const Instruction& step, const Operation& operation);
   // For loops whose iterations are alike. A `loop` is its counter in the frame, then its count.
-  void enters(std::size_t thread, Slot* loop);
+  void enters(std::size_t thread, const Instruction& begin, Slot* loop);
   void goes_round(std::size_t thread, const Slot* loop, Time now);
   void leaves(std::size_t thread, const Slot* loop);
 
@@ -52,7 +52,8 @@ class SteadyLoops {
   };
 
   struct Track {
-    Slot* loop = nullptr;  // the one that is watched
+    Slot* loop = nullptr;                // the one that is watched
+    const Instruction* place = nullptr;  // its beginning, or with none the latest call
     /// Each message adds a checksum to its sender's, and takes it from its receiver's.
     std::uint64_t balance = 0;
     std::uint64_t balance_before_call = 0;
@@ -103,6 +104,7 @@ class SteadyLoops {
   [[nodiscard]] Slot laps_left() const { return tally_.shortest_loop - furthest_ - 2; }
   [[nodiscard]] Slot skippable(const Reading& reading, Slot period) const;
   [[nodiscard]] bool timers_agree() const;
+  [[nodiscard]] bool a_timer_follows() const;
   void skip(Slot laps, const Reading& reading);
 
   [[nodiscard]] bool has_room_for(Slot next) const { return next + next / 2 < laps_left(); }

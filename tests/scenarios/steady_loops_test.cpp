@@ -254,6 +254,23 @@ TEST_CASE("an uneven loop, or one with an uneven timer inside, is not soon taken
                  "{time: inner, do: [" + halo(18, 8192) + "]}, compute: 50us, barrier") < 0.002);
 }
 
+TEST_CASE("a loop that does not repeat exactly is simulated whole if a timer may follow it") {
+  const auto run = [](const std::string& before, const std::string& after, bool whole = false) {
+    return simulate_text("platform: hdr-dragonfly\nnodes: 4\nper_node: 2\nprogram: [" + before +
+                         loop(600, halo(3, 8192) + ", compute: 50us", whole) + after +
+                         "]\nmetrics: {t: {value: mean(t), unit: us}}");
+  };
+  const std::string timer = "{time: t, do: [barrier]}";
+  CHECK(run("{time: t, do: [", "]}, barrier").report.skipped.iterations > 0);
+  CHECK(run("{time: t, do: []}, ", "").report.skipped.iterations > 0);
+  CHECK(worst_error(run("", ", " + timer), run("", ", " + timer, true)) < 1e-9);
+  const std::string twice = "{repeat: 2, do: [" + timer + ", ";
+  CHECK(worst_error(run(twice, "]}"), run(twice, "]}", true)) < 1e-9);
+  CHECK(check_exact({.body = ping_pong(),
+                     .after = ", " + timer,
+                     .metrics = ", t: {value: mean(t), unit: us}"}) > 0);
+}
+
 TEST_CASE("an observer hears every iteration of a steady loop, and gets the usual result") {
   struct Counter final : JobObserver {
     Trail extend(Trail trail, Delay /*delay*/, Time /*until*/) override { return trail; }
