@@ -6,7 +6,9 @@
 #include <algorithm>
 #include <atomic>
 #include <chrono>
+#include <exception>
 #include <fstream>
+#include <new>
 #include <optional>
 
 #include "cli/output.hpp"
@@ -69,7 +71,18 @@ MemoryLimit process_memory() {
   return limit;
 }
 
-/// Past a resource limit an allocation fails, but past the system's the process is killed unheard.
+/// How much the process may grow after it has taken `wanted`; below 0 if it should not take that.
+Bytes room_after(Bytes wanted, const std::string& root) {
+  // A small process is not what fills the machine, and stopping it would be no help.
+  constexpr Bytes small = 64_MiB;
+  const Bytes own = kilobytes_in(root + "/proc/self/status", "RssAnon:") + wanted;
+  if (own < small) return small;
+  const MemoryLimit limit = system_memory(root);
+  const Bytes room = limit.free - wanted - std::clamp(limit.most / 50, 32_MiB, 256_MiB);
+  return std::max(room, limit.most / 8 - own);
+}
+
+/// Memory can fill with no allocation here: others take it, or an old block comes into use.
 bool is_nearly_full() {
   using Clock = std::chrono::steady_clock;
   constexpr std::chrono::milliseconds interval(50);
@@ -77,11 +90,7 @@ bool is_nearly_full() {
   const Clock::time_point now = Clock::now();
   if (now < next_look.load()) return false;
   next_look = now + interval;
-  // A small process is not what fills the machine, and stopping it would be no help.
-  const Bytes own = kilobytes_in("/proc/self/status", "RssAnon:");
-  if (own < 64_MiB) return false;
-  const MemoryLimit limit = system_memory();
-  return own > limit.most / 8 && limit.free < std::clamp(limit.most / 50, 32_MiB, 256_MiB);
+  return room_after(0_B, "") < 0_B;
 }
 
 }  // namespace
@@ -101,6 +110,17 @@ MemoryLimit system_memory(const std::string& root) {
                 fields[1].empty(), swap);
   }
   return limit;
+}
+
+void MemoryGuard::admit(Bytes size) {
+  constexpr Bytes least_step = 4_MiB;
+  if (until_next_look_.fetch_sub(size.count()) > size.count()) return;
+  // Looking allocates too, and so do unwinding and the message.
+  until_next_look_ = least_step.count();
+  if (std::uncaught_exceptions() > 0) return;
+  const Bytes room = room_after(size, root_);
+  if (room < 0_B) throw std::bad_alloc();
+  until_next_look_ = std::clamp(room / 4, least_step, 64_MiB).count();
 }
 
 Supervisor& process_supervisor() {

@@ -49,6 +49,45 @@ TEST_CASE("the memory is the least that the machine and any control group above 
   CHECK(system_memory(root.path("")).most == 3_MiB);
 }
 
+TEST_CASE("an allocation fails before it would fill a control group") {
+  Scratch root;
+  const std::string path = root.path("");
+  root.write("proc/meminfo", "MemTotal: 8388608 kB\nMemAvailable: 8388608 kB\n");
+  root.write("proc/self/cgroup", "0::/job\n");
+  root.write("sys/fs/cgroup/job/memory.max", std::to_string((1024_MiB).count()));
+  const auto use = [&](Bytes own, Bytes all) {
+    root.write("proc/self/status", "RssAnon: " + std::to_string(own.count() / 1024) + " kB\n");
+    root.write("sys/fs/cgroup/job/memory.stat", "anon " + std::to_string(all.count()));
+  };
+  use(900_MiB, 900_MiB);  // and 32 MiB are kept free
+  CHECK_NOTHROW(MemoryGuard(path.c_str()).admit(92_MiB));
+  CHECK_THROWS_AS(MemoryGuard(path.c_str()).admit(92_MiB + 1_B), std::bad_alloc);
+  use(100_MiB, 1020_MiB);  // others have filled it
+  CHECK_NOTHROW(MemoryGuard(path.c_str()).admit(1_MiB));
+
+  MemoryGuard guard(path.c_str());
+  Bytes used = 500_MiB;
+  const auto grow = [&] {
+    for (; used < 1024_MiB; used += 1_MiB) {
+      use(used, used);
+      guard.admit(1_MiB);
+    }
+  };
+  CHECK_THROWS_AS(grow(), std::bad_alloc);
+  CHECK(used >= 992_MiB);
+  CHECK(used <= 996_MiB);
+}
+
+TEST_CASE("a job that was only warned of, and does not fit, ends with what would") {
+  Scratch scratch;
+  scratch.write("all.yaml",
+                "platform: ndr-fat-tree\nnodes: 10\nper_node: 96\n"
+                "program: [alltoall: {size: 8, algorithm: linear}]\n");
+  const Outcome outcome = scratch.run("ulimit -v 250000; weft run all.yaml");
+  CHECK(outcome.status == 4);
+  CHECK(outcome.err == Has{"may not fit", "ran out of memory; ulimit -v allows 260 MB. Most goes"});
+}
+
 TEST_CASE("every command refuses a job that no machine could hold") {
   Scratch scratch;
   scratch.write("all.yaml",
