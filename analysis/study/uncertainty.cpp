@@ -3,11 +3,16 @@
 #include <algorithm>
 #include <cmath>
 
+#include "models/cluster_params.hpp"
+
 namespace weft {
 namespace {
 
 /// Repeated runs on a real machine differ by about as much.
 constexpr double least_margin = 0.01;
+/// Nine in ten jobs that only communicate take as long in trains as in single packets, to within
+/// this (tests/models/physics/agreement_test.cpp).
+constexpr double gap_to_packets = 0.04;
 /// A lead of this factor in every run stands, however far timeouts scatter the slower cluster.
 constexpr double safe_factor = 1.5;
 
@@ -58,6 +63,12 @@ std::optional<double> root_mean_square(std::vector<double> values) {
 double fit_error_of(const Offer& offer, const Offer& other) {
   return std::max(offer.fit.median_error * offer.communicating(),
                   other.fit.median_error * other.communicating());
+}
+
+/// Trains may favour one fabric and not the other.
+double train_error_of(const Offer& offer) {
+  const bool moves_trains = offer.platform.params().fabric.granularity == Granularity::train;
+  return moves_trains ? gap_to_packets * offer.communicating() : 0;
 }
 
 std::optional<double> at_least(double floor, std::optional<double> deviation) {
@@ -157,7 +168,8 @@ double tie_margin(const Offer& leader, const Offer& other) {
       study.samples > 0
           ? 0
           : study.catalogue_uncertainty * std::max(leader.communicating(), other.communicating());
-  const double by_errors = std::log1p(std::max(unsampled, 2 * fit_error_of(leader, other)));
+  const double by_errors = std::log1p(std::max(
+      {unsampled, 2 * fit_error_of(leader, other), train_error_of(leader), train_error_of(other)}));
   return std::max(least_margin, std::max(by_repeats, by_errors));
 }
 

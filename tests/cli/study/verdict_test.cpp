@@ -46,6 +46,20 @@ TEST_CASE_FIXTURE(StudyDesk, "a lead under 1% is a tie, with or without samples 
   }
 }
 
+TEST_CASE_FIXTURE(StudyDesk, "a lead that trains could account for is a tie, but not in packets") {
+  const auto against = [&](const char* link, const char* granularity) {
+    return is_decided(answer(fmt::format(
+        "nodes: 2\nsamples: 0\ncatalogue_uncertainty: 0\n"
+        "workloads: [{{scenario: ping.yaml, set: {{size: 4MiB}}}}]\n"
+        "set: {{network.granularity: {}, network.transport: infiniband}}\n"
+        "candidates: {{a: {{set: {{network.link: 1000Mb/s}}}}, b: {{set: {{network.link: {}}}}}}}",
+        granularity, link)));
+  };
+  CHECK_FALSE(against("1030Mb/s", "train"));
+  CHECK(against("1060Mb/s", "train"));
+  CHECK(against("1030Mb/s", "packet"));
+}
+
 TEST_CASE_FIXTURE(StudyDesk, "a tie has no winner in the text, the page, the marks or the sheets") {
   const std::string study = R"(nodes: 2
 prices: {fixed: 100}
