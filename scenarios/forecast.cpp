@@ -8,7 +8,6 @@
 #include "input/text.hpp"
 #include "models/cluster_params.hpp"
 #include "models/job.hpp"
-#include "models/network/link_figures.hpp"
 #include "scenarios/survey.hpp"
 #include "sim/parallel.hpp"
 #include "sim/random.hpp"
@@ -25,14 +24,13 @@ constexpr double run = 3e-4;
 constexpr double thread = 1.1e-6;
 constexpr double call = 4e-8;
 constexpr double message_in_node = 3.7e-7;
-constexpr double message = 5.5e-7;
-constexpr double byte_in_node = 2.2e-12;
-constexpr double byte = 2e-11;
-constexpr double byte_in_packets = 1e-10;
-constexpr double byte_in_kernel = 1.1e-10;
+constexpr double message = 2.9e-7;
+constexpr double byte_in_node = 3.8e-11;
+constexpr double hop = 9e-8;
+constexpr double hop_in_kernel = 3.3e-7;
 constexpr double pulse = 4096 * 1e-7;
 /// A job outgrows the processor's caches: this much is added for each tenfold of its memory.
-constexpr double tenfold = 1.7;
+constexpr double tenfold = 2.7;
 
 // In bytes.
 constexpr double program = 16e6;
@@ -55,14 +53,11 @@ Bytes as_bytes(double count) {
 
 double seconds_for(const RankLoad& load, const ClusterParams& cluster, int ranks, int threads,
                    Bytes memory) {
-  const double byte = moves_single_packets(cluster.fabric) ? cost::byte_in_packets
-                      : cluster.transport->in_kernel       ? cost::byte_in_kernel
-                                                           : cost::byte;
+  const double hop = cluster.transport->in_kernel ? cost::hop_in_kernel : cost::hop;
   const double of_a_rank = threads * cost::thread + load.calls * cost::call +
                            (load.messages - load.network_messages) * cost::message_in_node +
                            load.network_messages * cost::message +
-                           (load.bytes - load.network_bytes) * cost::byte_in_node +
-                           load.network_bytes * byte;
+                           load.queued_bytes * cost::byte_in_node + load.hops * hop;
   const double tenfolds = std::log10(static_cast<double>(memory.count()) / cost::program);
   return (cost::run + ranks * of_a_rank) * (1 + cost::tenfold * tenfolds);
 }
@@ -156,18 +151,23 @@ std::vector<Forecast> forecast_each(std::size_t count, int jobs,
                                     const std::function<Forecast(std::size_t)>& forecast_of) {
   const std::size_t sampled = std::clamp<std::size_t>(count / 8, 3, 32);
   constexpr double short_run = 0.02;
+  // One from each stretch, with the first and last points, which have a sweep's extreme values.
+  const auto place_of = [&](std::size_t k) {
+    const std::size_t stretch = count / sampled;
+    return k == 0 ? 0 : k + 1 == sampled ? count - 1 : k * stretch + scramble(k) % stretch;
+  };
+  std::vector<Forecast> forecasts(count);
   if (count > 4 * sampled) {
     std::vector<Forecast> sample(sampled);
-    // A sweep's first and last points have its extreme values.
-    parallel_for(sampled, jobs, [&](std::size_t k) {
-      sample[k] = forecast_of(k < 2 ? k * (count - 1) : scramble(k) % count);
-    });
+    parallel_for(sampled, jobs, [&](std::size_t k) { sample[k] = forecast_of(place_of(k)); });
     double mean = 0;
     for (const Forecast& one : sample) mean += one.seconds / static_cast<double>(sampled);
     if (std::ranges::max(seconds_of(sample)) < short_run) return {count, {.seconds = mean}};
+    for (std::size_t k = 0; k < sampled; ++k) forecasts[place_of(k)] = std::move(sample[k]);
   }
-  std::vector<Forecast> forecasts(count);
-  parallel_for(count, jobs, [&](std::size_t i) { forecasts[i] = forecast_of(i); });
+  parallel_for(count, jobs, [&](std::size_t i) {
+    if (forecasts[i].ranks == 0) forecasts[i] = forecast_of(i);
+  });
   return forecasts;
 }
 

@@ -166,17 +166,17 @@ class PointRun {
     const int ranks = result_.shape.ranks;
     const Platform sized = platform_.for_job(ranks);
     Forecast forecast =
-        forecast_from(survey(sized.params()), sized.params(), ranks, result_.threads,
-                      options_.observer != nullptr || !options_.faults.empty());
+        forecast_from(survey(sized.params()), sized.params(), ranks, result_.threads, is_watched());
     const std::string swept = point_.text();
     forecast.job = fmt::format("{} on {} rank{}{}", scenario_.name(), with_commas(ranks),
                                ranks == 1 ? "" : "s", swept.empty() ? "" : " (" + swept + ")");
     return forecast;
   }
 
-  Result run() {
+  Result run(const Forecast& known) {
     Supervisor* const supervisor = options_.supervisor;
-    if (supervisor != nullptr || options_.progress) forecast_ = forecast();
+    if (supervisor != nullptr || options_.progress)
+      forecast_ = known.ranks > 0 && !is_watched() ? known : forecast();
     if (supervisor != nullptr) {
       supervisor->run(forecast_, [&] { carry_out(); });
     } else {
@@ -186,6 +186,10 @@ class PointRun {
   }
 
  private:
+  [[nodiscard]] bool is_watched() const {
+    return options_.observer != nullptr || !options_.faults.empty();
+  }
+
   void check_trace_shape() const {
     const int ranks = definition_.trace->trace->ranks();
     if (result_.shape.ranks == ranks && result_.threads == 1) return;
@@ -278,8 +282,8 @@ class PointRun {
 }  // namespace
 
 Result simulate(const Platform& platform, const Scenario& scenario, const Point& point,
-                const JobOptions& options) {
-  return PointRun(platform, scenario, point, options).run();
+                const JobOptions& options, const Forecast& known) {
+  return PointRun(platform, scenario, point, options).run(known);
 }
 
 Forecast forecast(const Platform& platform, const Scenario& scenario, const Point& point,
@@ -355,11 +359,14 @@ std::vector<Result> run_sweep(const Scenario& scenario, const std::vector<Point>
 std::vector<Result> run_sweep(const Scenario& scenario, const std::vector<Point>& points,
                               const std::vector<Platform>& platforms, const SweepOptions& options) {
   std::vector<Result> results(points.size());
+  std::vector<Forecast> known(points.size());
   for_each_point(
       points, options,
-      [&](std::size_t i) { return forecast(platforms[i], scenario, points[i], options.job.seed); },
+      [&](std::size_t i) {
+        return known[i] = forecast(platforms[i], scenario, points[i], options.job.seed);
+      },
       [&](std::size_t i, const JobOptions& job) {
-        results[i] = simulate(platforms[i], scenario, points[i], job);
+        results[i] = simulate(platforms[i], scenario, points[i], job, known[i]);
       });
   return results;
 }

@@ -13,8 +13,9 @@ namespace weft {
 
 /// Runs one point of `scenario` on `platform`, with the point's platform keys applied. The
 /// scenario's faults are added to those of `options`. Touches no global state and opens no file.
+/// The point's `forecast` need not be made again if it is `known`.
 Result simulate(const Platform& platform, const Scenario& scenario, const Point& point,
-                const JobOptions& options = {});
+                const JobOptions& options = {}, const Forecast& known = {});
 
 /// What that would cost. Quick, and refuses nothing: a point that cannot run takes no time.
 Forecast forecast(const Platform& platform, const Scenario& scenario, const Point& point,

@@ -14,6 +14,8 @@ namespace {
 /// Shorter work is over before an estimate could be of use.
 constexpr double long_seconds = 5;
 constexpr Bytes worth_trimming = 128_MiB;
+/// A run that is forecast to take more of the memory than this may well not fit.
+constexpr double room_to_spare = 0.7;
 
 double to_two_figures(double value, double (*round)(double) = std::round) {
   const double unit = std::pow(10, std::floor(std::log10(std::max(value, 1.0))) - 1);
@@ -37,7 +39,6 @@ std::string rough_duration(double seconds) {
 }
 
 std::string Supervisor::what_would_fit(const Forecast& run) const {
-  constexpr double room_to_spare = 0.7;
   const Bytes free = host_.memory.free;
   std::string ways;
   if (!run.leaner_algorithm.empty() && run.leaner_memory < free) {
@@ -55,34 +56,30 @@ std::string Supervisor::what_would_fit(const Forecast& run) const {
                      ways.empty() ? "" : "or ", rough_size(machine));
 }
 
-void Supervisor::vet(const Forecast& run) const {
+void Supervisor::vet(const std::vector<Forecast>& runs) const {
   const MemoryLimit& limit = host_.memory;
-  if (run.least_memory > limit.most) {
+  for (const Forecast& run : runs) {
+    if (run.least_memory <= limit.most) continue;
     throw TooLarge(fmt::format("{} needs at least {} of memory, and likely {}, but {} {}. {}",
                                run.job, rough_size(run.least_memory), rough_size(run.memory),
                                limit.source, rough_size(limit.most), what_would_fit(run)));
   }
-}
-
-void Supervisor::expect(const std::vector<Forecast>& runs, int threads) {
-  if (runs.empty()) return;
-  for (const Forecast& run : runs) vet(run);
-  if (!host_.say) return;
-  const MemoryLimit& limit = host_.memory;
   const Forecast& largest = *std::ranges::max_element(runs, {}, &Forecast::memory);
-  if (largest.memory > limit.free) {
+  if (host_.say && largest.memory > limit.free) {
     host_.say(fmt::format("{} may not fit: it should need about {} of memory, and {} is free. {}",
                           largest.job, rough_size(largest.memory), rough_size(limit.free),
                           what_would_fit(largest)));
   }
+}
+
+void Supervisor::announce(const std::vector<Forecast>& runs, int threads,
+                          const std::string& sequel) {
   const std::vector<double> seconds = seconds_of(runs);
   const double longest = std::ranges::max(seconds);
   const double total = std::accumulate(seconds.begin(), seconds.end(), 0.0);
   const std::size_t at_once = std::min(runs.size(), static_cast<std::size_t>(threads));
   const double wall = std::max(longest, total / static_cast<double>(at_once));
-  const std::lock_guard lock(mutex_);
-  // Analyses run a job again and again with small changes.
-  if (wall < long_seconds || (runs.size() == 1 && longest < 2 * longest_announced_)) return;
+  if (!host_.say || wall < long_seconds) return;
   longest_announced_ = std::max(longest_announced_, longest);
 
   std::vector<Bytes> needs(runs.size());
@@ -90,21 +87,33 @@ void Supervisor::expect(const std::vector<Forecast>& runs, int threads) {
   std::ranges::sort(needs, std::greater());
   Bytes memory = needs.front();
   for (std::size_t k = 1; k < at_once; ++k)
-    memory = std::max(memory, std::min(memory + needs[k], limit.free));
-  const char* bound = std::ranges::any_of(runs, &Forecast::may_be_slower)    ? "at least"
-                      : std::ranges::any_of(runs, &Forecast::may_be_quicker) ? "up to about"
-                                                                             : "about";
+    memory = std::max(memory, std::min(memory + needs[k], host_.memory.free));
+  const char* loops = std::ranges::any_of(runs, &Forecast::may_be_slower)
+                          ? ", or far more, as not all of the program could be foreseen"
+                      : std::ranges::any_of(runs, &Forecast::may_be_quicker)
+                          ? ", or far less if a loop settles or ends early"
+                          : "";
   host_.say(fmt::format(
-      "{} should take {} {}{}, and about {} of memory",
-      runs.size() == 1 ? "a run of " + largest.job : with_commas(std::ssize(runs)) + " runs", bound,
+      "{} should take about {}{}, and about {} of memory. The time is a guess: the work may take 3 "
+      "times more or less{}{}{}",
+      runs.size() == 1 ? "a run of " + runs.front().job : with_commas(std::ssize(runs)) + " runs",
       rough_duration(wall), at_once > 1 ? fmt::format(" on {} threads", at_once) : "",
-      rough_size(memory)));
+      rough_size(memory), loops, sequel.empty() ? "" : ". ", sequel));
+}
+
+void Supervisor::expect(const std::vector<Forecast>& runs, int threads, const std::string& sequel) {
+  if (runs.empty()) return;
+  vet(runs);
+  const std::lock_guard lock(mutex_);
+  announce(runs, threads, sequel);
 }
 
 void Supervisor::run(const Forecast& forecast, const std::function<void()>& work) {
-  expect({forecast}, 1);
+  vet({forecast});
   {
     std::unique_lock lock(mutex_);
+    // Analyses run a job again and again with small changes.
+    if (forecast.seconds >= 2 * longest_announced_) announce({forecast}, 1, "");
     room_.wait(lock, [&] { return running_ == 0 || held_ + forecast.memory <= host_.memory.free; });
     held_ += forecast.memory;
     ++running_;
@@ -124,7 +133,7 @@ void Supervisor::run(const Forecast& forecast, const std::function<void()>& work
     throw OutOfMemory(fmt::format(
         "{} ran out of memory; {} {}. {}", forecast.job, host_.memory.source,
         rough_size(host_.memory.most),
-        forecast.memory > host_.memory.free
+        ratio(forecast.memory, host_.memory.free) > room_to_spare
             ? what_would_fit(forecast)
             : fmt::format("It was expected to need {}, but messages that pile up unreceived take "
                           "more. Try {}fewer ranks or steps",

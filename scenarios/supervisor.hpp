@@ -48,7 +48,8 @@ class Supervisor {
   explicit Supervisor(Host host) : host_(std::move(host)) {}
 
   /// Before a batch starts on so many threads. Throws TooLarge if one of its runs cannot fit.
-  void expect(const std::vector<Forecast>& runs, int threads);
+  /// `sequel` is a sentence on any work that will follow, for the announcement.
+  void expect(const std::vector<Forecast>& runs, int threads, const std::string& sequel = "");
   /// Calls `work` once the runs under way leave it room, or none is left. Throws TooLarge, or
   /// OutOfMemory in place of std::bad_alloc.
   void run(const Forecast& forecast, const std::function<void()>& work);
@@ -56,7 +57,9 @@ class Supervisor {
   void check() const;
 
  private:
-  void vet(const Forecast& run) const;
+  void vet(const std::vector<Forecast>& runs) const;
+  /// With `mutex_` held.
+  void announce(const std::vector<Forecast>& runs, int threads, const std::string& sequel);
   [[nodiscard]] std::string what_would_fit(const Forecast& run) const;
 
   Host host_;

@@ -10,6 +10,7 @@
 #include "models/collectives/algorithms.hpp"
 #include "models/mpi/eager_limit.hpp"
 #include "scenarios/dry_run.hpp"
+#include "scenarios/hop_counter.hpp"
 #include "scenarios/interpreter.hpp"
 #include "sim/random.hpp"
 
@@ -34,8 +35,10 @@ double breadth(const RankLoad& load) {
 /// Adds up sends, and the peers that they go to.
 class SendCounter {
  public:
-  SendCounter(const ClusterParams& cluster, const Placement& placement, int rank)
+  SendCounter(const ClusterParams& cluster, const Placement& placement, HopCounter& hops, int rank)
       : placement_(placement),
+        hops_(hops),
+        shm_(cluster.mpi.shm),
         loopback_(cluster.loopback()),
         rank_(rank),
         met_(static_cast<std::size_t>(placement.ranks())) {}
@@ -46,7 +49,10 @@ class SendCounter {
     load.bytes += bytes;
     if (reach_between(placement_, loopback_, rank_, to) == Reach::network) {
       ++load.network_messages;
-      load.network_bytes += bytes;
+      load.hops += hops_.hops(placement_.node_of(rank_), placement_.node_of(to), size);
+    } else if (shm_.rendezvous == Rendezvous::copy ||
+               size <= std::max(shm_.eager_limit, shm_.copy_below)) {
+      load.queued_bytes += bytes;
     }
     auto met = met_[static_cast<std::size_t>(to)];
     if (!met) ++load.peers;
@@ -70,6 +76,8 @@ class SendCounter {
 
  private:
   const Placement& placement_;
+  HopCounter& hops_;
+  const ProtocolParams& shm_;
   bool loopback_;
   int rank_;
   std::vector<bool> met_;
@@ -112,7 +120,8 @@ class Surveyor {
       : cluster_(cluster),
         placement_(placement),
         workload_(workload),
-        planner_(cluster.collectives, placement) {}
+        planner_(cluster.collectives, placement),
+        hops_(cluster, placement) {}
 
   void cut_loops_of(Interpreter& interpreter, const Program& program) {
     interpreter_ = &interpreter;
@@ -161,7 +170,7 @@ class Surveyor {
 
  private:
   RankLoad load_of(int rank) {
-    SendCounter sent(cluster_, placement_, rank);
+    SendCounter sent(cluster_, placement_, hops_, rank);
     load_ = {};
     work_ = 0;
     guessed_peers_ = exchange_ = 0;
@@ -289,7 +298,8 @@ class Surveyor {
       call.algorithm = algorithm;
       RankLoad load;
       std::int64_t work = 0;
-      load.open = SendCounter(cluster_, placement_, rank).count(*planner_.plan(call), load, work);
+      load.open =
+          SendCounter(cluster_, placement_, hops_, rank).count(*planner_.plan(call), load, work);
       if (work >= most_work || breadth(load) >= breadth(widest.leanest_load)) continue;
       widest.leanest = name_of(algorithm);
       widest.leanest_load = load;
@@ -300,6 +310,7 @@ class Surveyor {
   const Placement& placement_;
   Workload& workload_;
   CollectivePlanner planner_;
+  HopCounter hops_;
   Interpreter* interpreter_ = nullptr;
   /// Outer ones first, so that what they add is not taken for the work of one that has just begun.
   std::vector<LoopWatch> loops_;
@@ -322,9 +333,10 @@ class Surveyor {
 }  // namespace
 
 void RankLoad::add(const RankLoad& other, double times) {
-  for (const auto figure : {&RankLoad::calls, &RankLoad::messages, &RankLoad::network_messages,
-                            &RankLoad::bytes, &RankLoad::network_bytes, &RankLoad::peers,
-                            &RankLoad::computing, &RankLoad::open, &RankLoad::steady_messages}) {
+  for (const auto figure :
+       {&RankLoad::calls, &RankLoad::messages, &RankLoad::network_messages, &RankLoad::bytes,
+        &RankLoad::queued_bytes, &RankLoad::hops, &RankLoad::peers, &RankLoad::computing,
+        &RankLoad::open, &RankLoad::steady_messages}) {
     this->*figure += other.*figure * times;
   }
 }

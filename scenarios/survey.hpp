@@ -16,10 +16,11 @@ struct Program;
 /// What one rank does, counted without timing it. Fractions come from means and long loops.
 struct RankLoad {
   double calls = 0;
-  double messages = 0;  // that it sends, as are the next four
+  double messages = 0;  // that it sends, as are the next five
   double network_messages = 0;
   double bytes = 0;
-  double network_bytes = 0;
+  double queued_bytes = 0;  // through shared memory, and not in a single copy
+  double hops = 0;          // as HopCounter counts them
   double peers = 0;
   double computing = 0;  // in seconds
   double open = 0;       // the most requests at once

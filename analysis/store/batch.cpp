@@ -30,7 +30,8 @@ std::vector<std::size_t> share_of(const std::vector<BatchTask>& tasks, Shard sha
 }  // namespace
 
 std::vector<std::string> BatchRunner::run(const std::vector<BatchTask>& tasks,
-                                          const ProgressReport& progress) {
+                                          const ProgressReport& progress,
+                                          const std::string& sequel) {
   std::vector<std::size_t> waiting = share_of(tasks, shard.value_or(Shard()));
   std::vector<std::string> keys(tasks.size());
   std::vector<std::string> records(shard ? 0 : tasks.size());
@@ -49,7 +50,7 @@ std::vector<std::string> BatchRunner::run(const std::vector<BatchTask>& tasks,
   std::vector<Forecast> forecasts;
   forecasts.reserve(waiting.size());
   for (const std::size_t i : waiting) forecasts.push_back(tasks[i].forecast);
-  if (supervisor != nullptr) supervisor->expect(forecasts, thread_count(jobs));
+  if (supervisor != nullptr) supervisor->expect(forecasts, thread_count(jobs), sequel);
   longest_first(seconds_of(forecasts), jobs, progress,
                 [&](std::size_t place, const ProgressReport& report) {
                   const std::size_t i = waiting[place];

@@ -32,8 +32,9 @@ struct BatchRunner {
   std::size_t reused = 0;
 
   /// The record of each task; under a shard, none. `progress` covers only what has to be run, so
-  /// that it foretells the time left after a restart too.
-  std::vector<std::string> run(const std::vector<BatchTask>& tasks, const ProgressReport& progress);
+  /// that it foretells the time left after a restart too. `sequel` is as Supervisor::expect's.
+  std::vector<std::string> run(const std::vector<BatchTask>& tasks, const ProgressReport& progress,
+                               const std::string& sequel = "");
 };
 
 }  // namespace weft

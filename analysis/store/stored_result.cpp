@@ -52,8 +52,9 @@ std::vector<Result> run_stored_sweep(const Scenario& scenario, const std::vector
     tasks[i].run = [&, i](const ProgressReport& report) {
       JobOptions own = options;
       own.progress = report;
-      return naming_point(
-          i, [&] { return to_record(simulate(platforms[i], scenario, points[i], own)); });
+      return naming_point(i, [&] {
+        return to_record(simulate(platforms[i], scenario, points[i], own, tasks[i].forecast));
+      });
     };
   }
   std::vector<Result> results;

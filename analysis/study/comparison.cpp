@@ -44,7 +44,7 @@ void refine_searches(Comparison& comparison, Offers& offers, TrialQueue& queue) 
     for (BudgetSearch& search : comparison.searches) asked = search.refine(offers) || asked;
     for (BreakEven& pair : comparison.break_evens) asked = pair.refine(offers) || asked;
     if (!asked) return;
-    queue.run("refining");
+    queue.run(fmt::format("refining, {} of at most {}", round + 1, refining_rounds));
   }
 }
 
@@ -236,6 +236,13 @@ Comparison begin_comparison(const Study& study, Offers& offers) {
     comparison.searches.emplace_back(study, candidate, offers);
   }
   return comparison;
+}
+
+std::string runs_to_follow(const Comparison& comparison) {
+  if (comparison.searches.empty() && comparison.break_evens.empty()) return "";
+  return fmt::format(
+      "It leaves out up to {} more rounds of searching, each announced if it is long",
+      refining_rounds + (comparison.searches.empty() ? 0 : 1));
 }
 
 void finish_comparison(Comparison& comparison, Offers& offers, TrialQueue& queue,

@@ -72,6 +72,9 @@ std::string why_fruitless(const BudgetSearch& search);
 /// Queues all of a study that does not depend on a result, which is what shards can share.
 Comparison begin_comparison(const Study& study, Offers& offers);
 
+/// A sentence on the runs that depend on those; empty if there will be none to speak of.
+std::string runs_to_follow(const Comparison& comparison);
+
 /// Once that has run: refines the searches and ranks the clusters. Makes an acceptance sheet for
 /// the first finalist, or for every one.
 void finish_comparison(Comparison& comparison, Offers& offers, TrialQueue& queue, bool every_sheet);

@@ -14,6 +14,8 @@ namespace {
 // A run is large if it passes both. With fewer ranks, the luck of one seed may not even out.
 constexpr int many_ranks = 1024;
 constexpr double long_run = 0.5;  // seconds, by its forecast
+/// Variants of a run that is shorter than this go by its forecast.
+constexpr double brief_run = 0.005;
 
 /// A cable at a quarter of its rate takes four times as long over what it carries. A smaller job
 /// shows how much of that the run waits for; without one it is taken to be all.
@@ -183,6 +185,9 @@ std::optional<Trial> Offers::smaller_than(const Trial& large, const Offer& offer
 
 void Offers::add_variant(Trial trial, const Platform& platform, TrialOutcome& outcome) {
   trial.platform = platform;
+  // A slow cable or a smaller buffer can make an adaptive fabric move single packets.
+  if (trial.forecast.seconds > brief_run)
+    trial.forecast = forecast(platform, trial.scenario, trial.point, queue_.seed());
   trial.outcome = &outcome;
   queue_.add(std::move(trial));
 }

@@ -97,7 +97,8 @@ TrialOutcome mean_over_seeds(const Trial& trial, JobOptions options, TrialOutcom
   mean.draws = {mean.time};
   while (!has_enough_draws(mean.draws, events)) {
     options.seed = seed_of_draw(seed, mean.draws.size());
-    const Result result = simulate(trial.platform, trial.scenario, trial.point, options);
+    const Result result =
+        simulate(trial.platform, trial.scenario, trial.point, options, trial.forecast);
     TrialOutcome next = outcome_of(result);
     if (!next.ok()) {
       next.failing_seed = static_cast<std::int64_t>(options.seed);
@@ -141,9 +142,10 @@ ProgressReport over_runs(const ProgressReport& progress, double expected) {
 }
 
 TrialOutcome run_trial(const Trial& trial, const JobOptions& options) {
-  const Breakdown breakdown =
-      trial.explained ? break_down(trial.platform, trial.scenario, trial.point, options)
-                      : Breakdown{simulate(trial.platform, trial.scenario, trial.point, options)};
+  const Breakdown breakdown = trial.explained
+                                  ? break_down(trial.platform, trial.scenario, trial.point, options)
+                                  : Breakdown{simulate(trial.platform, trial.scenario, trial.point,
+                                                       options, trial.forecast)};
   TrialOutcome outcome = outcome_of(breakdown.result);
   if (trial.explained) add_limits(trial, breakdown, outcome);
   if (trial.is_large) add_rough_limits(trial, outcome);
@@ -168,7 +170,7 @@ std::string attempt_trial(const Trial& trial, Work work, Refused refused) {
 
 }  // namespace
 
-void TrialQueue::run(const std::string& stage) {
+void TrialQueue::run(const std::string& stage, const std::string& sequel) {
   const std::vector<Trial> trials = std::exchange(waiting_, {});
   InputKeys keys;
   std::vector<BatchTask> tasks;
@@ -203,7 +205,7 @@ void TrialQueue::run(const std::string& stage) {
     tasks.back().forecast.seconds *= runs;
   }
   const std::vector<std::string> records =
-      runner_.run(tasks, progress_ ? progress_(stage) : ProgressReport());
+      runner_.run(tasks, progress_ ? progress_(stage) : ProgressReport(), sequel);
   for (std::size_t i = 0; i < records.size(); ++i) {
     *trials[i].outcome = from_record<TrialOutcome>(records[i]);
   }

@@ -67,8 +67,8 @@ class TrialQueue {
 
   [[nodiscard]] std::uint64_t seed() const { return options_.seed; }
   void add(Trial trial) { waiting_.push_back(std::move(trial)); }
-  /// Fills in each trial's outcome, except under a shard.
-  void run(const std::string& stage);
+  /// Fills in each trial's outcome, except under a shard. `sequel` is as Supervisor::expect's.
+  void run(const std::string& stage, const std::string& sequel = "");
 
  private:
   BatchRunner& runner_;

@@ -72,7 +72,7 @@ ExitStatus compare(const Arguments& arguments) {
   const bool is_shard = batches.runner().shard.has_value();
   const bool wants_sheets = arguments.has("--acceptance");
   if (!is_shard) prepare_outputs(arguments, study);
-  queue.run(study.name);
+  queue.run(study.name, is_shard ? "" : runs_to_follow(comparison));
   if (!is_shard) finish_comparison(comparison, offers, queue, wants_sheets);
   batches.sum_up();
   if (is_shard) return ExitStatus::done;

@@ -1,4 +1,5 @@
 #include <doctest/doctest.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <atomic>
@@ -151,8 +152,57 @@ TEST_CASE("only long work is announced, by its longest run or by what the thread
   };
   CHECK(said_of({2, 2}, 1).empty());
   CHECK(said_of({20, 20, 20}, 2) ==
-        "3 runs should take about 30 s on 2 threads, and about 2 GB of memory\n");
+        "3 runs should take about 30 s on 2 threads, and about 2 GB of memory. The time is a "
+        "guess: the work may take 3 times more or less\n");
   CHECK(said_of({600, 20, 20}, 8) == Has{"about 10 min on 3 threads", "3 GB"});
+}
+
+TEST_CASE("an announcement claims no bound, and names the work that it leaves out") {
+  Supervised machine(8000_MiB, 8000_MiB);
+  machine.supervisor.expect({{.seconds = 98, .may_be_quicker = true}}, 1, "More follows");
+  CHECK(machine.said == Has{"should take about 98 s", "if a loop settles", ". More follows\n"});
+  machine.said.clear();
+  machine.supervisor.run({.seconds = 98}, [] {});
+  CHECK(machine.said.empty());
+  // A later round of a search is announced even if it is one run.
+  machine.supervisor.expect({{.seconds = 60, .may_be_slower = true}}, 1);
+  CHECK(machine.said == Has{"should take about 60 s", "or far more"});
+}
+
+TEST_CASE("forecasts follow the events, whether data moves in long trains, short ones or packets") {
+  const auto seconds_an_event = [](const std::string& keys, int per_node, int hop, int mebibytes) {
+    const std::string text = fmt::format(
+        "platform: {{extends: ndr-fat-tree, nodes.count: 8, network: {{{}topology: {{kind: "
+        "fat-tree, "
+        "nodes_per_leaf: 4}}}}}}\nnodes: 8\nper_node: {}\nprogram: [sendrecv: {{to: rank ^ {}, "
+        "from: rank ^ {}, size: {}MiB}}]",
+        keys, per_node, hop * per_node, hop * per_node, mebibytes);
+    return forecast_of(text).seconds / static_cast<double>(simulate_text(text).report.events);
+  };
+  const double usual = seconds_an_event("granularity: packet, ", 1, 4, 8);
+  for (const double other : {seconds_an_event("switch.buffer: 64KiB, ", 1, 4, 8),
+                             seconds_an_event("switch.buffer: 64KiB, ", 2, 1, 16),
+                             seconds_an_event("cable_delay: 10us, ", 1, 4, 8),
+                             seconds_an_event("", 4, 4, 32), seconds_an_event("", 1, 1, 2048)}) {
+    CHECK(other > usual / 2);
+    CHECK(other < usual * 2);
+  }
+}
+
+TEST_CASE("a point is forecast once") {
+  std::vector<int> calls(100);
+  forecast_each(calls.size(), 1, [&](std::size_t i) {
+    ++calls[i];
+    return Forecast{.ranks = 2, .seconds = 1};
+  });
+  CHECK(calls == std::vector<int>(100, 1));
+
+  Supervised machine(8000_MiB, 8000_MiB);
+  const Scenario scenario = scenario_from(job_of(2, 1, "[barrier]"));
+  const Point point = scenario.points().front();
+  simulate(Platform::load(scenario.platform(point)), scenario, point,
+           {.supervisor = &machine.supervisor}, {.job = "the known job", .ranks = 2, .seconds = 9});
+  CHECK(machine.said == Has{"the known job"});
 }
 
 TEST_CASE("runs share the memory if they fit together, and else take turns") {

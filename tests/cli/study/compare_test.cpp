@@ -83,6 +83,13 @@ candidates: {only: {prices: {node: 100}}}
   CHECK(compare(study, "--budget 199").err == Has{"--budget", "does not buy two nodes"});
 }
 
+TEST_CASE_FIXTURE(StudyDesk, "a budget's sizes are announced, with the rounds that follow") {
+  // Its forecast is long, but it hangs at once.
+  write("long.yaml", "program: [recv: {from: rank}, {repeat: 10**8, do: [barrier]}]\n");
+  CHECK(compare("budget: 400\nworkloads: [long.yaml]\ncandidates: {a: {prices: {node: 100}}}\n")
+            .err == Has{"3 runs should take", "up to 5 more rounds of searching"});
+}
+
 TEST_CASE_FIXTURE(StudyDesk, "a budget buys a thin tree unless the workload crosses it") {
   write("shift.yaml",
         "require: [that: ranks % 4 == 0]\n"
