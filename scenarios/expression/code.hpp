@@ -28,14 +28,14 @@ struct Code {
   const Expression* source = nullptr;
 
   /// Most operands are constants or slots, and cost no call.
-  Slot operator()(Slot* frame) const {
+  [[gnu::always_inline]] Slot operator()(Slot* frame) const {
     if (run == nullptr) return value;
     if (slot >= 0 && frame[slot] != unset) return frame[slot];
     return evaluate(frame);
   }
 
   template <class Number>
-  Number as(Slot* frame) const {
+  [[gnu::always_inline]] Number as(Slot* frame) const {
     return std::bit_cast<Number>((*this)(frame));
   }
 

@@ -52,24 +52,25 @@ void PinnedMemory::grow(Rank& own, Cpu& cpu) {
 
 PinnedMemory::Registration& PinnedMemory::look_up(Rank& own, std::int32_t buffer) {
   if (!own.cache) own.cache = std::make_unique<Cache>();
-  auto& [recent, by_buffer] = *own.cache;
-  if (!recent.empty() && recent.front().buffer == buffer) return recent.front();
-  // Most programs go back and forth between two.
-  if (recent.size() > 1 && std::next(recent.begin())->buffer == buffer) {
-    recent.splice(recent.begin(), recent, std::next(recent.begin()));
-    return recent.front();
+  auto& [newest, second, older, by_buffer] = *own.cache;
+  if (newest.buffer == buffer) return newest;
+  if (verbs_.registration_cache == 1) return newest = {buffer};
+  std::swap(newest, second);
+  if (newest.buffer == buffer) return newest;
+  if (newest.buffer != Buffer::fresh)
+    by_buffer[newest.buffer] = older.insert(older.begin(), newest);
+  newest = {buffer};
+  auto leaving = by_buffer.find(buffer);
+  if (leaving != by_buffer.end()) {
+    newest = *leaving->second;
+  } else if (std::ssize(older) + 2 > verbs_.registration_cache) {
+    leaving = by_buffer.find(older.back().buffer);
+  } else {
+    return newest;
   }
-  if (const auto found = by_buffer.find(buffer); found != by_buffer.end()) {
-    recent.splice(recent.begin(), recent, found->second);
-    return recent.front();
-  }
-  if (std::ssize(recent) == verbs_.registration_cache) {
-    by_buffer.erase(recent.back().buffer);
-    recent.pop_back();
-  }
-  recent.push_front({buffer, Bytes()});
-  by_buffer[buffer] = recent.begin();
-  return recent.front();
+  older.erase(leaving->second);
+  by_buffer.erase(leaving);
+  return newest;
 }
 
 void PinnedMemory::expose(Buffer buffer, Bytes size, Cpu& cpu) {

@@ -40,12 +40,15 @@ class PinnedMemory {
 
  private:
   struct Registration {
-    std::int32_t buffer;
+    std::int32_t buffer = Buffer::fresh;  // for none
     Bytes covered;
   };
+  /// Most recent first. Most programs go back and forth between two, which are kept at hand.
   struct Cache {
-    std::list<Registration> recent;  // most recent first
-    std::unordered_map<std::int32_t, std::list<Registration>::iterator> by_buffer;
+    Registration newest;
+    Registration second;
+    std::list<Registration> older;
+    std::unordered_map<std::int32_t, std::list<Registration>::iterator> by_buffer;  // of those
   };
   struct Rank {
     std::int64_t pool = 0;

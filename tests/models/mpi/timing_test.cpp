@@ -5,6 +5,8 @@
 namespace weft {
 namespace {
 
+using namespace std::string_literals;
+
 using doctest::Approx;
 
 const std::string one_message = either("send: {to: 1, size: size}", "recv: {from: 0}");
@@ -96,6 +98,25 @@ TEST_CASE("registration is paid once for a cached buffer, and every time otherwi
   const double warm = per_message(loop(""), 16384);
   CHECK(per_message(loop(", buffer: fresh"), 16384) - warm == 2 * 14'000);
   CHECK(per_message(loop(""), 16384, {{"mpi.registration_cache", "0"}}) - warm == 2 * 14'000);
+}
+
+TEST_CASE("the registration cache holds exactly its size, and drops the buffer used longest ago") {
+  const auto registrations = [](const std::string& buffers, int size) {
+    std::string sends;
+    for (const char buffer : buffers)
+      sends += "send: {to: 1, size: size, buffer: "s + buffer + "}, ";
+    const std::string loop =
+        either("{repeat: count, do: [" + sends + "]}",
+               "{repeat: count * " + std::to_string(buffers.size()) + ", do: [recv: {from: 0}]}");
+    return (per_message(loop, 16384, {{"mpi.registration_cache", std::to_string(size)}}) -
+            per_message(loop, 16384)) /
+           14'000;
+  };
+  for (int size = 1; size <= 4; ++size) {
+    CHECK(registrations("abcde"s.substr(0, static_cast<std::size_t>(size)), size) == 0);
+    CHECK(registrations("abcde"s.substr(0, static_cast<std::size_t>(size) + 1), size) == size + 1);
+  }
+  CHECK(registrations("abacad", 3) == 3);
 }
 
 TEST_CASE("a pipelined rendezvous registers one piece while another moves") {
