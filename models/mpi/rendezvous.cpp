@@ -120,7 +120,11 @@ void Library::on_transferred(const Packet& packet, Cpu& cpu) {
   }
   Request& receive = *packet.receive;
   const bool more = packet.payload < receive.missing;
-  if (!more) submit(make_packet(PacketKind::finish, *packet.connection, &send), cpu);
+  if (!more) {
+    Packet& finish = make_packet(PacketKind::finish, *packet.connection, &send);
+    finish.total = packet.total;
+    submit(finish, cpu);
+  }
   deliver(receive, packet.payload, cpu);
   if (more) ask_for_pieces(receive, cpu);
 }

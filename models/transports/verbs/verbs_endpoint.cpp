@@ -14,16 +14,19 @@
 namespace weft {
 namespace {
 
-/// A job of more ranks sends several fragments of an eager message as one, which moves its times a
-/// little.
+/// A job of more ranks sends several fragments of an eager message as one, and estimates how long
+/// a handshake takes, which moves its times a little.
 constexpr int largest_exact_job = 16;
-constexpr int receives_per_joined_fragment = 64;
+constexpr int receives_to_spare = 64;
+/// Three handshakes add under 1% to this on a link.
+constexpr Bytes shortest_beside_handshake = 16_KiB;
 
 struct VerbsConnection final : Connection {
   std::uint8_t home_port = 0;  // of the rail that carries all but stripes
   std::uint8_t next_stripe = 0;
   bool has_ring = false;
   QueuePair* home = nullptr;
+  QueuePair* answers = nullptr;  // to its reads there; they do not queue with what their rank sends
 
   // The sender's.
   int in_flight = 0;
@@ -61,8 +64,6 @@ Time detour_from(const HostParams& host, int cards, int socket) {
 
 /// As many fragments as make a train on a shared link.
 int most_joined(const EndpointContext& context) {
-  if (moves_single_packets(context.network) || context.placement.ranks() <= largest_exact_job)
-    return 1;
   const std::int64_t fragments =
       ceil_div(TrainLength::on_shared_link(context.network), context.protocol.fragment);
   return static_cast<int>(std::min<std::int64_t>(fragments, most_joined_fragments));
@@ -94,14 +95,15 @@ class VerbsEndpoint final : public Endpoint, RdmaClient {
 
  private:
   bool claim_receive(WorkRequest& request, QueuePair& pair) override;
-  QueuePairAddress responder(WorkRequest& request, int port) override;
+  [[nodiscard]] bool is_negligible(const WorkRequest& request) const override;
+  QueuePairAddress responder(WorkRequest& request, int port, Time when) override;
   void delivered(WorkRequest& request, const QueuePairAddress& address) override;
   void expect(const WorkRequest& request) const override {
     context_.client.expecting(static_cast<const Message&>(request));
   }
 
   RankState& state_of(int rank) { return ranks_[static_cast<std::size_t>(rank)]; }
-  QueuePairAddress address(VerbsConnection& connection, int port);
+  QueuePairAddress address(VerbsConnection& connection, int port, bool answers);
   [[nodiscard]] bool fits_ring(const Message& message) const;
   [[nodiscard]] Message* open_bundle(const Message& message) const;
   void ring_doorbell(Message& message, int port, const Cpu& cpu);
@@ -130,6 +132,7 @@ class VerbsEndpoint final : public Endpoint, RdmaClient {
 
   const VerbsParams& params_;
   Rate inline_rate_;
+  bool approximates_;
   int most_joined_;  // fragments
   Time fragment_making_;
   int rails_;
@@ -162,7 +165,9 @@ VerbsEndpoint::VerbsEndpoint(const RdmaParams& adapter, const VerbsParams& param
     : Endpoint(context),
       params_(params),
       inline_rate_(adapter.inline_rate),
-      most_joined_(most_joined(context)),
+      approximates_(!moves_single_packets(context.network) &&
+                    context.placement.ranks() > largest_exact_job),
+      most_joined_(approximates_ ? most_joined(context) : 1),
       fragment_making_(protocol().send_overhead +
                        protocol().fragment / context.nodes.params.memory.copy_rate),
       rails_(context.network.rails()),
@@ -230,16 +235,17 @@ Connection& VerbsEndpoint::unpack(int from, int /*to*/, PackedConnection packed)
   return connection;
 }
 
-QueuePairAddress VerbsEndpoint::address(VerbsConnection& connection, int port) {
-  QueuePair** handle = &connection.home;
+QueuePairAddress VerbsEndpoint::address(VerbsConnection& connection, int port, bool answers) {
+  QueuePair** handle = answers ? &connection.answers : &connection.home;
   if (port != connection.home_port) {
     std::vector<QueuePair*>& by_port = stripes_[&connection];
-    by_port.resize(static_cast<std::size_t>(rails_));
-    handle = &by_port[static_cast<std::size_t>(port)];
+    by_port.resize(2 * static_cast<std::size_t>(rails_));
+    handle = &by_port[2 * static_cast<std::size_t>(port) + (answers ? 1 : 0)];
   }
-  const auto ranks =
-      static_cast<std::uint64_t>(connection.from) << 32 | static_cast<std::uint64_t>(connection.to);
-  return {handle, state_of(connection.from).node, state_of(connection.to).node, port,
+  const int from = answers ? connection.to : connection.from;
+  const int to = answers ? connection.from : connection.to;
+  const auto ranks = static_cast<std::uint64_t>(from) << 32 | static_cast<std::uint64_t>(to);
+  return {handle, state_of(from).node, state_of(to).node, port,
           static_cast<std::uint32_t>(scramble(ranks ^ flow_salt_))};
 }
 
@@ -277,7 +283,7 @@ int VerbsEndpoint::most_fragments(const Message& message) const {
   // Joined fragments are accepted or refused as one, so they must be far from emptying the queue.
   if (params_.srq > 0) {
     const int posted = ranks_[static_cast<std::size_t>(connection.to)].posted;
-    room = std::clamp(posted / receives_per_joined_fragment, 1, room);
+    room = std::clamp(posted / receives_to_spare, 1, room);
   }
   return full_credits_ == 0 ? room : std::min<int>(room, connection.credits);
 }
@@ -365,13 +371,21 @@ void VerbsEndpoint::ring_doorbell(Message& message, int port, const Cpu& cpu) {
                         ? Time()
                         : std::min(making(message), adapters_.time_to_send(protocol().fragment) *
                                                         (message.fragments - 1));
-  adapters_.post(address(connection, port), message, cpu.now - lead + detours);
+  adapters_.post(address(connection, port, false), message, cpu.now - lead + detours);
 }
 
-QueuePairAddress VerbsEndpoint::responder(WorkRequest& request, int port) {
-  context_.client.reached(static_cast<Message&>(request), context_.events.now());
-  return address(verbs(context_.client.reverse_of(*static_cast<Message&>(request).connection)),
-                 port);
+bool VerbsEndpoint::is_negligible(const WorkRequest& request) const {
+  const auto& message = static_cast<const Message&>(request);
+  if (!approximates_ || message.total < shortest_beside_handshake) return false;
+  if (message.opcode == Message::Opcode::read) return true;
+  return message.payload == Bytes() &&
+         (params_.srq == 0 ||
+          ranks_[static_cast<std::size_t>(message.connection->to)].posted > receives_to_spare);
+}
+
+QueuePairAddress VerbsEndpoint::responder(WorkRequest& request, int port, Time when) {
+  context_.client.reached(static_cast<Message&>(request), when);
+  return address(verbs(*static_cast<Message&>(request).connection), port, true);
 }
 
 bool VerbsEndpoint::claim_receive(WorkRequest& request, QueuePair& pair) {
