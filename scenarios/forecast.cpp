@@ -21,7 +21,7 @@ namespace cost {
 
 // In seconds.
 constexpr double run = 3e-4;
-constexpr double thread = 1.1e-6;
+constexpr double thread = 8e-7;
 constexpr double call = 4e-8;
 constexpr double message_in_node = 3.7e-7;
 constexpr double message = 2.9e-7;
@@ -30,7 +30,7 @@ constexpr double hop = 9e-8;
 constexpr double hop_in_kernel = 3.3e-7;
 constexpr double pulse = 4096 * 1e-7;
 /// A job outgrows the processor's caches: this much is added for each tenfold of its memory.
-constexpr double tenfold = 2.7;
+constexpr double tenfold = 2.6;
 
 // In bytes.
 constexpr double program = 16e6;
