@@ -28,6 +28,7 @@ struct MpiParams {
   Time collective_overhead;
   Time poll_overhead;
   Time lock_overhead;
+  Time cooling_time;
   bool discards_ready = false;
 };
 

@@ -36,6 +36,9 @@ struct BondingParams {
 struct EthernetCardParams {
   Time latency;
   Rate rate;
+  Time frame_gap;
+  Rate flow_rate;
+  Bytes flow_burst;
   bool segmentation_offload = false;
   bool receive_offload = false;
   int queues = 1;
@@ -47,6 +50,8 @@ struct EthernetCardParams {
 /// What the kernel's network stack costs a core.
 struct StackCosts {
   Time system_call;
+  Time poll;
+  Time cold_socket;
   Time send;
   Time receive;
   Time frame;

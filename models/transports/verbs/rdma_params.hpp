@@ -13,6 +13,7 @@ struct RdmaParams {
   Time message_gap;
   Time read_time;
   Time fetch_time;
+  Time reconnect_time;
   Bytes inline_receive;
   Time scatter_time;
   Rate stream_rate;
@@ -29,6 +30,7 @@ struct VerbsParams {
   Bytes mtu;
   Bytes stripe_from;
   int max_rails = 0;
+  int dynamic_from = 0;
   int send_queue = 0;
   int coalesce_from = 0;
   Time channel_overhead;
