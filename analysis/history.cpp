@@ -8,6 +8,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "models/collectives/schedule.hpp"
 #include "models/mpi/job_observer.hpp"
 #include "models/mpi/request.hpp"
 #include "sim/event_queue.hpp"

@@ -8,6 +8,7 @@
 
 #include "models/cluster_params.hpp"
 #include "models/collectives/algorithms.hpp"
+#include "models/collectives/schedule.hpp"
 #include "models/mpi/eager_limit.hpp"
 #include "scenarios/dry_run.hpp"
 #include "scenarios/hop_counter.hpp"

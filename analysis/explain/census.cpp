@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "models/collectives/schedule.hpp"
 #include "models/mpi/eager_limit.hpp"
 #include "models/mpi/request.hpp"
 

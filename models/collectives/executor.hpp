@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "models/collectives/collective.hpp"
+#include "models/collectives/schedule.hpp"
 #include "sim/prefetch.hpp"
 
 namespace weft {

@@ -29,8 +29,14 @@ bool applies(const CollectiveRule& rule, const CollectiveCall& call, int ranks,
 
 }  // namespace
 
-const CollectiveRule* CollectivePolicy::rule_for(const CollectiveCall& call, int ranks,
+bool has_two_level_form(Collective kind) {
+  return kind == Collective::barrier || kind == Collective::bcast || kind == Collective::reduce ||
+         kind == Collective::allreduce;
+}
+
+const CollectiveRule* CollectivePolicy::rule_for(const CollectiveCall& call, Spread spread,
                                                  int nodes) const {
+  const int ranks = spread.ranks;
   const auto found = std::ranges::find_if(rules, [&](const CollectiveRule& rule) {
     return applies(rule, call, ranks, by_whole_vector) &&
            (!rule.needs_power_of_two || is_power_of_two(nodes));
@@ -38,7 +44,8 @@ const CollectiveRule* CollectivePolicy::rule_for(const CollectiveCall& call, int
   return found == rules.end() ? nullptr : &*found;
 }
 
-Method CollectivePolicy::choose(const CollectiveCall& call, int ranks) const {
+Method CollectivePolicy::choose(const CollectiveCall& call, Spread spread, Level /*level*/) const {
+  const int ranks = spread.ranks;
   for (const CollectiveRule& rule : rules) {
     if (!applies(rule, call, ranks, by_whole_vector)) continue;
     if (rule.forced && ranks > 2 && is_named(rule.method.algorithm, "two-process")) {

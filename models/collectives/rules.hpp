@@ -3,6 +3,8 @@
 #include <array>
 #include <limits>
 #include <map>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "models/collectives/collective.hpp"
@@ -16,16 +18,32 @@ struct Method {
   /// once.
   int width = 0;
   Bytes segment;  // 0 leaves messages whole
+  int cells = 0;  // of a shared buffer, each of which holds a segment
 };
+
+/// How many ranks a call has, and on how many nodes.
+struct Spread {
+  // NOLINTNEXTLINE(google-explicit-constructor): a number of ranks has a node for each
+  Spread(int rank_count) : ranks(rank_count), nodes(rank_count) {}
+  Spread(int rank_count, int node_count) : ranks(rank_count), nodes(node_count) {}
+
+  int ranks;
+  int nodes;
+};
+
+enum class Level : std::uint8_t { whole, within_node, among_nodes };
 
 /// Applies where all of its conditions hold.
 struct CollectiveRule {
   static constexpr double unbounded = std::numeric_limits<double>::infinity();
 
+  double size_from = 0;
   double size_below = unbounded;
   double total_below = unbounded;  // size x ranks
   double ranks_from = -unbounded;
   double ranks_below = unbounded;
+  double nodes_below = unbounded;
+  double per_node_from = 0;
   /// Both bounds on the ranks rise by one for each of this many bytes.
   double bytes_per_rank = unbounded;
   bool needs_power_of_two = false;
@@ -34,8 +52,21 @@ struct CollectiveRule {
   /// If named, a two-level call chooses once, by all its ranks: `method` runs among the nodes and
   /// this within each.
   Algorithm within_node = Algorithm::library_choice;
-  bool flat = false;    // even if the policy has two levels
-  bool forced = false;  // by one of the library's settings
+  bool flat = false;       // even if the policy has two levels
+  bool two_level = false;  // even if it has not; `method` then runs among the nodes
+  bool forced = false;     // by one of the library's settings
+  std::string limit;       // the name under which a setting moves its bound on the size
+};
+
+/// How a collective runs where it has two levels.
+struct LevelPolicy {
+  /// The rules for each level, if they are not those for the whole.
+  std::vector<CollectiveRule> within_node;
+  std::vector<CollectiveRule> among_nodes;
+  Bytes segment;  // the levels work on successive segments at once; 0 leaves messages whole
+  double size_below = CollectiveRule::unbounded;
+  bool needs_several_nodes = false;
+  bool needs_equal_nodes = false;
 };
 
 /// How a library runs one collective.
@@ -43,27 +74,31 @@ struct CollectivePolicy {
   std::vector<CollectiveRule> rules;  // the first that applies wins
   /// Where ranks share a node, run within each node and among the nodes' first ranks.
   bool two_level = false;
+  LevelPolicy levels;
   /// What runs where an algorithm does not suit a call, if not the usual stand-in.
   /// Algorithm::library_choice leaves it to the later rules.
   std::map<Algorithm, Algorithm> fallbacks;
   /// The rules are reduce_scatter's, and so judge a reduce_scatter_block by its whole vector.
   bool by_whole_vector = false;
+  /// Whether what a setting forces is an assumed stand-in. Empty unless it forces every call.
+  std::optional<bool> forced_is_assumed;
 
   /// Null if none applies. A rule for a power of two of ranks asks the same of `nodes`.
-  [[nodiscard]] const CollectiveRule* rule_for(const CollectiveCall& call, int ranks,
+  [[nodiscard]] const CollectiveRule* rule_for(const CollectiveCall& call, Spread spread,
                                                int nodes = 1) const;
   /// What a flat call runs, or one level of a two-level call.
-  [[nodiscard]] Method choose(const CollectiveCall& call, int ranks) const;
+  [[nodiscard]] Method choose(const CollectiveCall& call, Spread spread,
+                              Level level = Level::whole) const;
 };
 
-constexpr bool has_two_level_form(Collective kind) {
-  return kind == Collective::barrier || kind == Collective::bcast || kind == Collective::reduce ||
-         kind == Collective::allreduce;
-}
+bool has_two_level_form(Collective kind);
 
 /// Which algorithm a library uses for each collective, size and rank count.
 struct CollectiveRules {
   std::array<CollectivePolicy, 2 * collective_count> policies;  // the blocking ones first
+  /// The library does not publish its rules, so these are what a tuned one would be expected to do.
+  bool assumed = false;
+  bool shared_buffers = true;
 
   CollectivePolicy& of(Collective kind, bool nonblocking) {
     return policies.at(index_of(kind, nonblocking));
@@ -77,6 +112,11 @@ struct CollectiveRules {
   /// For a blocking call.
   [[nodiscard]] Method choose(Collective kind, Bytes size, int ranks) const {
     return (*this)[kind].choose({.kind = kind, .size = size}, ranks);
+  }
+
+  /// Whether it is a guess which algorithm a blocking call gets.
+  [[nodiscard]] bool is_assumed(Collective kind) const {
+    return (*this)[kind].forced_is_assumed.value_or(assumed);
   }
 
   /// Gives a collective that has no rules those of its closest relative.

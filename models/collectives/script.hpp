@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "models/collectives/rules.hpp"
+#include "models/collectives/schedule.hpp"
 
 namespace weft {
 

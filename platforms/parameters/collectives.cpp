@@ -282,11 +282,16 @@ std::string help_for(Collective kind) {
 
 }  // namespace
 
-void declare_collectives(Declarations& d, ClusterParams& /*params*/) {
+void declare_collectives(Declarations& d, ClusterParams& declared) {
   d.part("collectives", {.key = "mpi.collectives",
                          .fallback = "mpich-3",
                          .help = "The set of rules that chooses each collective's algorithm.",
                          .owner = Owner::library});
+  d.add(declared.collectives.assumed,
+        {.key = "mpi.collectives_assumed",
+         .fallback = "false",
+         .help = "Whether the library keeps its rules to itself, so that Weft's are a guess.",
+         .owner = Owner::library});
   d.structured(
       {.key = "mpi.collectives.two_level",
        .fallback = "false",

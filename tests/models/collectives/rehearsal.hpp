@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "models/collectives/collective.hpp"
+#include "models/collectives/schedule.hpp"
 #include "sim/error.hpp"
 
 namespace weft {

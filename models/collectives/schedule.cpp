@@ -1,4 +1,4 @@
-#include "models/collectives/collective.hpp"
+#include "models/collectives/schedule.hpp"
 
 #include <fmt/core.h>
 
