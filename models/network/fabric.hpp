@@ -32,13 +32,6 @@ class FabricClient {
   ~FabricClient() = default;
 };
 
-/// The ends of a flow.
-struct Path {
-  NodePort from;
-  NodePort to;
-  std::uint32_t flow = 0;
-};
-
 /// What keeps a flow's trains in order where switches send them different ways.
 struct FlowOrder {
   Train* newest = nullptr;  // of those under way
@@ -95,12 +88,6 @@ class Fabric {
   /// Queues `train` at its source port. `train.at.head` is not in the past. Trains with the same
   /// ports and flow arrive in order; a lone packet may pass a long train of another flow.
   virtual void send(Train& train) = 0;
-
-  /// How long a packet too short to delay others would take, going by the links as they are now,
-  /// where those of others are of `mtu`. Never if it might have to queue: it must then be sent.
-  [[nodiscard]] virtual Time transit(const Path& /*path*/, Bytes /*size*/, Bytes /*mtu*/) {
-    return Time::never();
-  }
 
   /// Whether the packets between two ports must be sent one by one, and not as trains.
   [[nodiscard]] virtual bool needs_packets(NodePort from, NodePort to) = 0;

@@ -93,37 +93,6 @@ void TrainFabric::send(Train& train) {
   offer(train, {{port}, link(port), nullptr}, train.at.head);
 }
 
-/// On a node's cable it waits for half of a packet that is leaving, and for one from each other
-/// input. Between switches, queues form too quickly to be foreseen, so those links must be idle.
-Time TrainFabric::transit(const Path& path, Bytes size, Bytes mtu) {
-  if (!lossless_ || needs_packets_) return Time::never();
-  const int target = wiring_.endpoint(path.to);
-  const InputBuffer* input = nullptr;
-  Time time;
-  for (Hop hop{wiring_.endpoint(path.from)};;) {
-    Link& out = link(hop.port);
-    const InputBuffer& far = buffer(out, hop.port, hop.lane);
-    if (out.dead || far.held() * 2 > params_.switch_buffer) return Time::never();
-    const bool last_hop = wiring_.is_node(out.far_device);
-    const bool busy = out.free_at > events_.now();
-    if (input != nullptr && !last_hop && (busy || out.backlog != nullptr)) return Time::never();
-    Bytes ahead = busy ? mtu / 2 : Bytes();
-    if (out.backlog != nullptr) {
-      if (out.backlog->has_trains_from(input)) return Time::never();
-      ahead += mtu * out.backlog->inputs();
-    }
-    if (last_hop || params_.forwarding != Forwarding::cut_through) ahead += size;
-    time += ahead / out.rate + params_.cable_delay;
-    if (last_hop) return time;
-    time += params_.switch_latency;
-    input = &far;
-    const Position at{out.far_device, hop.lane, target};
-    hop = topology_.multipath() == Multipath::by_flow
-              ? topology_.next_for_flow(at, flow_key(path.from, path.to, path.flow), choices_)
-              : topology_.next(at);
-  }
-}
-
 void TrainFabric::advance(Train& train) {
   Link& in = link(train.link);
   const bool at_node = wiring_.is_node(in.far_device);

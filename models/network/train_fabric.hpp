@@ -24,7 +24,6 @@ class TrainFabric final : public Fabric {
   void advance(Train& train) override;
   void fail(NodePort port) override;
 
-  [[nodiscard]] Time transit(const Path& path, Bytes size, Bytes mtu) override;
   [[nodiscard]] bool needs_packets(NodePort from, NodePort to) override;
   [[nodiscard]] Time latency(NodePort from, NodePort to) const override;
   [[nodiscard]] Rate rate(NodePort port) const override;

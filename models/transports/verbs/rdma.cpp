@@ -15,9 +15,6 @@ constexpr Bytes rdma_header = 16_B;
 /// A work-queue or completion-queue entry, which crosses the bus beside the data. Assumed.
 constexpr Bytes descriptor = 64_B;
 
-/// How long before it leaves a packet's way may be judged.
-constexpr Time longest_foresight = 2_us;
-
 Bytes padded(Bytes payload) {
   return 4_B * ceil_div(payload, 4_B);
 }
@@ -118,7 +115,6 @@ void RdmaAdapters::activate(QueuePair& pair) {
   const bool lone = between_requests && data_of(pair.queue.front()) <= mtu_;
   if (!lone && !port.turn.empty() && when <= port.free_at + shared_train_ / network_.link_rate)
     return port.enqueue(pair);
-  if (lone && when <= events_.now() + longest_foresight && express(port, pair)) return;
   events_.schedule(pair.free_at, pair);
 }
 
@@ -146,43 +142,14 @@ void RdmaAdapters::Delivery::look_ahead(int depth) const {
 
 void RdmaAdapters::offer(QueuePair& pair) {
   Port& port = port_at({pair.address.from, pair.address.port});
-  const bool lone = pair.sent == Bytes() && data_of(pair.queue.front()) <= mtu_;
-  if (lone && express(port, pair)) return;
+  const bool train_leaving = port.unsent == 0 && events_.now() < port.train_until;
   // Real turns are short, so a lone packet does not wait out a whole train.
-  if (lone && port.unsent == 0 && events_.now() < port.train_until) {
+  if (train_leaving && pair.sent == Bytes() && data_of(pair.queue.front()) <= mtu_) {
     launch(port, pair);
   } else {
     port.enqueue(pair);
   }
   port.serve();
-}
-
-/// Takes a handshake to its target in one step, if nothing on its way would make it queue.
-bool RdmaAdapters::express(const Port& port, QueuePair& pair) {
-  WorkRequest& request = pair.queue.front();
-  const bool has_turn = port.unsent == 0 && (port.turn.empty() || events_.now() < port.train_until);
-  if (!has_turn || pair.on_wire > 0 || stalled(pair) || !client_.is_negligible(request))
-    return false;
-  const QueuePairAddress& address = pair.address;
-  const bool reads = request.opcode == Opcode::read;
-  const Bytes size = padded(data_of(request)) + packet_overhead_ +
-                     (request.opcode == Opcode::send ? Bytes() : rdma_header);
-  const Time transit = fabric_.transit(
-      {{address.from, address.port}, {address.to, address.port}, address.flow}, size, mtu_);
-  if (transit == Time::never()) return false;
-
-  if (request.opcode == Opcode::send) client_.claim_receive(request, pair);
-  const Time crossing = buses_.duration(data_of(request) + descriptor);
-  pair.free_at += crossing;
-  note(observer_, request.trail, Delay::bus, pair.free_at);
-  const Time arrival = pair.free_at + transit;
-  note(observer_, request.trail, Delay::wire, arrival);
-  pair.queue.pop();
-  ++pair.open;  // or a read would close it
-  land(pair, request, reads ? arrival : arrival + crossing);
-  activate(pair);
-  close(pair);
-  return true;
 }
 
 void RdmaAdapters::Port::serve() {
@@ -401,7 +368,7 @@ void RdmaAdapters::land(QueuePair& pair, WorkRequest& request, Time when) {
     request.opcode = Opcode::read_response;
     request.is_inline = false;
     note(observer_, request.trail, Delay::adapter, when + params_.read_time);
-    post(client_.responder(request, pair.address.port, when), request, when + params_.read_time);
+    post(client_.responder(request, pair.address.port), request, when + params_.read_time);
     return close(pair);
   }
   if (request.opcode == Opcode::send && request.size > params_.inline_receive)

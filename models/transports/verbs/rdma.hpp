@@ -58,10 +58,8 @@ class RdmaClient {
  public:
   /// Takes a posted receive for a send. If there is none, the queue pair stalls until `retry`.
   virtual bool claim_receive(WorkRequest& request, QueuePair& pair) = 0;
-  /// Whether `request` is a handshake that is negligible beside its message, and sure of a receive.
-  [[nodiscard]] virtual bool is_negligible(const WorkRequest& /*request*/) const { return false; }
-  /// The queue pair that carries the answer to a read, which arrives at `when`.
-  virtual QueuePairAddress responder(WorkRequest& request, int port, Time when) = 0;
+  /// The queue pair that carries the answer to a read.
+  virtual QueuePairAddress responder(WorkRequest& request, int port) = 0;
   /// The data of `request` is in its target's memory.
   virtual void delivered(WorkRequest& request, const QueuePairAddress& address) = 0;
   /// `request` will soon be delivered, so what that reads may be prefetched.
@@ -143,7 +141,6 @@ class RdmaAdapters final : FabricClient {
 
   void activate(QueuePair& pair);
   void offer(QueuePair& pair);
-  bool express(const Port& port, QueuePair& pair);
   void launch(Port& port, QueuePair& pair);
   [[nodiscard]] Bytes next_length(const Port& port, const QueuePair& pair, bool apart) const;
   Burst& cut(Port& port, QueuePair& pair, bool apart);

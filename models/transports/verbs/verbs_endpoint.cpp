@@ -14,12 +14,10 @@
 namespace weft {
 namespace {
 
-/// A job of more ranks sends several fragments of an eager message as one, and estimates how long
-/// a handshake takes, which moves its times a little.
+/// A job of more ranks sends several fragments of an eager message as one, which moves its times a
+/// little.
 constexpr int largest_exact_job = 16;
-constexpr int receives_to_spare = 64;
-/// Three handshakes add under 1% to this on a link.
-constexpr Bytes shortest_beside_handshake = 16_KiB;
+constexpr int receives_per_joined_fragment = 64;
 
 struct VerbsConnection final : Connection {
   std::uint8_t home_port = 0;  // of the rail that carries all but stripes
@@ -64,6 +62,8 @@ Time detour_from(const HostParams& host, int cards, int socket) {
 
 /// As many fragments as make a train on a shared link.
 int most_joined(const EndpointContext& context) {
+  if (moves_single_packets(context.network) || context.placement.ranks() <= largest_exact_job)
+    return 1;
   const std::int64_t fragments =
       ceil_div(TrainLength::on_shared_link(context.network), context.protocol.fragment);
   return static_cast<int>(std::min<std::int64_t>(fragments, most_joined_fragments));
@@ -95,8 +95,7 @@ class VerbsEndpoint final : public Endpoint, RdmaClient {
 
  private:
   bool claim_receive(WorkRequest& request, QueuePair& pair) override;
-  [[nodiscard]] bool is_negligible(const WorkRequest& request) const override;
-  QueuePairAddress responder(WorkRequest& request, int port, Time when) override;
+  QueuePairAddress responder(WorkRequest& request, int port) override;
   void delivered(WorkRequest& request, const QueuePairAddress& address) override;
   void expect(const WorkRequest& request) const override {
     context_.client.expecting(static_cast<const Message&>(request));
@@ -132,7 +131,6 @@ class VerbsEndpoint final : public Endpoint, RdmaClient {
 
   const VerbsParams& params_;
   Rate inline_rate_;
-  bool approximates_;
   int most_joined_;  // fragments
   Time fragment_making_;
   int rails_;
@@ -165,9 +163,7 @@ VerbsEndpoint::VerbsEndpoint(const RdmaParams& adapter, const VerbsParams& param
     : Endpoint(context),
       params_(params),
       inline_rate_(adapter.inline_rate),
-      approximates_(!moves_single_packets(context.network) &&
-                    context.placement.ranks() > largest_exact_job),
-      most_joined_(approximates_ ? most_joined(context) : 1),
+      most_joined_(most_joined(context)),
       fragment_making_(protocol().send_overhead +
                        protocol().fragment / context.nodes.params.memory.copy_rate),
       rails_(context.network.rails()),
@@ -283,7 +279,7 @@ int VerbsEndpoint::most_fragments(const Message& message) const {
   // Joined fragments are accepted or refused as one, so they must be far from emptying the queue.
   if (params_.srq > 0) {
     const int posted = ranks_[static_cast<std::size_t>(connection.to)].posted;
-    room = std::clamp(posted / receives_to_spare, 1, room);
+    room = std::clamp(posted / receives_per_joined_fragment, 1, room);
   }
   return full_credits_ == 0 ? room : std::min<int>(room, connection.credits);
 }
@@ -374,17 +370,8 @@ void VerbsEndpoint::ring_doorbell(Message& message, int port, const Cpu& cpu) {
   adapters_.post(address(connection, port, false), message, cpu.now - lead + detours);
 }
 
-bool VerbsEndpoint::is_negligible(const WorkRequest& request) const {
-  const auto& message = static_cast<const Message&>(request);
-  if (!approximates_ || message.total < shortest_beside_handshake) return false;
-  if (message.opcode == Message::Opcode::read) return true;
-  return message.payload == Bytes() &&
-         (params_.srq == 0 ||
-          ranks_[static_cast<std::size_t>(message.connection->to)].posted > receives_to_spare);
-}
-
-QueuePairAddress VerbsEndpoint::responder(WorkRequest& request, int port, Time when) {
-  context_.client.reached(static_cast<Message&>(request), when);
+QueuePairAddress VerbsEndpoint::responder(WorkRequest& request, int port) {
+  context_.client.reached(static_cast<Message&>(request), context_.events.now());
   return address(verbs(*static_cast<Message&>(request).connection), port, true);
 }
 

@@ -97,26 +97,6 @@ TEST_CASE("fragments are joined from 17 ranks, which saves events and hardly any
   }
 }
 
-TEST_CASE("from 17 ranks and 16 KiB, a handshake on a clear path takes fewer events and as long") {
-  const std::string program = R"([{if: rank == 0, then: [send: {to: ranks - 1, size: size}]},
-                                   {if: rank == ranks - 1, then: [recv: {from: 0}]}])";
-  for (const char* rendezvous : {"get", "put"}) {
-    const auto run = [&](int nodes, std::int64_t size) {
-      const std::string platform = fmt::format(
-          "extends: edr-fat-tree, mpi: {{rendezvous: {}, eager_limit: 1KiB, "
-          "blocking_eager_limit: 0}}",
-          rendezvous);
-      return simulate_text(job(platform, nodes, 1, size, program)).report;
-    };
-    CAPTURE(rendezvous);
-    // The further rank has one event of its own.
-    CHECK(run(17, 16'383).events == run(16, 16'383).events + 1);
-    CHECK(run(17, 16'384).events < run(16, 16'384).events);
-    CHECK(ratio(run(17, 16'384).time, run(16, 16'384).time) ==
-          doctest::Approx(1).epsilon(0.002).scale(0));
-  }
-}
-
 TEST_CASE("two ranks read from each other at once, even if one asks late") {
   // 5 MB take 100 us at 400 Gb/s. Rank 0 asks at 20 us, while its adapter is answering rank 1.
   const std::string program = R"([isend: {to: 1 - rank, size: size},

@@ -42,9 +42,7 @@ class TwoTransports final : RdmaClient, StreamClient {
   static constexpr Bytes megabyte = Bytes(1'000'000);
 
   bool claim_receive(WorkRequest& /*request*/, QueuePair& /*pair*/) override { return true; }
-  QueuePairAddress responder(WorkRequest& /*request*/, int /*port*/, Time /*when*/) override {
-    return {};
-  }
+  QueuePairAddress responder(WorkRequest& /*request*/, int /*port*/) override { return {}; }
   void delivered(WorkRequest& /*request*/, const QueuePairAddress& /*address*/) override {
     written_ = true;
     last_ = events_.now();
