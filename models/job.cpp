@@ -72,7 +72,7 @@ Job::Job(const ClusterParams& cluster, const JobShape& shape, Workload& workload
       placement_(shape, cluster.host),
       program_threads_(workload.threads()),
       per_rank_(program_threads_ + static_cast<int>(cluster.mpi.progress == Progress::async)),
-      nodes_(cluster.host, placement_.nodes(), cluster.fabric.adapters),
+      nodes_(cluster.host, placement_.nodes(), cluster.fabric.adapters, events_),
       fabric_(engine_.make_fabric({cluster.fabric, placement_.nodes(), events_, options.observer,
                                    options.seed, options.links})),
       library_(
@@ -108,7 +108,7 @@ void Job::start_rank(int rank) {
     }
   }
   const KernelParams& kernel = cluster_.host.kernel;
-  Cpu cpu = {.rank = rank, .place = placement_.place_of(rank)};
+  Cpu cpu = {.rank = rank, .place = placement_.place_of(rank), .only_thread = per_rank_ == 1};
   int index = 0;
   for (Thread& thread : threads_of(rank)) {
     if (options_.observer != nullptr) cpu.observer = options_.observer->for_thread(rank, index);

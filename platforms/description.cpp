@@ -51,7 +51,7 @@ PinnedGroup pinned_group(Group group, const Description& description) {
     return assignment != nullptr ? assignment->value.text() : "";
   };
   return {std::move(group), named(keys::adapter), named(keys::library),
-          read_transport(description.value_or_default(keys::transport))};
+          read_transport(description.value_or_default(keys::transport)), named(keys::processor)};
 }
 
 void read_fitted(const Yaml& fitted, const std::string& from, Description& description) {
@@ -201,6 +201,7 @@ void Description::pin(std::string_view key, const std::string& part) {
   for (PinnedGroup& pinned : values) {
     if (key == keys::adapter && pinned.adapter.empty()) pinned.adapter = part;
     if (key == keys::library && pinned.library.empty()) pinned.library = part;
+    if (key == keys::processor && pinned.processor.empty()) pinned.processor = part;
   }
   assignments.push_back({&Schema::get().at(key), std::string(key), Yaml::scalar(part),
                          static_cast<int>(layers.size()) - 1});

@@ -13,6 +13,7 @@ struct PinnedGroup {
   std::string adapter;  // "": whichever suits the link
   std::string library;  // "": the default
   Transport transport;
+  std::string processor;  // "": the bus's
 };
 
 /// What was written about a platform, through all its files and settings, before it is checked.

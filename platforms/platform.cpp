@@ -61,7 +61,8 @@ struct Platform::State {
       group.assignments.push_back({parameter, parameter->key, exactly(*parameter, number)});
     }
     description.fitted.push_back({std::move(group), selection.name(keys::adapter),
-                                  selection.name(keys::library), selection.transport});
+                                  selection.name(keys::library), selection.transport,
+                                  selection.name(keys::processor)});
     return description;
   }
 

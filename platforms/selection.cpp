@@ -245,6 +245,16 @@ void drop_stale(PinnedGroup& pinned, const char* what, const Selection& selectio
   };
   drop_with_part(keys::adapter, pinned.adapter, Owner::adapter);
   drop_with_part(keys::library, pinned.library, Owner::library);
+  const std::string processor = selection.name(keys::processor);
+  if (pinned.processor.empty() ? description.last(keys::processor) != nullptr
+                               : !same_word(pinned.processor, processor)) {
+    drop(pinned.processor.empty() ? "the default processor" : "the processor " + pinned.processor,
+         processor, [](const Parameter& parameter) {
+           return parameter.key.starts_with("nodes.memory.") ||
+                  parameter.key.starts_with("nodes.kernel.") ||
+                  parameter.key.starts_with("nodes.processor.");
+         });
+  }
   if (pinned.transport->family != selection.transport->family && pinned.group.transports.empty()) {
     drop(pinned.transport->name, selection.transport->name,
          [](const Parameter& parameter) { return parameter.per_transport; });

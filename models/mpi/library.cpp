@@ -240,6 +240,7 @@ void Library::poll(Cpu& cpu) {
 
 void Library::dispatch(Packet& packet, Cpu& cpu) {
   if (packet.kind == PacketKind::direct) {
+    if (packet.pipelined) return resume_transfer(packet, cpu);
     on_transferred(packet, cpu);
     return discard(packet);
   }

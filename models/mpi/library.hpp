@@ -134,6 +134,7 @@ class Library final : public EndpointClient {
   void ask_for_pieces(Request& receive, Cpu& cpu);
   void on_clear_to_send(const Packet& packet, Cpu& cpu);
   void transfer(Request& send, Request& receive, Bytes size, Rendezvous kind, Cpu& cpu);
+  static void resume_transfer(Packet& packet, Cpu& cpu);
   void on_transferred(const Packet& packet, Cpu& cpu);
   void on_finish(const Packet& packet, Cpu& cpu);
   void announce_put(const Request& send, Request& receive, Bytes size, Cpu& cpu);

@@ -103,6 +103,12 @@ void Library::transfer(Request& send, Request& receive, Bytes size, Rendezvous k
   }
 }
 
+void Library::resume_transfer(Packet& packet, Cpu& cpu) {
+  const bool put = packet.opcode == Message::Opcode::write;
+  packet.connection->endpoint->transfer(packet, (put ? packet.send : packet.receive)->buffer,
+                                        (put ? packet.receive : packet.send)->buffer, cpu);
+}
+
 void Library::announce_put(const Request& send, Request& receive, Bytes size, Cpu& cpu) {
   Packet& finish = make_packet(PacketKind::finish, *send.connection, nullptr);
   finish.receive = &receive;
@@ -120,11 +126,7 @@ void Library::on_transferred(const Packet& packet, Cpu& cpu) {
   }
   Request& receive = *packet.receive;
   const bool more = packet.payload < receive.missing;
-  if (!more) {
-    Packet& finish = make_packet(PacketKind::finish, *packet.connection, &send);
-    finish.total = packet.total;
-    submit(finish, cpu);
-  }
+  if (!more) submit(make_packet(PacketKind::finish, *packet.connection, &send), cpu);
   deliver(receive, packet.payload, cpu);
   if (more) ask_for_pieces(receive, cpu);
 }

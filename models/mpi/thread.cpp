@@ -324,10 +324,11 @@ void Thread::start(std::span<const Action> round, Executor& executor) {
     } else {
       cpu_.spend(Delay::overhead, memory.params().block_overhead * (action.pieces - 1));
       const bool reduces = action.kind == Action::Kind::reduce;
-      const Misses misses{memory.touch(cpu_, rank(), action.source),
-                          memory.touch(cpu_, rank(), action.target)};
+      const Access source = memory.touch(cpu_, rank(), action.source);
+      const Access target = memory.touch(cpu_, rank(), action.target);
       memory.stream(cpu_, reduces ? Delay::reduction : Delay::copy, action.size,
-                    reduces ? memory.params().reduce_rate : memory.params().copy_rate, misses);
+                    reduces ? memory.params().reduce_rate : memory.params().copy_rate, source,
+                    target);
     }
   }
   unlock();
@@ -442,6 +443,7 @@ Thread::Named* Thread::named(int name) const {
 }
 
 bool Thread::satisfied() const {
+  if (cpu_.copying > 0) return false;
   if (call_ == Call::wait || call_ == Call::waitany) return named_wait_is_over();
   return call_ != Call::end && (call_ == Call::waitall ? open_ : open_blocking_) == 0;
 }

@@ -14,6 +14,9 @@ struct Cpu {
   Trail trail{};
   int rank = 0;
   Place place;
+  /// Copies that it has begun and goes on with at its next poll, before its call may return.
+  std::uint16_t copying = 0;
+  bool only_thread = false;  // of its rank, so that no other can take those over
 
   void spend(Delay delay, Time duration) {
     now += duration;

@@ -25,15 +25,20 @@ struct CoreToCore {
 
 struct MemoryParams {
   Bytes capacity;
+  Bytes core_cache;
   Bytes cache;
   Rate copy_rate;
+  Rate shared_copy_rate;
   Rate uncached_copy_rate;
   Rate arrival_copy_rate;
   Rate snoop_rate;
   Rate bandwidth;
+  Rate die_read;
+  Rate die_write;
   Rate socket_link;
   Rate reduce_rate;
   Time block_overhead;
+  CoreToCore same_cache;
   CoreToCore same_socket;
   CoreToCore cross_socket;
 };
@@ -44,6 +49,7 @@ struct KernelParams {
   Time page_release;
   Time cross_copy_call;
   Rate cross_copy_rate;
+  Time contended_pin;
   Time time_slice;
   Time context_switch;
   Time wake_up;
@@ -52,14 +58,28 @@ struct KernelParams {
   Time noise_duration;
 };
 
+struct ProcessorParams {
+  int cores = 0;
+  int cores_per_cache = 0;
+  int cores_per_die = 0;
+  int memory_domains = 1;
+};
+
 struct HostParams {
   int count = 0;
   int sockets = 0;
   int cores_per_socket = 0;
-  int cache_domains = 1;  // in a socket; no key sets it
+  ProcessorParams processor;
   BusParams bus;
   MemoryParams memory;
   KernelParams kernel;
+
+  [[nodiscard]] int cores_per_cache() const {
+    const int given = processor.cores_per_cache;
+    return given == 0 || given > cores_per_socket ? cores_per_socket : given;
+  }
+  /// In a socket. The last may have fewer cores.
+  [[nodiscard]] int cache_domains() const { return (cores_per_socket - 1) / cores_per_cache() + 1; }
 };
 
 }  // namespace weft

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "models/node/cache.hpp"
+#include "sim/event_queue.hpp"
 
 namespace weft {
 namespace {
@@ -10,45 +11,116 @@ namespace {
 /// Shorter buffers are taken to stay in the cache, which spares short messages the bookkeeping.
 constexpr Bytes smallest_tracked = 4_KiB;
 
-void await(Resource& resource, Cpu& cpu, Delay delay, Time start, Time duration) {
-  resource.book(start, duration);
-  if (resource.free_at() > cpu.now) cpu.spend(delay, resource.free_at() - cpu.now);
-}
-
 }  // namespace
 
-Memory::Memory(const HostParams& params, int nodes)
+Memory::Memory(const HostParams& params, int nodes, const EventQueue& events)
     : params_(params.memory),
-      sockets_(static_cast<std::size_t>(nodes) * static_cast<std::size_t>(params.sockets)),
-      caches_(sockets_.size() * static_cast<std::size_t>(params.cache_domains)) {}
+      events_(events),
+      caches_per_socket_(params.cache_domains()),
+      cores_per_node_(params.sockets * params.cores_per_socket),
+      cores_per_socket_(params.cores_per_socket),
+      cores_per_die_(params.processor.cores_per_die == 0
+                         ? cores_per_socket_
+                         : std::min(params.processor.cores_per_die, cores_per_socket_)),
+      socket_links_(static_cast<std::size_t>(nodes) * static_cast<std::size_t>(params.sockets)) {
+  const int dies = (cores_per_socket_ - 1) / cores_per_die_ + 1;
+  const int memories = std::min(params.processor.memory_domains, caches_per_socket_);
+  cores_per_channels_ = (cores_per_socket_ - 1) / memories + 1;
+  channel_rate_ = params_.bandwidth.scaled(1.0 / memories);
+  channels_.resize(socket_links_.size() * static_cast<std::size_t>(memories));
+  if (std::min(params_.die_read, params_.die_write) < Rate())
+    dies_.resize(socket_links_.size() * static_cast<std::size_t>(dies));
+  domains_.reserve(socket_links_.size() * static_cast<std::size_t>(caches_per_socket_));
+  for (int socket = 0; socket < std::ssize(socket_links_); ++socket) {
+    for (int cache = 0; cache < caches_per_socket_; ++cache) {
+      domains_.push_back({.socket = socket,
+                          .die = socket * dies + cache * params.cores_per_cache() / cores_per_die_,
+                          .channels = socket * memories + cache * memories / caches_per_socket_});
+    }
+  }
+}
 
 Memory::~Memory() = default;
 
-double Memory::touch(const Cpu& cpu, int owner, Buffer buffer) {
-  if (buffer.extent < smallest_tracked) return buffer.id == Buffer::fresh ? 1 : 0;
-  std::unique_ptr<Cache>& cache = caches_[static_cast<std::size_t>(cpu.place.cache_domain)];
-  if (!cache) cache = std::make_unique<Cache>();
-  return cache->touch(owner, buffer, params_.cache);
+const CoreToCore& Memory::path(int from, int to) const {
+  if (from == to) return caches_per_socket_ > 1 ? params_.same_cache : params_.same_socket;
+  return from / caches_per_socket_ == to / caches_per_socket_ ? params_.same_socket
+                                                              : params_.cross_socket;
 }
 
-void Memory::stream(Cpu& cpu, Delay delay, Bytes size, Rate cached_rate, Misses misses) {
-  if (misses.source + misses.target == 0) return cpu.spend(delay, size / cached_rate);
+Access Memory::touch(const Cpu& cpu, int owner, Buffer buffer) {
+  if (buffer.extent < smallest_tracked) return {buffer.id == Buffer::fresh ? 1.0 : 0.0};
+  std::unique_ptr<Cache>& cache = domain(cpu.place.cache_domain).cache;
+  if (!cache) cache = std::make_unique<Cache>();
+  return {cache->touch(owner, buffer, params_.cache), buffer.extent};
+}
+
+void Memory::stream(Cpu& cpu, Delay delay, Bytes size, Rate cached_rate, const Access& source,
+                    const Access& target) {
   const Time start = cpu.now;
-  const Bytes uncached = size.scaled((misses.source + misses.target) / 2);
-  cpu.spend(delay, (size - uncached) / cached_rate +
-                       uncached / std::min(cached_rate, params_.uncached_copy_rate));
+  const Bytes uncached = size.scaled((source.missed + target.missed) / 2);
+  // A rank has a buffer to send and one to receive, and its core keeps what it can of the two.
+  const Bytes in_use = std::max(source.extent, target.extent) * 2;
+  const Bytes own = in_use <= params_.core_cache
+                        ? size - uncached
+                        : (size - uncached).scaled(ratio(params_.core_cache, in_use));
+  Time time = own / cached_rate;
+  if (own < size) {
+    const Rate shared_rate = std::min(cached_rate, params_.shared_copy_rate);
+    time += (size - uncached - own) / shared_rate +
+            uncached / std::min(shared_rate, params_.uncached_copy_rate);
+  }
+  cpu.spend(delay, time);
+  if (source.missed > 0) await_memory(cpu, start, size.scaled(source.missed), Bytes(), source.home);
   // A line that is written is first read, and later written back.
-  await_channels(cpu, Delay::memory, start, size.scaled(misses.source + 2 * misses.target));
+  if (const Bytes lines = size.scaled(target.missed); lines > Bytes())
+    await_memory(cpu, start, lines, lines, target.home);
+}
+
+/// A core books ahead of the clock, for the whole of a call. So work counts from the clock and
+/// leaves no gaps, and a core waits no longer than it would if all `cores` took equal shares.
+void Memory::await(Backlog& backlog, Cpu& cpu, Delay delay, Time start, Time duration,
+                   int cores) const {
+  backlog = std::max(backlog, events_.now()) + duration;
+  const Time end = std::clamp(backlog, start + duration, start + duration * cores);
+  if (end > cpu.now) cpu.spend(delay, end - cpu.now);
+}
+
+void Memory::await_memory(Cpu& cpu, Time start, Bytes read, Bytes written, int home) {
+  const Domain& here = domain(cpu.place.cache_domain);
+  const Domain& there = home < 0 ? here : domain(home);
+  await(channels_[static_cast<std::size_t>(there.channels)], cpu, Delay::memory, start,
+        (read + written) / channel_rate_,
+        there.channels == here.channels ? cores_per_channels_ : cores_per_node_);
+  if (!dies_.empty()) {
+    await(die(here).read, cpu, Delay::memory, start, read / params_.die_read, cores_per_die_);
+    await(die(here).write, cpu, Delay::memory, start, written / params_.die_write, cores_per_die_);
+  }
+  // A line that is only read crosses once. One that a core wrote has crossed for that too.
+  if (there.socket != here.socket) {
+    await(socket_links_[static_cast<std::size_t>(here.socket)], cpu, Delay::memory, start,
+          (read + written) / 2 / params_.socket_link, cores_per_socket_);
+  }
 }
 
 void Memory::await_channels(Cpu& cpu, Delay delay, Time start, Bytes traffic) {
-  await(sockets_[static_cast<std::size_t>(cpu.place.socket)].channels, cpu, delay, start,
-        traffic / params_.bandwidth);
+  await(channels_[static_cast<std::size_t>(domain(cpu.place.cache_domain).channels)], cpu, delay,
+        start, traffic / channel_rate_, cores_per_channels_);
 }
 
-void Memory::await_socket_link(Cpu& cpu, Time start, Bytes size) {
-  await(sockets_[static_cast<std::size_t>(cpu.place.socket)].link, cpu, Delay::memory, start,
-        size / params_.socket_link);
+void Memory::await_cache(Cpu& cpu, Time start, Bytes size, int from) {
+  if (from == cpu.place.cache_domain) return;
+  const Domain& here = domain(cpu.place.cache_domain);
+  const Domain& there = domain(from);
+  // Two caches of one die, too, talk through its link.
+  if (!dies_.empty()) {
+    await(die(here).read, cpu, Delay::memory, start, size / params_.die_read, cores_per_die_);
+    await(die(there).write, cpu, Delay::memory, start, size / params_.die_write, cores_per_node_);
+  }
+  if (there.socket != here.socket) {
+    await(socket_links_[static_cast<std::size_t>(here.socket)], cpu, Delay::memory, start,
+          size / params_.socket_link, cores_per_socket_);
+  }
 }
 
 }  // namespace weft

@@ -6,55 +6,80 @@
 #include "models/node/buffer.hpp"
 #include "models/node/cpu.hpp"
 #include "models/node/host_params.hpp"
-#include "sim/resource.hpp"
 
 namespace weft {
 
 class Cache;
+class EventQueue;
 
-/// The shares of a copy's source and of its target that were not in the cache.
-struct Misses {
-  double source = 0;
-  double target = 0;
+/// What a copy finds of its source or of its target.
+struct Access {
+  double missed = 0;  // the share that is not in the last-level cache
+  Bytes extent;
+  int home = -1;  // its owner's cache domain, if that is not the copying core's
 };
 
-/// Every last-level cache, and the memory channels of every socket. Charges cores for moving bytes.
+/// The caches, dies, memory domains and sockets of every node. Charges cores for moving bytes.
 class Memory {
  public:
-  Memory(const HostParams& params, int nodes);
+  Memory(const HostParams& params, int nodes, const EventQueue& events);
   ~Memory();
 
-  /// Reads or writes `owner`'s buffer, and returns the share of it that was not in the cache.
-  double touch(const Cpu& cpu, int owner, Buffer buffer);
+  /// Reads or writes `owner`'s buffer.
+  Access touch(const Cpu& cpu, int owner, Buffer buffer);
 
-  /// Moves `size` bytes at `cached_rate`, but for those that miss, which wait for memory.
-  void stream(Cpu& cpu, Delay delay, Bytes size, Rate cached_rate, Misses misses);
+  /// Moves `size` bytes at `cached_rate`, but for those that are further from the core.
+  void stream(Cpu& cpu, Delay delay, Bytes size, Rate cached_rate, const Access& source,
+              const Access& target);
 
   /// Copies one of the rank's buffers to a small, reused one of the library or kernel.
   void copy_from(Cpu& cpu, Bytes size, Buffer source, Rate cached_rate) {
-    stream(cpu, Delay::copy, size, cached_rate, {.source = touch(cpu, cpu.rank, source)});
+    stream(cpu, Delay::copy, size, cached_rate, touch(cpu, cpu.rank, source), {});
   }
   void copy_into(Cpu& cpu, Bytes size, Buffer target, Rate cached_rate) {
-    stream(cpu, Delay::copy, size, cached_rate, {.target = touch(cpu, cpu.rank, target)});
+    stream(cpu, Delay::copy, size, cached_rate, {}, touch(cpu, cpu.rank, target));
   }
 
-  /// Holds the core until its socket's memory has carried `traffic`, asked for since `start`.
+  /// Holds the core until its own memory has carried `traffic`, asked for since `start`.
   void await_channels(Cpu& cpu, Delay delay, Time start, Bytes traffic);
+  /// Likewise until `size` bytes have come from the cache of the domain `from`.
+  void await_cache(Cpu& cpu, Time start, Bytes size, int from);
 
-  /// Likewise until `size` bytes have come over the link from another socket.
-  void await_socket_link(Cpu& cpu, Time start, Bytes size);
-
+  /// Between cores of two cache domains.
+  [[nodiscard]] const CoreToCore& path(int from, int to) const;
   [[nodiscard]] const MemoryParams& params() const { return params_; }
 
  private:
-  struct Socket {
-    Resource channels;
-    Resource link;
+  /// A link or a set of memory channels: until when it has work.
+  using Backlog = Time;
+  struct Die {
+    Backlog read;
+    Backlog write;
+  };
+  struct Domain {
+    std::unique_ptr<Cache> cache;  // null until touched
+    int socket = 0;
+    int die = 0;
+    int channels = 0;
   };
 
+  Domain& domain(int index) { return domains_[static_cast<std::size_t>(index)]; }
+  Die& die(const Domain& of) { return dies_[static_cast<std::size_t>(of.die)]; }
+  void await(Backlog& backlog, Cpu& cpu, Delay delay, Time start, Time duration, int cores) const;
+  void await_memory(Cpu& cpu, Time start, Bytes read, Bytes written, int home);
+
   MemoryParams params_;
-  std::vector<Socket> sockets_;
-  std::vector<std::unique_ptr<Cache>> caches_;  // by cache domain; null until touched
+  const EventQueue& events_;
+  int caches_per_socket_;
+  int cores_per_node_;
+  int cores_per_socket_;
+  int cores_per_die_;
+  int cores_per_channels_;
+  Rate channel_rate_;
+  std::vector<Domain> domains_;
+  std::vector<Die> dies_;  // none where their links are no limit
+  std::vector<Backlog> channels_;
+  std::vector<Backlog> socket_links_;
 };
 
 }  // namespace weft

@@ -28,7 +28,8 @@ class Placement {
       : shape_(std::move(shape)),
         sockets_(host.sockets),
         cores_per_socket_(host.cores_per_socket),
-        cache_domains_(host.cache_domains) {}
+        cores_per_cache_(host.cores_per_cache()),
+        cache_domains_(host.cache_domains()) {}
 
   [[nodiscard]] const JobShape& shape() const { return shape_; }
   [[nodiscard]] int ranks() const { return shape_.ranks; }
@@ -56,9 +57,7 @@ class Placement {
     const int node = node_of(rank);
     const int core = core_of(rank);
     const int socket = node * sockets_ + core / cores_per_socket_;
-    return {
-        node, socket,
-        socket * cache_domains_ + core % cores_per_socket_ * cache_domains_ / cores_per_socket_};
+    return {node, socket, socket * cache_domains_ + core % cores_per_socket_ / cores_per_cache_};
   }
 
  private:
@@ -69,6 +68,7 @@ class Placement {
   JobShape shape_;
   int sockets_;
   int cores_per_socket_;
+  int cores_per_cache_;
   int cache_domains_;
 };
 

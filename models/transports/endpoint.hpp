@@ -103,7 +103,8 @@ class Endpoint {
   /// Makes `buffer` reachable by a put or get.
   virtual void expose(Buffer /*buffer*/, Bytes /*size*/, Cpu& /*cpu*/) {}
   /// Starts a put or get (by `message.opcode`) between the caller's `local` and its peer's
-  /// `remote`. Returns whether a message posted next is sure to arrive after it.
+  /// `remote`. Returns whether a message posted next is sure to arrive after it. One that is
+  /// `completed` while still `pipelined` is to be passed here again.
   virtual bool transfer(Message& /*message*/, Buffer /*local*/, Buffer /*remote*/, Cpu& /*cpu*/) {
     broken_invariant("this transport has no put or get");
   }

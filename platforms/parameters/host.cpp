@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "platforms/parameters/key_section.hpp"
 
 namespace weft {
@@ -31,32 +33,74 @@ void declare_bus(const KeySection& s, BusParams& bus) {
         "More each way for a rank whose socket has no RDMA card.");
 }
 
-void declare_core_to_core(const KeySection& s, CoreToCore& path, bool same_socket) {
-  const std::string key = same_socket ? "nodes.memory.same_socket" : "nodes.memory.cross_socket";
-  const std::string where = same_socket ? "the same socket." : "another socket.";
-  s.add(path.latency, key + ".latency", same_socket ? "70ns" : "180ns", {"1ns", "10us"},
-        "Fetching a cache line from a core on " + where,
+void declare_core_to_core(const KeySection& s, CoreToCore& path, const std::string& name,
+                          const std::string& where, const char* latency, const char* rate) {
+  s.add(path.latency, "nodes.memory." + name + ".latency", latency, {"1ns", "10us"},
+        "Fetching a cache line from a core " + where,
         {.spread = 2,
-         .mechanism = same_socket ? "Each packet costs a cache miss to another core."
-                                  : "Each packet costs a cache miss to a core on another socket.",
+         .mechanism = "Each packet costs a cache miss to the other rank's core.",
          .remedies = {{.signs = {PathPart::memory, PathPart::handshake}, .rank = 13}},
          .group = ResourceGroup::latency,
          .traffic = Traffic::on_node});
-  s.add(path.rate, key + ".rate", same_socket ? "9GB/s" : "4GB/s", {"10MB/s", "1TB/s"},
-        "Copying into or out of a queue shared with a core on " + where,
+  s.add(path.rate, "nodes.memory." + name + ".rate", rate, {"10MB/s", "1TB/s"},
+        "Copying into or out of a queue shared with a core " + where,
         {.spread = 2,
-         .mechanism = same_socket ? "Each byte passes from one core's cache to another's."
-                                  : "Each byte passes between cores on different sockets.",
+         .mechanism = "Each byte passes from one core's cache to the other's.",
          .remedies = {{.signs = {PathPart::copy}, .rank = 12}},
          .group = ResourceGroup::copy_rate,
          .traffic = Traffic::on_node});
 }
 
+void declare_processor(const KeySection& s, ProcessorParams& processor) {
+  s.d.part("processor",
+           {.key = "nodes.processor",
+            .fallback = "server-2016",
+            .help = "Its layout, and memory and kernel costs; if not named, typical ones of the "
+                    "bus's day."});
+  s.add(processor.cores, "nodes.processor.cores", "0", {"0", "1024"},
+        "The cores that it is made with; 0 is any number.");
+  s.add(processor.cores_per_cache, "nodes.processor.cores_per_cache", "0", {"0", "1024"},
+        "Cores that share a last-level cache; 0 is all of a socket's.");
+  s.add(processor.cores_per_die, "nodes.processor.cores_per_die", "0", {"0", "1024"},
+        "Cores that share a link to the rest of the socket; 0 is all.");
+  s.add(processor.memory_domains, "nodes.processor.memory_domains", "1", {"1", "64"},
+        "NUMA domains in a socket, each with its share of the bandwidth; at most one for a cache.");
+  s.d.derive([](ClusterParams& cluster, Provenance& provenance) {
+    const HostParams& host = cluster.host;
+    if (host.processor.cores == 0 || host.processor.cores == host.cores_per_socket) return;
+    provenance.notice(fmt::format("the processor has {} cores, but nodes.cores_per_socket is {}",
+                                  host.processor.cores, host.cores_per_socket));
+  });
+  s.d.check([](const ClusterParams& cluster, const Provenance& provenance) {
+    const HostParams& host = cluster.host;
+    constexpr std::string_view per_cache = "nodes.processor.cores_per_cache";
+    constexpr std::string_view domains = "nodes.processor.memory_domains";
+    const int per_die = host.processor.cores_per_die;
+    if (per_die < host.cores_per_socket && per_die % host.cores_per_cache() != 0) {
+      provenance.refuse({"nodes.processor.cores_per_die", per_cache},
+                        fmt::format("a die of {} cores does not hold whole caches of {}; make "
+                                    "cores_per_die a multiple of cores_per_cache",
+                                    per_die, host.cores_per_cache()));
+    }
+    if (host.processor.memory_domains > host.cache_domains() && provenance.is_set(domains)) {
+      provenance.refuse(
+          {domains, per_cache},
+          fmt::format("a socket has {} memory domains, but its cores share {} "
+                      "caches; divide {} and nodes.memory.cache among the domains too",
+                      host.processor.memory_domains, host.cache_domains(), per_cache));
+    }
+  });
+}
+
 void declare_memory(const KeySection& s, MemoryParams& memory) {
   s.add(memory.capacity, "nodes.memory.capacity", "128GiB", {"1MiB"},
         "A node's memory; a job whose message buffers pin more is killed.");
+  s.add(memory.core_cache, "nodes.memory.core_cache", "1MiB", {"16KiB", "1GiB"},
+        "The cache that a core has to itself.",
+        {.mechanism = "The buffers no longer fit the core's own cache, so copies run at the speed "
+                      "of the shared one."});
   s.add(memory.cache, "nodes.memory.cache", "32MiB", {"64KiB", "4GiB"},
-        "The last-level cache of a socket.",
+        "One last-level cache, with its cores' own where it does not repeat them.",
         {.spread = 3,
          .threshold = true,
          .mechanism =
@@ -68,6 +112,12 @@ void declare_memory(const KeySection& s, MemoryParams& memory) {
         {.spread = 2,
          .mechanism = "A core copies each byte into a buffer.",
          .remedies = {{.signs = {PathPart::copy}, .rank = 12}},
+         .group = ResourceGroup::copy_rate});
+  s.add(memory.shared_copy_rate, "nodes.memory.shared_copy_rate", "unlimited", {"10MB/s"},
+        "The most that it copies beyond its own cache, within the last level.",
+        {.spread = 1.6,
+         .mechanism = "A core copies data that has left its own cache for the shared one.",
+         .remedies = {{.signs = {PathPart::copy, PathPart::reduction}, .rank = 12}},
          .group = ResourceGroup::copy_rate});
   s.add(memory.uncached_copy_rate, "nodes.memory.uncached_copy_rate", "6GB/s", {"10MB/s", "10TB/s"},
         "One core copying from memory to memory.",
@@ -96,8 +146,21 @@ void declare_memory(const KeySection& s, MemoryParams& memory) {
                       "it delivers.",
          .remedies = {{.signs = {PathPart::memory}, .rank = 11}},
          .group = ResourceGroup::memory_bandwidth});
-  s.add(memory.socket_link, "nodes.memory.socket_link", "16GB/s", {"10MB/s", "10TB/s"},
-        "What the cores of a socket can together copy from other sockets.", {.spread = 1.5});
+  const Spec die = {.mechanism = "The cores of a die share one link to memory and to other dies.",
+                    .remedies = {{.signs = {PathPart::memory}, .rank = 11}},
+                    .group = ResourceGroup::memory_bandwidth};
+  s.add(memory.die_read, "nodes.memory.die_read", "unlimited", {"10MB/s"},
+        "A die's link, towards its cores.", die);
+  s.add(memory.die_write, "nodes.memory.die_write", "unlimited", {"10MB/s"},
+        "The same, away from them.", die);
+  s.add(
+      memory.socket_link, "nodes.memory.socket_link", "16GB/s", {"10MB/s", "10TB/s"},
+      "What a socket's cores can together copy from caches on other sockets; twice it from memory.",
+      {.spread = 1.5,
+       .mechanism = "All that the cores copy from another socket crosses one link.",
+       .remedies = {{.signs = {PathPart::memory}, .rank = 11}},
+       .group = ResourceGroup::memory_bandwidth,
+       .traffic = Traffic::on_node});
   s.add(memory.reduce_rate, "nodes.memory.reduce_rate", "4GB/s", {"10MB/s", "10TB/s"},
         "One core adding two vectors within its cache, in bytes of result.",
         {.spread = 2,
@@ -105,8 +168,12 @@ void declare_memory(const KeySection& s, MemoryParams& memory) {
          .remedies = {{.signs = {PathPart::reduction}, .rank = 12}}});
   s.add(memory.block_overhead, "nodes.memory.block_overhead", "40ns", {.max = "1ms"},
         "Describing and finding each block that a collective packs or rotates.");
-  declare_core_to_core(s, memory.same_socket, true);
-  declare_core_to_core(s, memory.cross_socket, false);
+  declare_core_to_core(s, memory.same_cache, "same_cache",
+                       "with the same cache, where a socket has several.", "25ns", "20GB/s");
+  declare_core_to_core(s, memory.same_socket, "same_socket", "elsewhere on the socket.", "70ns",
+                       "9GB/s");
+  declare_core_to_core(s, memory.cross_socket, "cross_socket", "on another socket.", "180ns",
+                       "4GB/s");
 }
 
 void declare_kernel(const KeySection& s, KernelParams& kernel) {
@@ -128,6 +195,11 @@ void declare_kernel(const KeySection& s, KernelParams& kernel) {
              "The kernel copies the message between the two processes, pinning pages as it goes.",
          .remedies = {{.signs = {PathPart::copy}, .rank = 13}},
          .group = ResourceGroup::copy_rate,
+         .traffic = Traffic::on_node});
+  s.add(kernel.contended_pin, "nodes.kernel.contended_pin", "150ns", {.max = "100us"},
+        "How long each page then holds its page table, while other ranks copy from the same.",
+        {.mechanism = "Ranks that copy from the same pages take turns to pin them.",
+         .remedies = {{.signs = {PathPart::memory}, .rank = 13}},
          .traffic = Traffic::on_node});
   s.add(kernel.time_slice, "nodes.kernel.time_slice", "3ms", {"10us", "1000s"},
         "How long a thread keeps a core that others want.");
@@ -161,10 +233,7 @@ void declare_host(Declarations& d, ClusterParams& params) {
   s.add(host.cores_per_socket, "nodes.cores_per_socket", "4", {"1", "1024"}, "Cores in a socket.",
         {.mechanism = "There are more ranks or threads than cores, so they take turns.",
          .remedies = {{.signs = {PathPart::descheduled}, .rank = 11}}});
-  d.part("processor",
-         {.key = "nodes.processor",
-          .fallback = "server-2016",
-          .help = "Typical memory and kernel costs; if not named, those of the bus's day."});
+  declare_processor(s, host.processor);
   declare_bus(s, host.bus);
   declare_memory(s, host.memory);
   declare_kernel(s, host.kernel);

@@ -142,6 +142,12 @@ void declare_shm(const KeySection& s, ProtocolParams& protocol, ShmParams& shm) 
   s.add(shm.inline_penalty, "inline_penalty", "1.5", {"0.3", "8"},
         "How many times those lines cross between the cores, since polling steals them.",
         {.spread = 1.6});
+  s.choice(
+      shm.single_copy, "single_copy", "kernel", {"kernel", "mapped"},
+      "Who makes a put or get: the kernel (CMA, KNEM), or the library in mapped memory (XPMEM).",
+      {.mechanism = "A copy in the kernel is a system call that pins the other rank's pages, "
+                    "and ranks that read the same pages wait for each other to do so.",
+       .remedies = {{.to = "mapped", .signs = {PathPart::copy, PathPart::memory}, .rank = 2}}});
 }
 
 void declare_self(const KeySection& s, SelfParams& self) {

@@ -9,7 +9,6 @@ namespace {
 
 /// Both its bytes and its cells are limited. The small fields come first, to fill Connection's end.
 struct Queue final : Connection {
-  bool cross_socket = false;
   bool wake_due = false;
   /// The receiver's clock runs ahead, so the last packet that it unloaded is in use until
   /// `freed_at`.
@@ -26,9 +25,22 @@ struct Queue final : Connection {
 struct Receiver {
   int senders = 0;
   int last_sender = -1;
-  int last_socket = 0;  // that sender's
-  int socket = 0;
+  int last_cache = 0;  // that sender's
+  int cache = 0;
 };
+
+/// The single copies that others make from or to one rank's memory.
+struct Visitors {
+  Time until;   // when the last to begin will end
+  Time tables;  // until when they hold its page tables
+  int last = -1;
+};
+
+/// Linux has a lock for each table of 512 pages.
+constexpr std::int64_t pages_per_table = 512;
+/// Copies that contend advance together, by each going in this many parts.
+constexpr std::int64_t parts_of_contended_copy = 8;
+constexpr Bytes shortest_part = 8_KiB;
 
 /// Shorter payloads cannot fill a cache, which spares them the bookkeeping.
 constexpr Bytes smallest_in_cells = 1_KiB;
@@ -50,7 +62,7 @@ class ShmEndpoint final : public Endpoint {
         receivers_(static_cast<std::size_t>(context.placement.ranks())),
         wakes_(context.events, *this) {
     for (int rank = 0; rank < context.placement.ranks(); ++rank) {
-      receiver(rank).socket = context.placement.place_of(rank).socket;
+      receiver(rank).cache = context.placement.place_of(rank).cache_domain;
     }
   }
 
@@ -71,10 +83,8 @@ class ShmEndpoint final : public Endpoint {
     return PackedConnection();
   }
 
-  Connection& unpack(int from, int to, PackedConnection /*packed*/) override {
-    Queue& queue = queues_.take();
-    queue.cross_socket = receiver(from).socket != receiver(to).socket;
-    return queue;
+  Connection& unpack(int /*from*/, int /*to*/, PackedConnection /*packed*/) override {
+    return queues_.take();
   }
 
   bool has_room(const Message& message) override {
@@ -93,10 +103,10 @@ class ShmEndpoint final : public Endpoint {
     Memory& memory = context_.nodes.memory;
     const Bytes cells = std::min(params_.queue, message.payload * params_.cells);
     const bool cycles = params_.one_queue && message.payload >= smallest_in_cells;
-    const Misses misses{
-        memory.touch(cpu, cpu.rank, source),
-        cycles ? memory.touch(cpu, message.connection->to, {Buffer::cells, cells}) : 0};
-    copy_cell(message, misses, cpu);
+    const Access from = memory.touch(cpu, cpu.rank, source);
+    const double missed =
+        cycles ? memory.touch(cpu, message.connection->to, {Buffer::cells, cells}).missed : 0;
+    copy_cell(message, from, {missed}, cpu);
   }
 
   void post(Message& message, Cpu& cpu) override {
@@ -124,8 +134,9 @@ class ShmEndpoint final : public Endpoint {
       copy_inline(message, cpu);
     } else {
       const Time start = cpu.now;
-      copy_cell(message, {.target = context_.nodes.memory.touch(cpu, cpu.rank, target)}, cpu);
-      if (queue.cross_socket) context_.nodes.memory.await_socket_link(cpu, start, message.payload);
+      Memory& memory = context_.nodes.memory;
+      copy_cell(message, {}, memory.touch(cpu, cpu.rank, target), cpu);
+      memory.await_cache(cpu, start, message.payload, receiver(queue.from).cache);
     }
     queue.used -= message.size;
     --queue.cells;
@@ -136,27 +147,38 @@ class ShmEndpoint final : public Endpoint {
     if (!queue.backlog.empty()) wake_when_freed(queue);
   }
 
+  /// `message.size` is what is left to copy.
   bool transfer(Message& message, Buffer local, Buffer remote, Cpu& cpu) override {
-    Memory& memory = context_.nodes.memory;
     const Queue& queue = queue_of(message);
-    const double theirs = memory.touch(cpu, queue.to, remote);
-    const double ours = memory.touch(cpu, cpu.rank, local);
-    const bool reads = message.opcode == WorkRequest::Opcode::read;
-    const bool pulled = just_written(reads ? remote : local);
-    const bool in_kernel = queue.from != queue.to;
-    const Rate rate = in_kernel ? host_.kernel.cross_copy_rate : same_core_.rate;
-    if (in_kernel) cpu.spend(Delay::overhead, host_.kernel.cross_copy_call);
+    const bool in_kernel = queue.from != queue.to && params_.single_copy == SingleCopy::kernel;
+    const bool resumed = message.pipelined;
+    if (in_kernel && !resumed) cpu.spend(Delay::overhead, host_.kernel.cross_copy_call);
+    visitors_.resize(receivers_.size());
+    Visitors& others = visitors_[static_cast<std::size_t>(queue.to)];
     const Time start = cpu.now;
-    memory.stream(cpu, Delay::copy, message.payload,
-                  pulled ? std::min(rate, path_of(queue).rate) : rate,
-                  reads ? Misses{theirs, ours} : Misses{ours, theirs});
-    if (queue.cross_socket) {
-      memory.await_socket_link(cpu, start, message.payload.scaled(pulled ? 1 : theirs));
+    const bool contended =
+        in_kernel && (resumed || (start < others.until && others.last != cpu.rank));
+    const std::int64_t tables = ceil_div(remote.extent, host_.kernel.page * pages_per_table);
+    const auto pinning = [&](Bytes size) {
+      return host_.kernel.contended_pin * ceil_div(size, host_.kernel.page) / tables;
+    };
+    Bytes part = message.size;
+    if (contended && cpu.only_thread && (resumed || others.tables > start)) {
+      part = std::min(part, std::max(shortest_part, message.payload / parts_of_contended_copy));
     }
+    copy_directly(message, part, local, remote,
+                  in_kernel ? host_.kernel.cross_copy_rate : same_core_.rate, cpu);
+    if (in_kernel) others.tables = std::max(others.tables, context_.events.now()) + pinning(part);
+    if (contended && others.tables > cpu.now) cpu.spend(Delay::memory, others.tables - cpu.now);
+    others = {std::max(others.until, cpu.now), others.tables, cpu.rank};
+
+    message.size -= part;
+    message.pipelined = message.size > Bytes();
+    cpu.copying = static_cast<std::uint16_t>(cpu.copying + message.pipelined - resumed);
     message.trail = cpu.trail;
-    context_.client.reached(message, cpu.now);
+    if (!message.pipelined) context_.client.reached(message, cpu.now);
     context_.client.completed(message);
-    return true;
+    return !message.pipelined;
   }
 
   std::optional<Settling> settling(std::int64_t /*iterations*/) override { return Settling(); }
@@ -184,22 +206,34 @@ class ShmEndpoint final : public Endpoint {
 
   Receiver& receiver(int rank) { return receivers_[static_cast<std::size_t>(rank)]; }
 
-  /// What it costs a core to read or overwrite lines that another holds.
-  [[nodiscard]] const CoreToCore& path(bool cross_socket) const {
-    return cross_socket ? host_.memory.cross_socket : host_.memory.same_socket;
+  [[nodiscard]] const CoreToCore& path_of(const Queue& queue) {
+    if (queue.from == queue.to) return same_core_;
+    return context_.nodes.memory.path(receiver(queue.from).cache, receiver(queue.to).cache);
   }
 
-  [[nodiscard]] const CoreToCore& path_of(const Queue& queue) const {
-    return queue.from == queue.to ? same_core_ : path(queue.cross_socket);
+  void copy_directly(const Message& message, Bytes size, Buffer local, Buffer remote, Rate rate,
+                     Cpu& cpu) {
+    Memory& memory = context_.nodes.memory;
+    const Queue& queue = queue_of(message);
+    const int home = receiver(queue.to).cache;
+    Access theirs = memory.touch(cpu, queue.to, remote);
+    theirs.home = home;
+    const Access ours = memory.touch(cpu, cpu.rank, local);
+    const bool reads = message.opcode == WorkRequest::Opcode::read;
+    const bool pulled = just_written(reads ? remote : local);
+    const Time start = cpu.now;
+    memory.stream(cpu, Delay::copy, size, pulled ? std::min(rate, path_of(queue).rate) : rate,
+                  reads ? theirs : ours, reads ? ours : theirs);
+    if (pulled) memory.await_cache(cpu, start, size.scaled(1 - theirs.missed), home);
   }
 
   /// The head of a queue that all senders share is in the cache of whichever wrote it last.
   void claim_head(const Connection& connection, Cpu& cpu) {
     Receiver& reader = receiver(connection.to);
     const int last = std::exchange(reader.last_sender, connection.from);
-    const int socket = std::exchange(reader.last_socket, cpu.place.socket);
+    const int cache = std::exchange(reader.last_cache, cpu.place.cache_domain);
     if (last < 0 || last == connection.from) return;
-    cpu.spend(Delay::memory, path(socket != cpu.place.socket).latency);
+    cpu.spend(Delay::memory, context_.nodes.memory.path(cache, cpu.place.cache_domain).latency);
   }
 
   [[nodiscard]] bool is_inline(const Message& message) const {
@@ -213,10 +247,10 @@ class ShmEndpoint final : public Endpoint {
   }
 
   /// The first line of a cell is a miss that nothing hides.
-  void copy_cell(const Message& message, Misses misses, Cpu& cpu) {
+  void copy_cell(const Message& message, const Access& source, const Access& target, Cpu& cpu) {
     const CoreToCore& path = path_of(queue_of(message));
     cpu.spend(Delay::memory, path.latency);
-    context_.nodes.memory.stream(cpu, Delay::copy, message.payload, path.rate, misses);
+    context_.nodes.memory.stream(cpu, Delay::copy, message.payload, path.rate, source, target);
   }
 
   void wake_when_freed(Queue& queue) {
@@ -234,6 +268,7 @@ class ShmEndpoint final : public Endpoint {
   const HostParams& host_;
   CoreToCore same_core_;
   std::vector<Receiver> receivers_;
+  std::vector<Visitors> visitors_;  // by rank, from the first single copy
   Pool<Queue> queues_;
   Pool<Arrival> arrivals_;
   DelayLine<ShmEndpoint, Queue, &ShmEndpoint::wake> wakes_;

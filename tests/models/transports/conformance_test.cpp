@@ -34,7 +34,7 @@ class Bench final : EndpointClient {
         cluster_(platform_.params()),
         faults_(std::move(faults)),
         placement_({on_node_ ? 1 : ranks, on_node_ ? ranks : 1, ranks}, cluster_.host),
-        nodes_(cluster_.host, placement_.nodes(), 1),
+        nodes_(cluster_.host, placement_.nodes(), 1, events_),
         fabric_(native_engine().make_fabric({cluster_.fabric, nodes_.count, events_, nullptr, 1})) {
     const EndpointContext context{{nodes_, cluster_.fabric, *fabric_, events_, nullptr, 1},
                                   placement_,

@@ -18,7 +18,7 @@ class TwoTransports final : RdmaClient, StreamClient {
         "{nodes: {count: 4}, network: {transport: roce, link: 1Gb/s, tcp: {initial_window: 100}}}",
         "test"));
     const ClusterParams& cluster = platform.params();
-    Nodes nodes(cluster.host, 4, 1);
+    Nodes nodes(cluster.host, 4, 1, events_);
     const auto fabric = native_engine().make_fabric({cluster.fabric, 4, events_, nullptr, 1});
     const Hardware hardware{nodes, cluster.fabric, *fabric, events_, nullptr, 1};
 

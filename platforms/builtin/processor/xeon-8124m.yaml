@@ -1,0 +1,8 @@
+format: 1
+description: "Intel Xeon Platinum 8124M (Skylake): 18 cores, 6 channels of DDR4-2666"
+extends: xeon-gold-6142
+values:
+  - assumed: as recalled, with three UPI links
+    nodes.cores_per_socket: 18
+    nodes.processor: {cores: 18}
+    nodes.memory: {cache: 43MiB, socket_link: 25GB/s}
