@@ -58,9 +58,9 @@ Yaml named_bond_mode(const Yaml& value) {
 
 bool is_condition_or_origin(const std::string& key) {
   return same_word(key, "transports") || same_word(key, "from_ranks") ||
-         same_word(key, "from_cores") || std::ranges::any_of(stated_origins, [&](auto kind) {
-           return same_word(key, name_of(kind));
-         });
+         same_word(key, "from_cores") || same_word(key, "case") ||
+         std::ranges::any_of(stated_origins,
+                             [&](auto kind) { return same_word(key, name_of(kind)); });
 }
 
 /// The count from which a group holds; 0 if it states none.
@@ -78,6 +78,11 @@ Group read_group(const Yaml& map, const std::string& from) {
   Group group{read_origin(map, from), read_transports(map.find("transports"))};
   if (group.origin.kind == Origin::Kind::user) {
     map.refuse("say where these values come from, with 'source', 'calibration' or 'assumed'");
+  }
+  if (const Yaml learnt_from = map.find("case")) {
+    if (group.origin.kind != Origin::Kind::calibration)
+      learnt_from.refuse("values that were learnt from a case go under 'calibration'");
+    group.origin.learnt_from = learnt_from.text();
   }
   group.from_ranks = read_least(map, "from_ranks");
   group.from_cores = read_least(map, "from_cores");
@@ -170,6 +175,8 @@ std::vector<Group> read_groups(const Yaml& values, const std::string& from) {
 Yaml write_group(const Group& group) {
   std::vector<Yaml::Entry> entries = {
       {std::string(name_of(group.origin.kind)), Yaml::scalar(group.origin.detail)}};
+  if (!group.origin.learnt_from.empty())
+    entries.push_back({"case", Yaml::scalar(group.origin.learnt_from)});
   std::vector<Yaml> names;
   names.reserve(group.transports.size());
   for (const auto transport : group.transports)

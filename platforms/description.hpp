@@ -33,6 +33,8 @@ struct Description {
   /// both.
   bool transport_is_implied = false;
   std::string link_notice;
+  /// A case: the groups of values that were learnt from it do not hold.
+  std::string blind_to;
 
   /// Takes what Platform::load takes.
   static Description read(const Yaml& reference);
@@ -43,6 +45,10 @@ struct Description {
   /// Names a part, unless one is named already.
   void pin(std::string_view key, const std::string& part);
 
+  /// Whether the group was learnt from the case that is left out.
+  [[nodiscard]] bool leaves_out(const Group& group) const {
+    return !blind_to.empty() && group.origin.learnt_from == blind_to;
+  }
   /// Null if the key has not been assigned.
   [[nodiscard]] const Assignment* last(std::string_view key) const;
   /// The layers' values for the key, merged over `under`.

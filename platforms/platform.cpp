@@ -115,6 +115,13 @@ Platform Platform::with_fitted(const std::vector<FittedValue>& values) const {
   return Platform(State(state_->resolution, std::move(fitted)));
 }
 
+Platform Platform::blind_to(const std::string& name) const {
+  Description description = state_->description();
+  description.blind_to = name;
+  return Platform(State(
+      std::make_shared<const Resolution>(std::move(description), state_->resolution->ranks())));
+}
+
 Platform Platform::for_job(int ranks) const {
   auto resolution = state_->resolution->for_job(ranks);
   return resolution ? Platform(State(std::move(resolution), state_->fitted)) : *this;

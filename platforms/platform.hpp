@@ -45,6 +45,8 @@ struct Origin {
   Kind kind = Kind::user;
   std::string detail;  // the source, the case or the reason
   std::string from;    // "default", "adapter connectx", "platform ddr-8x8", "setting"
+  /// The built-in case after seeing which the value was chosen, if any.
+  std::string learnt_from;
 };
 
 /// "user", "source", "calibration" or "assumed".
@@ -74,6 +76,8 @@ class Platform {
   /// Keeps each value with the part (host, adapter or library) that it belongs to. Quick, since
   /// calibration calls it for every trial. A key that the user has set keeps the user's value.
   [[nodiscard]] Platform with_fitted(const std::vector<FittedValue>& values) const;
+  /// As it would be had the catalogue learnt nothing from the built-in case `name`.
+  [[nodiscard]] Platform blind_to(const std::string& name) const;
   /// As a job of `ranks` ranks sees it: some of a library's defaults change with job size.
   [[nodiscard]] Platform for_job(int ranks) const;
 

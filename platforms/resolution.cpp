@@ -34,6 +34,7 @@ Resolution::Resolution(Description description, int ranks)
 }
 
 void Resolution::lay(const Group& group) {
+  if (description_.leaves_out(group)) return;
   if (group.from_ranks > 0) job_sizes_.push_back(group.from_ranks);
   if (!group.holds(selection_.transport, ranks_, selection_.cores_per_socket)) return;
   for (const Assignment& one : group.assignments) {

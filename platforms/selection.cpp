@@ -109,7 +109,7 @@ class Chooser {
       namer = load(*chosen.parameter, first->value);
     }
     for (auto group = namer->groups.rbegin(); group != namer->groups.rend(); ++group) {
-      if (!group->holds(transport_, ranks_, cores_)) continue;
+      if (!group->holds(transport_, ranks_, cores_) || description_.leaves_out(*group)) continue;
       for (const auto& one : group->assignments) {
         if (one.parameter->type != Parameter::Type::part || has(*one.parameter)) continue;
         taken_.push_back(one.parameter);

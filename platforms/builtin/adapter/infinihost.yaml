@@ -15,5 +15,7 @@ values:
       inline_rate: 400MB/s
       register_call: 80us
       register_page: 800ns
-  - calibration: learnt from a predict entry, imb_exchange on four nodes of sdr-topspin-2006
+      message_gap: 1.2us
+  - calibration: imb_exchange on four nodes
+    case: sdr-topspin-2006
     network.adapter.message_gap: 2.6us
