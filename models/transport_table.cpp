@@ -14,7 +14,9 @@ TransportModel over_verbs(std::string_view name, std::string_view title, LinkLay
   return {.name = name,
           .title = title,
           .family = "rdma",
+          .kin = "verbs",
           .link = link,
+          .link_tool = link == LinkLayer::infiniband ? "ibstat" : "ethtool",
           .flow_control = true,
           .rma = true,
           .faults = {lost_completion, lost_credit, stalled_receive_queue},
@@ -32,6 +34,7 @@ std::span<const TransportModel> transport_models() {
       {.name = "tcp",
        .title = "TCP",
        .family = "tcp",
+       .kin = "tcp",
        .in_kernel = true,
        .make =
            [](const ClusterParams& cluster, const EndpointContext& context) {

@@ -19,8 +19,13 @@ struct EndpointContext;
 struct TransportModel {
   std::string_view name;
   std::string_view title;   // in a sentence
-  std::string_view family;  // whose members share their parameters, parts and fitted values
+  std::string_view family;  // whose members share their parameters
+  std::string_view kin;     // those of them that share their parts and fitted values too
   LinkLayer link = LinkLayer::ethernet;
+  std::string_view link_tool = "ethtool";  // shows the rate at which a link runs
+  std::string_view usual_link;             // "": that of `network.link`
+  std::string_view usual_library;          // "": that of `mpi.library`
+  bool spreads = false;       // a flow's packets take many paths, unless routing is set
   bool flow_control = false;  // a full switch holds the sender back, and drops nothing
   bool rma = false;           // it has Endpoint::transfer
   bool in_kernel = false;     // cores do an adapter's work, and a node can send to itself

@@ -14,6 +14,7 @@ struct PinnedGroup {
   std::string library;  // "": the default
   Transport transport;
   std::string processor;  // "": the bus's
+  std::string provider;   // "": whichever comes with the adapter
 };
 
 /// What was written about a platform, through all its files and settings, before it is checked.

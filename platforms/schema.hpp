@@ -88,6 +88,7 @@ constexpr std::string_view transport = "network.transport";
 constexpr std::string_view link = "network.link";
 constexpr std::string_view adapter = "network.adapter";
 constexpr std::string_view library = "mpi.library";
+constexpr std::string_view provider = "mpi.provider";
 constexpr std::string_view bus = "nodes.bus";
 constexpr std::string_view processor = "nodes.processor";
 }  // namespace keys

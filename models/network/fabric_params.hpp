@@ -9,7 +9,8 @@ namespace weft {
 
 // Each field is described where it is declared, in platforms/parameters/.
 
-enum class LinkLayer : std::uint8_t { infiniband, ethernet };
+/// `own` is that of a fabric whose links join nothing else.
+enum class LinkLayer : std::uint8_t { infiniband, ethernet, own };
 enum class Granularity : std::uint8_t { train, packet };
 enum class Forwarding : std::uint8_t { cut_through, store_and_forward };
 enum class Routing : std::uint8_t { automatic, minhop, updn, ftree, ecmp, adaptive };
@@ -30,6 +31,7 @@ struct FabricParams {
   Time cable_delay;
   Time switch_latency;
   Bytes switch_buffer;
+  Bytes congestion_window;
   Forwarding forwarding = Forwarding::cut_through;
   bool pause = false;
   Routing routing = Routing::automatic;

@@ -51,6 +51,7 @@ struct Message : WorkRequest {
   // The transport's own, as are `coalesced` and the credits.
   bool has_buffer : 1 = false;
   bool in_ring : 1 = false;
+  bool out_of_order : 1 = false;
   GrantRequest grant_request : 2 = GrantRequest::none;
 
   Connection* connection = nullptr;

@@ -9,6 +9,7 @@ namespace weft {
 // Each field is described where it is declared, in platforms/parameters/.
 
 enum class Rendezvous : std::uint8_t { put, get, copy };
+enum class Matching : std::uint8_t { software, adapter };
 enum class Waiting : std::uint8_t { spin, yield, block };
 
 /// How a library uses one transport.
@@ -16,9 +17,13 @@ struct ProtocolParams {
   Bytes eager_limit;
   Bytes blocking_eager_limit;
   Bytes counted_header;
+  Bytes eager_margin;
   Bytes header;
+  Matching matching = Matching::software;
   Rendezvous rendezvous = Rendezvous::copy;
+  Bytes rendezvous_data;
   Bytes copy_below;
+  Bytes copy_window;
   Bytes fragment;
   Bytes direct_fragment;
   int pipeline_depth = 0;
@@ -36,7 +41,8 @@ struct ProtocolParams {
     return blocking && blocking_eager_limit > Bytes();
   }
   [[nodiscard]] Bytes largest_eager(bool blocking) const {
-    return (has_own_limit(blocking) ? blocking_eager_limit : eager_limit) - counted_header;
+    return (has_own_limit(blocking) ? blocking_eager_limit : eager_limit) - counted_header +
+           eager_margin;
   }
 };
 

@@ -61,7 +61,7 @@ struct Spec {
   std::string help;
   std::string source;  // of the default; "": it is assumed
   Owner owner = Owner::host;
-  std::string_view family;  // of the transports on which it has any effect; "": all
+  std::string_view family;  // or kin, of the transports on which it has any effect; "": all
   /// One key for whichever transport is in use: a value fitted over RDMA is not kept for TCP.
   bool per_transport = false;
   /// Above 1, calibration may move the value, which is expected to be right within this factor.

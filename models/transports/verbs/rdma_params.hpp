@@ -18,7 +18,10 @@ struct RdmaParams {
   Time scatter_time;
   Rate stream_rate;
   Rate inline_rate;
+  Rate store_rate;
+  Time dma_call;
   Bytes mtu;
+  Bytes packet_overhead;
   Time register_call;
   Time register_page;
 };
@@ -27,6 +30,7 @@ struct RdmaParams {
 struct VerbsParams {
   Bytes inline_limit;
   Bytes zero_copy_from;
+  Bytes blocking_zero_copy_from;
   Bytes mtu;
   Bytes stripe_from;
   int max_rails = 0;
