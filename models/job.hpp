@@ -32,6 +32,8 @@ struct JobOptions {
   ProgressReport progress;
   /// Past this many connections, idle ones are packed to save memory. No result depends on it.
   std::int64_t roomy_connections = 1 << 20;
+  /// Whether a scenario's result gets its ranges, which calibration has no time for.
+  bool with_ranges = false;
 };
 
 /// Told every few thousand events how many messages have been received. May be empty, and may

@@ -122,6 +122,13 @@ Platform Platform::blind_to(const std::string& name) const {
       std::make_shared<const Resolution>(std::move(description), state_->resolution->ranks())));
 }
 
+Platform Platform::with_record(const Yaml& record) const {
+  Description description = state_->description();
+  description.fitted_to = record;
+  return Platform(State(
+      std::make_shared<const Resolution>(std::move(description), state_->resolution->ranks())));
+}
+
 Platform Platform::for_job(int ranks) const {
   auto resolution = state_->resolution->for_job(ranks);
   return resolution ? Platform(State(std::move(resolution), state_->fitted)) : *this;
@@ -167,16 +174,25 @@ std::string Platform::native_name(const std::string& key) const {
   return found;
 }
 
-std::vector<ResolvedValue> Platform::values() const {
+ResolvedValue Platform::value(const std::string& key) const {
   const Resolution& resolution = *state_->resolution;
+  const Parameter* parameter = Schema::get().find(key);
+  if (parameter == nullptr || !parameter->applies(params().transport)) return {key};
+  Yaml value = resolution.written(key);
+  if (!value) return {key};
+  if (parameter->is_scalar()) value = Yaml::scalar(parameter->text_of(parameter->get(params())));
+  const bool is_fitted = state_->fitted.contains(parameter) && !resolution.is_set(key);
+  return {key, value, is_fitted ? state_->fitted_origin() : resolution.origin(*parameter)};
+}
+
+const Yaml& Platform::fitted_to() const {
+  return state_->resolution->description().fitted_to;
+}
+
+std::vector<ResolvedValue> Platform::values() const {
   std::vector<ResolvedValue> values;
   for (const Parameter& parameter : Schema::get().parameters()) {
-    Yaml value = resolution.written(parameter.key);
-    if (!value || !parameter.applies(params().transport)) continue;
-    if (parameter.is_scalar()) value = Yaml::scalar(parameter.text_of(parameter.get(params())));
-    const bool is_fitted = state_->fitted.contains(&parameter) && !resolution.is_set(parameter.key);
-    values.push_back(
-        {parameter.key, value, is_fitted ? state_->fitted_origin() : resolution.origin(parameter)});
+    if (ResolvedValue one = value(parameter.key); one.value) values.push_back(std::move(one));
   }
   return values;
 }

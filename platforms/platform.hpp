@@ -78,6 +78,8 @@ class Platform {
   [[nodiscard]] Platform with_fitted(const std::vector<FittedValue>& values) const;
   /// As it would be had the catalogue learnt nothing from the built-in case `name`.
   [[nodiscard]] Platform blind_to(const std::string& name) const;
+  /// With `record` as its `fitted_to`.
+  [[nodiscard]] Platform with_record(const Yaml& record) const;
   /// As a job of `ranks` ranks sees it: some of a library's defaults change with job size.
   [[nodiscard]] Platform for_job(int ranks) const;
 
@@ -91,6 +93,10 @@ class Platform {
   [[nodiscard]] bool uses(std::string_view key) const;
   /// The library's own name for the setting `key`, or "".
   [[nodiscard]] std::string native_name(const std::string& key) const;
+  /// Its `value` is absent if `key` is unknown, has none or does not apply to the transport.
+  [[nodiscard]] ResolvedValue value(const std::string& key) const;
+  /// The record of its calibration, which may be absent.
+  [[nodiscard]] const Yaml& fitted_to() const;
   /// Every key that has a value and applies to its transport, in the order declared.
   [[nodiscard]] std::vector<ResolvedValue> values() const;
   /// Those of its transport, less any that the user has set and any that are zero or unlimited.

@@ -36,6 +36,8 @@ struct ChartSeries {
   Style style = Style::line;
   /// An index into the palette, so that series can share a colour; by default its own index.
   int colour = -1;
+  /// Whether the points' `low` and `high` are shaded as a band, in place of bars.
+  bool band = false;
 };
 
 /// A labelled vertical line, such as a threshold.

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -37,6 +38,9 @@ struct Forecast {
   std::string leaner_algorithm;
   Bytes leaner_memory;
   double leaner_seconds = 0;  // for one call
+
+  /// What it was made from; null if nothing was surveyed.
+  std::shared_ptr<const Survey> survey;
 
   /// The share that is done once so many messages have been received and so many pulses counted.
   [[nodiscard]] double share_done(std::int64_t received, std::int64_t pulses) const;

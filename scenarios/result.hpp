@@ -2,14 +2,19 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <memory>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
 
 #include "models/mpi/job_report.hpp"
 #include "models/node/placement.hpp"
+#include "scenarios/ranges/range.hpp"
 
 namespace weft {
+
+struct Circumstances;
 
 /// What a parameter or swept key was in one run.
 struct ParameterValue {
@@ -25,6 +30,8 @@ struct Metric {
   double value = 0;  // in `unit`
   std::string unit;
   std::string source;  // of a measured one
+  /// Of a predicted time or rate, if the run has one.
+  std::optional<Range> range;
 };
 
 /// One run of a scenario.
@@ -41,6 +48,9 @@ struct Result {
   std::vector<Metric> measured;
   /// Of a replay: calls that overlapped in the real run follow each other, and may hang for that.
   bool lacks_overlap = false;
+  /// Of its time, in seconds, and what sets its width. Only if JobOptions asks, and not for a hang.
+  std::optional<Range> range;
+  std::shared_ptr<const Circumstances> circumstances;
 
   [[nodiscard]] const char* status() const {
     return report.hang.out_of_memory ? "out-of-memory" : report.hung ? "deadlock" : "ok";

@@ -2,17 +2,23 @@
 
 #include <cstddef>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <vector>
 
+#include "scenarios/ranges/range.hpp"
 #include "validation/measurement.hpp"
 
 namespace weft {
 
+struct Circumstances;
+
 /// A measurement beside what the simulator makes of it.
 struct Score {
   Measurement measurement;
-  std::vector<double> predicted;  // for each point
+  std::vector<double> predicted;  // for each point, as are the next two
+  std::vector<Range> ranges;
+  std::vector<std::shared_ptr<const Circumstances>> circumstances;
 
   [[nodiscard]] std::vector<double> errors() const;
 };

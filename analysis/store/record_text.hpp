@@ -4,6 +4,8 @@
 
 #include <charconv>
 #include <iomanip>
+#include <memory>
+#include <optional>
 #include <sstream>
 #include <string>
 #include <variant>
@@ -42,6 +44,16 @@ class RecordWriter {
   void put(std::vector<Item>& items) {
     out_ << items.size() << ' ';
     for (Item& item : items) put(item);
+  }
+  template <class Item>
+  void put(std::optional<Item>& item) {
+    out_ << item.has_value() << ' ';
+    if (item) put(*item);
+  }
+  template <class Item>
+  void put(std::shared_ptr<const Item>& item) {
+    std::optional<Item> copy = item ? std::optional(*item) : std::nullopt;
+    put(copy);
   }
   template <class... Kinds>
   void put(std::variant<Kinds...>& value) {
@@ -89,6 +101,16 @@ class RecordReader {
   void take(std::vector<Item>& items) {
     items.resize(number<std::size_t>());
     for (Item& item : items) take(item);
+  }
+  template <class Item>
+  void take(std::optional<Item>& item) {
+    if (number<int>() != 0) take(item.emplace());
+  }
+  template <class Item>
+  void take(std::shared_ptr<const Item>& item) {
+    std::optional<Item> own;
+    take(own);
+    if (own) item = std::make_shared<const Item>(std::move(*own));
   }
   template <class... Kinds>
   void take(std::variant<Kinds...>& value) {

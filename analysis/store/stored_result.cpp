@@ -4,13 +4,16 @@
 
 #include "analysis/store/input_keys.hpp"
 #include "analysis/store/record_text.hpp"
+#include "scenarios/ranges/circumstances.hpp"
 
 namespace weft {
 
 // clang-format off
 WEFT_LIST_FIELDS(Location, file, line)
 WEFT_LIST_FIELDS(ParameterValue, name, value, text, swept)
-WEFT_LIST_FIELDS(Metric, name, value, unit, source)
+WEFT_LIST_FIELDS(Range, low, high)
+WEFT_LIST_FIELDS(Circumstances, computing)
+WEFT_LIST_FIELDS(Metric, name, value, unit, source, range)
 WEFT_LIST_FIELDS(JobShape, nodes, per_node, ranks, map_by, cores)
 WEFT_LIST_FIELDS(RequestCounts, posted, completed)
 WEFT_LIST_FIELDS(NodeUse, cpu, cpu_in_hang, buffer_memory)
@@ -23,7 +26,8 @@ WEFT_LIST_FIELDS(Skipped, iterations, time, events)
 WEFT_LIST_FIELDS(JobReport, hung, time, messages, bytes, sends, receives, peak_unexpected,
                  rnr_stalls, retransmissions, exit_time, events, skipped, nodes, busiest_links,
                  unmatched, notices, hang)
-WEFT_LIST_FIELDS(Result, params, platform, shape, threads, report, metrics, measured, lacks_overlap)
+WEFT_LIST_FIELDS(Result, params, platform, shape, threads, report, metrics, measured, lacks_overlap,
+                 range, circumstances)
 // clang-format on
 
 std::vector<Result> run_stored_sweep(const Scenario& scenario, const std::vector<Point>& points,
