@@ -1,6 +1,7 @@
 #include "models/node/memory.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "models/node/cache.hpp"
 #include "sim/event_queue.hpp"
@@ -10,6 +11,12 @@ namespace {
 
 /// Shorter buffers are taken to stay in the cache, which spares short messages the bookkeeping.
 constexpr Bytes smallest_tracked = 4_KiB;
+
+/// A collective passes on what it has just received, reduced or laid out, which is then in its own
+/// core's cache alone. What was never written can stay in the reader's.
+bool just_written(Buffer buffer) {
+  return buffer.id != Buffer::send && buffer.id != Buffer::fresh && buffer.id < Buffer::first_named;
+}
 
 }  // namespace
 
@@ -75,6 +82,37 @@ void Memory::stream(Cpu& cpu, Delay delay, Bytes size, Rate cached_rate, const A
   // A line that is written is first read, and later written back.
   if (const Bytes lines = size.scaled(target.missed); lines > Bytes())
     await_memory(cpu, start, lines, lines, target.home);
+}
+
+void Memory::read_remote(Cpu& cpu, Delay delay, Bytes size, Rate rate, const Remote& source,
+                         Buffer target) {
+  Access theirs = touch(cpu, source.owner, source.buffer);
+  theirs.home = source.cache_domain;
+  const Access ours = touch(cpu, cpu.rank, target);
+  if (source.owner == cpu.rank || !just_written(source.buffer))
+    return stream(cpu, delay, size, rate, theirs, ours);
+  const Time start = cpu.now;
+  stream(cpu, delay, size, std::min(rate, path(theirs.home, cpu.place.cache_domain).rate), theirs,
+         ours);
+  Domain& here = domain(cpu.place.cache_domain);
+  const bool whole = size == source.buffer.extent;
+  if (whole && here.fetching == source.owner && start < here.fetching_until) {
+    if (here.fetching_until > cpu.now) cpu.spend(Delay::memory, here.fetching_until - cpu.now);
+    return;
+  }
+  await_cache(cpu, start, size.scaled(1 - theirs.missed), theirs.home);
+  if (whole) std::tie(here.fetching, here.fetching_until) = std::pair(source.owner, cpu.now);
+}
+
+void Memory::write_remote(Cpu& cpu, Bytes size, Rate rate, Buffer source, const Remote& target) {
+  Access theirs = touch(cpu, target.owner, target.buffer);
+  theirs.home = target.cache_domain;
+  const Access ours = touch(cpu, cpu.rank, source);
+  const bool pulled = just_written(source);
+  const Time start = cpu.now;
+  if (pulled) rate = std::min(rate, path(theirs.home, cpu.place.cache_domain).rate);
+  stream(cpu, Delay::copy, size, rate, ours, theirs);
+  if (pulled) await_cache(cpu, start, size.scaled(1 - theirs.missed), theirs.home);
 }
 
 /// A core books ahead of the clock, for the whole of a call. So work counts from the clock and

@@ -19,6 +19,13 @@ struct Access {
   int home = -1;  // its owner's cache domain, if that is not the copying core's
 };
 
+/// A buffer of another rank of the node.
+struct Remote {
+  int owner = 0;
+  int cache_domain = 0;
+  Buffer buffer;
+};
+
 /// The caches, dies, memory domains and sockets of every node. Charges cores for moving bytes.
 class Memory {
  public:
@@ -39,6 +46,11 @@ class Memory {
   void copy_into(Cpu& cpu, Bytes size, Buffer target, Rate cached_rate) {
     stream(cpu, Delay::copy, size, cached_rate, {}, touch(cpu, cpu.rank, target));
   }
+
+  /// Copies straight from another rank's buffer, or to it, at no more than `rate`.
+  void read_remote(Cpu& cpu, Delay delay, Bytes size, Rate rate, const Remote& source,
+                   Buffer target);
+  void write_remote(Cpu& cpu, Bytes size, Rate rate, Buffer source, const Remote& target);
 
   /// Holds the core until its own memory has carried `traffic`, asked for since `start`.
   void await_channels(Cpu& cpu, Delay delay, Time start, Bytes traffic);
@@ -61,6 +73,9 @@ class Memory {
     int socket = 0;
     int die = 0;
     int channels = 0;
+    // Whose buffer one of its cores is fetching whole, which then serves the others too.
+    int fetching = -1;
+    Time fetching_until;
   };
 
   Domain& domain(int index) { return domains_[static_cast<std::size_t>(index)]; }

@@ -45,13 +45,6 @@ constexpr Bytes shortest_part = 8_KiB;
 /// Shorter payloads cannot fill a cache, which spares them the bookkeeping.
 constexpr Bytes smallest_in_cells = 1_KiB;
 
-/// A collective sends on what it has just received or reduced, which is then in its own core's
-/// cache alone. What was never written can stay in the reader's.
-bool just_written(Buffer source) {
-  return source.id == Buffer::receive || source.id == Buffer::scratch ||
-         source.id == Buffer::accumulator;
-}
-
 class ShmEndpoint final : public Endpoint {
  public:
   ShmEndpoint(const ShmParams& params, const EndpointContext& context)
@@ -166,8 +159,13 @@ class ShmEndpoint final : public Endpoint {
     if (contended && cpu.only_thread && (resumed || others.tables > start)) {
       part = std::min(part, std::max(shortest_part, message.payload / parts_of_contended_copy));
     }
-    copy_directly(message, part, local, remote,
-                  in_kernel ? host_.kernel.cross_copy_rate : same_core_.rate, cpu);
+    const Rate rate = in_kernel ? host_.kernel.cross_copy_rate : same_core_.rate;
+    const Remote theirs{queue.to, receiver(queue.to).cache, remote};
+    if (message.opcode == WorkRequest::Opcode::read) {
+      context_.nodes.memory.read_remote(cpu, Delay::copy, part, rate, theirs, local);
+    } else {
+      context_.nodes.memory.write_remote(cpu, part, rate, local, theirs);
+    }
     if (in_kernel) others.tables = std::max(others.tables, context_.events.now()) + pinning(part);
     if (contended && others.tables > cpu.now) cpu.spend(Delay::memory, others.tables - cpu.now);
     others = {std::max(others.until, cpu.now), others.tables, cpu.rank};
@@ -209,22 +207,6 @@ class ShmEndpoint final : public Endpoint {
   [[nodiscard]] const CoreToCore& path_of(const Queue& queue) {
     if (queue.from == queue.to) return same_core_;
     return context_.nodes.memory.path(receiver(queue.from).cache, receiver(queue.to).cache);
-  }
-
-  void copy_directly(const Message& message, Bytes size, Buffer local, Buffer remote, Rate rate,
-                     Cpu& cpu) {
-    Memory& memory = context_.nodes.memory;
-    const Queue& queue = queue_of(message);
-    const int home = receiver(queue.to).cache;
-    Access theirs = memory.touch(cpu, queue.to, remote);
-    theirs.home = home;
-    const Access ours = memory.touch(cpu, cpu.rank, local);
-    const bool reads = message.opcode == WorkRequest::Opcode::read;
-    const bool pulled = just_written(reads ? remote : local);
-    const Time start = cpu.now;
-    memory.stream(cpu, Delay::copy, size, pulled ? std::min(rate, path_of(queue).rate) : rate,
-                  reads ? theirs : ours, reads ? ours : theirs);
-    if (pulled) memory.await_cache(cpu, start, size.scaled(1 - theirs.missed), home);
   }
 
   /// The head of a queue that all senders share is in the cache of whichever wrote it last.

@@ -8,7 +8,6 @@ values:
       copy_rate: 8GB/s
       uncached_copy_rate: 1.5GB/s
       arrival_copy_rate: 1.8GB/s
-      snoop_rate: 1.3GB/s
       bandwidth: 4.5GB/s
       socket_link: 4GB/s
       reduce_rate: 2GB/s
@@ -22,6 +21,9 @@ values:
       time_slice: 100ms
       context_switch: 3us
       wake_up: 6us
+  - calibration: the fitted bandwidth of eager messages
+    case: ddr-lcc2-2019
+    nodes.memory.snoop_rate: 1.3GB/s
   - assumed: the network stack of Linux 2.6
     network.tcp:
       system_call: 700ns

@@ -20,7 +20,8 @@ values:
       time_slice: 3ms
       context_switch: 2us
       wake_up: 4us
-  - calibration: learnt from predict entries, the collectives of edr-alaska-2020
+  - calibration: the collectives on full nodes
+    case: edr-alaska-2020
     nodes.memory: {bandwidth: 45GB/s, socket_link: 14GB/s, cross_socket.latency: 300ns}
   - assumed: Haswell and Broadwell
     from_cores: 12
