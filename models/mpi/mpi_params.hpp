@@ -29,6 +29,8 @@ struct MpiParams {
   Time poll_overhead;
   Time lock_overhead;
   Time cooling_time;
+  Time cold_library;
+  Time cold_kernel;
   bool discards_ready = false;
 };
 

@@ -31,8 +31,6 @@ struct ProtocolParams {
   Time send_overhead;
   Time receive_overhead;
   Time rendezvous_overhead;
-  Time cold_overhead;
-  double cold_copy = 0;
   bool holds_unexpected = false;
   bool buffers_backlog = false;
   Waiting wait = Waiting::spin;

@@ -51,7 +51,7 @@ struct EthernetCardParams {
 struct StackCosts {
   Time system_call;
   Time poll;
-  Time cold_socket;
+  double loopback_return = 0;
   Time send;
   Time receive;
   Time frame;
