@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "input/yaml.hpp"
-#include "models/network/fabric_params.hpp"
+#include "models/transport_table.hpp"
 
 namespace weft {
 
@@ -20,6 +20,11 @@ struct NativeName {
   std::vector<std::string> lacks;     // the library's words for algorithms that Weft does not have
   Yaml words;                         // if present, values that are special, and what each means
   std::string unless;                 // another name, which overrules this one if it is given too
+  std::string idle;                   // if there is no key, why it has no effect
+  // Forms of value that a table of words cannot hold.
+  bool takes_ranges = false;  // Intel's 1:0-4096;2
+  int true_from = 0;          // if above 0, a number that means true from this on
+  std::string component;  // if named, one of Open MPI's lists, which means true if it admits this
 
   /// Whether `value` asks for what the library does when the name is not given.
   [[nodiscard]] bool unsets(const Yaml& value) const;

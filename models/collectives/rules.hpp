@@ -55,6 +55,7 @@ struct CollectiveRule {
   bool flat = false;       // even if the policy has two levels
   bool two_level = false;  // even if it has not; `method` then runs among the nodes
   bool forced = false;     // by one of the library's settings
+  bool vendor = false;     // added to the library that this one is built on
   std::string limit;       // the name under which a setting moves its bound on the size
 };
 
@@ -67,6 +68,9 @@ struct LevelPolicy {
   double size_below = CollectiveRule::unbounded;
   bool needs_several_nodes = false;
   bool needs_equal_nodes = false;
+  /// On each node the rank in the root's place leads, and not the first.
+  bool root_leads = false;
+  bool ends_with_barrier = false;  // within the node, and not with a bcast
 };
 
 /// How a library runs one collective.
@@ -99,6 +103,7 @@ struct CollectiveRules {
   /// The library does not publish its rules, so these are what a tuned one would be expected to do.
   bool assumed = false;
   bool shared_buffers = true;
+  bool frees_temporaries = false;
 
   CollectivePolicy& of(Collective kind, bool nonblocking) {
     return policies.at(index_of(kind, nonblocking));
