@@ -18,7 +18,7 @@ namespace {
 constexpr std::size_t length_limit = 10'000;
 
 /// How tightly operators bind, as in Python.
-enum Level : int {
+enum Precedence : int {
   conditional,
   disjunction,
   conjunction,
@@ -36,7 +36,7 @@ enum Level : int {
 
 struct Infix {
   std::string_view symbol;
-  Level level;
+  Precedence level;
 };
 
 // A symbol comes before any that it starts with.
