@@ -74,6 +74,7 @@ class RunRecorder final : public JobObserver {
   void finish(int /*rank*/, Trail /*trail*/) override {}
   void starting(const EventQueue& events) override { events_ = &events; }
   JobObserver* for_thread(int rank, int thread) override;
+  JobObserver* for_adapter(int rank) override;
   Trail arrived(const Packet& packet) override;
   void reached(const Packet& packet, Time when) override;
 
@@ -83,7 +84,9 @@ class RunRecorder final : public JobObserver {
  private:
   class LaneRecorder final : public JobObserver {
    public:
-    LaneRecorder(RunRecorder& run, std::size_t index) : run_(run), index_(index) {}
+    /// No work before `clock` is recorded.
+    LaneRecorder(RunRecorder& run, std::size_t index, Time clock = Time())
+        : run_(run), index_(index), clock_(clock) {}
 
     Trail extend(Trail trail, Delay delay, Time until) override;
     void finish(int /*rank*/, Trail /*trail*/) override {}
@@ -125,6 +128,7 @@ class RunRecorder final : public JobObserver {
   const EventQueue* events_ = nullptr;
   std::deque<LaneRecorder> lanes_;
   std::unordered_map<int, std::size_t> first_lanes_;  // by rank
+  std::unordered_map<int, LaneRecorder> adapters_;    // likewise
   // The library reuses its objects, so an entry is overwritten when its key takes up new work.
   IndexOf messages_;  // by send, receive and first packet
   IndexOf flights_;   // by packet
@@ -138,6 +142,13 @@ JobObserver* RunRecorder::for_thread(int rank, int thread) {
   first_lanes_.try_emplace(rank, lanes_.size());
   history_.lanes.push_back({.rank = rank, .thread = thread});
   return &lanes_.emplace_back(*this, lanes_.size());
+}
+
+/// Its messages are drawn on the rank's lane, but its work is not the rank's.
+JobObserver* RunRecorder::for_adapter(int rank) {
+  const auto lane = first_lanes_.find(rank);
+  if (lane == first_lanes_.end()) return nullptr;
+  return &adapters_.try_emplace(rank, *this, lane->second, Time::never()).first->second;
 }
 
 History RunRecorder::close(bool cut_short) {

@@ -3,7 +3,8 @@
 set(message_path
   node/bus node/cache node/memory
   network/backlog network/train_fabric
-  transports/shm/shm_endpoint transports/verbs/rdma transports/verbs/verbs_endpoint
+  transports/shm/shm_endpoint transports/verbs/rdma transports/verbs/rdma_endpoint
+  transports/verbs/flow_control transports/verbs/rails
   job mpi/eager mpi/library mpi/match_queue mpi/rendezvous mpi/thread)
 list(TRANSFORM message_path REPLACE ".+" "${PROJECT_SOURCE_DIR}/models/\\0.cpp")
 

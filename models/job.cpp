@@ -78,7 +78,7 @@ Job::Job(const ClusterParams& cluster, const JobShape& shape, Workload& workload
       library_(
           cluster.mpi,
           {cluster.loopback(), options.unbuffered, options.observer, options.roomy_connections},
-          placement_, workload, nodes_.memory, *this),
+          placement_, workload, nodes_.memory, events_, *this),
       planner_(cluster.collectives, placement_),
       context_{cluster.mpi,   cluster.host.kernel,    events_, library_, *this, planner_,
                per_rank_ > 1, workload.reads_status()},

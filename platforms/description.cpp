@@ -50,15 +50,17 @@ PinnedGroup pinned_group(Group group, const Description& description) {
     const Assignment* assignment = description.last(key);
     return assignment != nullptr ? assignment->value.text() : "";
   };
-  return {std::move(group), named(keys::adapter), named(keys::library),
-          read_transport(description.value_or_default(keys::transport)), named(keys::processor)};
+  return {std::move(group),       named(keys::adapter),
+          named(keys::library),   read_transport(description.value_or_default(keys::transport)),
+          named(keys::processor), named(keys::provider)};
 }
 
 void read_fitted(const Yaml& fitted, const std::string& from, Description& description) {
-  fitted.allow_only({"transport", "host", "adapter", "library"});
+  fitted.allow_only({"transport", "provider", "host", "adapter", "library"});
   Group group{.origin = {Origin::Kind::calibration, "fitted", from}};
   for (const auto& section : fitted.entries()) {
-    if (same_word(section.key, "transport") || section.value.is_blank()) continue;
+    const bool is_name = same_word(section.key, "transport") || same_word(section.key, "provider");
+    if (is_name || section.value.is_blank()) continue;
     for (const auto& entry : section.value.entries()) {
       if (!same_word(entry.key, "name")) flatten(entry, 0, group.assignments);
     }
@@ -71,6 +73,7 @@ void read_fitted(const Yaml& fitted, const std::string& from, Description& descr
 
   PinnedGroup pinned = pinned_group(std::move(group), description);
   if (const Yaml transport = fitted.find("transport")) pinned.transport = read_transport(transport);
+  if (const Yaml provider = fitted.find("provider")) pinned.provider = provider.text();
   const auto read_name = [&](const char* section, std::string_view key, std::string& name) {
     const Yaml part = fitted.find(section);
     if (!part.is_map() || !part.find("name")) return;
@@ -140,7 +143,10 @@ Yaml write_fitted(const Description& description) {
        {"adapter", write_fitted_section(fitted, Owner::adapter, description.last(keys::adapter))},
        {"library", write_fitted_section(fitted, Owner::library, description.last(keys::library))}});
   if (!sections) return {};
-  return merge(Yaml::map({{"transport", description.value_or_default(keys::transport)}}), sections);
+  const std::string& provider = fitted.back().provider;
+  return merge(present_only({{"transport", description.value_or_default(keys::transport)},
+                             {"provider", provider.empty() ? Yaml() : Yaml::scalar(provider)}}),
+               sections);
 }
 
 }  // namespace

@@ -62,7 +62,7 @@ struct Platform::State {
     }
     description.fitted.push_back({std::move(group), selection.name(keys::adapter),
                                   selection.name(keys::library), selection.transport,
-                                  selection.name(keys::processor)});
+                                  selection.name(keys::processor), selection.name(keys::provider)});
     return description;
   }
 
@@ -165,7 +165,10 @@ std::string Platform::native_name(const std::string& key) const {
     return parameter != nullptr && parameter->is_numeric();
   }();
   std::string found;
-  for (const NativeName& native : selection.part(keys::library)->names) {
+  const Part* provider = selection.part(keys::provider);
+  std::vector<NativeName> names = provider != nullptr ? provider->names : std::vector<NativeName>();
+  std::ranges::copy(selection.part(keys::library)->names, std::back_inserter(names));
+  for (const NativeName& native : names) {
     if (native.key != key || !allows(native.transports, selection.transport)) continue;
     // A switch such as MV2_USE_SRQ serves only if there is no name for the number itself.
     if (!native.values || !takes_numbers) return native.name;

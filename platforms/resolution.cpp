@@ -22,6 +22,13 @@ Resolution::Resolution(Description description, int ranks)
   for (const Parameter& parameter : schema.parameters())
     values_.push_back({parameter.default_value});
   for (const auto& chosen : selection_.parts) {
+    // A provider's protocol takes the place of the library's whole.
+    for (const Parameter& parameter : schema.parameters()) {
+      if (chosen.parameter->key != keys::provider) break;
+      const bool of_adapter = parameter.owner == Owner::library && !parameter.family.empty();
+      if (parameter.per_transport || of_adapter)
+        values_[schema.index_of(parameter)] = {parameter.default_value};
+    }
     for (const Group& group : chosen.part->groups) lay(group);
   }
   for (const PinnedGroup& pinned : description_.values) lay(pinned.group);

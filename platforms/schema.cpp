@@ -77,7 +77,7 @@ Dimension Parameter::dimension() const {
 }
 
 bool Parameter::applies(Transport transport) const {
-  return family.empty() || family == transport->family;
+  return family.empty() || family == transport->family || family == transport->kin;
 }
 
 void Parameter::assign(const Yaml& value, ClusterParams& params) const {

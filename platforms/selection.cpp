@@ -9,6 +9,7 @@
 #include "input/quantity.hpp"
 #include "input/suggest.hpp"
 #include "input/text.hpp"
+#include "platforms/transport_choice.hpp"
 
 namespace weft {
 namespace {
@@ -40,6 +41,9 @@ class Chooser {
     for (const Parameter& parameter : Schema::get().parameters()) {
       if (parameter.type == Parameter::Type::part) add_default(parameter);
     }
+    // A provider's protocol holds whichever library sits on it.
+    std::ranges::stable_partition(
+        chosen_, [](const Chosen& one) { return one.parameter->key != keys::provider; });
     return {transport_, cores_, std::move(chosen_)};
   }
 
@@ -71,7 +75,7 @@ class Chooser {
     const std::string problem =
         fmt::format("the {} {} does not run {}", chosen.parameter->part_kind, chosen.part->name,
                     transport_->name);
-    if (chosen.part->transports.front()->family == transport_->family) {
+    if (can_stand_in(*chosen.parameter, *chosen.part, transport_)) {
       description_.notices.push_back(problem + "; it is simulated as if it did");
       return true;
     }
@@ -88,6 +92,8 @@ class Chooser {
   void add_default(const Parameter& parameter) {
     if (has(parameter)) return;
     std::string name = parameter.fallback;
+    if (parameter.key == keys::library && !transport_->usual_library.empty())
+      name = transport_->usual_library;
     Origin origin{Origin::Kind::assumed, "", "default"};
     if (name.empty()) {
       name =
@@ -129,13 +135,22 @@ class Chooser {
 
 constexpr std::string_view rules_key = "mpi.collectives";
 
-/// Turns the names that the chosen library and its rule set have for their settings into keys.
+bool is_provider(std::string_view name) {
+  return std::ranges::any_of(builtins(), [&](const Builtin& builtin) {
+    return builtin.kind == "provider" && builtin.name == name;
+  });
+}
+
+/// Turns the names that the library, its rule set and its provider have for their settings into
+/// keys.
 class Translator {
  public:
   Translator(Description& description, const Selection& selection)
       : description_(description), selection_(selection) {
-    for (const auto key : {keys::library, rules_key}) {
-      for (const NativeName& native : selection.part(key)->names) names_.push_back(&native);
+    for (const auto key : {keys::library, rules_key, keys::provider}) {
+      const Part* part = selection.part(key);
+      if (part == nullptr) continue;
+      for (const NativeName& native : part->names) names_.push_back(&native);
     }
   }
 
@@ -207,6 +222,12 @@ class Translator {
                                        unknown.key, library, rules_key,
                                        selection_.name(rules_key)));
     }
+    if (!others.empty() && is_provider(others.front())) {
+      const std::string provider = selection_.name(keys::provider);
+      unknown.value.refuse(fmt::format("{} is a setting of the provider {}, but {} here is {}",
+                                       unknown.key, join(others, " and "), keys::provider,
+                                       provider.empty() ? "not set" : provider));
+    }
     if (!others.empty()) {
       unknown.value.refuse(fmt::format(
           "{} is a setting of {}, but the library here is {}; 'weft show {}' lists its settings",
@@ -255,9 +276,24 @@ void drop_stale(PinnedGroup& pinned, const char* what, const Selection& selectio
                   parameter.key.starts_with("nodes.processor.");
          });
   }
-  if (pinned.transport->family != selection.transport->family && pinned.group.transports.empty()) {
-    drop(pinned.transport->name, selection.transport->name,
-         [](const Parameter& parameter) { return parameter.per_transport; });
+  const auto of_both = [&](const Parameter& parameter, Owner owner) {
+    return parameter.owner == owner && !parameter.family.empty() &&
+           parameter.applies(pinned.transport) && parameter.applies(selection.transport);
+  };
+  const auto of_protocol = [&](const Parameter& parameter) {
+    return parameter.per_transport || of_both(parameter, Owner::library);
+  };
+  if (pinned.transport->kin != selection.transport->kin) {
+    if (!pinned.group.transports.empty()) return;
+    return drop(pinned.transport->name, selection.transport->name, [&](const Parameter& parameter) {
+      return of_protocol(parameter) || of_both(parameter, Owner::adapter);
+    });
+  }
+  const std::string provider = selection.name(keys::provider);
+  if (pinned.provider.empty() ? description.last(keys::provider) != nullptr
+                              : !same_word(pinned.provider, provider)) {
+    drop(pinned.provider.empty() ? "the default protocol" : "the provider " + pinned.provider,
+         provider.empty() ? selection.name(keys::library) : provider, of_protocol);
   }
 }
 

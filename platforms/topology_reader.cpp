@@ -160,7 +160,8 @@ class TopologyReader {
 
   [[nodiscard]] Multipath multipath() const {
     if (kind_ == Kind::direct || kind_ == Kind::single_switch) return Multipath::none;
-    if (fabric_.routing == Routing::adaptive) return Multipath::by_load;
+    const bool spreads = fabric_.routing == Routing::automatic && params_.transport->spreads;
+    if (fabric_.routing == Routing::adaptive || spreads) return Multipath::by_load;
     const bool ethernet = fabric_.link_layer == LinkLayer::ethernet;
     const bool ecmp =
         fabric_.routing == Routing::ecmp || (fabric_.routing == Routing::automatic && ethernet);

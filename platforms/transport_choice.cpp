@@ -66,7 +66,7 @@ class TransportChoice {
 
   [[nodiscard]] bool serves(const Assignment& named, Transport transport) const {
     const auto part = load_part(named.parameter->part_kind, named.value, description_.part_files);
-    return part->transports.empty() || part->transports.front()->family == transport->family ||
+    return part->transports.empty() || can_stand_in(*named.parameter, *part, transport) ||
            allows(part->transports, transport);
   }
 
@@ -76,7 +76,8 @@ class TransportChoice {
     const bool has_native_names =
         std::ranges::count(description_.assignments, nullptr, &Assignment::parameter) > 0;
     const int link_layer = description_.last(keys::link)->layer;
-    const std::array<std::string_view, 3> parts{keys::adapter, keys::library, "network.switch"};
+    const std::array<std::string_view, 4> parts{keys::adapter, keys::library, keys::provider,
+                                                "network.switch"};
     return std::ranges::all_of(parts, [&](std::string_view key) {
       const Assignment* named = description_.last(key);
       return named == nullptr || serves(*named, transport) ||
@@ -132,6 +133,10 @@ class TransportChoice {
       description_.link_notice =
           fmt::format("the link {} is simulated as InfiniBand; to keep {}, set {} as well",
                       link_.text(), transport_->name, keys::transport);
+    } else if (transport_->link == LinkLayer::own) {
+      description_.link_notice =
+          fmt::format("{} is simulated at {:g}Gb/s, the rate of {}; to choose, set {} to a rate",
+                      transport_->title, gigabits_of(link_), link_.text(), keys::link);
     } else if (new_link || transport_->in_kernel) {
       description_.link_notice = fmt::format(
           "{} on {} is simulated as Ethernet of {:g}Gb/s{}", transport_->name, link_.text(),
@@ -167,6 +172,12 @@ class TransportChoice {
 
   void note_default_link() {
     if (on_infiniband()) return;
+    if (!transport_->usual_link.empty()) {
+      assign(keys::link, transport_->usual_link);
+      description_.link_notice = fmt::format("no {} is given, so {} runs at {}", keys::link,
+                                             transport_->title, transport_->usual_link);
+      return;
+    }
     description_.link_notice =
         fmt::format("no {} is given, so this Ethernet runs at {:g}Gb/s, the rate of the default {}",
                     keys::link, gigabits_of(link_), link_.text());
@@ -183,6 +194,12 @@ class TransportChoice {
 };
 
 }  // namespace
+
+bool can_stand_in(const Parameter& parameter, const Part& part, Transport transport) {
+  const Transport own = part.transports.front();
+  return parameter.key == keys::library ? own->family == transport->family
+                                        : own->kin == transport->kin;
+}
 
 void settle_transport(Description& description) {
   TransportChoice(description).settle();

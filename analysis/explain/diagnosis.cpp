@@ -59,7 +59,7 @@ Misfit misfit_of(std::vector<double> errors) {
 void add_hardware_faults(const ProfiledRun& user, std::vector<Suspect>& faults) {
   const Platform& platform = user.platform;
   const FabricParams& fabric = platform.params().fabric;
-  const char* look = fabric.link_layer == LinkLayer::infiniband ? "ibstat" : "ethtool";
+  const std::string look(platform.params().transport->link_tool);
   const auto plausible = [](Rate rate, Rate own) {
     return rate != own && rate <= own.scaled(4.1) && rate >= own.scaled(0.009);
   };

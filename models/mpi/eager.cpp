@@ -14,10 +14,6 @@ Buffer temporary_for(const Packet& packet) {
   return {Buffer::scratch, packet.total};
 }
 
-Envelope envelope_of(const Packet& packet) {
-  return {packet.context, packet.connection->from, packet.tag};
-}
-
 /// Whether two packets are whole eager messages that no receive could tell apart.
 bool interchangeable(const Packet& a, const Packet& b) {
   const auto plain = [](const Packet& packet) {
@@ -41,7 +37,10 @@ Packet& Library::make_envelope(PacketKind kind, Request& send) {
 
 Packet& Library::next_fragment(Request& send, PacketKind kind) {
   Packet& packet = make_packet(kind, *send.connection, &send);
-  packet.payload = std::min(send.unstarted, send.connection->endpoint->protocol().fragment);
+  const ProtocolParams& protocol = send.connection->endpoint->protocol();
+  packet.payload = std::min(send.unstarted, protocol.fragment);
+  if (send.partner != nullptr && protocol.copy_window > Bytes())
+    packet.payload = std::min(packet.payload, left_in_window(send, send.unstarted));
   packet.size += packet.payload;
   packet.total = send.size;
   packet.receive = send.partner;
@@ -84,8 +83,11 @@ void Library::start_receive(Request& receive, Cpu& cpu) {
   receive.kind = Request::Kind::receive;
   Process& own = process(cpu.rank);
   Request* early = own.unexpected.take_message_for(receive.envelope);
+  if (!last_posted_.empty()) last_posted_[static_cast<std::size_t>(cpu.rank)] = cpu.now;
   if (early == nullptr) return own.posted.push(receive);
 
+  // No poll has found it, so the core hears of it only now.
+  if (in_adapter(*early->packet)) cpu.spend(Delay::overhead, params_.network.receive_overhead);
   --own.unexpected_count;
   const bool last = --early->pending == 0;
   Packet& packet = last ? *early->packet : copy_of(*early->packet);
@@ -118,8 +120,7 @@ void Library::withdraw_receive(int rank, const Envelope& envelope, const Cpu& cp
   receive->owner->complete(*receive, cpu);
 }
 
-void Library::on_envelope(Packet& packet, Cpu& cpu) {
-  Request* receive = process(cpu.rank).posted.take_receive_for(envelope_of(packet));
+void Library::on_envelope(Packet& packet, Request* receive, Cpu& cpu) {
   if (receive == nullptr) return keep_unexpected(packet, cpu);
   if (receive->probes) [[unlikely]] {
     keep_unexpected(packet, cpu);
@@ -156,7 +157,7 @@ void Library::keep_unexpected(Packet& packet, Cpu& cpu) {
   }
   Request& early = new_request();
   early.kind = Request::Kind::unexpected;
-  early.envelope = envelope_of(packet);
+  early.envelope = packet.envelope();
   early.packet = &packet;
   early.buffer = temporary_for(packet);
   early.size = packet.total;
@@ -177,7 +178,7 @@ void Library::match(Request& receive, const Packet& packet, Cpu& cpu) {
   }
   if (auto* watcher = watcher_of(cpu)) watcher->matched(receive, packet, cpu);
   receive.matched = true;
-  receive.envelope = envelope_of(packet);
+  receive.envelope = packet.envelope();
   receive.connection = packet.connection;
   receive.size = receive.missing = packet.total;
   receive.buffer.extent = std::max(receive.buffer.extent, packet.total);
@@ -200,7 +201,9 @@ void Library::on_fragment(Packet& packet, Cpu& cpu) {
   if (receive == connection.assembling && payload == receive->missing) {
     connection.assembling = nullptr;
   }
+  const bool ends_window = packet.pipelined && opens_window(*receive, receive->missing - payload);
   dispose(packet, receive->buffer, cpu);
+  if (ends_window) clear_to_send(*receive, Bytes(), cpu);
   deliver(*receive, payload, cpu);
 }
 

@@ -21,7 +21,7 @@ inline Reach reach_between(const Placement& placement, bool loopback, int from, 
 struct EagerLimit {
   std::string_view key;  // "" if no setting can make the send eager
   Bytes value;
-  Bytes counted_header;
+  Bytes counted_header;  // less any margin, so it may be negative
 
   /// Negative if not even an empty message is eager.
   [[nodiscard]] Bytes largest_eager() const { return value - counted_header; }
@@ -30,7 +30,7 @@ struct EagerLimit {
 inline EagerLimit eager_limit_of(const MpiParams& mpi, Reach reach, bool blocking) {
   const bool network = reach == Reach::network;
   const ProtocolParams& protocol = network ? mpi.network : mpi.shm;
-  const Bytes header = protocol.counted_header;
+  const Bytes header = protocol.counted_header - protocol.eager_margin;
   if (reach == Reach::self) {
     if (!mpi.self.buffered) return {"", Bytes(), 1_B};
     if (mpi.self.eager_limit > Bytes())

@@ -30,6 +30,8 @@ class JobObserver : public Observer {
   virtual void starting(const EventQueue& /*events*/) {}
   /// Who hears all that is told with this thread's Cpu, and its delays; null for nobody.
   virtual JobObserver* for_thread(int /*rank*/, int /*thread*/) { return this; }
+  /// Likewise for an adapter that matches for `rank`. It is asked each time.
+  virtual JobObserver* for_adapter(int /*rank*/) { return this; }
   /// The thread leaves its last call and begins `operation`.
   virtual void entered(const char* /*name*/, const Operation& /*operation*/, const Cpu& /*cpu*/) {}
   /// The thread was idle until `cpu.now`.

@@ -5,15 +5,19 @@
 namespace weft {
 
 Library::Library(const MpiParams& params, const Options& options, const Placement& placement,
-                 const Workload& workload, Memory& memory, LibraryClient& client)
+                 const Workload& workload, Memory& memory, const EventQueue& events,
+                 LibraryClient& client)
     : params_(params),
+      placement_(placement),
       workload_(workload),
+      events_(events),
       client_(client),
       options_(options),
       memory_(memory),
       processes_(static_cast<std::size_t>(placement.ranks())) {
   nodes_.reserve(processes_.size());
   for (int rank = 0; rank < placement.ranks(); ++rank) nodes_.push_back(placement.node_of(rank));
+  if (params.network.matching == Matching::adapter) last_posted_.resize(processes_.size());
 }
 
 void Library::attach(std::unique_ptr<Endpoint> network, std::unique_ptr<Endpoint> shared_memory) {
@@ -164,6 +168,7 @@ void Library::load(Packet& packet, Cpu& cpu) {
   Request& send = *packet.send;
   if (packet.zero_copy) ++send.pending;
   if (send.unstarted == Bytes()) return settle(send, cpu);
+  if (packet.pipelined && opens_window(send, send.unstarted)) return;
   Packet& following = next_fragment(send, PacketKind::fragment);
   // An eager message's fragments stay together; those of a rendezvous let other packets between.
   if (!following.pipelined) {
@@ -192,12 +197,14 @@ void Library::arrived(Message& message) {
   prefetch_any(packet.connection->reverse);  // an answer is likely
   expecting(packet);
   if (options_.observer != nullptr) packet.trail = options_.observer->arrived(packet);
+  if (in_adapter(packet) && match_in_adapter(packet)) return;
   process(packet.connection->to).inbox.push(packet);
   client_.attention(packet.connection->to, packet.trail);
 }
 
 void Library::completed(Message& message) {
   expecting(message);
+  if (in_adapter(message) && finish_in_adapter(static_cast<Packet&>(message))) return;
   process(message.connection->from).inbox.push_front(static_cast<Packet&>(message));
   client_.attention(message.connection->from, message.trail);
 }
@@ -250,7 +257,7 @@ void Library::dispatch(Packet& packet, Cpu& cpu) {
   switch (packet.kind) {
     case PacketKind::eager:
     case PacketKind::request_to_send:
-      return on_envelope(packet, cpu);
+      return on_envelope(packet, process(cpu.rank).posted.take_receive_for(packet.envelope()), cpu);
     case PacketKind::fragment:
       return on_fragment(packet, cpu);
     case PacketKind::clear_to_send:

@@ -43,7 +43,8 @@ struct alignas(64) Process {
 
 /// The point-to-point protocols of every rank: matching, eager and rendezvous, over any endpoint.
 /// It does nothing by itself. Threads call it, and it charges their clocks.
-/// library.cpp has the set-up and the queues, eager.cpp and rendezvous.cpp the protocols.
+/// library.cpp has the set-up and the queues, eager.cpp and rendezvous.cpp the protocols, and
+/// offload.cpp the part that an adapter may take over.
 class Library final : public EndpointClient {
  public:
   struct Options {
@@ -54,7 +55,8 @@ class Library final : public EndpointClient {
   };
 
   Library(const MpiParams& params, const Options& options, const Placement& placement,
-          const Workload& workload, Memory& memory, LibraryClient& client);
+          const Workload& workload, Memory& memory, const EventQueue& events,
+          LibraryClient& client);
   /// Takes the endpoints that were made with it as their client.
   void attach(std::unique_ptr<Endpoint> network, std::unique_ptr<Endpoint> shared_memory);
 
@@ -123,7 +125,7 @@ class Library final : public EndpointClient {
   void send_eagerly(Request& send, Cpu& cpu);
   Packet& next_fragment(Request& send, PacketKind kind);
   void add_fragments(Packet& packet) const;
-  void on_envelope(Packet& packet, Cpu& cpu);
+  void on_envelope(Packet& packet, Request* receive, Cpu& cpu);
   void on_fragment(Packet& packet, Cpu& cpu);
   void keep_unexpected(Packet& packet, Cpu& cpu);
   void match(Request& receive, const Packet& packet, Cpu& cpu);
@@ -132,6 +134,10 @@ class Library final : public EndpointClient {
   void request_to_send(Request& send, Cpu& cpu);
   void accept_rendezvous(Request& receive, Cpu& cpu);
   void ask_for_pieces(Request& receive, Cpu& cpu);
+  void clear_to_send(Request& receive, Bytes piece, Cpu& cpu);
+  // Of a rendezvous by copy that has `rest` to go.
+  [[nodiscard]] static Bytes left_in_window(const Request& request, Bytes rest);
+  [[nodiscard]] static bool opens_window(const Request& request, Bytes rest);
   void on_clear_to_send(const Packet& packet, Cpu& cpu);
   void transfer(Request& send, Request& receive, Bytes size, Rendezvous kind, Cpu& cpu);
   static void resume_transfer(Packet& packet, Cpu& cpu);
@@ -139,14 +145,26 @@ class Library final : public EndpointClient {
   void on_finish(const Packet& packet, Cpu& cpu);
   void announce_put(const Request& send, Request& receive, Bytes size, Cpu& cpu);
 
+  // offload.cpp
+  [[nodiscard]] bool in_adapter(const Message& message) const {
+    return !last_posted_.empty() && message.connection->endpoint == network_.get();
+  }
+  [[nodiscard]] Cpu adapter_of(int rank, Trail trail) const;
+  // Each returns whether that leaves the core nothing to poll.
+  bool match_in_adapter(Packet& packet);
+  bool finish_in_adapter(Packet& packet);
+
   const MpiParams& params_;
+  const Placement& placement_;
   const Workload& workload_;
+  const EventQueue& events_;
   LibraryClient& client_;
   Options options_;
   Memory& memory_;
   std::vector<Process> processes_;
   std::vector<int> nodes_;  // by rank; apart from the processes, so that it stays in the cache
-  std::int64_t connections_ = 0;  // ever made
+  std::vector<Time> last_posted_;  // a receive, by rank; only where adapters match
+  std::int64_t connections_ = 0;   // ever made
   Pool<Request> requests_;
   Pool<Packet> packets_;
   std::unique_ptr<Endpoint> network_;

@@ -25,6 +25,8 @@ struct Packet : Message {
   int context = 0;
   int tag = 0;
   int line = 0;
+
+  [[nodiscard]] Envelope envelope() const { return {context, connection->from, tag}; }
 };
 
 }  // namespace weft

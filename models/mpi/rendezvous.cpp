@@ -5,6 +5,7 @@
 //   copy: request-to-send >   < clear-to-send   fragments >
 //
 // The receiver asks for a put or get in pieces, so that registering one overlaps moving another.
+// It may clear a copy a window at a time, and then asks for the next once it has the last.
 
 #include "models/mpi/library.hpp"
 
@@ -23,7 +24,23 @@ Rendezvous variant_for(const Request& request) {
   return request.size < protocol.copy_below ? Rendezvous::copy : protocol.rendezvous;
 }
 
+/// What a request-to-send carries of a message whose rest is read.
+Bytes data_ahead(const Request& request) {
+  if (variant_for(request) != Rendezvous::get) return {};
+  return std::min(protocol_of(request).rendezvous_data, request.size - 1_B);
+}
+
 }  // namespace
+
+Bytes Library::left_in_window(const Request& request, Bytes rest) {
+  const Bytes window = protocol_of(request).copy_window;
+  return window - Bytes((request.size - rest).count() % window.count());
+}
+
+bool Library::opens_window(const Request& request, Bytes rest) {
+  const Bytes window = protocol_of(request).copy_window;
+  return window > Bytes() && rest > Bytes() && left_in_window(request, rest) == window;
+}
 
 void Library::request_to_send(Request& send, Cpu& cpu) {
   send.awaits_match = true;
@@ -32,18 +49,24 @@ void Library::request_to_send(Request& send, Cpu& cpu) {
   if (variant_for(send) == Rendezvous::get) {
     send.connection->endpoint->expose(send.buffer, send.size, cpu);
   }
-  submit(make_envelope(PacketKind::request_to_send, send), cpu);
+  Packet& packet = make_envelope(PacketKind::request_to_send, send);
+  packet.size += data_ahead(send);
+  submit(packet, cpu);
 }
 
 void Library::accept_rendezvous(Request& receive, Cpu& cpu) {
   cpu.spend(Delay::overhead, protocol_of(receive).rendezvous_overhead);
-  if (variant_for(receive) != Rendezvous::copy) {
-    receive.unstarted = receive.size;
-    return ask_for_pieces(receive, cpu);
-  }
+  if (variant_for(receive) == Rendezvous::copy) return clear_to_send(receive, Bytes(), cpu);
+  receive.unstarted = receive.missing = receive.size - data_ahead(receive);
+  ask_for_pieces(receive, cpu);
+}
+
+/// `piece` is of a put.
+void Library::clear_to_send(Request& receive, Bytes piece, Cpu& cpu) {
   Packet& reply =
       make_packet(PacketKind::clear_to_send, reverse_of(*receive.connection), receive.partner);
   reply.receive = &receive;
+  reply.total = piece;
   submit(reply, cpu);
 }
 
@@ -56,13 +79,9 @@ void Library::ask_for_pieces(Request& receive, Cpu& cpu) {
     receive.connection->endpoint->expose(receive.buffer, piece, cpu);
     if (variant_for(receive) == Rendezvous::get) {
       transfer(*receive.partner, receive, piece, Rendezvous::get, cpu);
-      continue;
+    } else {
+      clear_to_send(receive, piece, cpu);
     }
-    Packet& reply =
-        make_packet(PacketKind::clear_to_send, reverse_of(*receive.connection), receive.partner);
-    reply.receive = &receive;
-    reply.total = piece;
-    submit(reply, cpu);
   }
 }
 

@@ -75,6 +75,8 @@ bool Thread::next_step_is_private() {
   }
   if (fetched_ == nullptr) return true;
   const bool receives = fetched_->call == Call::recv || fetched_->call == Call::irecv;
+  // An adapter would match the receive before its time.
+  if (receives && context_->mpi.network.matching == Matching::adapter) return false;
   return receives ? process_->unexpected.empty() : fetched_->call == Call::waitall;
 }
 

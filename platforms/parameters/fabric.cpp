@@ -9,7 +9,8 @@ void declare_transport(const KeySection& s, Transport& transport) {
   std::vector<std::string> names;
   for (const TransportModel& model : transport_models()) names.emplace_back(model.name);
   s.choice(transport.row, "network.transport", "infiniband", std::move(names),
-           "What MPI runs over: InfiniBand, RDMA on lossless Ethernet, or TCP on Ethernet.");
+           "What MPI runs over: InfiniBand, RDMA on lossless Ethernet, TCP on Ethernet, Slingshot, "
+           "Omni-Path (CN5000 too) or AWS's EFA.");
   s.d.derive([](ClusterParams& params, Provenance& /*provenance*/) {
     params.fabric.link_layer = params.transport->link;
     params.fabric.flow_control = params.transport->flow_control;
@@ -52,6 +53,12 @@ void declare_switches(const KeySection& s, FabricParams& fabric) {
       {.mechanism = "A switch's buffer fills: on a lossless fabric that holds up other traffic, "
                     "and on Ethernet frames are lost.",
        .remedies = {{.times = 32, .signs = {PathPart::queueing, PathPart::back_off}, .rank = 16}}});
+  s.add(fabric.congestion_window, "network.switch.congestion_window", "0", {.max = "1GiB"},
+        "The data that congestion control lets be under way to one port; 0 is no such control.",
+        {.family = "rdma",
+         .mechanism = "Congestion control holds back those who send to a port once this much is on "
+                      "its way there.",
+         .remedies = {{.times = 8, .signs = {PathPart::queueing}, .rank = 24}}});
   s.choice(fabric.forwarding, "network.switch.forwarding", "cut-through",
            {"cut-through", "store-and-forward"},
            "Whether a packet may start to leave a switch before all of it has come in.");
@@ -100,7 +107,8 @@ void declare_topology(const KeySection& s, FabricParams& fabric) {
            "they share a single switch, and other topologies are copied.");
   s.choice(fabric.routing, "network.routing", "auto",
            {"auto", "minhop", "updn", "ftree", "ecmp", "adaptive"},
-           "By default ECMP on Ethernet; on InfiniBand, the topology's own static routes, or "
+           "By default ECMP on Ethernet, and adaptive on Slingshot and EFA; otherwise the "
+           "topology's own static routes, or "
            "minhop for a graph.",
            {.mechanism = "Fixed routes put several flows on one link while others lie idle.",
             .remedies = {

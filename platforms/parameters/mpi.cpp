@@ -1,4 +1,5 @@
 #include "platforms/parameters/key_section.hpp"
+#include "platforms/schema.hpp"
 
 namespace weft {
 namespace {
@@ -117,6 +118,39 @@ void declare_protocol(const KeySection& s, ProtocolParams& protocol, const char*
     ProtocolParams& own = on_node ? params.mpi.shm : params.mpi.network;
     if (provenance.is_set(limit) && !provenance.is_set(blocking))
       own.blocking_eager_limit = Bytes();
+  });
+}
+
+/// What only the providers of networks do.
+void declare_provider(const KeySection& s, ProtocolParams& protocol) {
+  s.d.part("provider",
+           {.key = "mpi.provider",
+            .help = "The layer between the library and the adapter, whose protocol between nodes "
+                    "overrules the library's. By default the adapter's own, if it has one."});
+  s.add(protocol.eager_margin, "eager_margin", "0", {.max = "1GiB"},
+        "By how much an eager message may pass the limit, since so short a read would not pay.");
+  s.add(protocol.rendezvous_data, "rendezvous_data", "0", {.max = "1GiB"},
+        "What the request of a get carries of its message.", {.family = "rdma"});
+  s.add(protocol.copy_window, "copy_window", "0", {.max = "1GiB"},
+        "What one clear-to-send lets be copied; 0 is the whole message.",
+        {.spread = 2,
+         .threshold = true,
+         .mechanism = "The receiver clears a long message a window at a time, and the link idles "
+                      "for a round trip between two windows.",
+         .remedies = {{.times = 16, .rank = 3}}});
+  s.choice(
+      protocol.matching, "matching", "software", {"software", "adapter"},
+      "What matches messages to receives, and starts a get.",
+      {.family = "slingshot",
+       .mechanism =
+           "An adapter that matches puts an expected message straight into its buffer, and starts "
+           "a read while the program computes. Software does so only inside MPI calls."});
+  s.d.derive([](ClusterParams& params, Provenance& /*provenance*/) {
+    ProtocolParams& own = params.mpi.network;
+    if (!Schema::get().at("mpi.matching").applies(params.transport))
+      own.matching = Matching::software;
+    // That adapter cuts a message into packets itself, and matches it as one.
+    if (own.matching == Matching::adapter) own.fragment = 1024_MiB;
   });
 }
 
@@ -242,9 +276,17 @@ void declare_verbs(const KeySection& s, VerbsParams& verbs) {
         {.mechanism =
              "From this size an eager message leaves from the program's own buffer, which must be "
              "registered, and the send lasts until the adapter has finished with it."});
+  s.add(verbs.blocking_zero_copy_from, "blocking_zero_copy_from", "1TiB", {},
+        "Likewise a blocking one, which then waits to hear that it has arrived.",
+        {.mechanism = "From this size a blocking eager send leaves from the program's own buffer, "
+                      "and waits until its arrival is acknowledged."});
+  s.d.derive([](ClusterParams& params, Provenance& /*provenance*/) {
+    if (!Schema::get().at("mpi.mtu").applies(params.transport)) params.verbs.mtu = params.rdma.mtu;
+  });
   s.add(verbs.mtu, "mtu", "4096", {"256", "4096"},
         "The MTU that the library asks for; the adapter's may be lower.",
-        {.mechanism = "Each packet carries headers, so short ones waste the link.",
+        {.family = "verbs",
+         .mechanism = "Each packet carries headers, so short ones waste the link.",
          .remedies = {{.times = 16, .signs = {PathPart::bus, PathPart::wire}, .rank = 3}}});
   s.add(verbs.stripe_from, "stripe_from", "16KiB", {},
         "A put or get of this size is striped over the rails.",
@@ -326,6 +368,7 @@ void declare_mpi(Declarations& d, ClusterParams& params) {
                .remedies = {{.to = "shared-memory", .rank = 4}}});
   network.per_transport = true;
   declare_protocol(network, mpi.network, "12KiB");
+  declare_provider(network, mpi.network);
   declare_verbs(section("mpi.", Traffic::network, "rdma"), params.verbs);
   declare_shm(section("mpi.shm.", Traffic::on_node), mpi.shm, params.shm);
   declare_self(section("mpi.self.", Traffic::on_node), mpi.self);

@@ -6,6 +6,7 @@ namespace weft {
 namespace {
 
 constexpr std::string_view adapter_family = "rdma";
+constexpr std::string_view onload_kin = "omni-path";
 
 /// Giving a platform a faster link leaves it its card and slot, which is easily forgotten.
 void notice_slow_parts(ClusterParams& params, Provenance& provenance) {
@@ -20,6 +21,15 @@ void notice_slow_parts(ClusterParams& params, Provenance& provenance) {
   if (!provenance.is_set("nodes.bus")) {
     compare(params.host.bus.rate, "the default slot carries", "nodes.bus");
   }
+}
+
+void check_onload(const ClusterParams& params, const Provenance& provenance) {
+  if (params.transport->kin != onload_kin || params.mpi.network.rendezvous != Rendezvous::get)
+    return;
+  provenance.refuse(
+      {"mpi.rendezvous", "network.transport"},
+      fmt::format("an adapter of {} cannot answer a read; set mpi.rendezvous to put or copy",
+                  params.transport->title));
 }
 
 }  // namespace
@@ -70,9 +80,25 @@ void declare_rdma(Declarations& d, ClusterParams& params) {
          .remedies = {{.signs = {PathPart::adapter}, .rank = 20}},
          .group = ResourceGroup::adapter_rate});
   s.add(rdma.inline_rate, "inline_rate", "4GB/s", {"10MB/s", "1TB/s"},
-        "A core writing inline data to the card.",
+        "A core writing data to the card: inline, or by PIO.",
         {.spread = 3, .group = ResourceGroup::copy_rate});
-  s.add(rdma.mtu, "mtu", "4096", {"256", "4096"}, "The largest payload of a packet.");
+  s.add(rdma.store_rate, "store_rate", "unlimited", {"10MB/s"},
+        "Of a card that takes in each packet whole: a latency, since it works on many at once.",
+        {.spread = 2,
+         .mechanism = "The adapters store each packet before they pass it on.",
+         .remedies = {{.signs = {PathPart::adapter}, .rank = 21}},
+         .group = ResourceGroup::latency});
+  s.add(rdma.dma_call, "dma_call", "1.5us", {.max = "1ms"},
+        "The kernel call that queues a message or a window for a DMA engine (SDMA).",
+        {.family = onload_kin,
+         .spread = 2,
+         .mechanism =
+             "A send that the core does not write to the adapter itself takes a kernel call.",
+         .remedies = {{.signs = {PathPart::overhead}, .rank = 15}},
+         .group = ResourceGroup::library_speed});
+  s.add(rdma.mtu, "mtu", "4096", {"256", "16KiB"}, "The largest payload of a packet.");
+  s.add(rdma.packet_overhead, "packet_overhead", "0", {.max = "1KiB"},
+        "A packet's headers and framing on the wire; 0 is those of InfiniBand or RoCE.");
   s.add(rdma.register_call, "register_call", "15us", {.max = "1s"},
         "Registering a buffer: the system call and the card's command.",
         {.mechanism = "A buffer is registered the first time that it is used; no cache helps a "
@@ -84,6 +110,7 @@ void declare_rdma(Declarations& d, ClusterParams& params) {
                       "helps a program that keeps using new ones.",
          .remedies = {{.signs = {PathPart::registration}, .rank = 21}}});
   d.derive(notice_slow_parts);
+  d.check(check_onload);
 }
 
 }  // namespace weft

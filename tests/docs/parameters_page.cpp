@@ -54,7 +54,7 @@ std::string fit(const Parameter& parameter) {
 std::string meaning(const Parameter& parameter) {
   std::string text = parameter.help;
   const auto in_family = [&](const TransportModel& model) {
-    return model.family == parameter.family;
+    return model.family == parameter.family || model.kin == parameter.family;
   };
   if (!parameter.family.empty()) text += " " + join(transports_that(in_family), " and ") + " only.";
   if (!parameter.source.empty()) text += " Default from: " + parameter.source + ".";

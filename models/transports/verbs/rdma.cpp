@@ -15,6 +15,11 @@ constexpr Bytes rdma_header = 16_B;
 /// A work-queue or completion-queue entry, which crosses the bus beside the data. Assumed.
 constexpr Bytes descriptor = 64_B;
 
+Bytes overhead_of(const RdmaParams& params, LinkLayer link) {
+  if (params.packet_overhead > Bytes()) return params.packet_overhead;
+  return link == LinkLayer::ethernet ? roce_overhead : infiniband_overhead;
+}
+
 Bytes padded(Bytes payload) {
   return 4_B * ceil_div(payload, 4_B);
 }
@@ -56,8 +61,7 @@ RdmaAdapters::RdmaAdapters(const RdmaParams& params, Bytes mtu, const Hardware& 
       mtu_(mtu),
       turn_(mtu * TrainLength().packets(hardware.network, mtu)),
       shared_train_(TrainLength::on_shared_link(hardware.network)),
-      packet_overhead_(hardware.network.link_layer == LinkLayer::ethernet ? roce_overhead
-                                                                          : infiniband_overhead),
+      packet_overhead_(overhead_of(params, hardware.network.link_layer)),
       packet_fetch_(buses_.duration(mtu_ + descriptor)),
       packet_wire_(mtu_ / hardware.network.link_rate),
       network_(hardware.network),
@@ -72,6 +76,7 @@ RdmaAdapters::RdmaAdapters(const RdmaParams& params, Bytes mtu, const Hardware& 
   const std::size_t ports = cards_.size() * static_cast<std::size_t>(ports_per_card_);
   ports_.reserve(ports);  // their alarms point at them, so they must not move
   while (ports_.size() < ports) ports_.emplace_back(*this);
+  if (network_.congestion_window > Bytes()) windows_.resize(ports);
 }
 
 RdmaAdapters::Port& RdmaAdapters::port_at(NodePort where) {
@@ -82,6 +87,10 @@ RdmaAdapters::Port& RdmaAdapters::port_at(NodePort where) {
 RdmaAdapters::Card& RdmaAdapters::card_at(NodePort where) {
   const int index = where.node * cards_per_node_ + where.port / ports_per_card_;
   return cards_[static_cast<std::size_t>(index)];
+}
+
+CongestionWindow& RdmaAdapters::window_at(NodePort where) {
+  return windows_[static_cast<std::size_t>(&port_at(where) - ports_.data())];
 }
 
 void RdmaAdapters::post(const QueuePairAddress& address, WorkRequest& request, Time when) {
@@ -96,7 +105,7 @@ void RdmaAdapters::post(const QueuePairAddress& address, WorkRequest& request, T
   if (request.opcode != Opcode::read_response) when += buses_.latency();
   if (!request.is_inline) when += buses_.latency() * 2 + params_.fetch_time;
   note(observer_, request.trail, Delay::bus, when);
-  request.ready = when + params_.latency;
+  request.ready = when + params_.latency + std::min(data_of(request), mtu_) / params_.store_rate;
   note(observer_, request.trail, Delay::adapter, request.ready + params_.request_time);
   pair.queue.push(request);
   ++pair.open;
@@ -232,16 +241,46 @@ Rate RdmaAdapters::pace_of(const WorkRequest& request) const {
   return request.in_cache ? cached_stream_rate_ : params_.stream_rate;
 }
 
+/// A lone packet of a queue pair that has nothing else under way is no part of any congestion.
+[[gnu::noinline]] bool RdmaAdapters::holds_back(QueuePair& pair) {
+  CongestionWindow& window = window_at({pair.address.to, pair.address.port});
+  const bool lone = pair.on_wire == 0 && data_of(pair.queue.front()) <= mtu_;
+  if (lone || !window.is_full(network_.congestion_window)) return false;
+  window.waiting.push(&pair);
+  return true;
+}
+
+/// A sender's own port may be busy, so no room is kept for it, and two are called where much is
+/// idle.
+[[gnu::noinline]] void RdmaAdapters::let_on(CongestionWindow& window) {
+  if (window.is_full(network_.congestion_window)) return;
+  for (int count = window.is_half_empty(network_.congestion_window) ? 2 : 1;
+       count > 0 && !window.waiting.empty(); --count) {
+    QueuePair& pair = *window.waiting.pop();
+    note(observer_, pair.queue.front().trail, Delay::queueing, events_.now());
+    events_.schedule(events_.now(), pair);
+  }
+}
+
+void RdmaAdapters::leave_window(const Burst& burst) {
+  if (windows_.empty()) return;
+  window_at(burst.to).arrived(burst.payload);
+  let_on(window_at(burst.to));
+}
+
 void RdmaAdapters::launch(Port& port, QueuePair& pair) {
+  const QueuePairAddress& address = pair.address;
   if (pair.sent == Bytes() && stalled(pair)) {
     pair.active = false;
+    if (!windows_.empty()) let_on(window_at({address.to, address.port}));
     return resend_if_ready(pair);
   }
-  const QueuePairAddress& address = pair.address;
+  if (!windows_.empty() && holds_back(pair)) return;
   const bool apart =
       data_of(pair.queue.front()) - pair.sent > mtu_ &&
       fabric_.needs_packets({address.from, address.port}, {address.to, address.port});
   Burst& burst = cut(port, pair, apart);
+  if (!windows_.empty()) window_at(burst.to).sent(burst.payload);
   const Rate stream_rate = pace_of(*burst.request);
   const int requests = burst.request->fragments;
   Time start = events_.now();
@@ -322,6 +361,8 @@ Time RdmaAdapters::arrived(Train& train) {
   QueuePair& pair = *burst.pair;
   WorkRequest& request = *burst.request;
   if (burst.size > burst.packet) port_at(burst.from).train_length.observe(burst.contended);
+  leave_window(burst);
+  if (burst.early && burst.first) client_.overtook(request);
 
   if (burst.first && !stalled(pair) && request.opcode == Opcode::send &&
       !client_.claim_receive(request, pair)) {
@@ -423,6 +464,7 @@ void RdmaAdapters::resend_if_ready(QueuePair& pair) {
 
 /// Only a dead link loses packets, and what it loses is never delivered.
 void RdmaAdapters::dropped(Train& train) {
+  leave_window(static_cast<Burst&>(train));
   bursts_.give_back(static_cast<Burst&>(train));
 }
 

@@ -7,6 +7,7 @@
 #include "models/network/train_length.hpp"
 #include "models/transports/hardware.hpp"
 #include "models/transports/message.hpp"
+#include "models/transports/verbs/congestion.hpp"
 #include "models/transports/verbs/rdma_params.hpp"
 #include "sim/event_queue.hpp"
 #include "sim/fifo.hpp"
@@ -62,6 +63,8 @@ class RdmaClient {
   virtual QueuePairAddress responder(WorkRequest& request, int port) = 0;
   /// The data of `request` is in its target's memory.
   virtual void delivered(WorkRequest& request, const QueuePairAddress& address) = 0;
+  /// `request` came before something that was sent ahead of it, and has waited for that.
+  virtual void overtook(WorkRequest& /*request*/) {}
   /// `request` will soon be delivered, so what that reads may be prefetched.
   virtual void expect(const WorkRequest& /*request*/) const {}
 
@@ -69,7 +72,7 @@ class RdmaClient {
   ~RdmaClient() = default;
 };
 
-/// The InfiniBand or RoCE adapters of every node.
+/// The adapters of every node, for all transports but those of the kernel.
 class RdmaAdapters final : FabricClient {
  public:
   RdmaAdapters(const RdmaParams& params, Bytes mtu, const Hardware& hardware, RdmaClient& client);
@@ -141,6 +144,9 @@ class RdmaAdapters final : FabricClient {
 
   void activate(QueuePair& pair);
   void offer(QueuePair& pair);
+  bool holds_back(QueuePair& pair);
+  void let_on(CongestionWindow& window);
+  void leave_window(const Burst& burst);
   void launch(Port& port, QueuePair& pair);
   [[nodiscard]] Bytes next_length(const Port& port, const QueuePair& pair, bool apart) const;
   Burst& cut(Port& port, QueuePair& pair, bool apart);
@@ -157,6 +163,7 @@ class RdmaAdapters final : FabricClient {
 
   Port& port_at(NodePort where);
   Card& card_at(NodePort where);
+  CongestionWindow& window_at(NodePort where);
 
   RdmaParams params_;
   Rate cached_stream_rate_;
@@ -176,6 +183,7 @@ class RdmaAdapters final : FabricClient {
   bool ports_share_bus_;  // a long train of one would then leave the others idle
   std::vector<Port> ports_;
   std::vector<Card> cards_;
+  std::vector<CongestionWindow> windows_;  // by port; none without congestion control
   Pool<QueuePair> pairs_;
   Pool<Burst> bursts_;
   Pool<Delivery> deliveries_;

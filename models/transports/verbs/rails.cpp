@@ -1,0 +1,61 @@
+// Which port and queue pair carries a message.
+
+#include "models/transports/verbs/rdma_endpoint.hpp"
+#include "sim/random.hpp"
+
+namespace weft {
+
+/// Ranks are dealt round the rails, starting from the card nearest their socket.
+int RdmaEndpoint::home_port_of(int rank) const {
+  const Placement& placement = context_.placement;
+  const HostParams& host = context_.nodes.params;
+  const int nearest = placement.socket_of(rank) * rails_ / host.sockets;
+  return (nearest + placement.core_of(rank) % host.cores_per_socket) % rails_;
+}
+
+QueuePairAddress RdmaEndpoint::address(RdmaConnection& connection, int port, bool answers) {
+  QueuePair** handle = answers ? &connection.answers : &connection.home;
+  if (port != connection.home_port) {
+    std::vector<QueuePair*>& by_port = stripes_[&connection];
+    by_port.resize(2 * static_cast<std::size_t>(rails_));
+    handle = &by_port[2 * static_cast<std::size_t>(port) + (answers ? 1 : 0)];
+  }
+  const int from = answers ? connection.to : connection.from;
+  const int to = answers ? connection.from : connection.to;
+  const auto ranks = static_cast<std::uint64_t>(from) << 32 | static_cast<std::uint64_t>(to);
+  return {handle, state_of(from).node, state_of(to).node, port,
+          static_cast<std::uint32_t>(scramble(ranks ^ flow_salt_))};
+}
+
+bool RdmaEndpoint::transfer(Message& message, Buffer /*local*/, Buffer /*remote*/, Cpu& cpu) {
+  RdmaConnection& connection = rdma(*message.connection);
+  const int count = stripes(message.total);
+  int port = connection.home_port;
+  if (count > 1) {
+    port = (port + connection.next_stripe * rails_ / count) % rails_;
+    connection.next_stripe = static_cast<std::uint8_t>((connection.next_stripe + 1) % count);
+  }
+  message.is_inline = message.opcode == Message::Opcode::read;
+  message.trail = cpu.trail;
+  ring_doorbell(message, port, cpu.now);
+  return port == connection.home_port;
+}
+
+/// The detours at both ends are latencies, so they may as well be paid at the start.
+void RdmaEndpoint::ring_doorbell(Message& message, int port, Time when) {
+  RdmaConnection& connection = rdma(*message.connection);
+  const Time detours = state_of(connection.from).detour + state_of(connection.to).detour;
+  // Joined fragments leave back to back, from early enough for the last not to wait.
+  const Time lead = message.fragments == 1
+                        ? Time()
+                        : std::min(making(message), adapters_.time_to_send(protocol().fragment) *
+                                                        (message.fragments - 1));
+  adapters_.post(address(connection, port, false), message, when - lead + detours);
+}
+
+QueuePairAddress RdmaEndpoint::responder(WorkRequest& request, int port) {
+  context_.client.reached(static_cast<Message&>(request), context_.events.now());
+  return address(rdma(*static_cast<Message&>(request).connection), port, true);
+}
+
+}  // namespace weft
