@@ -59,7 +59,8 @@ Access Memory::touch(const Cpu& cpu, int owner, Buffer buffer) {
   if (buffer.extent < smallest_tracked) return {buffer.id == Buffer::fresh ? 1.0 : 0.0};
   std::unique_ptr<Cache>& cache = domain(cpu.place.cache_domain).cache;
   if (!cache) cache = std::make_unique<Cache>();
-  return {cache->touch(owner, buffer, params_.cache), buffer.extent};
+  return {cache->touch(owner, buffer, params_.cache), buffer.extent, -1,
+          owner == cpu.rank ? buffer.id : Buffer::fresh};
 }
 
 void Memory::stream(Cpu& cpu, Delay delay, Bytes size, Rate cached_rate, const Access& source,
@@ -77,6 +78,7 @@ void Memory::stream(Cpu& cpu, Delay delay, Bytes size, Rate cached_rate, const A
     time += (size - uncached - own) / shared_rate +
             uncached / std::min(shared_rate, params_.uncached_copy_rate);
   }
+  if (cpu.rank < std::ssize(lent_)) time += reclaim(cpu, target, size);
   cpu.spend(delay, time);
   if (source.missed > 0) await_memory(cpu, start, size.scaled(source.missed), Bytes(), source.home);
   // A line that is written is first read, and later written back.
@@ -91,6 +93,7 @@ void Memory::read_remote(Cpu& cpu, Delay delay, Bytes size, Rate rate, const Rem
   const Access ours = touch(cpu, cpu.rank, target);
   if (source.owner == cpu.rank || !just_written(source.buffer))
     return stream(cpu, delay, size, rate, theirs, ours);
+  lend(source, size, cpu.place.cache_domain);
   const Time start = cpu.now;
   stream(cpu, delay, size, std::min(rate, path(theirs.home, cpu.place.cache_domain).rate), theirs,
          ours);
@@ -113,6 +116,24 @@ void Memory::write_remote(Cpu& cpu, Bytes size, Rate rate, Buffer source, const 
   if (pulled) rate = std::min(rate, path(theirs.home, cpu.place.cache_domain).rate);
   stream(cpu, Delay::copy, size, rate, ours, theirs);
   if (pulled) await_cache(cpu, start, size.scaled(1 - theirs.missed), theirs.home);
+}
+
+void Memory::lend(const Remote& source, Bytes size, int reader) {
+  const auto owner = static_cast<std::size_t>(source.owner);
+  if (owner >= lent_.size()) lent_.resize(owner + 1);
+  Lent& lent = lent_[owner];
+  if (lent.buffer == source.buffer.id) size += lent.size;
+  lent = {source.buffer.id, reader, std::min(size, source.buffer.extent)};
+}
+
+/// Before a core overwrites lines that another has read, it must take them back. That is a request
+/// and an answer as for reading them, but with no data, and is taken to cost half as much.
+Time Memory::reclaim(const Cpu& cpu, const Access& target, Bytes size) {
+  Lent& lent = lent_[static_cast<std::size_t>(cpu.rank)];
+  if (lent.buffer != target.buffer) return {};
+  size = std::min(size, lent.size);
+  lent.size -= size;
+  return size.scaled((1 - target.missed) / 2) / path(lent.reader, cpu.place.cache_domain).rate;
 }
 
 /// A core books ahead of the clock, for the whole of a call. So work counts from the clock and

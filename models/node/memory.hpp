@@ -17,6 +17,7 @@ struct Access {
   double missed = 0;  // the share that is not in the last-level cache
   Bytes extent;
   int home = -1;  // its owner's cache domain, if that is not the copying core's
+  std::int32_t buffer = Buffer::fresh;  // if it is that core's own
 };
 
 /// A buffer of another rank of the node.
@@ -78,6 +79,15 @@ class Memory {
     Time fetching_until;
   };
 
+  /// How much of a rank's buffer another core has read since the rank wrote it.
+  struct Lent {
+    std::int32_t buffer = Buffer::fresh;
+    int reader = 0;  // its cache domain
+    Bytes size;
+  };
+
+  void lend(const Remote& source, Bytes size, int reader);
+  Time reclaim(const Cpu& cpu, const Access& target, Bytes size);
   Domain& domain(int index) { return domains_[static_cast<std::size_t>(index)]; }
   Die& die(const Domain& of) { return dies_[static_cast<std::size_t>(of.die)]; }
   void await(Backlog& backlog, Cpu& cpu, Delay delay, Time start, Time duration, int cores) const;
@@ -95,6 +105,7 @@ class Memory {
   std::vector<Die> dies_;  // none where their links are no limit
   std::vector<Backlog> channels_;
   std::vector<Backlog> socket_links_;
+  std::vector<Lent> lent_;  // by rank, as far as any has lent
 };
 
 }  // namespace weft

@@ -151,10 +151,6 @@ class ShmEndpoint final : public Endpoint {
     const Time start = cpu.now;
     const bool contended =
         in_kernel && (resumed || (start < others.until && others.last != cpu.rank));
-    const std::int64_t tables = ceil_div(remote.extent, host_.kernel.page * pages_per_table);
-    const auto pinning = [&](Bytes size) {
-      return host_.kernel.contended_pin * ceil_div(size, host_.kernel.page) / tables;
-    };
     Bytes part = message.size;
     if (contended && cpu.only_thread && (resumed || others.tables > start)) {
       part = std::min(part, std::max(shortest_part, message.payload / parts_of_contended_copy));
@@ -166,7 +162,9 @@ class ShmEndpoint final : public Endpoint {
     } else {
       context_.nodes.memory.write_remote(cpu, part, rate, local, theirs);
     }
-    if (in_kernel) others.tables = std::max(others.tables, context_.events.now()) + pinning(part);
+    if (in_kernel)
+      others.tables = std::max(others.tables, context_.events.now()) +
+                      pinning(part, remote, contended ? others.last : cpu.rank, cpu);
     if (contended && others.tables > cpu.now) cpu.spend(Delay::memory, others.tables - cpu.now);
     others = {std::max(others.until, cpu.now), others.tables, cpu.rank};
 
@@ -207,6 +205,17 @@ class ShmEndpoint final : public Endpoint {
   [[nodiscard]] const CoreToCore& path_of(const Queue& queue) {
     if (queue.from == queue.to) return same_core_;
     return context_.nodes.memory.path(receiver(queue.from).cache, receiver(queue.to).cache);
+  }
+
+  /// How long `size` bytes of `buffer` hold its page tables, whose lock comes from the rank `last`.
+  Time pinning(Bytes size, Buffer buffer, int last, const Cpu& cpu) {
+    const KernelParams& kernel = host_.kernel;
+    const Time handover =
+        context_.nodes.memory.path(receiver(last).cache, cpu.place.cache_domain).latency;
+    const Time each =
+        kernel.contended_pin + std::max(Time(), handover - host_.memory.same_socket.latency);
+    return each * ceil_div(size, kernel.page) /
+           ceil_div(buffer.extent, kernel.page * pages_per_table);
   }
 
   /// The head of a queue that all senders share is in the cache of whichever wrote it last.
