@@ -25,8 +25,8 @@ void check_part(const Parameter& parameter, const std::string& name) {
   CAPTURE(name);
   PartFiles files;
   const auto part = load_part(parameter.part_kind, builtin_reference(name), files);
-  for (const auto transport :
-       {Transport::named("infiniband"), Transport::named("roce"), Transport::named("tcp")}) {
+  for (const TransportModel& model : transport_models()) {
+    const Transport transport = Transport::named(model.name);
     if (!allows(part->transports, transport)) continue;
     const Platform platform = platform_with(parameter, name, transport);
     CHECK(platform.notices().empty());

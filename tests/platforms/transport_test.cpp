@@ -89,5 +89,48 @@ TEST_CASE("a link that could be read another way draws a notice") {
   CHECK(notices_on_loading("network: {transport: tcp, link: 10GbE}").empty());
 }
 
+std::string parts_of(const Platform& platform) {
+  std::string parts;
+  for (const ResolvedValue& one : platform.values()) {
+    if (one.key == "network.switch" || one.key == "network.adapter" || one.key == "mpi.provider")
+      parts += one.value.text() + " ";
+  }
+  return parts;
+}
+
+TEST_CASE("a fabric's link picks its switch, its adapter and that adapter's provider") {
+  const auto parts = [](const char* transport, const char* link) {
+    return parts_of(written("extends: hdr-dragonfly",
+                            {{"network.transport", transport}, {"network.link", link}}));
+  };
+  CHECK(parts("slingshot", "100Gb/s") == "rosetta connectx5-slingshot rxm ");
+  CHECK(parts("slingshot", "200Gb/s") == "rosetta cassini cxi ");
+  CHECK(parts("omni-path", "100Gb/s") == "omni-path-100 hfi1 psm2 ");
+  CHECK(parts("omni-path", "400Gb/s") == "cn5000-switch cn5000 opx ");
+  CHECK(parts("efa", "100Gb/s") == "efa-network efa efa ");
+  CHECK(parts("efa", "300Gb/s") == "efa-network efa2 efa-rdma ");
+  CHECK(parts_of(written("network: {transport: slingshot}")) == "rosetta cassini cxi ");
+  CHECK(parts_of(written("network: {transport: slingshot, link: 100Gb/s, adapter: cassini}")) ==
+        "rosetta cassini cxi ");
+  CHECK(parts_of(written("extends: slingshot11-dragonfly", {{"network.link", "ndr-4x"}})) ==
+        "quantum2 connectx7 ");
+  CHECK_THROWS_AS(written("network: {transport: efa, adapter: connectx6}"), InputError);
+}
+
+TEST_CASE("values fitted to one provider's protocol are dropped with it") {
+  const Platform fitted = written(written("extends: omni-path-fat-tree")
+                                      .with_fitted({{"mpi.send_overhead", 333e-9}})
+                                      .to_file()
+                                      .dump());
+  const auto keeps = [&](const TextSettings& settings) {
+    return fitted.with(as_overrides(settings)).params().mpi.network.send_overhead == 333_ns;
+  };
+  CHECK(keeps({{"network.link", "400Gb/s"}}));
+  CHECK(keeps({{"mpi.provider", "psm2"}}));
+  CHECK_FALSE(keeps({{"mpi.provider", "opx"}}));
+  CHECK_FALSE(keeps({{"network.adapter", "cn5000"}}));
+  CHECK_FALSE(keeps({{"network.transport", "infiniband"}}));
+}
+
 }  // namespace
 }  // namespace weft

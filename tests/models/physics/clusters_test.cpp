@@ -94,14 +94,17 @@ const std::vector<Cluster>& all_clusters() {
   static const std::vector<Cluster> all = [] {
     std::vector<Cluster> clusters = built_in_clusters();
     for (int seed = 0; seed < random_clusters; ++seed) clusters.push_back(random_cluster(seed));
+    clusters.push_back({"efa at 400Gb/s", Platform::load(Yaml::scalar("efa-placement-group"))
+                                              .with(as_overrides({{"network.link", "400Gb/s"},
+                                                                  {"nodes.bus", "pcie5-x16"}}))});
     return clusters;
   }();
   return all;
 }
 
 TEST_CASE("the clusters under test cover every transport") {
-  for (const Transport transport :
-       {Transport::named("infiniband"), Transport::named("roce"), Transport::named("tcp")}) {
+  for (const TransportModel& model : transport_models()) {
+    const Transport transport = Transport::named(model.name);
     CHECK(std::ranges::count(all_clusters(), transport, [](const Cluster& cluster) {
             return cluster.params().transport;
           }) >= 2);
