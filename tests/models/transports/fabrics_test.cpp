@@ -7,7 +7,7 @@
 #include "tests/support/round_cluster.hpp"
 #include "tests/support/simulation.hpp"
 
-namespace weft {
+namespace weft::fabrics {
 namespace {
 
 using doctest::Approx;
@@ -260,4 +260,4 @@ TEST_CASE("a message that overtakes another is matched after it, and costs its r
 }
 
 }  // namespace
-}  // namespace weft
+}  // namespace weft::fabrics
