@@ -30,6 +30,8 @@ constexpr std::array generations{Generation{"sdr", 2},
 constexpr std::array widths{4, 1, 2, 8, 12};
 /// From EDR on, a link is also named by its whole rate, as HDR100 is.
 constexpr double least_lane_named_by_rate = 25;
+/// From HDR on, a switch's port of four lanes can serve two links of two.
+constexpr double least_lane_that_splits = 50;
 
 /// "10GbE", "25 GigE", "10GBASE-T" or "100G Ethernet" as a rate; nothing for other text.
 std::optional<std::string> ethernet_as_rate(std::string_view text) {
@@ -50,6 +52,7 @@ std::optional<std::string> ethernet_as_rate(std::string_view text) {
 struct InfinibandLink {
   std::string_view generation;
   Rate rate;
+  int links_on_a_port;
 };
 
 std::optional<InfinibandLink> infiniband_link(std::string_view name) {
@@ -63,7 +66,8 @@ std::optional<InfinibandLink> infiniband_link(std::string_view name) {
           wanted == fmt::format("{}x{}", width, generation) ||
           (lane_gbps >= least_lane_named_by_rate &&
            wanted == fmt::format("{}{:g}", generation, lane_gbps * width))) {
-        return InfinibandLink{generation, Rate::bits_per_second(lane_gbps * 1e9 * width)};
+        return InfinibandLink{generation, Rate::bits_per_second(lane_gbps * 1e9 * width),
+                              width == 2 && lane_gbps >= least_lane_that_splits ? 2 : 1};
       }
     }
   }
@@ -80,6 +84,11 @@ std::optional<Rate> infiniband_rate(std::string_view name) {
 std::string_view infiniband_generation(std::string_view name) {
   const auto link = infiniband_link(name);
   return link ? link->generation : "";
+}
+
+int links_on_a_port(std::string_view name) {
+  const auto link = infiniband_link(name);
+  return link ? link->links_on_a_port : 1;
 }
 
 bool names_ethernet(std::string_view name) {

@@ -13,6 +13,8 @@ namespace weft {
 std::optional<Rate> infiniband_rate(std::string_view name);
 /// "hdr" for "hdr-4x", "4x HDR" or "hdr100"; empty if `name` is no InfiniBand link.
 std::string_view infiniband_generation(std::string_view name);
+/// How many such links one port of a switch serves: 2 for HDR100, NDR200 and XDR400, else 1.
+int links_on_a_port(std::string_view name);
 
 /// Whether it is a name such as "10GbE", as opposed to a bare rate.
 bool names_ethernet(std::string_view name);

@@ -15,6 +15,7 @@ enum class Kind : std::uint8_t { direct, single_switch, fat_tree, torus, dragonf
 
 constexpr int largest_figure = 16384;  // in a shape
 constexpr std::size_t most_dimensions = 16;
+constexpr int widest_split = 8;
 
 void set_uplinks(Wiring& wiring, Rate rate) {
   for (int port = wiring.endpoints(); port < wiring.ports(); ++port) {
@@ -34,10 +35,7 @@ class TopologyReader {
             {"direct", "switch", "fat-tree", "torus", "dragonfly", "graph"}))) {}
 
   std::shared_ptr<const Topology> read() {
-    Layout layout = kind_ == Kind::graph ? graph() : generated();
-    if (const Yaml uplink = topology_.find("switch_link"))
-      set_uplinks(layout.wiring, read_link(uplink));
-    read_damage(provenance_.written("network.degraded"), failed_, layout.wiring);
+    Layout layout = cabled();
     if (kind_ == Kind::graph || has_failures()) check_connected(layout.wiring);
     const Routing engine = table_engine();
     if (engine != Routing::automatic) {
@@ -51,6 +49,39 @@ class TopologyReader {
   }
 
  private:
+  /// A link of half a port's lanes implies splitter cables, unless the rest of the description fits
+  /// only a fabric without them.
+  [[nodiscard]] Layout cabled() const {
+    if (kind_ == Kind::graph || kind_ == Kind::direct) return cabled(1);
+    if (const Yaml split = topology_.find("split")) return cabled(read_count(split, widest_split));
+    const Yaml uplink = topology_.find("switch_link");
+    const int usual = links_on_a_port(provenance_.written("network.link").text());
+    if (usual == 1 || (uplink && read_link(uplink) <= fabric_.link_rate)) return cabled(1);
+    try {
+      return cabled(usual);
+    } catch (const InputError& error) {
+      try {
+        Layout unsplit = cabled(1);
+        provenance_.notice(fmt::format(
+            "each link is taken to have a port of its own, as with 'split: 1' in network.topology, "
+            "since with split ports: {}",
+            error.what()));
+        return unsplit;
+      } catch (const InputError&) {
+        throw error;
+      }
+    }
+  }
+
+  [[nodiscard]] Layout cabled(int split) const {
+    Layout layout = kind_ == Kind::graph ? graph() : generated(split);
+    if (split > 1) layout.wiring.split_ports(split);
+    if (const Yaml uplink = topology_.find("switch_link"); uplink || split > 1)
+      set_uplinks(layout.wiring, uplink ? read_link(uplink) : fabric_.link_rate.scaled(split));
+    read_damage(provenance_.written("network.degraded"), failed_, layout.wiring);
+    return layout;
+  }
+
   void report_idle_keys() const {
     const auto idle = [&](bool is_idle, std::string_view key, std::string_view why) {
       if (is_idle && provenance_.is_set(key))
@@ -98,9 +129,9 @@ class TopologyReader {
     return {read_graph(topology_, params_.host.count)};
   }
 
-  [[nodiscard]] Layout generated() const {
+  [[nodiscard]] Layout generated(int split) const {
     const int copies = separate_rails() ? fabric_.rails() : 1;
-    Layout layout = one_network({params_.host.count, fabric_.rails() / copies});
+    Layout layout = one_network({params_.host.count, fabric_.rails() / copies, split});
     if (copies > 1) layout.wiring = located([&] { return layout.wiring.replicated(copies); });
     layout.copies = copies;
     return layout;
@@ -112,24 +143,25 @@ class TopologyReader {
       return located([&] { return direct_cables(nodes); });
     }
     if (kind_ == Kind::single_switch) {
-      topology_.allow_only({"kind", "switch_ports"});
+      topology_.allow_only({"kind", "switch_ports", "split"});
       const int ports = figure("switch_ports");
       return located([&] { return single_switch(nodes, ports); });
     }
     if (kind_ == Kind::fat_tree) {
       topology_.allow_only({"kind", "nodes_per_leaf", "uplinks", "switch_ports", "spines",
-                            "leaves_per_pod", "pod_uplinks", "switch_link"});
+                            "leaves_per_pod", "pod_uplinks", "switch_link", "split"});
       const FatTreeShape shape{figure("nodes_per_leaf"), figure("uplinks"),
                                figure("switch_ports"),   figure("spines"),
                                figure("leaves_per_pod"), figure("pod_uplinks")};
       return located([&] { return fat_tree(nodes, shape); });
     }
     if (kind_ == Kind::torus) {
-      topology_.allow_only({"kind", "dimensions", "nodes_per_switch"});
+      topology_.allow_only({"kind", "dimensions", "nodes_per_switch", "split"});
       const TorusShape shape{dimensions(), figure("nodes_per_switch")};
       return located([&] { return torus(nodes, shape); });
     }
-    topology_.allow_only({"kind", "nodes_per_switch", "switches_per_group", "global_links"});
+    topology_.allow_only(
+        {"kind", "nodes_per_switch", "switches_per_group", "global_links", "split"});
     const DragonflyShape shape{figure("nodes_per_switch"), figure("switches_per_group"),
                                figure("global_links")};
     return located([&] { return dragonfly(nodes, shape); });
@@ -209,10 +241,11 @@ class TopologyReader {
 std::vector<Field> topology_fields() {
   return {
       {"kind", "direct, switch, fat-tree, torus, dragonfly or graph."},
-      {"switch_ports", "switch, fat-tree: the ports on a switch."},
+      {"switch_ports", "switch, fat-tree: the whole ports on a switch."},
+      {"split", "All but direct and graph: the nodes' links that share a port of a switch."},
       {"nodes_per_leaf", "fat-tree: the nodes on a leaf switch."},
       {"uplinks", "fat-tree: the cables up from a leaf."},
-      {"switch_link", "fat-tree: the link between switches, if not network.link."},
+      {"switch_link", "fat-tree: the link between switches, if not a whole port's."},
       {"spines", "fat-tree: how many top switches share the uplinks, if not the fewest."},
       {"leaves_per_pod", "fat-tree: the leaves in a pod, in a tree of three levels."},
       {"pod_uplinks", "fat-tree: the cables up from each of a pod's spines."},

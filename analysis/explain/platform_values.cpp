@@ -6,7 +6,10 @@
 #include <cmath>
 
 #include "input/documents.hpp"
+#include "input/text.hpp"
 #include "models/cluster_params.hpp"
+#include "models/network/topology.hpp"
+#include "platforms/link_name.hpp"
 #include "platforms/part.hpp"
 #include "platforms/schema.hpp"
 
@@ -47,6 +50,11 @@ Setting setting_improved(const std::string& key, const Platform& platform, doubl
 
 std::vector<Setting> link_alone(const Platform& platform, const std::string& link) {
   std::vector<Setting> settings{setting_of("network.link", link)};
+  const Wiring& wiring = platform.params().fabric.topology->wiring();
+  const bool listed =
+      same_word(value_in(platform, "network.topology").require("kind").text(), "graph");
+  if (wiring.split() != links_on_a_port(link) && wiring.switches() > 0 && !listed)
+    settings.push_back(setting_of("network.topology.split", std::to_string(wiring.split())));
   const Platform relinked = platform.with(settings);
   for (const char* part : {"network.adapter", "network.switch"}) {
     const std::string name = value_text(platform, part);

@@ -148,8 +148,10 @@ void add_fabric(const ProfiledRun& slow, const PartShares& shares, std::vector<S
   const Yaml down = topology.find("nodes_per_leaf");
   const Yaml up = topology.find("uplinks");
   const ClusterParams& params = slow.platform.params();
-  const bool thin = down && up && parse_integer(up.text(), {}) < parse_integer(down.text(), {});
-  if (thin) add("network.topology.uplinks", down.text(), "network.topology");
+  const int split = params.fabric.topology->wiring().split();
+  const auto full = down ? (parse_integer(down.text(), {}) + split - 1) / split : 0;
+  const bool thin = up && parse_integer(up.text(), {}) < full;
+  if (thin) add("network.topology.uplinks", std::to_string(full), "network.topology");
   // Flows that are routed by a hash may collide however many uplinks there are.
   if ((!thin || params.fabric.topology->multipath() == Multipath::by_flow) &&
       topology.find("kind").text() != "switch" && topology.find("kind").text() != "direct") {

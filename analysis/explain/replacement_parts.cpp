@@ -27,12 +27,13 @@ std::vector<ReplacementPart> replacement_links(const Platform& platform) {
   std::vector<std::string> names;
   if (platform.params().fabric.link_layer == LinkLayer::infiniband) {
     for (const int lanes : {4, 1, 2}) {
-      for (const char* generation : {"sdr", "ddr", "qdr", "fdr10", "fdr", "edr", "hdr", "ndr"})
+      for (const char* generation :
+           {"sdr", "ddr", "qdr", "fdr10", "fdr", "edr", "hdr", "ndr", "xdr"})
         names.push_back(fmt::format("{}-{}x", generation, lanes));
     }
   } else {
-    names = {"10Mb/s", "100Mb/s", "1Gb/s",  "2.5Gb/s", "5Gb/s",   "10Gb/s",
-             "25Gb/s", "40Gb/s",  "50Gb/s", "100Gb/s", "200Gb/s", "400Gb/s"};
+    names = {"10Mb/s", "100Mb/s", "1Gb/s",   "2.5Gb/s", "5Gb/s",   "10Gb/s", "25Gb/s",
+             "40Gb/s", "50Gb/s",  "100Gb/s", "200Gb/s", "400Gb/s", "800Gb/s"};
   }
   std::vector<ReplacementPart> links;
   links.reserve(names.size());

@@ -3,11 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "analysis/explain/platform_values.hpp"
 #include "input/text.hpp"
 #include "models/cluster_params.hpp"
-#include "models/network/topology.hpp"
+#include "models/network/layouts.hpp"
+#include "platforms/link_name.hpp"
 
 namespace weft {
 namespace {
@@ -63,21 +65,37 @@ int ports_on_a_leaf(const Platform& platform) {
 /// The nodes and the uplinks of a full leaf.
 using LeafShape = std::pair<int, int>;
 
-LeafShape leaf_as_written(const Yaml& tree, int node_ports) {
+/// How many of the nodes' links it takes to fill an uplink.
+double uplink_width(const Platform& platform) {
+  const Yaml link = fat_tree_of(platform).find("switch_link");
+  if (!link) return wiring_of(platform).split();
+  return read_link(link).in_bytes_per_second() /
+         platform.params().fabric.link_rate.in_bytes_per_second();
+}
+
+LeafShape leaf_as_written(const Platform& platform) {
+  const Yaml tree = fat_tree_of(platform);
+  const NodeSet set{.ports = ports_on_a_leaf(platform), .split = wiring_of(platform).split()};
   const int ports = tree_figure(tree, "switch_ports");
   const int up = tree_figure(tree, "uplinks");
   int nodes = tree_figure(tree, "nodes_per_leaf");
-  if (nodes == 0) nodes = (up != 0 ? ports - up : ports / 2) / node_ports;
-  const int down = nodes * node_ports;
+  if (nodes == 0) nodes = (up != 0 ? ports - up : ports / 2) * set.split / set.ports;
+  const int down = set.ports_for(nodes);
   return {nodes, up != 0 ? up : ports != 0 ? std::min(down, ports - down) : down};
 }
 
 /// With switches of a known size, the ports that are spared go to more nodes.
-LeafShape leaf_at_ratio(const Yaml& tree, int node_ports, int ratio) {
+LeafShape leaf_at_ratio(const Platform& platform, int ratio) {
+  const Yaml tree = fat_tree_of(platform);
+  const NodeSet set{.ports = ports_on_a_leaf(platform), .split = wiring_of(platform).split()};
+  const double links_to_an_uplink = ratio * uplink_width(platform);
+  const auto uplinks = [&](int nodes) {
+    return static_cast<int>(std::ceil(nodes * set.ports / links_to_an_uplink));
+  };
   const int ports = tree_figure(tree, "switch_ports");
-  const int nodes =
-      ports != 0 ? ports * ratio / (ratio + 1) / node_ports : tree_figure(tree, "nodes_per_leaf");
-  return {nodes, (nodes * node_ports + ratio - 1) / ratio};
+  int nodes = ports != 0 ? ports * set.split : tree_figure(tree, "nodes_per_leaf");
+  while (ports != 0 && set.ports_for(nodes) + uplinks(nodes) > ports) --nodes;
+  return {nodes, uplinks(nodes)};
 }
 
 }  // namespace
@@ -132,17 +150,16 @@ std::vector<Design> designs_of(const Candidate& candidate, const std::vector<int
       designs.front().platform(candidate.sizes.empty() ? 2 : candidate.sizes.front());
   const Yaml tree = fat_tree_of(own);
   if (!tree) return designs;
-  const int node_ports = ports_on_a_leaf(own);
-  std::vector<LeafShape> leaves{leaf_as_written(tree, node_ports)};
+  std::vector<LeafShape> leaves{leaf_as_written(own)};
   for (const int ratio : ratios) {
-    const LeafShape leaf = leaf_at_ratio(tree, node_ports, ratio);
+    const LeafShape leaf = leaf_at_ratio(own, ratio);
     if (leaf.first == 0 || std::ranges::count(leaves, leaf) > 0) continue;
     leaves.push_back(leaf);
     std::vector<Yaml::Entry> entries = {
         {"kind", tree.require("kind")},
         {"nodes_per_leaf", Yaml::scalar(std::to_string(leaf.first), candidate.where)},
         {"uplinks", Yaml::scalar(std::to_string(leaf.second), candidate.where)}};
-    for (const char* kept : {"switch_ports", "leaves_per_pod"}) {
+    for (const char* kept : {"switch_ports", "leaves_per_pod", "switch_link", "split"}) {
       if (tree.find(kept)) entries.push_back({kept, tree.find(kept)});
     }
     designs.push_back({&candidate, ratio, Yaml::map(std::move(entries), candidate.where)});
@@ -158,7 +175,7 @@ std::optional<int> nodes_per_leaf(const Platform& platform) {
 std::optional<double> oversubscription_of(const Platform& platform) {
   const LeafLinks links = first_leaf(wiring_of(platform));
   if (links.up == 0 || !fat_tree_of(platform)) return std::nullopt;
-  return static_cast<double>(links.down) / links.up;
+  return links.down / (links.up * uplink_width(platform));
 }
 
 std::vector<SlowCable> slow_cables(const Platform& platform) {

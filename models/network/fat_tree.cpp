@@ -71,7 +71,7 @@ class FatTreeRouter final : public Router {
 void check_fit(std::string_view what, int down, int up, int switch_ports) {
   if (switch_ports == 0 || (down > 0 && up > 0 && down + up <= switch_ports)) return;
   throw InputError(
-      fmt::format("{} with {} links down and {} up does not fit a switch of {} ports; lower those "
+      fmt::format("{} with {} cables down and {} up does not fit a switch of {} ports; lower those "
                   "figures, or raise switch_ports",
                   what, std::max(down, 1), std::max(up, 1), switch_ports));
 }
@@ -79,13 +79,14 @@ void check_fit(std::string_view what, int down, int up, int switch_ports) {
 /// Fills in what the user left open, for a full tree where there is a choice.
 FatTreeShape completed(FatTreeShape shape, NodeSet nodes) {
   const int ports = shape.switch_ports;
+  const bool one_would_do = nodes.ports_for(nodes.count) <= ports;
   if (shape.nodes_per_leaf == 0) {
     if (ports == 0) throw InputError("a fat tree needs nodes_per_leaf or switch_ports");
     const int down = shape.uplinks != 0 ? ports - shape.uplinks : ports / 2;
-    shape.nodes_per_leaf = nodes.endpoints() <= ports ? nodes.count : down / nodes.ports;
+    shape.nodes_per_leaf = one_would_do ? nodes.count : down * nodes.split / nodes.ports;
   }
-  const int down = shape.nodes_per_leaf * nodes.ports;
-  if (ports != 0 && nodes.count <= shape.nodes_per_leaf && nodes.endpoints() <= ports) {
+  const int down = nodes.ports_for(shape.nodes_per_leaf);
+  if (nodes.count <= shape.nodes_per_leaf && one_would_do) {
     return {.nodes_per_leaf = nodes.count, .switch_ports = ports};
   }
   if (shape.uplinks == 0) shape.uplinks = ports != 0 ? std::min(down, ports - down) : down;

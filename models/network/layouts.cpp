@@ -41,11 +41,12 @@ Layout direct_cables(NodeSet nodes) {
 
 Layout single_switch(NodeSet nodes, int switch_ports) {
   Wiring wiring = unwired(nodes);
-  if (switch_ports != 0 && nodes.endpoints() > switch_ports) {
+  if (switch_ports != 0 && nodes.ports_for(nodes.count) > switch_ports) {
     throw InputError(
-        fmt::format("{} links do not fit a switch of {} ports; raise switch_ports, or use 'kind: "
+        fmt::format("{} links do not fit a switch of {} ports{}; raise switch_ports, or use 'kind: "
                     "fat-tree' to join several switches",
-                    nodes.endpoints(), switch_ports));
+                    nodes.endpoints(), switch_ports,
+                    nodes.split > 1 ? fmt::format(", at {} to a port", nodes.split) : ""));
   }
   wiring.add_switch(nodes.endpoints(), "switch");
   attach_nodes(wiring, nodes.endpoints());

@@ -9,12 +9,19 @@ namespace weft {
 // Regular networks, each with a router that needs no tables and forms no credit loop. A shape that
 // cannot be built is an InputError. In a shape, 0 leaves a figure to be worked out from the others.
 
+constexpr int divide_up(int whole, int unit) {
+  return (whole + unit - 1) / unit;
+}
+
 /// The nodes that a network is to join.
 struct NodeSet {
   int count = 1;
   int ports = 1;  // of each node, all plugged into the same switch
+  int split = 1;  // how many of those one port of a switch serves
 
   [[nodiscard]] int endpoints() const { return count * ports; }
+  /// The ports of a switch that `nodes` of them take.
+  [[nodiscard]] int ports_for(int nodes) const { return divide_up(nodes * ports, split); }
 };
 
 struct FatTreeShape {
@@ -47,9 +54,5 @@ Layout dragonfly(NodeSet nodes, DragonflyShape shape);
 Wiring unwired(NodeSet nodes);
 /// Plugs the nodes' ports, in order, into the first `per_switch` ports of the first switches.
 void attach_nodes(Wiring& wiring, int per_switch);
-
-constexpr int divide_up(int whole, int unit) {
-  return (whole + unit - 1) / unit;
-}
 
 }  // namespace weft

@@ -57,6 +57,14 @@ void Wiring::set_rate(int port, Rate rate) {
   }
 }
 
+void Wiring::split_ports(int ways) {
+  split_ = ways;
+  std::vector<int> links(index(switches()));
+  for (int port = 0; port < endpoints(); ++port) {
+    if (links[index(neighbour(port) - nodes_)]++ % ways != 0) --cables_;
+  }
+}
+
 std::optional<Rate> Wiring::rate(int port) const {
   if (index(port) >= rates_.size() || rates_[index(port)] == Rate()) return std::nullopt;
   return rates_[index(port)];

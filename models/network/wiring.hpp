@@ -33,6 +33,9 @@ class Wiring {
   void fail(int port);
   /// Gives the cable at `port` a rate other than the platform's.
   void set_rate(int port, Rate rate);
+  /// Joins the nodes' links to each switch by splitter cables of `ways` ends, each of which counts
+  /// as one cable. Every link keeps a port of its own here, since it has its own lanes and buffer.
+  void split_ports(int ways);
 
   /// `copies` of a network of one-port nodes, with port p of each node in copy p.
   [[nodiscard]] Wiring replicated(int copies) const;
@@ -44,6 +47,8 @@ class Wiring {
   /// The nodes' ports, which are numbered from 0.
   [[nodiscard]] int endpoints() const { return first_port(nodes_); }
   [[nodiscard]] int cables() const { return cables_; }
+  /// How many of the nodes' links share a port of a switch.
+  [[nodiscard]] int split() const { return split_; }
   /// The ports at the two ends of each.
   [[nodiscard]] const std::vector<std::pair<int, int>>& failed_cables() const { return failed_; }
 
@@ -85,6 +90,7 @@ class Wiring {
 
   int nodes_ = 0;
   int cables_ = 0;
+  int split_ = 1;
   std::vector<int> first_port_{0};
   std::vector<Port> ports_;
   std::vector<std::pair<int, int>> failed_;

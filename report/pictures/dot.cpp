@@ -62,6 +62,10 @@ class DotDrawing {
   };
 
   [[nodiscard]] Rate rate(int port) const { return wiring_.rate(port).value_or(usual_rate_); }
+  /// Links between switches have all of a port's lanes.
+  [[nodiscard]] Rate usual_rate(const Bundle& bundle) const {
+    return wiring_.is_node(bundle.lower) ? usual_rate_ : usual_rate_.scaled(wiring_.split());
+  }
   [[nodiscard]] int height(int device) const { return heights_[static_cast<std::size_t>(device)]; }
   [[nodiscard]] int box(int device) const {
     return wiring_.is_node(device) ? boxes_[static_cast<std::size_t>(device)] : device;
@@ -133,6 +137,10 @@ class DotDrawing {
     std::string text = fmt::format(
         "nodes: {}, switches: {}, cables: {}\\nunless marked, links are {}", wiring_.nodes(),
         wiring_.switches(), wiring_.cables(), in_gigabits(usual_rate_));
+    if (wiring_.split() > 1) {
+      text += fmt::format(" to nodes, {} to a splitter cable,\\nand {} between switches",
+                          wiring_.split(), in_gigabits(usual_rate_.scaled(wiring_.split())));
+    }
     if (usual_trunk_ > 1)
       text += fmt::format(" and a line between switches is {} cables", usual_trunk_);
     return text;
@@ -173,14 +181,14 @@ class DotDrawing {
                           : usual_trunk_;
     std::vector<std::string> remarks;
     if (count != usual) remarks.push_back(fmt::format("{} cable{}", count, count == 1 ? "" : "s"));
-    if (bundle.rate != usual_rate_) remarks.push_back(in_gigabits(bundle.rate));
+    if (bundle.rate != usual_rate(bundle)) remarks.push_back(in_gigabits(bundle.rate));
     return join(views_of(remarks), ", ");
   }
 
   [[nodiscard]] std::string style(const Bundle& bundle, int count) const {
     std::string style = fmt::format("penwidth={:.2g}", std::min(4.0, std::sqrt(count)));
     if (bundle.failed) style += ", style=dashed";
-    if (bundle.failed || bundle.rate < usual_rate_) style += ", color=red, fontcolor=red";
+    if (bundle.failed || bundle.rate < usual_rate(bundle)) style += ", color=red, fontcolor=red";
     if (height(bundle.lower) == height(bundle.upper)) style += ", constraint=false";
     const std::string text = label(bundle, count);
     return text.empty() ? style : fmt::format("{}, xlabel=\" {} \"", style, text);

@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "models/network/link_figures.hpp"
 #include "tests/support/fabrics.hpp"
 
 namespace weft {
@@ -97,6 +98,35 @@ TEST_CASE("a fat tree's uplinks can be faster than its nodes' links") {
                         .in_bytes_per_second());
   }
   CHECK(rates == std::vector{1e9, 4e9, 4e9, 1e9});
+}
+
+TEST_CASE("a split port serves two nodes by one cable, and uplinks stay whole") {
+  const std::string tree = "topology: {kind: fat-tree, switch_ports: 64}";
+  CHECK(switches_and_cables(128, "link: NDR200, " + tree) == Counts(1, 64));
+  CHECK(switches_and_cables(129, "link: NDR200, " + tree) == Counts(3 + 2, 65 + 3 * 32));
+  CHECK(switches_and_cables(4096, "link: ndr-2x, " + tree) == Counts(64 + 32, 2048 + 2048));
+  CHECK(switches_and_cables(128, "link: ndr-4x, " + tree) == Counts(4 + 2, 128 + 128));
+  CHECK(switches_and_cables(5, "link: xdr400") == Counts(1, 3));
+  CHECK(switches_and_cables(3, "link: hdr100, adapters: 2, rails: separate") == Counts(2, 4));
+  CHECK(switches_and_cables(5, "link: hdr100, topology: {kind: switch, split: 1}") == Counts(1, 5));
+  CHECK(switches_and_cables(5, "link: edr-2x") == Counts(1, 5));
+  CHECK(switches_and_cables(2, "link: hdr100, topology: {kind: direct}") == Counts(0, 1));
+  CHECK(refused(81, "link: hdr100, topology: {kind: switch, switch_ports: 40}", "2 to a port"));
+
+  const Platform platform =
+      cluster(32, "link: ndr-2x, topology: {kind: fat-tree, switch_ports: 8}");
+  std::vector<double> rates;
+  for (const int link : topology_of(platform).route({0}, {31}))
+    rates.push_back(link_rate(platform.params().fabric, link).in_bytes_per_second());
+  CHECK(rates == std::vector{25e9, 50e9, 50e9, 25e9});
+  CHECK(worst_shift(platform) == 2);  // which fill a whole port
+}
+
+TEST_CASE("a tree that can be built only without splitter cables has none, and says so") {
+  const Platform platform =
+      cluster(8, "link: hdr100, topology: {kind: fat-tree, nodes_per_leaf: 4, spines: 4}");
+  CHECK(wiring_of(platform).cables() == 8 + 8);
+  CHECK(platform.notices().at(0).find("split: 1") != std::string::npos);
 }
 
 TEST_CASE("a link far faster than its adapter draws a notice") {

@@ -1,7 +1,7 @@
 format: 1
 description: "1,056 nodes on an HDR dragonfly of 33 groups, with adaptive routing"
 assumed: a typical cluster of its day, not a particular one
-nodes: {count: 1056, sockets: 2, cores_per_socket: 64, bus: pcie4-x16}
+nodes: {count: 1056, sockets: 2, cores_per_socket: 64, processor: epyc-7763, bus: pcie4-x16}
 network:
   transport: infiniband
   link: hdr-4x

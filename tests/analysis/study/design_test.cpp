@@ -91,6 +91,17 @@ TEST_CASE("a thinner tree gives its spare ports to nodes") {
   CHECK(oversubscription_of(designs[2].platform(96)) == 5);
 }
 
+TEST_CASE("with split ports, oversubscription counts lanes") {
+  const Candidate candidate = tree_candidate("switch_ports: 40, split: 2");
+  const std::vector<Design> designs = designs_of(candidate, {1, 3});
+  REQUIRE(designs.size() == 2);
+  CHECK(oversubscription_of(designs[0].platform(120)) == 1);
+  const Platform thin = designs[1].platform(120);
+  CHECK(nodes_per_leaf(thin) == 60);
+  CHECK(oversubscription_of(thin) == 3);
+  CHECK(bill_of(thin).total(candidate.prices) == 120 * 100 + (2 + 1) * 1000 + (60 + 20) * 10);
+}
+
 TEST_CASE("samples follow the calibration's axes") {
   int longer = 0;
   for (const Platform& sample : sample_platforms(platform_with_a_known_sum(), 12, 0)) {

@@ -1,0 +1,6 @@
+format: 1
+description: PCI Express 6.0, 8 lanes
+extends: pcie6-x16
+values:
+  - assumed: 7375 MB/s a lane, within flits
+    nodes.bus.rate: 59000MB/s
