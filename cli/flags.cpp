@@ -7,6 +7,7 @@
 
 #include "input/quantity.hpp"
 #include "input/text.hpp"
+#include "scenarios/cores.hpp"
 
 namespace weft {
 
@@ -30,6 +31,10 @@ Option ranks() {
 
 Option map_by() {
   return {"--map-by", "core|socket|node", "How ranks are placed (default: core)"};
+}
+
+Option cores() {
+  return {"--cores", "A,B,...", "The core of each rank, or of each on a node, such as 0,8 or 0-3"};
 }
 
 Option set() {
@@ -91,6 +96,7 @@ void refuse_rival_flags(const std::vector<Setting>& settings, const Arguments& a
                                   {"--per-node", "per_node"},
                                   {"--ranks", "ranks"},
                                   {"--map-by", "map_by"},
+                                  {"--cores", "cores"},
                                   {"--sizes", "size"}}) {
     if (const Yaml value = arguments.value(flag)) others.push_back({key, value});
   }
@@ -119,7 +125,16 @@ ShapeFlags shape_of(const Arguments& arguments) {
   if (const Yaml map_by = arguments.value("--map-by")) {
     shape.map_by = static_cast<MapBy>(map_by.choice({"core", "socket", "node"}));
   }
+  if (const Yaml cores = cores_of(arguments)) shape.cores = parse_cores(cores);
   return shape;
+}
+
+Yaml cores_of(const Arguments& arguments) {
+  const Yaml cores = arguments.value("--cores");
+  if (!cores) return {};
+  if (arguments.has("--map-by"))
+    cores.refuse("this places every rank, so --map-by cannot be given as well");
+  return core_list(parse_cores(Yaml::argument(cores.text(), cores.where())), cores.where());
 }
 
 std::vector<Setting> settings_of(const Arguments& arguments) {

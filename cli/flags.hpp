@@ -18,6 +18,7 @@ Option nodes();
 Option per_node();
 Option ranks();
 Option map_by();
+Option cores();
 Option set();
 Option format();
 Option jobs();
@@ -30,15 +31,18 @@ Option output(std::string help);
 Option force();
 }  // namespace flags
 
-/// Whichever of --nodes, --per-node, --ranks and --map-by were given. Counts are at least 1.
+/// Whichever of --nodes, --per-node, --ranks, --map-by and --cores were given. Counts are above 0.
 struct ShapeFlags {
   std::optional<int> nodes;
   std::optional<int> per_node;
   std::optional<int> ranks;
   std::optional<MapBy> map_by;
+  std::vector<int> cores;
 };
 
 ShapeFlags shape_of(const Arguments& arguments);
+/// --cores as a list; absent if it was not given.
+Yaml cores_of(const Arguments& arguments);
 /// Each --set, in order. A value that starts with a bracket or brace is a YAML list or map.
 std::vector<Setting> settings_of(const Arguments& arguments);
 bool wants_simgrid(const Arguments& arguments);

@@ -37,7 +37,8 @@ Option brief() {
 }
 
 std::vector<Option> measured_files() {
-  return {platform(), set(), nodes(), per_node(), ranks(), map_by(), benchmark(), skip(), where()};
+  return {platform(), set(),   nodes(),     per_node(), ranks(),
+          map_by(),   cores(), benchmark(), skip(),     where()};
 }
 
 }  // namespace flags
@@ -72,7 +73,8 @@ Case case_of_files(const std::vector<std::string>& paths, const Arguments& argum
   Case result{.name = join(views_of(names), ", ")};
   const ShapeFlags shape = shape_of(arguments);
   result.measurements = measurements_from(
-      tables, {shape.nodes, shape.per_node, shape.ranks, shape.map_by}, result.notices);
+      tables, {shape.nodes, shape.per_node, shape.ranks, shape.map_by, shape.cores},
+      result.notices);
   if (result.measurements.empty()) {
     std::ranges::for_each(result.notices, notice);
     throw InputError({paths.front()},
@@ -82,8 +84,8 @@ Case case_of_files(const std::vector<std::string>& paths, const Arguments& argum
 }
 
 Case named_case(const std::string& name, const Arguments& arguments) {
-  for (const char* flag :
-       {"--nodes", "--per-node", "--ranks", "--map-by", "--benchmark", "--skip", "--where"}) {
+  for (const char* flag : {"--nodes", "--per-node", "--ranks", "--map-by", "--cores", "--benchmark",
+                           "--skip", "--where"}) {
     if (!arguments.has(flag)) continue;
     throw InputError({flag}, fmt::format("this describes files of benchmark output, but {} is a "
                                          "case, which says how each of its measurements was run",

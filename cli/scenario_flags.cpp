@@ -7,9 +7,9 @@
 namespace weft {
 
 std::vector<Option> with_scenario_flags(std::vector<Option> own) {
-  own.insert(own.end(),
-             {flags::platform(), flags::nodes(), flags::per_node(), flags::ranks(), flags::map_by(),
-              flags::set(), flags::format(), flags::jobs(), flags::seed(), flags::engine()});
+  own.insert(own.end(), {flags::platform(), flags::nodes(), flags::per_node(), flags::ranks(),
+                         flags::map_by(), flags::cores(), flags::set(), flags::format(),
+                         flags::jobs(), flags::seed(), flags::engine()});
   return own;
 }
 
@@ -22,6 +22,7 @@ std::vector<Setting> overrides_of(const Arguments& arguments) {
                                   {"--map-by", "map_by"}}) {
     if (const Yaml value = arguments.value(flag)) overrides.push_back({key, value});
   }
+  if (const Yaml cores = cores_of(arguments)) overrides.push_back({"cores", cores});
   return overrides;
 }
 

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <functional>
 
+#include "scenarios/cores.hpp"
 #include "scenarios/expression/local_scope.hpp"
-#include "scenarios/shape.hpp"
 #include "scenarios/traces/trace.hpp"
 
 namespace weft {
@@ -163,12 +163,21 @@ JobShape Constants::resolve_shape() {
     return {count(key), origin, text ? text.where() : definition_.document.where()};
   };
   if (const Yaml cores = written("cores")) {
-    for (const char* key : {"nodes", "per_node", "map_by"}) {
-      if (const Yaml set = point_.find(key)) {
+    // A list from outside the file overrules the file's counts, and must agree with the others.
+    const bool from_outside = static_cast<bool>(point_.find("cores"));
+    for (const std::string key : {"nodes", "per_node", "map_by"}) {
+      if (const Yaml set = point_.find(key); set && (!from_outside || key == "map_by")) {
         set.refuse(fmt::format("'cores' places every rank, so '{}' cannot be set as well", key));
       }
     }
-    return shape_on_cores(listed_cores(cores), platform_);
+    const auto if_set = [&](const char* key) {
+      return point_.find(key) ? given(key) : ShapeCount();
+    };
+    const bool ranks_hold = !from_outside || !cores.is_list() || definition_.trace;
+    return shape_on_cores(
+        listed_cores(cores), cores.where(),
+        {if_set("nodes"), if_set("per_node"), ranks_hold ? given("ranks") : if_set("ranks")},
+        platform_);
   }
   ShapeRequest request{given("nodes"), given("per_node"), given("ranks")};
   if (const Yaml map_by = written("map_by")) {
@@ -186,16 +195,14 @@ std::vector<int> Constants::listed_cores(const Yaml& cores) {
   const std::int64_t all = std::int64_t{platform_.nodes()} * platform_.cores_per_node();
   const int last =
       static_cast<int>(std::min<std::int64_t>(all - 1, std::numeric_limits<int>::max()));
-  const std::optional<int> ranks = count("ranks");
   std::vector<int> listed;
   if (cores.is_list()) {
     for (const Yaml& core : cores.items())
       listed.push_back(integer(keep(Expression(core)), "cores", 0, last));
-    if (listed.empty() || (ranks && static_cast<std::size_t>(*ranks) != listed.size())) {
-      cores.refuse(fmt::format("'cores' lists {} cores; list one for each rank", listed.size()));
-    }
+    if (listed.empty()) cores.refuse("'cores' lists 0 cores; list one for each rank");
     return listed;
   }
+  const std::optional<int> ranks = count("ranks");
   if (!ranks) cores.refuse("'cores' is an expression, so the job needs 'ranks'; or write a list");
   const Expression& expression = keep(Expression(cores));
   LocalScope scope(*this);
@@ -259,6 +266,12 @@ std::vector<std::string> Constants::unused_sweeps() {
   if (nodes && nodes.where().file == "--nodes" && count("nodes") > shape().nodes) {
     notices.push_back(fmt::format("the {} ranks fill only {} of the {} nodes", shape().ranks,
                                   shape().nodes, nodes.text()));
+  }
+  if (const Yaml cores = point_.find("cores"); cores && cores.where().file == "--cores" &&
+                                               shape().nodes > 1 && !nodes &&
+                                               !point_.find("per_node")) {
+    notices.push_back(fmt::format("a node has cores 0 to {}, so --cores spans {} nodes",
+                                  platform_.cores_per_node() - 1, shape().nodes));
   }
   for (const char* key : {"per_node", "map_by"}) {
     const Yaml given = definition_.document.find(key);

@@ -43,6 +43,8 @@ std::vector<Axis> axes_with(const Definition& definition, const std::vector<Sett
   std::vector<Axis> axes = definition.axes;
   for (const Setting& setting : overrides) {
     definition.check_key(setting.key, setting.value.where());
+    if (setting.value.where().file == "--cores" && definition.is_parameter("cores"))
+      setting.value.refuse("this scenario has a parameter named 'cores'; rename it, or use --set");
     const bool is_swept = sweeps(definition, setting);
     const auto values = is_swept ? swept_values(setting.value) : std::vector{setting.value};
     const auto declared = std::ranges::find(definition.axes, setting.key, &Axis::key);

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "scenarios/cores.hpp"
+
 namespace weft {
 namespace {
 
@@ -65,29 +67,16 @@ JobShape complete_shape(ShapeRequest request, const Platform& platform) {
   return shape;
 }
 
-JobShape shape_on_cores(std::vector<int> cores, const Platform& platform) {
-  const int nodes = std::ranges::max(cores) / platform.cores_per_node() + 1;
-  std::vector<int> ranks_on(static_cast<std::size_t>(nodes));
-  for (const int core : cores)
-    ++ranks_on[static_cast<std::size_t>(core / platform.cores_per_node())];
-  const auto ranks = static_cast<int>(cores.size());
-  return {nodes, std::ranges::max(ranks_on), ranks, MapBy::core, std::move(cores)};
-}
-
 std::vector<Setting> shape_settings(const JobShape& shape) {
   const auto number = [](int value) { return Yaml::scalar(std::to_string(value)); };
-  if (shape.cores.empty()) {
-    const char* map_by = shape.map_by == MapBy::core     ? "core"
-                         : shape.map_by == MapBy::socket ? "socket"
-                                                         : "node";
-    return {{"nodes", number(shape.nodes)},
-            {"per_node", number(shape.per_node)},
-            {"ranks", number(shape.ranks)},
-            {"map_by", Yaml::scalar(map_by)}};
-  }
-  std::vector<Yaml> cores(shape.cores.size());
-  std::ranges::transform(shape.cores, cores.begin(), number);
-  return {{"ranks", number(shape.ranks)}, {"cores", Yaml::list(cores)}};
+  const char* map_by = shape.map_by == MapBy::core     ? "core"
+                       : shape.map_by == MapBy::socket ? "socket"
+                                                       : "node";
+  return {{"nodes", number(shape.nodes)},
+          {"per_node", number(shape.per_node)},
+          {"ranks", number(shape.ranks)},
+          shape.cores.empty() ? Setting{"map_by", Yaml::scalar(map_by)}
+                              : Setting{"cores", core_list(shape.cores)}};
 }
 
 std::optional<std::string> crowding_notice(const JobShape& shape, int threads,

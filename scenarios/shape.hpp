@@ -33,9 +33,6 @@ struct ShapeRequest {
 /// Works out what is missing, and refuses a job that the platform cannot hold.
 JobShape complete_shape(ShapeRequest request, const Platform& platform);
 
-/// The shape of a job whose ranks run on `cores`, which are all on the platform.
-JobShape shape_on_cores(std::vector<int> cores, const Platform& platform);
-
 /// The overrides that give a scenario this shape.
 std::vector<Setting> shape_settings(const JobShape& shape);
 

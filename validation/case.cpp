@@ -5,10 +5,13 @@
 #include <algorithm>
 #include <filesystem>
 #include <set>
+#include <utility>
 
 #include "input/documents.hpp"
 #include "input/files.hpp"
 #include "input/text.hpp"
+#include "platforms/assignment.hpp"
+#include "scenarios/cores.hpp"
 #include "validation/read/read.hpp"
 #include "validation/runs.hpp"
 
@@ -27,7 +30,7 @@ int read_count(const Yaml& value) {
   return static_cast<int>(count);
 }
 
-JobShape shape_in(const Yaml& entry) {
+JobShape shape_in(const Yaml& entry, std::vector<std::string>& notices) {
   JobShape shape{.nodes = read_count(entry.require("nodes")),
                  .per_node = read_count(entry.require("per_node"))};
   const std::int64_t slots = std::int64_t{shape.nodes} * shape.per_node;
@@ -39,6 +42,16 @@ JobShape shape_in(const Yaml& entry) {
   if (shape.ranks > slots) ranks.refuse("there are more ranks than nodes x per_node");
   if (const Yaml map_by = entry.find("map_by")) {
     shape.map_by = static_cast<MapBy>(map_by.choice({"core", "socket", "node"}));
+  }
+  if (const Yaml cores = entry.find("cores")) {
+    shape.cores = parse_cores(cores);
+    if (std::ssize(shape.cores) != shape.ranks && std::ssize(shape.cores) != shape.per_node) {
+      cores.refuse(
+          fmt::format("list a core for each of the {} ranks, or for each on a node", shape.ranks));
+    }
+    if (std::exchange(shape.map_by, MapBy::core) != MapBy::core)
+      notices.push_back(cores.where().text() +
+                        ": 'cores' places every rank, so 'map_by' is not used");
   }
   return shape;
 }
@@ -121,11 +134,11 @@ Labels labels_in(const Yaml& map) {
 
 /// Several, if the entry's files hold runs with different parameters.
 std::vector<Measurement> measurements_in(const Yaml& entry, std::vector<std::string>& notices) {
-  entry.allow_only({"benchmark", "nodes", "per_node", "ranks", "map_by", "use", "set", "tolerance",
-                    "points", "file", "where"});
+  entry.allow_only({"benchmark", "nodes", "per_node", "ranks", "map_by", "cores", "use", "set",
+                    "tolerance", "points", "file", "where"});
   const Yaml benchmark = entry.require("benchmark");
   Measurement measurement{.benchmark = Benchmark::load(benchmark.text(), benchmark.where()),
-                          .shape = shape_in(entry),
+                          .shape = shape_in(entry, notices),
                           .where = entry.where()};
   if (const Yaml use = entry.find("use")) {
     measurement.use = static_cast<Use>(use.choice({"fit", "predict"}));
@@ -177,6 +190,20 @@ ClassTolerances tolerances_in(const Yaml& value) {
   return tolerances;
 }
 
+std::vector<Lesson> lessons_of(const std::string& name) {
+  std::vector<Lesson> lessons;
+  for (const Builtin& builtin : builtins()) {
+    if (builtin.text.find(name) == builtin.text.npos) continue;
+    const std::string part = fmt::format("{} {}", builtin.kind, builtin.name);
+    for (const Group& group : read_groups(load_builtin(builtin).find("values"), part)) {
+      if (group.origin.learnt_from != name) continue;
+      Lesson& lesson = lessons.emplace_back(Lesson{part, {}, group.origin.detail});
+      for (const Assignment& one : group.assignments) lesson.keys.push_back(one.key);
+    }
+  }
+  return lessons;
+}
+
 }  // namespace
 
 Case load_case(const std::string& name_or_path, const Location& named_at) {
@@ -186,16 +213,24 @@ Case load_case(const std::string& name_or_path, const Location& named_at) {
   Case result{.name = document_name(document), .platform = document.require("platform")};
   if (const Yaml line = document.find("description")) result.description = line.text();
   if (const Yaml source = document.find("source")) result.source = source.text();
+  if (is_builtin(document.where())) result.lessons = lessons_of(result.name);
 
   const ClassTolerances tolerances = tolerances_in(document.find("tolerance"));
   const Yaml entries = document.require("measurements");
   if (entries.items().empty()) entries.refuse("a case needs at least one measurement");
   for (const Yaml& entry : entries.items()) {
-    for (Measurement& found : measurements_in(entry, result.notices)) {
-      if (!found.tolerance)
-        found.tolerance = tolerances[static_cast<std::size_t>(found.error_class())];
-      result.measurements.push_back(std::move(found));
-    }
+    std::ranges::move(measurements_in(entry, result.notices),
+                      std::back_inserter(result.measurements));
+  }
+  const bool unfitted = std::ranges::count(result.measurements, Use::fit, &Measurement::use) == 0;
+  for (Measurement& one : result.measurements) {
+    const auto fall_back_on = [&](ErrorClass error_class) {
+      if (!one.tolerance) one.tolerance = tolerances[static_cast<std::size_t>(error_class)];
+    };
+    if (unfitted) fall_back_on(ErrorClass::unfitted);
+    fall_back_on(one.error_class());
+    if (one.error_class() == ErrorClass::forced)
+      fall_back_on(one.settings.empty() ? ErrorClass::collective : ErrorClass::what_if);
   }
   return result;
 }

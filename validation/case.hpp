@@ -7,6 +7,13 @@
 
 namespace weft {
 
+/// Values of the catalogue that were chosen after seeing a case.
+struct Lesson {
+  std::string part;  // such as "adapter infinihost"
+  std::vector<std::string> keys;
+  std::string learnt_from;  // which of its runs
+};
+
 /// A cluster and what was measured on it.
 struct Case {
   std::string name;
@@ -16,6 +23,8 @@ struct Case {
   Yaml platform;
   std::vector<Measurement> measurements;
   std::vector<std::string> notices;
+  /// Only a built-in case has any.
+  std::vector<Lesson> lessons;
 };
 
 /// A built-in case or a file.

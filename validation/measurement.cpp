@@ -2,12 +2,25 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
+#include "input/text.hpp"
 #include "models/collectives/algorithms.hpp"
+#include "scenarios/cores.hpp"
 #include "scenarios/result.hpp"
 
 namespace weft {
+namespace {
+
+/// By Weft's key or by any library's name for it.
+bool forces_algorithm(const Setting& setting) {
+  const std::string key = lowercase(setting.key);
+  return std::ranges::any_of(std::array{"algorithm", "i_mpi_adjust", "_composition"},
+                             [&](const char* word) { return key.find(word) != key.npos; });
+}
+
+}  // namespace
 
 double Measurement::predict(const Platform& platform, Bytes size, const Engine* engine) const {
   return benchmark.figure(benchmark.run(platform, shape, size, parameters, engine));
@@ -27,10 +40,18 @@ bool Measurement::is_collective() const {
   return collective_named(name.substr(name.find('_') + 1)).has_value();
 }
 
+ErrorClass Measurement::kind() const {
+  if (!is_collective()) return settings.empty() ? ErrorClass::load : ErrorClass::what_if;
+  if (std::ranges::any_of(settings, forces_algorithm) ||
+      std::ranges::any_of(parameters, forces_algorithm)) {
+    return ErrorClass::forced;
+  }
+  return settings.empty() ? ErrorClass::collective : ErrorClass::what_if;
+}
+
 ErrorClass Measurement::error_class() const {
   if (use == Use::fit) return ErrorClass::fit;
-  if (!settings.empty()) return ErrorClass::what_if;
-  return is_collective() ? ErrorClass::collective : ErrorClass::load;
+  return unfitted ? ErrorClass::unfitted : kind();
 }
 
 double Measurement::slowdown(double value, double reference) const {
@@ -41,6 +62,7 @@ std::string Measurement::label() const {
   std::string text = fmt::format("{} on {} x {}", benchmark.name(), shape.nodes, shape.per_node);
   if (shape.ranks != shape.nodes * shape.per_node) text += fmt::format(" ({} ranks)", shape.ranks);
   if (shape.map_by != MapBy::core) text += fmt::format(" by {}", name_of(shape.map_by));
+  if (!shape.cores.empty()) text += " at cores " + cores_text(shape.cores);
   const char* separator = ", with";
   for (const auto* group : {&settings, &parameters}) {
     for (const Setting& setting : *group) {

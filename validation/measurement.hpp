@@ -15,11 +15,12 @@ namespace weft {
 enum class Use : std::uint8_t { fit, predict };
 
 /// How far a measurement is from what the platform was fitted to. Errors are reported by class.
-enum class ErrorClass : std::uint8_t { fit, load, collective, what_if };
-inline constexpr std::array error_classes{ErrorClass::fit, ErrorClass::load, ErrorClass::collective,
-                                          ErrorClass::what_if};
-inline constexpr std::array<std::string_view, 4> error_class_names{"fit", "load", "collective",
-                                                                   "what-if"};
+enum class ErrorClass : std::uint8_t { fit, load, collective, forced, what_if, unfitted };
+inline constexpr std::array error_classes{ErrorClass::fit,        ErrorClass::load,
+                                          ErrorClass::collective, ErrorClass::forced,
+                                          ErrorClass::what_if,    ErrorClass::unfitted};
+inline constexpr std::array<std::string_view, 6> error_class_names{
+    "fit", "load", "collective", "forced", "what-if", "unfitted"};
 
 /// One curve from a real machine, and how it was run.
 struct Measurement {
@@ -35,6 +36,8 @@ struct Measurement {
   /// The median error that it may have.
   std::optional<double> tolerance;
   Location where;
+  /// Whether it is predicted from the catalogue alone, with no calibration.
+  bool unfitted = false;
 
   /// `platform` has had `settings` applied.
   [[nodiscard]] double predict(const Platform& platform, Bytes size,
@@ -43,6 +46,8 @@ struct Measurement {
   [[noreturn]] void refuse(const InputError& cause) const;
   [[nodiscard]] bool is_rate() const;
   [[nodiscard]] bool is_collective() const;
+  /// What was run, whatever its use: `load`, `collective`, `forced` or `what_if`.
+  [[nodiscard]] ErrorClass kind() const;
   [[nodiscard]] ErrorClass error_class() const;
   /// log(time at `value` / time at `reference`), for two figures in the benchmark's unit.
   [[nodiscard]] double slowdown(double value, double reference) const;

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "input/text.hpp"
+#include "scenarios/cores.hpp"
 #include "sim/random.hpp"
 
 namespace weft {
@@ -31,7 +32,7 @@ std::string digest_of(const Measurement& measurement) {
 
 Yaml measurement_record(const Score& score) {
   const Measurement& measurement = score.measurement;
-  return Yaml::map({
+  std::vector<Yaml::Entry> entries{
       {"run", Yaml::scalar(measurement.label())},
       {"nodes", formatted("{}", measurement.shape.nodes)},
       {"per_node", formatted("{}", measurement.shape.per_node)},
@@ -41,7 +42,10 @@ Yaml measurement_record(const Score& score) {
       {"repeats", formatted("{}", measurement.runs)},
       {"median_error", formatted("{:.1f}%", 100 * summarise(score.errors()).median)},
       {"digest", Yaml::scalar(digest_of(measurement))},
-  });
+  };
+  if (!measurement.shape.cores.empty())
+    entries.insert(entries.begin() + 3, {"cores", core_list(measurement.shape.cores)});
+  return Yaml::map(std::move(entries));
 }
 
 /// So that a study can tell when a candidate has other hardware than was measured.

@@ -67,9 +67,8 @@ Launch launch_of(const MeasuredTable& table, const Launch& flags,
           either(own.map_by, flags.map_by, "--map-by")};
 }
 
-JobShape job_of(const MeasuredTable& table, const Launch& flags,
-                std::vector<std::string>& notices) {
-  const Launch launch = launch_of(table, flags, notices);
+JobShape counts_of(const MeasuredTable& table, const Launch& launch,
+                   std::vector<std::string>& notices) {
   const bool placed = launch.nodes || launch.per_node;
   if (table.job_ranks() != 2) return job_from_flags(table, launch);
 
@@ -85,6 +84,27 @@ JobShape job_of(const MeasuredTable& table, const Launch& flags,
   return {2, 1, 2, MapBy::core};
 }
 
+JobShape job_of(const MeasuredTable& table, const Launch& flags,
+                std::vector<std::string>& notices) {
+  Launch launch = launch_of(table, flags, notices);
+  const auto listed = static_cast<int>(flags.cores.size());
+  if (listed > 0 && !launch.nodes && !launch.per_node) {
+    launch.per_node = listed;
+    if (launch.ranks.value_or(listed) == listed) launch.nodes = 1;
+  }
+  JobShape job = counts_of(table, launch, notices);
+  if (listed == 0) return job;
+  if ((listed != job.ranks && listed != job.per_node) || job.map_by != MapBy::core) {
+    throw InputError(
+        table.where,
+        fmt::format("--cores is {} long, but {} ran on {} x {} by {}; list one for each "
+                    "rank or for each on a node, or leave it out with --skip",
+                    listed, table.benchmark, job.nodes, job.per_node, name_of(job.map_by)));
+  }
+  job.cores = flags.cores;
+  return job;
+}
+
 /// Where the first `ranks` ranks of `job` are: IMB runs on those, while the rest wait.
 JobShape first_ranks(const JobShape& job, int ranks) {
   if (job.map_by == MapBy::node) {
@@ -92,7 +112,9 @@ JobShape first_ranks(const JobShape& job, int ranks) {
     const int per_node = ceil_div(ranks, nodes);
     return {nodes, per_node, ranks, per_node == 1 ? MapBy::core : MapBy::node};
   }
-  return {ceil_div(ranks, job.per_node), std::min(job.per_node, ranks), ranks, job.map_by};
+  std::vector<int> cores = job.cores;
+  cores.resize(std::min(cores.size(), static_cast<std::size_t>(ranks)));
+  return {ceil_div(ranks, job.per_node), std::min(job.per_node, ranks), ranks, job.map_by, cores};
 }
 
 bool is_stray(const MeasuredTable& run, const std::vector<MeasuredPoint>& combined) {

@@ -8,35 +8,54 @@
 
 namespace weft {
 
-Verdict calibrate_and_judge(const Platform& platform, const Case& measured, int jobs,
-                            const std::function<void(double)>& progress, const Engine* engine) {
-  const std::vector<Measurement>& measurements = measured.measurements;
-  Verdict verdict{.name = measured.name, .notices = contradictions(platform, measurements)};
-  Calibration calibration{.platform = platform};
-  const auto half = [&](double start) {
-    return [&progress, start](double done) {
-      if (progress) progress(start + done / 2);
+Verdict calibrate_and_judge(const Platform& platform, const Case& measured,
+                            const JudgingOptions& options) {
+  const Platform blind = measured.lessons.empty() ? platform : platform.blind_to(measured.name);
+  Verdict verdict{.name = measured.name,
+                  .notices = contradictions(blind, measured.measurements),
+                  .platform = blind,
+                  .left_out = measured.lessons};
+  const bool fits = std::ranges::count(measured.measurements, Use::fit, &Measurement::use) > 0;
+  const double stages = !fits ? 1 : options.also_uncalibrated ? 3 : 2;
+  const auto stage = [&](double index) {
+    return [&, index](double done) {
+      if (options.progress) options.progress((index + done) / stages);
     };
   };
-  if (std::ranges::count(measurements, Use::fit, &Measurement::use) > 0) {
-    calibration = calibrate(platform, measurements, {.jobs = jobs, .progress = half(0)});
+  if (fits) {
+    const Calibration calibration =
+        calibrate(blind, measured.measurements, {.jobs = options.jobs, .progress = stage(0)});
+    std::ranges::copy(calibration.notices, std::back_inserter(verdict.notices));
+    verdict.platform = calibration.platform;
+    verdict.scores =
+        score(verdict.platform, measured.measurements, options.jobs, stage(1), options.engine);
+    if (!options.also_uncalibrated) return verdict;
   }
-  verdict.notices.insert(verdict.notices.end(), calibration.notices.begin(),
-                         calibration.notices.end());
-  verdict.scores = score(calibration.platform, measurements, jobs, half(0.5), engine);
-  verdict.platform = calibration.platform;
+  std::vector<Measurement> predictions = measured.measurements;
+  for (Measurement& measurement : predictions) {
+    measurement.use = Use::predict;
+    measurement.unfitted = !blind.fitted_to();
+  }
+  verdict.uncalibrated = score(blind, predictions, options.jobs, stage(stages - 1), options.engine);
+  if (!fits) verdict.scores = verdict.uncalibrated;
+  if (!options.also_uncalibrated) verdict.uncalibrated.clear();
   return verdict;
 }
 
-Verdict judge_as_it_is(const Platform& platform, const Case& measured, int jobs,
-                       const std::function<void(double)>& progress, const Engine* engine) {
+Verdict judge_as_it_is(const Platform& platform, const Case& measured,
+                       const JudgingOptions& options) {
   std::vector<Measurement> measurements = measured.measurements;
-  const Yaml record = platform.to_file().find("fitted_to");
   for (Measurement& measurement : measurements) {
-    measurement.use = was_fitted_to(record, measurement) ? Use::fit : Use::predict;
+    measurement.use = was_fitted_to(platform.fitted_to(), measurement) ? Use::fit : Use::predict;
   }
-  return {measured.name, score(platform, measurements, jobs, progress, engine),
-          contradictions(platform, measurements), platform};
+  Verdict verdict{measured.name,
+                  score(platform, measurements, options.jobs, options.progress, options.engine),
+                  contradictions(platform, measurements), platform};
+  if (!measured.lessons.empty()) {
+    verdict.notices.push_back("the catalogue learnt values from " + measured.name +
+                              " and the platform is scored with them, so this is no blind test");
+  }
+  return verdict;
 }
 
 double tolerance_of(const Measurement& measurement) {

@@ -17,17 +17,27 @@ struct Verdict {
   std::vector<std::string> notices;
   /// As it was scored, so after any calibration.
   Platform platform;
+  /// Every entry as a prediction from before the calibration, if that was asked for.
+  std::vector<Score> uncalibrated;
+  /// What the catalogue learnt from the case, and was made to forget.
+  std::vector<Lesson> left_out;
 };
 
-/// Calibrates on the `fit` entries, if there are any, and scores every entry. Only the scoring runs
-/// on `engine`, since calibration takes thousands of runs.
-Verdict calibrate_and_judge(const Platform& platform, const Case& measured, int jobs,
-                            const std::function<void(double)>& progress = {},
-                            const Engine* engine = nullptr);
+struct JudgingOptions {
+  int jobs = 0;
+  std::function<void(double)> progress;
+  /// Only the scoring runs on it, since calibration takes thousands of runs.
+  const Engine* engine = nullptr;
+  bool also_uncalibrated = false;
+};
+
+/// Calibrates on the `fit` entries, if there are any, and scores every entry, both without the
+/// case's lessons.
+Verdict calibrate_and_judge(const Platform& platform, const Case& measured,
+                            const JudgingOptions& options);
 /// Scores without calibrating. An entry counts as fitted only if the platform's record says so.
-Verdict judge_as_it_is(const Platform& platform, const Case& measured, int jobs,
-                       const std::function<void(double)>& progress = {},
-                       const Engine* engine = nullptr);
+Verdict judge_as_it_is(const Platform& platform, const Case& measured,
+                       const JudgingOptions& options);
 
 /// Its own, or else 10%.
 double tolerance_of(const Measurement& measurement);

@@ -27,6 +27,7 @@ StudyOverrides study_overrides_of(const Arguments& arguments) {
   }
   if (const Yaml map_by = arguments.value("--map-by"))
     overrides.settings.push_back({"map_by", map_by});
+  if (const Yaml cores = cores_of(arguments)) overrides.settings.push_back({"cores", cores});
   return overrides;
 }
 
@@ -100,6 +101,7 @@ Command compare_command() {
            {"--nodes", "N,N...", "The sizes of cluster to compare; A:B doubles from A to B"},
            flags::per_node(),
            flags::map_by(),
+           flags::cores(),
            flags::set(),
            {"--budget", "AMOUNT", "Search for the fastest cluster that costs no more"},
            {"--samples", "N",

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "cli/flags.hpp"
@@ -25,9 +27,22 @@ std::vector<Verdict> judge_all(std::vector<Case> cases, const Arguments& argumen
     };
     const Platform platform = platform_of(one.platform, arguments);
     const auto judge = arguments.has("--platform") ? judge_as_it_is : calibrate_and_judge;
-    verdicts.push_back(judge(platform, one, jobs, progress, job_options_of(arguments).engine));
+    verdicts.push_back(judge(
+        platform, one, {jobs, progress, job_options_of(arguments).engine, arguments.has("--all")}));
   }
   return verdicts;
+}
+
+void drop_long_runs(std::vector<Case>& cases) {
+  constexpr int most_ranks = 128;
+  std::size_t dropped = 0;
+  for (Case& one : cases) {
+    dropped += std::erase_if(one.measurements, [](const Measurement& measurement) {
+      return measurement.shape.ranks > most_ranks;
+    });
+  }
+  notice(fmt::format("leaving out {} runs of more than {} ranks; --all scores them too", dropped,
+                     most_ranks));
 }
 
 ExitStatus do_validate(const Arguments& arguments) {
@@ -36,8 +51,11 @@ ExitStatus do_validate(const Arguments& arguments) {
   if (!named && arguments.has("--platform")) {
     throw InputError({"--platform"}, "name the files or the case to score this platform against");
   }
-  const std::vector<Case> cases =
+  if (arguments.has("--all") && arguments.has("--platform"))
+    throw InputError({"--all"}, "--platform is scored only as it is, and in full; leave this out");
+  std::vector<Case> cases =
       cases_of(named ? arguments.all("CASE|FILE") : builtin_cases(), arguments);
+  if (!named && !arguments.has("--all")) drop_long_runs(cases);
   const std::vector<Verdict> verdicts = judge_all(cases, arguments);
   presenter.present(validation_document(cases, verdicts, arguments.has("--brief")));
   const bool passed = std::ranges::all_of(
@@ -55,12 +73,15 @@ Command validate_command() {
         .help = "Cases, or files of benchmark output (default: the built-in cases)",
         .repeats = true},
        {"--tolerance", "PERCENT",
-        "The median error that a measurement may have (default: the case's own, or 10%)"}});
+        "The median error that a measurement may have (default: the case's own, or 10%)"},
+       {"--all", "",
+        "Score the built-in cases' long runs too, and each case uncalibrated as well"}});
   options.insert(options.end(), {flags::brief(), flags::format(), flags::jobs(), flags::engine()});
   return {.name = "validate",
           .summary = "Score predictions against measurements",
           .details =
-              "A case is calibrated on its 'fit' entries, and then every entry is scored. With "
+              "A case is calibrated on its 'fit' entries, and then every entry is scored; a "
+              "built-in one without the values that the catalogue learnt from it. With "
               "--platform, that platform is scored as it is. Exits 1 if a median error is above "
               "its tolerance.",
           .examples = {"weft validate ddr-voltaire-2007",

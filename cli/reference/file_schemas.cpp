@@ -54,6 +54,7 @@ Json::Fields with_shape_keys(Json::Fields keys) {
   keys.insert(keys.end(),
               {key("nodes", "Nodes in the job."), key("per_node", "Ranks on each node."),
                key("ranks", "Ranks in all, if the last node is part full."),
+               key("cores", "The core of each rank.", Json::object()),
                key("map_by", "How ranks are placed.",
                    of_type({"string"}).add("examples", names({"core", "socket", "node"})))});
   return keys;
@@ -64,7 +65,6 @@ Json scenario_file() {
   return record(with_shape_keys(file_keys({
       about_key(),
       platform_key(),
-      key("cores", "The core of each rank on a node.", anything),
       key("threads", "Threads in each rank."),
       key("params", "Names for values, which --set may change.", map_of(scalar())),
       key("sweep", "Values for parameters or platform keys; every combination runs.",

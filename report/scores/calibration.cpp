@@ -150,7 +150,8 @@ Document calibration_document(const Calibration& calibration, const Verdict& fit
   document.table("protocols", std::move(protocols), In::json);
   document.data("median_error", errors.median).data("p90_error", errors.p90);
   document.data("warnings", warnings).data("measure_next", next_measurement_json(calibration));
-  document.data("measurements", array_of(fit.scores, score_json));
+  document.data("measurements",
+                array_of(fit.scores, [](const Score& one) { return score_json(one); }));
   document.table(every_estimate(calibration), In::csv);
   return document;
 }

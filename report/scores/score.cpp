@@ -7,17 +7,20 @@
 namespace weft {
 namespace {
 
-Table scored_points_table(const Score& score) {
+Table scored_points_table(const Score& score, const Score* uncalibrated = nullptr) {
   const std::string& unit = score.measurement.benchmark.unit();
   Table table({"size",
                {"measured", "measured " + unit},
                {"spread", In::json},
                {"predicted", "predicted " + unit},
+               {"uncalibrated", In::json},
                "error"});
   const std::vector<double> errors = score.errors();
   for (std::size_t i = 0; i < errors.size(); ++i) {
     const MeasuredPoint& point = score.measurement.points[i];
-    table.add({point.size, point.value, point.spread, score.predicted[i], percent_cell(errors[i])});
+    table.add({point.size, point.value, point.spread, score.predicted[i],
+               uncalibrated != nullptr ? Cell(uncalibrated->predicted[i]) : Cell(),
+               percent_cell(errors[i])});
   }
   return table;
 }
@@ -37,7 +40,7 @@ Chart terminal_score_chart(const Score& score) {
 
 }  // namespace
 
-Json score_json(const Score& score) {
+Json score_json(const Score& score, const Score* uncalibrated) {
   const Measurement& measurement = score.measurement;
   Json settings = Json::object();
   for (const Setting& setting : measurement.settings)
@@ -49,14 +52,16 @@ Json score_json(const Score& score) {
                        {"per_node", measurement.shape.per_node},
                        {"ranks", measurement.shape.ranks},
                        {"map_by", std::string(name_of(measurement.shape.map_by))},
+                       {"cores", Json(measurement.shape.cores)},
                        {"set", settings},
                        {"runs", measurement.runs},
                        {"use", std::string(name_of(measurement.use))},
                        {"class", std::string(name_of(measurement.error_class()))},
+                       {"kind", std::string(name_of(measurement.kind()))},
                        {"unit", measurement.benchmark.unit()},
                        {"median_error", summary.median},
                        {"p90_error", summary.p90},
-                       {"results", scored_points_table(score).json()}});
+                       {"results", scored_points_table(score, uncalibrated).json()}});
 }
 
 Document score_points(const std::vector<Score>& scores, bool brief) {

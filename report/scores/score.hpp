@@ -15,7 +15,7 @@ inline constexpr const char* how_to_read_scores =
     "at the tolerance for the median. A bar on a measured point is the spread of its repeats.";
 
 /// The measurement, its errors and its points.
-Json score_json(const Score& score);
+Json score_json(const Score& score, const Score* uncalibrated = nullptr);
 /// For each score, its predicted figures beside the measured and each point's error: in a fold on a
 /// page, and with a plot in text unless that is to be `brief`.
 Document score_points(const std::vector<Score>& scores, bool brief);

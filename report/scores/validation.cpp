@@ -6,6 +6,7 @@
 
 #include "input/text.hpp"
 #include "report/pictures/run_view.hpp"
+#include "report/scores/overview.hpp"
 #include "report/scores/score.hpp"
 
 namespace weft {
@@ -22,13 +23,22 @@ Table errors_table(const std::vector<Score>& scores) {
   return table;
 }
 
+/// A calibrated case counts as unfitted too, if it was also scored before its calibration.
+std::optional<ErrorSummary> errors_in(std::vector<Verdict> verdicts, ErrorClass error_class) {
+  for (Verdict& verdict : verdicts) {
+    if (error_class == ErrorClass::unfitted && !verdict.uncalibrated.empty())
+      verdict.scores = verdict.uncalibrated;
+  }
+  return mean_errors(verdicts, error_class);
+}
+
 Table classes_table(const std::vector<Verdict>& verdicts) {
-  Table table(
-      {"case", "fitted", "other benchmarks, more pairs", "collectives", "another link or limit"});
+  Table table({"case", "fitted", "other benchmarks, more pairs", "collectives", "forced algorithms",
+               "another link or limit", "unfitted"});
   const auto add_row = [&](const std::string& name, const std::vector<Verdict>& group) {
     std::vector<Cell> row{name};
     for (const ErrorClass error_class : error_classes) {
-      const auto errors = mean_errors(group, error_class);
+      const auto errors = errors_in(group, error_class);
       row.push_back(errors
                         ? Cell(errors->median, fmt::format("{:.1f}% / {:.1f}%",
                                                            100 * errors->median, 100 * errors->p90))
@@ -41,16 +51,39 @@ Table classes_table(const std::vector<Verdict>& verdicts) {
   return table;
 }
 
+Json errors_json(const ErrorSummary& errors) {
+  return Json::object(
+      {{"points", errors.points}, {"median_error", errors.median}, {"p90_error", errors.p90}});
+}
+
 Json classes_json(const std::vector<Verdict>& verdicts) {
   Json classes = Json::object();
   for (const ErrorClass error_class : error_classes) {
-    if (const auto errors = mean_errors(verdicts, error_class)) {
-      classes.add(std::string(name_of(error_class)), Json::object({{"points", errors->points},
-                                                                   {"median_error", errors->median},
-                                                                   {"p90_error", errors->p90}}));
-    }
+    if (const auto errors = mean_errors(verdicts, error_class))
+      classes.add(std::string(name_of(error_class)), errors_json(*errors));
   }
   return classes;
+}
+
+Json lessons_json(const std::vector<Lesson>& lessons) {
+  Json list = Json::array();
+  for (const auto& [part, keys, learnt_from] : lessons)
+    list.push(Json::object({{"part", part}, {"keys", Json(keys)}, {"learnt_from", learnt_from}}));
+  return list;
+}
+
+Json measurement_json(const Verdict& verdict, std::size_t index) {
+  const Score& one = verdict.scores[index];
+  Json json =
+      score_json(one, verdict.uncalibrated.empty() ? nullptr : &verdict.uncalibrated[index]);
+  json.add("case", verdict.name).add("tolerance", tolerance_of(one.measurement));
+  json.add("passed", passes(one)).add("cores_per_node", verdict.platform.cores_per_node());
+  for (const ResolvedValue& value : verdict.platform.with(one.measurement.settings).values()) {
+    const std::string& key = value.key;
+    if (key == "network.transport" || key == "mpi.library" || key == "nodes.processor")
+      json.add(key.substr(key.find('.') + 1), value.value.text());
+  }
+  return json;
 }
 
 Table every_scored_point(const std::vector<Verdict>& verdicts) {
@@ -76,6 +109,14 @@ Document case_section(const Verdict& verdict, bool brief) {
   Document section;
   section.add(points, In::text).section(verdict.name);
   for (const std::string& message : verdict.notices) section.note("Note: " + message, In::page);
+  if (!verdict.left_out.empty()) {
+    std::vector<std::string> parts;
+    for (const Lesson& lesson : verdict.left_out) {
+      if (parts.empty() || parts.back() != lesson.part) parts.push_back(lesson.part);
+    }
+    section.text("Scored without what the catalogue learnt from this case: " +
+                 join(views_of(parts), ", ") + ".");
+  }
   section.table(errors_table(verdict.scores));
   section.later(In::page, [&verdict, points](Document& page) {
     add_charts(page, verdict_charts(verdict));
@@ -90,7 +131,8 @@ Document validation_document(const std::vector<Case>& cases, const std::vector<V
                              bool brief) {
   Document document;
   Document sections;
-  Table described({"case", "description", "source", "classes", "warnings"});
+  Table described({"case", "description", "source", "calibrated", "left_out", "classes",
+                   "uncalibrated", "warnings"});
   Json measurements = Json::array();
   std::vector<std::string> names;
   std::size_t scores = 0;
@@ -100,15 +142,15 @@ Document validation_document(const std::vector<Case>& cases, const std::vector<V
     names.push_back(verdict.name);
     std::ranges::copy(verdict.notices, std::back_inserter(document.notices));
     sections.add(case_section(verdict, brief || verdicts.size() > 1));
-    described.add({verdict.name, cases[i].description, cases[i].source, classes_json({verdict}),
-                   Json(verdict.notices)});
-    for (const Score& one : verdict.scores) {
+    const auto errors = summarise(verdict.uncalibrated, ErrorClass::unfitted);
+    described.add({verdict.name, cases[i].description, cases[i].source,
+                   Json(static_cast<bool>(summarise(verdict.scores, ErrorClass::fit))),
+                   lessons_json(verdict.left_out), classes_json({verdict}),
+                   errors ? errors_json(*errors) : Json(), Json(verdict.notices)});
+    for (std::size_t k = 0; k < verdict.scores.size(); ++k) {
       ++scores;
-      failures += passes(one) ? 0U : 1U;
-      measurements.push(score_json(one)
-                            .add("case", verdict.name)
-                            .add("tolerance", tolerance_of(one.measurement))
-                            .add("passed", passes(one)));
+      failures += passes(verdict.scores[k]) ? 0U : 1U;
+      measurements.push(measurement_json(verdict, k));
     }
   }
   const std::string conclusion =
@@ -120,15 +162,17 @@ Document validation_document(const std::vector<Case>& cases, const std::vector<V
   document.subtitle = some_of(names);
   // A page starts with the conclusion, and a terminal is read from its end.
   document.add(sections, In::text).verdict(conclusion, failures > 0, In::page);
-  document.text("Error, median / 90th percentile. All but the fitted ones are of predictions.");
+  document.text("Error, median / 90th percentile. All but the class 'fit' are of predictions.");
   document.table(classes_table(verdicts)).verdict(conclusion, failures > 0, In::text);
   document.note(how_to_read_scores, In::page).add(std::move(sections), In::page);
   document.data("passed", failures == 0).data("classes", classes_json(verdicts));
   document.table("cases", std::move(described), In::json).data("measurements", measurements);
   document.table(every_scored_point(verdicts), In::csv);
-  document.later(In::plot, [&verdicts](Document& plot) {
-    for (const Verdict& verdict : verdicts)
-      add_plot(plot, verdict_charts(verdict, verdicts.size() > 1), {});
+  document.later(In::plot, [&verdicts, brief](Document& plot) {
+    for (const Verdict& verdict : verdicts) {
+      add_plot(plot,
+               brief ? overview_charts(verdict) : verdict_charts(verdict, verdicts.size() > 1), {});
+    }
   });
   return document;
 }

@@ -42,6 +42,25 @@ TEST_CASE("a log is read, calibrated on and scored, and the tolerance sets the e
   CHECK(after.out == Has{"osu_latency,2,1,fit,fit,us,4096,13.9,"});
 }
 
+TEST_CASE("--cores places the ranks of a benchmark, of a log and of a fitted platform's record") {
+  Scratch scratch;
+  const auto bench = [&](const std::string& placement) {
+    return scratch.run("weft bench osu_latency --platform ddr-8x8 --sizes 8 --format csv " +
+                       placement);
+  };
+  const std::string across = bench("--nodes 1 --per-node 2 --map-by socket").out;
+  CHECK(bench("--nodes 1 --per-node 2 --cores 0,4").out == across);
+  CHECK(bench("--cores 0-1").out != across);
+  CHECK(bench("--cores 0,8").err == Has{"spans 2 nodes"});
+  CHECK(bench("--cores 3,3").err == Has{"share core 3"});
+  CHECK(bench("--cores 0,4 --map-by socket").status == 2);
+
+  scratch.write("job.out", "# OSU MPI Latency Test v5.9\n8 0.9\n1024 2.1\n");
+  CHECK(scratch.run("weft calibrate job.out --platform ddr-8x8 --cores 0,4 -o fit.yaml").status ==
+        0);
+  CHECK(scratch.read("fit.yaml") == Has{"osu_latency on 1 x 2 at cores 0,4", "cores: [0, 4]"});
+}
+
 TEST_CASE("what cannot be calibrated is refused, and no file is written") {
   Scratch scratch;
   scratch.write("job.out", latency_log);

@@ -4,6 +4,8 @@
 
 #include <cmath>
 
+#include "input/documents.hpp"
+#include "platforms/assignment.hpp"
 #include "tests/support/scratch.hpp"
 #include "validation/read/read.hpp"
 #include "validation/runs.hpp"
@@ -153,15 +155,16 @@ TEST_CASE("a case takes points or files, and sorts its entries into classes") {
 - {benchmark: osu_latency, nodes: 2, per_node: 1, file: [a.out, b.out]}
 - {benchmark: osu_bw, nodes: 2, per_node: 1, use: predict, set: {window: 8}, points: {4KiB: [1, 3, 2], 8: 5}}
 - {benchmark: imb_bcast, nodes: 4, per_node: 1, use: predict, file: a.out, tolerance: 0.5}
+- {benchmark: osu_bcast, nodes: 4, per_node: 1, use: predict, set: {I_MPI_ADJUST_BCAST: 1}, points: {8: 5}}
 - {benchmark: osu_bw, nodes: 2, per_node: 1, use: predict, set: {network.link: sdr-4x}, points: {8: 5}}
 )",
-                                "tolerance: {fit: 3%, load: 20 %}\n");
+                                "tolerance: {fit: 3%, load: 20 %, forced: 30%}\n");
   const auto& entries = loaded.measurements;
-  REQUIRE(entries.size() == 4);
+  REQUIRE(entries.size() == 5);
   CHECK(entries[0].points.at(0).value == 2.5);
   CHECK(entries[1].points.at(1).size == 4_KiB);
   CHECK(entries[1].points.at(1).value == 2);
-  const std::array tolerances{0.03, 0.2, 0.5, 0.1};
+  const std::array tolerances{0.03, 0.2, 0.5, 0.3, 0.1};
   for (std::size_t i = 0; i < entries.size(); ++i) {
     CHECK(entries[i].error_class() == error_classes.at(i));
     CHECK(tolerance_of(entries[i]) == Approx(tolerances.at(i)));
@@ -179,18 +182,48 @@ TEST_CASE("a mistake in a case is refused at its line") {
   CHECK_THROWS_WITH(entry("points: {8: 0}"), Contains("above 0"));
   CHECK_THROWS_WITH(entry("points: {1KiB: 1, 1024: 2}"), Contains("given twice"));
   CHECK_THROWS_WITH(entry("points: {8: 1}, tolerance: 5"), Contains("write 5%"));
+  CHECK_THROWS_WITH(entry("points: {8: 1}, cores: 0-2"), Contains("each of the 2 ranks"));
   CHECK_THROWS_WITH(entry("file: a.out"), Contains("it has osu_latency on 2 ranks"));
 }
 
-TEST_CASE("every built-in case loads, is credited and has something to fit") {
-  CHECK(builtin_cases().size() >= 9);
+TEST_CASE("every built-in case is credited, and its runs suit its platform") {
+  CHECK(builtin_cases().size() >= 15);
   for (const std::string& name : builtin_cases()) {
     CAPTURE(name);
     const Case loaded = load_case(name, {});
     CHECK_FALSE(loaded.source.empty());
-    CHECK(loaded.measurements.front().use == Use::fit);
-    CHECK(Platform::load(loaded.platform).nodes() >= loaded.measurements.back().shape.nodes);
+    const Platform platform = Platform::load(loaded.platform).blind_to(name);
+    for (const Measurement& one : loaded.measurements) {
+      CHECK(platform.with(one.settings).nodes() >= one.shape.nodes);
+      CHECK(one.tolerance.has_value());
+    }
   }
+}
+
+TEST_CASE("every value that was learnt from a case names a built-in one") {
+  const std::vector<std::string> cases = builtin_cases();
+  for (const Builtin& builtin : builtins()) {
+    for (const Group& group : read_groups(load_builtin(builtin).find("values"), "")) {
+      CAPTURE(builtin.name);
+      const std::string& name = group.origin.learnt_from;
+      CHECK((name.empty() || std::ranges::count(cases, name) == 1));
+    }
+  }
+}
+
+TEST_CASE("a built-in case is scored without what it taught, and a file of its name with it") {
+  const auto gap_as_scored = [](Case measured) {
+    measured.measurements = {measured.measurements.back()};
+    measured.measurements[0].points.resize(1);
+    const Verdict verdict = calibrate_and_judge(Platform::load(measured.platform), measured, {});
+    CHECK(verdict.scores.at(0).measurement.error_class() == ErrorClass::unfitted);
+    return verdict.platform.number("network.adapter.message_gap");
+  };
+  const std::string name = "sdr-topspin-2006";
+  Scratch folder;
+  const std::string copy(find_builtin(name, {"case"})->text);
+  CHECK(gap_as_scored(load_case(name, {})) * 1e6 == Approx(1.2));
+  CHECK(gap_as_scored(load_case(folder.write(name + ".yaml", copy), {})) * 1e6 == Approx(2.6));
 }
 
 TEST_CASE("a class's error is the mean over cases of each one's median and 90th percentile") {

@@ -18,6 +18,7 @@ struct Launch {
   std::optional<int> per_node;
   std::optional<int> ranks;
   std::optional<MapBy> map_by;
+  std::vector<int> cores;
 };
 
 /// Values by name, as text.
