@@ -5,7 +5,7 @@ set(message_path
   network/backlog network/train_fabric
   transports/shm/shm_endpoint transports/verbs/rdma transports/verbs/rdma_endpoint
   transports/verbs/flow_control transports/verbs/rails
-  job mpi/eager mpi/library mpi/match_queue mpi/rendezvous mpi/thread)
+  job mpi/eager mpi/library mpi/match_queue mpi/rendezvous mpi/shared_steps mpi/thread)
 list(TRANSFORM message_path REPLACE ".+" "${PROJECT_SOURCE_DIR}/models/\\0.cpp")
 
 add_library(weft_message_path OBJECT ${message_path})

@@ -58,6 +58,7 @@ class Job final : LibraryClient, JobGauges {
   std::unique_ptr<Fabric> fabric_;
   Library library_;
   CollectivePlanner planner_;
+  SharedSteps steps_;
   ThreadContext context_;
   std::vector<Thread> threads_;
   std::deque<SharedCore> shared_cores_;
@@ -80,7 +81,9 @@ Job::Job(const ClusterParams& cluster, const JobShape& shape, Workload& workload
           {cluster.loopback(), options.unbuffered, options.observer, options.roomy_connections},
           placement_, workload, nodes_.memory, events_, *this),
       planner_(cluster.collectives, placement_),
-      context_{cluster.mpi,   cluster.host.kernel,    events_, library_, *this, planner_,
+      steps_(events_, nodes_.memory, placement_, cluster.host.kernel,
+             cluster.collectives.frees_temporaries),
+      context_{cluster.mpi,   cluster.host.kernel,    events_, library_, *this, planner_, steps_,
                per_rank_ > 1, workload.reads_status()},
       threads_(static_cast<std::size_t>(shape.ranks) * static_cast<std::size_t>(per_rank_)) {
   const Hardware hardware{nodes_,  cluster.fabric,   *fabric_,

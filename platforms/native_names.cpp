@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "input/documents.hpp"
+#include "input/quantity.hpp"
 #include "input/suggest.hpp"
 #include "input/text.hpp"
 #include "platforms/assignment.hpp"
@@ -38,7 +39,15 @@ void add_meaning(const std::string& name, const Yaml& meaning, std::vector<Nativ
   NativeName native{.name = name};
   Yaml keys = meaning;
   if (meaning.is_map()) {
-    meaning.allow_only({"key", "unit", "transports", "values", "lacks", "words", "unless"});
+    meaning.allow_only({"key", "unit", "transports", "values", "lacks", "words", "unless", "idle",
+                        "ranges", "true_from", "component"});
+    if (const Yaml idle = meaning.find("idle"))
+      return names.push_back({.name = name, .idle = idle.text()});
+    if (const Yaml flag = meaning.find("ranges"))
+      native.takes_ranges = parse_flag(flag.text(), flag.where());
+    if (const Yaml least = meaning.find("true_from"))
+      native.true_from = static_cast<int>(parse_integer(least.text(), least.where()));
+    if (const Yaml component = meaning.find("component")) native.component = component.text();
     keys = meaning.require("key");
     native.transports = read_transports(meaning.find("transports"));
     native.values = meaning.find("values");
@@ -82,6 +91,78 @@ bool lists(std::string_view text, std::string_view name) {
                   is_number ? "expected one of: " + join(words, ", ") : suggest(text, words)));
 }
 
+Yaml meaning_of(const NativeName& native, const Yaml& word) {
+  Yaml meant = native.values.find(trim(word.text()));
+  if (!meant) refuse_word(native, word);
+  return meant;
+}
+
+/// One of Intel's conditions, such as 0-4096, 8 or 1024-max@16-32, as those of a rule.
+std::vector<Yaml::Entry> read_range(std::string_view text, const Yaml& value) {
+  const auto parts = split(text, '@');
+  std::vector<Yaml::Entry> conditions;
+  const auto number_in = [&](std::string_view word) {
+    word = trim(word);
+    if (word.empty() || parts.size() > 2 ||
+        word.find_first_not_of("0123456789") != std::string_view::npos) {
+      value.refuse(fmt::format(
+          "cannot read the range {}; write bytes as in 1:0-4096;2, and ranks as in 1:0-4096@8-16",
+          in_quotes(text)));
+    }
+    return std::min(parse_integer(std::string(word), value.where()), Bytes::limit().count());
+  };
+  const auto add = [&](const char* key, std::int64_t bound) {
+    conditions.push_back({key, Yaml::scalar(std::to_string(bound), value.where()), value.where()});
+  };
+  const auto add_bounds = [&](std::string_view range, const char* from, const char* to, int more) {
+    const auto dash = range.find('-');
+    const std::int64_t first = number_in(range.substr(0, dash));
+    const std::string_view last = dash == std::string_view::npos ? range : range.substr(dash + 1);
+    add(from, first);
+    if (same_word(trim(last), "max")) return;
+    if (number_in(last) < first)
+      value.refuse(
+          fmt::format("the range {} is empty; put the lower bound first", in_quotes(text)));
+    add(to, number_in(last) + more);
+  };
+  if (parts.size() == 1 || !trim(parts[0]).empty())
+    add_bounds(parts[0], "bytes_from", "bytes_up_to", 0);
+  if (parts.size() > 1) add_bounds(parts[1], "ranks_from", "ranks_below", 1);
+  return conditions;
+}
+
+/// Intel's `1:0-4096,8192-16384;2` as a list of rules.
+Yaml read_ranges(const NativeName& native, const Yaml& value) {
+  std::vector<Yaml> rules;
+  for (const std::string_view choice : split(value.text(), ';')) {
+    if (trim(choice).empty() && !rules.empty()) continue;
+    const auto colon = choice.find(':');
+    Yaml meant =
+        meaning_of(native, Yaml::scalar(std::string(choice.substr(0, colon)), value.where()));
+    if (meant.is_scalar()) meant = Yaml::list({Yaml::map({{"use", meant}})});
+    const bool always = colon == std::string_view::npos;
+    for (const std::string_view range : split(always ? "" : choice.substr(colon + 1), ',')) {
+      for (const Yaml& rule : meant.items()) {
+        std::vector<Yaml::Entry> entries =
+            always ? std::vector<Yaml::Entry>() : read_range(range, value);
+        entries.insert(entries.end(), rule.entries().begin(), rule.entries().end());
+        rules.push_back(Yaml::map(std::move(entries), value.where()));
+      }
+    }
+  }
+  return Yaml::list(std::move(rules), value.where());
+}
+
+/// Open MPI's lists name the components to use or, after a ^, those to leave out.
+bool admits(std::string_view list, std::string_view component) {
+  list = trim(list);
+  const bool excludes = list.starts_with('^');
+  const bool named = std::ranges::any_of(split(list.substr(excludes ? 1 : 0), ','), [&](auto name) {
+    return same_word(trim(name), component);
+  });
+  return list.empty() || named != excludes;
+}
+
 Yaml special_meaning(const NativeName& native, const Yaml& value) {
   return native.words && value.is_scalar() ? native.words.find(value.text()) : Yaml();
 }
@@ -97,9 +178,13 @@ Yaml NativeName::translate(const Yaml& value) const {
   if (!value.is_scalar()) return value;
   if (const Yaml meant = special_meaning(*this, value))
     return Yaml::scalar(meant.text(), value.where());
+  const auto flag = [&](bool on) { return Yaml::scalar(on ? "true" : "false", value.where()); };
+  if (true_from > 0) return flag(parse_integer(value.text(), value.where()) >= true_from);
+  if (!component.empty()) return flag(admits(value.text(), component));
+  if (takes_ranges && value.text().find_first_of(":;") != std::string::npos)
+    return read_ranges(*this, value);
   if (values) {
-    const Yaml meant = values.find(trim(value.text()));
-    if (!meant) refuse_word(*this, value);
+    const Yaml meant = meaning_of(*this, value);
     return meant.is_scalar() ? Yaml::scalar(meant.text(), value.where()) : meant;
   }
   const std::string& text = value.text();

@@ -201,6 +201,8 @@ class Translator {
       if (!same_name(native->name, one.key)) continue;
       if (!allows(native->transports, selection_.transport)) {
         idle = fmt::format("{} has no effect over {}", native->name, selection_.transport->name);
+      } else if (native->key.empty()) {
+        idle = fmt::format("{} has no effect: {}", native->name, native->idle);
       } else if (is_given(native->unless)) {
         idle = fmt::format("{} has no effect while {} is set", native->name, native->unless);
       } else {

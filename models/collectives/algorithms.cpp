@@ -67,7 +67,16 @@ void reduce_up(Script& s) {
   tree_reduce(s, shape, s.task.method, input_of(s), s.task.output);
 }
 
+void shared_down(Script& s) {
+  shared_bcast(s, s.task.method, output_of(s));
+}
+
+void shared_up(Script& s) {
+  shared_reduce(s, s.task.method, input_of(s), s.task.output);
+}
+
 void rabenseifner_reduce(Script& s) {
+  s.allocate(s.self == 0 ? 1 : 2, s.task.size);
   const Span sum = start_sum(s, s.self == 0 ? s.task.output : Buffer::accumulator);
   Hypercube cube(s, {.nearest_first = true, .keeps_even = true});
   const Blocks blocks(sum, s.task.element, cube.corners());
@@ -79,6 +88,7 @@ void rabenseifner_reduce(Script& s) {
 // Allreduce, and the barriers that are one of no bytes
 
 void doubling_allreduce(Script& s) {
+  s.allocate(1, s.task.size);
   const Span sum = start_sum(s, s.task.output);
   Hypercube cube(s, {});
   cube.fold(sum);
@@ -86,14 +96,26 @@ void doubling_allreduce(Script& s) {
   cube.unfold(sum);
 }
 
-void rabenseifner_allreduce(Script& s) {
-  const Span sum = start_sum(s, s.task.output);
+void halve_and_double(Script& s, Span input) {
+  const Span sum = input.in(s.task.output);
+  s.step([&] { s.copy(input, sum); });
   Hypercube cube(s, {.nearest_first = true});
   const Blocks blocks(sum, s.task.element, cube.corners());
   cube.fold(sum);
   cube.halve(blocks);
   cube.double_up(blocks);
   cube.unfold(sum);
+}
+
+void rabenseifner_allreduce(Script& s) {
+  s.allocate(1, s.task.size);
+  halve_and_double(s, input_of(s));
+}
+
+void segmented_rabenseifner(Script& s) {
+  const Bytes segment = s.task.method.segment;
+  s.repeat(input_of(s).segments(segment),
+           [&](std::int64_t i) { halve_and_double(s, input_of(s).segment(i, segment)); });
 }
 
 void ring_allreduce(Script& s) {
@@ -106,6 +128,11 @@ template <TreeShape shape>
 void up_and_down(Script& s) {
   reduce_up<shape>(s);
   bcast_down<shape>(s);
+}
+
+void shared_up_and_down(Script& s) {
+  shared_up(s);
+  shared_down(s);
 }
 
 void binomial_doubling_allreduce(Script& s) {
@@ -136,6 +163,17 @@ void turned_allgather(Script& s) {
   const Span work = gathered(s).in(Buffer::scratch);
   allgather_in<bruck_allgather>(s, work);
   s.step([&] { s.copy(work, gathered(s)); });
+}
+
+/// Each rank first takes the block with which its corner starts, so that all runs are in order.
+void halving_allgather(Script& s, const Blocks& blocks) {
+  Hypercube cube(s, {.nearest_first = true});
+  s.step([&] {
+    if (cube.corner() == s.self) return;
+    s.receive_unless_empty(cube.corner(), blocks[cube.corner()]);
+    s.send_unless_empty(cube.corner(), blocks[s.self]);
+  });
+  cube.double_up(blocks);
 }
 
 void gather_shares(Script& s) {
@@ -187,6 +225,7 @@ void pairwise_shares(Script& s) {
 
 void ring_shares(Script& s) {
   const Shares shares(s);
+  s.allocate(1, shares.sum.size);
   s.step([&] { s.copy(shares.input, shares.sum); });
   ring_reduce_scatter(s, shares.sums, s.task.method.segment);
   s.step([&] { s.copy(shares.sums[s.self], shares.own); });
@@ -203,6 +242,7 @@ template <auto add_up, bool nearest_first = false>
 void hypercube_shares(Script& s) {
   const Shares shares(s);
   Hypercube cube(s, {.nearest_first = nearest_first});
+  s.allocate(2, shares.sum.size);
   s.step([&] { s.copy(shares.input, shares.sum); });
   cube.fold(shares.sum);
   (cube.*add_up)(shares.sums);
@@ -214,6 +254,7 @@ void butterfly_shares(Script& s) {
   Hypercube cube(s, {.nearest_first = true});
   if (!shares.equal || cube.corners() != s.ranks)
     return hypercube_shares<&Hypercube::halve_shares, true>(s);
+  s.allocate(2, shares.sum.size);
   // Equal blocks can be laid out so that each rank ends with its own.
   s.step([&] { s.copy(shares.input, shares.sum, Action::Order::mirrored, s.ranks); });
   cube.halve(shares.sums);
@@ -229,10 +270,11 @@ Blocks all_blocks(const Script& s, std::int32_t id) {
 
 /// Where a rank of a binomial gather or scatter keeps the blocks of its subtree, its own first. A
 /// leaf needs only its `own` buffer, and a root that is rank 0 only the buffer for `all` ranks.
-Blocks subtree_blocks(const Script& s, std::int32_t own, std::int32_t all) {
+Blocks subtree_blocks(Script& s, std::int32_t own, std::int32_t all) {
   const int count = binomial_subtree(s);
   std::int32_t buffer = count == 1 ? own : Buffer::scratch;
   if (s.self == 0 && s.task.team.origin == 0) buffer = all;
+  if (buffer == Buffer::scratch) s.allocate(1, s.task.size * count);
   return Blocks::equal(buffer, s.task.size, count);
 }
 
@@ -261,14 +303,15 @@ void direct_gather(Script& s) {
 
 template <bool at_once>
 void direct_scatter(Script& s) {
-  linear_scatter(s, all_blocks(s, s.task.input), output_of(s), at_once ? s.ranks : 1);
+  const int most = s.task.method.width > 0 ? s.task.method.width : s.ranks;
+  linear_scatter(s, all_blocks(s, s.task.input), output_of(s), at_once ? most : 1);
 }
 
 // One collective and then another, each chosen by its own rules. Only the root knows the sizes of
 // unequal blocks, so libraries build no tree for them.
 
 template <Collective first, Collective second>
-std::array<Method, 2> parts_of(const Task& task, const CollectiveRules& rules) {
+std::array<Method, 2> parts_of(const Task& task, const CollectiveRules& rules, Level level) {
   const auto choose = [&](Collective part) {
     const bool by_block = part == gather || part == scatter;
     if (by_block && (task.kind == allgatherv || task.kind == reduce_scatter))
@@ -276,7 +319,7 @@ std::array<Method, 2> parts_of(const Task& task, const CollectiveRules& rules) {
     const CollectiveCall call{.kind = part,
                               .size = by_block ? task.size : total_of(task),
                               .element = static_cast<std::int32_t>(task.element.count())};
-    return rules[part].choose(call, task.team.size);
+    return rules[part].choose(call, task.team.size, level);
   };
   return {choose(first), choose(second)};
 }
@@ -318,27 +361,33 @@ void reduce_then_scatter(Script& s) {
 // Where an algorithm does not suit a call. Bytes can be shared out however few they are, so a short
 // bcast needs no stand-in; elements cannot.
 
-bool few_bytes(const Method& /*method*/, const CollectiveCall& call, int ranks) {
-  return call.size < Bytes(ranks);
+bool few_bytes(const Method& /*method*/, const CollectiveCall& call, Spread spread) {
+  return call.size < Bytes(spread.ranks);
 }
-bool short_halves(const Method& method, const CollectiveCall& call, int /*ranks*/) {
+bool short_halves(const Method& method, const CollectiveCall& call, Spread /*spread*/) {
   return call.size / 2 < std::max(method.segment, 1_B);
 }
-bool few_for_ranks(const Method& /*method*/, const CollectiveCall& call, int ranks) {
-  return ceil_div(call.size, Bytes(call.element)) < ranks;
+bool few_for_ranks(const Method& /*method*/, const CollectiveCall& call, Spread spread) {
+  return ceil_div(call.size, Bytes(call.element)) < spread.ranks;
 }
-bool few_for_corners(const Method& method, const CollectiveCall& call, int ranks) {
-  return few_for_ranks(method, call, 1 << (doublings(ranks + 1) - 1));
+bool few_for_corners(const Method& method, const CollectiveCall& call, Spread spread) {
+  return few_for_ranks(method, call, 1 << (doublings(spread.ranks + 1) - 1));
 }
-bool no_power_of_two(const Method& /*method*/, const CollectiveCall& /*call*/, int ranks) {
-  return !std::has_single_bit(static_cast<unsigned>(ranks));
+bool no_power_of_two(const Method& /*method*/, const CollectiveCall& /*call*/, Spread spread) {
+  return !std::has_single_bit(static_cast<unsigned>(spread.ranks));
 }
-bool odd_ranks(const Method& /*method*/, const CollectiveCall& /*call*/, int ranks) {
-  return ranks % 2 != 0;
+bool odd_ranks(const Method& /*method*/, const CollectiveCall& /*call*/, Spread spread) {
+  return spread.ranks % 2 != 0;
+}
+bool several_nodes(const Method& /*method*/, const CollectiveCall& /*call*/, Spread spread) {
+  return spread.nodes > 1;
 }
 
-// Help and messages list a collective's algorithms in this order. Of the defaults, 32 peers is
-// MPICH's figure and 1 MiB Open MPI's; the others are assumed.
+constexpr AlgorithmRow::Fallback on_one_node{
+    .applies = several_nodes, .stand_in = "k-nomial", .even_if_named = true};
+
+// Help and messages list a collective's algorithms in this order. Of the defaults, 32 peers and
+// the shared buffer are MPICH's, 1 MiB is Open MPI's and 700 KiB Cray's; the others are assumed.
 // clang-format off
 constexpr auto algorithm_rows = std::to_array<AlgorithmRow>({
     {.name = "library-choice"},
@@ -350,6 +399,8 @@ constexpr auto algorithm_rows = std::to_array<AlgorithmRow>({
     {barrier, "linear", up_and_down<linear>},
     {barrier, "two-process", dissemination_barrier},
     {barrier, "double-ring", double_ring_barrier},
+    {barrier, "k-nomial", up_and_down<k_nomial>, {.width = 4}},
+    {barrier, "shared-buffer", shared_up_and_down, {.width = 4, .cells = 4}, on_one_node},
 
     {bcast, "binomial", bcast_down<binomial>, {.segment = 0_B}},
     {bcast, "binomial-doubling", bcast_down<binomial_doubling>, {.segment = 0_B}},
@@ -361,6 +412,8 @@ constexpr auto algorithm_rows = std::to_array<AlgorithmRow>({
     {bcast, "linear", bcast_down<linear>},
     {bcast, "scatter-doubling", scatter_then<doubling_allgather>, {}, {few_bytes}},
     {bcast, "scatter-ring", scatter_then<ring_allgather>, {}, {few_bytes}},
+    {bcast, "k-ary", bcast_down<k_ary>, {.width = 2, .segment = 0_B}},
+    {bcast, "shared-buffer", shared_down, {.width = 64, .segment = 8_KiB, .cells = 4}, on_one_node},
 
     {reduce, "binomial", reduce_up<binomial>, {.segment = 0_B}},
     {reduce, "k-nomial", reduce_up<k_nomial>, {.width = 4, .segment = 0_B}},
@@ -370,6 +423,7 @@ constexpr auto algorithm_rows = std::to_array<AlgorithmRow>({
     {reduce, "linear", reduce_up<linear>},
     {reduce, "rabenseifner", rabenseifner_reduce, {}, {few_for_corners, "binomial"}},
     {reduce, "in-order-binary", in_order_reduce, {.segment = 0_B}},
+    {reduce, "shared-buffer", shared_up, {.width = 4, .segment = 8_KiB, .cells = 4}, on_one_node},
 
     {allreduce, "recursive-doubling", doubling_allreduce},
     {allreduce, "rabenseifner", rabenseifner_allreduce, {}, {few_for_corners, "recursive-doubling"}},
@@ -380,6 +434,11 @@ constexpr auto algorithm_rows = std::to_array<AlgorithmRow>({
     {allreduce, "linear", up_and_down<linear>},
     {allreduce, "binomial-doubling", binomial_doubling_allreduce},
     {allreduce, "reduce-then-bcast", reduce_then_bcast, {}, {}, parts_of<reduce, bcast>},
+    {allreduce, "k-nomial", up_and_down<k_nomial>, {.width = 4, .segment = 0_B}},
+    {allreduce, "segmented-rabenseifner", segmented_rabenseifner, {.segment = 700_KiB},
+     {few_for_corners, "recursive-doubling"}},
+    {allreduce, "shared-buffer", shared_up_and_down, {.width = 4, .segment = 8_KiB, .cells = 4},
+     on_one_node},
 
     {allgather, "recursive-doubling", allgather_by<doubling_allgather>, {},
      {.applies = no_power_of_two, .stand_in = "bruck", .even_if_named = true}},
@@ -391,6 +450,9 @@ constexpr auto algorithm_rows = std::to_array<AlgorithmRow>({
     {allgather, "linear", linear_allgather},
     {allgather, "linear-nonblocking", allgather_by<direct_allgather>},
     {allgather, "gather-then-bcast", gather_then_bcast, {}, {}, parts_of<gather, bcast>},
+    {allgather, "sparbit", allgather_by<sparbit_allgather>},
+    {allgather, "distance-halving", allgather_by<halving_allgather>, {},
+     {.applies = no_power_of_two, .stand_in = "bruck", .even_if_named = true}},
 
     {alltoall, "bruck", bruck_alltoall},
     {alltoall, "pairwise", pairwise_alltoall},
@@ -488,8 +550,8 @@ bool is_named(Algorithm algorithm, std::string_view name) {
 }
 
 Method default_method(Algorithm algorithm) {
-  const auto& [width, segment] = row_of(algorithm).defaults;
-  return {algorithm, width, segment.value_or(0_B)};
+  const auto& [width, segment, cells] = row_of(algorithm).defaults;
+  return {algorithm, width, segment.value_or(0_B), cells};
 }
 
 std::vector<Algorithm> algorithms_of(Collective collective) {
@@ -521,20 +583,21 @@ Algorithm general_algorithm(Collective collective) {
   return listed_algorithm(collective, collective_row(collective).general);
 }
 
-std::optional<Algorithm> stand_in_for(const Method& method, const CollectiveCall& call, int ranks) {
+std::optional<Algorithm> stand_in_for(const Method& method, const CollectiveCall& call,
+                                      Spread spread) {
   const AlgorithmRow::Fallback& fallback = row_of(method.algorithm).fallback;
-  if (fallback.applies == nullptr || !fallback.applies(method, call, ranks)) return std::nullopt;
+  if (fallback.applies == nullptr || !fallback.applies(method, call, spread)) return std::nullopt;
   return fallback.stand_in.empty() ? method.algorithm
                                    : listed_algorithm(call.kind, fallback.stand_in);
 }
 
-Algorithm able_to_run(Algorithm algorithm, const CollectiveCall& call, int ranks) {
+Algorithm able_to_run(Algorithm algorithm, const CollectiveCall& call, Spread spread) {
   if (!row_of(algorithm).fallback.even_if_named) return algorithm;
-  return stand_in_for(default_method(algorithm), call, ranks).value_or(algorithm);
+  return stand_in_for(default_method(algorithm), call, spread).value_or(algorithm);
 }
 
-void Task::choose_parts(const CollectiveRules& rules) {
-  if (const auto choose = row_of(method.algorithm).parts) parts = choose(*this, rules);
+void Task::choose_parts(const CollectiveRules& rules, Level level) {
+  if (const auto choose = row_of(method.algorithm).parts) parts = choose(*this, rules, level);
 }
 
 void write_collective(Script& script) {

@@ -20,10 +20,11 @@ struct AlgorithmRow {
     int width = 0;
     /// Empty if the libraries' form of it sends no segments; 0 leaves messages whole.
     std::optional<Bytes> segment;
+    int cells = 0;  // above 0 if it runs on a shared buffer
   };
   /// What happens where it does not suit a call, unless the rule set says otherwise.
   struct Fallback {
-    bool (*applies)(const Method&, const CollectiveCall&, int ranks) = nullptr;
+    bool (*applies)(const Method&, const CollectiveCall&, Spread) = nullptr;
     std::string_view stand_in;   // empty if it runs all the same
     bool even_if_named = false;  // by a step, since it cannot run at all
   };
@@ -34,7 +35,7 @@ struct AlgorithmRow {
   Defaults defaults;
   Fallback fallback;
   /// If it is one collective and then another, chooses how each of them runs.
-  std::array<Method, 2> (*parts)(const Task&, const CollectiveRules&) = nullptr;
+  std::array<Method, 2> (*parts)(const Task&, const CollectiveRules&, Level) = nullptr;
   bool skips_empty_blocks = false;  // of an alltoallv
 };
 
@@ -43,6 +44,11 @@ const AlgorithmRow& row_of(Algorithm algorithm);
 const char* name_of(Algorithm algorithm);
 bool is_named(Algorithm algorithm, std::string_view name);
 Method default_method(Algorithm algorithm);
+
+constexpr bool has_root(Collective kind) {
+  return kind == Collective::bcast || kind == Collective::reduce || kind == Collective::gather ||
+         kind == Collective::scatter;
+}
 
 std::optional<Collective> collective_named(std::string_view name);
 
@@ -57,8 +63,9 @@ std::optional<Algorithm> algorithm_named(Collective collective, std::string_view
 Algorithm general_algorithm(Collective collective);
 
 /// What runs in place of `method`: empty if it suits the call, and maybe its own algorithm if not.
-std::optional<Algorithm> stand_in_for(const Method& method, const CollectiveCall& call, int ranks);
+std::optional<Algorithm> stand_in_for(const Method& method, const CollectiveCall& call,
+                                      Spread spread);
 /// `algorithm`, or its stand-in if it cannot run on so many ranks at all.
-Algorithm able_to_run(Algorithm algorithm, const CollectiveCall& call, int ranks);
+Algorithm able_to_run(Algorithm algorithm, const CollectiveCall& call, Spread spread);
 
 }  // namespace weft

@@ -15,7 +15,7 @@ class Executor;
 /// What carries out a collective's actions, such as an MPI thread.
 class ActionSink {
  public:
-  /// Starts each action in order. It tells `executor` as each send or receive completes, which may
+  /// Starts each action in order. It tells `executor` as each that stays open completes, which may
   /// be before it returns.
   virtual void start(std::span<const Action> round, Executor& executor) = 0;
 
@@ -46,9 +46,7 @@ class Executor {
     if (open_ > 0) return false;
     round.clear();
     if (!schedule_->next_round(round)) return true;
-    open_ = static_cast<int>(std::ranges::count_if(round, [](const Action& action) {
-      return action.kind == Action::Kind::send || action.kind == Action::Kind::receive;
-    }));
+    open_ = static_cast<int>(std::ranges::count_if(round, &Action::stays_open));
     sink.start(round, *this);
     return false;
   }

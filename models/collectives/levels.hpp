@@ -12,14 +12,15 @@ class NodeGroups {
  public:
   NodeGroups(const Team& everyone, const Placement& placement);
 
-  [[nodiscard]] bool any_node_is_shared() const { return leaders_.size() < seats_.size(); }
+  [[nodiscard]] bool are_equal() const { return equal_; }
   [[nodiscard]] int ranks() const { return static_cast<int>(seats_.size()); }
-  [[nodiscard]] int nodes() const { return static_cast<int>(leaders_.size()); }
+  [[nodiscard]] int nodes() const { return static_cast<int>(starts_.size()) - 1; }
   /// Of a rank of the communicator: which group it is in, and where in that.
   [[nodiscard]] int node_of(int rank) const { return seats_[static_cast<std::size_t>(rank)].node; }
   [[nodiscard]] int seat_of(int rank) const { return seats_[static_cast<std::size_t>(rank)].seat; }
 
   [[nodiscard]] Team node_team(int rank, int root_seat) const;
+  /// Those in the caller's seat, which must be the first unless the groups are equal.
   [[nodiscard]] Team leader_team(int rank, int root_node) const;
 
  private:
@@ -31,7 +32,8 @@ class NodeGroups {
   std::vector<Seat> seats_;
   std::vector<int> members_;  // world ranks, node after node
   std::vector<int> starts_;   // of each node in `members_`, and of the end
-  std::vector<int> leaders_;  // world ranks
+  std::vector<int> leaders_;  // world ranks, seat after seat if the groups are equal
+  bool equal_ = false;
 };
 
 /// One rank's call of a two-level collective, as a series of flat ones.
@@ -42,6 +44,10 @@ struct TwoLevelCall {
   const NodeGroups* groups;
   CollectiveCall whole;
 
+  /// Whether the collective has a form for these ranks.
+  [[nodiscard]] bool is_possible() const;
+  /// The pieces on which the stages work at once; 0 if they take the whole in turn.
+  [[nodiscard]] Bytes segment() const;
   /// Empty if the rank sits that stage out. The middle stage is the one among the leaders.
   [[nodiscard]] std::optional<Task> stage(int index) const;
 };

@@ -66,6 +66,16 @@ void neighbour_allgather(Script& s, const Blocks& blocks) {
   });
 }
 
+void sparbit_allgather(Script& s, const Blocks& blocks) {
+  s.steps(doublings(s.ranks), [&](int step) {
+    const int distance = 1 << (doublings(s.ranks) - 1 - step);
+    for (int back = distance; back < s.ranks; back += 2 * distance) {
+      s.receive(s.self - distance, blocks[s.self - back]);
+      s.send(s.self + distance, blocks[s.self + distance - back]);
+    }
+  });
+}
+
 void direct_allgather(Script& s, const Blocks& blocks) {
   s.step([&] {
     for (int rank = 0; rank < s.ranks; ++rank) {
@@ -148,6 +158,7 @@ void bruck_alltoall(Script& s) {
   const auto turned = [&](std::int32_t id, int first) {
     return Span{{id, work.size}, block * first, work.size};
   };
+  s.allocate(1, work.size);
   s.step([&] { s.copy(turned(s.task.input, s.self), work); });
   s.steps(doublings(s.ranks), [&](int step) {
     const int distance = 1 << step;

@@ -12,6 +12,8 @@ namespace weft {
 void ring_allgather(Script& s, const Blocks& blocks);
 void bruck_allgather(Script& s, const Blocks& blocks);
 void neighbour_allgather(Script& s, const Blocks& blocks);
+/// The same at halving distances, with each block in a message of its own.
+void sparbit_allgather(Script& s, const Blocks& blocks);
 /// The same, with every rank sending to all others at once.
 void direct_allgather(Script& s, const Blocks& blocks);
 

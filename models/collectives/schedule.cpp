@@ -4,6 +4,7 @@
 
 #include <map>
 #include <numeric>
+#include <span>
 #include <tuple>
 #include <unordered_map>
 
@@ -82,10 +83,71 @@ class TwoLevelSchedule final : public Schedule {
   int stage_ = 0;  // the next
 };
 
-bool has_root(Collective kind) {
-  return kind == Collective::bcast || kind == Collective::reduce || kind == Collective::gather ||
-         kind == Collective::scatter;
-}
+/// Two levels, whose stages work on successive segments at once: in each turn a leader has one
+/// lane within its node and one among the nodes, and takes a round of both together.
+class OverlappedSchedule final : public Schedule {
+ public:
+  explicit OverlappedSchedule(const TwoLevelCall& call) : call_(call), segment_(call.segment()) {}
+
+  bool next_round(std::vector<Action>& round) override {
+    for (; turn_ < segments() + TwoLevelCall::stages - 1; ++turn_) {
+      const bool among_nodes = advance(outer_, round);
+      if (advance(inner_, round) || among_nodes) return true;
+      inner_ = {.next = 0};
+      outer_ = {.next = 1};
+    }
+    return !round.empty();
+  }
+
+ private:
+  /// Runs every second stage.
+  struct Lane {
+    int next;
+    std::optional<Task> task;
+    Progression at;
+    Bytes start;  // of the task's segment
+  };
+
+  [[nodiscard]] std::int64_t segments() const { return ceil_div(call_.whole.size, segment_); }
+
+  /// False once the lane has nothing more to wait for in this turn.
+  bool advance(Lane& lane, std::vector<Action>& round) {
+    for (;; lane.next += 2) {
+      if (lane.task) {
+        const std::size_t first = round.size();
+        const bool waits = unfold(*lane.task, lane.at, round);
+        for (Action& action : std::span(round).subspan(first)) {
+          place(lane, action.source, action.source_offset);
+          place(lane, action.target, action.target_offset);
+        }
+        if (waits) return true;
+        lane.task.reset();
+      }
+      if (lane.next >= TwoLevelCall::stages) return false;
+      const std::int64_t index = turn_ - lane.next;
+      if (index < 0 || index >= segments()) continue;
+      TwoLevelCall part = call_;
+      part.whole.size = std::min(segment_, call_.whole.size - segment_ * index);
+      lane = {lane.next, part.stage(lane.next), {}, segment_ * index};
+    }
+  }
+
+  /// Puts a segment in its place in the whole vector, and keeps the lanes' temporaries apart.
+  void place(const Lane& lane, Buffer& buffer, Bytes& offset) const {
+    if (buffer.id == Buffer::send || buffer.id == Buffer::receive || buffer.id == Buffer::staging) {
+      buffer.extent = call_.whole.size;
+      offset += lane.start;
+    } else if (&lane == &outer_) {
+      buffer.id = buffer.id == Buffer::scratch ? Buffer::outer_scratch : Buffer::outer_accumulator;
+    }
+  }
+
+  TwoLevelCall call_;
+  Bytes segment_;
+  std::int64_t turn_ = 0;
+  Lane inner_{.next = 0};
+  Lane outer_{.next = 1};
+};
 
 bool has_block_per_rank(Collective kind) {
   using enum Collective;
@@ -161,8 +223,10 @@ struct CollectivePlanner::State {
   const Placement& placement;
   std::unordered_map<int, NodeGroups> groups_by_context;
   std::unordered_map<int, Alltoallvs> alltoallvs_by_context;
+  std::unordered_map<int, int> nodes_by_context;
+  int nodes_of_world = 0;
   /// The latest plans, by all that they depend on. Ranks make the same calls at much the same time.
-  using PlanKey = std::tuple<Bytes, Collective, int, Algorithm, std::int32_t, bool, bool>;
+  using PlanKey = std::tuple<Bytes, Collective, int, int, Algorithm, std::int32_t, bool, bool>;
   std::array<std::pair<PlanKey, std::shared_ptr<const SharedTask>>, 8> plans{};
   std::size_t plans_made = 0;
 
@@ -178,10 +242,46 @@ struct CollectivePlanner::State {
     return team_of(call, has_root(call.kind) ? call.root : 0);
   }
 
-  [[nodiscard]] Task flat(const CollectiveCall& call, const Team& team) const {
+  Spread spread_of(const CollectiveCall& call) {
+    const Team team = team_of(call, 0);
+    int& nodes = team.members == nullptr ? nodes_of_world : nodes_by_context[context_of(call)];
+    if (nodes == 0) {
+      std::vector<int> used;
+      for (int rank = 0; rank < team.size; ++rank) {
+        const int node = placement.node_of(team.world_rank(rank));
+        if (used.empty() || node != used.back()) used.push_back(node);
+      }
+      std::ranges::sort(used);
+      nodes = static_cast<int>(std::unique(used.begin(), used.end()) - used.begin());
+    }
+    return {team.size, nodes};
+  }
+
+  /// Whether the rules give the call two levels, as far as its size and spread can tell.
+  [[nodiscard]] bool has_levels(const CollectiveCall& call, Spread spread) const {
+    if (call.algorithm != Algorithm::library_choice || spread.nodes == spread.ranks) return false;
+    const CollectivePolicy& policy = rules.of(call);
+    // Only a forced rule, and those come first, can ask for levels that the policy lacks.
+    if (!policy.two_level && (policy.rules.empty() || !policy.rules.front().forced)) return false;
+    const CollectiveRule* rule = policy.rule_for(call, spread);
+    if (rule != nullptr && (rule->flat || rule->two_level)) return rule->two_level;
+    return policy.two_level && static_cast<double>(call.size.count()) < policy.levels.size_below;
+  }
+
+  /// On one node, the rules for within a node take the whole of a two-level call.
+  [[nodiscard]] bool is_one_node_step(const CollectiveCall& call, Spread spread) const {
+    const CollectivePolicy& policy = rules.of(call);
+    if (spread.nodes > 1 || policy.levels.within_node.empty() || !has_levels(call, spread))
+      return false;
+    const CollectiveRule* rule = policy.rule_for(call, spread);
+    return rule == nullptr || rule->within_node == Algorithm::library_choice;
+  }
+
+  [[nodiscard]] Task flat(const CollectiveCall& call, const Team& team, Spread spread) const {
+    const Level level = is_one_node_step(call, spread) ? Level::within_node : Level::whole;
     const Method method = call.algorithm == Algorithm::library_choice
-                              ? rules.of(call).choose(call, team.size)
-                              : default_method(able_to_run(call.algorithm, call, team.size));
+                              ? rules.of(call).choose(call, spread, level)
+                              : default_method(able_to_run(call.algorithm, call, spread));
     Task task{.team = team,
               .kind = call.kind,
               .method = method,
@@ -203,51 +303,55 @@ struct CollectivePlanner::State {
         .first->second.join(call.rank);
   }
 
-  std::shared_ptr<const SharedTask> plan_for(const CollectiveCall& call, const Team& team) {
+  std::shared_ptr<const SharedTask> plan_for(const CollectiveCall& call, const Team& team,
+                                             Spread spread) {
     if (call.sizes != nullptr || call.received != nullptr) {
-      auto own = std::make_shared<SharedTask>(SharedTask{flat(call, team)});
+      auto own = std::make_shared<SharedTask>(SharedTask{flat(call, team, spread)});
       own->empty_blocks = empty_blocks(call, own->task);
       own->task.empty_blocks = own->empty_blocks.get();
       return own;
     }
-    const PlanKey key{call.size,    call.kind,        team.size,    call.algorithm,
-                      call.element, call.nonblocking, call.in_place};
+    const PlanKey key{call.size,      call.kind,    team.size,        spread.nodes,
+                      call.algorithm, call.element, call.nonblocking, call.in_place};
     for (const auto& [its_key, plan] : plans) {
       if (its_key == key) return plan;
     }
-    auto made = std::make_shared<const SharedTask>(SharedTask{flat(call, team)});
+    auto made = std::make_shared<const SharedTask>(SharedTask{flat(call, team, spread)});
     plans.at(plans_made++ % plans.size()) = {key, made};
     return made;
   }
 
-  std::optional<TwoLevelCall> two_level(const CollectiveCall& call) {
-    const CollectivePolicy& policy = rules.of(call);
-    if (call.algorithm != Algorithm::library_choice || !policy.two_level) return std::nullopt;
-    const Team everyone = team_of(call, 0);
+  std::optional<TwoLevelCall> two_level(const CollectiveCall& call, Spread spread) {
+    if (!has_levels(call, spread) || is_one_node_step(call, spread)) return std::nullopt;
+    task_size(call, spread.ranks);
     const NodeGroups& groups =
-        groups_by_context.try_emplace(context_of(call), everyone, placement).first->second;
-    if (!groups.any_node_is_shared()) return std::nullopt;
-    const CollectiveRule* rule = policy.rule_for(call, everyone.size);
-    if (rule != nullptr && rule->flat) return std::nullopt;
-    return TwoLevelCall{&rules, &groups, call};
+        groups_by_context.try_emplace(context_of(call), team_of(call, 0), placement).first->second;
+    const TwoLevelCall staged{&rules, &groups, call};
+    return staged.is_possible() ? std::optional(staged) : std::nullopt;
   }
 };
 
 CollectivePlanner::CollectivePlanner(const CollectiveRules& rules, const Placement& placement)
-    : state_(std::make_unique<State>(State{rules, placement, {}, {}})) {}
+    : state_(std::make_unique<State>(State{rules, placement})) {}
 
 CollectivePlanner::~CollectivePlanner() = default;
 
 std::unique_ptr<Schedule> CollectivePlanner::plan(const CollectiveCall& call) {
-  if (const auto staged = state_->two_level(call))
+  const Spread spread = state_->spread_of(call);
+  if (const auto staged = state_->two_level(call, spread)) {
+    if (staged->segment() > Bytes()) return std::make_unique<OverlappedSchedule>(*staged);
     return std::make_unique<TwoLevelSchedule>(*staged);
+  }
   const Team team = state_->rooted_team(call);
-  return std::make_unique<FlatSchedule>(state_->plan_for(call, team), team);
+  return std::make_unique<FlatSchedule>(state_->plan_for(call, team, spread), team);
 }
 
 std::string CollectivePlanner::describe(const CollectiveCall& call) {
-  const std::optional<TwoLevelCall> staged = state_->two_level(call);
-  if (!staged) return words_for(state_->flat(call, state_->rooted_team(call)));
+  const Spread spread = state_->spread_of(call);
+  std::optional<TwoLevelCall> staged = state_->two_level(call, spread);
+  if (!staged) return words_for(state_->flat(call, state_->rooted_team(call), spread));
+  const Bytes segment = staged->segment();
+  if (segment > Bytes()) staged->whole.size = segment;
   std::string text;
   for (int stage = 0; stage < TwoLevelCall::stages; ++stage) {
     const std::optional<Task> task = staged->stage(stage);
@@ -255,7 +359,8 @@ std::string CollectivePlanner::describe(const CollectiveCall& call) {
     text += fmt::format("{}{} {} {}", text.empty() ? "" : ", then ", words_for(*task),
                         name_of(task->kind), stage == 1 ? "among the nodes" : "within the node");
   }
-  return text;
+  return segment > Bytes() ? fmt::format("{}, overlapped in {} segments", text, to_text(segment))
+                           : text;
 }
 
 }  // namespace weft

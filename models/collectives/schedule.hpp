@@ -14,8 +14,16 @@ struct CollectiveRules;
 
 /// One thing that a rank does in a collective.
 struct Action {
-  /// `withdraw` takes back, at no cost, the receive that `peer` posted for a block that is empty.
-  enum class Kind : std::uint8_t { send, receive, copy, reduce, withdraw };
+  enum class Kind : std::uint8_t {
+    send,
+    receive,
+    copy,
+    reduce,
+    withdraw,  // takes back, at no cost, the receive that `peer` posted for a block that is empty
+    signal,    // sets a flag in shared memory for `peer`
+    await,     // the next flag from `peer`
+    allocate,  // `pieces` temporaries of `size`, for the length of the call
+  };
 
   /// How a copy picks its pieces. Packing takes every second run of `source_offset` bytes, and
   /// unpacking fills every second run of `target_offset` bytes. Mirroring reverses the bits of each
@@ -25,6 +33,7 @@ struct Action {
   Kind kind = Kind::send;
   Order order = Order::forward;
   bool synchronous = false;  // of a send
+  bool from_peer = false;    // the source of a copy or reduce is `peer`'s
   int peer = 0;              // a world rank
   Bytes size;     // Bytes::limit() for a receive of alltoallv, where only the sender knows it
   Buffer source;  // of a send, copy or reduce
@@ -34,6 +43,11 @@ struct Action {
   Bytes target_offset;
   /// How many separate blocks a copy handles, each with its own bookkeeping.
   int pieces = 1;
+
+  /// Whether its round waits for it.
+  [[nodiscard]] bool stays_open() const {
+    return kind == Kind::send || kind == Kind::receive || kind == Kind::await;
+  }
 };
 
 /// One rank's part in one collective, unfolded a round at a time. A round's actions start in order,

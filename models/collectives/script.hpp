@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "models/collectives/rules.hpp"
@@ -52,7 +53,7 @@ struct Task {
   std::array<Method, 2> parts;
 
   /// Fills in `parts`, by the rules for those collectives.
-  void choose_parts(const CollectiveRules& rules);
+  void choose_parts(const CollectiveRules& rules, Level level = Level::whole);
 };
 
 /// Bytes of a buffer, which wrap round at its extent.
@@ -153,6 +154,18 @@ class Script {
   void step(Body body) {
     steps(1, [&](int) { body(); });
   }
+  /// Runs `body(i)` for each i below `count`. It must take the same number of steps each time.
+  template <class Body>
+  void repeat(std::int64_t count, Body body) {
+    const std::int64_t ahead = std::exchange(ahead_, -1);
+    body(0);
+    const std::int64_t length = -1 - ahead_;
+    if (ahead >= 0 && ahead < count * length) {
+      ahead_ = ahead % length;
+      body(ahead / length);
+    }
+    ahead_ = ahead - count * length;
+  }
   void wait() { ++waits_; }
   /// Takes the steps that `code` writes for another task.
   template <class Code>
@@ -184,8 +197,17 @@ class Script {
                       .target = data.buffer,
                       .target_offset = data.offset});
   }
-  void withdraw(int to) {
-    if (due()) round_.push_back({.kind = Action::Kind::withdraw, .peer = task.team.world_rank(to)});
+  void withdraw(int to) { with_peer(Action::Kind::withdraw, to); }
+  void signal(int to) { with_peer(Action::Kind::signal, to); }
+  void await(int from) {
+    communicates_ = communicates_ || due();
+    with_peer(Action::Kind::await, from);
+  }
+  /// A step of its own. An allocator keeps short blocks at hand, so those take none.
+  void allocate(int count, Bytes each) {
+    if (each < 128_KiB) return;
+    step(
+        [&] { round_.push_back({.kind = Action::Kind::allocate, .size = each, .pieces = count}); });
   }
   void send_unless_empty(int to, Span data) {
     if (!data.empty()) send(to, data);
@@ -200,6 +222,13 @@ class Script {
   void reduce(Span from, Span into) {
     local(Action::Kind::reduce, from, into, Action::Order::forward, 1);
   }
+  /// Copies or reduces straight from a buffer of `owner`'s.
+  void read(Action::Kind kind, int owner, Span from, Span to) {
+    if (!due() || from.empty()) return;
+    local(kind, from, to, Action::Order::forward, 1);
+    round_.back().from_peer = true;
+    round_.back().peer = task.team.world_rank(owner);
+  }
 
   /// Once the code has run: whether it had no step left, and if it had, where the next round
   /// starts.
@@ -212,6 +241,9 @@ class Script {
  private:
   [[nodiscard]] bool due() const { return waits_ == at_.waits; }
 
+  void with_peer(Action::Kind kind, int peer) {
+    if (due()) round_.push_back({.kind = kind, .peer = task.team.world_rank(peer)});
+  }
   void local(Action::Kind kind, Span from, Span to, Action::Order order, int pieces) {
     if (!due() || from.empty()) return;
     round_.push_back({.kind = kind,

@@ -21,6 +21,9 @@ class Tree {
       case TreeShape::binomial_doubling:
         binomial_doubling();
         break;
+      case TreeShape::k_ary:
+        k_ary(std::max(1, width));
+        break;
       case TreeShape::binary:
         binary();
         break;
@@ -77,6 +80,15 @@ class Tree {
     parent_ = self_ - floor_power_of_two(self_);
     nearest_ = std::max(1, 2 * floor_power_of_two(self_));
     children_ = doublings((ranks_ - self_ + nearest_ - 1) / nearest_);
+  }
+
+  /// Level by level, in the order of the ranks.
+  void k_ary(int radix) {
+    const std::int64_t first = std::min<std::int64_t>(std::int64_t{self_} * radix + 1, ranks_);
+    parent_ = (self_ - 1) / radix;
+    children_ = std::min(radix, ranks_ - static_cast<int>(first));
+    nearest_ = static_cast<int>(first) - self_;
+    spacing_ = 1;
   }
 
   /// Open MPI's numbering, which has the odd ranks on the left of the root and the even on its
@@ -185,6 +197,43 @@ void in_batches(Script& s, int width, Body body) {
   });
 }
 
+/// The cells of a shared buffer, through which the segments of some data pass in turn.
+class Cells {
+ public:
+  Cells(const Method& method, Span data)
+      : data_(data),
+        segment_(method.segment),
+        count_(std::max(1, method.cells)),
+        length_(part(0).size) {}
+
+  [[nodiscard]] std::int64_t segments() const { return data_.segments(segment_); }
+  [[nodiscard]] Span part(std::int64_t index) const { return data_.segment(index, segment_); }
+  [[nodiscard]] Span cell(std::int64_t index) const {
+    return Span::whole(Buffer::shared, length_ * std::min(count_, segments()))
+        .part(length_ * (index % count_), part(index).size);
+  }
+  /// Whether an earlier segment has been in that one's cell, and whether a later one will be.
+  [[nodiscard]] bool was_used(std::int64_t index) const { return index >= count_; }
+  [[nodiscard]] bool is_needed_again(std::int64_t index) const {
+    return index + count_ < segments();
+  }
+
+ private:
+  Span data_;
+  Bytes segment_;
+  std::int64_t count_;
+  Bytes length_;
+};
+
+void signal_children(Script& s, const Tree& tree) {
+  for (int i = 0; i < tree.children(); ++i) s.signal(tree.child(i));
+}
+
+void await_children(Script& s, const Tree& tree) {
+  for (int i = 0; i < tree.children(); ++i) s.await(tree.child(i));
+  s.wait();
+}
+
 }  // namespace
 
 void tree_bcast(Script& s, TreeShape shape, const Method& method, Span data) {
@@ -237,6 +286,9 @@ void tree_reduce(Script& s, TreeShape shape, const Method& method, Span input,
     return lands_in_sum(arrival) ? part : landing.part(longest * (arrival % 2), part.size);
   };
   const std::int64_t arrivals = segments * tree.children();
+  // A linear reduce has one place for arrivals, and the others a third for a sum that they pass on.
+  const int places = arrivals > 1 && shape != TreeShape::linear ? 2 : 1;
+  s.allocate(places + (segments == 1 && !tree.is_root() ? 1 : 0), longest);
   s.steps(arrivals + 1, [&](std::int64_t step) {
     const auto child = static_cast<int>(step % tree.children());
     if (step < arrivals) s.receive(tree.child(child), place_of(step));
@@ -260,6 +312,50 @@ void in_order_reduce(Script& s) {
   if (last == 0) return;
   if (s.self == last) s.step([&] { s.send(0, input.in(Buffer::accumulator)); });
   if (s.self == 0) s.step([&] { s.receive(last, input.in(s.task.output)); });
+}
+
+void shared_bcast(Script& s, const Method& method, Span data) {
+  if (s.ranks == 1) return;
+  const Tree tree(s, TreeShape::k_nomial, method.width);
+  const Cells cells(method, data);
+  s.steps(cells.segments(), [&](std::int64_t i) {
+    if (tree.is_root()) {
+      if (cells.was_used(i)) await_children(s, tree);
+      s.copy(cells.part(i), cells.cell(i));
+      return signal_children(s, tree);
+    }
+    s.await(tree.parent());
+    s.wait();
+    signal_children(s, tree);
+    s.read(Action::Kind::copy, 0, cells.cell(i), cells.part(i));
+    if (!cells.is_needed_again(i)) return;
+    await_children(s, tree);
+    s.signal(tree.parent());
+  });
+}
+
+void shared_reduce(Script& s, const Method& method, Span input, std::int32_t output) {
+  const Tree tree(s, TreeShape::k_nomial, method.width);
+  const Cells cells(method, input);
+  s.steps(cells.segments(), [&](std::int64_t i) {
+    const Span sum = tree.is_root() ? cells.part(i).in(output) : cells.cell(i);
+    if (!tree.is_root() && cells.was_used(i)) {
+      s.await(tree.parent());
+      s.wait();
+    }
+    s.copy(cells.part(i), sum);
+    // The farther a child, the more levels it has below it, and the later it is ready.
+    const int level = std::max(2, method.width) - 1;
+    for (int first = 0; first < tree.children(); first += level) {
+      const int end = std::min(first + level, tree.children());
+      for (int child = first; child < end; ++child) s.await(tree.child(child));
+      s.wait();
+      for (int child = first; child < end; ++child)
+        s.read(Action::Kind::reduce, tree.child(child), cells.cell(i), sum);
+    }
+    if (cells.is_needed_again(i)) signal_children(s, tree);
+    if (!tree.is_root()) s.signal(tree.parent());
+  });
 }
 
 int binomial_subtree(const Script& s) {

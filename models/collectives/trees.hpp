@@ -6,11 +6,12 @@ namespace weft {
 
 // Building blocks that move data down from rank 0, or up to it.
 
-/// A method's width is the radix of `k_nomial`, and the number of chains of `chain`.
+/// A method's width is the radix of `k_nomial` and `k_ary`, and the number of chains of `chain`.
 enum class TreeShape : std::uint8_t {
   binomial,
   binomial_doubling,
   k_nomial,
+  k_ary,
   binary,
   in_order_binary,
   chain,
@@ -29,6 +30,13 @@ void tree_reduce(Script& s, TreeShape shape, const Method& method, Span input, s
 
 /// The same for the task, up a tree that keeps the order of the ranks and ends at the last of them.
 void in_order_reduce(Script& s);
+
+// On one node: data goes through the cells of a shared buffer, and flags along a k-nomial tree.
+
+/// The root writes each segment once, and all the others read it there.
+void shared_bcast(Script& s, const Method& method, Span data);
+/// Each rank adds its children's cells to its own.
+void shared_reduce(Script& s, const Method& method, Span input, std::int32_t output);
 
 /// How many ranks there are in the caller's subtree of the binomial tree: itself and the next ones.
 int binomial_subtree(const Script& s);

@@ -307,13 +307,16 @@ void Thread::start(std::span<const Action> round, Executor& executor) {
   const int context = matching_context(executor.context(), true);
   const int tag = executor.tag();
   cpu_.spare = Time();
-  Memory& memory = context_->library.memory();
   // Libraries write a round with one send as a blocking send or a sendrecv.
   const bool one_send = std::ranges::count(round, Action::Kind::send, &Action::kind) == 1;
   lock();
   for (const Action& action : round) {
     if (action.kind == Action::Kind::withdraw) {
       context_->library.withdraw_receive(action.peer, {context, rank(), tag}, cpu_);
+      continue;
+    }
+    if (action.kind == Action::Kind::signal) {
+      context_->steps.signal(action.peer, {context, rank(), tag}, cpu_);
       continue;
     }
     cpu_.spend(Delay::overhead, context_->mpi.call_overhead);
@@ -323,14 +326,13 @@ void Thread::start(std::span<const Action> round, Executor& executor) {
            std::max(action.source.extent, action.size), one_send);
     } else if (action.kind == Action::Kind::receive) {
       receive({action.peer, tag, Bytes::limit(), action.target.id}, context, action.target.extent);
+    } else if (action.kind == Action::Kind::await) {
+      context_->steps.await(open({context, action.peer, tag}, action.peer, Buffer(), Bytes()),
+                            cpu_);
+    } else if (action.kind == Action::Kind::allocate) {
+      context_->steps.allocate(action.pieces, action.size, cpu_);
     } else {
-      cpu_.spend(Delay::overhead, memory.params().block_overhead * (action.pieces - 1));
-      const bool reduces = action.kind == Action::Kind::reduce;
-      const Access source = memory.touch(cpu_, rank(), action.source);
-      const Access target = memory.touch(cpu_, rank(), action.target);
-      memory.stream(cpu_, reduces ? Delay::reduction : Delay::copy, action.size,
-                    reduces ? memory.params().reduce_rate : memory.params().copy_rate, source,
-                    target);
+      context_->steps.move(action, cpu_);
     }
   }
   unlock();

@@ -8,6 +8,7 @@
 #include "models/collectives/executor.hpp"
 #include "models/mpi/dozing.hpp"
 #include "models/mpi/library.hpp"
+#include "models/mpi/shared_steps.hpp"
 #include "models/node/core.hpp"
 #include "models/node/interruptions.hpp"
 
@@ -21,6 +22,7 @@ struct ThreadContext {
   Library& library;
   LibraryClient& ranks;
   CollectivePlanner& planner;
+  SharedSteps& steps;
   /// Whether a rank has several threads, which then take turns under the library's lock.
   bool locks = false;
   /// Whether the programs can tell one completed request from another.

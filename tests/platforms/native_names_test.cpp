@@ -118,8 +118,8 @@ TEST_CASE("MPICH's algorithms are forced under either prefix, and run flat") {
 }
 
 TEST_CASE("an algorithm or a name that is not to be had is refused with the cause") {
-  CHECK_THROWS_WITH_AS(running("mpich-3", {{"MPIR_CVAR_BCAST_INTRA_ALGORITHM", "nb"}}),
-                       Contains("does not model the algorithm 'nb'"), InputError);
+  CHECK_THROWS_WITH_AS(running("mpich-3", {{"MPIR_CVAR_SCAN_INTRA_ALGORITHM", "smp"}}),
+                       Contains("does not model the algorithm 'smp'"), InputError);
   CHECK_THROWS_WITH_AS(open_mpi({{"coll_tuned_scatter_algorithm", "4"}}),
                        Contains("expected one of: 0, ignore, 1, basic_linear"), InputError);
   CHECK_THROWS_WITH_AS(running("mvapich2-1.8", {{"MPIR_CVAR_BCAST_INTRA_ALGORITHM", "binomial"}}),

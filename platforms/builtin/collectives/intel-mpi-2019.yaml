@@ -1,3 +1,3 @@
 format: 1
-description: The collective algorithms of intel-mpi-2019
-extends: mpich-3
+description: Collective algorithms for Intel MPI 2019 and 2021, whose own tables are unpublished
+extends: intel-mpi-2018

@@ -139,8 +139,10 @@ names:
   coll_tuned_alltoall_algorithm:
     key: mpi.collectives.forced.alltoall.algorithm
     values: {0: auto, ignore: auto, 1: linear, linear: linear, 2: pairwise, pairwise: pairwise,
-      3: bruck, modified_bruck: bruck, 4: linear, linear_sync: linear,
+      3: bruck, modified_bruck: bruck, 4: &uncapped [{use: linear-sync, width: 1048576}], linear_sync: *uncapped,
       5: two-process, two_proc: two-process}
+  coll_tuned_alltoall_algorithm_max_requests:
+    {key: mpi.collectives.forced.alltoall.rules.linear-sync.width, words: {0: unset}}
   coll_tuned_alltoallv_algorithm:
     key: mpi.collectives.forced.alltoallv.algorithm
     values: {0: auto, ignore: auto, 1: linear, basic_linear: linear,
@@ -165,6 +167,8 @@ names:
     key: mpi.collectives.forced.scatter.algorithm
     values: {0: auto, ignore: auto, 1: linear, basic_linear: linear,
       2: binomial, binomial: binomial, 3: linear-nonblocking, linear_nb: linear-nonblocking}
+  coll_tuned_scatter_algorithm_max_requests:
+    {key: mpi.collectives.forced.scatter.rules.linear-nonblocking.width, words: {0: unset}}
   coll_tuned_scan_algorithm:
     key: mpi.collectives.forced.scan.algorithm
     values: {0: auto, ignore: auto, 1: linear, linear: linear,
@@ -173,3 +177,22 @@ names:
     key: mpi.collectives.forced.exscan.algorithm
     values: {0: auto, ignore: auto, 1: linear, linear: linear,
       2: recursive-doubling, recursive_doubling: recursive-doubling}
+  coll_tuned_reduce_algorithm_max_requests: {idle: Weft sends one segment at a time}
+  coll_tuned_bcast_algorithm_tree_fanout: &unread {idle: none of these algorithms reads it}
+  coll_tuned_reduce_algorithm_tree_fanout: *unread
+  coll_tuned_allreduce_algorithm_tree_fanout: *unread
+  coll_tuned_allreduce_algorithm_chain_fanout: *unread
+  coll_tuned_allgather_algorithm_tree_fanout: *unread
+  coll_tuned_allgather_algorithm_chain_fanout: *unread
+  coll_tuned_allgather_algorithm_segmentsize: *unread
+  coll_tuned_alltoall_algorithm_tree_fanout: *unread
+  coll_tuned_alltoall_algorithm_chain_fanout: *unread
+  coll_tuned_alltoall_algorithm_segmentsize: *unread
+  coll_tuned_reduce_scatter_algorithm_tree_fanout: *unread
+  coll_tuned_reduce_scatter_algorithm_chain_fanout: *unread
+  coll_tuned_reduce_scatter_algorithm_segmentsize: *unread
+  coll_tuned_gather_algorithm_tree_fanout: *unread
+  coll_tuned_gather_algorithm_chain_fanout: *unread
+  coll_tuned_scatter_algorithm_tree_fanout: *unread
+  coll_tuned_scatter_algorithm_chain_fanout: *unread
+  coll_tuned_scatter_algorithm_segmentsize: *unread

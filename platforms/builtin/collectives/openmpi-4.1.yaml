@@ -229,6 +229,8 @@ values:
         use_below: {512: binomial, 8KiB: linear-nonblocking, 16KiB: binomial}
         use: linear-nonblocking
       - {use_below: {512: binomial}, use: linear-nonblocking}
+  - source: Open MPI 4.1.4, ompi/mca/coll/base, which allocates in each call and leaves malloc as it is
+    mpi.collectives.frees_temporaries: true
   - source: Open MPI 4.1.4, ompi/mca/coll/libnbc
     mpi.collectives.nonblocking:
       ireduce:

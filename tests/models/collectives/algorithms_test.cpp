@@ -137,8 +137,7 @@ std::set<int> roots_for(Collective kind, int ranks) {
 /// Vectors shorter than the rank count, and longer ones that do not divide evenly.
 std::vector<int> sizes_for(Collective kind, int ranks) {
   if (kind == barrier) return {0};
-  if (has_two_level_form(kind) || kind == reduce_scatter || kind == allgatherv)
-    return {9, 4 * ranks + 12};
+  if (kind <= allreduce || kind == reduce_scatter || kind == allgatherv) return {9, 4 * ranks + 12};
   return {2};
 }
 
@@ -146,6 +145,16 @@ CollectiveRules always(Collective kind, Method method) {
   CollectiveRules rules;
   rules[kind].rules = {{.method = method}};
   return rules;
+}
+
+/// In the order in which they arrive.
+std::vector<int> peers_of(int rank, bool as_sender, const Trial& trial) {
+  std::vector<int> peers;
+  for (const Rehearsal::Message& message : trial.rehearse().messages) {
+    if ((as_sender ? message.from : message.to) == rank)
+      peers.push_back(as_sender ? message.to : message.from);
+  }
+  return peers;
 }
 
 TEST_CASE("every algorithm brings each block to its place, on 1 to 33 ranks") {
@@ -220,6 +229,84 @@ TEST_CASE("two-level forms give the same results under any placement") {
   }
 }
 
+TEST_CASE("a shared buffer gives the right result with no message, however few its cells") {
+  for (const Collective kind : {barrier, bcast, reduce, allreduce}) {
+    for (const int ranks : {1, 2, 5, 16, 33}) {
+      for (const auto& [radix, cells] : {std::pair(2, 1), std::pair(4, 2), std::pair(64, 4)}) {
+        for (const int root : roots_for(kind, ranks)) {
+          const Trial trial{
+              .kind = kind,
+              .ranks = ranks,
+              .size = kind == barrier ? 0 : 60,
+              .root = root,
+              .rules = always(kind, {named(kind, "shared-buffer"), radix, 8_B, cells}),
+              .shape = {.nodes = 1, .per_node = 40}};
+          trial.verify();
+          CHECK(trial.messages() == 0);
+        }
+      }
+    }
+  }
+  Trial trial{.kind = bcast, .algorithm = named(bcast, "shared-buffer"), .ranks = 4, .size = 60};
+  CHECK(trial.rehearse().copied == 60_B * 4);  // in once, and out three times
+  trial.ranks = 5;
+  CHECK(trial.messages() == 4);  // on two nodes it is a tree of messages
+}
+
+TEST_CASE("levels that overlap in segments give the same results, in a message for each segment") {
+  for (const Collective kind : {bcast, reduce, allreduce}) {
+    for (const char* inner : {"binomial", "shared-buffer", "linear"}) {
+      for (const Algorithm outer : algorithms_of(kind)) {
+        // A run of blocks that wraps round cannot be placed in a longer vector.
+        if (is_named(outer, "scatter-doubling")) continue;
+        INFO(std::string(inner), " within, and among the nodes ", std::string(name_of(outer)));
+        Trial trial{.kind = kind, .size = 100, .rules = always(kind, default_method(outer))};
+        for (const Collective part : {bcast, reduce})
+          trial.rules[part].levels.within_node = {{.method = default_method(named(part, inner))}};
+        trial.rules[kind].two_level = true;
+        trial.rules[kind].levels.segment = 24_B;
+        for (const bool root_leads : {false, true}) {
+          trial.rules[kind].levels.root_leads = root_leads;
+          for (const int ranks : {8, 10, 20}) {
+            trial.ranks = ranks;
+            for (const int root : roots_for(kind, ranks)) {
+              trial.root = root;
+              trial.verify();
+            }
+          }
+        }
+      }
+    }
+  }
+  Trial trial{.kind = bcast, .ranks = 8, .size = 100};
+  trial.rules[bcast].two_level = true;
+  trial.rules[bcast].levels.segment = 24_B;
+  CHECK(trial.messages() == 7 * 5);
+}
+
+TEST_CASE("collectives of blocks have two levels on equal nodes, and else one") {
+  for (const Collective kind : {gather, scatter, allgather, reduce_scatter}) {
+    for (const Algorithm algorithm : algorithms_of(kind)) {
+      Trial trial{.kind = kind, .rules = always(kind, default_method(algorithm))};
+      trial.rules[kind].two_level = true;
+      for (const int ranks : {3, 8, 10, 12}) {
+        trial.ranks = ranks;
+        trial.size = kind == reduce_scatter ? 8 * ranks : 3;
+        for (const int root : roots_for(kind, ranks)) {
+          trial.root = root;
+          trial.verify();
+        }
+      }
+    }
+  }
+  Trial trial{.kind = gather, .ranks = 12, .size = 3, .root = 5};
+  trial.rules = always(gather, default_method(named(gather, "linear")));
+  trial.rules[gather].two_level = true;
+  CHECK(peers_of(5, false, trial) == std::vector{6, 7, 4, 9, 1});
+  trial.ranks = 11;
+  CHECK(peers_of(5, false, trial).size() == 10);
+}
+
 TEST_CASE(
     "a two-level allreduce crosses the network only between leaders, unless an algorithm is "
     "named") {
@@ -246,6 +333,8 @@ TEST_CASE("algorithms send as many messages as their formulas say") {
   CHECK(messages(allreduce, "rabenseifner", 16) == 2 * 16 * 4);
   CHECK(messages(allreduce, "ring", 7) == 2 * 7 * 6);
   CHECK(messages(allgather, "neighbour-exchange", 10, 1) == 10 * 5);
+  CHECK(messages(allgather, "sparbit", 10, 1) == 10 * 9);
+  CHECK(messages(allgather, "distance-halving", 8, 1) == 4 + 8 * 3);
   CHECK(messages(alltoall, "bruck", 13, 1) == 13 * 4);
   CHECK(messages(alltoall, "pairwise", 16, 1) == 16 * 15);
   CHECK(messages(reduce_scatter, "recursive-halving", 16) == 16 * 4);
@@ -274,17 +363,8 @@ TEST_CASE("trees have the shapes that the libraries give them") {
   CHECK(edges("binomial-doubling") == Edges{{0, 1}, {0, 2}, {0, 4}, {1, 3}, {1, 5}, {2, 6}});
   CHECK(edges("k-nomial") == Edges{{0, 4}, {0, 1}, {0, 2}, {0, 3}, {4, 5}, {4, 6}});
   CHECK(edges("binary") == Edges{{0, 1}, {0, 2}, {1, 3}, {1, 5}, {2, 4}, {2, 6}});
+  CHECK(edges("k-ary") == Edges{{0, 1}, {0, 2}, {1, 3}, {1, 4}, {2, 5}, {2, 6}});
   CHECK(edges("chain") == Edges{{0, 1}, {1, 2}, {0, 3}, {3, 4}, {0, 5}, {0, 6}});
-}
-
-/// In the order in which they arrive.
-std::vector<int> peers_of(int rank, bool as_sender, const Trial& trial) {
-  std::vector<int> peers;
-  for (const Rehearsal::Message& message : trial.rehearse().messages) {
-    if ((as_sender ? message.from : message.to) == rank)
-      peers.push_back(as_sender ? message.to : message.from);
-  }
-  return peers;
 }
 
 TEST_CASE("an in-order binary reduce ends at the last rank, which hands the result to the root") {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <deque>
 #include <map>
@@ -54,6 +55,8 @@ class Rehearsal {
     for (; !ready_.empty(); ready_.pop_front()) {
       if (!start_round(ready_.front())) ++finished;
     }
+    const auto left_set = [](const auto& entry) { return !entry.second.flags.empty(); };
+    invariant(std::ranges::none_of(connections_, left_set), "no flag is left for the next call");
     return finished == ranks_.size();
   }
 
@@ -75,6 +78,8 @@ class Rehearsal {
   struct Connection {
     std::deque<Posted> sends;
     std::deque<Posted> receives;
+    std::deque<std::uint64_t> flags;  // what their setter had heard
+    int awaited = 0;
   };
 
   bool start_round(int self) {
@@ -97,9 +102,16 @@ class Rehearsal {
         invariant(receives.size() == 1, "the receive to be withdrawn is posted");
         receives.clear();
         complete(action.peer);
-      } else {
+      } else if (action.kind == Action::Kind::signal) {
+        connections_[{self, action.peer}].flags.push_back(heard);
+        match_flag(self, action.peer);
+      } else if (action.kind == Action::Kind::await) {
+        ++connections_[{action.peer, self}].awaited;
+        ++rank.open;
+        match_flag(action.peer, self);
+      } else if (action.kind != Action::Kind::allocate) {
         (action.kind == Action::Kind::copy ? copied : reduced) += action.size;
-        move(rank, action, rank, action);
+        move(action.from_peer ? ranks_.at(action.peer) : rank, action, rank, action);
       }
     }
     complete(self);
@@ -108,6 +120,15 @@ class Rehearsal {
 
   void complete(int self) {
     if (--ranks_.at(self).open == 0) ready_.push_back(self);
+  }
+
+  void match_flag(int from, int to) {
+    Connection& connection = connections_[{from, to}];
+    if (connection.flags.empty() || connection.awaited == 0) return;
+    ranks_.at(to).heard |= connection.flags.front();
+    connection.flags.pop_front();
+    --connection.awaited;
+    complete(to);
   }
 
   void match(int from, int to) {

@@ -1,0 +1,76 @@
+#include "models/mpi/shared_steps.hpp"
+
+#include "models/node/placement.hpp"
+
+namespace weft {
+
+void SharedSteps::signal(int to, const Envelope& envelope, const Cpu& cpu) {
+  const int reader = placement_.place_of(to).cache_domain;
+  const Time seen = cpu.now + memory_.path(cpu.place.cache_domain, reader).latency;
+  Arrival& arrival = arrivals_.take();
+  arrival.steps = this;
+  arrival.key = key_of(to, envelope);
+  arrival.trail = cpu.trail;
+  note(cpu.observer, arrival.trail, Delay::memory, seen);
+  events_.schedule(seen, arrival);
+}
+
+void SharedSteps::arrive(Arrival& arrival) {
+  const Cpu reader{.now = events_.now(), .trail = arrival.trail};
+  const auto flag = flags_.try_emplace(arrival.key).first;
+  arrivals_.give_back(arrival);
+  Request* waiter = flag->second.waiter;
+  if (waiter == nullptr) {
+    ++flag->second.unseen;
+    return;
+  }
+  flags_.erase(flag);
+  waiter->owner->complete(*waiter, reader);
+}
+
+void SharedSteps::await(Request& request, const Cpu& cpu) {
+  request.kind = Request::Kind::receive;
+  const auto flag = flags_.try_emplace(key_of(cpu.rank, request.envelope)).first;
+  if (flag->second.unseen == 0) {
+    flag->second.waiter = &request;
+    return;
+  }
+  if (--flag->second.unseen == 0) flags_.erase(flag);
+  request.owner->complete(request, cpu);
+}
+
+void SharedSteps::move(const Action& action, Cpu& cpu) {
+  const MemoryParams& params = memory_.params();
+  const bool reduces = action.kind == Action::Kind::reduce;
+  const Delay delay = reduces ? Delay::reduction : Delay::copy;
+  const Rate rate = reduces ? params.reduce_rate : params.copy_rate;
+  if (action.from_peer) {
+    const int home = placement_.place_of(action.peer).cache_domain;
+    // The first line is a miss that nothing hides.
+    cpu.spend(Delay::memory, memory_.path(home, cpu.place.cache_domain).latency);
+    return memory_.read_remote(cpu, delay, action.size, rate,
+                               {action.peer, home, {action.source.id, action.size}}, action.target);
+  }
+  cpu.spend(Delay::overhead, params.block_overhead * (action.pieces - 1));
+  const Access source = memory_.touch(cpu, cpu.rank, action.source);
+  const Access target = memory_.touch(cpu, cpu.rank, action.target);
+  memory_.stream(cpu, delay, action.size, rate, source, target);
+}
+
+/// glibc learns to keep one freed block of up to 32 MiB. It gives the kernel back any longer one,
+/// and the top of its heap once that is twice the longest, so the next call faults them in again.
+void SharedSteps::allocate(int count, Bytes each, Cpu& cpu) {
+  constexpr Bytes longest_kept = 32_MiB;
+  constexpr Bytes top_kept = 128_KiB;
+  constexpr Bytes huge_page = 2_MiB;
+  if (!frees_temporaries_ || (count == 1 && each < longest_kept)) return;
+  const Bytes fresh = each * count - top_kept;
+  // Transparent huge pages cover all but the two ends, and cost only their zeroing.
+  const Bytes ends = std::min(fresh, huge_page);
+  const Time start = cpu.now;
+  cpu.spend(Delay::memory, kernel_.page_fault * ceil_div(ends, kernel_.page) +
+                               (fresh - ends) / memory_.params().uncached_copy_rate);
+  memory_.await_channels(cpu, Delay::memory, start, fresh);
+}
+
+}  // namespace weft

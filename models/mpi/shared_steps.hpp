@@ -1,0 +1,67 @@
+#pragma once
+
+#include <tuple>
+#include <unordered_map>
+
+#include "models/collectives/schedule.hpp"
+#include "models/mpi/request.hpp"
+#include "models/node/memory.hpp"
+#include "sim/event_queue.hpp"
+#include "sim/pool.hpp"
+
+namespace weft {
+
+/// The steps of collectives that use a node's memory and send no message.
+class SharedSteps {
+ public:
+  SharedSteps(EventQueue& events, Memory& memory, const Placement& placement,
+              const KernelParams& kernel, bool frees_temporaries)
+      : events_(events),
+        memory_(memory),
+        placement_(placement),
+        kernel_(kernel),
+        frees_temporaries_(frees_temporaries) {}
+
+  /// Sets a flag that `to` polls. The writer does not wait for its store.
+  void signal(int to, const Envelope& envelope, const Cpu& cpu);
+  /// Completes `request` with the next flag from the source of its envelope, maybe at once.
+  void await(Request& request, const Cpu& cpu);
+  /// A copy or a reduction.
+  void move(const Action& action, Cpu& cpu);
+  void allocate(int count, Bytes each, Cpu& cpu);
+
+ private:
+  using Key = std::tuple<int, int, int, int>;  // to, from, context, tag
+  struct Flag {
+    std::int64_t unseen = 0;
+    Request* waiter = nullptr;
+  };
+  struct Arrival final : Event {
+    void fire() override { steps->arrive(*this); }
+
+    SharedSteps* steps = nullptr;
+    Key key;
+    Trail trail{};
+  };
+
+  static Key key_of(int to, const Envelope& envelope) {
+    return {to, envelope.source, envelope.context, envelope.tag};
+  }
+  void arrive(Arrival& arrival);
+
+  EventQueue& events_;
+  Memory& memory_;
+  const Placement& placement_;
+  const KernelParams& kernel_;
+  bool frees_temporaries_;
+  struct Hash {
+    std::size_t operator()(const Key& key) const {
+      return static_cast<std::size_t>(std::get<0>(key)) * 1021 +
+             static_cast<std::size_t>(std::get<1>(key));
+    }
+  };
+  std::unordered_map<Key, Flag, Hash> flags_;  // only those that are set or awaited
+  Pool<Arrival> arrivals_;
+};
+
+}  // namespace weft
