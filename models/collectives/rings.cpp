@@ -122,7 +122,8 @@ void double_ring_barrier(Script& s) {
   const Span token = Span::whole(Buffer::scratch, Bytes());
   s.steps(s.ranks > 1 ? 4 : 0, [&](int step) {
     const bool sends = (step % 2 == 0) == (s.self == 0);
-    if (sends) return s.send(s.self + 1, token, /*synchronous=*/step >= 2);
+    using enum Action::Send;
+    if (sends) return s.send(s.self + 1, token, step >= 2 ? synchronous : plain);
     s.receive(s.self - 1, token);
   });
 }

@@ -30,11 +30,14 @@ struct Action {
   /// piece's number.
   enum class Order : std::uint8_t { forward, reversed, mirrored, pack, unpack };
 
+  /// A plain send blocks if it is its round's only one; an immediate one is always an isend.
+  enum class Send : std::uint8_t { plain, immediate, synchronous };
+
   Kind kind = Kind::send;
   Order order = Order::forward;
-  bool synchronous = false;  // of a send
-  bool from_peer = false;    // the source of a copy or reduce is `peer`'s
-  int peer = 0;              // a world rank
+  Send send = Send::plain;
+  bool from_peer = false;  // the source of a copy or reduce is `peer`'s
+  int peer = 0;            // a world rank
   Bytes size;     // Bytes::limit() for a receive of alltoallv, where only the sender knows it
   Buffer source;  // of a send, copy or reduce
   Buffer target;  // of a receive, copy or reduce

@@ -178,11 +178,11 @@ class Script {
     communicates_ = communicates_ || inner.communicates_;
   }
 
-  void send(int to, Span data, bool synchronous = false) {
+  void send(int to, Span data, Action::Send how = Action::Send::plain) {
     if (!due()) return;
     communicates_ = true;
     round_.push_back({.kind = Action::Kind::send,
-                      .synchronous = synchronous,
+                      .send = how,
                       .peer = task.team.world_rank(to),
                       .size = data.size,
                       .source = data.buffer,

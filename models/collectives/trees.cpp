@@ -148,7 +148,8 @@ class Tree {
 
 /// Passes each segment on while the next arrives. `part_of(rank)` is what that rank is to get.
 template <class PartOf>
-void pipeline_down(Script& s, TreeShape shape, const Method& method, PartOf part_of) {
+void pipeline_down(Script& s, TreeShape shape, const Method& method, Action::Send how,
+                   PartOf part_of) {
   const Tree tree(s, shape, method.width);
   const Bytes segment = method.segment;
   const std::int64_t segments = part_of(tree.is_root() ? 1 : s.self).segments(segment);
@@ -159,7 +160,7 @@ void pipeline_down(Script& s, TreeShape shape, const Method& method, PartOf part
     for (int i = 0; step > 0 && i < tree.children(); ++i) {
       const int child = shape == TreeShape::k_nomial ? tree.child_by_level(i) : tree.child(i);
       const Span part = part_of(child);
-      if (step <= part.segments(segment)) s.send(child, part.segment(step - 1, segment));
+      if (step <= part.segments(segment)) s.send(child, part.segment(step - 1, segment), how);
     }
   });
 }
@@ -238,13 +239,13 @@ void await_children(Script& s, const Tree& tree) {
 
 void tree_bcast(Script& s, TreeShape shape, const Method& method, Span data) {
   if (shape == TreeShape::binomial) return binomial_bcast(s, data, method.segment);
-  pipeline_down(s, shape, method, [&](int) { return data; });
+  pipeline_down(s, shape, method, Action::Send::immediate, [&](int) { return data; });
 }
 
 void split_binary_bcast(Script& s) {
   const Blocks halves(Span::whole(s.task.output, s.task.size), 1_B, 2);
   const auto half_of = [&](int rank) { return halves[1 - rank % 2]; };
-  pipeline_down(s, TreeShape::binary, s.task.method, half_of);
+  pipeline_down(s, TreeShape::binary, s.task.method, Action::Send::plain, half_of);
   s.step([&] {
     // With an even number of ranks the last has no opposite, and turns to the root.
     const int last = s.ranks - 1;

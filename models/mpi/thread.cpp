@@ -321,9 +321,11 @@ void Thread::start(std::span<const Action> round, Executor& executor) {
     }
     cpu_.spend(Delay::overhead, context_->mpi.call_overhead);
     if (action.kind == Action::Kind::send) {
-      const SendMode mode = action.synchronous ? SendMode::sync : SendMode::standard;
+      const SendMode mode =
+          action.send == Action::Send::synchronous ? SendMode::sync : SendMode::standard;
       send({action.peer, tag, action.size, mode, action.source.id}, context,
-           std::max(action.source.extent, action.size), one_send);
+           std::max(action.source.extent, action.size),
+           one_send && action.send != Action::Send::immediate);
     } else if (action.kind == Action::Kind::receive) {
       receive({action.peer, tag, Bytes::limit(), action.target.id}, context, action.target.extent);
     } else if (action.kind == Action::Kind::await) {

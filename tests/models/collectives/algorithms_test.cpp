@@ -255,7 +255,7 @@ TEST_CASE("a shared buffer gives the right result with no message, however few i
 
 TEST_CASE("levels that overlap in segments give the same results, in a message for each segment") {
   for (const Collective kind : {bcast, reduce, allreduce}) {
-    for (const char* inner : {"binomial", "shared-buffer", "linear"}) {
+    for (const char* inner : {"binomial", "k-nomial", "linear"}) {
       for (const Algorithm outer : algorithms_of(kind)) {
         // A run of blocks that wraps round cannot be placed in a longer vector.
         if (is_named(outer, "scatter-doubling")) continue;

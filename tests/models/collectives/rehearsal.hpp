@@ -141,7 +141,7 @@ class Rehearsal {
       invariant(send.size == receive.size, "both ends agree on a message's size");
       move(ranks_.at(from), send, ranks_.at(to), receive);
     }
-    messages.push_back({from, to, send.size, send.synchronous});
+    messages.push_back({from, to, send.size, send.send == Action::Send::synchronous});
     ranks_.at(to).heard |= connection.sends.front().heard;
     connection.sends.pop_front();
     connection.receives.pop_front();
