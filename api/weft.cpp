@@ -1,5 +1,6 @@
 #include "api/weft/weft.hpp"
 
+#include "scenarios/ranges/error_model.hpp"
 #include "scenarios/simulate.hpp"
 
 namespace weft::api {
@@ -32,13 +33,22 @@ std::vector<Setting> overrides_in(const Options& options) {
   return overrides;
 }
 
+std::optional<Range> published(const std::optional<weft::Range>& range) {
+  return range ? std::optional(Range{range->low, range->high}) : std::nullopt;
+}
+
 Result published(const weft::Result& run) {
   Result result{.hung = run.report.hung,
                 .cycle = run.report.hang.cycle,
                 .seconds = run.report.time.in_seconds(),
                 .messages = run.report.messages,
                 .bytes = run.report.bytes.count(),
-                .notices = run.report.notices};
+                .notices = run.report.notices,
+                .range = published(run.range)};
+  if (run.circumstances) {
+    for (const std::string_view way : extrapolations_of(*run.circumstances))
+      result.extrapolated_to.emplace_back(way);
+  }
   for (const ParameterValue& parameter : run.params) {
     result.params[parameter.name] = parameter.text;
     if (const auto* whole = std::get_if<std::int64_t>(&parameter.value)) {
@@ -47,7 +57,8 @@ Result published(const weft::Result& run) {
       result.numbers[parameter.name] = *real;
     }
   }
-  for (const auto& metric : run.metrics) result.metrics[metric.name] = {metric.value, metric.unit};
+  for (const auto& metric : run.metrics)
+    result.metrics[metric.name] = {metric.value, metric.unit, published(metric.range)};
   return result;
 }
 
@@ -55,8 +66,8 @@ std::vector<Result> run_points(const weft::Scenario& scenario, const std::vector
                                const std::vector<weft::Platform>& platforms,
                                const Options& options) {
   std::vector<Result> results;
-  for (const auto& run :
-       run_sweep(scenario, points, platforms, {{.seed = options.seed}, options.jobs}))
+  for (const auto& run : run_sweep(scenario, points, platforms,
+                                   {{.seed = options.seed, .with_ranges = true}, options.jobs}))
     results.push_back(published(run));
   return results;
 }

@@ -27,7 +27,7 @@ std::vector<Setting> overrides_of(const Arguments& arguments) {
 }
 
 JobOptions job_options_of(const Arguments& arguments) {
-  JobOptions options{.supervisor = &process_supervisor()};
+  JobOptions options{.supervisor = &process_supervisor(), .with_ranges = true};
   options.seed = seed_of(arguments).value_or(options.seed);
   if (wants_simgrid(arguments)) options.engine = arguments.simgrid();
   return options;

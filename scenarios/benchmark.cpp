@@ -66,11 +66,12 @@ double Benchmark::predict(const Platform& platform, const JobShape& shape, Bytes
 }
 
 Result Benchmark::run(const Platform& platform, const JobShape& shape, Bytes size,
-                      const std::vector<Setting>& parameters, const Engine* engine) const {
+                      const std::vector<Setting>& parameters, const Engine* engine,
+                      bool with_ranges) const {
   Point point{.overrides = shape_settings(shape)};
   point.overrides.insert(point.overrides.end(), parameters.begin(), parameters.end());
   point.overrides.push_back({"size", Yaml::scalar(std::to_string(size.count()))});
-  return simulate(platform, *scenario_, point, {.engine = engine});
+  return simulate(platform, *scenario_, point, {.engine = engine, .with_ranges = with_ranges});
 }
 
 }  // namespace weft

@@ -34,7 +34,7 @@ class Benchmark {
   /// The run behind `predict`.
   [[nodiscard]] Result run(const Platform& platform, const JobShape& shape, Bytes size,
                            const std::vector<Setting>& parameters = {},
-                           const Engine* engine = nullptr) const;
+                           const Engine* engine = nullptr, bool with_ranges = false) const;
 
   [[nodiscard]] const Scenario& scenario() const { return *scenario_; }
   /// The figure of a run of `scenario()`. Refuses a run that hung.

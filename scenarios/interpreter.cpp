@@ -193,6 +193,11 @@ class Interpreter::Thread final : public StepSource {
     }
     operation.duration =
         call.value ? as_duration(call.value.code->as<double>(frame_), *call.value.source) : Time();
+    if (call.call == Call::compute) {
+      Slot& tally = frame_[call.slot];
+      tally =
+          std::min(std::max<Slot>(tally, 0) + operation.duration.count(), Time::limit().count());
+    }
   }
 
   void describe_send(const Instruction& call, const Communicator* group, SendArguments& send) {
@@ -385,6 +390,25 @@ std::optional<Time> Interpreter::span(int timer_slot) const {
 std::optional<Time> Interpreter::elapsed(int timer_slot, int rank, int thread) const {
   const Slot total = frames_[frame_start(rank, thread) + static_cast<std::size_t>(timer_slot)];
   return total == unset ? std::nullopt : std::optional(Time(total));
+}
+
+Time Interpreter::computing(std::optional<int> timer_slot, int rank, int thread) const {
+  Time total;
+  for (const auto& [timers, slot] : program_.computing_slots) {
+    const Slot tally = frames_[frame_start(rank, thread) + static_cast<std::size_t>(slot)];
+    if (tally != unset && (!timer_slot || std::ranges::count(timers, *timer_slot) > 0))
+      total += Time(tally);
+  }
+  return total;
+}
+
+Time Interpreter::most_computing(std::optional<int> timer_slot) const {
+  Time most;
+  for (int rank = 0; rank < ranks() && !program_.computing_slots.empty(); ++rank) {
+    for (int thread = 0; thread < threads_; ++thread)
+      most = std::max(most, computing(timer_slot, rank, thread));
+  }
+  return most;
 }
 
 }  // namespace weft

@@ -50,6 +50,9 @@ class Interpreter : public Workload {
   [[nodiscard]] std::optional<Time> elapsed(int timer_slot, int rank, int thread) const;
   /// From a timer's first start to its last stop, on any thread; nothing if it never ran.
   [[nodiscard]] std::optional<Time> span(int timer_slot) const;
+  /// What a thread's `compute` steps add up to, within a timer or in all.
+  [[nodiscard]] Time computing(std::optional<int> timer_slot, int rank, int thread) const;
+  [[nodiscard]] Time most_computing(std::optional<int> timer_slot = std::nullopt) const;
   [[nodiscard]] int cores_per_node() const { return placement_.cores_per_node(); }
   [[nodiscard]] const CollectiveLedger& collectives() const { return collectives_; }
 

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "input/suggest.hpp"
+#include "scenarios/ranges/error_model.hpp"
 
 namespace weft {
 namespace {
@@ -21,7 +23,7 @@ class MetricScope : public Scope {
   std::optional<Term> find(const std::string& name) override {
     if (auto term = constants_.find(name)) return term;
     const JobReport* report = readings_.report;
-    if (name == "time") return duration(report != nullptr ? report->time : Time());
+    if (name == "time") return of_job(report != nullptr ? report->time : Time(), std::nullopt);
     if (name == "messages") return compiler_.constant(report != nullptr ? report->messages : 0);
     if (name == "bytes") return compiler_.constant(report != nullptr ? report->bytes.count() : 0);
     if (name == "cores_per_node") return compiler_.constant(readings_.interpreter.cores_per_node());
@@ -45,8 +47,9 @@ class MetricScope : public Scope {
       return of_rank(timer(call.operands[0], source), call.operands[1], source);
     }
     if (arguments == 1 && call.text == "span") {
-      const auto span = readings_.interpreter.span(timer(call.operands[0], source));
-      return span ? duration(*span) : stand_in();
+      const int slot = timer(call.operands[0], source);
+      const auto span = readings_.interpreter.span(slot);
+      return span ? of_job(*span, slot) : stand_in();
     }
     if (arguments != 1 || (call.text != "mean" && call.text != "max" && call.text != "min"))
       return std::nullopt;
@@ -59,11 +62,25 @@ class MetricScope : public Scope {
   }
 
  private:
-  Term duration(Time time) { return compiler_.constant(static_cast<double>(time.count()), 1); }
+  static double ticks(Time time) { return static_cast<double>(time.count()); }
+  Term duration(double ticks) { return compiler_.constant(ticks, 1); }
+
+  /// A time that waits for whichever thread computes longest, within a timer or in all.
+  Term of_job(Time time, std::optional<int> slot) {
+    if (readings_.stretch == 1) return duration(ticks(time));
+    const Time computing = readings_.interpreter.most_computing(slot);
+    return duration(stretched(ticks(time), ticks(computing), readings_.stretch));
+  }
+
+  [[nodiscard]] double of_thread(Time elapsed, int slot, int rank, int thread) const {
+    if (readings_.stretch == 1) return ticks(elapsed);
+    const Time computing = readings_.interpreter.computing(slot, rank, thread);
+    return stretched(ticks(elapsed), ticks(computing), readings_.stretch);
+  }
 
   Term stand_in() {
     incomplete_ = true;
-    return duration(1_us);
+    return duration(ticks(1_us));
   }
 
   [[nodiscard]] int timer(const Syntax& name, const Expression& source) const {
@@ -85,28 +102,29 @@ class MetricScope : public Scope {
       source.refuse(fmt::format("'elapsed' needs a rank from 0 to {}", ranks - 1));
     }
     const auto elapsed = readings_.interpreter.elapsed(slot, static_cast<int>(rank), 0);
-    return elapsed ? duration(*elapsed) : stand_in();
+    return elapsed ? duration(of_thread(*elapsed, slot, static_cast<int>(rank), 0)) : stand_in();
   }
 
   Term over_threads(int slot, const std::string& statistic) {
     const Interpreter& interpreter = readings_.interpreter;
     double sum = 0;
     double count = 0;
-    Time least = Time::never();
+    double least = HUGE_VAL;
     Time most;
     for (int rank = 0; rank < interpreter.ranks(); ++rank) {
       for (int thread = 0; thread < interpreter.threads(); ++thread) {
         const auto elapsed = interpreter.elapsed(slot, rank, thread);
         if (!elapsed) continue;
-        sum += static_cast<double>(elapsed->count());
+        const double own = of_thread(*elapsed, slot, rank, thread);
+        sum += own;
         ++count;
-        least = std::min(least, *elapsed);
+        least = std::min(least, own);
         most = std::max(most, *elapsed);
       }
     }
     if (count == 0) return stand_in();
-    return statistic == "mean" ? compiler_.constant(sum / count, 1)
-                               : duration(statistic == "max" ? most : least);
+    if (statistic == "max") return of_job(most, slot);
+    return duration(statistic == "mean" ? sum / count : least);
   }
 
   Constants& constants_;
@@ -124,6 +142,20 @@ void check_unit(const Term& term, const Expression& source, const MetricDefiniti
                                 : fmt::format("is in {}; check the units", metric.unit)));
 }
 
+/// A run's first messages are slower than its timed ones, so what holds for the whole run is not
+/// enough to keep a metric within the links' rate. A figure that is past a limit is not subject to
+/// it.
+void keep_within_links(const MetricDefinition& metric, const Circumstances& run, double value,
+                       Range& range) {
+  if (metric.time_power > 0) {
+    const double least = static_cast<double>(run.longest_message.count()) / metric.scale;
+    if (value >= least) range.low = std::max(range.low, least);
+  } else if (const auto unit = find_unit(metric.unit); unit && unit->dimension == Dimension::rate) {
+    const double most = run.most_bytes_a_second / unit->factor;
+    if (value <= most) range.high = std::min(range.high, most);
+  }
+}
+
 }  // namespace
 
 std::vector<Metric> evaluate_metrics(const Definition& definition, Constants& constants,
@@ -137,6 +169,24 @@ std::vector<Metric> evaluate_metrics(const Definition& definition, Constants& co
       metrics.push_back({metric.name, term.number() / metric.scale, metric.unit});
   }
   return metrics;
+}
+
+void add_metric_ranges(const Definition& definition, Constants& constants, Compiler& compiler,
+                       Readings readings, const Circumstances& run, const Range& factors,
+                       std::vector<Metric>& metrics) {
+  for (const MetricDefinition& metric : definition.metrics) {
+    const auto figure = std::ranges::find(metrics, metric.name, &Metric::name);
+    if (figure == metrics.end() || metric.time_power == 0) continue;
+    Range range{figure->value, figure->value};
+    for (const double factor : {factors.low, factors.high}) {
+      readings.stretch = factor;
+      const double end =
+          MetricScope(constants, compiler, readings).compile(metric.value).number() / metric.scale;
+      range = {std::min(range.low, end), std::max(range.high, end)};
+    }
+    keep_within_links(metric, run, figure->value, range);
+    figure->range = range;
+  }
 }
 
 std::vector<Metric> measured_figures(const Definition& definition, Constants& constants,

@@ -13,11 +13,19 @@ struct Readings {
   const Interpreter& interpreter;
   /// Null before the run, when metrics can only be checked.
   const JobReport* report = nullptr;
+  /// Multiplies all of each time but its computing, for the ends of a range.
+  double stretch = 1;
 };
 
 /// The metrics whose timers ran.
 std::vector<Metric> evaluate_metrics(const Definition& definition, Constants& constants,
                                      Compiler& compiler, const Readings& readings);
+
+/// Gives each of those `metrics` that is a time or a rate the range that follows if the
+/// communication of the `run` is off by either of `factors`.
+void add_metric_ranges(const Definition& definition, Constants& constants, Compiler& compiler,
+                       Readings readings, const Circumstances& run, const Range& factors,
+                       std::vector<Metric>& metrics);
 
 /// The measured figures that apply at the point of `constants`.
 std::vector<Metric> measured_figures(const Definition& definition, Constants& constants,

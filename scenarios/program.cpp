@@ -216,6 +216,11 @@ class Generator {
       const std::string_view timed = step.call == Call::compute ? "compute" : "every";
       call.value = operand(step, timed, &Compiler::duration);
     }
+    if (step.call == Call::compute) {
+      const auto [tally, is_new] = program_.computing_slots.try_emplace(timers_);
+      if (is_new) tally->second = scope_.add_slots(1);
+      call.slot = tally->second;
+    }
     // What these do turns on when they are made, or on how often they have been.
     if (call.call == Call::test || call.mode == SendMode::ready ||
         call.send_buffer == Buffer::fresh) {

@@ -55,7 +55,7 @@ struct Instruction {
   /// effect.
   bool may_settle = false;
   int line = 0;
-  int slot = 0;  // in an alltoallv, that of `peer`
+  int slot = 0;  // in an alltoallv, that of `peer`; in a compute, its tally
   int target = 0;
   int split = -1;  // the communicator's index in the scenario; -1 for the world
   int request = 0;
@@ -95,6 +95,8 @@ struct Program {
   std::vector<Instruction> instructions;  // the last is Call::end
   std::vector<SplitCode> splits;
   std::map<std::string, int> timer_slots;
+  /// The slots in which threads tally their computing, by the timers that run meanwhile.
+  std::map<std::vector<int>, int> computing_slots;
   int frame_size = 3;
   // Each is -1 unless the program needs it.
   int status_slot = -1;

@@ -8,6 +8,7 @@
 #include "models/cluster_params.hpp"
 #include "models/mpi/unwaited.hpp"
 #include "scenarios/metrics.hpp"
+#include "scenarios/ranges/error_model.hpp"
 #include "scenarios/shape.hpp"
 #include "scenarios/supervisor.hpp"
 #include "scenarios/survey.hpp"
@@ -109,20 +110,6 @@ JobReport run_workload(const Platform& platform, const JobShape& shape, Workload
   return report;
 }
 
-void replay_trace(const Platform& platform, const Definition& definition, CoreSpeed speed,
-                  const JobOptions& options, const Pulse& pulse, Result& result) {
-  Replay replay(*definition.trace->trace, speed);
-  result.report = run_workload(platform, result.shape, replay, options, pulse);
-  // A recorded program may have freed a request in place of waiting for it.
-  std::erase_if(result.report.notices,
-                [](const std::string& notice) { return notice.ends_with(unwaited_advice); });
-  if (!result.report.hung) result.metrics = replay.metrics();
-  result.lacks_overlap = lacks_overlap(definition.trace->summary);
-  if (std::string notice = left_out_notice(definition.trace->summary); !notice.empty()) {
-    result.report.notices.push_back(std::move(notice));
-  }
-}
-
 /// A run that hangs keeps its report, which says more than a refusal could.
 void check_collectives(const Interpreter& interpreter, JobReport& report) {
   const auto mismatch = interpreter.collectives().mismatch(!report.hung);
@@ -165,8 +152,9 @@ class PointRun {
   [[nodiscard]] Forecast forecast() const {
     const int ranks = result_.shape.ranks;
     const Platform sized = platform_.for_job(ranks);
-    Forecast forecast =
-        forecast_from(survey(sized.params()), sized.params(), ranks, result_.threads, is_watched());
+    const auto seen = std::make_shared<const Survey>(survey(sized.params()));
+    Forecast forecast = forecast_from(*seen, sized.params(), ranks, result_.threads, is_watched());
+    forecast.survey = seen;
     const std::string swept = point_.text();
     forecast.job = fmt::format("{} on {} rank{}{}", scenario_.name(), with_commas(ranks),
                                ranks == 1 ? "" : "s", swept.empty() ? "" : " (" + swept + ")");
@@ -175,7 +163,7 @@ class PointRun {
 
   Result run(const Forecast& known) {
     Supervisor* const supervisor = options_.supervisor;
-    if (supervisor != nullptr || options_.progress)
+    if (supervisor != nullptr || options_.progress || options_.with_ranges)
       forecast_ = known.ranks > 0 && !is_watched() ? known : forecast();
     if (supervisor != nullptr) {
       supervisor->run(forecast_, [&] { carry_out(); });
@@ -240,9 +228,35 @@ class PointRun {
     };
   }
 
+  /// Gives the run's time its range, and returns the factors of its communication.
+  Range add_range(Time computing) {
+    const JobReport& report = result_.report;
+    const Circumstances& run =
+        *(result_.circumstances = std::make_shared<const Circumstances>(circumstances_of(
+              platform_.for_job(result_.shape.ranks), *forecast_.survey, result_, computing)));
+    const Range factors = communication_factors(run, report.time, report.bytes);
+    result_.range = time_range(run, report.time, factors);
+    return factors;
+  }
+
+  void replay_trace() {
+    const CheckedTrace& trace = *definition_.trace;
+    Replay replay(*trace.trace, speed_);
+    JobReport& report = result_.report;
+    report = run_workload(platform_, result_.shape, replay, options_, pulse_for(nullptr));
+    // A recorded program may have freed a request in place of waiting for it.
+    std::erase_if(report.notices,
+                  [](const std::string& notice) { return notice.ends_with(unwaited_advice); });
+    result_.lacks_overlap = lacks_overlap(trace.summary);
+    if (std::string notice = left_out_notice(trace.summary); !notice.empty())
+      report.notices.push_back(std::move(notice));
+    if (report.hung) return;
+    if (options_.with_ranges) add_range(replay.most_computing());
+    result_.metrics = replay.metrics(report.time, result_.range);
+  }
+
   void carry_out() {
-    if (definition_.trace)
-      return replay_trace(platform_, definition_, speed_, options_, pulse_for(nullptr), result_);
+    if (definition_.trace) return replay_trace();
     Interpreter interpreter = make_interpreter();
     // A mistake in a metric should not have to wait for the end of a long run.
     evaluate_metrics(definition_, constants_, compiler_, {program_, interpreter});
@@ -261,8 +275,12 @@ class PointRun {
     for (std::string& notice : constants_.unused_sweeps())
       report.notices.push_back(std::move(notice));
     if (report.hung) return;
-    result_.metrics =
-        evaluate_metrics(definition_, constants_, compiler_, {program_, interpreter, &report});
+    const Readings readings{program_, interpreter, &report};
+    result_.metrics = evaluate_metrics(definition_, constants_, compiler_, readings);
+    if (!options_.with_ranges) return;
+    const Range factors = add_range(interpreter.most_computing());
+    add_metric_ranges(definition_, constants_, compiler_, readings, *result_.circumstances, factors,
+                      result_.metrics);
   }
 
   const Scenario& scenario_;

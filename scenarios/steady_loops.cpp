@@ -82,6 +82,7 @@ SteadyLoops::SteadyLoops(const Program& program, Slot* frames, const Placement& 
       terms_(gauges.terms()),
       tracks_(static_cast<std::size_t>(placement.ranks()) * static_cast<std::size_t>(threads)),
       timers_(tracks_.size() * program.timer_slots.size()),
+      computing_(tracks_.size() * program.computing_slots.size()),
       awake_(static_cast<std::size_t>(placement.nodes())) {}
 
 /// A receive with a wildcard balances no send, so nothing after one is skipped.
@@ -171,6 +172,16 @@ void SteadyLoops::for_each_timer(std::size_t thread, Visit visit) {
   }
 }
 
+template <class Visit>
+void SteadyLoops::for_each_tally(std::size_t thread, Visit visit) {
+  Slot* frame = frames_ + thread * static_cast<std::size_t>(program_.frame_size);
+  std::size_t index = thread * program_.computing_slots.size();
+  for (const auto& [timers, slot] : program_.computing_slots) {
+    if (frame[slot] != unset) visit(frame[slot], computing_[index]);
+    ++index;
+  }
+}
+
 void SteadyLoops::pass_mark(std::size_t thread, Time now) {
   Track& track = tracks_[thread];
   const JobGauges::OfThread own = gauges_of(thread);
@@ -182,6 +193,7 @@ void SteadyLoops::pass_mark(std::size_t thread, Time now) {
     timer.earlier_gain = timer.ticks.gain;
     timer.ticks.read(ticks);
   });
+  for_each_tally(thread, [](Slot ticks, Gauge<Slot>& gauge) { gauge.read(ticks); });
   tally_.messages += own.messages;
   tally_.bytes += own.bytes;
   tally_.balance += track.balance;
@@ -339,6 +351,8 @@ void SteadyLoops::skip(Slot laps, const Reading& reading) {
       awake += time.in_seconds() * ratio(track.awake.gain, track.clock.gain);
     for_each_timer(thread,
                    [&](Slot& ticks, const Timer& timer) { ticks += more(timer.ticks.gain); });
+    for_each_tally(thread,
+                   [&](Slot& ticks, const Gauge<Slot>& gauge) { ticks += more(gauge.gain); });
   }
 }
 

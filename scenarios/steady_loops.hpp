@@ -121,6 +121,9 @@ class SteadyLoops {
   /// Calls `visit(slot, timer)` for each of a thread's timers that has ever run.
   template <class Visit>
   void for_each_timer(std::size_t thread, Visit visit);
+  /// The same for its tallies of computing, each with its Gauge.
+  template <class Visit>
+  void for_each_tally(std::size_t thread, Visit visit);
 
   const Program& program_;
   Slot* frames_;
@@ -129,7 +132,8 @@ class SteadyLoops {
   const JobGauges& gauges_;
   JobGauges::Terms terms_;
   std::vector<Track> tracks_;
-  std::vector<Timer> timers_;  // by thread
+  std::vector<Timer> timers_;           // by thread
+  std::vector<Gauge<Slot>> computing_;  // likewise
   std::size_t looping_ = 0;
 
   // The window, in iterations ended.

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -133,6 +135,18 @@ class Surveyor {
     }
   }
 
+  /// Benchmarks put barriers round what they time, and these are no part of their figure.
+  void pass_over_untimed_barriers(const Program& program) {
+    int timers = 0;
+    for (const Instruction& step : program.instructions) {
+      if (step.kind == Instruction::Kind::start_timer) ++timers;
+      if (step.kind == Instruction::Kind::stop_timer) --timers;
+      if (timers > 0 && step.call == Call::collective && step.collective == Collective::barrier)
+        timed_barriers_.insert(step.line);
+    }
+    has_timers_ = !program.timer_slots.empty();
+  }
+
   void expect_calls(std::int64_t calls) {
     calls_of_a_rank_ = static_cast<double>(calls) / placement_.ranks();
     work_limit_ = std::min(most_work, work_in_a_trace * placement_.ranks());
@@ -208,12 +222,40 @@ class Surveyor {
       const Operation& operation = run.last();
       work_ += 1 + std::ssize(loops_) / 32;
       ++load_.calls;
-      if (sends(operation)) sent.count(operation.send.to, operation.send.size, load_);
+      if (sends(operation)) count_send(operation, rank, sent);
       if (operation.call == Call::compute) load_.computing += operation.duration.in_seconds();
-      if (operation.call == Call::collective) unfold(operation.collective, rank, sent);
+      if (operation.call == Call::collective) unfold(operation, rank, sent);
       count_requests(operation, open_by_name);
       exchange_ = std::max(exchange_, exchange.see(operation, load_.peers - guessed_peers_));
     }
+  }
+
+  void count_send(const Operation& operation, int rank, SendCounter& sent) {
+    const SendArguments& send = operation.send;
+    sent.count(send.to, send.size, load_);
+    const auto bytes = static_cast<double>(send.size.count());
+    load_.effort.count(Effort::of_message(bytes), bytes);
+    survey_.overlaps = survey_.overlaps || operation.call != Call::send || load_.open > 0;
+    if (placement_.node_of(rank) != placement_.node_of(send.to))
+      survey_.longest_between_nodes = std::max(survey_.longest_between_nodes, send.size);
+  }
+
+  /// `sent` is the effort of the rank's messages in it, which a leaf of a tree has none of.
+  void count_effort(const CollectiveCall& call, int members, double sent) {
+    auto bytes = static_cast<double>(call.size.count());
+    if (call.sizes != nullptr) {
+      const Bytes total = std::accumulate(call.sizes->begin(), call.sizes->end(), Bytes());
+      bytes = static_cast<double>(total.count()) / members;
+    }
+    const double effort = std::max(sent, Effort::of_message(bytes) * std::log2(members));
+    const CollectivePolicy& policy = cluster_.collectives.of(call);
+    const bool is_named = call.algorithm != Algorithm::library_choice;
+    load_.effort.count(effort, bytes);
+    load_.effort.collective += effort;
+    if (is_named || policy.forced_is_assumed.has_value()) load_.effort.forced += effort;
+    if (!is_named && cluster_.collectives.is_assumed(call.kind)) load_.effort.assumed += effort;
+    if (effort > 2 * survey_.heaviest.effort)
+      survey_.heaviest = {name_of(call.kind), planner_.describe(call), effort};
   }
 
   void count_requests(const Operation& operation, std::unordered_map<int, double>& open_by_name) {
@@ -275,19 +317,27 @@ class Surveyor {
     survey_.repeats = survey_.repeats || loop.is_uniform;
   }
 
-  void unfold(CollectiveCall call, int rank, SendCounter& sent) {
+  void unfold(const Operation& operation, int rank, SendCounter& sent) {
+    CollectiveCall call = operation.collective;
     // The other members are not there to say which blocks are empty.
     if (call.received == nullptr) call.received = call.sizes;
-    const double peers = load_.peers;
+    const RankLoad before = load_;
     RankLoad own{.open = sent.count(*planner_.plan(call), load_, work_)};
-    own.peers = load_.peers - peers;
+    own.peers = load_.peers - before.peers;
+    const bool is_world = call.communicator == nullptr || call.communicator->members.empty();
+    const int members =
+        is_world ? placement_.ranks() : static_cast<int>(call.communicator->members.size());
+    if (call.kind != Collective::barrier || !has_timers_ ||
+        timed_barriers_.contains(operation.line)) {
+      count_effort(
+          call, members,
+          load_.messages - before.messages - 1 + Effort::of_message(load_.bytes - before.bytes));
+    }
     most_open_ = std::max(most_open_, load_.open + own.open);
     const bool stands_for_others = rank > 0 || placement_.ranks() == 1;
     if (!stands_for_others || breadth(own) <= 2 * breadth(survey_.widest.load)) return;
-    const bool is_world = call.communicator == nullptr || call.communicator->members.empty();
     survey_.widest = {.name = fmt::format("{} ({})", name_of(call.kind), planner_.describe(call)),
-                      .members = is_world ? placement_.ranks()
-                                          : static_cast<int>(call.communicator->members.size()),
+                      .members = members,
                       .load = own};
     if (breadth(own) * placement_.ranks() > wide_collective) find_leanest(call, rank);
   }
@@ -315,6 +365,8 @@ class Surveyor {
   Interpreter* interpreter_ = nullptr;
   /// Outer ones first, so that what they add is not taken for the work of one that has just begun.
   std::vector<LoopWatch> loops_;
+  bool has_timers_ = false;
+  std::unordered_set<int> timed_barriers_;  // by line
   double calls_of_a_rank_ = 0;
   std::int64_t work_limit_ = most_work;
   Survey survey_;
@@ -340,12 +392,14 @@ void RankLoad::add(const RankLoad& other, double times) {
         &RankLoad::open, &RankLoad::steady_messages}) {
     this->*figure += other.*figure * times;
   }
+  effort.add(other.effort, times);
 }
 
 Survey survey_program(const ClusterParams& cluster, const Placement& placement,
                       Interpreter& interpreter, const Program& program) {
   Surveyor surveyor(cluster, placement, interpreter);
   surveyor.cut_loops_of(interpreter, program);
+  surveyor.pass_over_untimed_barriers(program);
   return surveyor.run();
 }
 

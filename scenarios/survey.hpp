@@ -6,6 +6,7 @@
 
 #include "models/mpi/operation.hpp"
 #include "models/node/placement.hpp"
+#include "scenarios/ranges/effort.hpp"
 
 namespace weft {
 
@@ -26,6 +27,7 @@ struct RankLoad {
   double open = 0;       // the most requests at once
   /// Those of `messages` that were multiplied out of loops which may settle.
   double steady_messages = 0;
+  Effort effort;
 
   void add(const RankLoad& other, double times);
 };
@@ -40,6 +42,13 @@ struct WidestCollective {
   RankLoad leanest_load;
 };
 
+/// The collective call that takes a rank the most effort.
+struct HeaviestCollective {
+  std::string call;       // empty if there is none
+  std::string algorithm;  // as CollectivePlanner describes it
+  double effort = 0;
+};
+
 /// What a job will do, from the programs and collective schedules of a few of its ranks.
 struct Survey {
   RankLoad mean;
@@ -51,6 +60,11 @@ struct Survey {
   /// Likewise the fewest new peers for which it posts receives and then sends, without waiting.
   double least_exchange = 0;
   WidestCollective widest;
+  HeaviestCollective heaviest;
+  /// Of the program's own messages.
+  Bytes longest_between_nodes;
+  /// Whether a rank has a message of its own under way beside another.
+  bool overlaps = false;
   /// Whether the figures may be too high, as a loop may settle, or end on what is received.
   bool repeats = false;
   /// Whether the figures stop short, as where a loop ends on what is received.

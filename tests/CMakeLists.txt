@@ -90,6 +90,9 @@ foreach(page IN LISTS pages ITEMS README.md)
   endif()
 endforeach()
 
+add_test(NAME error-record
+  COMMAND ${Python3_EXECUTABLE} ${PROJECT_SOURCE_DIR}/scripts/error-record --check --weft $<TARGET_FILE:weft>)
+
 foreach(script files lessons pages)
   add_test(NAME cli/pictures/${script}
     COMMAND ${CMAKE_COMMAND} -E env WEFT=$<TARGET_FILE:weft>

@@ -10,6 +10,9 @@
 
 namespace weft {
 
+/// Larger collectives depend more on the library's choice of algorithm than on any cost.
+inline constexpr int most_collective_ranks = 4;
+
 /// How much the measurements say about a parameter.
 enum class Evidence : std::uint8_t {
   none,    // it moves no measured point, and keeps the catalogue's value

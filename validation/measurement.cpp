@@ -8,7 +8,6 @@
 #include "input/text.hpp"
 #include "models/collectives/algorithms.hpp"
 #include "scenarios/cores.hpp"
-#include "scenarios/result.hpp"
 
 namespace weft {
 namespace {
@@ -21,10 +20,6 @@ bool forces_algorithm(const Setting& setting) {
 }
 
 }  // namespace
-
-double Measurement::predict(const Platform& platform, Bytes size, const Engine* engine) const {
-  return benchmark.figure(benchmark.run(platform, shape, size, parameters, engine));
-}
 
 void Measurement::refuse(const InputError& cause) const {
   throw InputError(where, fmt::format("cannot simulate {}: {}", label(), cause.what()));

@@ -39,9 +39,6 @@ struct Measurement {
   /// Whether it is predicted from the catalogue alone, with no calibration.
   bool unfitted = false;
 
-  /// `platform` has had `settings` applied.
-  [[nodiscard]] double predict(const Platform& platform, Bytes size,
-                               const Engine* engine = nullptr) const;
   /// Says that this cannot be simulated, and why.
   [[noreturn]] void refuse(const InputError& cause) const;
   [[nodiscard]] bool is_rate() const;

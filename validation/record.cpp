@@ -8,6 +8,7 @@
 
 #include "input/text.hpp"
 #include "scenarios/cores.hpp"
+#include "scenarios/ranges/evidence.hpp"
 #include "sim/random.hpp"
 
 namespace weft {
@@ -50,8 +51,9 @@ Yaml measurement_record(const Score& score) {
 
 /// So that a study can tell when a candidate has other hardware than was measured.
 Yaml hardware_record(const Platform& platform) {
-  const std::vector<std::string_view> keys = {"nodes.bus", "network.transport", "network.link",
-                                              "network.adapters", "network.ports"};
+  const std::vector<std::string_view> keys = {"nodes.processor",   "nodes.bus",
+                                              "network.transport", "network.link",
+                                              "network.adapters",  "network.ports"};
   std::vector<Yaml::Entry> entries;
   for (const ResolvedValue& value : platform.values()) {
     if (std::ranges::count(keys, value.key) > 0) entries.push_back({value.key, value.value});
@@ -97,7 +99,8 @@ Yaml calibration_record(const Calibration& calibration, const std::vector<Score>
     }
   }
   const ErrorSummary errors = summarise(scores, ErrorClass::fit).value_or(ErrorSummary{});
-  return Yaml::map({
+  const Yaml earlier = earlier_record(calibration.platform, measurements);
+  std::vector<Yaml::Entry> record({
       {"source", Yaml::scalar(source)},
       {"median_error", formatted("{:.1f}%", 100 * errors.median)},
       {"upper_quartile_error", formatted("{:.1f}%", 100 * errors.upper_quartile)},
@@ -109,6 +112,8 @@ Yaml calibration_record(const Calibration& calibration, const std::vector<Score>
       {"relative_uncertainty", Yaml::map(std::move(uncertainties))},
       {"directions", directions_record(calibration)},
   });
+  if (earlier) record.push_back({"earlier", earlier});
+  return Yaml::map(std::move(record));
 }
 
 bool was_fitted_to(const Yaml& record, const Measurement& measurement) {

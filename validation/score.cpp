@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "scenarios/result.hpp"
 #include "sim/parallel.hpp"
 #include "validation/statistics.hpp"
 
@@ -36,15 +37,22 @@ std::vector<Score> score(const Platform& platform, const std::vector<Measurement
       runs.emplace_back(scores.size(), i);
       seconds.push_back(rough_seconds(measurement, measurement.points[i].size));
     }
-    scores.push_back({measurement, std::vector<double>(measurement.points.size())});
+    Score& added = scores.emplace_back(Score{measurement});
+    added.predicted.resize(measurement.points.size());
+    added.ranges.resize(measurement.points.size());
+    added.circumstances.resize(measurement.points.size());
     platforms.push_back(platform.with(measurement.settings).for_job(measurement.shape.ranks));
   }
   longest_first(seconds, jobs, progress, [&](std::size_t run, const auto& /*progress*/) {
     const auto [curve, point] = runs[run];
     const Measurement& measurement = measurements[curve];
     try {
-      scores[curve].predicted[point] =
-          measurement.predict(platforms[curve], measurement.points[point].size, engine);
+      const Result result = measurement.benchmark.run(platforms[curve], measurement.shape,
+                                                      measurement.points[point].size,
+                                                      measurement.parameters, engine, true);
+      const double figure = scores[curve].predicted[point] = measurement.benchmark.figure(result);
+      scores[curve].ranges[point] = result.metrics.front().range.value_or(Range{figure, figure});
+      scores[curve].circumstances[point] = result.circumstances;
     } catch (const InputError& error) {
       measurement.refuse(error);
     }

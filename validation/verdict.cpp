@@ -26,7 +26,11 @@ Verdict calibrate_and_judge(const Platform& platform, const Case& measured,
     const Calibration calibration =
         calibrate(blind, measured.measurements, {.jobs = options.jobs, .progress = stage(0)});
     std::ranges::copy(calibration.notices, std::back_inserter(verdict.notices));
-    verdict.platform = calibration.platform;
+    // The ranges go by the record of the fit.
+    std::vector<Measurement> fitted = measured.measurements;
+    std::erase_if(fitted, [](const Measurement& one) { return one.use != Use::fit; });
+    verdict.platform = calibration.platform.with_record(calibration_record(
+        calibration, score(calibration.platform, fitted, options.jobs), measured.name));
     verdict.scores =
         score(verdict.platform, measured.measurements, options.jobs, stage(1), options.engine);
     if (!options.also_uncalibrated) return verdict;

@@ -3,16 +3,13 @@
 #include <fmt/core.h>
 
 #include "analysis/store/input_keys.hpp"
-#include "analysis/store/record_text.hpp"
-#include "scenarios/ranges/circumstances.hpp"
+#include "analysis/store/stored_ranges.hpp"
 
 namespace weft {
 
 // clang-format off
 WEFT_LIST_FIELDS(Location, file, line)
 WEFT_LIST_FIELDS(ParameterValue, name, value, text, swept)
-WEFT_LIST_FIELDS(Range, low, high)
-WEFT_LIST_FIELDS(Circumstances, computing)
 WEFT_LIST_FIELDS(Metric, name, value, unit, source, range)
 WEFT_LIST_FIELDS(JobShape, nodes, per_node, ranks, map_by, cores)
 WEFT_LIST_FIELDS(RequestCounts, posted, completed)

@@ -55,13 +55,16 @@ std::vector<std::string> sheet_stems(const Study& study) {
   return stems;
 }
 
+std::string sheet_stem(const Offer& offer) {
+  const auto place = offer.design.candidate - offer.study->candidates.data();
+  return sheet_stems(*offer.study).at(static_cast<std::size_t>(place));
+}
+
 void add_acceptance_sheet(const Offer& offer, std::deque<AcceptanceSheet>& sheets,
                           TrialQueue& queue) {
   if (offer.nodes < 2) return;
-  const auto place = offer.design.candidate - offer.study->candidates.data();
-  const std::string stem = sheet_stems(*offer.study).at(static_cast<std::size_t>(place));
-  AcceptanceSheet& sheet =
-      sheets.emplace_back(AcceptanceSheet{&offer, stem, largest_eager_size(offer.platform)});
+  AcceptanceSheet& sheet = sheets.emplace_back(
+      AcceptanceSheet{&offer, sheet_stem(offer), largest_eager_size(offer.platform)});
   const auto add = [&](const std::string& benchmark, bool is_rate,
                        const std::vector<Bytes>& sizes) {
     const Scenario scenario = Scenario::load(benchmark, builtin_reference(benchmark).where());

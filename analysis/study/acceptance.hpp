@@ -40,6 +40,7 @@ struct AcceptanceSheet {
 
 /// The `stem` of each candidate's sheet.
 std::vector<std::string> sheet_stems(const Study& study);
+std::string sheet_stem(const Offer& offer);
 
 /// Adds a sheet for an offer of two nodes or more, and queues the trials that fill it in.
 void add_acceptance_sheet(const Offer& offer, std::deque<AcceptanceSheet>& sheets,

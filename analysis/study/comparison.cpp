@@ -102,7 +102,7 @@ void score_standings(Comparison& comparison) {
     if (!offer.finishes()) continue;
     if (comparison.baseline == nullptr) comparison.baseline = &offer;
     standing.speed_up = comparison.speed_up(offer);
-    standing.uncertainty = speed_uncertainty(offer, *comparison.baseline);
+    standing.range = range_of_speed(offer, *comparison.baseline);
     standing.unbeaten = offer.price && !offer.fit.failed &&
                         std::ranges::none_of(comparison.standings, [&](const Standing& other) {
                           return beats_on_both(*other.offer, offer);
@@ -111,6 +111,9 @@ void score_standings(Comparison& comparison) {
     if (first_priced == nullptr) first_priced = &offer;
     standing.work_per_money =
         std::exp(log_work_per_money(offer) - log_work_per_money(*first_priced));
+    const double price = offer.price.value_or(0) / first_priced->price.value_or(0);
+    if (const auto speed = range_of_speed(offer, *first_priced))
+      standing.work_per_money_range = {speed->low / price, speed->high / price};
   }
 }
 
@@ -259,6 +262,9 @@ void finish_comparison(Comparison& comparison, Offers& offers, TrialQueue& queue
   rank_standings(comparison);
   choose_finalists(comparison);
   comparison.verdict = verdict_on(comparison);
+  if (comparison.verdict.kind == StudyVerdict::Kind::too_close)
+    comparison.narrowing =
+        best_narrowing(*comparison.finalists.front(), *comparison.verdict.others.front());
   for (const Offer* offer : comparison.finalists) {
     if (!offer->fit.failed) add_acceptance_sheet(*offer, comparison.sheets, queue);
     if (!every_sheet) break;

@@ -10,6 +10,7 @@
 #include "analysis/study/basis.hpp"
 #include "analysis/study/break_even.hpp"
 #include "analysis/study/budget_search.hpp"
+#include "analysis/study/narrowing.hpp"
 #include "analysis/study/verdict.hpp"
 
 namespace weft {
@@ -19,11 +20,12 @@ struct Standing {
   const Offer* offer = nullptr;
   Basis basis;
   bool from_budget = false;  // the best that its candidate's search found
-  /// Over the baseline's, with one standard deviation of that ratio, relative.
+  /// Over the baseline's, and the range of that ratio.
   std::optional<double> speed_up;
-  std::optional<double> uncertainty;
+  std::optional<Range> range;
   /// Speed over price, where the first cluster with a price has 1.
   std::optional<double> work_per_money;
+  std::optional<Range> work_per_money_range;
   /// No other is cheaper and as fast, or as cheap and clearly faster.
   bool unbeaten = false;
 };
@@ -48,6 +50,8 @@ struct Comparison {
   /// first.
   std::vector<const Offer*> finalists;
   StudyVerdict verdict;
+  /// If that is too close to call, and a measurement would help.
+  std::optional<Narrowing> narrowing;
   std::vector<Tie> ties;
   std::vector<BreakEven> break_evens;
   std::vector<BudgetSearch> searches;

@@ -164,7 +164,7 @@ Trial Offers::trial_of(const Offer& offer, std::size_t workload, int nodes) cons
   return trial;
 }
 
-/// The most nodes on which all the samples together cost a fraction of the large run. Messages of
+/// The most nodes that cost a small fraction of the large run. Messages of
 /// another size, as under strong scaling, would meet other costs.
 std::optional<Trial> Offers::smaller_than(const Trial& large, const Offer& offer,
                                           std::size_t workload) const {
@@ -177,7 +177,7 @@ std::optional<Trial> Offers::smaller_than(const Trial& large, const Offer& offer
     if (part.seconds == 0 || part.seconds > affordable) continue;
     if (!within_a_factor(1.5, part.mean_size, whole.mean_size)) break;
     trial.is_large = false;
-    trial.one_seed = true;  // its samples have others
+    trial.one_seed = true;
     return trial;
   }
   return std::nullopt;
@@ -256,7 +256,6 @@ const Offer& Offers::examined(const Design& design, int nodes) {
       for (std::size_t k = 0; k < cables.size(); ++k)
         add_variant(plain, cables[k].platform, run.with_slow_cable[k]);
     } else if (std::optional<Trial> smaller = smaller_than(plain, offer, w)) {
-      add_samples(*smaller, samples, run.smaller.samples);
       if (!cables.empty())
         add_variant(*smaller, cables.front().platform, run.smaller.with_slow_cable);
       smaller->explained = true;

@@ -14,8 +14,7 @@ namespace weft {
 
 /// A large run's workload on the first few nodes of the same cluster.
 struct SmallerJob {
-  TrialOutcome outcome;  // pending if there is none
-  std::vector<TrialOutcome> samples;
+  TrialOutcome outcome;          // pending if there is none
   TrialOutcome with_slow_cable;  // the first node's
 };
 

@@ -8,14 +8,15 @@
 
 #include "analysis/explain/draws.hpp"
 #include "analysis/store/input_keys.hpp"
-#include "analysis/store/record_text.hpp"
+#include "analysis/store/stored_ranges.hpp"
 #include "models/transports/transport_report.hpp"
 
 namespace weft {
 
 WEFT_LIST_FIELDS(Bottleneck, kind, share, part, computing, queueing)
 WEFT_LIST_FIELDS(TrialOutcome, status, time, draws, ranks, per_node, nodes, idle_nodes, scaling,
-                 figure, messages, failing_seed, busiest_link, communicating, limit, network_limit)
+                 figure, messages, failing_seed, busiest_link, bytes, circumstances, figure_range,
+                 communicating, limit, network_limit)
 
 namespace {
 
@@ -31,7 +32,10 @@ TrialOutcome outcome_of(const Result& result) {
       .nodes = result.shape.nodes,
       .idle_nodes = static_cast<int>(std::ranges::count(result.report.nodes, 0.0, &NodeUse::cpu)),
       .figure = result.metrics.empty() ? 0 : result.metrics.front().value,
-      .messages = result.report.notices};
+      .messages = result.report.notices,
+      .bytes = result.report.bytes,
+      .circumstances = result.circumstances,
+      .figure_range = result.metrics.empty() ? std::nullopt : result.metrics.front().range};
   if (!result.report.busiest_links.empty())
     outcome.busiest_link = result.report.busiest_links.front().busy;
   for (const ParameterValue& parameter : result.params) {
@@ -95,6 +99,9 @@ TrialOutcome mean_over_seeds(const Trial& trial, JobOptions options, TrialOutcom
   const std::uint64_t seed = options.seed;
   TrialOutcome mean = std::move(first);
   mean.draws = {mean.time};
+  const double first_figure = mean.figure;
+  Circumstances run = *mean.circumstances;
+  std::vector<Time> computed{run.computing};
   while (!has_enough_draws(mean.draws, events)) {
     options.seed = seed_of_draw(seed, mean.draws.size());
     const Result result =
@@ -106,6 +113,7 @@ TrialOutcome mean_over_seeds(const Trial& trial, JobOptions options, TrialOutcom
     }
     events += result.report.events;
     mean.draws.push_back(next.time);
+    computed.push_back(next.circumstances->computing);
     mean.figure += next.figure;
     mean.idle_nodes = std::min(mean.idle_nodes, next.idle_nodes);
     if (mean.messages.empty()) mean.messages = next.messages;
@@ -116,6 +124,12 @@ TrialOutcome mean_over_seeds(const Trial& trial, JobOptions options, TrialOutcom
     if (message.ends_with(try_other_seeds)) message.resize(message.size() - try_other_seeds.size());
   }
   mean.figure /= static_cast<double>(mean.draws.size());
+  if (mean.figure_range && first_figure > 0) {
+    const double moved = mean.figure / first_figure;
+    mean.figure_range = {mean.figure_range->low * moved, mean.figure_range->high * moved};
+  }
+  run.computing = mean_of(computed);
+  mean.circumstances = std::make_shared<const Circumstances>(std::move(run));
   // What the other seeds add to the first's time, or take from it, is taken for communication.
   const double computing = (1 - mean.communicating) * ratio(mean.draws.front(), mean.time);
   if (mean.communicating > 0) mean.communicating = std::max(0.0, 1 - computing);
@@ -177,6 +191,7 @@ void TrialQueue::run(const std::string& stage, const std::string& sequel) {
   for (const Trial& trial : trials) {
     JobOptions options = options_;
     options.seed += trial.seed_offset;
+    options.with_ranges = true;
     const auto key = [&keys, &trial, seed = options.seed] {
       return fmt::format(
           "trial: {}{}{}\n{}",

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -29,6 +31,10 @@ struct TrialOutcome {
   std::int64_t failing_seed = -1;
 
   Time busiest_link;  // how long it sends for
+  Bytes bytes;
+  /// If it is `ok`.
+  std::shared_ptr<const Circumstances> circumstances;
+  std::optional<Range> figure_range;
 
   // Of an explained trial. A large one has the first, and the last if a link is all but full.
   double communicating = 0;  // the share of the critical path

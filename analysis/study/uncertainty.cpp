@@ -4,10 +4,13 @@
 #include <cmath>
 
 #include "models/cluster_params.hpp"
+#include "scenarios/ranges/error_model.hpp"
 
 namespace weft {
 namespace {
 
+/// Four normal figures in five lie within so many standard deviations.
+constexpr double four_in_five = 1.2816;
 /// Repeated runs on a real machine differ by about as much.
 constexpr double least_margin = 0.01;
 /// Nine in ten jobs that only communicate take as long in trains as in single packets, to within
@@ -49,128 +52,126 @@ std::vector<double> lost_leads(const Offer& offer, const Offer& other, Repeats k
   return losses;
 }
 
-/// Of those that are numbers.
-std::optional<double> root_mean_square(std::vector<double> values) {
+/// Of those that are numbers; 0 if none is.
+double root_mean_square(std::vector<double> values) {
   std::erase_if(values, [](double value) { return !std::isfinite(value); });
-  if (values.empty()) return std::nullopt;
   double sum = 0;
   for (const double value : values) sum += value * value;
-  return std::sqrt(sum / static_cast<double>(values.size()));
+  return values.empty() ? 0 : std::sqrt(sum / static_cast<double>(values.size()));
 }
 
-/// The covariance says how well the fit placed its values, and not how well it matched its data.
-/// That error is taken to fall on all that is not computing, and not to cancel between clusters.
-double fit_error_of(const Offer& offer, const Offer& other) {
-  return std::max(offer.fit.median_error * offer.communicating(),
-                  other.fit.median_error * other.communicating());
-}
-
-/// Trains may favour one fabric and not the other.
-double train_error_of(const Offer& offer) {
-  const bool moves_trains = offer.platform.params().fabric.granularity == Granularity::train;
-  return moves_trains ? gap_to_packets * offer.communicating() : 0;
-}
-
-std::optional<double> at_least(double floor, std::optional<double> deviation) {
-  return floor > 0 ? std::max(floor, deviation.value_or(0)) : deviation;
-}
-
-/// The samples have seeds of their own, so the draws' spread is a part of theirs, and not added.
-std::optional<double> spread_of_lead(const Offer& offer, const Offer& other) {
-  return std::max(root_mean_square(lost_leads(offer, other, Repeats::samples)),
-                  root_mean_square(lost_leads(offer, other, Repeats::draws)));
-}
-
-/// What is known of a large run's spread, relative to its time.
-struct CarriedSpread {
-  /// One standard deviation, of the communication that its smaller job has too.
-  double sampled = 0;
-  /// The most that assumed costs could move the rest, were all to move the same way.
-  double bounded = 0;
-
-  [[nodiscard]] double deviation() const { return sampled + bounded; }
-  [[nodiscard]] double reach() const { return 2 * sampled + bounded; }
-};
-
-CarriedSpread carried_spread(const Offer& offer, std::size_t workload) {
-  const WorkloadRun& run = offer.runs[workload];
-  if (!run.is_large || !run.outcome.ok() || run.outcome.time == Time() || offer.study->samples == 0)
-    return {};
-  const double whole = run.outcome.seconds_communicating();
-  const double seconds = run.outcome.time.in_seconds();
-  const TrialOutcome& smaller = run.smaller.outcome;
-  std::vector<double> changes;
-  for (const TrialOutcome& sample : run.smaller.samples) {
-    if (sample.ok() && smaller.ok())
-      changes.push_back(sample.time.in_seconds() - smaller.time.in_seconds());
+/// The most that repeats can take from `leader`'s lead.
+double safe_lead(const Offer& leader, const Offer& other) {
+  double worst = 0;
+  for (const Repeats kind : {Repeats::samples, Repeats::draws}) {
+    for (const double loss : lost_leads(leader, other, kind)) worst = std::fmax(worst, loss);
   }
-  const double shared = changes.empty() ? 0 : std::min(whole, smaller.seconds_communicating());
-  return {root_mean_square(std::move(changes)).value_or(0) / seconds,
-          offer.study->catalogue_uncertainty * (whole - shared) / seconds};
+  return worst + std::log(safe_factor);
 }
 
-/// Two clusters that a smaller job shows moving alike may meet different limits at full size, so
-/// none of this is taken to cancel between them.
-double carried_between(const Offer& one, const Offer& other,
-                       double (CarriedSpread::*figure)() const) {
-  const auto over_workloads = [&](const Offer& offer) {
-    double sum = 0;
-    for (std::size_t w = 0; w < offer.runs.size(); ++w)
-      sum += offer.study->workloads[w].weight * (carried_spread(offer, w).*figure)();
-    return sum;
-  };
-  return &one == &other ? 0 : std::hypot(over_workloads(one), over_workloads(other));
+/// The samples have seeds of their own, so the draws' spread is a part of theirs. It counts for one
+/// deviation only, since luck evens out over a cluster's jobs.
+double loss_in_samples(const Offer& leader, const Offer& other) {
+  const double seeds = spread_by_seed(leader, other);
+  const double both = root_mean_square(lost_leads(leader, other, Repeats::samples));
+  const double costs = std::sqrt(std::max(0.0, both * both - seeds * seeds));
+  return std::min(std::hypot(four_in_five * costs, seeds), safe_lead(leader, other));
+}
+
+/// Trains may favour one of two like fabrics, and no pair of the record differs in its wiring.
+double gap_of_trains(const Offer& offer, const Prediction& side) {
+  const bool moves_trains = offer.platform.params().fabric.granularity == Granularity::train;
+  if (!moves_trains || side.run.network == 0) return 0;
+  return std::log1p(gap_to_packets * ratio(side.communication(), side.time));
+}
+
+/// What `leader` may lose by the model's error and by the seed. The workloads meet the same
+/// clusters, so their errors are not taken to even out.
+double loss_by_model(const Offer& leader, const Offer& other,
+                     const std::function<void(const Offer&, Calibrated&)>& measure) {
+  double loss = 0;
+  for (std::size_t w = 0; w < leader.runs.size(); ++w) {
+    Prediction one = prediction_of(leader, w);
+    Prediction another = prediction_of(other, w);
+    if (measure) {
+      measure(leader, one.run.calibrated);
+      measure(other, another.run.calibrated);
+    }
+    const double trains = one.time == another.time
+                              ? 0
+                              : std::max(gap_of_trains(leader, one), gap_of_trains(other, another));
+    loss += leader.study->workloads[w].weight * std::max(ratio_error(one, another), trains);
+  }
+  return std::hypot(loss, std::min(spread_by_seed(leader, other), safe_lead(leader, other)));
+}
+
+/// The record holds the errors of uncertain costs too, so the two are not added.
+double loss_of_lead(const Offer& leader, const Offer& other) {
+  if (&leader == &other) return 0;
+  return std::max(loss_by_model(leader, other, {}), loss_in_samples(leader, other));
 }
 
 }  // namespace
 
-std::optional<double> time_uncertainty(const Offer& offer, std::size_t workload) {
-  const WorkloadRun& run = offer.runs[workload];
-  if (!run.outcome.ok()) return std::nullopt;
-  const auto spread = [&](Repeats kind) {
-    std::vector<double> changes(repeat_count(run, kind));
-    for (std::size_t k = 0; k < changes.size(); ++k) changes[k] = relative_time(run, kind, k) - 1;
-    return root_mean_square(std::move(changes));
-  };
-  return at_least(std::max(offer.fit.median_error * run.outcome.communicating,
-                           carried_spread(offer, workload).deviation()),
-                  std::max(spread(Repeats::samples), spread(Repeats::draws)));
+Prediction prediction_of(const Offer& offer, std::size_t workload) {
+  const TrialOutcome& outcome = offer.runs[workload].outcome;
+  Prediction prediction{*outcome.circumstances, outcome.time, outcome.bytes};
+  Time& computing = prediction.run.computing;
+  if (offer.examined && !offer.runs[workload].is_large)
+    computing = std::max(computing, outcome.time.scaled(1 - outcome.communicating));
+  return prediction;
 }
 
-std::optional<double> speed_uncertainty(const Offer& offer, const Offer& other) {
+std::optional<Range> range_of_time(const Offer& offer, std::size_t workload) {
+  const WorkloadRun& run = offer.runs[workload];
+  if (!run.outcome.ok()) return std::nullopt;
+  const auto [circumstances, time, bytes] = prediction_of(offer, workload);
+  const Range model =
+      time_range(circumstances, time, communication_factors(circumstances, time, bytes));
+  const double seconds = time.in_seconds();
+  double least = model.low;
+  const auto spread = [&](Repeats kind) {
+    std::vector<double> changes(repeat_count(run, kind));
+    for (std::size_t k = 0; k < changes.size(); ++k) {
+      const double relative = relative_time(run, kind, k);
+      changes[k] = relative - 1;
+      least = std::fmin(least, relative * (kind == Repeats::draws ? model.low : seconds));
+    }
+    return four_in_five * seconds * root_mean_square(std::move(changes));
+  };
+  const double seeds = spread(Repeats::draws);
+  const double samples = spread(Repeats::samples);
+  const auto reach = [&](double end) {
+    return std::max(std::hypot(end - seconds, seeds), samples);
+  };
+  return Range{std::max(least, seconds - reach(model.low)), seconds + reach(model.high)};
+}
+
+std::optional<Range> range_of_speed(const Offer& offer, const Offer& other) {
   if (!offer.finishes() || !other.finishes()) return std::nullopt;
-  const std::optional<double> repeated = spread_of_lead(offer, other);
-  const double carried = carried_between(offer, other, &CarriedSpread::deviation);
-  return at_least(&offer == &other ? 0 : fit_error_of(offer, other),
-                  carried > 0 ? repeated.value_or(0) + carried : repeated);
+  const double lead = offer.log_speed() - other.log_speed();
+  // NOLINTNEXTLINE(readability-suspicious-call-argument): what the other may lose, this one gains
+  const double gain = loss_of_lead(other, offer);
+  return Range{std::exp(lead - loss_of_lead(offer, other)), std::exp(lead + gain)};
+}
+
+double deviation_of(const Range& range) {
+  return (range.high - range.low) / (2 * four_in_five);
 }
 
 double spread_by_seed(const Offer& offer, const Offer& other) {
-  return root_mean_square(lost_leads(offer, other, Repeats::draws)).value_or(0);
+  return root_mean_square(lost_leads(offer, other, Repeats::draws));
 }
 
 double tie_margin(const Offer& leader, const Offer& other) {
   if (leader.fit.failed || other.fit.failed) return HUGE_VAL;
   if (!leader.finishes() || !other.finishes()) return least_margin;
-  double worst = 0;
-  for (const Repeats kind : {Repeats::samples, Repeats::draws}) {
-    for (const double loss : lost_leads(leader, other, kind)) worst = std::fmax(worst, loss);
-  }
-  // Two deviations of the costs, but one of the seeds, whose luck evens out over a cluster's jobs.
-  const double both = spread_of_lead(leader, other).value_or(0);
-  const double seeds = spread_by_seed(leader, other);
-  const double by_repeats =
-      std::min(std::sqrt(4 * both * both - 3 * seeds * seeds), worst + std::log(safe_factor)) +
-      std::log1p(carried_between(leader, other, &CarriedSpread::reach));
-  // Without samples, all the communication of either may be off as one assumed cost may.
-  const Study& study = *leader.study;
-  const double unsampled =
-      study.samples > 0
-          ? 0
-          : study.catalogue_uncertainty * std::max(leader.communicating(), other.communicating());
-  const double by_errors = std::log1p(std::max(
-      {unsampled, 2 * fit_error_of(leader, other), train_error_of(leader), train_error_of(other)}));
-  return std::max(least_margin, std::max(by_repeats, by_errors));
+  return std::max(least_margin, loss_of_lead(leader, other));
+}
+
+double margin_after(const Offer& leader, const Offer& other,
+                    const std::function<void(const Offer&, Calibrated&)>& measure) {
+  return std::max(least_margin, loss_by_model(leader, other, measure));
 }
 
 bool is_tie(double lead, const Offer& one, const Offer& other) {

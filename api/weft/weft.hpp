@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -30,9 +31,17 @@ struct Options {
   std::uint64_t seed = 1;
 };
 
+/// Where the real figure should lie four times in five, the model's own error included.
+struct Range {
+  double low = 0;
+  double high = 0;
+};
+
 struct Metric {
   double value = 0;
   std::string unit;
+  /// If it is a time or a rate.
+  std::optional<Range> range{};
 };
 
 /// One point of a scenario's sweep.
@@ -52,6 +61,10 @@ struct Result {
   std::map<std::string, Metric> metrics;
   /// What the command line would print as notes.
   std::vector<std::string> notices;
+  /// Of `seconds`; none if it hung.
+  std::optional<Range> range{};
+  /// What the run has that no measured cluster had, so that its ranges rest on assumed errors.
+  std::vector<std::string> extrapolated_to{};
 };
 
 /// A checked description of a cluster. Immutable and cheap to copy.

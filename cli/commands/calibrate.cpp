@@ -14,9 +14,6 @@
 namespace weft {
 namespace {
 
-/// Larger collectives depend more on the library's choice of algorithm than on any cost.
-constexpr int most_collective_ranks = 4;
-
 /// A case says what to fit. Of files, everything is fitted but the large collectives.
 std::vector<Measurement> measurements_to_fit(const Case& measured, bool from_files) {
   std::vector<Measurement> result;

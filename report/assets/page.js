@@ -77,8 +77,22 @@ function label(chart, taken, text, x, y, colour, prefersLeft) {
   context.fillText(text, left, y);
 }
 
-// Thresholds, error bars and the labels of points, none of which Chart.js draws.
+// Bands, thresholds, error bars and the labels of points, none of which Chart.js draws.
 function annotations(spec) {
+  const beforeDatasetsDraw = (chart) => {
+    const { ctx: context, scales } = chart;
+    spec.series.forEach((series, index) => {
+      if (!series.band || !chart.isDatasetVisible(index)) return;
+      const edge = (end) => series.points.map((point) =>
+        [scales.x.getPixelForValue(point.x), scales.y.getPixelForValue(point[end] ?? point.y)]);
+      context.save();
+      Object.assign(context, { fillStyle: series.colour, globalAlpha: 0.16 });
+      context.beginPath();
+      for (const [x, y] of [...edge("low"), ...edge("high").reverse()]) context.lineTo(x, y);
+      context.fill();
+      context.restore();
+    });
+  };
   const afterDatasetsDraw = (chart) => {
     const { ctx: context, chartArea: area, scales } = chart;
     const taken = [];
@@ -93,7 +107,7 @@ function annotations(spec) {
       if (!chart.isDatasetVisible(index)) return;
       series.points.forEach((point, place) => {
         const { x, y } = chart.getDatasetMeta(index).data[place];
-        if (point.high !== undefined) {
+        if (point.high !== undefined && !series.band) {
           const [low, high] = [point.low, point.high].map((end) => scales.y.getPixelForValue(end));
           stroke(context, spec.kind === "curves" ? series.colour : INK, [],
                  [x - 3, low], [x + 3, low], [x, low], [x, high], [x - 3, high], [x + 3, high]);
@@ -103,7 +117,7 @@ function annotations(spec) {
     });
     context.restore();
   };
-  return { id: "annotations", afterDatasetsDraw };
+  return { id: "annotations", beforeDatasetsDraw, afterDatasetsDraw };
 }
 
 function draw(canvas) {

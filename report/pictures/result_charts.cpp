@@ -173,14 +173,19 @@ std::string curve_name(const Result& result, const MainKey& key) {
   return name;
 }
 
-/// `metric` is null for the run's time.
-std::optional<double> figure_in(const Result& result, const Metric* metric, bool measured) {
-  if (metric == nullptr && !measured)
-    return result.report.hung ? std::nullopt : std::optional(result.report.time.in_seconds());
+/// `metric` is null for the run's time. The point has no `x` yet.
+std::optional<ChartPoint> figure_in(const Result& result, const Metric* metric, bool measured) {
+  const auto point = [](double figure, const std::optional<Range>& range) {
+    return ChartPoint{.y = figure, .low = range ? range->low : 0, .high = range ? range->high : 0};
+  };
+  if (metric == nullptr && !measured) {
+    if (result.report.hung) return std::nullopt;
+    return point(result.report.time.in_seconds(), result.range);
+  }
   const std::vector<Metric>& list = measured ? result.measured : result.metrics;
   const auto found =
       std::ranges::find(list, metric == nullptr ? "time" : metric->name, &Metric::name);
-  return found == list.end() ? std::nullopt : std::optional(found->value);
+  return found == list.end() ? std::nullopt : std::optional(point(found->value, found->range));
 }
 
 /// Sorts each curve, thins a long one, and takes logarithms of values that span a wide range.
@@ -212,13 +217,16 @@ Chart sweep_chart(const std::vector<Result>& results,
     chart.y = {metric->unit.empty() ? metric->name : metric->name + " (" + metric->unit + ")"};
   std::map<std::string, std::size_t> curves;
   std::size_t hangs = 0;
+  bool has_ranges = false;
   for (const Result& result : results) {
     const std::string name = curve_name(result, key);
     const auto [entry, is_new] = curves.try_emplace(name, curves.size());
     if (entry->second >= most_curves) continue;
     if (is_new) {
       const int colour = static_cast<int>(entry->second);
-      chart.series.push_back({.name = key.alone ? "simulated" : name, .colour = colour});
+      chart.series.push_back({.name = key.alone ? "simulated" : name,
+                              .colour = colour,
+                              .band = chart.kind == Chart::Kind::curves});
       chart.series.push_back({key.alone ? "measured" : name + ", measured",
                               {},
                               ChartSeries::Style::markers,
@@ -227,9 +235,12 @@ Chart sweep_chart(const std::vector<Result>& results,
     const auto label = labels.find(static_cast<std::size_t>(&result - results.data()));
     for (const bool measured : {false, true}) {
       const bool labelled = label != labels.end() && measured != result.measured.empty();
-      if (const auto figure = figure_in(result, metric, measured))
-        chart.series[2 * entry->second + (measured ? 1 : 0)].points.push_back(
-            {key.place(result), *figure, labelled ? label->second : ""});
+      std::optional<ChartPoint> point = figure_in(result, metric, measured);
+      if (!point) continue;
+      point->x = key.place(result);
+      if (labelled) point->label = label->second;
+      has_ranges = has_ranges || point->high > point->low;
+      chart.series[2 * entry->second + (measured ? 1 : 0)].points.push_back(std::move(*point));
     }
     if (!result.report.hung) continue;
     if (chart.kind == Chart::Kind::bars) {
@@ -240,6 +251,11 @@ Chart sweep_chart(const std::vector<Result>& results,
   }
   if (curves.size() > most_curves)
     chart.caption = fmt::format("The first {} of {} curves. ", most_curves, curves.size());
+  if (has_ranges) {
+    chart.caption +=
+        fmt::format("{} the range that holds four times in five. ",
+                    chart.kind == Chart::Kind::curves ? "Shading shows" : "Whiskers show");
+  }
   if (hangs > 0) chart.caption += "Runs that hang have no point.";
   tidy(chart);
   if (!key.alone && chart.series.size() == 1) chart.title = chart.series.front().name;
@@ -338,11 +354,22 @@ Chart path_chart(const std::vector<RunView>& views) {
   return chart;
 }
 
+std::optional<Range> predicted_range(const Score& score, std::size_t point) {
+  return score.measurement.use == Use::fit ? std::nullopt : std::optional(score.ranges[point]);
+}
+
+ChartPoint predicted_point(const Score& score, std::size_t point) {
+  const Range range = predicted_range(score, point).value_or(Range());
+  return {static_cast<double>(score.measurement.points[point].size.count()), score.predicted[point],
+          "", range.low, range.high};
+}
+
 std::vector<Chart> score_charts(const Score& score, const Platform& platform) {
   const Measurement& measurement = score.measurement;
   const bool fitted = measurement.use == Use::fit;
   ChartSeries measured{.name = "measured", .style = ChartSeries::Style::markers, .colour = 1};
-  ChartSeries simulated{.name = fitted ? "simulated, fitted to these" : "predicted", .colour = 0};
+  ChartSeries simulated{
+      .name = fitted ? "simulated, fitted to these" : "predicted", .colour = 0, .band = true};
   ChartSeries residuals{.colour = 0};
   ChartSeries above{.style = ChartSeries::Style::dashed, .colour = 15};
   ChartSeries below = above;
@@ -351,7 +378,7 @@ std::vector<Chart> score_charts(const Score& score, const Platform& platform) {
     if (size == Bytes()) continue;
     const auto x = static_cast<double>(size.count());
     measured.points.push_back({x, value, "", value / (1 + spread), value * (1 + spread)});
-    simulated.points.push_back({x, score.predicted[i]});
+    simulated.points.push_back(predicted_point(score, i));
     const double error = relative_error(score.predicted[i], value);
     residuals.points.push_back({x, score.predicted[i] < value ? -error : error});
     above.points.push_back({x, tolerance_of(measurement)});

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,10 @@ std::vector<Chart> sweep_charts(const std::vector<Result>& results,
 
 /// The parts of each view's critical path, stacked.
 Chart path_chart(const std::vector<RunView>& views);
+
+/// None for a curve that was fitted, which is no prediction.
+std::optional<Range> predicted_range(const Score& score, std::size_t point);
+ChartPoint predicted_point(const Score& score, std::size_t point);
 
 /// The measured points over the predicted line, and under it a strip of their differences. None for
 /// a benchmark without sizes. `platform` is the one that was scored.

@@ -158,6 +158,9 @@ ChartLayout lay_out(Chart chart) {
       if (!can_show(point.low, chart.y) || !can_show(point.high, chart.y))
         point.low = point.high = 0;
     }
+    series.band =
+        series.band && series.points.size() > 1 &&
+        std::ranges::any_of(series.points, [](const auto& one) { return one.high > one.low; });
   }
   AxisScale x = x_scale(chart);
   AxisScale y = y_scale(chart);

@@ -56,10 +56,12 @@ Json series_json(const ChartSeries& series, const Chart& chart) {
   constexpr std::array styles = {"line", "dashed", "markers"};
   Json points = Json::array();
   for (const ChartPoint& point : series.points) {
+    std::string tip = value_text(point.y, chart.y);
+    if (point.high > point.low)
+      tip += fmt::format(" ({} to {})", value_text(point.low, chart.y),
+                         value_text(point.high, chart.y));
     Json entry = Json::object(
-        {{"x", point.x},
-         {"y", point.y},
-         {"tip", value_text(point.y, chart.y) + " at " + value_text(point.x, chart.x)}});
+        {{"x", point.x}, {"y", point.y}, {"tip", tip + " at " + value_text(point.x, chart.x)}});
     if (!point.label.empty()) entry.add("label", point.label);
     if (point.high > point.low) entry.add("low", point.low).add("high", point.high);
     points.push(std::move(entry));
@@ -67,6 +69,7 @@ Json series_json(const ChartSeries& series, const Chart& chart) {
   return Json::object({{"name", series.name},
                        {"colour", palette(series.colour)},
                        {"style", styles[static_cast<std::size_t>(series.style)]},
+                       {"band", series.band},
                        {"points", std::move(points)}});
 }
 

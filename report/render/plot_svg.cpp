@@ -31,6 +31,7 @@ class ChartPlotter {
   void draw_legend();
   void draw_axes();
   void draw_marks();
+  void draw_band(const ChartSeries& series);
   void draw_curve(const ChartSeries& series);
   void draw_bars();
   void annotate(const ChartPoint& point, double x, const char* colour);
@@ -46,8 +47,10 @@ class ChartPlotter {
 
 void ChartPlotter::draw_legend() {
   const Chart& chart = layout_.chart;
-  if (std::ranges::count_if(chart.series, [](const auto& one) { return !one.name.empty(); }) < 2)
-    return;
+  const auto named =
+      std::ranges::count_if(chart.series, [](const auto& one) { return !one.name.empty(); });
+  const bool has_band = std::ranges::any_of(chart.series, &ChartSeries::band);
+  if (named < 2 && !has_band) return;
   Legend legend(right() - left);
   for (const ChartSeries& series : chart.series) {
     if (series.name.empty()) continue;
@@ -57,6 +60,7 @@ void ChartPlotter::draw_legend() {
     legend.add(series.name, symbol,
                {palette(series.colour), 1.8, series.style == ChartSeries::Style::dashed});
   }
+  if (has_band) legend.add("range (4 in 5)", Legend::Symbol::box, {"#d6e8f3"});
   drawing_.place(legend.drawing(), {left, top_});
   top_ += legend.drawing().height() + 6;
 }
@@ -119,8 +123,9 @@ void ChartPlotter::draw_marks() {
   }
 }
 
+/// Without a `colour` it has no error bar.
 void ChartPlotter::annotate(const ChartPoint& point, double x, const char* colour) {
-  if (point.high > point.low) {
+  if (colour != nullptr && point.high > point.low) {
     const double low = y_of(point.low);
     const double high = y_of(point.high);
     drawing_.line({{x - 3, low}, {x + 3, low}, {x, low}, {x, high}, {x - 3, high}, {x + 3, high}},
@@ -128,6 +133,16 @@ void ChartPlotter::annotate(const ChartPoint& point, double x, const char* colou
   }
   if (!point.label.empty())
     label({x, y_of(point.y) - 8}, point.label, Drawing::ink, layout_.labels_left);
+}
+
+void ChartPlotter::draw_band(const ChartSeries& series) {
+  std::vector<Spot> outline;
+  for (const ChartPoint& point : series.points) {
+    const bool has_ends = point.high > point.low;
+    outline.insert(outline.begin(), {x_of(point.x), y_of(has_ends ? point.high : point.y)});
+    outline.push_back({x_of(point.x), y_of(has_ends ? point.low : point.y)});
+  }
+  drawing_.band(outline, palette(series.colour), "the range that holds four times in five");
 }
 
 void ChartPlotter::draw_curve(const ChartSeries& series) {
@@ -140,7 +155,7 @@ void ChartPlotter::draw_curve(const ChartSeries& series) {
   if (!markers && !spots.empty())
     drawing_.line(spots, {colour, 2, series.style == ChartSeries::Style::dashed});
   for (std::size_t i = 0; i < spots.size(); ++i) {
-    annotate(series.points[i], spots[i].x, colour);
+    annotate(series.points[i], spots[i].x, series.band ? nullptr : colour);
     if (markers) drawing_.circle(spots[i], 3.3, "#fff", {colour, 1.5});
     if (dots) drawing_.circle(spots[i], 2.2, colour);
   }
@@ -176,6 +191,9 @@ Drawing ChartPlotter::draw() {
   drawing_.set_height(bottom_ + (chart.x.title.empty() ? 24 : 46));
   draw_axes();
   if (chart.kind == Chart::Kind::curves) {
+    for (const ChartSeries& series : chart.series) {
+      if (series.band) draw_band(series);
+    }
     // Markers last, since they are small and a line would hide them.
     for (const bool markers : {false, true}) {
       for (const ChartSeries& series : chart.series) {

@@ -20,7 +20,9 @@ std::string terminal_curves(const ChartLayout& layout) {
   std::vector<std::vector<ChartSeries>> plots(1);
   for (ChartSeries series : chart.series) {
     if (is_line(series) && std::ranges::any_of(plots.back(), is_line)) plots.emplace_back();
-    for (ChartPoint& point : series.points) point.y *= seconds ? 1e6 : 1;
+    for (ChartPoint& point : series.points) {
+      for (double* value : {&point.y, &point.low, &point.high}) *value *= seconds ? 1e6 : 1;
+    }
     plots.back().push_back(std::move(series));
   }
   std::string text;
@@ -42,20 +44,32 @@ std::string terminal_bars(const ChartLayout& layout) {
   for (const ChartSeries& series : chart.series) {
     for (const ChartPoint& point : series.points) {
       bars.emplace_back(&point, &series);
-      most = std::max(most, point.y);
+      most = std::max(most, std::max(point.y, point.high));
     }
   }
   std::ranges::stable_sort(bars, {}, [](const auto& bar) { return bar.first->x; });
+  bool any_range = false;
   Table table({chart.x.title, "", chart.y.title, ""});
   for (const auto& [point, series] : bars) {
     std::string bar;
-    for (double drawn = 0.5; drawn * most < point->y * longest_bar; ++drawn) bar += "█";
+    const bool has_range = point->high > point->low;
+    double drawn = 0.5;
+    const auto draw_to = [&](double value, const char* shade) {
+      for (; drawn * most < value * longest_bar; ++drawn) bar += shade;
+    };
+    draw_to(has_range ? point->low : point->y, "█");
+    draw_to(point->y, "▓");
+    draw_to(has_range ? point->high : 0, "░");
+    any_range = any_range || has_range;
     table.add({value_text(point->x, chart.x), chart.series.size() > 1 ? series->name : "",
                Cell(point->y,
                     point->y == 0 && !point->label.empty() ? "" : value_text(point->y, chart.y)),
                bar + (bar.empty() ? "" : " ") + point->label});
   }
-  return Document().table(std::move(table)).render(Format::table);
+  return Document()
+      .table(std::move(table))
+      .note(any_range ? "▓░ is the range: ▓ below the figure, and ░ above it." : "")
+      .render(Format::table);
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 #include <optional>
+#include <utility>
 
 #include "sim/units.hpp"
 
@@ -19,6 +20,7 @@ constexpr int plot_label_width = 8;
 constexpr int dots_across = 2;
 constexpr int dots_down = 4;
 constexpr std::string_view plot_marker = "o";
+constexpr std::string_view band_shade = "░";
 constexpr std::string_view line_sample = "⠒⠒";
 
 struct LogAxis {
@@ -41,17 +43,31 @@ struct BrailleDot {
   int y;  // upwards
 };
 
+int part_way(int from, int to, int step, int steps) {
+  return (from * (steps - step) + to * step + steps / 2) / steps;
+}
+
 class BrailleCanvas {
  public:
   void mark(BrailleDot dot) { cell(dot).marked = true; }
 
+  /// Between two upright stretches, each from a dot up to a height.
+  void shade(std::pair<BrailleDot, int> from, std::pair<BrailleDot, int> to) {
+    const int steps = std::max(std::abs(to.first.x - from.first.x), 1);
+    for (int step = 0; step <= steps; ++step) {
+      const auto between = [&](int a, int b) { return part_way(a, b, step, steps); };
+      // Only a character whose middle is inside, so that a narrow range does not look wide.
+      for (int y = between(from.first.y, to.first.y); y <= between(from.second, to.second); ++y) {
+        if (y % dots_down == dots_down / 2)
+          cell({between(from.first.x, to.first.x), y}).shaded = true;
+      }
+    }
+  }
+
   void join(BrailleDot from, BrailleDot to) {
     const int steps = std::max({std::abs(to.x - from.x), std::abs(to.y - from.y), 1});
     for (int step = 0; step <= steps; ++step) {
-      const auto between = [&](int a, int b) {
-        return (a * (steps - step) + b * step + steps / 2) / steps;
-      };
-      set({between(from.x, to.x), between(from.y, to.y)});
+      set({part_way(from.x, to.x, step, steps), part_way(from.y, to.y, step, steps)});
     }
   }
 
@@ -65,10 +81,11 @@ class BrailleCanvas {
   struct Character {
     unsigned dots = 0;
     bool marked = false;
+    bool shaded = false;
 
     [[nodiscard]] std::string text() const {
       if (marked) return std::string(plot_marker);
-      if (dots == 0) return " ";
+      if (dots == 0) return std::string(shaded ? band_shade : " ");
       // U+2800 plus the dots, in UTF-8.
       return {'\xe2', static_cast<char>(0xa0 | dots >> 6), static_cast<char>(0x80 | (dots & 0x3f))};
     }
@@ -90,6 +107,10 @@ class BrailleCanvas {
 
 bool has_logarithms(const ChartPoint& point) {
   return point.x >= 1 && point.y > 0 && std::isfinite(point.y);
+}
+
+bool has_band(const ChartSeries& series, const ChartPoint& point) {
+  return series.band && point.low > 0 && point.high > point.low && std::isfinite(point.high);
 }
 
 /// Round values for each row: powers of ten, with 2 and 5 between them if there is room.
@@ -134,6 +155,9 @@ std::string plot_legend(const std::vector<ChartSeries>& series, const std::strin
   for (const ChartSeries& one : series) {
     text += fmt::format(
         "   {} {}", one.style != ChartSeries::Style::markers ? line_sample : plot_marker, one.name);
+    if (std::ranges::any_of(one.points,
+                            [&](const ChartPoint& point) { return has_band(one, point); }))
+      text += fmt::format("   {} range", band_shade);
   }
   return text + "\n";
 }
@@ -148,6 +172,9 @@ std::string log_plot(const std::vector<ChartSeries>& series, const std::string& 
       if (!has_logarithms(point)) continue;
       sizes.include(point.x);
       values.include(point.y);
+      if (!has_band(one, point)) continue;
+      values.include(point.low);
+      values.include(point.high);
     }
   }
   if (sizes.high <= sizes.low) return "";
@@ -158,6 +185,7 @@ std::string log_plot(const std::vector<ChartSeries>& series, const std::string& 
   BrailleCanvas canvas;
   for (const ChartSeries& one : series) {
     std::optional<BrailleDot> last;
+    std::optional<std::pair<BrailleDot, int>> last_range;
     for (const auto& point : one.points) {
       if (!has_logarithms(point)) continue;
       const BrailleDot dot{sizes.place(point.x, plot_columns * dots_across),
@@ -165,6 +193,11 @@ std::string log_plot(const std::vector<ChartSeries>& series, const std::string& 
       if (one.style == ChartSeries::Style::markers) canvas.mark(dot);
       if (one.style != ChartSeries::Style::markers) canvas.join(last.value_or(dot), dot);
       last = dot;
+      if (!has_band(one, point)) continue;
+      const std::pair range(BrailleDot{dot.x, values.place(point.low, plot_rows * dots_down)},
+                            values.place(point.high, plot_rows * dots_down));
+      canvas.shade(last_range.value_or(range), range);
+      last_range = range;
     }
   }
 

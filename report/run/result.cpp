@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <iterator>
 #include <set>
 
 #include "input/text.hpp"
 #include "report/check/hang.hpp"
+#include "report/ranges.hpp"
 #include "scenarios/definition.hpp"
 #include "scenarios/scenario.hpp"
 
@@ -45,6 +47,7 @@ Json metrics_json(const std::vector<Metric>& metrics) {
   for (const Metric& metric : metrics) {
     Json entry = Json::object({{"value", metric.value}, {"unit", metric.unit}});
     if (!metric.source.empty()) entry.add("source", metric.source);
+    if (metric.range) entry.add("range", range_cell(metric.range).value());
     object.add(metric.name, std::move(entry));
   }
   return object;
@@ -135,6 +138,39 @@ std::string metric_text(const Metric& metric) {
                                                              : " " + metric.unit);
 }
 
+std::string metric_with_range(const Metric& metric) {
+  return metric_text(metric) +
+         (metric.range ? fmt::format(" ({})", range_text(*metric.range)) : "");
+}
+
+Cell time_with_range(const Result& result) {
+  const Time time = result.report.time;
+  return {time, to_text(time) +
+                    (result.range ? fmt::format(" ({})", time_range_text(*result.range)) : "")};
+}
+
+std::optional<Range> metric_range(const std::vector<Metric>& metrics, const std::string& name) {
+  const auto found = std::ranges::find(metrics, name, &Metric::name);
+  return found == metrics.end() ? std::nullopt : found->range;
+}
+
+void add_metric_ends(const Result& result, const std::vector<Metric>& metrics,
+                     std::vector<Table::Entry>& row) {
+  for (const Metric& one : metrics) {
+    if (!one.range) continue;
+    std::ranges::move(range_entries(one.name, metric_range(result.metrics, one.name),
+                                    fmt::format(" ({})", one.unit)),
+                      std::back_inserter(row));
+  }
+}
+
+std::string ranges_note(const std::vector<Result>& results) {
+  std::vector<const Circumstances*> runs;
+  runs.reserve(results.size());
+  for (const Result& result : results) runs.push_back(result.circumstances.get());
+  return ranges_note(runs);
+}
+
 std::string metric_heading(const Metric& metric) {
   return metric.unit.empty() ? metric.name : fmt::format("{} ({})", metric.name, metric.unit);
 }
@@ -148,8 +184,11 @@ Document result_fields(const Result& result) {
                said_if(!result.params.empty()));
   fields.data("platform", result.platform).data("nodes", result.shape.nodes);
   fields.data("per_node", result.shape.per_node).data("ranks", result.shape.ranks);
-  fields.field("status", "status", result.status()).field("time", "time", report.time);
-  for (const Metric& metric : result.metrics) fields.field("", metric.name, metric_text(metric));
+  fields.field("status", "status", result.status()).field("time", "time", time_with_range(result));
+  fields.data("range", range_cell(result.range).value());
+  fields.data("extrapolated_to", extrapolated_to({result.circumstances.get()}));
+  for (const Metric& metric : result.metrics)
+    fields.field("", metric.name, metric_with_range(metric));
   for (const Metric& metric : result.measured) {
     fields.field("", "measured " + metric.name,
                  metric_text(metric) + (metric.source.empty() ? "" : " (" + metric.source + ")"));
@@ -212,9 +251,13 @@ Table sweep_table(const std::vector<Result>& results, bool readable) {
   for (const Result& result : results) {
     const JobReport& report = result.report;
     std::vector<Table::Entry> row = swept_entries(result, readable);
-    row.insert(row.end(), {{"status", result.status()}, {"time", report.time}});
-    for (const Metric& one : metrics)
+    row.insert(row.end(), {{"status", result.status()},
+                           {"time", report.time},
+                           {{"range", In::people}, time_range_cell(result.range)}});
+    for (const Metric& one : metrics) {
       row.push_back({metric_heading(one), metric_cell(result.metrics, one.name)});
+      row.push_back({{"range", In::people}, range_cell(metric_range(result.metrics, one.name))});
+    }
     for (const Metric& one : measured)
       row.push_back({"measured " + metric_heading(one), metric_cell(result.measured, one.name)});
     row.insert(row.end(), {{messages, report.messages},
@@ -228,6 +271,8 @@ Table sweep_table(const std::vector<Result>& results, bool readable) {
                            {{"sends_completed", In::csv}, report.sends.completed},
                            {{"receives_posted", In::csv}, report.receives.posted},
                            {{"receives_completed", In::csv}, report.receives.completed}});
+    std::ranges::move(range_entries("time", result.range), std::back_inserter(row));
+    add_metric_ends(result, metrics, row);
     table.record(std::move(row));
   }
   return table;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -27,10 +28,19 @@ Json params_json(const Result& result);
 
 /// "3.12 us"
 std::string metric_text(const Metric& metric);
+/// "3.12 us (2.80 to 3.55)", or as much of that as it has.
+std::string metric_with_range(const Metric& metric);
+Cell time_with_range(const Result& result);
 /// "latency (us)"
 std::string metric_heading(const Metric& metric);
 /// Blank if `metrics` has none of that name.
 Cell metric_cell(const std::vector<Metric>& metrics, const std::string& name);
+std::optional<Range> metric_range(const std::vector<Metric>& metrics, const std::string& name);
+/// Ends a row of CSV with the result's range for each of `metrics` that has one.
+void add_metric_ends(const Result& result, const std::vector<Metric>& metrics,
+                     std::vector<Table::Entry>& row);
+/// What the results' ranges mean; "" if none has one.
+std::string ranges_note(const std::vector<Result>& results);
 
 /// One result in full, but for the account of its hang. As JSON, an entry of `results`.
 Document result_fields(const Result& result);

@@ -7,6 +7,7 @@
 #include "input/text.hpp"
 #include "report/check/hang.hpp"
 #include "report/pictures/result_charts.hpp"
+#include "report/ranges.hpp"
 #include "report/render/chart_layout.hpp"
 #include "report/run/result.hpp"
 
@@ -33,12 +34,16 @@ void add_run_headline(Document& page, const Result& result) {
   std::size_t figures = 0;
   const auto add = [&](const std::string& prefix, const std::vector<Metric>& metrics) {
     for (const Metric& metric : metrics) {
-      if (figures++ < most_figures) page.field("", prefix + metric.name, metric_text(metric));
+      if (figures++ < most_figures)
+        page.field(
+            "", prefix + metric.name + (metric.range ? ", range " + range_text(*metric.range) : ""),
+            metric_text(metric));
     }
   };
   add("", result.metrics);
   add("measured ", result.measured);
-  page.field("", result.report.hung ? "hangs at" : "whole run", result.report.time);
+  page.field("", result.range ? "whole run, range " + time_range_text(*result.range) : "hangs at",
+             result.report.time);
   page.field("", "messages", result.report.messages);
 }
 
@@ -58,6 +63,7 @@ void add_runs_page(Document& page, const SweepRuns& runs, const RunViews& views)
   page.text(runs.scenario.about());
   add_notices(page, results);
   if (results.size() == 1) add_run_headline(page, results.front());
+  page.note(ranges_note(results));
   add_charts(page.section("Results"), sweep_charts(results, views));
   add_views(page, views.size() < results.size() ? "Some of the sweep" : "Move through the sweep",
             views, hangs > 0 ? static_cast<std::size_t>(first_hung - views.begin()) : 0);
@@ -123,7 +129,9 @@ Document run_document(const SweepRuns& runs) {
   document.lines(std::string(trim(runs.scenario.about())), In::text);
   if (results.size() == 1) document.add(result_fields(results.front()), In::text);
   document.table(sweep_table(results), results.size() == 1 ? In::csv : In::csv | In::text);
-  document.later(In::text, [&results](Document& text) { add_trouble(text, results); });
+  document.later(In::text, [&results](Document& text) {
+    add_trouble(text.note(ranges_note(results)), results);
+  });
   return document;
 }
 
@@ -138,15 +146,20 @@ Document bench_document(const Benchmark& benchmark, const SweepRuns& runs) {
   }
   const Result& first = results.front();
   Table table;
+  std::vector<const Circumstances*> circumstances;
   for (const Result& result : results) {
     const double figure = benchmark.figure(result);
     std::vector<Table::Entry> row{{"size", benchmarked_size(result)},
-                                  {{"value", In::json}, figure}};
+                                  {{"value", In::json}, figure},
+                                  {{"range", In::json}, range_cell(result.metrics.front().range)}};
     // The figure, then any other metrics that the real tool prints.
     for (const Metric& metric : first.metrics) {
-      row.push_back({{metric_heading(metric), In::text | In::csv},
-                     row.size() == 2 ? Cell(figure) : metric_cell(result.metrics, metric.name)});
+      row.push_back(
+          {{metric_heading(metric), In::text | In::csv}, metric_cell(result.metrics, metric.name)});
+      row.push_back({{"range", In::text}, range_cell(metric_range(result.metrics, metric.name))});
     }
+    add_metric_ends(result, first.metrics, row);
+    circumstances.push_back(result.circumstances.get());
     table.record(std::move(row));
   }
   document.lines(heading_of(benchmark.name(), results), In::text);
@@ -154,6 +167,8 @@ Document bench_document(const Benchmark& benchmark, const SweepRuns& runs) {
   document.data("nodes", first.shape.nodes).data("per_node", first.shape.per_node);
   document.data("ranks", first.shape.ranks).data("unit", benchmark.unit());
   document.table("results", std::move(table), In::text | In::data);
+  document.note(ranges_note(circumstances), In::text)
+      .data("extrapolated_to", extrapolated_to(circumstances));
   return document;
 }
 

@@ -3,24 +3,32 @@
 #include <fmt/core.h>
 
 #include "report/pictures/result_charts.hpp"
+#include "report/ranges.hpp"
 
 namespace weft {
 namespace {
 
 Table scored_points_table(const Score& score, const Score* uncalibrated = nullptr) {
   const std::string& unit = score.measurement.benchmark.unit();
-  Table table({"size",
-               {"measured", "measured " + unit},
-               {"spread", In::json},
-               {"predicted", "predicted " + unit},
-               {"uncalibrated", In::json},
-               "error"});
+  const auto sources = [](const Score* of, std::size_t point) {
+    return of != nullptr && predicted_range(*of, point)
+               ? error_sources_json(*of->circumstances[point])
+               : Json();
+  };
+  Table table;
   const std::vector<double> errors = score.errors();
   for (std::size_t i = 0; i < errors.size(); ++i) {
     const MeasuredPoint& point = score.measurement.points[i];
-    table.add({point.size, point.value, point.spread, score.predicted[i],
-               uncalibrated != nullptr ? Cell(uncalibrated->predicted[i]) : Cell(),
-               percent_cell(errors[i])});
+    table.record({{"size", point.size},
+                  {{"measured", "measured " + unit}, point.value},
+                  {{"spread", In::json}, point.spread},
+                  {{"predicted", "predicted " + unit}, score.predicted[i]},
+                  {"range", range_cell(predicted_range(score, i))},
+                  {{"uncalibrated", In::json},
+                   uncalibrated != nullptr ? Cell(uncalibrated->predicted[i]) : Cell()},
+                  {"error", percent_cell(errors[i])},
+                  {{"error_sources", In::json}, sources(&score, i)},
+                  {{"uncalibrated_error_sources", In::json}, sources(uncalibrated, i)}});
   }
   return table;
 }
@@ -28,12 +36,13 @@ Table scored_points_table(const Score& score, const Score* uncalibrated = nullpt
 Chart terminal_score_chart(const Score& score) {
   Chart chart{.x = {"", ChartAxis::Unit::bytes, true},
               .y = {score.measurement.benchmark.unit()},
-              .series = {{"measured", {}, ChartSeries::Style::markers}, {"predicted"}}};
+              .series = {{"measured", {}, ChartSeries::Style::markers},
+                         {.name = "predicted", .band = true}}};
   for (std::size_t i = 0; i < score.predicted.size(); ++i) {
     const MeasuredPoint& point = score.measurement.points[i];
     const auto size = static_cast<double>(point.size.count());
     chart.series[0].points.push_back({size, point.value});
-    chart.series[1].points.push_back({size, score.predicted[i]});
+    chart.series[1].points.push_back(predicted_point(score, i));
   }
   return chart;
 }

@@ -12,7 +12,8 @@ namespace weft {
 inline constexpr const char* how_to_read_scores =
     "The error of a point is the larger of the two figures over the smaller, less one. Under each "
     "curve it is drawn above zero where the simulated figure is the larger, between dashed lines "
-    "at the tolerance for the median. A bar on a measured point is the spread of its repeats.";
+    "at the tolerance for the median. A bar on a measured point is the spread of its repeats, "
+    "and shading is the range that a prediction should hold four times in five.";
 
 /// The measurement, its errors and its points.
 Json score_json(const Score& score, const Score* uncalibrated = nullptr);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "input/text.hpp"
+#include "report/pictures/result_charts.hpp"
 #include "report/pictures/run_view.hpp"
 #include "report/scores/overview.hpp"
 #include "report/scores/score.hpp"
@@ -88,16 +89,18 @@ Json measurement_json(const Verdict& verdict, std::size_t index) {
 
 Table every_scored_point(const std::vector<Verdict>& verdicts) {
   Table table({"case", "measurement", "benchmark", "nodes", "per_node", "use", "class", "unit",
-               "size", "measured", "predicted", "error"});
+               "size", "measured", "predicted", "error", "predicted_low", "predicted_high"});
   for (const Verdict& verdict : verdicts) {
     for (const Score& one : verdict.scores) {
       const Measurement& run = one.measurement;
       const std::vector<double> errors = one.errors();
       for (std::size_t i = 0; i < errors.size(); ++i) {
+        const std::optional<Range> range = predicted_range(one, i);
         table.add({verdict.name, run.label(), run.benchmark.name(), run.shape.nodes,
                    run.shape.per_node, name_of(run.use), name_of(run.error_class()),
                    run.benchmark.unit(), run.points[i].size, run.points[i].value, one.predicted[i],
-                   errors[i]});
+                   errors[i], range ? Cell(range->low) : Cell(),
+                   range ? Cell(range->high) : Cell()});
       }
     }
   }

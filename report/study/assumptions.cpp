@@ -50,21 +50,16 @@ std::string workloads_text(const Offer& offer) {
 }
 
 std::string sampling_text(const Study& study) {
-  const std::string source =
-      study.samples == 0
-          ? fmt::format(
-                "No costs were moved, since 'samples' is 0, so +/- is incomplete, and a lead "
-                "counts only past {:g}% of the time spent communicating.",
-                100 * study.catalogue_uncertainty)
-          : fmt::format(
-                "+/- is one standard deviation, from {} more runs with other seeds and with "
-                "uncertain costs moved: fitted ones as their calibration says, and the others by "
-                "an assumed {:g}%.",
-                study.samples, 100 * study.catalogue_uncertainty);
-  return source +
-         " It is at least the spread between seeds, and the fit's error on the time spent "
-         "communicating. It leaves out the model's error on what was not measured, and the "
-         "workloads' unlikeness to your programs.";
+  const std::string samples = fmt::format(
+      " None is narrower than the spread of {} more runs with uncertain costs moved: fitted ones "
+      "as their calibration says, and the others by an assumed {:g}%.",
+      study.samples, 100 * study.catalogue_uncertainty);
+  return "A range holds the model's error, as it was on measured clusters for predictions of that "
+         "kind, and the spread between seeds. The error that two clusters share is left out of "
+         "their ratio." +
+         (study.samples > 0 ? samples : "") +
+         " The ranges leave out the workloads' unlikeness to your programs, and any error in "
+         "their computing.";
 }
 
 /// "" if no run draws at random.
@@ -83,20 +78,17 @@ std::string seeds_text(const Comparison& comparison) {
 /// "" if no run is large.
 std::string large_runs_text(const Comparison& comparison) {
   if (!comparison.has_large_run()) return "";
-  const Study& study = *comparison.study;
-  const std::string spread = fmt::format(
-      " Its +/- is carried over from samples of the same workload on a few nodes, where the table "
-      "names such a smaller job, plus {:g}% of all communication that no smaller job accounts for; "
-      "none of it is taken to cancel between clusters.",
-      100 * study.catalogue_uncertainty);
-  return fmt::format(
-      "A large run (marked ~) is made only once, with one seed.{} All but its busiest rank's "
-      "computing counts as communication. Its limit is a link that it all but fills, or that of a "
-      "smaller job which communicates for about as long. A slow cable's cost goes by the busiest "
-      "cable's load, and by what one costs the smaller job for its load. With no such job, the run "
-      "is taken to wait for all that the cable sends, which can be far too much. --thorough finds "
-      "all these from runs at full size.",
-      study.samples > 0 ? spread : "");
+  return "A large run (marked ~) is made only once, with one seed and no samples. All but its "
+         "busiest rank's "
+         "computing counts as communication. Its limit is a link that it all but fills, or that of "
+         "a "
+         "smaller job which communicates for about as long. A slow cable's cost goes by the "
+         "busiest "
+         "cable's load, and by what one costs the smaller job for its load. With no such job, the "
+         "run "
+         "is taken to wait for all that the cable sends, which can be far too much. --thorough "
+         "finds "
+         "all these from runs at full size.";
 }
 
 }  // namespace

@@ -12,9 +12,8 @@ namespace {
 
 using PointOfStanding = std::function<std::optional<ChartPoint>(const Standing&)>;
 
-ChartPoint point_with_bar(double x, double y, std::optional<double> relative_deviation) {
-  const double factor = 1 + relative_deviation.value_or(0);
-  return {.x = x, .y = y, .low = y / factor, .high = y * factor};
+ChartPoint point_with_bar(double x, double y, const std::optional<Range>& range) {
+  return {.x = x, .y = y, .low = range ? range->low : 0, .high = range ? range->high : 0};
 }
 
 /// A series for each candidate, which has the same colour in every chart.
@@ -59,11 +58,12 @@ void add_scaling(Document& page, const Comparison& comparison) {
   page.chart(chart_by_size(
       comparison,
       {.title = "Speed-up over " + comparison.baseline->name(),
-       .caption = "All workloads, by their weights. Error bars are one standard deviation.",
+       .caption =
+           "All workloads, by their weights. Bars are the ranges that hold four times in five.",
        .y = {.title = "speed-up"}},
       [](const Standing& standing) -> std::optional<ChartPoint> {
         if (!standing.speed_up) return std::nullopt;
-        return point_with_bar(standing.offer->nodes, *standing.speed_up, standing.uncertainty);
+        return point_with_bar(standing.offer->nodes, *standing.speed_up, standing.range);
       }));
   std::vector<Document> parts(comparison.study->workloads.size());
   for (std::size_t w = 0; w < parts.size(); ++w) {
@@ -76,7 +76,7 @@ void add_scaling(Document& page, const Comparison& comparison) {
                         const WorkloadRun& run = standing.offer->runs[w];
                         if (!run.outcome.ok()) return std::nullopt;
                         return point_with_bar(standing.offer->nodes, run.outcome.time.in_seconds(),
-                                              time_uncertainty(*standing.offer, w));
+                                              range_of_time(*standing.offer, w));
                       }));
   }
   page.columns(parts);
@@ -99,7 +99,7 @@ void add_prices(Document& page, const Comparison& comparison) {
         if (!standing.speed_up || !offer.price) return std::nullopt;
         prices.insert(*offer.price);
         if (standing.unbeaten) frontier.points.push_back({*offer.price, *standing.speed_up});
-        ChartPoint point = point_with_bar(*offer.price, *standing.speed_up, standing.uncertainty);
+        ChartPoint point = point_with_bar(*offer.price, *standing.speed_up, standing.range);
         point.label = std::to_string(offer.nodes);
         return point;
       });
@@ -121,7 +121,7 @@ void add_prices(Document& page, const Comparison& comparison) {
                            [](const Standing& standing) -> std::optional<ChartPoint> {
                              if (!standing.work_per_money) return std::nullopt;
                              return point_with_bar(standing.offer->nodes, *standing.work_per_money,
-                                                   standing.uncertainty);
+                                                   standing.work_per_money_range);
                            }));
 }
 

@@ -40,12 +40,6 @@ void add_gaps_in_the_study(const Comparison& comparison, std::vector<std::string
     texts.push_back(
         fmt::format("Only speed is weighed, since there is no price for {}.", list_text(unpriced)));
   }
-  if (study.samples == 0 && comparison.verdict.kind == StudyVerdict::Kind::too_close &&
-      comparison.finalists.front()->communicating() > 0) {
-    texts.push_back(
-        fmt::format("Without samples the margin is a rough one; --samples 12{} works it out.",
-                    comparison.has_large_run() ? " --thorough" : ""));
-  }
 }
 
 void add_scatter(const Comparison& comparison, std::vector<std::string>& texts) {
@@ -57,16 +51,6 @@ void add_scatter(const Comparison& comparison, std::vector<std::string>& texts) 
         "Much of that margin is scatter between seeds, which longer workloads may even out.");
 }
 
-void add_rough_margin(const Comparison& comparison, std::vector<std::string>& texts) {
-  if (comparison.verdict.kind != StudyVerdict::Kind::too_close || comparison.study->samples == 0 ||
-      std::ranges::none_of(comparison.finalists, &Offer::has_large_run))
-    return;
-  texts.push_back(fmt::format(
-      "The margin is a cautious one, since the large runs were not repeated; --thorough works it "
-      "out, in {} or more times as long.",
-      comparison.study->samples));
-}
-
 void add_narrow_lead(const Comparison& comparison, std::vector<std::string>& texts) {
   if (!comparison.verdict.decided() || comparison.finalists.size() < 2) return;
   const Offer& best = *comparison.finalists[0];
@@ -74,7 +58,7 @@ void add_narrow_lead(const Comparison& comparison, std::vector<std::string>& tex
   const double margin = tie_margin(best, second);
   if (comparison.lead(best, second) > 2 * margin) return;
   texts.push_back(fmt::format(
-      "The lead is narrow: {} would be a tie, and that leaves out the model's own error.",
+      "The lead is narrow: {} would be a tie, and one lead of that size in ten is really a loss.",
       lead_text(margin)));
 }
 
@@ -178,7 +162,6 @@ std::vector<std::string> reservations(const Comparison& comparison) {
   if (comparison.finalists.empty()) return texts;
   add_narrow_lead(comparison, texts);
   add_scatter(comparison, texts);
-  add_rough_margin(comparison, texts);
   add_gaps_in_the_study(comparison, texts);
   add_alternatives(comparison, texts);
   add_warnings_of_runs(comparison, texts);

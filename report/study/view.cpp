@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "analysis/study/uncertainty.hpp"
 #include "input/text.hpp"
+#include "report/ranges.hpp"
 #include "report/study/wording.hpp"
 
 namespace weft {
@@ -32,9 +34,8 @@ Cell power_cell(const Offer& offer) {
   return offer.power ? Cell(*offer.power, fmt::format("{:.1f} kW", *offer.power / 1000)) : Cell();
 }
 
-/// People see it as a share of `whole`, and data has it in the same unit.
-Cell deviation_cell(std::optional<double> relative, double whole) {
-  return relative ? Cell(*relative * whole, share_cell(relative).shown()) : Cell();
+Cell deviation_cell(const std::optional<Range>& range) {
+  return range ? Cell(deviation_of(*range)) : Cell();
 }
 
 /// Marks a figure that no run at full size gave.
@@ -90,6 +91,7 @@ Entries run_entries(const Comparison& comparison, const Standing& standing, std:
   const std::string& workload = comparison.study->workloads[w].name;
   const bool ok = outcome.ok();
   const std::optional<ResourceKind> limit = run.limit();
+  const std::optional<Range> range = range_of_time(offer, w);
   return joined(
       {{{{"workload", In::people}, workload}},
        offer_entries(offer, In::data),
@@ -97,9 +99,8 @@ Entries run_entries(const Comparison& comparison, const Standing& standing, std:
         {{"ranks", In::data}, outcome.ranks},
         {{"status", In::data}, trial_status(outcome)},
         {"time", ok ? Cell(outcome.time) : Cell(Json(), failure_text(outcome))},
-        {{"uncertainty", "+/-"},
-         rough_if(run.is_large,
-                  deviation_cell(time_uncertainty(offer, w), outcome.time.in_seconds()))},
+        {{"range", In::people | In::json}, time_range_cell(range)},
+        {{"uncertainty", In::data}, deviation_cell(range)},
         {{"communication_share", "communicating"},
          ok ? rough_if(run.is_large, share_cell(outcome.communicating)) : Cell()},
         {{"speedup", In::data}, comparison.speed_up(offer, w)},
@@ -117,7 +118,10 @@ Entries run_entries(const Comparison& comparison, const Standing& standing, std:
         {{"smaller_job_nodes", "smaller job"},
          run.has_smaller_job()
              ? Cell(run.smaller.outcome.nodes, count_of(run.smaller.outcome.nodes, "node"))
-             : Cell()}}});
+             : Cell()},
+        {{"extrapolated_to", In::json}, Json(extrapolated_to({outcome.circumstances.get()}))}},
+       range_entries("time", range),
+       range_entries("overall_speedup", standing.range)});
 }
 
 /// A row for each workload on each cluster. People compare clusters, so they get them together.
@@ -145,19 +149,19 @@ Entries standing_entries(const Comparison& comparison, const Standing& standing)
   if (standing.unbeaten) marks.emplace_back("unbeaten");
   if (standing.basis.kind != Basis::Kind::calibrated) marks.emplace_back("assumed");
   if (!standing.basis.extrapolations.empty()) marks.emplace_back("extrapolated");
-  const Cell deviation = deviation_cell(standing.uncertainty, standing.speed_up.value_or(0));
+  const Cell range = range_cell(standing.range);
   return joined(
       {offer_entries(offer, In::data),
        bill_entries(offer, In::data),
        {{{"status", In::data}, ok ? "ok" : trial_status(failed->outcome)},
         {{"speedup", "speed-up"}, factor_cell(standing.speed_up)},
-        {{"uncertainty", "+/-"},
-         &offer == comparison.baseline ? Cell(deviation.value())
-                                       : rough_if(offer.has_large_run(), deviation)},
+        {"range", &offer == comparison.baseline ? Cell(range.value()) : range},
+        {{"uncertainty", In::data}, deviation_cell(standing.range)},
         {{"communication_share", "communicating"},
          ok ? rough_if(offer.has_large_run(), share_cell(offer.communicating())) : Cell()},
         {{"price", In::people}, price_cell(offer)},
         {{"work_per_money", "work/money"}, factor_cell(standing.work_per_money)},
+        {{"work_per_money_range", In::data}, range_cell(standing.work_per_money_range)},
         {{"", In::people}, join(marks, ", ")},
         {{"unbeaten", In::data}, standing.unbeaten},
         {{"within_budget", In::data}, offer.within_budget()},
@@ -170,6 +174,24 @@ Entries standing_entries(const Comparison& comparison, const Standing& standing)
         {"assumed", Json(standing.basis.assumed_keys)}}});
 }
 
+Document narrowing_part(const Comparison& comparison) {
+  Document part;
+  const std::string text = narrowing_text(comparison);
+  if (!comparison.narrowing) return part.text(text).data("next_run", {});
+  const auto& [run, on, margin, also_on, margin_with_both] = *comparison.narrowing;
+  const std::vector<std::string> commands = narrowing_commands(*comparison.narrowing);
+  return part.text(text)
+      .preformatted(join(views_of(commands), "\n"))
+      .data("next_run", Json::object({{"candidate", on->design.candidate->name},
+                                      {"benchmarks", run.benchmarks},
+                                      {"nodes", run.nodes},
+                                      {"per_node", run.per_node},
+                                      {"sizes", Json::array({run.smallest, run.largest})},
+                                      {"margin", std::expm1(margin)},
+                                      {"advice", text},
+                                      {"commands", commands}}));
+}
+
 Document recommendation_part(const Comparison& comparison) {
   const Study& study = *comparison.study;
   const bool decided = comparison.verdict.decided();
@@ -180,6 +202,7 @@ Document recommendation_part(const Comparison& comparison) {
   Document part;
   part.verdict(advice, !decided)
       .text(sentences_text(cautions))
+      .add(narrowing_part(comparison))
       .data("study", study.name)
       .data("currency", text_or_null(study.currency).value())
       .data("prices_from", text_or_null(study.prices_from).value())
@@ -202,9 +225,12 @@ Document ranking_section(const Comparison& comparison) {
   Table clusters;
   for (const Standing& standing : comparison.standings)
     clusters.record(standing_entries(comparison, standing));
-  std::string note = comparison.baseline == nullptr
-                         ? ""
-                         : fmt::format("Relative to {}.", comparison.baseline->name());
+  std::string note =
+      comparison.baseline == nullptr
+          ? ""
+          : fmt::format(
+                "Relative to {}. The real speed-up should lie in its range four times in five.",
+                comparison.baseline->name());
   if (std::ranges::any_of(comparison.standings, &Standing::unbeaten))
     note += " Unbeaten: no other is cheaper and as fast, or as cheap and clearly faster.";
   std::vector<std::string> texts;
@@ -238,6 +264,7 @@ Document break_even_section(const Comparison& comparison) {
           joined({side("dearer", *contest.dearer),
                   side("cheaper", *contest.cheaper),
                   {{{"speed_ratio", "dearer's speed"}, factor_cell(contest.advantage())},
+                   {"range", range_cell(range_of_speed(*contest.dearer, *contest.cheaper))},
                    {{"too_close", ""},
                     Cell(contest.close, contest.is_open ? "not worked out"
                                         : contest.close ? "too close to call"
@@ -279,6 +306,9 @@ Document budget_section(const Comparison& comparison) {
   const auto entries = [&](const Offer& offer, const char* mark = "") {
     return joined({offer_entries(offer, In::all),
                    {{{"speedup", "speed-up"}, factor_cell(comparison.speed_up(offer))},
+                    {"range", comparison.baseline == nullptr
+                                  ? Cell()
+                                  : range_cell(range_of_speed(offer, *comparison.baseline))},
                     {{"", In::people}, mark}}});
   };
   Table finalists;
@@ -320,6 +350,7 @@ Table acceptance_table(const AcceptanceSheet& sheet) {
                   {"size", figure.size},
                   {{"unit", In::data}, figure.unit()},
                   {"expected", figure.expected()},
+                  {{"range", In::people | In::json}, range_cell(figure.outcome.figure_range)},
                   {{"accept", In::people}, figure.is_rate ? "at least" : "at most"},
                   {"limit", figure.limit()},
                   {{"unit", In::people}, figure.unit()}});
@@ -352,15 +383,20 @@ Document comparison_document(const Comparison& comparison) {
   limits.reserve(comparison.finalists.size());
   for (const Offer* offer : comparison.finalists) limits.push_back(limits_text(*offer));
   Table bill;
-  for (const Standing& standing : comparison.standings)
+  std::vector<const Circumstances*> runs;
+  for (const Standing& standing : comparison.standings) {
     bill.record(
         joined({offer_entries(*standing.offer, In::all), bill_entries(*standing.offer, In::all)}));
+    for (const WorkloadRun& run : standing.offer->runs)
+      runs.push_back(run.outcome.circumstances.get());
+  }
   document.add(ranking_section(comparison))
       .add(budget, In::people)
       .add(break_even_section(comparison))
       .add(budget, In::json)
       .section("Run times, and what limits them")
       .table(results_table(comparison, true))
+      .note(ranges_note(runs))
       .note(comparison.has_large_run() ? "~ marks a rough figure, for a run that is too large to "
                                          "repeat; the assumptions say how it was found."
                                        : "")

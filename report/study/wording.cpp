@@ -79,11 +79,11 @@ std::vector<std::string> extrapolations_text(const Basis& basis) {
 }
 
 std::string tie_text(const Tie& tie) {
-  const auto deviation = speed_uncertainty(*tie.faster, *tie.slower);
-  return fmt::format("{} and {} cannot be told apart in speed: they differ by {:.1f}%{}.",
-                     name_beside(*tie.faster, *tie.slower), tie.slower->name(),
-                     100 * std::expm1(tie.faster->log_speed() - tie.slower->log_speed()),
-                     deviation ? fmt::format(" +/- {:.1f}%", 100 * *deviation) : "");
+  const double lead = tie.faster->log_speed() - tie.slower->log_speed();
+  const double margin = tie_margin(*tie.faster, *tie.slower);
+  return fmt::format("{} and {} cannot be told apart in speed: they differ by {}{}.",
+                     name_beside(*tie.faster, *tie.slower), tie.slower->name(), lead_text(lead),
+                     std::isinf(margin) ? "" : ", and it takes " + lead_text(margin));
 }
 
 std::string break_even_text(const BreakEven& pair) {

@@ -33,6 +33,9 @@ std::vector<std::string> unpriced_finalists(const Comparison& comparison);
 std::string recommendation(const Comparison& comparison);
 /// What should be read with it: a candidate left out, a faster choice, weak foundations.
 std::vector<std::string> reservations(const Comparison& comparison);
+/// Of a study that is too close to call: what to measure, or that nothing would help. Else "".
+std::string narrowing_text(const Comparison& comparison);
+std::vector<std::string> narrowing_commands(const Narrowing& narrowing);
 /// For standard error.
 std::vector<std::string> study_notices(const Comparison& comparison);
 

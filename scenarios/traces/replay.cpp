@@ -18,6 +18,7 @@ class Replay::TimedRank final : public StepSource {
     since_ = status.now;
     if (operation.call != Call::end) return;
     replay_.compute_seconds_ += computed_.in_seconds();
+    replay_.most_computing_ = std::max(replay_.most_computing_, computed_);
     replay_.total_seconds_ += status.now.in_seconds();
     reader_.reset();
   }
@@ -34,9 +35,19 @@ std::unique_ptr<StepSource> Replay::start(int rank, int /*thread*/) {
   return std::make_unique<TimedRank>(*this, rank);
 }
 
-std::vector<Metric> Replay::metrics() const {
-  return {{"compute_time", compute_seconds_ / trace_.ranks(), "s"},
-          {"mpi_time", (total_seconds_ - compute_seconds_) / trace_.ranks(), "s"}};
+std::vector<Metric> Replay::metrics(Time time, const std::optional<Range>& run) const {
+  Metric computing{"compute_time", compute_seconds_ / trace_.ranks(), "s"};
+  Metric in_mpi{"mpi_time", (total_seconds_ - compute_seconds_) / trace_.ranks(), "s"};
+  if (run) {
+    // Waiting for a rank that computes longer has no error, and ranks that end early have less.
+    const double seconds = time.in_seconds();
+    const double communicating = seconds - most_computing_.in_seconds();
+    const double share = in_mpi.value < communicating ? in_mpi.value / communicating : 1;
+    computing.range = {computing.value, computing.value};
+    in_mpi.range = {in_mpi.value + share * (run->low - seconds),
+                    in_mpi.value + share * (run->high - seconds)};
+  }
+  return {computing, in_mpi};
 }
 
 std::string left_out_notice(const TraceSummary& summary) {

@@ -26,7 +26,9 @@ class Replay final : public Workload {
   [[nodiscard]] bool reads_status() const override { return false; }
 
   /// After the run: how long a rank computes and how long it is inside MPI, on average.
-  [[nodiscard]] std::vector<Metric> metrics() const;
+  /// With `run`, the range of the run's `time`, they have ranges too.
+  [[nodiscard]] std::vector<Metric> metrics(Time time, const std::optional<Range>& run) const;
+  [[nodiscard]] Time most_computing() const { return most_computing_; }
 
  private:
   class TimedRank;
@@ -35,6 +37,7 @@ class Replay final : public Workload {
   CoreSpeed speed_;
   double compute_seconds_ = 0;  // of all ranks
   double total_seconds_ = 0;
+  Time most_computing_;  // of any
 };
 
 /// A sentence on what the replay of a trace leaves out; empty if nothing.

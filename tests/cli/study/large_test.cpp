@@ -22,7 +22,7 @@ struct LargeDesk : StudyDesk {
       "8\n";
 };
 
-TEST_CASE("a large run is not repeated, and takes its spread from a smaller job") {
+TEST_CASE("a large run is not repeated, and takes its limits from a smaller job") {
   LargeDesk desk;
   const std::string study =
       desk.cluster + "samples: 4\nworkloads: [ring.yaml]\ncandidates: {one: }\n";
@@ -42,7 +42,7 @@ TEST_CASE("a large run is not repeated, and takes its spread from a smaller job"
   CHECK(number_at(row, "degraded_link_cost") >= number_at(full, "degraded_link_cost"));
 }
 
-TEST_CASE("with no smaller job, a large run's spread is a bound that cancels with no other's") {
+TEST_CASE("a large run with no smaller job has a range, and its twin's error cancels") {
   LargeDesk desk;
   const Yaml answer = desk.answer(desk.cluster +
                                   "workloads: [heavy.yaml]\ncandidates: {dear: {prices: {node: "
@@ -50,12 +50,12 @@ TEST_CASE("with no smaller job, a large run's spread is a bound that cancels wit
   const Yaml row = row_of(answer, "results", "dear", 136);
   const double time = number_at(row, "time");
   CHECK(row.require("smaller_job_nodes").dump_line().empty());
-  CHECK(number_at(row, "uncertainty") == doctest::Approx(0.25 * (time - 0.1)));
+  const double low = std::stod(row.require("range").items().at(0).text());
+  CHECK((low > 0.1 && low < time));
   // 1,088 MiB take 0.57 s on a DDR link, and a little more with their headers.
   CHECK(number_at(row, "degraded_link_cost") == doctest::Approx(3 * 0.57 / time).epsilon(0.03));
-  // The two are the same but for 20% in price, which repeats would have told apart.
-  CHECK(answer.require("decided").text() == "false");
-  CHECK(answer.require("reservations").dump() == Has{"--thorough"});
+  // The two are the same but for 20% in price.
+  CHECK(answer.require("decided").text() == "true");
   const Yaml contest = answer.require("break_even").items().at(0).require("contests").items().at(0);
   CHECK(contest.require("worked_out").text() == "false");
 }

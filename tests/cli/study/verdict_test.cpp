@@ -77,18 +77,70 @@ candidates: {a: , b: {set: {base: 1002us}}}
   CHECK(row_of(answer(study), "clusters", "b", 2).require("unbeaten").text() == "true");
 }
 
-TEST_CASE_FIXTURE(StudyDesk, "without samples, a small lead in communication is not trusted") {
-  const auto against =
-      [&](const std::string& link, const std::string& flags) {
-        return is_decided(answer(R"(nodes: 2
+TEST_CASE_FIXTURE(StudyDesk, "a lead that decides between like clusters does not between unlike") {
+  const auto against = [&](const std::string& more) {
+    return answer(R"(nodes: 2
+samples: 0
 workloads: [{scenario: ping.yaml, set: {size: 4MiB}}]
 candidates:
   a: {set: {network.link: 100Mb/s}}
-  b: {set: {network.link: )" + link + "}}\n",
-                                 flags));
-      };
-  CHECK_FALSE(against("120Mb/s", "--samples 0"));
-  CHECK(against("130Mb/s", "--samples 0"));
+  b: {set: {network.link: )" +
+                  more + "}}\n");
+  };
+  const Yaml like = against("106Mb/s");
+  CHECK(is_decided(like));
+  CHECK(std::stod(row_of(like, "clusters", "b", 2).require("range").items().at(0).text()) > 1);
+  const Yaml unlike = against("106Mb/s, mpi.library: openmpi-1.6");
+  CHECK_FALSE(is_decided(unlike));
+  CHECK(std::stod(row_of(unlike, "clusters", "b", 2).require("range").items().at(0).text()) < 1);
+  CHECK(is_decided(against("1Gb/s, mpi.library: openmpi-1.6")));
+  const Yaml twins = against("100Mb/s");
+  CHECK_FALSE(is_decided(twins));
+  CHECK(twins.require("next_run").is_blank());
+  CHECK(run("weft compare study.yaml").out == Has{"No one benchmark run would narrow"});
+}
+
+TEST_CASE_FIXTURE(StudyDesk, "the run that an undecided study names does narrow it") {
+  const auto on = [&](const std::string& platform) {
+    return answer(R"(nodes: 2
+samples: 0
+workloads: [{scenario: ping.yaml, set: {size: 1KiB}}]
+candidates:
+  old: {platform: ddr-8x8}
+  new: {platform: )" + platform +
+                      "}\n",
+                  "--acceptance sheets");
+  };
+  const auto width_of = [](const Yaml& result) {
+    const auto& ends = row_of(result, "clusters", "new", 2).require("range").items();
+    return std::stod(ends.at(1).text()) / std::stod(ends.at(0).text());
+  };
+  write("new.yaml", "extends: ddr-8x8\nmpi.library: openmpi-1.6\n");
+  const Yaml before = on("new.yaml");
+  REQUIRE_FALSE(is_decided(before));
+  const Yaml next = before.require("next_run");
+  CHECK(next.require("candidate").text() == "new");
+  // Its own commands, with a simulated cluster in place of mpirun's.
+  std::string script = R"sh(set -e
+mpirun() {
+  if [ $7 = osu_bw ]; then echo "# OSU MPI Bandwidth Test"; else echo "# OSU MPI Latency Test"; fi
+  weft bench $7 --platform new.yaml --sizes 8,1KiB,64KiB --format csv | sed 1d | cut -d, -f1,2 | tr , ' '
+}
+)sh";
+  for (const Yaml& command : next.require("commands").items()) script += command.text() + "\n";
+  write("measure.sh", script);
+  REQUIRE(run("sh measure.sh").status == 0);
+  CHECK(width_of(on("new-fitted.yaml")) < width_of(before) / 1.1);
+
+  // A second calibration, within a node, keeps what the first has shown.
+  REQUIRE(
+      run("weft bench osu_latency --platform new.yaml --nodes 1 --per-node 2 --sizes 8,1KiB,64KiB "
+          "--format csv > node.csv && weft calibrate node.csv --benchmark osu_latency --platform "
+          "new-fitted.yaml --nodes 1 --per-node 2 -o both.yaml")
+          .status == 0);
+  const std::string bench = "weft bench osu_mbw_mr --per-node 2 --sizes 8 --platform both.yaml";
+  CHECK(run(bench).out.find("Not calibrated") == std::string::npos);
+  CHECK(run(bench + " --set network.adapter=connectx").out == Has{"Not calibrated"});
 }
 
 TEST_CASE_FIXTURE(StudyDesk, "one candidate is no choice, unless the others are too dear") {
@@ -174,10 +226,8 @@ candidates:
   };
   CHECK(is_decided(with_error("5.0%")));
   for (const char* flags : {"", "--samples 0"}) {
-    const Yaml rough = with_error("15.0%", flags);
-    CHECK_FALSE(is_decided(rough));
-    const Yaml row = first_row(rough);
-    CHECK(number_at(row, "uncertainty") / number_at(row, "time") == doctest::Approx(0.15));
+    const Yaml row = first_row(with_error("24.0%", flags));
+    CHECK(std::stod(row.require("range").items().at(1).text()) > 1.4 * number_at(row, "time"));
   }
   const Yaml failed = with_error("1900.0%");
   CHECK_FALSE(is_decided(failed));

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "analysis/store/record_text.hpp"
+#include "scenarios/ranges/circumstances.hpp"
+#include "scenarios/ranges/range.hpp"
+
+namespace weft {
+
+WEFT_LIST_FIELDS(Range, low, high)
+WEFT_LIST_FIELDS(PathEvidence, fitted, changed, smallest, largest)
+WEFT_LIST_FIELDS(Calibrated, network, node, nodes, per_node, fit_error)
+WEFT_LIST_FIELDS(Circumstances, nodes, per_node, ranks, fullness, communicates, computing,
+                 most_bytes_a_second, longest_message, network, collective, forced, assumed, size,
+                 call, algorithm, crosses_switches, computes, is_disturbed, transport, adapter,
+                 library, processor, calibrated)
+
+}  // namespace weft

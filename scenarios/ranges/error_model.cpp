@@ -1,0 +1,152 @@
+#include "scenarios/ranges/error_model.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "scenarios/ranges/record.hpp"
+#include "sim/error.hpp"
+
+namespace weft {
+namespace {
+
+using Run = const Circumstances&;
+
+double doublings_past(double value, double known) {
+  return value > known ? std::log2(value / known) : 0;
+}
+
+double bytes_in(Bytes size) {
+  return static_cast<double>(std::max<std::int64_t>(1, size.count()));
+}
+
+/// From 0 for short messages to 1 for those that only the rates matter to.
+double length_of(Run run) {
+  return bytes_in(run.size) / bytes_in(run.size + 64_KiB);
+}
+
+/// The mean over the two paths, by their use.
+template <class Figure>
+double over_paths(Run run, Figure figure) {
+  return run.network * figure(run.calibrated.network) +
+         (1 - run.network) * figure(run.calibrated.node);
+}
+
+double unfitted(const PathEvidence& path) {
+  return path.fitted ? 0 : 1;
+}
+
+double sizes_beyond(Run run) {
+  return over_paths(run, [&](const PathEvidence& path) {
+    if (!path.fitted) return 0.0;
+    // No cost differs much among the shortest messages.
+    const double size = bytes_in(run.size);
+    const double beyond = doublings_past(size, bytes_in(path.largest)) +
+                          doublings_past(bytes_in(path.smallest), std::max(size, 64.0));
+    return std::min(1.0, beyond / 4);
+  });
+}
+
+double is_not_among(const std::vector<std::string_view>& names, std::string_view name) {
+  return std::ranges::count(names, name) == 0 ? 1 : 0;
+}
+
+double error_of(std::string_view source) {
+  const auto& sources = error_record().sources;
+  const auto found =
+      std::ranges::find_if(sources, [&](const auto& one) { return one.first == source; });
+  invariant(found != sources.end(), "the record has every source; run scripts/error-record");
+  return found->second;
+}
+
+}  // namespace
+
+const std::vector<ErrorSource>& error_sources() {
+  static const std::vector<ErrorSource> sources = {
+      {"any", [](Run) { return 1.0; }},
+      {"many_pairs", [](Run run) { return run.ranks > 2 ? 1 - run.collective : 0; }},
+      {"collective", [](Run run) { return run.collective; }},
+      {"library_choice", [](Run run) { return run.ranks > 2 ? run.collective - run.forced : 0; }},
+      {"assumed_rules", [](Run run) { return run.ranks > 2 ? run.assumed : 0; }},
+      {"unfitted_network_short",
+       [](Run run) {
+         return run.network * unfitted(run.calibrated.network) * (1 - length_of(run));
+       }},
+      {"unfitted_network_long",
+       [](Run run) { return run.network * unfitted(run.calibrated.network) * length_of(run); }},
+      {"unfitted_node", [](Run run) { return (1 - run.network) * unfitted(run.calibrated.node); }},
+      {"what_if",
+       [](Run run) {
+         return over_paths(
+             run, [](const PathEvidence& path) { return path.fitted && path.changed ? 1.0 : 0.0; });
+       }},
+      {"full_nodes", [](Run run) { return run.ranks > 2 && run.per_node > 1 ? run.fullness : 0; }},
+      {"more_nodes", [](Run run) { return doublings_past(run.nodes, run.calibrated.nodes); }},
+      {"more_per_node",
+       [](Run run) {
+         return run.ranks > 2 ? doublings_past(run.per_node, run.calibrated.per_node) : 0;
+       }},
+      {"other_sizes", sizes_beyond},
+
+      {"larger_job",
+       [](Run run) {
+         return std::max(doublings_past(run.nodes, error_record().nodes),
+                         doublings_past(run.ranks, error_record().ranks));
+       },
+       "a job this large"},
+      {"between_switches", [](Run run) { return run.crosses_switches ? 1.0 : 0.0; },
+       "traffic between switches"},
+      {"other_fabric",
+       [](Run run) { return run.network * is_not_among(error_record().transports, run.transport); },
+       "this fabric"},
+      {"other_library",
+       [](Run run) {
+         // A fit stands in for the library's costs, but not for its collectives.
+         return is_not_among(error_record().libraries, run.library) *
+                std::max(run.collective, over_paths(run, unfitted));
+       },
+       "this library"},
+      {"application", [](Run run) { return run.computes ? 1.0 : 0.0; }, "computing between calls"},
+      {"disturbed", [](Run run) { return run.is_disturbed ? 1.0 : 0.0; },
+       "ranks that share cores, run threads or lose frames"},
+  };
+  return sources;
+}
+
+std::vector<std::string_view> extrapolations_of(const Circumstances& run) {
+  constexpr double worth_naming = 0.1;
+  std::vector<std::string_view> ways;
+  for (const ErrorSource& source : error_sources()) {
+    if (!source.beyond_record.empty() && run.communicates && source.weight(run) > worth_naming)
+      ways.push_back(source.beyond_record);
+  }
+  return ways;
+}
+
+double model_error(const Circumstances& run) {
+  // Four errors in five are within about twice the median one.
+  const double of_fit = 2 * std::log1p(run.calibrated.fit_error);
+  double squares = 0;
+  for (const ErrorSource& source : error_sources())
+    squares += source.weight(run) * std::pow(error_of(source.name), 2);
+  return std::max(std::sqrt(squares), of_fit);
+}
+
+Range communication_factors(const Circumstances& run, Time time, Bytes bytes) {
+  const double error = model_error(run);
+  Range factors{std::exp(-error * error_record().quicker), std::exp(error * error_record().slower)};
+  const double on_links = static_cast<double>(bytes.count()) / run.most_bytes_a_second;
+  if (time > run.computing && on_links <= time.in_seconds()) {
+    factors.low = std::max(
+        factors.low, (on_links - run.computing.in_seconds()) / (time - run.computing).in_seconds());
+  }
+  return factors;
+}
+
+Range time_range(const Circumstances& run, Time time, const Range& factors) {
+  const double seconds = time.in_seconds();
+  const double computing = run.computing.in_seconds();
+  return {std::min(seconds, stretched(seconds, computing, factors.low)),
+          std::max(seconds, stretched(seconds, computing, factors.high))};
+}
+
+}  // namespace weft

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "scenarios/ranges/circumstances.hpp"
+#include "scenarios/ranges/range.hpp"
+
+namespace weft {
+
+/// One reason why a prediction may be off. Sources are independent, so their squares add up.
+struct ErrorSource {
+  std::string_view name;
+  /// How much of it a run has: mostly from 0 to 1, or a number of doublings.
+  double (*weight)(const Circumstances&);
+  /// If no case has it, so that its error is assumed: what a range then extrapolates to.
+  std::string_view beyond_record;
+};
+
+const std::vector<ErrorSource>& error_sources();
+
+/// The `beyond_record` of those that the run has.
+std::vector<std::string_view> extrapolations_of(const Circumstances& run);
+
+/// The logarithm of the factor within which the run's communication should be right.
+double model_error(const Circumstances& run);
+
+/// The least and the most that the run's communication should be multiplied by, within what the
+/// links allow. It took `time`, in which it sent so many `bytes`.
+Range communication_factors(const Circumstances& run, Time time, Bytes bytes);
+
+/// `time`, if all of it but its `computing` took `factor` times as long.
+inline double stretched(double time, double computing, double factor) {
+  return time > computing ? computing + (time - computing) * factor : time;
+}
+
+/// In seconds.
+Range time_range(const Circumstances& run, Time time, const Range& factors);
+
+}  // namespace weft

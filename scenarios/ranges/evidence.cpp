@@ -1,0 +1,163 @@
+#include "scenarios/ranges/evidence.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <set>
+
+#include "input/text.hpp"
+#include "platforms/fit_record.hpp"
+#include "platforms/schema.hpp"
+
+namespace weft {
+namespace {
+
+Yaml entry_of(const Yaml& map, std::string_view key) {
+  return map.is_map() ? map.find(key) : Yaml();
+}
+
+/// The keys of a map, or the items of a list.
+std::vector<std::string> names_in(const Yaml& value) {
+  std::vector<std::string> names;
+  if (value.is_map()) {
+    for (const Yaml::Entry& entry : value.entries()) names.push_back(entry.key);
+  } else if (value.is_list()) {
+    for (const Yaml& item : value.items()) names.push_back(item.text());
+  }
+  return names;
+}
+
+/// The runs of the latest calibration, and of those that it started from.
+std::vector<Yaml> runs_in(const Yaml& record) {
+  std::vector<Yaml> runs;
+  for (const Yaml& part : {record, entry_of(record, "earlier")}) {
+    if (const Yaml list = entry_of(part, "measurements"); list.is_list())
+      std::ranges::copy(list.items(), std::back_inserter(runs));
+  }
+  return runs;
+}
+
+/// Likewise the keys that they moved.
+std::vector<std::string> fitted_keys_in(const Yaml& record) {
+  std::vector<std::string> keys = names_in(entry_of(record, "relative_uncertainty"));
+  std::ranges::copy(names_in(entry_of(entry_of(record, "earlier"), "keys")),
+                    std::back_inserter(keys));
+  return keys;
+}
+
+bool is_fitted(const ResolvedValue& value) {
+  return value.value && value.origin.kind == Origin::Kind::calibration &&
+         value.origin.detail == "fitted";
+}
+
+/// Its sizes read "23 from 1 B to 4 MiB".
+void add_recorded_run(const Yaml& run, Calibrated& known) {
+  const auto count = [&](std::string_view key) {
+    const Yaml value = entry_of(run, key);
+    const std::int64_t given = value ? parse_integer(value.text(), value.where()) : 1;
+    return static_cast<int>(std::clamp<std::int64_t>(given, 1, 1 << 30));
+  };
+  const Yaml sizes = entry_of(run, "sizes");
+  const std::string text = sizes.is_scalar() ? sizes.text() : "";
+  const std::size_t from = text.find(" from ");
+  const std::size_t to = text.find(" to ", from);
+  if (to == std::string::npos)
+    return known.add_run(count("nodes"), count("per_node"), Bytes(), Bytes::limit());
+  known.add_run(count("nodes"), count("per_node"),
+                parse_size(text.substr(from + 6, to - from - 6), sizes.where()),
+                parse_size(text.substr(to + 4), sizes.where()));
+}
+
+bool bears_on_node(const std::string& key) {
+  return key.starts_with("mpi.shm.") || key.starts_with("nodes.memory.") ||
+         key.starts_with("nodes.kernel.");
+}
+
+/// Another adapter, library or family of transports takes its fitted values with it.
+void drop_replaced_parts(const Platform& platform, Calibrated& known) {
+  bool any_kept = false;
+  for (const std::string& key : fitted_keys_in(platform.fitted_to())) {
+    const Parameter* parameter = Schema::get().find(key);
+    if (parameter == nullptr) continue;
+    const ResolvedValue now = platform.value(key);
+    if (is_fitted(now) || (now.value && now.origin.kind == Origin::Kind::user)) {
+      any_kept = true;
+      continue;
+    }
+    if (!key.starts_with("mpi.shm.")) known.network.fitted = false;
+    if (now.value && parameter->owner != Owner::adapter && !parameter->per_transport)
+      known.node.fitted = false;
+  }
+  if (!any_kept) known.network.fitted = known.node.fitted = false;
+}
+
+void find_changes(const Platform& platform, Calibrated& known) {
+  const Yaml& record = platform.fitted_to();
+  const Yaml hardware = entry_of(record, "hardware");
+  for (const std::string& key : names_in(hardware)) {
+    const Yaml now = platform.value(key).value;
+    if (!now || same_word(now.dump_line(), hardware.find(key).dump_line())) continue;
+    known.network.changed = true;
+    if (key == keys::processor) known.node.fitted = false;
+  }
+  // Calibration was free to move these, so whoever has set one has done so since.
+  for (const char* list : {"thresholds", "not_measured", "relative_uncertainty"}) {
+    for (const std::string& key : names_in(entry_of(record, list))) {
+      const ResolvedValue now = platform.value(key);
+      if (now.value && now.origin.kind == Origin::Kind::user)
+        (bears_on_node(key) ? known.node : known.network).changed = true;
+    }
+  }
+}
+
+}  // namespace
+
+void Calibrated::add_run(int its_nodes, int its_per_node, Bytes smallest, Bytes largest) {
+  PathEvidence& path = its_nodes > 1 ? network : node;
+  path.fitted = true;
+  path.smallest = std::min(path.smallest, smallest);
+  path.largest = std::max(path.largest, largest);
+  nodes = std::max(nodes, its_nodes);
+  per_node = std::max(per_node, its_per_node);
+}
+
+Calibrated what_is_calibrated(const Platform& platform) {
+  const Yaml& record = platform.fitted_to();
+  if (!record.is_map()) return {};
+  Calibrated known;
+  for (const Yaml& run : runs_in(record)) add_recorded_run(run, known);
+  drop_replaced_parts(platform, known);
+  find_changes(platform, known);
+  if (!known.network.fitted && !known.node.fitted) return {};
+  const Yaml error = record.find("median_error");
+  const double fit_error = error ? parse_percent(error.text(), error.where()) / 100 : 0;
+  // The values of a failed fit are no better than the catalogue's, and may be much worse.
+  if (why_fit_failed(record)) known = {};
+  known.fit_error = std::max(0.0, fit_error);
+  return known;
+}
+
+Yaml earlier_record(const Platform& platform, const std::vector<Yaml>& new_runs) {
+  const Calibrated known = what_is_calibrated(platform);
+  std::vector<Yaml> runs;
+  for (const Yaml& run : runs_in(platform.fitted_to())) {
+    Calibrated alone;
+    add_recorded_run(run, alone);
+    const PathEvidence& path = alone.network.fitted ? known.network : known.node;
+    const auto is_same = [&](const Yaml& other) {
+      const Yaml digest = entry_of(run, "digest");
+      return digest && digest.dump_line() == other.require("digest").text();
+    };
+    if (path.fitted && !path.changed && std::ranges::none_of(new_runs, is_same))
+      runs.push_back(run);
+  }
+  if (runs.empty()) return {};
+  const std::vector<std::string> all = fitted_keys_in(platform.fitted_to());
+  std::vector<Yaml> keys;
+  for (const std::string& key : std::set(all.begin(), all.end())) {
+    if (is_fitted(platform.value(key))) keys.push_back(Yaml::scalar(key));
+  }
+  return Yaml::map(
+      {{"measurements", Yaml::list(std::move(runs))}, {"keys", Yaml::list(std::move(keys))}});
+}
+
+}  // namespace weft

@@ -1,0 +1,224 @@
+#include <doctest/doctest.h>
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "scenarios/ranges/error_model.hpp"
+#include "scenarios/ranges/ratio_error.hpp"
+#include "scenarios/ranges/record.hpp"
+#include "sim/random.hpp"
+#include "tests/support/simulation.hpp"
+
+namespace weft {
+namespace {
+
+using doctest::Approx;
+
+Result ranged(const std::string& text, const TextSettings& settings = {}) {
+  return simulate_text(text, settings, {.with_ranges = true});
+}
+
+Result ranged_builtin(const std::string& name, const TextSettings& settings) {
+  const Scenario scenario = Scenario::load(name, {});
+  const Point point = scenario.points(as_overrides(settings)).front();
+  return simulate(Platform::load(scenario.platform(point)), scenario, point, {.with_ranges = true});
+}
+
+Range range_in(const std::optional<Range>& range) {
+  REQUIRE(range.has_value());
+  return range.value_or(Range());
+}
+
+double source_weight(const Result& result, std::string_view source) {
+  const auto found = std::ranges::find(error_sources(), source, &ErrorSource::name);
+  return found->weight(*result.circumstances);
+}
+
+/// A ring of messages, on a platform that was fitted to `runs`.
+Result ring_after(const std::string& runs, const TextSettings& settings) {
+  return ranged(R"(platform:
+  nodes: {count: 8, sockets: 1, cores_per_socket: 4, processor: server-2016}
+  network: {link: edr-4x, adapter: connectx5}
+  mpi: {library: openmpi-4.1-ucx}
+  fitted:
+    adapter: {name: connectx5, network.adapter.latency: 600ns}
+    library: {name: openmpi-4.1-ucx, mpi.call_overhead: 30ns}
+  fitted_to:
+    measurements: )" +
+                    runs + R"(
+    hardware: {network.link: edr-4x, nodes.processor: server-2016}
+    thresholds: {mpi.eager_limit: above 8 KiB}
+    relative_uncertainty: {network.adapter.latency: 0.1, mpi.call_overhead: 0.1}
+nodes: 2
+params: {size: 1KiB}
+program: [sendrecv: {to: (rank + 1) % ranks, from: (rank - 1) % ranks, size: size}]
+)",
+                settings);
+}
+
+constexpr const char* between_nodes = "[{nodes: 2, per_node: 1, sizes: 9 from 1 B to 4 KiB}]";
+constexpr const char* in_a_node = "[{nodes: 1, per_node: 2, sizes: 9 from 1 B to 4 KiB}]";
+
+Prediction predicted(const std::string& name, const TextSettings& settings) {
+  const Result result = ranged_builtin(name, settings);
+  return {*result.circumstances, result.report.time, result.report.bytes};
+}
+
+}  // namespace
+
+TEST_CASE("a range moves no prediction, lies round it, and is not given to a hang") {
+  Random random(7);
+  const auto pick = [&](std::vector<std::string> all) { return all[random.below(all.size())]; };
+  for (int trial = 0; trial < 40; ++trial) {
+    const std::string text = fmt::format(
+        "platform: {}\nnodes: {}\nper_node: {}\nprogram: [{{time: t, do: [compute: {}, {}: "
+        "{{size: {}}}]}}]\nmetrics: {{mean_t: {{value: mean(t), unit: us}}, rate: {{value: 1MB / "
+        "max(t), unit: MB/s}}, count: {{value: messages}}}}",
+        pick({"ddr-8x8", "gige-16", "edr-fat-tree"}), pick({"1", "2", "5"}), pick({"2", "3"}),
+        pick({"0us", "20us"}), pick({"bcast", "allreduce", "alltoall"}), pick({"8", "40KiB"}));
+    INFO(text);
+    const Result result = ranged(text);
+    CHECK(result.report.time == simulate_text(text).report.time);
+    CHECK(range_in(result.range).low < result.report.time.in_seconds());
+    CHECK(range_in(result.range).high > result.report.time.in_seconds());
+    for (const Metric& metric : {result.metrics.at(0), result.metrics.at(1)}) {
+      CHECK(range_in(metric.range).low < metric.value);
+      CHECK(range_in(metric.range).high > metric.value);
+    }
+    CHECK_FALSE(result.metrics.at(2).range);
+  }
+  CHECK_FALSE(ranged("platform: ddr-8x8\nnodes: 2\nprogram: [recv: {from: 1 - rank}]").range);
+}
+
+TEST_CASE("stated computing has no error, in a timer, on one rank and in a loop that is skipped") {
+  for (const int rounds : {3, 100000}) {
+    const Result result = ranged(fmt::format(R"(platform: ddr-8x8
+nodes: 4
+program:
+  - repeat: {}
+    do:
+      - {{time: work, do: [compute: 30us if rank == 2 else 1us]}}
+      - {{time: talk, do: [barrier]}}
+metrics:
+  work_time: {{value: max(work), unit: s}}
+  talk_time: {{value: "elapsed(talk, 2)", unit: s
+  }
+}
+)",
+                                             rounds));
+CHECK((result.report.skipped.iterations > 0) == (rounds > 3));
+const double computing = 30e-6 * rounds;
+const double slower = std::exp(model_error(*result.circumstances) * error_record().slower);
+CHECK(result.circumstances->computing.in_seconds() == Approx(computing).scale(0));
+CHECK(range_in(result.range).low > computing);
+CHECK(range_in(result.range).high - computing ==
+      Approx((result.report.time.in_seconds() - computing) * slower).scale(0));
+CHECK(range_in(result.metrics[0].range).low == range_in(result.metrics[0].range).high);
+CHECK(range_in(result.metrics[1].range).high == Approx(result.metrics[1].value * slower).scale(0));
+}
+const Range idle = range_in(ranged("platform: ddr-8x8\nprogram: [compute: 1ms]").range);
+CHECK(idle.low == idle.high);
+}
+
+TEST_CASE("no range goes past the link's rate, but two directions have twice that") {
+  const auto range_of = [](const char* name, std::size_t metric) {
+    return range_in(
+        ranged_builtin(name, {{"platform", "gige-16"}, {"size", "4MiB"}}).metrics.at(metric).range);
+  };
+  CHECK(range_of("osu_bw", 0).high <= 125);
+  CHECK(range_of("osu_bw", 0).high > 118);
+  CHECK(range_of("imb_pingpong", 1).high <= 125);
+  CHECK(range_of("osu_latency", 0).low >= 4194304 / 125.0);
+  CHECK(range_of("osu_bibw", 0).high <= 250);
+  CHECK(range_of("osu_bibw", 0).high > 200);
+}
+
+TEST_CASE("a run is classed by what it does") {
+  const auto of_builtin = [](const char* name, TextSettings settings) {
+    settings.insert(settings.end(),
+                    {{"platform", "edr-fat-tree"}, {"nodes", "4"}, {"size", "1KiB"}});
+    return *ranged_builtin(name, settings).circumstances;
+  };
+  // Neither is changed by the barriers round what it times.
+  CHECK(of_builtin("imb_sendrecv", {}).collective == 0);
+  const Circumstances bcast = of_builtin("osu_bcast", {});
+  CHECK(bcast.collective == 1);
+  CHECK(bcast.forced == 0);
+  CHECK(bcast.assumed == 0);
+  CHECK(bcast.size == 1_KiB);
+  CHECK(of_builtin("osu_bcast", {{"algorithm", "binomial"}}).forced == 1);
+  CHECK(of_builtin("osu_bcast", {{"coll_tuned_bcast_algorithm", "6"}}).forced == 1);
+  CHECK(of_builtin("osu_bcast", {{"mpi.library", "intel-mpi-2021"}}).assumed == 1);
+  const Result own = ranged("platform: edr-fat-tree\nnodes: 4\nprogram: [bcast: {size: 1KiB}]");
+  CHECK(model_error(*own.circumstances) == model_error(bcast));
+}
+
+TEST_CASE("a calibration counts for the path that it measured, while its parts stay") {
+  const TextSettings one_node{{"nodes", "1"}, {"per_node", "2"}};
+  const auto is_unfitted = [](const Result& result) {
+    return source_weight(result, "unfitted_network_short") +
+               source_weight(result, "unfitted_node") >
+           0;
+  };
+  CHECK_FALSE(is_unfitted(ring_after(between_nodes, {})));
+  CHECK(is_unfitted(ring_after(between_nodes, one_node)));
+  CHECK(is_unfitted(ring_after(in_a_node, {})));
+  CHECK_FALSE(is_unfitted(ring_after(in_a_node, one_node)));
+  CHECK(is_unfitted(ring_after(between_nodes, {{"network.adapter", "connectx6"}})));
+  CHECK(is_unfitted(ring_after(between_nodes, {{"mpi.library", "mvapich2-2.3"}})));
+  const auto in_node_with = [&](const char* key, const char* value) {
+    return ring_after(in_a_node, {one_node[0], one_node[1], {key, value}});
+  };
+  CHECK_FALSE(is_unfitted(in_node_with("network.adapter", "connectx6")));
+  CHECK(is_unfitted(in_node_with("mpi.library", "mvapich2-2.3")));
+  CHECK(is_unfitted(in_node_with("nodes.processor", "server-2020")));
+}
+
+TEST_CASE("going beyond what was measured widens a range") {
+  const double plain = model_error(*ring_after(between_nodes, {}).circumstances);
+  const auto weight_with = [&](const char* source, const char* key, const char* value) {
+    const Result result = ring_after(between_nodes, {{key, value}});
+    CHECK(model_error(*result.circumstances) >= plain);
+    return source_weight(result, source);
+  };
+  CHECK(weight_with("what_if", "network.link", "fdr-4x") == 1);
+  CHECK(weight_with("what_if", "mpi.eager_limit", "2KiB") == 1);
+  CHECK(weight_with("more_nodes", "nodes", "8") == 2);
+  CHECK(weight_with("more_per_node", "per_node", "4") == 2);
+  CHECK(weight_with("other_sizes", "size", "4096") == 0);
+  CHECK(weight_with("other_sizes", "size", "4097") > 0);
+  CHECK(weight_with("other_sizes", "size", "64KiB") == 1);
+}
+
+TEST_CASE("what no case has is called extrapolated") {
+  const auto ways = [](const char* nodes, const char* step) {
+    return extrapolations_of(
+        *ranged(
+             fmt::format("platform: edr-fat-tree\nnodes: {}\nprogram: [{}, barrier]", nodes, step))
+             .circumstances);
+  };
+  using Ways = std::vector<std::string_view>;
+  CHECK(ways("4", "barrier").empty());
+  CHECK(ways("4", "compute: 1us") == Ways{"computing between calls"});
+  CHECK(ways("128", "barrier") == Ways{"a job this large", "traffic between switches"});
+}
+
+TEST_CASE("the more alike two candidates are, the surer their ratio") {
+  const auto with = [](const char* key, const char* value) {
+    return predicted(
+        "osu_alltoall",
+        {{"platform", "edr-fat-tree"}, {"nodes", "8"}, {"size", "64KiB"}, {key, value}});
+  };
+  const Prediction base = with("network.link", "edr-4x");
+  const double little = ratio_error(base, with("network.link", "fdr-4x"));
+  const double other_card = ratio_error(base, with("network.adapter", "connectx6"));
+  const Prediction other_library = with("mpi.library", "mvapich2-2.3");
+  CHECK(ratio_error(base, base) == 0);
+  CHECK(ratio_error(base, with("network.cable_delay", "20ns")) < little / 10);
+  CHECK(little < other_card);
+  CHECK(other_card < ratio_error(base, other_library));
+  CHECK(ratio_error(base, other_library) ==
+        Approx(std::hypot(model_error(base.run), model_error(other_library.run))).epsilon(0.02));
+}
+
+}  // namespace weft
