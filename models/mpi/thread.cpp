@@ -142,7 +142,7 @@ bool Thread::step_in_call() {
     return true;
   }
   if (!has_work) return false;
-  if (in_test_loop()) cpu_.spend(Delay::compute, test_interval_);
+  if (in_test_loop() && cpu_.copying == 0) cpu_.spend(Delay::compute, test_interval_);
   begin_poll();
   return true;
 }

@@ -226,7 +226,24 @@ TEST_CASE("fitted values stay with their part") {
   CHECK(kept(other_library) == "host adapter ");
   CHECK(notices(other_library) == Has{"dropped 2 fitted values for the library openmpi-1.6"});
 
+  const auto other_processor = with(platform, {{"nodes.processor", "epyc-9654"}});
+  CHECK(kept(other_processor) == "adapter channel shm ");
+  CHECK(notices(other_processor) == Has{"dropped 1 fitted value for the processor server-2011"});
+
   CHECK(kept(with(platform, {{"network.transport", "tcp"}})) == "host shm ");
+}
+
+TEST_CASE("a real processor brings its cores, and another count of them draws a notice") {
+  const Platform rome = from_text("nodes: {processor: EPYC-7742}");
+  CHECK(rome.cores_per_node() == 128);
+  CHECK(rome.params().host.cache_domains() == 16);
+  CHECK(rome.notices().empty());
+  CHECK(notices(with(rome, {{"nodes.cores_per_socket", "30"}})) ==
+        Has{"the processor has 64 cores, but nodes.cores_per_socket is 30"});
+  CHECK_THROWS_WITH(with(rome, {{"nodes.processor.cores_per_die", "6"}}),
+                    doctest::Contains("does not hold whole caches of 4"));
+  CHECK_THROWS_WITH(with(rome, {{"nodes.processor.memory_domains", "17"}}),
+                    doctest::Contains("17 memory domains"));
 }
 
 TEST_CASE("values listed for an unnamed adapter outlast calibration, but not another adapter") {

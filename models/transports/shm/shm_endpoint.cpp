@@ -162,11 +162,12 @@ class ShmEndpoint final : public Endpoint {
     } else {
       context_.nodes.memory.write_remote(cpu, part, rate, local, theirs);
     }
-    if (in_kernel)
-      others.tables = std::max(others.tables, context_.events.now()) +
-                      pinning(part, remote, contended ? others.last : cpu.rank, cpu);
-    if (contended && others.tables > cpu.now) cpu.spend(Delay::memory, others.tables - cpu.now);
-    others = {std::max(others.until, cpu.now), others.tables, cpu.rank};
+    if (in_kernel) {
+      const Time held = std::max(others.tables, context_.events.now()) +
+                        pinning(part, remote, contended ? others.last : cpu.rank, cpu);
+      if (contended && held > cpu.now) cpu.spend(Delay::memory, held - cpu.now);
+      others = {std::max(others.until, cpu.now), std::min(held, cpu.now), cpu.rank};
+    }
 
     message.size -= part;
     message.pipelined = message.size > Bytes();
