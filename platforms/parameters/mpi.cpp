@@ -168,7 +168,7 @@ void declare_shm(const KeySection& s, ProtocolParams& protocol, ShmParams& shm) 
   s.add(shm.one_queue, "one_queue", "false", {},
         "Whether all senders write one ring of cells, or the receiver polls a queue for each.");
   s.add(shm.inline_limit, "inline_limit", "256", {.max = "64KiB"},
-        "A payload up to this lies in the lines that the receiver polls.",
+        "A payload up to this lies in the lines that the receiver polls; with 0, no packet does.",
         {.spread = 2,
          .threshold = true,
          .mechanism = "A short message lies in the cache lines that the receiver polls. A longer "

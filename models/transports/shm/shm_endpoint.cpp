@@ -229,7 +229,7 @@ class ShmEndpoint final : public Endpoint {
   }
 
   [[nodiscard]] bool is_inline(const Message& message) const {
-    return message.payload <= params_.inline_limit;
+    return params_.inline_limit > Bytes() && message.payload <= params_.inline_limit;
   }
 
   /// Either side pulls the queue's cache lines from the other's core.

@@ -20,3 +20,12 @@ values:
       same_socket.rate: 10GB/s
       cross_socket.rate: 5GB/s
     nodes.kernel.contended_pin: 350ns
+  - calibration: the fitted ping-pongs, and for the link the alltoall on one node
+    case: slingshot-archer2-2020
+    nodes.memory:
+      copy_rate: 40GB/s
+      uncached_copy_rate: 15GB/s
+      socket_link: 18GB/s
+      same_cache.rate: 38GB/s
+      same_socket.rate: 14GB/s
+      cross_socket.rate: 8GB/s

@@ -8,5 +8,8 @@ values:
   - source: twice the time of one line in github.com/nviennot/core-to-core-latency, on the EPYC 7R13
     nodes.memory: {same_cache.latency: 46ns, same_socket.latency: 215ns, cross_socket.latency: 395ns}
   - assumed: four links between the sockets, and typical rates of one core
-    nodes.memory: {uncached_copy_rate: 15GB/s, socket_link: 50GB/s, cross_socket.rate: 7GB/s}
+    nodes.memory: {uncached_copy_rate: 15GB/s, socket_link: 50GB/s}
     nodes.kernel: {cross_copy_rate: 17GB/s, contended_pin: 320ns}
+  - calibration: the share of the links' rate that an EPYC 7742 reaches
+    case: slingshot-archer2-2020
+    nodes.memory.socket_link: 24GB/s

@@ -21,3 +21,6 @@ values:
       same_socket.latency: 220ns
       cross_socket.latency: 440ns
     nodes.kernel: {cross_copy_rate: 20GB/s, contended_pin: 330ns}
+  - calibration: the share of the links' rate that an EPYC 7742 reaches
+    case: slingshot-archer2-2020
+    nodes.memory.socket_link: 43GB/s

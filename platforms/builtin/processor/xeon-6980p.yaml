@@ -15,4 +15,3 @@ values:
       same_cache: {latency: 120ns, rate: 11GB/s}
       same_socket: {latency: 180ns, rate: 9GB/s}
       cross_socket.latency: 400ns
-    nodes.kernel.contended_pin: 220ns

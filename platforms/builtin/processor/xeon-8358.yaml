@@ -19,3 +19,6 @@ values:
       same_socket.rate: 11GB/s
       cross_socket.rate: 6GB/s
     nodes.kernel: {cross_copy_rate: 16GB/s, contended_pin: 150ns}
+  - calibration: half as much again, as on a Gold 6126
+    case: edr-orfeo-thin-2024
+    nodes.kernel.contended_pin: 230ns

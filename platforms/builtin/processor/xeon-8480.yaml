@@ -17,3 +17,6 @@ values:
       same_socket: {latency: 120ns, rate: 10GB/s}
       cross_socket: {latency: 280ns, rate: 6GB/s}
     nodes.kernel: {cross_copy_rate: 16GB/s, contended_pin: 180ns}
+  - calibration: half as much again, as on a Gold 6126
+    case: edr-orfeo-thin-2024
+    nodes.kernel.contended_pin: 270ns

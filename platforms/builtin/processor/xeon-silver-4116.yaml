@@ -14,3 +14,6 @@ values:
       shared_copy_rate: 8GB/s
       reduce_rate: 5GB/s
       socket_link: 16GB/s
+  - calibration: the fitted ping-pong
+    case: omnipath-tesseract-2019
+    nodes.memory.shared_copy_rate: 6GB/s

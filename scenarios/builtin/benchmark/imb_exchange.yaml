@@ -21,6 +21,8 @@ program:
       - recv: {from: left}
       - recv: {from: right}
       - waitall
+  # The first, cold iteration leaves the ranks far apart, which so few more would not mend.
+  - {if: size > 128KiB, then: [barrier]}
   - time: loop
     do:
       - {repeat: iterations, do: *iteration}

@@ -17,6 +17,8 @@ program:
   - repeat: warmup
     do: &iteration
       - sendrecv: {to: right, from: left, size: size}
+  # The first, cold iteration leaves the ranks far apart, which so few more would not mend.
+  - {if: size > 128KiB, then: [barrier]}
   - time: loop
     do:
       - {repeat: iterations, do: *iteration}

@@ -227,8 +227,9 @@ TEST_CASE("copies slow down once their buffers leave the cache, and then share t
 }
 
 TEST_CASE("a single copy of what was just received runs at the rate between the two cores") {
-  const std::string chain = "[{repeat: count, do: [bcast: {size: size, algorithm: pipeline}]}]";
-  constexpr int size = 1 << 20;
+  const std::string chain =
+      "[{repeat: count, do: [bcast: {size: size, algorithm: pipeline}, barrier]}]";
+  constexpr int size = 1 << 16;
   const auto with = [&](const char* ranks, const char* rate) {
     return per_message(chain, size,
                        {{"nodes", "1"},
@@ -237,9 +238,9 @@ TEST_CASE("a single copy of what was just received runs at the rate between the 
                         {"mpi.shm.rendezvous", "get"},
                         {"nodes.memory.same_socket.rate", rate}});
   };
-  // Only the third rank reads what another has written.
+  // Only the third rank reads what another has written, and the second must then take it back.
   CHECK(with("2", "2GB/s") == with("2", "4GB/s"));
-  CHECK(with("3", "2GB/s") - with("3", "4GB/s") == Approx(size / 2.0 - size / 4.0));
+  CHECK(with("3", "2GB/s") - with("3", "4GB/s") == Approx(1.5 * (size / 2.0 - size / 4.0)));
 }
 
 /// Rank 2 sends its vector to rank 1, which sends the sum to rank 0.

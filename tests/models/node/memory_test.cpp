@@ -139,7 +139,8 @@ TEST_CASE("a core takes back what another has read before it writes there again"
 }
 
 /// Rank 0 sends `size` from one buffer to all others.
-double fan_out(int readers, Overrides overrides, const std::string& receive = "recv: {from: 0}") {
+double fan_out(int readers, Overrides overrides, const std::string& receive = "recv: {from: 0}",
+               const std::string& after = "") {
   overrides.insert(overrides.begin(), {{"nodes", "1"},
                                        {"per_node", std::to_string(readers + 1)},
                                        {"size", "1MiB"},
@@ -149,7 +150,8 @@ double fan_out(int readers, Overrides overrides, const std::string& receive = "r
                                        {"nodes.kernel.contended_pin", "400ns"},
                                        {"mpi.shm.rendezvous", "get"}});
   return nanoseconds_of(
-             either("{repeat: ranks - 1, as: i, do: [isend: {to: i + 1, size: size}]}, waitall",
+             either("{repeat: ranks - 1, as: i, do: [isend: {to: i + 1, size: size}]}, waitall" +
+                        after,
                     receive),
              overrides) /
          1000;
@@ -173,9 +175,11 @@ TEST_CASE("such copies advance together, and none is left half done by a call th
 
   // The request has come before the irecv, which therefore copies.
   const std::string late =
-      "compute: 20us, probe: {from: 0}, irecv: {from: 0}, {if: rank == 2, then: [compute: 10ms]}, "
-      "waitall";
-  CHECK(fan_out(10, {}, late) - 10'000 > 8 * 256 * 0.4);
+      "irecv: {from: 0, tag: 1, request: a}, compute: 20us, test: a, irecv: {from: 0}, "
+      "{if: rank == 2, then: [compute: 10ms]}, waitall";
+  CHECK(fan_out(10, {}, late, ", {repeat: 10, as: i, do: [send: {to: i + 1, tag: 1, size: 0}]}") -
+            10'000 >
+        8 * 256 * 0.4);
 }
 
 }  // namespace
