@@ -75,6 +75,11 @@ void shared_up(Script& s) {
   shared_reduce(s, s.task.method, input_of(s), s.task.output);
 }
 
+template <bool for_all>
+void in_slices(Script& s) {
+  sliced_reduce(s, for_all);
+}
+
 void rabenseifner_reduce(Script& s) {
   s.allocate(s.self == 0 ? 1 : 2, s.task.size);
   const Span sum = start_sum(s, s.self == 0 ? s.task.output : Buffer::accumulator);
@@ -424,6 +429,8 @@ constexpr auto algorithm_rows = std::to_array<AlgorithmRow>({
     {reduce, "rabenseifner", rabenseifner_reduce, {}, {few_for_corners, "binomial"}},
     {reduce, "in-order-binary", in_order_reduce, {.segment = 0_B}},
     {reduce, "shared-buffer", shared_up, {.width = 4, .segment = 8_KiB, .cells = 4}, on_one_node},
+    {reduce, "shared-slices", in_slices<false>, {.width = 4, .segment = 256_KiB, .cells = 1},
+     on_one_node},
 
     {allreduce, "recursive-doubling", doubling_allreduce},
     {allreduce, "rabenseifner", rabenseifner_allreduce, {}, {few_for_corners, "recursive-doubling"}},
@@ -438,6 +445,8 @@ constexpr auto algorithm_rows = std::to_array<AlgorithmRow>({
     {allreduce, "segmented-rabenseifner", segmented_rabenseifner, {.segment = 700_KiB},
      {few_for_corners, "recursive-doubling"}},
     {allreduce, "shared-buffer", shared_up_and_down, {.width = 4, .segment = 8_KiB, .cells = 4},
+     on_one_node},
+    {allreduce, "shared-slices", in_slices<true>, {.width = 4, .segment = 256_KiB, .cells = 1},
      on_one_node},
 
     {allgather, "recursive-doubling", allgather_by<doubling_allgather>, {},

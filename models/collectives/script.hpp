@@ -205,7 +205,7 @@ class Script {
   }
   /// A step of its own. An allocator keeps short blocks at hand, so those take none.
   void allocate(int count, Bytes each) {
-    if (each < 128_KiB) return;
+    if (each < 256_KiB) return;
     step(
         [&] { round_.push_back({.kind = Action::Kind::allocate, .size = each, .pieces = count}); });
   }

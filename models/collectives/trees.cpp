@@ -359,6 +359,36 @@ void shared_reduce(Script& s, const Method& method, Span input, std::int32_t out
   });
 }
 
+void sliced_reduce(Script& s, bool for_all) {
+  using enum Action::Kind;
+  const Method& method = s.task.method;
+  const Span input = Span::whole(s.task.input, s.task.size);
+  const Bytes longest = input.segment(0, method.segment).size;
+  const Span cells = Span::whole(Buffer::shared, longest * 2);
+  const auto meet = [&] {
+    shared_reduce(s, method, {}, s.task.output);
+    shared_bcast(s, method, {});
+  };
+  s.repeat(input.segments(method.segment), [&](std::int64_t i) {
+    const Span part = input.segment(i, method.segment);
+    const Span laid_out = cells.part(Bytes(), part.size);
+    const Blocks terms(laid_out, s.task.element, s.ranks);
+    const Blocks sums(cells.part(longest, part.size), s.task.element, s.ranks);
+    const Blocks results(part.in(s.task.output), s.task.element, s.ranks);
+    s.step([&] { s.copy(part, laid_out); });
+    meet();
+    s.step([&] {
+      for (int k = 0; k < s.ranks; ++k)
+        s.read(k == 0 ? copy : reduce, s.self + k, terms[s.self], sums[s.self]);
+    });
+    meet();
+    s.step([&] {
+      for (int k = 0; k < s.ranks && (for_all || s.self == 0); ++k)
+        s.read(copy, s.self + k, sums[s.self + k], results[s.self + k]);
+    });
+  });
+}
+
 int binomial_subtree(const Script& s) {
   return subtree_of(s.self, s.ranks);
 }

@@ -37,6 +37,9 @@ void in_order_reduce(Script& s);
 void shared_bcast(Script& s, const Method& method, Span data);
 /// Each rank adds its children's cells to its own.
 void shared_reduce(Script& s, const Method& method, Span input, std::int32_t output);
+/// Every rank lays out the task's input and sums one slice of all of them. Then the root, or every
+/// rank, collects the slices.
+void sliced_reduce(Script& s, bool for_all);
 
 /// How many ranks there are in the caller's subtree of the binomial tree: itself and the next ones.
 int binomial_subtree(const Script& s);

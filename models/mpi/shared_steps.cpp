@@ -46,8 +46,8 @@ void SharedSteps::move(const Action& action, Cpu& cpu) {
   const Rate rate = reduces ? params.reduce_rate : params.copy_rate;
   if (action.from_peer) {
     const int home = placement_.place_of(action.peer).cache_domain;
-    // The first line is a miss that nothing hides.
-    cpu.spend(Delay::memory, memory_.path(home, cpu.place.cache_domain).latency);
+    // Nothing hides the first line, which crosses once where a flag's crosses twice.
+    cpu.spend(Delay::memory, memory_.path(home, cpu.place.cache_domain).latency / 2);
     return memory_.read_remote(cpu, delay, action.size, rate,
                                {action.peer, home, {action.source.id, action.size}}, action.target);
   }

@@ -315,11 +315,9 @@ void Thread::start(std::span<const Action> round, Executor& executor) {
       context_->library.withdraw_receive(action.peer, {context, rank(), tag}, cpu_);
       continue;
     }
-    if (action.kind == Action::Kind::signal) {
-      context_->steps.signal(action.peer, {context, rank(), tag}, cpu_);
-      continue;
-    }
-    cpu_.spend(Delay::overhead, context_->mpi.call_overhead);
+    // Flags and reads of a shared buffer are plain loads and stores.
+    const bool is_flag = action.kind == Action::Kind::signal || action.kind == Action::Kind::await;
+    if (!is_flag && !action.from_peer) cpu_.spend(Delay::overhead, context_->mpi.call_overhead);
     if (action.kind == Action::Kind::send) {
       const SendMode mode =
           action.send == Action::Send::synchronous ? SendMode::sync : SendMode::standard;
@@ -328,7 +326,10 @@ void Thread::start(std::span<const Action> round, Executor& executor) {
            one_send && action.send != Action::Send::immediate);
     } else if (action.kind == Action::Kind::receive) {
       receive({action.peer, tag, Bytes::limit(), action.target.id}, context, action.target.extent);
+    } else if (action.kind == Action::Kind::signal) {
+      context_->steps.signal(action.peer, {context, rank(), tag}, cpu_);
     } else if (action.kind == Action::Kind::await) {
+      cpu_.spend(Delay::overhead, context_->mpi.poll_overhead);
       context_->steps.await(open({context, action.peer, tag}, action.peer, Buffer(), Bytes()),
                             cpu_);
     } else if (action.kind == Action::Kind::allocate) {

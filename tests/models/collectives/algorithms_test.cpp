@@ -247,6 +247,12 @@ TEST_CASE("a shared buffer gives the right result with no message, however few i
       }
     }
   }
+  for (const Collective kind : {reduce, allreduce}) {
+    for (const int ranks : {2, 5, 16}) {
+      const Method slices{named(kind, "shared-slices"), 4, 24_B};
+      Trial{kind, {}, ranks, 60, 1, always(kind, slices), {.nodes = 1, .per_node = 16}}.verify();
+    }
+  }
   Trial trial{.kind = bcast, .algorithm = named(bcast, "shared-buffer"), .ranks = 4, .size = 60};
   CHECK(trial.rehearse().copied == 60_B * 4);  // in once, and out three times
   trial.ranks = 5;
