@@ -6,7 +6,8 @@ sweep:
   size: 0:4MiB
 params:
   # Past the 16 messages after which a library may set up an RDMA ring.
-  warmup: 20 if size <= 128KiB else 2
+  # The first, cold iteration leaves the ranks of a long ring far apart for several more.
+  warmup: 20 if size <= 128KiB else max(2, min(ranks / 2, 10))
   iterations: 16 if size <= 128KiB else 2
 require:
   - that: ranks >= 2
@@ -21,8 +22,6 @@ program:
       - recv: {from: left}
       - recv: {from: right}
       - waitall
-  # The first, cold iteration leaves the ranks far apart, which so few more would not mend.
-  - {if: size > 128KiB, then: [barrier]}
   - time: loop
     do:
       - {repeat: iterations, do: *iteration}
