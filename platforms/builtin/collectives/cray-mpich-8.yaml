@@ -39,6 +39,17 @@ values:
         up_to: 256KiB
         within_node: [{size_below: 32KiB, use: shared-buffer}]
       allgather: {up_to: 8KiB}
+  - calibration: allreduce on full nodes, which grows as trees of messages and whole exchanges do
+    case: slingshot-archer2-2020
+    mpi.collectives.levels:
+      bcast:
+        within_node:
+          - {size_below: 128, use: shared-buffer, width: 4}
+          - {vendor: true, name: node, use: k-nomial}
+      reduce: {within_node: [&tree {vendor: true, use_below: {128: shared-buffer}, use: k-nomial}]}
+      allreduce:
+        within_node: [*tree]
+        among_nodes: [{vendor: true, use: recursive-doubling}]
 names:
   MPICH_COLL_OPT_OFF:
     - {key: mpi.collectives.forced.vendor_rules, values: {0: true, 1: false}}
