@@ -125,7 +125,8 @@ void add_algorithms(const ProfiledRun& slow, std::vector<Suspect>& suspects) {
     const auto kind = collective_named(use.collective);
     if (!kind || std::ranges::find(suspects, key, &Suspect::key) != suspects.end()) continue;
     for (const std::string& name : algorithm_names(*kind)) {
-      if (name == use.algorithm || name == "two-process") continue;
+      // No setting gives a library a shared buffer that it lacks.
+      if (name == use.algorithm || name == "two-process" || name.starts_with("shared-")) continue;
       suspects.push_back({key,
                           {setting_of(key, name)},
                           {Mechanism::Kind::algorithm_in_use, {use.algorithm, use.collective}},

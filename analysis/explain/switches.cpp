@@ -75,7 +75,9 @@ Setting rule_like(const AlgorithmUse& use, Collective kind, const ProfiledRun& r
   const CollectiveRules& rules = reference.platform.params().collectives;
   const JobShape& shape = reference.result().shape;
   const bool staged = rules[kind].two_level && shape.per_node > 1 && shape.nodes > 1;
-  const Method method = rules.choose(kind, use.largest, staged ? shape.nodes : use.ranks);
+  const Method method =
+      rules[kind].choose({.kind = kind, .size = use.largest}, staged ? shape.nodes : use.ranks,
+                         staged ? Level::among_nodes : Level::whole);
   const Method plain = default_method(method.algorithm);
   const std::string key = "mpi.collectives." + use.collective;
   std::string rule = fmt::format("use: {}", name_of(method.algorithm));

@@ -142,7 +142,7 @@ std::vector<CollectiveRule> read_rules(Collective kind, const Yaml& value, RuleL
     const bool last = &entry == &value.items().back();
     if (last && is_conditional(entry) && list == RuleList::complete)
       entry.refuse("some calls match no rule; end the list with one that has no conditions");
-    if (!last && !is_conditional(entry))
+    if (!last && !is_conditional(entry) && !rules.back().vendor)
       entry.refuse("this rule matches every call and hides the rest; make it the last");
   }
   return rules;

@@ -47,13 +47,42 @@ TEST_CASE("a collective's messages are those of its algorithm") {
   CHECK(messages("gather: {size: 64KiB, algorithm: linear-sync}", 5) == 4 * 3);
 }
 
+TEST_CASE("a bcast through a shared buffer waits for a flag and a line, and sends nothing") {
+  const auto run = [](const char* latency) {
+    return simulate_text(
+        "platform: edr-fat-tree\nranks: 2\nper_node: 2\nmap_by: socket\n"
+        "program: [bcast: {size: 64, algorithm: shared-buffer}]",
+        {{"nodes.memory.cross_socket.latency", latency}});
+  };
+  CHECK(run("1us").report.messages == 0);
+  CHECK(run("3us").report.time - run("1us").report.time == 2_us + 1_us);
+}
+
+TEST_CASE("two long temporaries are faulted in on each call, but for what malloc keeps") {
+  const auto extra = [](const std::string& step) {
+    const auto time = [&](const char* frees) {
+      return simulate_text(
+                 "platform: edr-fat-tree\nranks: 2\nper_node: 1\nprogram: [" + step + "]",
+                 {{"mpi.collectives.frees_temporaries", frees}, {"nodes.kernel.page_fault", "1us"}})
+          .report.time;
+    };
+    return (time("true") - time("false")).in_seconds();
+  };
+  const std::string halving = ", algorithm: recursive-halving}";
+  CHECK(extra("reduce_scatter: {size: 262143" + halving) == 0);
+  CHECK(extra("reduce_scatter: {size: 256KiB" + halving) * 1e6 ==
+        doctest::Approx((2 * 256 - 128) / 4.0).epsilon(0.02));
+  CHECK(extra("allreduce: {size: 1MiB, algorithm: rabenseifner}") == 0);
+}
+
 TEST_CASE(
     "collective benchmarks finish under each family of rules, and take longer for more bytes") {
   for (std::size_t i = 0; i <= static_cast<std::size_t>(Collective::scatter); ++i) {
     const auto kind = static_cast<Collective>(i);
     for (const std::string tool : {"osu_", "imb_"}) {
       for (const std::string library :
-           {"mvapich-0.9.7", "mvapich2-2.3", "openmpi-4.0", "openmpi-4.1-ucx"}) {
+           {"mvapich-0.9.7", "mvapich2-2.3", "openmpi-4.0", "openmpi-4.1-ucx", "openmpi-5",
+            "mpich-4", "cray-mpich-8", "intel-mpi-2021"}) {
         const std::string name = tool + name_of(kind);
         INFO(name, " under ", library);
         const auto at = [&](const std::string& size) {

@@ -6,23 +6,22 @@ values:
       the sizes and radices that Cray MPICH 8.1.17 prints, with their meanings as recalled, and MPICH's
       rules for the rest
     mpi.collectives_assumed: true
-    mpi.collectives.forced: {flat_switch: MPICH_COLL_OPT_OFF=1}
     mpi.collectives.bcast:
-      - {vendor: true, ranks_from: 1, use: k-nomial}
+      - {vendor: true, use: k-nomial}
       - {size_below: 12288, use: binomial}
       - {ranks_below: 8, use: binomial}
       - {size_below: 512KiB, ranks: power-of-two, use: scatter-doubling}
       - {use: scatter-ring, flat: true}
     mpi.collectives.allreduce:
       - {size_below: 2049, use: recursive-doubling}
-      - {vendor: true, size_below: 1TiB, use: segmented-rabenseifner}
+      - {vendor: true, use: segmented-rabenseifner}
       - {use: rabenseifner}
     mpi.collectives.alltoall:
       - {vendor: true, name: short, size_below: 513, ranks_from: 8, ranks_below: 1024, use: bruck}
       - {vendor: true, name: short, size_below: 257, ranks_from: 1024, ranks_below: 65537, use: bruck}
       - {vendor: true, name: short, size_below: 129, ranks_from: 65537, ranks_below: 131073, use: bruck}
       - {vendor: true, name: short, size_below: 65, ranks_from: 131073, use: bruck}
-      - {vendor: true, size_below: 1TiB, use: scattered, width: 24}
+      - {vendor: true, use: scattered, width: 24}
       - {size_below: 257, ranks_from: 8, use: bruck}
       - {size_below: 32769, use: scattered}
       - {use: pairwise}
@@ -47,13 +46,14 @@ values:
           - {size_below: 128, use: shared-buffer, width: 4}
           - {vendor: true, name: node, use: k-nomial}
       reduce: {within_node: [&tree {vendor: true, use_below: {128: shared-buffer}, use: k-nomial}]}
-      allreduce:
-        within_node: [*tree]
-        among_nodes: [{vendor: true, use: recursive-doubling}]
+      allreduce: {within_node: [*tree]}
+    mpi.collectives.allreduce:
+      - {vendor: true, use_below: {262145: recursive-doubling}, use: segmented-rabenseifner}
+      - {use_below: {2049: recursive-doubling}, use: rabenseifner}
 names:
   MPICH_COLL_OPT_OFF:
     - {key: mpi.collectives.forced.vendor_rules, values: {0: true, 1: false}}
-    - {key: mpi.collectives.two_level, values: {0: true, 1: false}}
+    - {key: mpi.collectives.forced.allgather.two_level, values: {0: auto, 1: false}}
   MPICH_SHARED_MEM_COLL_OPT: mpi.collectives.shared_buffers
   MPICH_ALLREDUCE_MAX_SMP_SIZE: {key: mpi.collectives.levels.allreduce.up_to, unit: B}
   MPICH_ALLREDUCE_NO_SMP: {key: mpi.collectives.forced.allreduce.two_level, values: {0: auto, 1: false}}

@@ -41,7 +41,8 @@ values:
       reduce: {root_leads: true, within_node: [{use_below: {8KiB: shared-buffer}, use: rabenseifner}]}
       allreduce: {within_node: [{use_below: {8KiB: shared-buffer}, use: rabenseifner}]}
     mpi.collectives.forced.bcast.rules.short.up_to: 0
-# The numbers of Intel's manual. The last of each list that the manual of 2019 adds are recalled.
+# As Intel's manuals number them. The k-nomial and shared-memory forms of barrier and reduce, the
+# collectives with a v and the radices are as recalled.
 names:
   I_MPI_ADJUST_BARRIER:
     key: mpi.collectives.forced.barrier.algorithm

@@ -177,6 +177,7 @@ names:
     key: mpi.collectives.forced.exscan.algorithm
     values: {0: auto, ignore: auto, 1: linear, linear: linear,
       2: recursive-doubling, recursive_doubling: recursive-doubling}
+  coll_hcoll_enable: {idle: Weft leaves hcoll out}
   coll_tuned_reduce_algorithm_max_requests: {idle: Weft sends one segment at a time}
   coll_tuned_bcast_algorithm_tree_fanout: &unread {idle: none of these algorithms reads it}
   coll_tuned_reduce_algorithm_tree_fanout: *unread

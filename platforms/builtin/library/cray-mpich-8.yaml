@@ -1,6 +1,7 @@
 format: 1
 description: HPE Cray MPICH 8 (2020)
 extends: mpich-4
+transports: [infiniband, roce, tcp, slingshot]
 values:
   - source: the settings that Cray MPICH 8.1.17 prints
     mpi:

@@ -1,5 +1,6 @@
 format: 1
 description: Intel MPI 2018, which is built on MPICH's ch3 device
+transports: [infiniband, roce, tcp, omni-path]
 values:
   - assumed: its manual, as recalled, with a kernel copy (CMA) on the node
     mpi:
@@ -20,6 +21,9 @@ values:
   - assumed: the costs of MPICH's tcp module
     transports: [tcp]
     mpi: {fragment: 128KiB, send_overhead: 200ns, receive_overhead: 200ns}
+  - calibration: ping-pong on a node, which changes to a single copy at 64K
+    case: omnipath-tesseract-2019
+    mpi.shm: {eager_limit: 64KiB, send_overhead: 170ns, receive_overhead: 150ns}
 names:
   I_MPI_EAGER_THRESHOLD: {key: mpi.eager_limit, transports: [infiniband, roce, tcp]}
   I_MPI_DAPL_DIRECT_COPY_THRESHOLD: {key: mpi.eager_limit, transports: [infiniband, roce]}

@@ -1,6 +1,7 @@
 format: 1
 description: LAM/MPI 7 (2004), with the usysv RPI, which spins on shared memory
 extends: lam-6.5
+transports: [infiniband, roce, tcp]
 values:
   - source: LAM 7.0, lam_rpi_usysv_setup.m4; the LAM mailing list, January 2005
     mpi:

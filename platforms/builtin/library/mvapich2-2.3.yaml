@@ -1,6 +1,7 @@
 format: 1
 description: MVAPICH2 2.3 (2018)
 extends: mvapich2-1.8
+transports: [infiniband, roce, omni-path]
 values:
   - source: MVAPICH2 2.3, src/mpid/ch3/channels/mrail, for EDR on Xeon
     mpi: {coalesce_from: 0, ring: {slot: 5KiB, after: 256}, shm.eager_limit: 8KiB}

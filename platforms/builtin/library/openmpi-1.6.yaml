@@ -1,5 +1,6 @@
 format: 1
 description: Open MPI 1.6 (2012), with the openib, tcp and sm transports
+transports: [infiniband, roce, tcp]
 values:
   - source: Open MPI 1.6, ompi/mca/btl/sm, btl/self and coll/tuned, whose cut-offs 4.0 returned to
     mpi:

@@ -1,5 +1,6 @@
 format: 1
 description: Open MPI 4.0 over UCX
+transports: [infiniband, roce, tcp, slingshot]
 values:
   - source: Open MPI 4.0, ompi/mca/coll/tuned; UCX 1.16, src/uct/sm/mm
     mpi: {collectives: openmpi-4.0, shm: {fragment: 8256, cells: 256, queue: 2MiB, one_queue: true}}

@@ -1,6 +1,7 @@
 format: 1
 description: Open MPI 4.0 (2019), with the openib, tcp and vader transports
 extends: openmpi-1.6
+transports: [infiniband, roce, tcp, slingshot, omni-path, efa]
 values:
   - source: Open MPI 4.0, opal/mca/btl/vader, btl/self and ompi/mca/coll/tuned
     mpi: {collectives: openmpi-4.0, self.eager_limit: 1KiB, shm: {eager_limit: 4KiB, fragment: 32KiB}}
@@ -14,6 +15,9 @@ values:
   - assumed: the adapter's own MTU, and costs on a processor of its day
     transports: [infiniband, roce]
     mpi: {mtu: 4096, send_overhead: 150ns, receive_overhead: 120ns, channel_overhead: 80ns}
+  - source: PSM2 11.2, psm_config.h, which carries the messages within a node too
+    transports: [omni-path]
+    mpi.shm: {eager_limit: 16000, counted_header: 0}
 names:
   btl_tcp_sndbuf: {key: network.tcp.send_buffer, transports: [tcp], words: {0: unset}}
   btl_tcp_rcvbuf: {key: network.tcp.receive_buffer, transports: [tcp], words: {0: unset}}

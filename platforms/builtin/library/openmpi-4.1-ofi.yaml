@@ -8,8 +8,14 @@ values:
       call_overhead: 40ns
       shm: {fragment: 4KiB, queue: 4MiB, cells: 1024, one_queue: true, inline_limit: 192,
         rendezvous: get, single_copy: kernel, send_overhead: 90ns, receive_overhead: 90ns}
+  - source: PSM2 11.2, psm_config.h, which carries the messages within a node too
+    transports: [omni-path]
+    mpi.shm: {eager_limit: 16000, counted_header: 0}
+  - assumed: libfabric's usual choice for these
+    transports: [infiniband, roce]
+    mpi.provider: rxm
   - source: libfabric's fi_rxm(7), which sends segments of 16K eagerly up to 128K
-    transports: [infiniband, roce, tcp]
+    transports: [tcp]
     mpi: {eager_limit: 128KiB, fragment: 16KiB}
   - assumed: the costs of rxm over tcp
     transports: [tcp]

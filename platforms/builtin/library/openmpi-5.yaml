@@ -1,6 +1,7 @@
 format: 1
 description: Open MPI 5.0, over UCX on InfiniBand and RoCE, over libfabric where that has a provider, else tcp and sm
 extends: openmpi-4.1-ucx
+transports: [infiniband, roce, tcp, slingshot, omni-path, efa]
 values:
   - source: Open MPI 5.0.7, ompi/mca/coll/han and tuned
     mpi.collectives: openmpi-5
@@ -22,6 +23,16 @@ values:
       receive_overhead: 300ns
       shm: {header: 24, queue: 256KiB, cells: 4096, send_overhead: 40ns, receive_overhead: 40ns}
     network.tcp: {send_buffer: 4MiB, receive_buffer: 3MiB}
+  - assumed: libfabric's shm provider, as under openmpi-4.1-ofi
+    transports: [slingshot, omni-path, efa]
+    mpi:
+      blocking_eager_limit: 0
+      counted_header: 0
+      shm: {eager_limit: 4KiB, blocking_eager_limit: 0, counted_header: 0, fragment: 4KiB, queue: 4MiB,
+        cells: 1024, inline_limit: 192, send_overhead: 90ns, receive_overhead: 90ns}
+  - source: PSM2 11.2, psm_config.h, which carries the messages within a node too
+    transports: [omni-path]
+    mpi.shm: {eager_limit: 16000, counted_header: 0}
 names:
   UCX_TCP_TX_SEG_SIZE: none
   UCX_TCP_SNDBUF: none
