@@ -207,6 +207,11 @@ std::vector<Tunable> Platform::tunables() const {
         state_->resolution->is_set(parameter.key)) {
       continue;
     }
+    // A real processor's caches are on its datasheet.
+    if (parameter.threshold && params().host.processor.cores > 0 &&
+        parameter.key.starts_with("nodes.memory.")) {
+      continue;
+    }
     const double value = parameter.get(params());
     if (value <= 0 || std::isinf(value)) continue;
     tunables.push_back({parameter.key, parameter.dimension(), value, parameter.least,

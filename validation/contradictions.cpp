@@ -85,12 +85,13 @@ std::vector<Setting> other_hardware(const Platform& platform) {
     if (builtin.kind == "bus") offer("nodes.bus", builtin.name);
   }
   if (platform.params().fabric.link_layer == LinkLayer::infiniband) {
-    for (const char* generation : {"sdr", "ddr", "qdr", "fdr", "edr", "hdr", "ndr"}) {
+    for (const char* generation : {"sdr", "ddr", "qdr", "fdr", "edr", "hdr", "ndr", "xdr"}) {
       for (const int lanes : {4, 1})
         offer("network.link", fmt::format("{}-{}x", generation, lanes));
     }
+    for (const char* half : {"hdr-2x", "ndr-2x", "xdr-2x"}) offer("network.link", half);
   } else {
-    for (const double gigabits : {0.1, 1.0, 10.0, 25.0, 40.0, 50.0, 100.0, 200.0}) {
+    for (const double gigabits : {0.1, 1.0, 10.0, 25.0, 40.0, 50.0, 100.0, 200.0, 400.0}) {
       offer("network.link", fmt::format("{}Gb/s", gigabits));
     }
   }

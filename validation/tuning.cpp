@@ -24,6 +24,8 @@ constexpr double threshold_reluctance = 6;
 constexpr double protocol_reluctance = 12;
 /// The MTU depends on the card, the switch and the site as well: 20 to 1.
 constexpr double mtu_reluctance = 3;
+/// The share of its prior's width that is left to a cost which is held closely.
+constexpr double close_hold = 0.2;
 
 constexpr Bytes large_message = 256_KiB;
 constexpr Bytes steady_stream = 4_MiB;
@@ -72,6 +74,23 @@ fit::Unknown unknown_for(const Tunable& tunable, int choices_per_octave) {
   return unknown;
 }
 
+/// A fit would lay the model's own error on any cost that its curves pass through, even one that
+/// they hardly see and that governs other runs. Such are the memory's bandwidths; a whole card's
+/// message rate, which one pair does not reach; and, if nothing was measured within a node, the
+/// costs that messages there have in common with the network's. A merely typical processor is not
+/// known well enough to overrule the curves.
+bool is_held_closely(const Tunable& tunable, const Platform& platform,
+                     const std::vector<JobShape>& shapes) {
+  if (platform.params().host.processor.cores == 0 || tunable.threshold) return false;
+  const Parameter& parameter = Schema::get().at(tunable.key);
+  if (parameter.group == ResourceGroup::memory_bandwidth) return true;
+  if (tunable.key == "network.adapter.message_gap") {
+    return std::ranges::none_of(
+        shapes, [](const JobShape& shape) { return shape.nodes > 1 && shape.per_node > 1; });
+  }
+  return parameter.traffic == Traffic::any && std::ranges::count(shapes, 1, &JobShape::nodes) == 0;
+}
+
 /// The library's profile may be only the nearest to what was run: a build or a kernel may lack a
 /// way of moving long messages, and a switch or a site's defaults may lower the MTU.
 std::vector<ProtocolChoice> protocols_of(const Platform& platform) {
@@ -104,7 +123,9 @@ fit::Unknown unknown_for(const ProtocolChoice& protocol) {
 
 Tuning::Tuning(const Platform& platform, std::vector<Measurement> measurements, int jobs)
     : tunables_(platform.tunables()), protocols_(protocols_of(platform)) {
+  std::vector<JobShape> shapes;
   for (Measurement& measurement : measurements) {
+    shapes.push_back(measurement.shape);
     for (const MeasuredPoint& point : measurement.points)
       places_.push_back({curves_.size(), point, measurement.parameters});
     const Platform own = platform.with(measurement.settings);
@@ -122,8 +143,12 @@ Tuning::Tuning(const Platform& platform, std::vector<Measurement> measurements, 
   const bool only_powers_of_two = std::ranges::all_of(places_, [](const Place& place) {
     return (place.point.size.count() & (place.point.size.count() - 1)) == 0;
   });
-  for (const Tunable& tunable : tunables_)
-    unknowns_.push_back(unknown_for(tunable, only_powers_of_two ? 2 : 4));
+  for (const Tunable& tunable : tunables_) {
+    fit::Unknown& unknown =
+        unknowns_.emplace_back(unknown_for(tunable, only_powers_of_two ? 2 : 4));
+    unknown.firm = is_held_closely(tunable, platform, shapes);
+    if (unknown.firm) unknown.spread *= close_hold;
+  }
   for (const ProtocolChoice& protocol : protocols_) unknowns_.push_back(unknown_for(protocol));
 }
 

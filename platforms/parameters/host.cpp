@@ -130,7 +130,8 @@ void declare_memory(const KeySection& s, MemoryParams& memory) {
         {.spread = 2,
          .mechanism = "A core copies each byte out of the buffer that the adapter wrote.",
          .remedies = {{.signs = {PathPart::copy}, .rank = 12}},
-         .group = ResourceGroup::copy_rate});
+         .group = ResourceGroup::copy_rate,
+         .traffic = Traffic::network});
   s.add(memory.snoop_rate, "nodes.memory.snoop_rate", "unlimited", {"10MB/s"},
         "One queue pair sending what a core has just copied, out of that core's cache.",
         {.family = "rdma",
@@ -138,7 +139,8 @@ void declare_memory(const KeySection& s, MemoryParams& memory) {
          .mechanism = "The adapter reads an eager message out of the cache of the core that has "
                       "just copied it, which is slower than reading memory.",
          .remedies = {{.signs = {PathPart::adapter}, .rank = 21}},
-         .group = ResourceGroup::adapter_rate});
+         .group = ResourceGroup::adapter_rate,
+         .traffic = Traffic::network});
   s.add(memory.bandwidth, "nodes.memory.bandwidth", "55GB/s", {"10MB/s", "10TB/s"},
         "A socket's memory, reads and writes together, shared by its cores.",
         {.spread = 1.5,

@@ -33,7 +33,7 @@ Measurement measure(const Platform& truth, const std::string& benchmark,
                     const std::vector<Bytes>& at = sizes, const JobShape& shape = {}) {
   Measurement measurement{.benchmark = Benchmark::load(benchmark, {}), .shape = shape};
   for (const Bytes size : at)
-    measurement.points.push_back({size, measurement.predict(truth, size)});
+    measurement.points.push_back({size, measurement.benchmark.predict(truth, shape, size)});
   return measurement;
 }
 
@@ -62,6 +62,22 @@ TEST_CASE(
     CHECK(measure(fit.platform, "osu_bw", {4_MiB}).points[0].value ==
           doctest::Approx(1540).epsilon(0.05));
   }
+}
+
+TEST_CASE("a slow network is not blamed on a real processor") {
+  const Platform stated = Platform::load(Yaml::scalar("hdr-fat-tree"));
+  const Platform truth = stated.with({{"mpi.send_overhead", Yaml::scalar("600ns")},
+                                      {"nodes.memory.arrival_copy_rate", Yaml::scalar("3GB/s")}});
+  const Calibration fit =
+      calibrate(stated, {measure(truth, "osu_latency"), measure(truth, "osu_bw")}, {});
+  const auto on_node = [](const Platform& platform) {
+    return measure(platform, "osu_allreduce", {8_B, 64_KiB}, {1, 8, 8}).points;
+  };
+  for (const std::size_t i : {0U, 1U})
+    CHECK(on_node(fit.platform)[i].value / on_node(truth)[i].value ==
+          doctest::Approx(1).epsilon(0.03));
+  CHECK(std::ranges::none_of(
+      fit.estimates, [](const Estimate& one) { return one.prior.key == "nodes.memory.cache"; }));
 }
 
 TEST_CASE("a cost that rests on its bound says so, in a notice and in the record") {
@@ -226,7 +242,7 @@ TEST_CASE("the fitted file is the same on any number of threads, and knows its m
   CHECK(text == file(4));
 
   const Verdict verdict =
-      judge_as_it_is(Platform::load(Yaml::parse(text, "fitted.yaml")), measured, 0);
+      judge_as_it_is(Platform::load(Yaml::parse(text, "fitted.yaml")), measured, {});
   CHECK(verdict.scores.at(0).measurement.use == Use::fit);
   CHECK(verdict.scores.at(1).measurement.use == Use::predict);
   CHECK(summarise(verdict.scores.at(0).errors()).p90 < 0.02);

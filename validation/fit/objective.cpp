@@ -45,8 +45,9 @@ double Objective::operator()(const Trial& trial) const {
     const Unknown& unknown = problem_->unknowns[j];
     const double distance = trial.x[j] / unknown.spread;
     const double squared = distance * distance;
-    sum += trust_ == Trust::data ? degrees_of_freedom / 2 * std::log1p(squared / degrees_of_freedom)
-                                 : squared / 2;
+    sum += trust_ == Trust::data && !unknown.firm
+               ? degrees_of_freedom / 2 * std::log1p(squared / degrees_of_freedom)
+               : squared / 2;
     if (trial.x[j] != 0) sum += unknown.reluctance;
   }
   return sum;
@@ -78,7 +79,8 @@ NormalEquations Objective::linearise(const Trial& trial, const std::vector<Slope
   }
   for (std::size_t j = 0; j < trial.x.size(); ++j) {
     const double spread = problem_->unknowns[j].spread;
-    const double tail = trust_ == Trust::data ? trial.x[j] * trial.x[j] / degrees_of_freedom : 0;
+    const bool doubted = trust_ == Trust::data && !problem_->unknowns[j].firm;
+    const double tail = doubted ? trial.x[j] * trial.x[j] / degrees_of_freedom : 0;
     equations.add({{j, 1}}, trial.x[j], 1 / (spread * spread + tail));
   }
   return equations;

@@ -20,6 +20,8 @@ struct Unknown {
   Vector choices;
   /// The logarithm of the odds against its being anything but 0.
   double reluctance = 0;
+  /// Its prior holds even where the catalogue is doubted.
+  bool firm = false;
 
   [[nodiscard]] bool is_threshold() const { return !choices.empty(); }
   [[nodiscard]] bool rests_on_bound(double x) const {

@@ -331,7 +331,8 @@ Solution solve_far_from_catalogue(Problem problem) {
   problem.restarts = std::min(problem.restarts, 1);
   Problem loose = problem;
   for (Unknown& unknown : loose.unknowns) {
-    if (!unknown.is_threshold()) unknown.spread = std::max(unknown.spread, loose_spread);
+    if (!unknown.is_threshold() && !unknown.firm)
+      unknown.spread = std::max(unknown.spread, loose_spread);
   }
   Vector reached =
       Search(std::move(loose), Vector(problem.unknowns.size()), Trust::data).run().best.x;
