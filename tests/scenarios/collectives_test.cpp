@@ -198,9 +198,25 @@ TEST_CASE("OSU reports the mean over the ranks and IMB the slowest") {
         doctest::Approx(35.0 / 8 / 7).epsilon(0.05).scale(0));
 }
 
+TEST_CASE("a rank that is late to a barrier leaves it first, and waits twice as long in the call") {
+  const auto time = [](const char* skew) {
+    return figure(run_builtin("imb_allreduce", {{"size", "8"},
+                                                {"nodes", "8"},
+                                                {"algorithm", "recursive-doubling"},
+                                                {"sync_algorithm", "recursive-doubling"},
+                                                {"network.adapter.latency", "100us"},
+                                                {"skew", skew}}));
+  };
+  CHECK(time("0") == doctest::Approx(3 * 100).epsilon(0.04).scale(0));
+  CHECK(time("1") == doctest::Approx((3 + 6) * 100 / 2).epsilon(0.04).scale(0));
+}
+
 TEST_CASE("the settings of older IMB releases change what is sent") {
-  const TextSettings once = {
-      {"size", "1KiB"}, {"warmup", "0"}, {"iterations", "1"}, {"algorithm", "pairwise"}};
+  const TextSettings once = {{"size", "1KiB"},
+                             {"warmup", "0"},
+                             {"iterations", "1"},
+                             {"algorithm", "pairwise"},
+                             {"skew", "0"}};
   const auto with = [&](const char* key, const char* value) {
     TextSettings settings = once;
     settings.emplace_back(key, value);
