@@ -83,7 +83,10 @@ Job::Job(const ClusterParams& cluster, const JobShape& shape, Workload& workload
       planner_(cluster.collectives, placement_),
       steps_(events_, nodes_.memory, placement_, cluster.host.kernel,
              cluster.collectives.frees_temporaries),
-      context_{cluster.mpi,   cluster.host.kernel,    events_, library_, *this, planner_, steps_,
+      context_{cluster.mpi,   cluster.host.kernel,
+               events_,       library_,
+               *this,         planner_,
+               steps_,        ColdPaths(cluster, shape.ranks),
                per_rank_ > 1, workload.reads_status()},
       threads_(static_cast<std::size_t>(shape.ranks) * static_cast<std::size_t>(per_rank_)) {
   const Hardware hardware{nodes_,  cluster.fabric,   *fabric_,

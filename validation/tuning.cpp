@@ -91,6 +91,26 @@ bool is_held_closely(const Tunable& tunable, const Platform& platform,
   return parameter.traffic == Traffic::any && std::ranges::count(shapes, 1, &JobShape::nodes) == 0;
 }
 
+constexpr const char* flow_rate_key = "network.tcp.card.flow_rate";
+
+/// A cloud may hold each connection to a rate that its users do not know of. These are AWS's.
+ProtocolChoice flow_limits(const Platform& platform) {
+  const double none = platform.number(flow_rate_key);
+  ProtocolChoice limits{flow_rate_key, {}, none, protocol_reluctance};
+  for (const double gigabits : {5, 10, 25}) {
+    const double rate = gigabits * 1e9 / 8;
+    if (rate < platform.params().fabric.link_rate.in_bytes_per_second())
+      limits.values.push_back(rate);
+  }
+  limits.values.push_back(none);
+  return limits;
+}
+
+double place_of_usual(const ProtocolChoice& protocol) {
+  return static_cast<double>(std::ranges::find(protocol.values, protocol.usual) -
+                             protocol.values.begin());
+}
+
 /// The library's profile may be only the nearest to what was run: a build or a kernel may lack a
 /// way of moving long messages, and a switch or a site's defaults may lower the MTU.
 std::vector<ProtocolChoice> protocols_of(const Platform& platform) {
@@ -102,6 +122,8 @@ std::vector<ProtocolChoice> protocols_of(const Platform& platform) {
   };
   offer_choices("mpi.shm.rendezvous");
   if (platform.params().transport->rma) offer_choices("mpi.rendezvous");
+  if (platform.uses(flow_rate_key) && std::isinf(platform.number(flow_rate_key)))
+    protocols.push_back(flow_limits(platform));
   if (!platform.uses("mpi.mtu")) return protocols;
   const double mtu = platform.number("mpi.mtu");
   std::vector<double> sizes{1024, 2048};
@@ -111,11 +133,12 @@ std::vector<ProtocolChoice> protocols_of(const Platform& platform) {
   return protocols;
 }
 
-/// Its value is the difference from the library's own choice.
+/// Its value is how many places it lies from the library's own choice.
 fit::Unknown unknown_for(const ProtocolChoice& protocol) {
   // The reluctance is all of its prior.
   fit::Unknown unknown{.spread = 1e6, .reluctance = protocol.reluctance};
-  for (const double value : protocol.values) unknown.choices.push_back(value - protocol.usual);
+  unknown.choices.resize(protocol.values.size());
+  std::iota(unknown.choices.begin(), unknown.choices.end(), -place_of_usual(protocol));
   return unknown;
 }
 
@@ -221,7 +244,9 @@ std::vector<FittedValue> Tuning::protocols_changed(const fit::Vector& x) const {
   std::vector<FittedValue> values;
   for (std::size_t k = 0; k < protocols_.size(); ++k) {
     const double change = x[tunables_.size() + k];
-    if (change != 0) values.push_back({protocols_[k].key, protocols_[k].usual + change});
+    if (change == 0) continue;
+    const auto place = static_cast<std::size_t>(place_of_usual(protocols_[k]) + change);
+    values.push_back({protocols_[k].key, protocols_[k].values[place]});
   }
   return values;
 }

@@ -23,6 +23,7 @@ Library::Library(const MpiParams& params, const Options& options, const Placemen
 void Library::attach(std::unique_ptr<Endpoint> network, std::unique_ptr<Endpoint> shared_memory) {
   network_ = std::move(network);
   shared_memory_ = std::move(shared_memory);
+  network_polls_slowly_ = network_->polls_slowly();
 }
 
 bool Library::shares_memory(int a, int b) const {
@@ -195,6 +196,7 @@ void Library::expecting(const Message& message) const {
 void Library::arrived(Message& message) {
   auto& packet = static_cast<Packet&>(message);
   prefetch_any(packet.connection->reverse);  // an answer is likely
+  if (network_polls_slowly_) packet.ready = events_.now();
   expecting(packet);
   if (options_.observer != nullptr) packet.trail = options_.observer->arrived(packet);
   if (in_adapter(packet) && match_in_adapter(packet)) return;
@@ -252,6 +254,8 @@ void Library::dispatch(Packet& packet, Cpu& cpu) {
     return discard(packet);
   }
   Endpoint& endpoint = *packet.connection->endpoint;
+  if (network_polls_slowly_ && &endpoint != network_.get())
+    network_->poll_in_passing(packet.ready, cpu);
   cpu.spend(Delay::overhead, endpoint.protocol().receive_overhead);
   endpoint.take(packet, cpu);
   switch (packet.kind) {

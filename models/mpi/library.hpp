@@ -169,6 +169,7 @@ class Library final : public EndpointClient {
   Pool<Packet> packets_;
   std::unique_ptr<Endpoint> network_;
   std::unique_ptr<Endpoint> shared_memory_;
+  bool network_polls_slowly_ = false;
   JobReport counts_;
   Unmatched discarded_;
 };

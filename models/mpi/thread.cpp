@@ -123,7 +123,12 @@ void Thread::compute() {
   const Time slice = core_ != nullptr ? core_->slice_end() - cpu_.now : computing_;
   const Time part = std::min(computing_, slice);
   computing_ -= part;
-  cpu_.spend(Delay::compute, part);
+  spend_computing(part);
+}
+
+void Thread::spend_computing(Time duration) {
+  cpu_.spend(Delay::compute, duration);
+  context_->cold.compute(rank(), duration);
 }
 
 bool Thread::step_in_call() {
@@ -142,7 +147,7 @@ bool Thread::step_in_call() {
     return true;
   }
   if (!has_work) return false;
-  if (in_test_loop() && cpu_.copying == 0) cpu_.spend(Delay::compute, test_interval_);
+  if (in_test_loop() && cpu_.copying == 0) spend_computing(test_interval_);
   begin_poll();
   return true;
 }
@@ -180,7 +185,7 @@ void Thread::give_up_polling() {
   stop_dozing();
   if (!idle_) return;
   const Time left = std::max(context_->events.now(), cpu_.now) - cpu_.now;
-  cpu_.spend(Delay::compute, test_interval_ * ceil_div(left, test_interval_));
+  spend_computing(test_interval_ * ceil_div(left, test_interval_));
   wake(cpu_.now, cpu_.trail);
 }
 
@@ -196,7 +201,7 @@ void Thread::reach_deadline() {
   if (!idle_ || call_ != Call::waitany) return;
   // An earlier call's alarm is left to ring, since a new one for each call would pile up.
   if (context_->events.now() < deadline_->at) return deadline_->alarm.ring_by(deadline_->at);
-  cpu_.spend(Delay::compute, std::max(deadline_->at, cpu_.now) - cpu_.now);
+  spend_computing(std::max(deadline_->at, cpu_.now) - cpu_.now);
   wake(cpu_.now, cpu_.trail);
 }
 
@@ -212,7 +217,7 @@ void Thread::wake(Time when, Trail trail) {
   if (in_test_loop()) {
     // The tests that found nothing need no events.
     const std::int64_t tests = ceil_div(cpu_.now - since, test_interval_);
-    cpu_.spend(Delay::compute, since + test_interval_ * tests - cpu_.now);
+    spend_computing(since + test_interval_ * tests - cpu_.now);
   } else if (when > since && waiting() == Waiting::block) {
     if (!ended()) asleep_ += cpu_.now - since;
     cpu_.spend(Delay::descheduled, context_->kernel.wake_up);
@@ -372,12 +377,15 @@ void Thread::send(const SendArguments& arguments, int context, Bytes extent, boo
   request.order = sends_;
   request.blocking = alone;
   request.mode = arguments.mode;
+  context_->cold.refill(cpu_, request.on_node, arguments.size, alone);
   context_->library.start_send(request, arguments.to, cpu_);
 }
 
 void Thread::receive(const ReceiveArguments& arguments, int context, Bytes extent) {
   Request& request = open({context, arguments.from, arguments.tag}, arguments.from,
                           {arguments.buffer, extent}, arguments.capacity);
+  // Its size is not yet known, so a kernel copy is charged to its sender.
+  context_->cold.refill(cpu_, request.on_node, Bytes(), false);
   context_->library.start_receive(request, cpu_);
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "models/collectives/executor.hpp"
+#include "models/mpi/cold_paths.hpp"
 #include "models/mpi/dozing.hpp"
 #include "models/mpi/library.hpp"
 #include "models/mpi/shared_steps.hpp"
@@ -23,6 +24,7 @@ struct ThreadContext {
   LibraryClient& ranks;
   CollectivePlanner& planner;
   SharedSteps& steps;
+  ColdPaths cold;
   /// Whether a rank has several threads, which then take turns under the library's lock.
   bool locks = false;
   /// Whether the programs can tell one completed request from another.
@@ -98,6 +100,7 @@ class Thread final : public Event, public RequestOwner, ActionSink {
   bool step();
   bool step_in_call();
   void compute();
+  void spend_computing(Time duration);
   void begin_poll();
   void go_idle();
   void doze(const Operation& test);

@@ -95,6 +95,10 @@ class Endpoint {
   virtual void post(Message& message, Cpu& cpu) = 0;
   /// The receiver has found `message` in a poll.
   virtual void take(Message& message, Cpu& cpu) = 0;
+  /// Whether looking for arrivals here is slow enough to delay those of the other endpoint, and
+  /// what that costs a rank that finds one there which was `ready` then.
+  [[nodiscard]] virtual bool polls_slowly() const { return false; }
+  virtual void poll_in_passing(Time /*ready*/, Cpu& /*cpu*/) {}
   /// Copies the payload into the receiver's `target`, and frees the endpoint's buffer.
   virtual void unload(Message& message, Buffer target, Cpu& cpu) = 0;
 

@@ -294,6 +294,9 @@ void declare_verbs(const KeySection& s, VerbsParams& verbs) {
   s.add(verbs.max_rails, "max_rails", "16", {"1", "65535"}, "Over at most this many.",
         {.mechanism = "The library spreads a transfer over no more rails than this.",
          .remedies = {{.to = "16", .signs = {PathPart::bus, PathPart::wire}, .rank = 3}}});
+  s.add(
+      verbs.dynamic_from, "dynamic_from", "0", {"0"},
+      "From this many ranks, connections are dynamic (DC) and not one for each peer; 0 is never.");
   s.add(verbs.channel_overhead, "channel_overhead", "30ns", {"1ns", "1ms"},
         "More work for a packet that came by send and not through a ring.",
         {.spread = 3, .group = ResourceGroup::library_speed});
@@ -358,6 +361,20 @@ void declare_mpi(Declarations& d, ClusterParams& params) {
           "Taking the library's lock, in a rank with several threads.",
           {.mechanism = "The threads of a rank take turns under the library's lock.",
            .remedies = {{.signs = {PathPart::descheduled, PathPart::overhead}, .rank = 14}}});
+  constexpr const char* cold_source = "measured with Open MPI 4.1.4 on an EPYC guest";
+  all.add(mpi.cold_library, "cold.library", "2.7us", {.max = "10ms"},
+          "What the first send or receive costs more once computing has emptied the caches.",
+          {.source = cold_source,
+           .mechanism = "Computing displaces the library's code and data from the caches.",
+           .remedies = {{.to = "0s", .signs = {PathPart::overhead}, .rank = 30}}});
+  all.add(mpi.cold_kernel, "cold.kernel", "5us", {.max = "10ms"},
+          "Likewise, further, the first that goes through a socket or a kernel copy.",
+          {.source = cold_source,
+           .mechanism = "Computing displaces the kernel's code and data from the caches.",
+           .remedies = {{.to = "0s", .signs = {PathPart::overhead}, .rank = 30}}});
+  all.add(mpi.cooling_time, "cold.after", "1.5ms", {"1us", "1000s"},
+          "The computing that costs all of those; less costs the square root of its share.",
+          {.source = cold_source});
   network.add(mpi.discards_ready, "discards_ready", "false", {},
               "Whether an eager ready-mode message with no receive posted is thrown away.");
   section("mpi.", Traffic::network, "tcp")

@@ -64,6 +64,13 @@ void declare_rdma(Declarations& d, ClusterParams& params) {
          .mechanism = "The adapter fetches the data of each packet that is not inline.",
          .remedies = {{.signs = {PathPart::bus}, .rank = 21}},
          .group = ResourceGroup::latency});
+  s.add(rdma.reconnect_time, "reconnect_time", "60ns", {.max = "100us"},
+        "What a dynamically connected queue takes more for a peer other than its last.",
+        {.source = "UCX 1.13, dc_mlx5.c",
+         .mechanism = "In a large job a rank has no queue for each peer, and the adapter connects "
+                      "anew whenever the peer changes.",
+         .remedies = {{.signs = {PathPart::bus, PathPart::adapter}, .rank = 21}},
+         .group = ResourceGroup::latency});
   s.add(rdma.read_time, "read_time", "100ns", {"1ns", "100us"},
         "Turning an RDMA read round at the responder.",
         {.spread = 3, .group = ResourceGroup::latency});

@@ -58,6 +58,16 @@ void declare_costs(const KeySection& s, StackCosts& costs) {
          .mechanism = "Each read and write is a system call.",
          .remedies = {{.signs = {PathPart::overhead}, .rank = 29}},
          .group = ResourceGroup::library_speed});
+  s.add(costs.poll, "poll_time", "0s", {.max = "100us"},
+        "What each open socket adds to a round of the library's polling; 0 if it uses epoll.",
+        {.mechanism = "To find an arrival, the library has the kernel look at every open socket.",
+         .remedies = {{.to = "0s", .signs = {PathPart::overhead}, .rank = 29}}});
+  s.add(
+      costs.loopback_return, "loopback_return", "0.5", {"0", "10"},
+      "How long a write to the loopback device goes on once its data can be read, as a share of "
+      "its fixed time until then.",
+      {.source = "measured on an EPYC guest, where an exchange takes 2.5 to 3 us more than half a "
+                 "ping-pong"});
   s.add(costs.send, "send_time", "800ns", {"10ns", "100us"},
         "A core's time to send a frame, an offloaded burst or an acknowledgement.",
         {.spread = 4,
@@ -101,6 +111,19 @@ void declare_card(const KeySection& s, EthernetCardParams& card) {
          .mechanism = "The card moves frames no faster than this.",
          .remedies = {{.signs = {PathPart::adapter}, .rank = 27}},
          .group = ResourceGroup::adapter_rate});
+  s.add(card.frame_gap, "frame_gap", "0s", {.max = "1ms"},
+        "One over the frames that it moves a second, likewise; 0 is no limit.",
+        {.mechanism = "The card handles only so many frames a second, for all its ranks together.",
+         .remedies = {{.signs = {PathPart::adapter}, .rank = 27}},
+         .group = ResourceGroup::message_rate});
+  s.add(card.flow_rate, "flow_rate", "unlimited", {"1MB/s"},
+        "The most that one connection may send, headers included, as a cloud limits it.",
+        {.spread = 1.5,
+         .mechanism = "The provider holds each connection to this rate, whatever the link.",
+         .remedies = {{.times = 16, .signs = {PathPart::adapter}, .rank = 25}}});
+  s.add(card.flow_burst, "flow_burst", "256KiB", {"16KiB", "1GiB"},
+        "What a connection that has been idle may send before flow_rate holds it back.",
+        {.spread = 4});
   s.add(card.segmentation_offload, "segmentation_offload", "true", {},
         "Whether the card cuts 64 KiB bursts into frames (TSO).",
         {.mechanism = "Without offload, a core sends each frame by itself.",

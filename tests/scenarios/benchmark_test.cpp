@@ -56,6 +56,17 @@ TEST_CASE("bandwidths count every pair and direction") {
         Approx(2 * predict("osu_bibw", 1_MiB)).epsilon(0.01));
 }
 
+TEST_CASE("over Open MPI's TCP, the two ways of osu_bibw take turns once messages need an answer") {
+  const Platform platform =
+      Platform::load(Yaml::scalar("gige-16")).with({{"mpi.library", Yaml::scalar("openmpi-4.1")}});
+  const auto gain = [&](Bytes size) {
+    return Benchmark::load("osu_bibw", {}).predict(platform, one_pair, size, {}) /
+           Benchmark::load("osu_bw", {}).predict(platform, one_pair, size, {});
+  };
+  CHECK(gain(32_KiB) > 1.3);
+  CHECK(gain(128_KiB) == Approx(1).epsilon(0.03));
+}
+
 TEST_CASE("a barrier in each iteration keeps osu_multi_lat's pairs in step") {
   // All eight then send the same way at once, and so take eight times as long as one.
   const JobShape eight_pairs = {.nodes = 2, .per_node = 8, .ranks = 16};

@@ -60,6 +60,7 @@ platform:
     lock_overhead: 40ns
     collective_overhead: 0s
     poll_overhead: 0s
+    cold: {library: 0s, kernel: 0s}
     shm:
       eager_limit: 8KiB
       fragment: 8KiB

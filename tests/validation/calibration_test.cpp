@@ -195,6 +195,18 @@ TEST_CASE("another protocol is taken where the curves show it, and stays with it
         truth.number("mpi.rendezvous"));
 }
 
+TEST_CASE("a limit on each flow is found where there is one, and is not taken for a slow core") {
+  const Platform base = Platform::load(Yaml::scalar("100gbe-64"));
+  const std::vector<Bytes> at{8_B, 4_KiB, 32_KiB, 128_KiB, 1_MiB};
+  const auto fitted_limit = [&](const std::string& key, double value) {
+    const Platform truth = base.with_fitted({{key, value}});
+    return calibrate(base, {measure(truth, "osu_latency", at), measure(truth, "osu_bw", at)}, {})
+        .platform.number("network.tcp.card.flow_rate");
+  };
+  CHECK(fitted_limit("network.tcp.card.flow_rate", 1.25e9) == 1.25e9);
+  CHECK(std::isinf(fitted_limit("network.tcp.copy_rate", 1.25e9)));
+}
+
 TEST_CASE("a smaller MTU shows in where the latency curve bends") {
   const Platform base = cluster().with({{"nodes.memory.snoop_rate", Yaml::scalar("unlimited")}});
   const Platform truth = base.with({{"mpi.mtu", Yaml::scalar("1024")}});

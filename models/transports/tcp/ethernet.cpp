@@ -14,7 +14,7 @@ std::size_t product(int a, int b) {
 Delay slowest_stage(const TcpParams& tcp, const Hardware& hardware) {
   const Bytes frame = tcp.mtu;
   const Time wire = frame / hardware.network.link_rate;
-  const Time card = frame / tcp.card.rate;
+  const Time card = std::max(frame / tcp.card.rate, tcp.card.frame_gap);
   if (hardware.nodes.buses.duration(frame) > std::max(wire, card)) return Delay::bus;
   return card > wire ? Delay::adapter : Delay::wire;
 }
@@ -94,13 +94,14 @@ void Ethernet::fetch(TransmitRing& ring) {
   ring.fetching = false;
 }
 
-/// A card stores each frame whole, and its ports and both directions share its rate.
+/// A card stores each frame whole, and its ports and both directions share its rates.
 Passage Ethernet::through_card(NodePort port, Passage ready, const Segment& segment) {
   const FabricParams& fabric = hardware_.network;
   Resource& card = cards_[product(port.node, fabric.adapters) +
                           static_cast<std::size_t>(port.port / fabric.ports)];
-  const Time whole = segment.size / params_.card.rate;
-  const Time first = segment.packet / params_.card.rate;
+  const Time whole =
+      std::max(segment.size / params_.card.rate, params_.card.frame_gap * segment.frames);
+  const Time first = std::max(segment.packet / params_.card.rate, params_.card.frame_gap);
   const Time start = card.book(ready.head, whole);
   return {start + first, std::max(start + whole, ready.tail + first)};
 }

@@ -63,15 +63,37 @@ void TcpStream::send_what_fits() {
       if (!window_full_) wake_.ring_by(more_copied);
       break;
     }
+    if (!within_flow_rate(data)) break;
     send(data);
   }
   sending_ = false;
   if (window_full_ && lost_window_end_ > window_.window_end()) start_timer();
 }
 
+/// Automatic corking: a short frame waits to be filled while an earlier one is still on the ring.
+/// Kernels recent enough to probe count it as there until an interrupt or an answer says that it
+/// has gone. The first interrupt comes at once, and the rest are moderated.
+Time TcpStream::corked_until() const {
+  const bool reaps_late = context_.params.probe_timeout > Time() &&
+                          path_.from.node != path_.to.node && follows_another_ &&
+                          window_.sent() > window_.acknowledged();
+  return reaps_late ? last_sent_ + context_.params.card.interrupt_gap : Time();
+}
+
+std::int64_t TcpStream::bursts_of(Bytes size, Time when) const {
+  const std::int64_t burst = framing().burst().count();
+  if (when >= corked_until()) return ceil_div(size, framing().burst());
+  return (written_ + size).count() / burst - written_.count() / burst;
+}
+
 ByteRange TcpStream::next_new_data() {
-  // Automatic corking: a short frame waits to be filled while an earlier one is still on the ring.
-  if (on_ring_ == Bytes()) pushed_ = copied_;
+  if (on_ring_ == Bytes() && copied_ > std::max(pushed_, window_.sent())) {
+    if (const Time until = corked_until(); until > now()) {
+      wake_.ring_by(until);
+    } else {
+      pushed_ = copied_;
+    }
+  }
   const Bytes sent = window_.sent();
   Bytes size = std::max(pushed_ - sent, framing().whole_frames(copied_ - sent));
   if (const Bytes room = window_.room(); size > room) {
@@ -85,10 +107,31 @@ Bytes TcpStream::train_length() const {
   const Bytes mss = framing().mss();
   if (path_.from.node == path_.to.node) return framing().whole_frames(Framing::largest_burst);
   if (context_.ethernet.needs_packets(path_.from.node, path_.to.node, members_)) return mss;
-  const Bytes window = std::min(
-      {window_.congestion_window(), context_.params.send_buffer, context_.params.receive_buffer});
+  const TcpParams& params = context_.params;
+  Bytes window = std::min({window_.congestion_window(), params.send_buffer, params.receive_buffer});
+  if (params.card.flow_rate < context_.network.link_rate)
+    window = std::min(window, params.card.flow_burst);
   const Bytes longest = mss * train_length_.packets(context_.network, mss);
   return std::clamp(framing().whole_frames(window / trains_in_window), mss, longest);
+}
+
+/// A token bucket, which is empty when the job starts so that a short run shows the steady rate.
+/// Takes the tokens for the first train of `data`, or wakes when there are enough.
+bool TcpStream::within_flow_rate(ByteRange data) {
+  const EthernetCardParams& card = context_.params.card;
+  if (card.flow_rate >= context_.network.link_rate || path_.from.node == path_.to.node) return true;
+  Bytes size = std::min(data.size(), train_length());
+  if (left_of_burst_ > Bytes()) size = std::min(size, left_of_burst_);
+  const Time price = framing().on_wire(size) / card.flow_rate;
+  const Time due = spent_until_ + price;
+  if (due > now()) {
+    throttled_ = true;
+    wake_.ring_by(due);
+    return false;
+  }
+  if (std::exchange(throttled_, false)) note(context_.observer, trail_, Delay::adapter, now());
+  spent_until_ = std::max(due, now() + price - std::max(price, card.flow_burst / card.flow_rate));
+  return true;
 }
 
 /// Sends the first train of `data`.
@@ -107,6 +150,8 @@ void TcpStream::send(ByteRange data) {
   data.end = data.begin + size;
 
   if (data.begin < window_.sent()) context_.retransmissions += framing().frames(size);
+  follows_another_ = window_.sent() > window_.acknowledged() &&
+                     now() <= last_sent_ + context_.params.card.interrupt_gap;
   window_.record_sent(data);
   on_ring_ += size;
   last_sent_ = now();
@@ -137,7 +182,9 @@ void TcpStream::take_ack(const Ack& ack, std::int64_t count, Trail trail) {
     if (deadline_ != Time::never()) restart_timer();
     if (window_.acknowledged() == window_.sent()) deadline_ = Time::never();
   }
-  if (window_full_ || window_.recovering()) {
+  const bool uncorks =
+      progress && window_.acknowledged() == window_.sent() && copied_ > window_.sent();
+  if (window_full_ || window_.recovering() || uncorks) {
     trail_ = trail;
     send_what_fits();
   }

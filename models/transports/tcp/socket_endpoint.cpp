@@ -40,6 +40,12 @@ struct Socket final : Connection, StreamClient {
   Bytes read_ahead;
 };
 
+struct RankState {
+  Time last_call;  // when it last left the kernel, on its own clock
+  Time last_poll = Time(-1);
+  int sockets = 0;
+};
+
 class SocketEndpoint final : public Endpoint {
  public:
   SocketEndpoint(const TcpParams& params, const EndpointContext& context)
@@ -48,7 +54,7 @@ class SocketEndpoint final : public Endpoint {
         ethernet_(params, context),
         tcp_{params, context.network, context.events, ethernet_, context.observer},
         send_buffer_(ethernet_.framing().socket_buffer(params.send_buffer)),
-        last_call_(static_cast<std::size_t>(context.placement.ranks())) {
+        ranks_(static_cast<std::size_t>(context.placement.ranks())) {
     for (const Fault& fault : context.faults) {
       if (fault.kind == FaultKind::link_down) ethernet_.fail_at({fault.node, fault.port}, fault.at);
     }
@@ -103,6 +109,7 @@ class SocketEndpoint final : public Endpoint {
         std::min(cpu.now - message.ready, own_clock(cpu.rank, cpu.now) - last_call(cpu.rank));
     socket.read_ahead -= std::min(socket.read_ahead, copied_in(late));
     enter_kernel(cpu);
+    poll(message.ready, costs_.poll * (state_of(cpu.rank).sockets - 1), cpu);
     // One read takes all that has arrived.
     if (message.ready > socket.last_read) {
       socket.last_read = cpu.now;
@@ -114,6 +121,13 @@ class SocketEndpoint final : public Endpoint {
     }
     open_window(socket, cpu.now, cpu.trail);
     leave_kernel(cpu);
+  }
+
+  [[nodiscard]] bool polls_slowly() const override { return costs_.poll > Time(); }
+
+  void poll_in_passing(Time ready, Cpu& cpu) override {
+    const int sockets = state_of(cpu.rank).sockets;
+    if (sockets > 0) poll(ready, costs_.system_call + costs_.poll * sockets, cpu);
   }
 
   void unload(Message& message, Buffer target, Cpu& cpu) override {
@@ -247,10 +261,13 @@ class SocketEndpoint final : public Endpoint {
                     static_cast<std::uint32_t>(random.bits())};
     if (socket.from > socket.to) std::swap(path.from.port, path.to.port);
     stream = std::make_unique<TcpStream>(tcp_, path, socket);
-    if (socket.reverse != nullptr && socket.reverse != &socket) {
-      if (const auto& other = static_cast<Socket&>(*socket.reverse).rails[rail].stream) {
-        stream->pair_with(*other);
-      }
+    const bool two_way = socket.reverse != nullptr && socket.reverse != &socket;
+    if (TcpStream* other =
+            two_way ? static_cast<Socket&>(*socket.reverse).rails[rail].stream.get() : nullptr) {
+      stream->pair_with(*other);
+    } else {
+      ++state_of(socket.from).sockets;
+      ++state_of(socket.to).sockets;
     }
     return *stream;
   }
@@ -260,13 +277,17 @@ class SocketEndpoint final : public Endpoint {
     // On the loopback device the sender's core does the receiver's part too, in long bursts.
     const bool loopback = node_of(socket.from) == node_of(socket.to);
     const Bytes burst = loopback ? Framing::largest_burst : ethernet_.framing().burst();
-    const std::int64_t bursts = ceil_div(size, burst);
+    TcpStream& stream = stream_of(socket, rail);
+    const std::int64_t bursts = loopback ? ceil_div(size, burst) : stream.bursts_of(size, cpu.now);
     const Time each_burst = loopback ? costs_.send + costs_.receive : costs_.send;
-    cpu.spend(Delay::overhead, costs_.system_call + each_burst);
-    const Time rest = copy + each_burst * (bursts - 1);
-    const Time first = bursts == 1 ? copy : copy.scaled(ratio(burst, size));
-    stream_of(socket, rail).write(size, {cpu.now + first, cpu.now + rest}, cpu.trail);
+    cpu.spend(Delay::overhead, costs_.system_call + (bursts > 0 ? each_burst : Time()));
+    const Time rest = copy + each_burst * std::max<std::int64_t>(bursts - 1, 0);
+    const Time first = size <= burst ? copy : copy.scaled(ratio(burst, size));
+    stream.write(size, {cpu.now + first, cpu.now + rest}, cpu.trail);
     cpu.spend(Delay::copy, rest);
+    // The receiver can read while the sender is still on its way back out of the kernel.
+    if (loopback)
+      cpu.spend(Delay::overhead, (costs_.system_call + each_burst).scaled(costs_.loopback_return));
   }
 
   /// A waiting receiver copies out each batch of frames while the next is on its way.
@@ -297,8 +318,16 @@ class SocketEndpoint final : public Endpoint {
     return core == nullptr ? time : time - core->interrupt_time();
   }
 
-  /// When the rank last left the kernel, on its own clock.
-  Time& last_call(int rank) { return last_call_[static_cast<std::size_t>(rank)]; }
+  RankState& state_of(int rank) { return ranks_[static_cast<std::size_t>(rank)]; }
+  Time& last_call(int rank) { return state_of(rank).last_call; }
+
+  /// One round of the library's polling finds all that was `ready` before it ended.
+  void poll(Time ready, Time duration, Cpu& cpu) {
+    Time& last = state_of(cpu.rank).last_poll;
+    if (ready <= last) return;
+    cpu.spend(Delay::overhead, duration);
+    last = cpu.now;
+  }
 
   void enter_kernel(Cpu& cpu) {
     const InterruptCore* core = interrupts_of(cpu.rank);
@@ -317,7 +346,7 @@ class SocketEndpoint final : public Endpoint {
   TcpContext tcp_;
   Bytes send_buffer_;
   std::deque<Socket> sockets_;
-  std::vector<Time> last_call_;
+  std::vector<RankState> ranks_;
   Loading loading_;
 };
 

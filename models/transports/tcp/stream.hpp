@@ -59,6 +59,8 @@ class TcpStream final : SegmentOwner {
   /// How much of the send buffer is taken.
   [[nodiscard]] Bytes unacknowledged() const { return written_ - window_.acknowledged(); }
   void write(Bytes size, Passage copied, Trail trail);
+  /// How many bursts a write of `size` at `when` takes down the stack itself.
+  [[nodiscard]] std::int64_t bursts_of(Bytes size, Time when) const;
 
   /// How much has arrived in order, since the start.
   [[nodiscard]] Bytes readable() const { return arrived_.contiguous(); }
@@ -80,8 +82,10 @@ class TcpStream final : SegmentOwner {
   // The sender, in sender.cpp.
   void send_what_fits();
   Time collect_writes();
+  [[nodiscard]] Time corked_until() const;
   ByteRange next_new_data();
   [[nodiscard]] Bytes train_length() const;
+  bool within_flow_rate(ByteRange data);
   void send(ByteRange data);
   void take_ack(const Ack& ack, std::int64_t count, Trail trail);
   void miss(const Ack& ack);
@@ -113,12 +117,15 @@ class TcpStream final : SegmentOwner {
   Bytes left_of_burst_;
   MemberPair members_;  // of the burst
   Time last_sent_;
+  Time spent_until_;  // the flow has used, or lost, the tokens that it earned before this
   Time deadline_ = Time::never();
   Trail trail_{};  // why the next segment goes when it does
   int timeouts_ = 0;
   bool probed_ = false;
   bool sending_ = false;
   bool window_full_ = false;
+  bool throttled_ = false;
+  bool follows_another_ = false;  // the last train left within an interrupt gap of the one before
   Alarm<TcpStream, &TcpStream::send_what_fits> wake_;
   Alarm<TcpStream, &TcpStream::check_timer> timer_;
 

@@ -41,6 +41,12 @@ bool RdmaEndpoint::transfer(Message& message, Buffer /*local*/, Buffer /*remote*
   return port == connection.home_port;
 }
 
+Time RdmaEndpoint::reconnection(const Connection& connection) {
+  if (last_peers_.empty()) return {};
+  int& last = last_peers_[static_cast<std::size_t>(connection.from)];
+  return std::exchange(last, connection.to) == connection.to ? Time() : reconnect_time_;
+}
+
 /// The detours at both ends are latencies, so they may as well be paid at the start.
 void RdmaEndpoint::ring_doorbell(Message& message, int port, Time when) {
   RdmaConnection& connection = rdma(*message.connection);
@@ -50,7 +56,8 @@ void RdmaEndpoint::ring_doorbell(Message& message, int port, Time when) {
                         ? Time()
                         : std::min(making(message), adapters_.time_to_send(protocol().fragment) *
                                                         (message.fragments - 1));
-  adapters_.post(address(connection, port, false), message, when - lead + detours);
+  adapters_.post(address(connection, port, false), message,
+                 when - lead + detours + reconnection(connection));
 }
 
 QueuePairAddress RdmaEndpoint::responder(WorkRequest& request, int port) {

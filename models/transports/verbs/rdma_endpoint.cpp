@@ -39,6 +39,7 @@ RdmaEndpoint::RdmaEndpoint(const RdmaParams& adapter, const VerbsParams& params,
       full_credits_(params_.srq == 0 ? params_.credits : std::min(params_.window, params_.srq)),
       flow_salt_(scramble(context.seed)),
       ranks_(static_cast<std::size_t>(context.placement.ranks())),
+      reconnect_time_(adapter.reconnect_time),
       pinned_(adapter, params, context_),
       adapters_(adapter, std::min(params.mtu, adapter.mtu), context, *this),
       acknowledgements_(context.events, *this),
@@ -50,6 +51,8 @@ RdmaEndpoint::RdmaEndpoint(const RdmaParams& adapter, const VerbsParams& params,
                       .fill = params_.srq,
                       .posted = params_.srq};
   }
+  if (params.dynamic_from > 0 && context.placement.ranks() >= params.dynamic_from)
+    last_peers_.assign(ranks_.size(), -1);
   for (const Fault& fault : context.faults) {
     if (fault.kind == FaultKind::link_down) link_faults_.deliver_at(fault.at, fault);
   }

@@ -102,6 +102,7 @@ class RdmaEndpoint : public Endpoint, protected RdmaClient {
   }
   [[nodiscard]] bool fits_ring(const Message& message) const;
   [[nodiscard]] Message* open_bundle(const Message& message) const;
+  Time reconnection(const Connection& connection);
   void spend_credit(Message& message) const;
   [[nodiscard]] int insists_at() const { return std::max(full_credits_ / 4, 1); }
   void count_sent(const Message& message);
@@ -135,6 +136,8 @@ class RdmaEndpoint : public Endpoint, protected RdmaClient {
   int full_credits_;
   std::uint64_t flow_salt_;  // each seed draws its own ECMP collisions
   std::vector<RankState> ranks_;
+  Time reconnect_time_;
+  std::vector<int> last_peers_;  // by rank, if connections are dynamic
   Pool<RdmaConnection> connections_;
   /// Queue pairs off the home rail. Few connections have any, and a large job has millions.
   std::unordered_map<const Connection*, std::vector<QueuePair*>> stripes_;

@@ -18,3 +18,8 @@ values:
       inline_rate: 6GB/s
       register_call: 12us
       register_page: 80ns
+  - assumed: UCX's estimate
+    network.adapter.reconnect_time: 60ns
+  - calibration: what a step of a short collective on ConnectX-5 costs more at 128 ranks than at 32
+    case: edr-dual-abci-2021
+    network.adapter.reconnect_time: 300ns

@@ -18,3 +18,13 @@ values:
       inline_rate: 8GB/s
       register_call: 12us
       register_page: 60ns
+  - assumed: UCX's estimate
+    network.adapter.reconnect_time: 60ns
+  - calibration: what a step of a short collective on ConnectX-5 costs more at 128 ranks than at 32
+    case: edr-dual-abci-2021
+    network.adapter.reconnect_time: 300ns
+  - calibration: >-
+      the steps of rings and trees on 32 nodes. These were scattered over a fat tree, so the latency
+      may include some of its switches, and be too long where the topology is given
+    case: ndr-marenostrum5-2025
+    network.adapter: {latency: 850ns, fetch_time: 300ns}

@@ -13,6 +13,9 @@ values:
       rnr_timer: 1ms
       max_rails: 2
       pool.buffer: 8256
+  - source: UCX 1.13, which prices a DC send 60 ns higher and an RC send 1 ns higher for each peer
+    transports: [infiniband, roce]
+    mpi.dynamic_from: 61
   - source: UCX 1.16, src/uct/tcp/tcp_iface.c
     transports: [tcp]
     mpi: {fragment: 8KiB, rendezvous: copy}

@@ -11,7 +11,6 @@ values:
       eager_limit: 64KiB
       blocking_eager_limit: 0
       counted_header: 56
-      fragment: 128KiB
       self.eager_limit: 1KiB
       shm: {eager_limit: 4KiB, blocking_eager_limit: 0, counted_header: 56, fragment: 32KiB,
         inline_limit: 256, one_queue: false}
@@ -33,6 +32,10 @@ values:
   - source: PSM2 11.2, psm_config.h, which carries the messages within a node too
     transports: [omni-path]
     mpi.shm: {eager_limit: 16000, counted_header: 0}
+  - assumed: the event loop and the long writes of 4.1
+    transports: [tcp]
+    network.tcp.poll_time: 70ns
+    mpi: {poll_batch: 0, fragment: 4MiB}
 names:
   UCX_TCP_TX_SEG_SIZE: none
   UCX_TCP_SNDBUF: none

@@ -21,6 +21,9 @@ values:
       time_slice: 100ms
       context_switch: 4us
       wake_up: 8us
+  - calibration: the copy of a rank's own block in a long alltoall
+    case: sdr-topspin-2006
+    nodes.memory.uncached_copy_rate: 500MB/s
   - assumed: the network stack of early Linux 2.6
     network.tcp:
       system_call: 1.2us

@@ -6,3 +6,9 @@ values:
     nodes.cores_per_socket: 18
     nodes.processor: {cores: 18}
     nodes.memory: {cache: 43MiB, socket_link: 25GB/s}
+  - assumed: only EC2 has this processor, and so its card is EC2's
+    transports: [tcp]
+    network.adapter: ena
+  - calibration: a send through a guest's kernel, from a linear bcast
+    case: tcp-c5n-ompi-2019
+    network.tcp.send_time: 3us

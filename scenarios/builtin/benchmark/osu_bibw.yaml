@@ -12,6 +12,8 @@ require:
   - that: ranks == 2
     message: osu_bibw runs on exactly 2 ranks; use --nodes 2 --per-node 1, or --nodes 1 --per-node 2
 program:
+  # Real ranks are never in step, and one that is behind may find its peer's whole window waiting.
+  - {if: rank == 0, then: [recv: {from: 1}], else: [send: {to: 0, size: size}]}
   - repeat: warmup
     do: &iteration
       - repeat: window

@@ -60,6 +60,24 @@ TEST_CASE("a packet up to the inline limit is written by the core and not fetche
   CHECK(one_way(97) == inlined - 128 + fetch + 0.25 + 1 + 4 + 0.5);
 }
 
+TEST_CASE("in a job with dynamic connections, a change of peer costs a reconnection") {
+  const auto added = [](const char* peers, const char* from) {
+    const std::string program = either(
+        "{repeat: 4, as: i, do: [sendrecv: {to: 1 + i % count, from: 1 + i % count, size: 8}]}",
+        "{if: rank <= count, then: [{repeat: 4 // count, do: [recv: {from: 0}, "
+        "send: {to: 0, size: 8}]}]}");
+    const Overrides job = {{"nodes", "3"}, {"count", peers}};
+    Overrides dynamic = job;
+    dynamic.insert(dynamic.end(),
+                   {{"mpi.dynamic_from", from}, {"network.adapter.reconnect_time", "1us"}});
+    return nanoseconds_of(program, dynamic) - nanoseconds_of(program, job);
+  };
+  CHECK(added("2", "4") == 0);
+  // Each rank's first send connects too.
+  CHECK(added("1", "3") == (1 + 1) * 1000);
+  CHECK(added("2", "3") == (4 + 2) * 1000);
+}
+
 TEST_CASE("past the MTU, packets are pipelined and each has its own headers") {
   // 2016 and 3040 bytes fill two and three packets; the wire is the slowest stage.
   const Overrides mtu = {{"mpi.mtu", "1024"}};

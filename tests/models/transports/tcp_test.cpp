@@ -24,10 +24,11 @@ platform:
     topology: {kind: switch}
     tcp:
       {system_call: 10ns, send_time: 10ns, receive_time: 10ns, frame_time: 1ns, interrupt_time: 10ns,
-       copy_rate: 200GB/s, initial_window: 1000,
+       copy_rate: 200GB/s, poll_time: 0s, initial_window: 1000,
        card: {latency: 10us, rate: 10TB/s, interrupt_gap: 100ns, bulk_interrupt_gap: 100ns,
               segmentation_offload: false, receive_offload: false}}
-  mpi: {library: mpich-3, header: 48, call_overhead: 1ns, send_overhead: 1ns, receive_overhead: 1ns}
+  mpi: {library: mpich-3, header: 48, call_overhead: 1ns, send_overhead: 1ns, receive_overhead: 1ns,
+        cold: {library: 0s, kernel: 0s}}
 )";
 
 const std::string one_way = R"(
@@ -117,6 +118,84 @@ TEST_CASE("a stream goes no faster than") {
     CHECK(stream_rate({{"network.tcp.card.rate", "50MB/s"}}) ==
           about(50.0 * 1448 / (1538 + 45), 0.02));
   }
+  SUBCASE("its card takes frames, of which every third is an acknowledgement") {
+    CHECK(stream_rate({{"network.tcp.card.frame_gap", "20us"}}) == about(1448 / 30.0, 0.02));
+  }
+}
+
+TEST_CASE("a flow limit holds back each connection by itself, after a burst") {
+  const TextSettings limit = {{"network.tcp.card.flow_rate", "10MB/s"},
+                              {"network.tcp.card.flow_burst", "100000"}};
+  const auto with = [&](TextSettings more) {
+    more.insert(more.end(), limit.begin(), limit.end());
+    return more;
+  };
+  // A second of silence earns a burst of 100,000 bytes on the wire, and no more.
+  const std::string after_silence = R"(
+nodes: 2
+params: {size: 64KiB}
+program: [{if: rank == 0, then: [compute: 1s, send: {to: 1, size: size}], else: [recv: {from: 0}]}]
+)";
+  CHECK(microseconds(after_silence, limit) - 1e6 == about(microseconds(one_way)));
+  CHECK(microseconds(after_silence, with({{"size", "1448000"}})) - 1e6 ==
+        about((1538000 - 100000) / 10.0));
+  const double limited = 200 * (65536 + 48) * 1538.0 / 1448 / 10;
+  CHECK(microseconds(one_way, with({{"count", "200"}})) == about(limited));
+  CHECK(microseconds(both_ways, limit) == about(limited));
+  const std::string pairs = R"(
+nodes: 2
+per_node: 4
+program:
+  - repeat: 200
+    do: [{if: rank < 4, then: [send: {to: rank + 4, size: 64KiB}], else: [recv: {from: rank - 4}]}]
+)";
+  CHECK(microseconds(pairs, limit) == about(limited));
+  const TextSettings loopback = {
+      {"nodes", "1"}, {"per_node", "2"}, {"mpi.on_node", "network"}, {"count", "200"}};
+  CHECK(microseconds(one_way, with(loopback)) == microseconds(one_way, loopback));
+}
+
+TEST_CASE("short writes in a row are corked, and from the third send nothing themselves") {
+  const auto sending = [](const char* probe_timeout) {
+    return simulate_text(ideal_gigabit + one_way, {{"size", "8"},
+                                                   {"count", "10"},
+                                                   {"network.tcp.system_call", "1us"},
+                                                   {"network.tcp.send_time", "10us"},
+                                                   {"network.tcp.card.interrupt_gap", "100us"},
+                                                   {"network.tcp.probe_timeout", probe_timeout}})
+        .metrics.front()
+        .value;
+  };
+  CHECK(sending("0s") == about(10 * 11));
+  CHECK(sending("5ms") == about(2 * 11 + 8));
+}
+
+TEST_CASE("a rank with a socket open polls it before it finds a message from its own node") {
+  const std::string program = R"(
+nodes: 2
+per_node: 2
+program:
+  - {if: rank == 0, then: [send: {to: 2, size: 8}, recv: {from: 1}]}
+  - {if: rank == 1, then: [compute: 100us, send: {to: 0, size: 8}]}
+  - {if: rank == 2, then: [recv: {from: 0}]}
+)";
+  const std::pair<std::string, std::string> call = {"network.tcp.system_call", "2us"};
+  CHECK(microseconds(program, {call, {"network.tcp.poll_time", "1us"}}) -
+            microseconds(program, {call}) ==
+        about(2 + 1, 1e-6));
+}
+
+TEST_CASE("finding an arrival costs a look at each of the other open sockets") {
+  // Rank 0 has seven sockets by the time that rank 7 answers, and rank 7 has one.
+  const std::string program = R"(
+nodes: 8
+program:
+  - if: rank == 0
+    then: [{repeat: 7, as: i, do: [send: {to: i + 1, size: 8}]}, recv: {from: 7}]
+    else: [recv: {from: 0}, {if: rank == 7, then: [send: {to: 0, size: 8}]}]
+)";
+  CHECK(microseconds(program, {{"network.tcp.poll_time", "1us"}}) - microseconds(program) ==
+        about(6, 1e-6));
 }
 
 TEST_CASE("offloads lift the limit of a cost for each frame") {
@@ -208,6 +287,21 @@ TEST_CASE("the loopback device uses no link") {
                                          {"size", "32KiB"}});
   CHECK(report.time.in_microseconds() == about(2 * 32.768));
   CHECK(report.busiest_links.empty());
+}
+
+TEST_CASE("the end of a write to the loopback device delays an exchange, and not one message") {
+  const TextSettings costs = {{"nodes", "1"},
+                              {"per_node", "2"},
+                              {"mpi.on_node", "network"},
+                              {"network.tcp.system_call", "10us"},
+                              {"network.tcp.send_time", "4us"},
+                              {"network.tcp.receive_time", "2us"},
+                              {"network.tcp.loopback_return", "0.25"}};
+  const std::string message =
+      "program: [{if: rank == 0, then: [send: {to: 1, size: 8}], else: [recv: {from: 0}]}]";
+  CHECK(microseconds(message, costs) == about(16 + 10));
+  const std::string exchange = "program: [send: {to: 1 - rank, size: 8}, recv: {from: 1 - rank}]";
+  CHECK(microseconds(exchange, costs) == about(16 + 4 + 10));
 }
 
 TEST_CASE("trains agree with single frames, in far fewer events") {
