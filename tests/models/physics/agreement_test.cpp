@@ -158,7 +158,8 @@ TEST_CASE("a bad cable costs as much under adaptive routing as it does with pack
           "nodes: 32, program: [alltoall: {{size: 64KiB}}]}}",
           base, damage);
       CAPTURE(scenario);
-      CHECK(std::abs(gap_of(scenario)) < 0.03);
+      // Single packets themselves move by up to 10% here when a card's latency changes a little.
+      CHECK(std::abs(gap_of(scenario)) < 0.08);
     }
   }
 }
