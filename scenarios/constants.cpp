@@ -174,10 +174,17 @@ JobShape Constants::resolve_shape() {
       return point_.find(key) ? given(key) : ShapeCount();
     };
     const bool ranks_hold = !from_outside || !cores.is_list() || definition_.trace;
-    return shape_on_cores(
-        listed_cores(cores), cores.where(),
-        {if_set("nodes"), if_set("per_node"), ranks_hold ? given("ranks") : if_set("ranks")},
-        platform_);
+    ShapeRequest counts{if_set("nodes"), if_set("per_node"),
+                        ranks_hold ? given("ranks") : if_set("ranks")};
+    std::vector<int> listed = listed_cores(cores);
+    // The cores of one node leave the size of the job as it would be without them.
+    if (cores.is_list() && counts.per_node.value == std::ssize(listed)) {
+      const JobShape job =
+          complete_shape({given("nodes"), counts.per_node, given("ranks")}, platform_);
+      counts.nodes.value = job.nodes;
+      counts.ranks.value = job.ranks;
+    }
+    return shape_on_cores(std::move(listed), cores.where(), counts, platform_);
   }
   ShapeRequest request{given("nodes"), given("per_node"), given("ranks")};
   if (const Yaml map_by = written("map_by")) {
@@ -192,9 +199,7 @@ JobShape Constants::resolve_shape() {
 }
 
 std::vector<int> Constants::listed_cores(const Yaml& cores) {
-  const std::int64_t all = std::int64_t{platform_.nodes()} * platform_.cores_per_node();
-  const int last =
-      static_cast<int>(std::min<std::int64_t>(all - 1, std::numeric_limits<int>::max()));
+  constexpr int last = std::numeric_limits<int>::max() - 1;
   std::vector<int> listed;
   if (cores.is_list()) {
     for (const Yaml& core : cores.items())

@@ -50,6 +50,7 @@ TEST_CASE("--cores places the ranks of a benchmark, of a log and of a fitted pla
   };
   const std::string across = bench("--nodes 1 --per-node 2 --map-by socket").out;
   CHECK(bench("--nodes 1 --per-node 2 --cores 0,4").out == across);
+  CHECK(bench("--per-node 1 --cores 0").out == bench("").out);
   CHECK(bench("--cores 0-1").out != across);
   CHECK(bench("--cores 0,8").err == Has{"spans 2 nodes"});
   CHECK(bench("--cores 3,3").err == Has{"share core 3"});

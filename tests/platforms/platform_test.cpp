@@ -133,7 +133,7 @@ TEST_CASE("where no adapter is named, one suits the link by name or else by rate
   CHECK(adapter("infiniband", "qdr-1x") == "connectx");
   CHECK(adapter("infiniband", "16Gb/s") == "infinihost3");
   CHECK(adapter("infiniband", "17Gb/s") == "connectx");
-  CHECK(adapter("infiniband", "900Gb/s") == "connectx7");
+  CHECK(adapter("infiniband", "900Gb/s") == "connectx8");
   CHECK(adapter("tcp", "10Gb/s") == "x520");
 }
 

@@ -63,7 +63,7 @@ TEST_CASE("a shape that cannot be is refused, and a crowded one noticed") {
   CHECK(sweep_refused("nodes: 2\nper_node: 2\nranks: 5", "do not fit"));
   CHECK(sweep_refused("nodes: 0", "at least 1"));
   CHECK(sweep_refused("nodes: 8\nper_node: 1000000", "limit"));
-  CHECK(sweep_refused("cores: [64]", "limit of 63"));
+  CHECK(sweep_refused("cores: [64]", "test.yaml:3: there is no core 64"));
   CHECK(sweep_refused("nodes: 3\nrequire: [{that: ranks % 2 == 0, message: needs pairs}]",
                       "test.yaml:4: needs pairs"));
   CHECK(simulate_text(with("per_node: 8")).report.notices.empty());
