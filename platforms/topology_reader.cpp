@@ -163,7 +163,7 @@ class TopologyReader {
     topology_.allow_only(
         {"kind", "nodes_per_switch", "switches_per_group", "global_links", "split"});
     const DragonflyShape shape{figure("nodes_per_switch"), figure("switches_per_group"),
-                               figure("global_links")};
+                               figure("global_links"), params_.transport->spreads};
     return located([&] { return dragonfly(nodes, shape); });
   }
 

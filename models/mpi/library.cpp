@@ -167,6 +167,8 @@ void Library::load(Packet& packet, Cpu& cpu) {
   if (!has_data) return;
 
   Request& send = *packet.send;
+  // Of fragments that were copied, the acknowledgement of the last stands for all.
+  if (packet.zero_copy && packet.has_buffer) packet.zero_copy = send.unstarted == Bytes();
   if (packet.zero_copy) ++send.pending;
   if (send.unstarted == Bytes()) return settle(send, cpu);
   if (packet.pipelined && opens_window(send, send.unstarted)) return;

@@ -32,6 +32,7 @@ struct MpiParams {
   Time cold_library;
   Time cold_kernel;
   bool discards_ready = false;
+  bool blocking_sendrecv = true;
 };
 
 }  // namespace weft

@@ -276,7 +276,8 @@ void Thread::begin(const Operation& operation) {
       [[fallthrough]];
     case Call::send:
     case Call::isend:
-      send(operation.send, context, operation.send.size, !immediate);
+      send(operation.send, context, operation.send.size,
+           call_ == Call::sendrecv ? context_->mpi.blocking_sendrecv : !immediate);
       ++sends_;
       break;
     case Call::probe: {
@@ -313,7 +314,8 @@ void Thread::start(std::span<const Action> round, Executor& executor) {
   const int tag = executor.tag();
   cpu_.spare = Time();
   // Libraries write a round with one send as a blocking send or a sendrecv.
-  const bool one_send = std::ranges::count(round, Action::Kind::send, &Action::kind) == 1;
+  const bool one_send = context_->mpi.blocking_sendrecv &&
+                        std::ranges::count(round, Action::Kind::send, &Action::kind) == 1;
   lock();
   for (const Action& action : round) {
     if (action.kind == Action::Kind::withdraw) {

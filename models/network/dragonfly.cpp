@@ -11,20 +11,23 @@ namespace {
 /// Groups of fully connected switches, with the same number of global cables between each two
 /// groups (Kim, Dally, Scott and Abts, 2008). A switch's ports are its nodes', then one for each
 /// switch of its group, then its global ones. A group's global cables have slots that are dealt
-/// round its switches. Each global cable moves a train up a lane, so no credit loop can close.
+/// round its switches. Each global cable moves a train up a lane, and so does each step of a detour
+/// within a group, so no credit loop can close.
 class DragonflyRouter final : public Router {
  public:
   DragonflyRouter(int down, const DragonflyShape& shape, int groups)
       : down_(down),
         group_size_(shape.switches_per_group),
         groups_(groups),
+        detours_in_group_(shape.detours_in_group),
         cables_per_pair_(groups == 1 ? 0 : group_size_ * shape.global_links / (groups - 1)) {}
 
   [[nodiscard]] Hop next(Position at) const override {
     const int target = at.endpoint / down_;
     if (target == at.device) return {at.endpoint % down_};
     const int offset = group_offset(at);
-    if (offset == 0) return {local_port(target % group_size_), at.lane};
+    if (offset == 0)
+      return {local_port(target % group_size_), detours_in_group_ && at.lane > 0 ? 2 : at.lane};
     const int slot = at.endpoint % cables_per_pair_ * (groups_ - 1) + offset - 1;
     if (slot % group_size_ != at.device % group_size_) {
       return {local_port(slot % group_size_), at.lane};
@@ -32,12 +35,20 @@ class DragonflyRouter final : public Router {
     return {global_port(slot), at.lane + 1};
   }
 
-  /// In its first group a train may leave by any global cable of the switch that it is at.
+  /// In its first group a train may leave by any global cable of the switch that it is at. If
+  /// that is its last group too, it may go by way of any other switch.
   void add_choices(Position at, std::vector<Hop>& hops) const override {
     hops.push_back(next(at));
     const int offset = group_offset(at);
-    if (offset == 0 || at.lane > 0) return;
+    if (at.lane > 0) return;
     const int usual = hops.back().port;
+    if (offset == 0) {
+      for (int step = 1; step < group_size_ && detours_in_group_ && usual >= down_; ++step) {
+        const int port = local_port((at.device + step) % group_size_);
+        if (port != usual) hops.push_back({port, 1, true});
+      }
+      return;
+    }
     for (int slot = at.device % group_size_; slot < slots(); slot += group_size_) {
       if (global_port(slot) != usual) hops.push_back({global_port(slot), 1, reach(slot) != offset});
     }
@@ -61,6 +72,7 @@ class DragonflyRouter final : public Router {
   int down_;
   int group_size_;
   int groups_;
+  bool detours_in_group_;
   int cables_per_pair_;
 };
 

@@ -42,6 +42,7 @@ struct DragonflyShape {
   int nodes_per_switch = 0;
   int switches_per_group = 0;
   int global_links = 0;  // of each switch
+  bool detours_in_group = false;
 };
 
 Layout direct_cables(NodeSet nodes);

@@ -46,7 +46,7 @@ struct Message : WorkRequest {
   PacketKind kind = PacketKind::eager;
   bool blocking : 1 = false;   // its sender has nothing else to do
   bool pipelined : 1 = false;  // a fragment of a rendezvous, or a put or get that is part done
-  /// Set by Endpoint::load if the payload stays in the sender's buffer. A completion then follows.
+  /// Set by Endpoint::load if the sender's buffer is not free until a completion follows.
   bool zero_copy : 1 = false;
   // The transport's own, as are `coalesced` and the credits.
   bool has_buffer : 1 = false;

@@ -280,14 +280,19 @@ void declare_verbs(const KeySection& s, VerbsParams& verbs) {
         "Likewise a blocking one, which then waits to hear that it has arrived.",
         {.mechanism = "From this size a blocking eager send leaves from the program's own buffer, "
                       "and waits until its arrival is acknowledged."});
-  s.d.derive([](ClusterParams& params, Provenance& /*provenance*/) {
-    if (!Schema::get().at("mpi.mtu").applies(params.transport)) params.verbs.mtu = params.rdma.mtu;
-  });
+  s.add(verbs.acknowledged_from, "acknowledged_from", "1TiB", {},
+        "From this size a send that was copied waits likewise, unless it is a blocking one of one "
+        "fragment.",
+        {.mechanism = "From this size a send is complete only once its arrival is acknowledged, "
+                      "which takes a round trip."});
   s.add(verbs.mtu, "mtu", "4096", {"256", "4096"},
         "The MTU that the library asks for; the adapter's may be lower.",
         {.family = "verbs",
          .mechanism = "Each packet carries headers, so short ones waste the link.",
          .remedies = {{.times = 16, .signs = {PathPart::bus, PathPart::wire}, .rank = 3}}});
+  s.d.derive([](ClusterParams& params, Provenance& /*provenance*/) {
+    if (!Schema::get().at("mpi.mtu").applies(params.transport)) params.verbs.mtu = params.rdma.mtu;
+  });
   s.add(verbs.stripe_from, "stripe_from", "16KiB", {},
         "A put or get of this size is striped over the rails.",
         {.mechanism = "Only from this size is a transfer spread over the rails."});
@@ -375,6 +380,8 @@ void declare_mpi(Declarations& d, ClusterParams& params) {
   all.add(mpi.cooling_time, "cold.after", "1.5ms", {"1us", "1000s"},
           "The computing that costs all of those; less costs the square root of its share.",
           {.source = cold_source});
+  all.add(mpi.blocking_sendrecv, "blocking_sendrecv", "true", {},
+          "Whether the send of a sendrecv, and a collective's lone send, count as blocking ones.");
   network.add(mpi.discards_ready, "discards_ready", "false", {},
               "Whether an eager ready-mode message with no receive posted is thrown away.");
   section("mpi.", Traffic::network, "tcp")

@@ -23,13 +23,20 @@ void notice_slow_parts(ClusterParams& params, Provenance& provenance) {
   }
 }
 
-void check_onload(const ClusterParams& params, const Provenance& provenance) {
-  if (params.transport->kin != onload_kin || params.mpi.network.rendezvous != Rendezvous::get)
-    return;
-  provenance.refuse(
-      {"mpi.rendezvous", "network.transport"},
-      fmt::format("an adapter of {} cannot answer a read; set mpi.rendezvous to put or copy",
-                  params.transport->title));
+void notice_idle_inline_limit(ClusterParams& params, Provenance& provenance) {
+  if (params.transport->kin != onload_kin || !provenance.is_set("mpi.inline_limit")) return;
+  provenance.notice(
+      fmt::format("mpi.inline_limit has no effect over {}, where PIO ends at mpi.zero_copy_from",
+                  params.transport->name));
+}
+
+void check_rendezvous(const ClusterParams& params, const Provenance& provenance) {
+  const Rendezvous kind = params.mpi.network.rendezvous;
+  const bool put = kind == Rendezvous::put;
+  if (kind == Rendezvous::copy || (put ? params.rdma.puts : params.rdma.gets)) return;
+  provenance.refuse({"mpi.rendezvous", put ? "network.adapter.puts" : "network.adapter.gets"},
+                    fmt::format("the adapter {} cannot {}; set mpi.rendezvous to copy",
+                                provenance.written("network.adapter").text(), put ? "put" : "get"));
 }
 
 }  // namespace
@@ -51,6 +58,9 @@ void declare_rdma(Declarations& d, ClusterParams& params) {
          .mechanism = "The adapter takes a fixed time over each message of a connection.",
          .remedies = {{.signs = {PathPart::adapter}, .rank = 20}},
          .group = ResourceGroup::message_rate});
+  s.add(rdma.receive_time, "receive_time", "400ns", {.max = "100us"},
+        "What each packet that arrives for a rank takes of its one queue.",
+        {.family = "efa", .group = ResourceGroup::message_rate});
   s.add(rdma.message_gap, "message_gap", "9ns", {"0.1ns", "100us"},
         "One over the message rate of the whole card, each way.",
         {.spread = 1.5,
@@ -89,9 +99,17 @@ void declare_rdma(Declarations& d, ClusterParams& params) {
   s.add(rdma.inline_rate, "inline_rate", "4GB/s", {"10MB/s", "1TB/s"},
         "A core writing data to the card: inline, or by PIO.",
         {.spread = 3, .group = ResourceGroup::copy_rate});
+  s.add(rdma.pio_rate, "pio_rate", "unlimited", {"10MB/s"},
+        "What a card takes by PIO from all cores together, in blocks of 64 bytes.",
+        {.family = onload_kin,
+         .spread = 1.3,
+         .mechanism = "Cores write packets to the card in short bus transactions, so together they "
+                      "cannot fill its link.",
+         .remedies = {{.signs = {PathPart::bus}, .rank = 20}},
+         .group = ResourceGroup::adapter_rate});
   s.add(rdma.store_rate, "store_rate", "unlimited", {"10MB/s"},
         "Of a card that takes in each packet whole: a latency, since it works on many at once.",
-        {.spread = 2,
+        {.spread = 1.4,
          .mechanism = "The adapters store each packet before they pass it on.",
          .remedies = {{.signs = {PathPart::adapter}, .rank = 21}},
          .group = ResourceGroup::latency});
@@ -106,6 +124,8 @@ void declare_rdma(Declarations& d, ClusterParams& params) {
   s.add(rdma.mtu, "mtu", "4096", {"256", "16KiB"}, "The largest payload of a packet.");
   s.add(rdma.packet_overhead, "packet_overhead", "0", {.max = "1KiB"},
         "A packet's headers and framing on the wire; 0 is those of InfiniBand or RoCE.");
+  s.add(rdma.puts, "puts", "true", {}, "Whether a rendezvous can write to another node's memory.");
+  s.add(rdma.gets, "gets", "true", {}, "Whether one can read it.");
   s.add(rdma.register_call, "register_call", "15us", {.max = "1s"},
         "Registering a buffer: the system call and the card's command.",
         {.mechanism = "A buffer is registered the first time that it is used; no cache helps a "
@@ -117,7 +137,8 @@ void declare_rdma(Declarations& d, ClusterParams& params) {
                       "helps a program that keeps using new ones.",
          .remedies = {{.signs = {PathPart::registration}, .rank = 21}}});
   d.derive(notice_slow_parts);
-  d.check(check_onload);
+  d.derive(notice_idle_inline_limit);
+  d.check(check_rendezvous);
 }
 
 }  // namespace weft

@@ -107,7 +107,7 @@ TEST_CASE("a fabric's link picks its switch, its adapter and that adapter's prov
   CHECK(parts("slingshot", "200Gb/s") == "rosetta cassini cxi ");
   CHECK(parts("omni-path", "100Gb/s") == "omni-path-100 hfi1 psm2 ");
   CHECK(parts("omni-path", "400Gb/s") == "cn5000-switch cn5000 opx ");
-  CHECK(parts("efa", "100Gb/s") == "efa-network efa efa ");
+  CHECK(parts("efa", "100Gb/s") == "efa-network efa1 efa ");
   CHECK(parts("efa", "300Gb/s") == "efa-network efa2 efa-rdma ");
   CHECK(parts_of(written("network: {transport: slingshot}")) == "rosetta cassini cxi ");
   CHECK(parts_of(written("network: {transport: slingshot, link: 100Gb/s, adapter: cassini}")) ==

@@ -63,7 +63,7 @@ class PinnedMemory {
   Registration& look_up(Rank& own, std::int32_t buffer);
   [[nodiscard]] Time registration_time(Bytes size) const;
 
-  const RdmaParams& adapter_;
+  RdmaParams adapter_;
   const VerbsParams& verbs_;
   const EndpointContext& context_;
   const HostParams& host_;

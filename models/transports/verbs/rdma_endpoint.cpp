@@ -16,6 +16,12 @@ Time detour_from(const HostParams& host, int cards, int socket) {
   return has_card ? Time() : host.bus.far_latency;
 }
 
+/// InfiniBand and RoCE acknowledge at the port. On other fabrics, word goes through both adapters.
+Time acknowledging(const RdmaParams& adapter, const EndpointContext& context) {
+  if (context.network.link_layer != LinkLayer::own) return {};
+  return adapter.latency + context.nodes.buses.latency();
+}
+
 /// As many fragments as make a train on a shared link.
 int most_joined(const EndpointContext& context) {
   if (moves_single_packets(context.network) || context.placement.ranks() <= largest_exact_job)
@@ -33,6 +39,7 @@ RdmaEndpoint::RdmaEndpoint(const RdmaParams& adapter, const VerbsParams& params,
       params_(params),
       inline_rate_(adapter.inline_rate),
       load_rate_(std::min(load_rate, context.nodes.params.memory.copy_rate)),
+      acknowledging_(acknowledging(adapter, context)),
       most_joined_(most_joined(context)),
       fragment_making_(protocol().send_overhead + protocol().fragment / load_rate_),
       rails_(context.network.rails()),
@@ -102,7 +109,8 @@ Message* RdmaEndpoint::open_bundle(const Message& message) const {
   const RdmaConnection& connection = rdma(*message.connection);
   if (params_.coalesce_from == 0 || connection.in_flight < params_.coalesce_from ||
       message.kind != PacketKind::eager || message.total >= params_.zero_copy_from ||
-      connection.home == nullptr || connection.home->queue.empty()) {
+      stays_in_place(message) || is_acknowledged(message) || connection.home == nullptr ||
+      connection.home->queue.empty()) {
     return nullptr;
   }
   auto& last = static_cast<Message&>(connection.home->queue.back());
@@ -112,10 +120,10 @@ Message* RdmaEndpoint::open_bundle(const Message& message) const {
 }
 
 void RdmaEndpoint::load(Message& message, Buffer source, Cpu& cpu) {
-  message.zero_copy = stays_in_place(message);
-  message.has_buffer = !message.zero_copy;
+  message.has_buffer = !stays_in_place(message);
+  message.zero_copy = !message.has_buffer || is_acknowledged(message);
   const int further = message.fragments - 1;
-  if (message.zero_copy) {
+  if (!message.has_buffer) {
     pinned_.expose(source, message.payload, cpu);
   } else {
     pinned_.acquire(cpu, message.fragments);
@@ -141,13 +149,15 @@ void RdmaEndpoint::post(Message& message, Cpu& cpu) {
 }
 
 void RdmaEndpoint::hand_over(Message& message, Cpu& cpu) const {
-  message.is_inline = message.size <= params_.inline_limit && !message.zero_copy;
-  message.in_cache = !message.is_inline && !message.zero_copy;
+  message.is_inline = message.size <= params_.inline_limit && !is_in_place(message);
+  message.in_cache = !message.is_inline && !is_in_place(message);
   if (message.is_inline) cpu.spend(Delay::copy, message.size / inline_rate_);
   message.trail = cpu.trail;
 }
 
 void RdmaEndpoint::acknowledge(Message& done, const QueuePairAddress& address, Time when) {
+  if (acknowledging_ > Time())
+    note(context_.observer, done.trail, Delay::adapter, when += acknowledging_);
   when += context_.fabric.latency({address.to, address.port}, {address.from, address.port});
   note(context_.observer, done.trail, Delay::wire, when);
   acknowledgements_.deliver_at(when, done);

@@ -70,8 +70,12 @@ class RdmaEndpoint : public Endpoint, protected RdmaClient {
   /// `done` is completed once word that leaves the far end of `address` at `when` is back.
   void acknowledge(Message& done, const QueuePairAddress& address, Time when);
   [[nodiscard]] bool faulty(FaultKind kind, int rank, int peer = 0) const;
+  /// Whether a loaded `message` is to be fetched from the user's buffer.
+  [[nodiscard]] static bool is_in_place(const Message& message) {
+    return message.zero_copy && !message.has_buffer;
+  }
 
-  /// Whether a zero-copy send is complete without its receiver's core.
+  /// Whether a send that waits for its arrival is complete without its receiver's core.
   bool adapter_acknowledges_ = true;
 
  private:
@@ -100,6 +104,11 @@ class RdmaEndpoint : public Endpoint, protected RdmaClient {
     const Bytes from = message.blocking ? params_.blocking_zero_copy_from : params_.zero_copy_from;
     return message.payload > Bytes() && message.total >= from;
   }
+  /// A blocking send of one packet keeps a copy, and need not wait.
+  [[nodiscard]] bool is_acknowledged(const Message& message) const {
+    return message.total >= params_.acknowledged_from && message.payload > Bytes() &&
+           (!message.blocking || message.total > protocol().fragment);
+  }
   [[nodiscard]] bool fits_ring(const Message& message) const;
   [[nodiscard]] Message* open_bundle(const Message& message) const;
   Time reconnection(const Connection& connection);
@@ -121,13 +130,14 @@ class RdmaEndpoint : public Endpoint, protected RdmaClient {
   }
   /// How long after the first of its fragments the sender had made the last.
   [[nodiscard]] Time making(const Message& message) const {
-    return (message.zero_copy ? protocol().send_overhead : fragment_making_) *
+    return (is_in_place(message) ? protocol().send_overhead : fragment_making_) *
            (message.fragments - 1);
   }
 
   const VerbsParams& params_;
   Rate inline_rate_;
   Rate load_rate_;
+  Time acknowledging_;
   int most_joined_;  // fragments
   Time fragment_making_;
   int rails_;

@@ -10,6 +10,7 @@ namespace weft {
 struct RdmaParams {
   Time latency;
   Time request_time;
+  Time receive_time;
   Time message_gap;
   Time read_time;
   Time fetch_time;
@@ -18,12 +19,15 @@ struct RdmaParams {
   Time scatter_time;
   Rate stream_rate;
   Rate inline_rate;
+  Rate pio_rate;
   Rate store_rate;
   Time dma_call;
   Bytes mtu;
   Bytes packet_overhead;
   Time register_call;
   Time register_page;
+  bool puts = true;
+  bool gets = true;
 };
 
 /// How a library uses it.
@@ -31,6 +35,7 @@ struct VerbsParams {
   Bytes inline_limit;
   Bytes zero_copy_from;
   Bytes blocking_zero_copy_from;
+  Bytes acknowledged_from;
   Bytes mtu;
   Bytes stripe_from;
   int max_rails = 0;

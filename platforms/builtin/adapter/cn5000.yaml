@@ -14,5 +14,6 @@ values:
       dma_call: 1.5us
       stream_rate: 52GB/s
       inline_rate: 9GB/s
+      pio_rate: 40GB/s
       register_call: 1.5us
       register_page: 40ns

@@ -24,6 +24,9 @@ values:
   - calibration: ping-pong on a node, which changes to a single copy at 64K
     case: omnipath-tesseract-2019
     mpi.shm: {eager_limit: 64KiB, send_overhead: 170ns, receive_overhead: 150ns}
+  - assumed: MPICH makes a sendrecv, and each send of a collective, of an isend and a wait
+    transports: [slingshot, omni-path, efa]
+    mpi.blocking_sendrecv: false
 names:
   I_MPI_EAGER_THRESHOLD: {key: mpi.eager_limit, transports: [infiniband, roce, tcp]}
   I_MPI_DAPL_DIRECT_COPY_THRESHOLD: {key: mpi.eager_limit, transports: [infiniband, roce]}

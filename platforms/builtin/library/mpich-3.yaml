@@ -20,6 +20,9 @@ values:
   - assumed: a network module that reads long messages
     transports: [infiniband, roce]
     mpi: {rendezvous: get, fragment: 12KiB}
+  - assumed: MPICH makes a sendrecv, and each send of a collective, of an isend and a wait
+    transports: [slingshot, omni-path, efa]
+    mpi.blocking_sendrecv: false
 names:
   MPIR_CVAR_CH3_EAGER_MAX_MSG_SIZE: mpi.eager_limit
   MPIR_CVAR_NEMESIS_SHM_EAGER_MAX_SZ: mpi.shm.eager_limit

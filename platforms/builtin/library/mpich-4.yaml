@@ -31,6 +31,9 @@ values:
   - assumed: the costs of rxm over tcp
     transports: [tcp]
     mpi: {header: 64, send_overhead: 300ns, receive_overhead: 300ns}
+  - assumed: MPICH makes a sendrecv, and each send of a collective, of an isend and a wait
+    transports: [slingshot, omni-path, efa]
+    mpi.blocking_sendrecv: false
 names:
   MPIR_CVAR_CH4_SHM_POSIX_IQUEUE_CELL_SIZE: [mpi.shm.eager_limit, mpi.shm.fragment]
   MPIR_CVAR_CH4_SHM_POSIX_IQUEUE_NUM_CELLS: mpi.shm.cells

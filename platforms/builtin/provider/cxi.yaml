@@ -3,16 +3,15 @@ description: libfabric's cxi, for Slingshot 11, whose card matches messages and 
 transports: [slingshot]
 suits: {transports: [slingshot], up_to: 200Gb/s}
 values:
-  - source: libfabric's fi_cxi(7); unexpected data goes to three buffers of 12 MiB, and more as needed
+  - source: libfabric's fi_cxi(7)
     mpi:
       matching: adapter
       eager_limit: 16384
       eager_margin: 2049
       rendezvous: get
       rendezvous_data: 2048
-      holds_unexpected: true
-      pool: {buffer: 8KiB, size: 512, step: 1536}
-      srq.size: 4096
+  - assumed: the three buffers of 12 MiB that fi_cxi(7) gives for unexpected data, at 8K a message
+    mpi: {holds_unexpected: true, pool: {buffer: 8KiB, size: 512, step: 1536}, srq.size: 4096}
   - assumed: >-
       as recalled, 192 bytes go inside a command and more from the user's buffer, and each rank uses
       one card; costs on a processor of its day

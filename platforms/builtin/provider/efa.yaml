@@ -9,6 +9,7 @@ values:
     mpi:
       header: 32
       fragment: 8896
+      acknowledged_from: 8897
       copy_window: 278KiB
       pipeline_depth: 128
       inline_limit: 0
@@ -21,10 +22,13 @@ values:
       receive_overhead: 200ns
       channel_overhead: 30ns
       rendezvous_overhead: 400ns
+  - calibration: its forced collectives, whose every step takes a round trip however short the message
+    case: efa-c5n-impi-2019
+    mpi.acknowledged_from: 1
 names:
   FI_EFA_INTER_MAX_MEDIUM_MESSAGE_SIZE: mpi.eager_limit
   FI_EFA_INTER_MIN_READ_MESSAGE_SIZE: mpi.copy_below
-  FI_EFA_USE_DEVICE_RDMA: {key: mpi.rendezvous, values: {0: copy, 1: get}}
+  FI_EFA_USE_DEVICE_RDMA: {key: mpi.rendezvous, values: {0: copy}}
   FI_EFA_MAX_MEMCPY_SIZE: mpi.zero_copy_from
   FI_EFA_RX_SIZE: mpi.srq.size
   FI_MR_CACHE_MAX_COUNT: mpi.registration_cache

@@ -3,8 +3,9 @@ description: PSM2, for Omni-Path 100
 transports: [omni-path]
 suits: {transports: [omni-path], up_to: 100Gb/s}
 values:
-  - source: PSM2 11.2, psm_config.h and ptl_ips/ips_proto.c, for a Xeon
+  - source: PSM2 11.2, psm_config.h and ptl_ips/ips_proto{,_mq}.c, for a Xeon
     mpi:
+      acknowledged_from: 9
       zero_copy_from: 16385
       blocking_zero_copy_from: 34001
       eager_limit: 64000
@@ -25,7 +26,10 @@ values:
       send_overhead: 150ns
       receive_overhead: 130ns
       channel_overhead: 20ns
-      rendezvous_overhead: 500ns
+      rendezvous_overhead: 1us
+  - calibration: its sendrecv between nodes, which waits for no acknowledgement at 64 bytes
+    case: omnipath-tesseract-2019
+    mpi: {acknowledged_from: 65, send_overhead: 220ns, receive_overhead: 200ns}
 names:
   PSM2_MQ_RNDV_HFI_THRESH: mpi.eager_limit
   PSM2_MQ_RNDV_HFI_WINDOW: mpi.direct_fragment

@@ -5,10 +5,11 @@ suits: {transports: [slingshot], up_to: 100Gb/s}
 values:
   - source: libfabric's fi_rxm(7); eager to 16K, then in segments to 128K
     mpi: {eager_limit: 128KiB, fragment: 16KiB, rendezvous: get}
-  - assumed: its header and queues as recalled, one card for each rank, and costs on a processor of its day
+  - assumed: its header, its queues and what it injects as recalled, one card for each rank, and costs on a processor of its day
     mpi:
       header: 64
       inline_limit: 256
+      acknowledged_from: 16321
       max_rails: 1
       send_queue: 128
       srq: {size: 4096, window: 0}
@@ -18,6 +19,10 @@ values:
       receive_overhead: 140ns
       channel_overhead: 30ns
       rendezvous_overhead: 300ns
+  - calibration: its ping-pong from 256 KiB
+    case: slingshot-archer2-2020
+    transports: [slingshot]
+    mpi.rendezvous_overhead: 4us
 names:
   FI_OFI_RXM_SAR_LIMIT: mpi.eager_limit
   FI_OFI_RXM_BUFFER_SIZE: [mpi.fragment, mpi.pool.buffer]

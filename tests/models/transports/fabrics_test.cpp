@@ -27,7 +27,10 @@ Overrides round_over(const char* transport, const char* adapter) {
           {"network.adapter.mtu", "2048"},
           {"network.adapter.packet_overhead", "28"},
           {"network.adapter.store_rate", "unlimited"},
+          {"network.adapter.pio_rate", "unlimited"},
+          {"network.adapter.receive_time", "0s"},
           {"mpi.eager_margin", "0"},
+          {"mpi.acknowledged_from", "1TiB"},
           {"mpi.zero_copy_from", "1TiB"},
           {"mpi.blocking_zero_copy_from", "1TiB"}};
 }
@@ -36,7 +39,7 @@ const Overrides slingshot =
     round_over("slingshot", "cassini") + Overrides{{"mpi.inline_limit", "128"}};
 const Overrides omni_path =
     round_over("omni-path", "hfi1") + Overrides{{"network.adapter.dma_call", "2us"}};
-const Overrides efa = round_over("efa", "efa") + Overrides{{"mpi.inline_limit", "128"}};
+const Overrides efa = round_over("efa", "efa1") + Overrides{{"mpi.inline_limit", "128"}};
 
 double timed(const std::string& program, int size, const Overrides& overrides) {
   return nanoseconds_of(program, overrides + Overrides{{"size", std::to_string(size)}});
@@ -63,6 +66,7 @@ double crossing(double bytes) {
 constexpr double to_adapter = 100 + 1000 + 200;  // doorbell, latency, request
 constexpr double fetch = 2 * 100 + 300;
 constexpr double take = 200 + 50;
+constexpr double acknowledgement = 1000 + 100 + 100;  // adapters, a bus and the switch
 const double control = 100 + 32 + to_adapter + crossing(32) + take;
 
 /// On two nodes of a built-in platform.
@@ -160,6 +164,19 @@ TEST_CASE("congestion control leaves an incast its whole link") {
             .epsilon(0.01));
 }
 
+TEST_CASE("Slingshot detours within a group, where one cable joins two switches") {
+  const std::string shift = "[sendrecv: {to: (rank + 4) % 8, from: (rank + 4) % 8, size: size}]";
+  const Overrides group =
+      slingshot + Overrides{{"nodes", "8"},
+                            {"nodes.count", "32"},
+                            {"network.topology",
+                             "{kind: dragonfly, nodes_per_switch: 4, switches_per_group: 8}"}};
+  constexpr int size = 1 << 24;
+  const double registration = 2 * (10'000 + size / 4096 * 1000.0);
+  CHECK(timed(shift, size, group + Overrides{{"network.routing", "ecmp"}}) > 4 * size);
+  CHECK(timed(shift, size, group) - registration < 1.15 * size);
+}
+
 TEST_CASE("PIO keeps the core busy, and the bus carries the packet as it is written") {
   CHECK(one_way(1024, omni_path) ==
         110 + 1024 - 1024 / 2.0 + to_adapter + crossing(1056) + take + 1024 / 2.0);
@@ -170,20 +187,53 @@ TEST_CASE("PIO keeps the core busy, and the bus carries the packet as it is writ
 TEST_CASE("from its threshold SDMA registers the buffer, calls the kernel and fetches") {
   const Overrides sdma = omni_path + Overrides{{"mpi.blocking_zero_copy_from", "1025"}};
   CHECK(one_way(1024, sdma) == one_way(1024, omni_path));
-  CHECK(one_way(1025, sdma) ==
-        110 + 11'000 + 2000 + to_adapter + fetch + crossing(1057) + take + 1025 / 2.0);
+  CHECK(one_way(1025, sdma) == 110 + 11'000 + 2000 + to_adapter + fetch + crossing(1057) + take +
+                                   100 + acknowledgement + 10);
 }
 
+const std::string blocking_send = "send: {to: 1, size: size}";
+const std::string immediate_send = "isend: {to: 1, size: size}, waitall";
+
 TEST_CASE("PSM2 leaves PIO past 16,384 bytes, or 34,000 for a blocking send") {
-  // An SDMA send lasts until the receiver's core has acknowledged it.
+  const auto calls_kernel = [](const std::string& send, int size) {
+    return run_on("omni-path-fat-tree", either(send, "recv: {from: 0}"), size,
+                  {{"network.adapter.dma_call", "1ms"}})
+               .report.time > 1_ms;
+  };
+  CHECK_FALSE(calls_kernel(immediate_send, 16'384));
+  CHECK(calls_kernel(immediate_send, 16'385));
+  CHECK_FALSE(calls_kernel(blocking_send, 34'000));
+  CHECK(calls_kernel(blocking_send, 34'001));
+}
+
+TEST_CASE("PSM2's sends wait for the receiver's core, but for tiny ones and one blocking packet") {
   const auto waits = [](const std::string& send, int size) {
     const std::string program = either(send + ", compute: 1s", "compute: 1s, recv: {from: 0}");
     return run_on("omni-path-fat-tree", program, size).report.time.in_seconds() > 2;
   };
-  CHECK_FALSE(waits("isend: {to: 1, size: size}, waitall", 16'384));
-  CHECK(waits("isend: {to: 1, size: size}, waitall", 16'385));
-  CHECK_FALSE(waits("send: {to: 1, size: size}", 34'000));
-  CHECK(waits("send: {to: 1, size: size}", 34'001));
+  CHECK_FALSE(waits(immediate_send, 64));
+  CHECK(waits(immediate_send, 65));
+  CHECK_FALSE(waits(blocking_send, 8192));
+  CHECK(waits(blocking_send, 8193));
+}
+
+TEST_CASE("the cores of a node share their card's PIO, in blocks of 64 bytes") {
+  const std::string pairs = R"([{repeat: count, do: [{if: node == 0,
+      then: [send: {to: rank + 4, size: size}], else: [recv: {from: rank - 4}]}]}])";
+  const Overrides shared = omni_path + Overrides{{"per_node", "4"},
+                                                 {"mpi.srq.window", "0"},
+                                                 {"network.adapter.pio_rate", "100MB/s"}};
+  // With 60 bytes of headers.
+  CHECK(per_turn(pairs, shared + Overrides{{"size", "68"}}) == Approx(4 * 1280));
+  CHECK(per_turn(pairs, shared + Overrides{{"size", "69"}}) == Approx(4 * 1920));
+}
+
+TEST_CASE("on EFA a send from its threshold lasts until the far adapter's word is back") {
+  const std::string program = either(immediate_send + ", compute: 1ms", "recv: {from: 0}");
+  const Overrides from = efa + Overrides{{"mpi.acknowledged_from", "1024"}};
+  CHECK(timed(program, 1023, from) == 110 + 1023 / 4.0 + 10 + 1e6);
+  CHECK(timed(program, 1024, from) ==
+        110 + 1024 / 4.0 + to_adapter + fetch + crossing(1056) + acknowledgement + 10 + 1e6);
 }
 
 TEST_CASE("each window of a rendezvous on Omni-Path takes a kernel call") {
@@ -199,7 +249,7 @@ TEST_CASE("each window of a rendezvous on Omni-Path takes a kernel call") {
 
 TEST_CASE("Omni-Path has no read") {
   CHECK(refusal_of(round_scenario(one_message), omni_path + Overrides{{"mpi.rendezvous", "get"}})
-            .find("cannot answer a read") != std::string::npos);
+            .find("cannot get") != std::string::npos);
 }
 
 TEST_CASE("EFA stores a packet whole, and later packets meanwhile") {
