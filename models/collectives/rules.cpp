@@ -15,9 +15,8 @@ bool is_power_of_two(int ranks) {
   return std::has_single_bit(static_cast<unsigned>(ranks));
 }
 
-bool applies(const CollectiveRule& rule, const CollectiveCall& call, Spread spread,
+bool applies(const CollectiveRule& rule, const CollectiveCall& call, int ranks,
              bool by_whole_vector) {
-  const auto [ranks, nodes] = spread;
   const auto size = static_cast<double>(call.size.count()) * (by_whole_vector ? ranks : 1);
   const bool is_total = call.kind == Collective::allgatherv;
   const double bytes = is_total ? size / ranks : size;
@@ -26,9 +25,7 @@ bool applies(const CollectiveRule& rule, const CollectiveCall& call, Spread spre
   const bool from_total = is_total || call.kind == Collective::allgather;
   return bytes < rule.size_below && total < rule.total_below &&
          (from_total ? total : bytes) >= rule.size_from && ranks >= rule.ranks_from + rise &&
-         ranks < rule.ranks_below + rise && nodes < rule.nodes_below &&
-         ranks >= rule.per_node_from * nodes &&
-         (!rule.needs_power_of_two || is_power_of_two(ranks)) &&
+         ranks < rule.ranks_below + rise && (!rule.needs_power_of_two || is_power_of_two(ranks)) &&
          (!rule.needs_in_place || call.in_place);
 }
 
@@ -39,7 +36,7 @@ const CollectiveRule* first_of(const std::vector<CollectiveRule>& rules, const C
                                Spread spread, bool by_whole_vector, Accept accept) {
   bool unforced = false;
   for (const CollectiveRule& rule : rules) {
-    if ((unforced && rule.forced) || !applies(rule, call, spread, by_whole_vector)) continue;
+    if ((unforced && rule.forced) || !applies(rule, call, spread.ranks, by_whole_vector)) continue;
     unforced = unforced || rule.method.algorithm == Algorithm::library_choice;
     if (!(unforced && rule.forced) && accept(rule)) return &rule;
   }

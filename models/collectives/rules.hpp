@@ -37,13 +37,11 @@ enum class Level : std::uint8_t { whole, within_node, among_nodes };
 struct CollectiveRule {
   static constexpr double unbounded = std::numeric_limits<double>::infinity();
 
-  double size_from = 0;
+  double size_from = 0;  // of an allgather, the total
   double size_below = unbounded;
   double total_below = unbounded;  // size x ranks
   double ranks_from = -unbounded;
   double ranks_below = unbounded;
-  double nodes_below = unbounded;
-  double per_node_from = 0;
   /// Both bounds on the ranks rise by one for each of this many bytes.
   double bytes_per_rank = unbounded;
   bool needs_power_of_two = false;
@@ -56,7 +54,7 @@ struct CollectiveRule {
   bool two_level = false;  // even if it has not; `method` then runs among the nodes
   bool forced = false;     // by one of the library's settings
   bool vendor = false;     // added to the library that this one is built on
-  std::string limit;       // the name under which a setting moves its bound on the size
+  std::string name;        // by which settings find it, if not by its algorithm's
 };
 
 /// How a collective runs where it has two levels.
@@ -104,6 +102,7 @@ struct CollectiveRules {
   bool assumed = false;
   bool shared_buffers = true;
   bool frees_temporaries = false;
+  double reduce_speedup = 1;
 
   CollectivePolicy& of(Collective kind, bool nonblocking) {
     return policies.at(index_of(kind, nonblocking));

@@ -43,7 +43,7 @@ void SharedSteps::move(const Action& action, Cpu& cpu) {
   const MemoryParams& params = memory_.params();
   const bool reduces = action.kind == Action::Kind::reduce;
   const Delay delay = reduces ? Delay::reduction : Delay::copy;
-  const Rate rate = reduces ? params.reduce_rate : params.copy_rate;
+  const Rate rate = reduces ? params.reduce_rate.scaled(rules_.reduce_speedup) : params.copy_rate;
   if (action.from_peer) {
     const int home = placement_.place_of(action.peer).cache_domain;
     // Nothing hides the first line, which crosses once where a flag's crosses twice.
@@ -63,7 +63,7 @@ void SharedSteps::allocate(int count, Bytes each, Cpu& cpu) {
   constexpr Bytes longest_kept = 32_MiB;
   constexpr Bytes top_kept = 128_KiB;
   constexpr Bytes huge_page = 2_MiB;
-  if (!frees_temporaries_ || (count == 1 && each < longest_kept)) return;
+  if (!rules_.frees_temporaries || (count == 1 && each < longest_kept)) return;
   const Bytes fresh = each * count - top_kept;
   // Transparent huge pages cover all but the two ends, and cost only their zeroing.
   const Bytes ends = std::min(fresh, huge_page);

@@ -3,6 +3,7 @@
 #include <tuple>
 #include <unordered_map>
 
+#include "models/collectives/rules.hpp"
 #include "models/collectives/schedule.hpp"
 #include "models/mpi/request.hpp"
 #include "models/node/memory.hpp"
@@ -15,12 +16,8 @@ namespace weft {
 class SharedSteps {
  public:
   SharedSteps(EventQueue& events, Memory& memory, const Placement& placement,
-              const KernelParams& kernel, bool frees_temporaries)
-      : events_(events),
-        memory_(memory),
-        placement_(placement),
-        kernel_(kernel),
-        frees_temporaries_(frees_temporaries) {}
+              const KernelParams& kernel, const CollectiveRules& rules)
+      : events_(events), memory_(memory), placement_(placement), kernel_(kernel), rules_(rules) {}
 
   /// Sets a flag that `to` polls. The writer does not wait for its store.
   void signal(int to, const Envelope& envelope, const Cpu& cpu);
@@ -53,7 +50,7 @@ class SharedSteps {
   Memory& memory_;
   const Placement& placement_;
   const KernelParams& kernel_;
-  bool frees_temporaries_;
+  const CollectiveRules& rules_;
   struct Hash {
     std::size_t operator()(const Key& key) const {
       return static_cast<std::size_t>(std::get<0>(key)) * 1021 +

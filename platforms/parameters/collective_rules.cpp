@@ -11,9 +11,9 @@ namespace weft {
 namespace {
 
 constexpr std::int64_t widest = 1 << 20;
-constexpr auto conditions = std::to_array<std::string_view>(
-    {"size_below", "total_below", "bytes_from", "bytes_up_to", "ranks_from", "ranks_below", "ranks",
-     "nodes_below", "per_node_from", "buffer"});
+constexpr auto conditions =
+    std::to_array<std::string_view>({"size_below", "total_below", "bytes_from", "bytes_up_to",
+                                     "ranks_from", "ranks_below", "ranks", "buffer"});
 
 double bytes_in(const Yaml& value) {
   return static_cast<double>(read_bytes(value).count());
@@ -40,8 +40,6 @@ CollectiveRule read_conditions(Collective kind, const Yaml& entry) {
   if (const Yaml value = entry.find("total_below")) rule.total_below = bytes_in(value);
   if (const Yaml value = entry.find("ranks_from")) rule.ranks_from = number_in(value);
   if (const Yaml value = entry.find("ranks_below")) rule.ranks_below = number_in(value);
-  if (const Yaml value = entry.find("nodes_below")) rule.nodes_below = number_in(value);
-  if (const Yaml value = entry.find("per_node_from")) rule.per_node_from = number_in(value);
   if (const Yaml value = entry.find("bytes_from")) rule.size_from = bytes_in(value);
   if (const Yaml value = entry.find("bytes_up_to")) {
     const bool gathers = kind == Collective::allgather || kind == Collective::allgatherv;
@@ -74,7 +72,7 @@ void add_rules(Collective kind, const Yaml& entry, RuleList list,
   rule.two_level = read_switch(entry.find("two_level"));
   rule.vendor = read_switch(entry.find("vendor"));
   rule.forced = list == RuleList::forced;
-  if (const Yaml name = entry.find("name")) rule.limit = name.text();
+  if (const Yaml name = entry.find("name")) rule.name = name.text();
   if (const Yaml name = entry.find("within_node")) {
     if (kind != Collective::bcast && !rule.two_level)
       name.refuse("only a rule for bcast can have within_node");

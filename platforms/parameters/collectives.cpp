@@ -106,6 +106,13 @@ void declare_collectives(Declarations& d, ClusterParams& declared) {
          .help = "Whether long temporaries go back to the kernel after each call, as with glibc's "
                  "malloc unless the library prevents it.",
          .owner = Owner::library});
+  d.add(declared.collectives.reduce_speedup,
+        {.key = "mpi.collectives.reduce_speedup",
+         .fallback = "1",
+         .min = "0.01",
+         .max = "100",
+         .help = "How much faster than nodes.memory.reduce_rate its vector code sums.",
+         .owner = Owner::library});
   d.structured(
       {.key = "mpi.collectives.levels",
        .help = "How a collective runs where it has two levels.",

@@ -180,7 +180,7 @@ class Forcing {
     changes.allow_only({"up_to", "segment", "width", "cells"});
     for (auto* list : lists_of(policy_)) {
       for (CollectiveRule& rule : *list) {
-        if (name != (rule.limit.empty() ? name_of(rule.method.algorithm) : rule.limit)) continue;
+        if (name != (rule.name.empty() ? name_of(rule.method.algorithm) : rule.name)) continue;
         if (const Yaml size = changes.find("up_to")) {
           const auto below = static_cast<double>(read_bytes(size).count() + 1);
           // A forced rule stays within the range that it was forced for.

@@ -41,6 +41,9 @@ values:
       reduce: {root_leads: true, within_node: [{use_below: {8KiB: shared-buffer}, use: rabenseifner}]}
       allreduce: {within_node: [{use_below: {8KiB: shared-buffer}, use: rabenseifner}]}
     mpi.collectives.forced.bcast.rules.short.up_to: 0
+  - calibration: Open MPI's AVX sums, which Intel's are taken to match
+    case: edr-orfeo-thin-2024
+    mpi.collectives.reduce_speedup: 2
 # As Intel's manuals number them. The k-nomial and shared-memory forms of barrier and reduce, the
 # collectives with a v and the radices are as recalled.
 names:

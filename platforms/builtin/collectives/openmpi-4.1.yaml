@@ -241,3 +241,6 @@ values:
         - {ranks_below: 4, use: binomial-doubling}
         - {buffer: in-place, use: binomial-doubling}
         - {use_below: {64KiB: binomial-doubling}, use: rabenseifner}
+  - calibration: allreduce on a node, with the AVX sums that 4.1 adds
+    case: edr-orfeo-thin-2024
+    mpi.collectives.reduce_speedup: 2

@@ -16,6 +16,7 @@ names:
   MPIR_CVAR_CH4_IPC_XPMEM_P2P_THRESHOLD: none
   MPIR_CVAR_CH4_XPMEM_ENABLE: none
   MPIR_CVAR_ASYNC_PROGRESS: none
+  I_MPI_EAGER_THRESHOLD: {idle: "from 2019 the provider sets this limit; see mpi.eager_limit"}
   I_MPI_SHM_CELL_BWD_SIZE: mpi.shm.fragment
   I_MPI_SHM_CELL_BWD_NUM: mpi.shm.cells
   I_MPI_SHM_HEAP: {key: mpi.shm.rendezvous, values: {0: copy, 1: get}}

@@ -37,6 +37,8 @@ values:
     network.tcp.poll_time: 70ns
     mpi: {poll_batch: 0, fragment: 4MiB}
 names:
+  UCX_RNDV_THRESH:
+    {key: [mpi.eager_limit, mpi.shm.eager_limit], transports: [infiniband, roce], words: {auto: unset}}
   UCX_TCP_TX_SEG_SIZE: none
   UCX_TCP_SNDBUF: none
   UCX_TCP_RCVBUF: none
