@@ -76,15 +76,15 @@ fit::Unknown unknown_for(const Tunable& tunable, int choices_per_octave) {
 
 /// A fit would lay the model's own error on any cost that its curves pass through, even one that
 /// they hardly see and that governs other runs. Such are the memory's bandwidths; a whole card's
-/// message rate, which one pair does not reach; and, if nothing was measured within a node, the
-/// costs that messages there have in common with the network's. A merely typical processor is not
-/// known well enough to overrule the curves.
+/// message rate, which one pair does not reach; a TCP send, which its stream corks; and, if nothing
+/// was measured within a node, the costs that messages there have in common with the network's. A
+/// merely typical processor is not known well enough to overrule the curves.
 bool is_held_closely(const Tunable& tunable, const Platform& platform,
                      const std::vector<JobShape>& shapes) {
   if (platform.params().host.processor.cores == 0 || tunable.threshold) return false;
   const Parameter& parameter = Schema::get().at(tunable.key);
   if (parameter.group == ResourceGroup::memory_bandwidth) return true;
-  if (tunable.key == "network.adapter.message_gap") {
+  if (tunable.key == "network.adapter.message_gap" || tunable.key == "network.tcp.send_time") {
     return std::ranges::none_of(
         shapes, [](const JobShape& shape) { return shape.nodes > 1 && shape.per_node > 1; });
   }

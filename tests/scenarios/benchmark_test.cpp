@@ -56,9 +56,11 @@ TEST_CASE("bandwidths count every pair and direction") {
         Approx(2 * predict("osu_bibw", 1_MiB)).epsilon(0.01));
 }
 
-TEST_CASE("over Open MPI's TCP, the two ways of osu_bibw take turns once messages need an answer") {
-  const Platform platform =
-      Platform::load(Yaml::scalar("gige-16")).with({{"mpi.library", Yaml::scalar("openmpi-4.1")}});
+TEST_CASE(
+    "if a poll takes all that has come, the two ways of a rendezvous in osu_bibw take turns") {
+  const Platform platform = Platform::load(Yaml::scalar("gige-16"))
+                                .with({{"mpi.library", Yaml::scalar("openmpi-4.1")},
+                                       {"mpi.poll_batch", Yaml::scalar("0")}});
   const auto gain = [&](Bytes size) {
     return Benchmark::load("osu_bibw", {}).predict(platform, one_pair, size, {}) /
            Benchmark::load("osu_bw", {}).predict(platform, one_pair, size, {});

@@ -11,3 +11,8 @@ values:
   - calibration: the burst by which a long ping-pong outruns a stream; the frame rate from short collectives
     case: tcp-c5n-ompi-2019
     network.tcp.card: {flow_burst: 1MB, frame_gap: 550ns}
+  - calibration: >-
+      a rank takes in all that has come before its call returns, so that the two ways of osu_bibw take
+      turns. That may be the library's doing, but has been seen with this card alone
+    case: tcp-c5n-ompi-2019
+    mpi.poll_batch: 0

@@ -9,11 +9,11 @@ values:
     transports: [tcp]
     network.tcp: {send_buffer: 4MiB, receive_buffer: 3MiB}
   - source: >-
-      Open MPI 4.1, whose event loop uses poll(), as timed on an EPYC guest; and btl/tcp, which reads
-      all that has come and writes a long message whole, here up to the send buffer
+      Open MPI 4.1, whose event loop uses poll(), as timed on an EPYC guest; and btl/tcp, which
+      writes a long message whole, here up to the send buffer
     transports: [tcp]
     network.tcp.poll_time: 70ns
-    mpi: {poll_batch: 0, fragment: 4MiB}
+    mpi.fragment: 4MiB
   - assumed: a kernel copy (CMA) on the node, and costs on a processor of its day
     mpi:
       call_overhead: 30ns

@@ -35,7 +35,7 @@ values:
   - assumed: the event loop and the long writes of 4.1
     transports: [tcp]
     network.tcp.poll_time: 70ns
-    mpi: {poll_batch: 0, fragment: 4MiB}
+    mpi.fragment: 4MiB
 names:
   UCX_RNDV_THRESH:
     {key: [mpi.eager_limit, mpi.shm.eager_limit], transports: [infiniband, roce], words: {auto: unset}}
