@@ -62,6 +62,29 @@ TEST_CASE("bench runs the sizes asked for, and refuses what is not a benchmark")
   CHECK(refused.err == Has{"needs a 'size' parameter and a metric"});
 }
 
+TEST_CASE("bench gives ranges in every format, and its tables still read as its figures") {
+  Scratch scratch;
+  const std::string bench = "weft bench imb_pingpong --sizes 8,1KiB,64KiB --format ";
+  const Yaml row =
+      Yaml::parse(scratch.run(bench + "json").out, "output").require("results").items().at(0);
+  const double value = std::stod(row.require("value").text());
+  CHECK(std::stod(row.require("range").items().at(0).text()) < value);
+  CHECK(std::stod(row.require("range").items().at(1).text()) > value);
+  CHECK(scratch.run(bench + "csv")
+            .out.starts_with("size,t_max (us),bandwidth (MB/s),t_max_low (us),"));
+  CHECK(scratch.run(bench + "table --plot terminal").out ==
+        Has{"  range", "four times in five", "░"});
+  for (const char* format : {"csv", "table"}) {
+    const Outcome read = scratch.run(
+        bench + format + " > out && weft read out --benchmark imb_pingpong --format json");
+    REQUIRE_MESSAGE(read.status == 0, read.err);
+    const Yaml tables = Yaml::parse(read.out, "output").require("tables");
+    REQUIRE(tables.items().size() == 1);
+    CHECK(std::stod(tables.items()[0].require("results").items().at(0).require("value").text()) ==
+          doctest::Approx(value).epsilon(0.01));
+  }
+}
+
 TEST_CASE("likely slips on the command line are met with the likely fix") {
   CHECK(Scratch().run("weft run imb_sendrecv --platform ddr-8x8 --set size=1,2,4").err ==
         Has{"[1,2,4]"});

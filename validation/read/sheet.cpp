@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "input/line_numbers.hpp"
@@ -28,9 +29,24 @@ std::string_view unwrapped(std::string_view field) {
   return field;
 }
 
+/// With a range, such as "1.5 to 2 us", as one cell.
+Words aligned_cells(std::string_view line) {
+  Words cells;
+  for (const std::string_view cell : cells_of(line)) {
+    if (cells.size() >= 2 && cells.back() == "to" && is_numeric(cells[cells.size() - 2]) &&
+        is_figure(cell)) {
+      cells.pop_back();
+      cells.back() = {cells.back().begin(), cell.end()};
+    } else {
+      cells.push_back(cell);
+    }
+  }
+  return cells;
+}
+
 /// No field of ours holds a quote or a line break, so quotes are only stripped.
 Words fields_of(std::string_view line, char delimiter) {
-  if (delimiter == aligned) return cells_of(line);
+  if (delimiter == aligned) return aligned_cells(line);
   if (delimiter == '|') {
     // Markdown's outer bars are optional.
     line = trim(line);
@@ -103,6 +119,32 @@ bool have_own_captions(const std::vector<Sheet>& sheets) {
          std::ranges::adjacent_find(sheets, std::not_equal_to(), &Sheet::caption) != sheets.end();
 }
 
+/// As Weft writes them: `range`, or `latency_low (us)` and `latency_high (us)` for `latency (us)`.
+bool holds_ranges(const Sheet& sheet, std::size_t column) {
+  const std::string_view heading = sheet.headings[column];
+  if (heading == "range") {
+    return std::ranges::all_of(sheet.rows, [&](const Row& row) {
+      return row.cells[column].find(" to ") != std::string_view::npos;
+    });
+  }
+  return std::ranges::any_of(
+      std::array<std::string_view, 2>{"_low", "_high"}, [&](std::string_view end) {
+        const std::size_t at = heading.rfind(end);
+        return at != heading.npos &&
+               std::ranges::count(sheet.headings, std::string(heading).erase(at, end.size())) > 0;
+      });
+}
+
+/// They are neither figures nor conditions.
+void drop_ranges(Sheet& sheet) {
+  for (std::size_t column = sheet.headings.size(); --column > sheet.size_column;) {
+    if (!holds_ranges(sheet, column)) continue;
+    const auto place = static_cast<std::ptrdiff_t>(column);
+    sheet.headings.erase(sheet.headings.begin() + place);
+    for (Row& row : sheet.rows) row.cells.erase(row.cells.begin() + place);
+  }
+}
+
 class SheetReader {
  public:
   SheetReader(Words lines, char delimiter, const std::string& file,
@@ -122,6 +164,7 @@ class SheetReader {
       if (!is_row) last_text_ = has_terms(line) ? line : above;
     }
     std::erase_if(sheets_, [](const Sheet& sheet) { return sheet.rows.empty(); });
+    std::ranges::for_each(sheets_, drop_ranges);
     if (!have_own_captions(sheets_)) {
       for (Sheet& sheet : sheets_) sheet.caption = {};
     }
@@ -146,7 +189,7 @@ class SheetReader {
     const auto next = static_cast<std::size_t>(where_.line);
     for (std::size_t i = next; i < std::min(lines_.size(), next + most_between); ++i) {
       if (lines_[i].starts_with('#') || !has_terms(lines_[i])) continue;
-      const Words cells = cells_of(lines_[i]);
+      const Words cells = aligned_cells(lines_[i]);
       return std::ranges::count_if(cells, starts_as_number) > 1 ? cells.size() : 0;
     }
     return 0;
