@@ -77,11 +77,14 @@ Circumstances circumstances_of(const Platform& platform, const Survey& survey, c
           .crosses_switches = network > 0 && shape.ranks > 2 &&
                               fabric.topology->distance({0, 0}, {shape.nodes - 1, 0}) > 2,
           .computes = computing > Time(),
-          .is_disturbed = cores_used > 1 || result.threads > 1 || report.retransmissions > 0,
+          .is_disturbed = cores_used > 1 || result.threads > 1,
           .transport = std::string(platform.params().transport->name),
           .adapter = part_name(platform, keys::adapter),
           .library = part_name(platform, keys::library),
           .processor = part_name(platform, keys::processor),
+          .generic_processor = platform.number("nodes.processor.cores") == 0,
+          .eager_limit = network > 0 ? platform.params().mpi.network.eager_limit : Bytes(),
+          .node_eager_limit = network < 1 ? platform.params().mpi.shm.eager_limit : Bytes(),
           .calibrated = what_is_calibrated(platform)};
 }
 

@@ -37,13 +37,17 @@ struct Circumstances {
   bool crosses_switches = false;
   /// Ranks compute between their calls, as in an application and in no benchmark.
   bool computes = false;
-  /// Ranks share cores or have threads, or frames are lost.
+  /// Ranks share cores or have threads.
   bool is_disturbed = false;
 
   std::string transport;
   std::string adapter;
   std::string library;
   std::string processor;
+  /// Whether that stands for those of its day, and is no real one.
+  bool generic_processor = false;
+  Bytes eager_limit;
+  Bytes node_eager_limit;
   Calibrated calibrated;
 };
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "scenarios/ranges/record.hpp"
 #include "sim/error.hpp"
 
 namespace weft {
@@ -50,7 +49,7 @@ double is_not_among(const std::vector<std::string_view>& names, std::string_view
   return std::ranges::count(names, name) == 0 ? 1 : 0;
 }
 
-double error_of(std::string_view source) {
+Leeway error_of(std::string_view source) {
   const auto& sources = error_record().sources;
   const auto found =
       std::ranges::find_if(sources, [&](const auto& one) { return one.first == source; });
@@ -63,6 +62,7 @@ double error_of(std::string_view source) {
 const std::vector<ErrorSource>& error_sources() {
   static const std::vector<ErrorSource> sources = {
       {"any", [](Run) { return 1.0; }},
+      {"short_messages", [](Run run) { return 1 - length_of(run); }},
       {"many_pairs", [](Run run) { return run.ranks > 2 ? 1 - run.collective : 0; }},
       {"collective", [](Run run) { return run.collective; }},
       {"library_choice", [](Run run) { return run.ranks > 2 ? run.collective - run.forced : 0; }},
@@ -74,6 +74,10 @@ const std::vector<ErrorSource>& error_sources() {
       {"unfitted_network_long",
        [](Run run) { return run.network * unfitted(run.calibrated.network) * length_of(run); }},
       {"unfitted_node", [](Run run) { return (1 - run.network) * unfitted(run.calibrated.node); }},
+      {"generic_processor",
+       [](Run run) {
+         return run.generic_processor ? (1 - run.network) * unfitted(run.calibrated.node) : 0;
+       }},
       {"what_if",
        [](Run run) {
          return over_paths(
@@ -107,7 +111,7 @@ const std::vector<ErrorSource>& error_sources() {
        "this library"},
       {"application", [](Run run) { return run.computes ? 1.0 : 0.0; }, "computing between calls"},
       {"disturbed", [](Run run) { return run.is_disturbed ? 1.0 : 0.0; },
-       "ranks that share cores, run threads or lose frames"},
+       "ranks that share cores or run threads"},
   };
   return sources;
 }
@@ -122,24 +126,30 @@ std::vector<std::string_view> extrapolations_of(const Circumstances& run) {
   return ways;
 }
 
-double model_error(const Circumstances& run) {
+Leeway model_error(const Circumstances& run) {
+  Leeway squares;
+  for (const ErrorSource& source : error_sources()) {
+    const double weight = source.weight(run);
+    const auto [quicker, slower] = error_of(source.name);
+    squares.quicker += weight * quicker * quicker;
+    squares.slower += weight * slower * slower;
+  }
   // Four errors in five are within about twice the median one.
   const double of_fit = 2 * std::log1p(run.calibrated.fit_error);
-  double squares = 0;
-  for (const ErrorSource& source : error_sources())
-    squares += source.weight(run) * std::pow(error_of(source.name), 2);
-  return std::max(std::sqrt(squares), of_fit);
+  return {std::max(std::sqrt(squares.quicker), of_fit),
+          std::max(std::sqrt(squares.slower), of_fit)};
+}
+
+double least_factor(const Circumstances& run, Time time, Bytes bytes) {
+  const double on_links = static_cast<double>(bytes.count()) / run.most_bytes_a_second;
+  if (time <= run.computing || on_links > time.in_seconds()) return 0;
+  return std::max(0.0, on_links - run.computing.in_seconds()) / (time - run.computing).in_seconds();
 }
 
 Range communication_factors(const Circumstances& run, Time time, Bytes bytes) {
-  const double error = model_error(run);
-  Range factors{std::exp(-error * error_record().quicker), std::exp(error * error_record().slower)};
-  const double on_links = static_cast<double>(bytes.count()) / run.most_bytes_a_second;
-  if (time > run.computing && on_links <= time.in_seconds()) {
-    factors.low = std::max(
-        factors.low, (on_links - run.computing.in_seconds()) / (time - run.computing).in_seconds());
-  }
-  return factors;
+  const Leeway error = model_error(run);
+  return {std::max(std::exp(-error.quicker), least_factor(run, time, bytes)),
+          std::exp(error.slower)};
 }
 
 Range time_range(const Circumstances& run, Time time, const Range& factors) {

@@ -5,6 +5,7 @@
 
 #include "scenarios/ranges/circumstances.hpp"
 #include "scenarios/ranges/range.hpp"
+#include "scenarios/ranges/record.hpp"
 
 namespace weft {
 
@@ -22,11 +23,13 @@ const std::vector<ErrorSource>& error_sources();
 /// The `beyond_record` of those that the run has.
 std::vector<std::string_view> extrapolations_of(const Circumstances& run);
 
-/// The logarithm of the factor within which the run's communication should be right.
-double model_error(const Circumstances& run);
+/// Of the run's communication.
+Leeway model_error(const Circumstances& run);
 
-/// The least and the most that the run's communication should be multiplied by, within what the
-/// links allow. It took `time`, in which it sent so many `bytes`.
+/// The least that the links allow the run's communication to be multiplied by, which may be 0. It
+/// took `time`, in which it sent so many `bytes`.
+double least_factor(const Circumstances& run, Time time, Bytes bytes);
+/// The least and the most that it should be multiplied by.
 Range communication_factors(const Circumstances& run, Time time, Bytes bytes);
 
 /// `time`, if all of it but its `computing` took `factor` times as long.

@@ -72,8 +72,9 @@ bool bears_on_node(const std::string& key) {
          key.starts_with("nodes.kernel.");
 }
 
-/// Another adapter, library or family of transports takes its fitted values with it.
-void drop_replaced_parts(const Platform& platform, Calibrated& known) {
+/// Another adapter, library or family of transports takes its fitted values with it. False if none
+/// is left.
+bool drop_replaced_parts(const Platform& platform, Calibrated& known) {
   bool any_kept = false;
   for (const std::string& key : fitted_keys_in(platform.fitted_to())) {
     const Parameter* parameter = Schema::get().find(key);
@@ -87,7 +88,7 @@ void drop_replaced_parts(const Platform& platform, Calibrated& known) {
     if (now.value && parameter->owner != Owner::adapter && !parameter->per_transport)
       known.node.fitted = false;
   }
-  if (!any_kept) known.network.fitted = known.node.fitted = false;
+  return any_kept;
 }
 
 void find_changes(const Platform& platform, Calibrated& known) {
@@ -125,13 +126,13 @@ Calibrated what_is_calibrated(const Platform& platform) {
   if (!record.is_map()) return {};
   Calibrated known;
   for (const Yaml& run : runs_in(record)) add_recorded_run(run, known);
-  drop_replaced_parts(platform, known);
+  const bool any_kept = drop_replaced_parts(platform, known);
   find_changes(platform, known);
-  if (!known.network.fitted && !known.node.fitted) return {};
+  if (!any_kept) return {};
   const Yaml error = record.find("median_error");
   const double fit_error = error ? parse_percent(error.text(), error.where()) / 100 : 0;
   // The values of a failed fit are no better than the catalogue's, and may be much worse.
-  if (why_fit_failed(record)) known = {};
+  if (why_fit_failed(record) || (!known.network.fitted && !known.node.fitted)) known = {};
   known.fit_error = std::max(0.0, fit_error);
   return known;
 }

@@ -4,7 +4,6 @@
 #include <numbers>
 
 #include "scenarios/ranges/error_model.hpp"
-#include "scenarios/ranges/record.hpp"
 
 namespace weft {
 namespace {
@@ -12,6 +11,19 @@ namespace {
 /// The change in the logarithm of the time, if that of the communication changes by `error`.
 double change_in_time(const Prediction& side, double error) {
   return std::log1p(ratio(side.communication(), side.time) * std::expm1(error));
+}
+
+/// A bias that both have drops out of a ratio, so only the width counts.
+double half_width(const Circumstances& run) {
+  const Leeway error = model_error(run);
+  return (error.quicker + error.slower) / 2;
+}
+
+/// The square of the error that the run has for want of a fit to its network.
+double square_of_unfitted_network(Circumstances run) {
+  const double whole = half_width(run);
+  run.calibrated.network.fitted = true;
+  return std::max(0.0, whole * whole - std::pow(half_width(run), 2));
 }
 
 /// The share of their errors, which come to `both` together, that does not cancel.
@@ -22,10 +34,18 @@ double share_apart(const Prediction& one, const Prediction& other, double both) 
   // No case has a pair like these, so nothing is taken to cancel.
   if (a.library != b.library || a.processor != b.processor) return 1;
   if (one.communication() == Time() || other.communication() == Time()) return 1;
-  const double by_algorithm = a.algorithm != b.algorithm ? record.other_algorithm : 0;
-  if (!have_same_parts(a, b)) return std::max(by_algorithm, record.other_parts);
+  if (!have_same_parts(a, b)) {
+    // What the catalogue has wrong of one card says nothing of another.
+    const double cards =
+        a.adapter == b.adapter ? 0 : square_of_unfitted_network(a) + square_of_unfitted_network(b);
+    const double share = cards / (both * both);
+    return std::sqrt(share + (1 - share) * record.unlike * record.unlike);
+  }
   const double effect = std::abs(std::log(ratio(one.communication(), other.communication())));
-  return std::max(by_algorithm, std::min(record.other_parts, record.of_effect * effect / both));
+  const bool other_limits =
+      a.eager_limit != b.eager_limit || a.node_eager_limit != b.node_eager_limit;
+  if (a.algorithm != b.algorithm || (other_limits && effect > 0)) return record.unlike;
+  return std::min(record.unlike, record.of_effect * effect / both);
 }
 
 }  // namespace
@@ -38,13 +58,13 @@ bool have_same_parts(const Circumstances& one, const Circumstances& other) {
 
 double ratio_error(const Prediction& one, const Prediction& other) {
   if (one.time == Time() || other.time == Time()) return 0;
-  const double of_one = model_error(one.run);
-  const double of_other = model_error(other.run);
+  const double of_one = half_width(one.run);
+  const double of_other = half_width(other.run);
   const double apart = share_apart(one, other, std::hypot(of_one, of_other));
 
   // Of the ways, all as likely, in which the one is slower and the other quicker, take the worst.
   constexpr int ways = 16;
-  const double quickest = std::log(communication_factors(other.run, other.time, other.bytes).low);
+  const double quickest = std::log(least_factor(other.run, other.time, other.bytes));
   double own = 0;
   for (int way = 0; way <= ways; ++way) {
     const double angle = std::numbers::pi / 2 * way / ways;

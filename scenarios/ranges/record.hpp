@@ -6,20 +6,23 @@
 
 namespace weft {
 
-/// What the errors on the measured cases come to. Errors are logarithms of ratios, and each figure
-/// is one that holds four times in five. docs/ranges.md has the method.
-struct ErrorRecord {
-  /// The error that each source gives by itself, at a weight of 1.
-  std::vector<std::pair<std::string_view, double>> sources;
-  /// Of the sources' error together: how much of it a real run may be quicker by, and slower.
-  double quicker = 1;
-  double slower = 1;
+/// By how much a real run may be quicker, and slower, each but for one time in ten.
+struct Leeway {
+  double quicker = 0;
+  double slower = 0;
+};
 
-  /// The share of two predictions' errors that does not cancel in their ratio, if they differ in
-  /// their parts, or in a collective's algorithm.
-  double other_parts = 1;
-  double other_algorithm = 1;
-  /// The error of the effect that is predicted for any other change, over that effect.
+/// What the errors on the measured cases come to, as logarithms of ratios. docs/ranges.md has the
+/// method.
+struct ErrorRecord {
+  /// What each source of error gives by itself, at a weight of 1.
+  std::vector<std::pair<std::string_view, Leeway>> sources;
+
+  /// The share of two predictions' errors that does not cancel in their ratio, if their messages
+  /// go another way: by another fabric, protocol or algorithm.
+  double unlike = 1;
+  /// The error of the effect that is predicted for a mere change of rate or number, over that
+  /// effect.
   double of_effect = 1;
 
   // How far the cases reach.

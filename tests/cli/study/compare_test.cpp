@@ -113,8 +113,8 @@ candidates: {tree: {prices: {node: 100, switch: 100, cable: 100}}}
   CHECK(number_at(crossing, "nodes") == 24);
 }
 
-TEST_CASE_FIXTURE(StudyDesk,
-                  "a calibration's uncertainty reaches each time, and cancels where it is shared") {
+TEST_CASE_FIXTURE(
+    StudyDesk, "a calibration's uncertainty reaches each ratio, and cancels where it is shared") {
   const auto fitted = [](const std::string& latency, const std::string& deviation) {
     return "extends: ddr-8x8\nfitted: {adapter: {name: infinihost3, network.adapter.latency: " +
            latency +
@@ -132,9 +132,8 @@ candidates:
   theirs: {platform: theirs.yaml}
 )");
 
-  CHECK(1e6 * number_at(row_of(result, "results", "ours", 2), "uncertainty") ==
-        doctest::Approx(5).epsilon(0.02));
-  CHECK(number_at(row_of(result, "clusters", "longer", 2), "uncertainty") < 0.01);
+  CHECK(number_at(row_of(result, "clusters", "theirs", 2), "uncertainty") > 0.08);
+  CHECK(number_at(row_of(result, "clusters", "longer", 2), "uncertainty") < 0.04);
   const std::string ties = result.require("ties").dump();
   CHECK(ties == Has{"theirs", "ours"});
   for (const Yaml& tie : result.require("ties").items()) CHECK(tie.dump() == Has{"theirs"});

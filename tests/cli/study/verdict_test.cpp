@@ -236,16 +236,17 @@ candidates:
 }
 
 TEST_CASE_FIXTURE(StudyDesk,
-                  "a switch's assumed latency is uncertain, and one that is set is not") {
+                  "a switch's assumed latency moves in the samples, and one that is set does not") {
   write("switch.yaml", "values: [{assumed: a test, network.switch.latency: 1ms}]\n");
   const Yaml result = answer(R"(nodes: 2
 workloads: [ping.yaml]
 candidates: {assumed: {set: {network.switch: switch.yaml}}, known: {set: {network.switch.latency: 1ms}}}
 )");
-  // Up by 0.25 ms or down by 0.2.
-  CHECK(1e3 * number_at(row_of(result, "results", "assumed", 2), "uncertainty") ==
-        doctest::Approx(std::hypot(0.25, 0.2) / std::sqrt(2)).epsilon(0.005));
-  CHECK(number_at(row_of(result, "results", "known", 2), "uncertainty") < 1e-4);
+  // The two take the same time, so only the samples tell on their ratio: a factor of 1.25 either
+  // way.
+  const Yaml range = row_of(result, "clusters", "known", 2).require("range");
+  CHECK(std::stod(range.items().at(1).text()) ==
+        doctest::Approx(std::pow(1.25, 1.2816)).epsilon(0.005));
 }
 
 TEST_CASE_FIXTURE(StudyDesk, "prices without the nodes decide only what any node price would") {

@@ -5,7 +5,6 @@
 
 #include "scenarios/ranges/error_model.hpp"
 #include "scenarios/ranges/ratio_error.hpp"
-#include "scenarios/ranges/record.hpp"
 #include "sim/random.hpp"
 #include "tests/support/simulation.hpp"
 
@@ -101,23 +100,22 @@ program:
       - {{time: talk, do: [barrier]}}
 metrics:
   work_time: {{value: max(work), unit: s}}
-  talk_time: {{value: "elapsed(talk, 2)", unit: s
-  }
-}
+  talk_time: {{value: 'elapsed(talk, 2)', unit: s}}
 )",
                                              rounds));
-CHECK((result.report.skipped.iterations > 0) == (rounds > 3));
-const double computing = 30e-6 * rounds;
-const double slower = std::exp(model_error(*result.circumstances) * error_record().slower);
-CHECK(result.circumstances->computing.in_seconds() == Approx(computing).scale(0));
-CHECK(range_in(result.range).low > computing);
-CHECK(range_in(result.range).high - computing ==
-      Approx((result.report.time.in_seconds() - computing) * slower).scale(0));
-CHECK(range_in(result.metrics[0].range).low == range_in(result.metrics[0].range).high);
-CHECK(range_in(result.metrics[1].range).high == Approx(result.metrics[1].value * slower).scale(0));
-}
-const Range idle = range_in(ranged("platform: ddr-8x8\nprogram: [compute: 1ms]").range);
-CHECK(idle.low == idle.high);
+    CHECK((result.report.skipped.iterations > 0) == (rounds > 3));
+    const double computing = 30e-6 * rounds;
+    const double slower = std::exp(model_error(*result.circumstances).slower);
+    CHECK(result.circumstances->computing.in_seconds() == Approx(computing).scale(0));
+    CHECK(range_in(result.range).low > computing);
+    CHECK(range_in(result.range).high - computing ==
+          Approx((result.report.time.in_seconds() - computing) * slower).scale(0));
+    CHECK(range_in(result.metrics[0].range).low == range_in(result.metrics[0].range).high);
+    CHECK(range_in(result.metrics[1].range).high ==
+          Approx(result.metrics[1].value * slower).scale(0));
+  }
+  const Range idle = range_in(ranged("platform: ddr-8x8\nprogram: [compute: 1ms]").range);
+  CHECK(idle.low == idle.high);
 }
 
 TEST_CASE("no range goes past the link's rate, but two directions have twice that") {
@@ -150,7 +148,7 @@ TEST_CASE("a run is classed by what it does") {
   CHECK(of_builtin("osu_bcast", {{"coll_tuned_bcast_algorithm", "6"}}).forced == 1);
   CHECK(of_builtin("osu_bcast", {{"mpi.library", "intel-mpi-2021"}}).assumed == 1);
   const Result own = ranged("platform: edr-fat-tree\nnodes: 4\nprogram: [bcast: {size: 1KiB}]");
-  CHECK(model_error(*own.circumstances) == model_error(bcast));
+  CHECK(model_error(*own.circumstances).slower == model_error(bcast).slower);
 }
 
 TEST_CASE("a calibration counts for the path that it measured, while its parts stay") {
@@ -175,10 +173,10 @@ TEST_CASE("a calibration counts for the path that it measured, while its parts s
 }
 
 TEST_CASE("going beyond what was measured widens a range") {
-  const double plain = model_error(*ring_after(between_nodes, {}).circumstances);
+  const double plain = model_error(*ring_after(between_nodes, {}).circumstances).slower;
   const auto weight_with = [&](const char* source, const char* key, const char* value) {
     const Result result = ring_after(between_nodes, {{key, value}});
-    CHECK(model_error(*result.circumstances) >= plain);
+    CHECK(model_error(*result.circumstances).slower >= plain);
     return source_weight(result, source);
   };
   CHECK(weight_with("what_if", "network.link", "fdr-4x") == 1);
@@ -209,6 +207,10 @@ TEST_CASE("the more alike two candidates are, the surer their ratio") {
         "osu_alltoall",
         {{"platform", "edr-fat-tree"}, {"nodes", "8"}, {"size", "64KiB"}, {key, value}});
   };
+  const auto half_width = [](const Prediction& one) {
+    const Leeway error = model_error(one.run);
+    return (error.quicker + error.slower) / 2;
+  };
   const Prediction base = with("network.link", "edr-4x");
   const double little = ratio_error(base, with("network.link", "fdr-4x"));
   const double other_card = ratio_error(base, with("network.adapter", "connectx6"));
@@ -218,7 +220,7 @@ TEST_CASE("the more alike two candidates are, the surer their ratio") {
   CHECK(little < other_card);
   CHECK(other_card < ratio_error(base, other_library));
   CHECK(ratio_error(base, other_library) ==
-        Approx(std::hypot(model_error(base.run), model_error(other_library.run))).epsilon(0.02));
+        Approx(std::hypot(half_width(base), half_width(other_library))).epsilon(0.02));
 }
 
 }  // namespace weft
