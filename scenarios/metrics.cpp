@@ -67,15 +67,15 @@ class MetricScope : public Scope {
 
   /// A time that waits for whichever thread computes longest, within a timer or in all.
   Term of_job(Time time, std::optional<int> slot) {
-    if (readings_.stretch == 1) return duration(ticks(time));
+    if (readings_.run == nullptr) return duration(ticks(time));
     const Time computing = readings_.interpreter.most_computing(slot);
-    return duration(stretched(ticks(time), ticks(computing), readings_.stretch));
+    return duration(stretched(*readings_.run, ticks(time), ticks(computing), readings_.stretch));
   }
 
   [[nodiscard]] double of_thread(Time elapsed, int slot, int rank, int thread) const {
-    if (readings_.stretch == 1) return ticks(elapsed);
+    if (readings_.run == nullptr) return ticks(elapsed);
     const Time computing = readings_.interpreter.computing(slot, rank, thread);
-    return stretched(ticks(elapsed), ticks(computing), readings_.stretch);
+    return stretched(*readings_.run, ticks(elapsed), ticks(computing), readings_.stretch);
   }
 
   Term stand_in() {
@@ -174,6 +174,7 @@ std::vector<Metric> evaluate_metrics(const Definition& definition, Constants& co
 void add_metric_ranges(const Definition& definition, Constants& constants, Compiler& compiler,
                        Readings readings, const Circumstances& run, const Range& factors,
                        std::vector<Metric>& metrics) {
+  readings.run = &run;
   for (const MetricDefinition& metric : definition.metrics) {
     const auto figure = std::ranges::find(metrics, metric.name, &Metric::name);
     if (figure == metrics.end() || metric.time_power == 0) continue;

@@ -13,7 +13,8 @@ struct Readings {
   const Interpreter& interpreter;
   /// Null before the run, when metrics can only be checked.
   const JobReport* report = nullptr;
-  /// Multiplies all of each time but its computing, for the ends of a range.
+  /// For an end of a range: the run, and what its communication is multiplied by.
+  const Circumstances* run = nullptr;
   double stretch = 1;
 };
 

@@ -66,7 +66,9 @@ std::vector<Contest> BreakEven::contests() const {
     } else if (lead > 0 && rival == entry.rivals.back()) {
       lead = std::max(0.0, lead - entry.unspent);
     }
-    const bool close = is_tie(lead, *entry.dearer, *rival) || is_tie(lead, *dearer_, *cheaper_);
+    const bool has_samples = entry.dearer->examined && rival->examined;
+    const bool close =
+        is_tie(lead, *entry.dearer, *rival) || (!has_samples && is_tie(lead, *dearer_, *cheaper_));
     contests.push_back({entry.dearer, rival, close, lead > 0, close && entry.stops_short});
   }
   return contests;

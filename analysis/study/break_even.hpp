@@ -28,7 +28,7 @@ struct Contest {
 class BreakEven {
  public:
   /// Asks for a contest at each of the dearer candidate's sizes. Takes an examined offer of each
-  /// candidate, whose uncertainty then stands for that of every contest.
+  /// candidate, whose margin then also holds for a contest that has no samples of its own.
   BreakEven(const Offer& dearer, const Offer& cheaper, Offers& offers);
 
   /// Once those have run, asks for one just below the size from which the dearer network wins.

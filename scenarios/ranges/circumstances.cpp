@@ -65,6 +65,9 @@ Circumstances circumstances_of(const Platform& platform, const Survey& survey, c
           .fullness = std::min(1.0, cores_used),
           .communicates = communicates,
           .computing = communicates ? std::min(computing, report.time) : report.time,
+          .link_load = report.busiest_links.empty() || report.time == Time()
+                           ? 0
+                           : std::min(1.0, ratio(report.busiest_links.front().busy, report.time)),
           .most_bytes_a_second = link_limit(fabric, survey, result),
           .longest_message = survey.longest_between_nodes / fabric.link_rate / fabric.rails(),
           .network = network,

@@ -19,6 +19,8 @@ struct Circumstances {
   bool communicates = false;
   /// The part of its time that has no error: what the program states for its busiest rank.
   Time computing;
+  /// The share of its time in which its busiest link sends.
+  double link_load = 0;
   /// What the links allow its messages, all together; infinite if that is not plain.
   double most_bytes_a_second = 0;
   /// The time that its longest message between nodes spends on the wire.

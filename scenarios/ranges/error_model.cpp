@@ -152,11 +152,17 @@ Range communication_factors(const Circumstances& run, Time time, Bytes bytes) {
           std::exp(error.slower)};
 }
 
+double stretched(const Circumstances& run, double time, double computing, double factor) {
+  if (time <= computing) return time;
+  const double in_turn = computing + (time - computing) * factor;
+  return factor > 1 ? std::max(in_turn, time * run.link_load * factor) : in_turn;
+}
+
 Range time_range(const Circumstances& run, Time time, const Range& factors) {
   const double seconds = time.in_seconds();
   const double computing = run.computing.in_seconds();
-  return {std::min(seconds, stretched(seconds, computing, factors.low)),
-          std::max(seconds, stretched(seconds, computing, factors.high))};
+  return {std::min(seconds, stretched(run, seconds, computing, factors.low)),
+          std::max(seconds, stretched(run, seconds, computing, factors.high))};
 }
 
 }  // namespace weft

@@ -32,10 +32,9 @@ double least_factor(const Circumstances& run, Time time, Bytes bytes);
 /// The least and the most that it should be multiplied by.
 Range communication_factors(const Circumstances& run, Time time, Bytes bytes);
 
-/// `time`, if all of it but its `computing` took `factor` times as long.
-inline double stretched(double time, double computing, double factor) {
-  return time > computing ? computing + (time - computing) * factor : time;
-}
+/// A `time` within the run, if its communication took `factor` times as long. That is all but its
+/// `computing`; and what the links send behind the computing may come to outlast it.
+double stretched(const Circumstances& run, double time, double computing, double factor);
 
 /// In seconds.
 Range time_range(const Circumstances& run, Time time, const Range& factors);

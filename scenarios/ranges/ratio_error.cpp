@@ -10,7 +10,8 @@ namespace {
 
 /// The change in the logarithm of the time, if that of the communication changes by `error`.
 double change_in_time(const Prediction& side, double error) {
-  return std::log1p(ratio(side.communication(), side.time) * std::expm1(error));
+  return std::log(
+      stretched(side.run, 1, 1 - ratio(side.communication(), side.time), std::exp(error)));
 }
 
 /// A bias that both have drops out of a ratio, so only the width counts.

@@ -118,6 +118,20 @@ metrics:
   CHECK(idle.low == idle.high);
 }
 
+TEST_CASE("a message that is only just hidden behind computing may come to show") {
+  // 1 MB takes 8 ms at 1 Gb/s.
+  const Result result = ranged(R"(platform: gige-16
+nodes: 2
+program:
+  - {if: rank == 0, then: [isend: {to: 1, size: 1MB}], else: [irecv: {from: 0}]}
+  - compute: 9ms
+  - waitall
+)",
+                               {{"mpi.progress", "async"}});
+  REQUIRE(result.report.time < 9500_us);
+  CHECK(range_in(result.range).high > 0.008 * std::exp(model_error(*result.circumstances).slower));
+}
+
 TEST_CASE("no range goes past the link's rate, but two directions have twice that") {
   const auto range_of = [](const char* name, std::size_t metric) {
     return range_in(
@@ -175,10 +189,9 @@ TEST_CASE("a calibration counts for the path that it measured, while its parts s
 TEST_CASE("going beyond what was measured widens a range") {
   const double plain = model_error(*ring_after(between_nodes, {}).circumstances).slower;
   const auto weight_with = [&](const char* source, const char* key, const char* value) {
-    const Result result = ring_after(between_nodes, {{key, value}});
-    CHECK(model_error(*result.circumstances).slower >= plain);
-    return source_weight(result, source);
+    return source_weight(ring_after(between_nodes, {{key, value}}), source);
   };
+  CHECK(model_error(*ring_after(between_nodes, {{"nodes", "8"}}).circumstances).slower > plain);
   CHECK(weight_with("what_if", "network.link", "fdr-4x") == 1);
   CHECK(weight_with("what_if", "mpi.eager_limit", "2KiB") == 1);
   CHECK(weight_with("more_nodes", "nodes", "8") == 2);
