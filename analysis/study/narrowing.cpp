@@ -43,18 +43,20 @@ void add_runs_for(const Circumstances& job, std::vector<BenchmarkRun>& runs) {
 
 std::optional<Narrowing> best_narrowing(const Offer& leader, const Offer& other) {
   std::vector<BenchmarkRun> runs;
+  bool same_nodes = true;
   bool same_parts = true;
   for (std::size_t w = 0; w < leader.runs.size(); ++w) {
     const Circumstances one = prediction_of(leader, w).run;
     const Circumstances another = prediction_of(other, w).run;
     add_runs_for(one, runs);
     add_runs_for(another, runs);
+    same_nodes = same_nodes && have_same_nodes(one, another);
     same_parts = same_parts && have_same_parts(one, another);
   }
   // `on` is null for both.
   const auto margin_with = [&](const BenchmarkRun& run, const Offer* on) {
     return margin_after(leader, other, [&](const Offer& offer, Calibrated& known) {
-      if (on != nullptr && on != &offer && !same_parts) return;
+      if (on != nullptr && on != &offer && !(run.nodes > 1 ? same_parts : same_nodes)) return;
       known.add_run(run.nodes, run.per_node, run.smallest, run.largest);
       (run.nodes > 1 ? known.network : known.node).changed = false;
     });

@@ -42,8 +42,8 @@ void add_run_headline(Document& page, const Result& result) {
   };
   add("", result.metrics);
   add("measured ", result.measured);
-  page.field("", result.range ? "whole run, range " + time_range_text(*result.range) : "hangs at",
-             result.report.time);
+  const std::string range = result.range ? ", range " + time_range_text(*result.range) : "";
+  page.field("", result.report.hung ? "hangs at" : "whole run" + range, result.report.time);
   page.field("", "messages", result.report.messages);
 }
 

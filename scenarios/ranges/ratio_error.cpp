@@ -20,48 +20,65 @@ double half_width(const Circumstances& run) {
   return (error.quicker + error.slower) / 2;
 }
 
-/// The square of the error that the run has for want of a fit to its network.
-double square_of_unfitted_network(Circumstances run) {
-  const double whole = half_width(run);
-  run.calibrated.network.fitted = true;
-  return std::max(0.0, whole * whole - std::pow(half_width(run), 2));
+/// The square of the error that the two have for want of a fit to one `path`.
+double square_of_unfitted(const Circumstances& one, const Circumstances& other,
+                          PathEvidence Calibrated::*path) {
+  double square = 0;
+  for (Circumstances run : {one, other}) {
+    square += std::pow(half_width(run), 2);
+    (run.calibrated.*path).fitted = true;
+    square -= std::pow(half_width(run), 2);
+  }
+  return std::max(0.0, square);
 }
 
-/// The share of their errors, which come to `both` together, that does not cancel.
-double share_apart(const Prediction& one, const Prediction& other, double both) {
+/// The share of their errors that does not cancel.
+double share_apart(const Prediction& one, const Prediction& other) {
   const ErrorRecord& record = error_record();
   const Circumstances& a = one.run;
   const Circumstances& b = other.run;
   // No case has a pair like these, so nothing is taken to cancel.
-  if (a.library != b.library || a.processor != b.processor) return 1;
-  if (one.communication() == Time() || other.communication() == Time()) return 1;
+  if (!have_same_nodes(a, b) || one.communication() == Time() || other.communication() == Time())
+    return 1;
+  const double of_a = std::pow(half_width(a), 2);
+  const double of_b = std::pow(half_width(b), 2);
+  const double both = of_a + of_b;
+  // What only the larger job, or the one that was not measured, has cannot cancel.
+  const bool is_known_alike = a.nodes == b.nodes && a.per_node == b.per_node &&
+                              a.calibrated.network.fitted == b.calibrated.network.fitted &&
+                              a.calibrated.node.fitted == b.calibrated.node.fitted;
+  const double least = is_known_alike ? 0 : std::sqrt(std::abs(of_a - of_b) / both);
   if (!have_same_parts(a, b)) {
-    // What the catalogue has wrong of one card says nothing of another.
+    // What the catalogue has wrong of one card says nothing of another, but the nodes are the same.
     const double cards =
-        a.adapter == b.adapter ? 0 : square_of_unfitted_network(a) + square_of_unfitted_network(b);
-    const double share = cards / (both * both);
-    return std::sqrt(share + (1 - share) * record.unlike * record.unlike);
+        a.adapter == b.adapter ? 0 : square_of_unfitted(a, b, &Calibrated::network);
+    const double rest = std::max(0.0, both - cards - square_of_unfitted(a, b, &Calibrated::node));
+    return std::max(least, std::sqrt((cards + rest * record.unlike * record.unlike) / both));
   }
   const double effect = std::abs(std::log(ratio(one.communication(), other.communication())));
   const bool other_limits =
       a.eager_limit != b.eager_limit || a.node_eager_limit != b.node_eager_limit;
-  if (a.algorithm != b.algorithm || (other_limits && effect > 0)) return record.unlike;
-  return std::min(record.unlike, record.of_effect * effect / both);
+  if (a.algorithm != b.algorithm || (other_limits && effect > 0))
+    return std::max(least, record.unlike);
+  return std::max(least, std::min(record.unlike, record.of_effect * effect / std::sqrt(both)));
 }
 
 }  // namespace
 
+bool have_same_nodes(const Circumstances& one, const Circumstances& other) {
+  return one.library == other.library && one.processor == other.processor;
+}
+
 bool have_same_parts(const Circumstances& one, const Circumstances& other) {
   const bool same_network = one.transport == other.transport && one.adapter == other.adapter;
-  return one.library == other.library && one.processor == other.processor &&
-         (same_network || one.network + other.network == 0);
+  return have_same_nodes(one, other) && (same_network || one.network + other.network == 0);
 }
 
 double ratio_error(const Prediction& one, const Prediction& other) {
   if (one.time == Time() || other.time == Time()) return 0;
   const double of_one = half_width(one.run);
   const double of_other = half_width(other.run);
-  const double apart = share_apart(one, other, std::hypot(of_one, of_other));
+  const double apart = share_apart(one, other);
 
   // Of the ways, all as likely, in which the one is slower and the other quicker, take the worst.
   constexpr int ways = 16;

@@ -231,6 +231,9 @@ TEST_CASE("the more alike two candidates are, the surer their ratio") {
   CHECK(ratio_error(base, base) == 0);
   CHECK(ratio_error(base, with("network.cable_delay", "20ns")) < little / 10);
   CHECK(little < other_card);
+  Prediction larger = base;
+  larger.run.nodes = 16;
+  CHECK(ratio_error(base, larger) > 0.01);
   CHECK(other_card < ratio_error(base, other_library));
   CHECK(ratio_error(base, other_library) ==
         Approx(std::hypot(half_width(base), half_width(other_library))).epsilon(0.02));
