@@ -141,8 +141,10 @@ TEST_CASE("no range goes past the link's rate, but two directions have twice tha
   CHECK(range_of("osu_bw", 0).high > 118);
   CHECK(range_of("imb_pingpong", 1).high <= 125);
   CHECK(range_of("osu_latency", 0).low >= 4194304 / 125.0);
-  CHECK(range_of("osu_bibw", 0).high <= 250);
-  CHECK(range_of("osu_bibw", 0).high > 200);
+  const Result both_ways =
+      ranged_builtin("osu_bibw", {{"platform", "edr-fat-tree"}, {"size", "4MiB"}});
+  CHECK(range_in(both_ways.metrics.at(0).range).high <= 25000);
+  CHECK(range_in(both_ways.metrics.at(0).range).high > 24900);
 }
 
 TEST_CASE("a run is classed by what it does") {
