@@ -18,12 +18,7 @@ int magnitude_of(double value) {
              : static_cast<int>(std::floor(std::log10(std::abs(value))));
 }
 
-Json ends_json(const Range& range) {
-  return Json::array({range.low, range.high});
-}
-
-}  // namespace
-
+/// With as many figures as tell the ends apart.
 std::string range_text(const Range& range) {
   const int top = magnitude_of(std::max(std::abs(range.low), std::abs(range.high)));
   const int width = range.high > range.low ? magnitude_of(range.high - range.low) : top;
@@ -43,12 +38,23 @@ std::string time_range_text(const Range& range) {
   return fmt::format("{} {}", range_text({range.low * scale, range.high * scale}), units.at(unit));
 }
 
+Cell cell_of(const std::optional<Range>& range, std::string (*text_of)(const Range&)) {
+  if (!range) return {};
+  return {Json::array({range->low, range->high}), range->high > range->low ? text_of(*range) : ""};
+}
+
+}  // namespace
+
 Cell range_cell(const std::optional<Range>& range) {
-  return range ? Cell(ends_json(*range), range_text(*range)) : Cell();
+  return cell_of(range, range_text);
 }
 
 Cell time_range_cell(const std::optional<Range>& range) {
-  return range ? Cell(ends_json(*range), time_range_text(*range)) : Cell();
+  return cell_of(range, time_range_text);
+}
+
+std::string with_range(const std::string& text, const Cell& range) {
+  return range.shown().empty() ? text : fmt::format("{} (range {})", text, range.shown());
 }
 
 std::vector<Table::Entry> range_entries(const std::string& name, const std::optional<Range>& range,

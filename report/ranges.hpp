@@ -11,14 +11,12 @@ namespace weft {
 
 struct Circumstances;
 
-/// "1.52 to 1.98", with as many figures as tell the ends apart.
-std::string range_text(const Range& range);
-/// The same for seconds: "850 to 990 us", "0.85 to 1.20 ms".
-std::string time_range_text(const Range& range);
-
-/// `[low, high]` in JSON, and either of those texts for people. Blank and null if there is none.
+/// `[low, high]` in JSON, or null. People see "1.52 to 1.98", or for seconds "0.85 to 1.20 ms",
+/// unless it has no width.
 Cell range_cell(const std::optional<Range>& range);
 Cell time_range_cell(const std::optional<Range>& range);
+/// With the range in brackets after it, if people see one.
+std::string with_range(const std::string& text, const Cell& range);
 /// For the end of a CSV row: the columns NAME_low and NAME_high, each followed by `suffix`.
 std::vector<Table::Entry> range_entries(const std::string& name, const std::optional<Range>& range,
                                         const std::string& suffix = "");

@@ -138,17 +138,6 @@ std::string metric_text(const Metric& metric) {
                                                              : " " + metric.unit);
 }
 
-std::string metric_with_range(const Metric& metric) {
-  return metric_text(metric) +
-         (metric.range ? fmt::format(" ({})", range_text(*metric.range)) : "");
-}
-
-Cell time_with_range(const Result& result) {
-  const Time time = result.report.time;
-  return {time, to_text(time) +
-                    (result.range ? fmt::format(" ({})", time_range_text(*result.range)) : "")};
-}
-
 std::optional<Range> metric_range(const std::vector<Metric>& metrics, const std::string& name) {
   const auto found = std::ranges::find(metrics, name, &Metric::name);
   return found == metrics.end() ? std::nullopt : found->range;
@@ -184,11 +173,13 @@ Document result_fields(const Result& result) {
                said_if(!result.params.empty()));
   fields.data("platform", result.platform).data("nodes", result.shape.nodes);
   fields.data("per_node", result.shape.per_node).data("ranks", result.shape.ranks);
-  fields.field("status", "status", result.status()).field("time", "time", time_with_range(result));
+  fields.field("status", "status", result.status())
+      .field("time", "time",
+             {report.time, with_range(to_text(report.time), time_range_cell(result.range))});
   fields.data("range", range_cell(result.range).value());
   fields.data("extrapolated_to", extrapolated_to({result.circumstances.get()}));
   for (const Metric& metric : result.metrics)
-    fields.field("", metric.name, metric_with_range(metric));
+    fields.field("", metric.name, with_range(metric_text(metric), range_cell(metric.range)));
   for (const Metric& metric : result.measured) {
     fields.field("", "measured " + metric.name,
                  metric_text(metric) + (metric.source.empty() ? "" : " (" + metric.source + ")"));

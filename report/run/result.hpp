@@ -28,9 +28,6 @@ Json params_json(const Result& result);
 
 /// "3.12 us"
 std::string metric_text(const Metric& metric);
-/// "3.12 us (2.80 to 3.55)", or as much of that as it has.
-std::string metric_with_range(const Metric& metric);
-Cell time_with_range(const Result& result);
 /// "latency (us)"
 std::string metric_heading(const Metric& metric);
 /// Blank if `metrics` has none of that name.

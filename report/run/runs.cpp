@@ -35,15 +35,15 @@ void add_run_headline(Document& page, const Result& result) {
   const auto add = [&](const std::string& prefix, const std::vector<Metric>& metrics) {
     for (const Metric& metric : metrics) {
       if (figures++ < most_figures)
-        page.field(
-            "", prefix + metric.name + (metric.range ? ", range " + range_text(*metric.range) : ""),
-            metric_text(metric));
+        page.field("", with_range(prefix + metric.name, range_cell(metric.range)),
+                   metric_text(metric));
     }
   };
   add("", result.metrics);
   add("measured ", result.measured);
-  const std::string range = result.range ? ", range " + time_range_text(*result.range) : "";
-  page.field("", result.report.hung ? "hangs at" : "whole run" + range, result.report.time);
+  page.field(
+      "", with_range(result.report.hung ? "hangs at" : "whole run", time_range_cell(result.range)),
+      result.report.time);
   page.field("", "messages", result.report.messages);
 }
 

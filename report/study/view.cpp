@@ -137,7 +137,7 @@ Table results_table(const Comparison& comparison, bool by_workload) {
   return table;
 }
 
-Entries standing_entries(const Comparison& comparison, const Standing& standing) {
+Entries standing_entries(const Standing& standing) {
   const Offer& offer = *standing.offer;
   const auto failed =
       std::ranges::find_if_not(offer.runs, &TrialOutcome::ok, &WorkloadRun::outcome);
@@ -149,13 +149,12 @@ Entries standing_entries(const Comparison& comparison, const Standing& standing)
   if (standing.unbeaten) marks.emplace_back("unbeaten");
   if (standing.basis.kind != Basis::Kind::calibrated) marks.emplace_back("assumed");
   if (!standing.basis.extrapolations.empty()) marks.emplace_back("extrapolated");
-  const Cell range = range_cell(standing.range);
   return joined(
       {offer_entries(offer, In::data),
        bill_entries(offer, In::data),
        {{{"status", In::data}, ok ? "ok" : trial_status(failed->outcome)},
         {{"speedup", "speed-up"}, factor_cell(standing.speed_up)},
-        {"range", &offer == comparison.baseline ? Cell(range.value()) : range},
+        {"range", range_cell(standing.range)},
         {{"uncertainty", In::data}, deviation_cell(standing.range)},
         {{"communication_share", "communicating"},
          ok ? rough_if(offer.has_large_run(), share_cell(offer.communicating())) : Cell()},
@@ -223,8 +222,7 @@ Document recommendation_part(const Comparison& comparison) {
 
 Document ranking_section(const Comparison& comparison) {
   Table clusters;
-  for (const Standing& standing : comparison.standings)
-    clusters.record(standing_entries(comparison, standing));
+  for (const Standing& standing : comparison.standings) clusters.record(standing_entries(standing));
   std::string note =
       comparison.baseline == nullptr
           ? ""

@@ -27,7 +27,7 @@ TEST_CASE("JSON holds seconds and bytes, in the parameters too") {
   const std::vector<Result> both = results();
   const auto healthy = result_fields(both[0]).json().compact();
   CHECK(healthy == Has{R"("params":{"pause":1.5e-06,"stuck":0,"size":4096})"});
-  CHECK(healthy == Has{R"("status":"ok","time":1.5e-06,"messages":0)"});
+  CHECK(healthy == Has{R"("status":"ok","time":1.5e-06,"range":[1.5e-06,1.5e-06],)"});
   CHECK(healthy == Has{R"("cycle":[],"hang":null)"});
   const auto hung = result_fields(both[1]).json().compact();
   CHECK(hung == Has{R"("status":"deadlock")"});
