@@ -11,6 +11,8 @@ namespace weft {
 Verdict calibrate_and_judge(const Platform& platform, const Case& measured,
                             const JudgingOptions& options) {
   const Platform blind = measured.lessons.empty() ? platform : platform.blind_to(measured.name);
+  // A mistake in a run's settings is refused now, and not after the calibration.
+  for (const Measurement& run : measured.measurements) (void)blind.with(run.settings);
   Verdict verdict{.name = measured.name,
                   .notices = contradictions(blind, measured.measurements),
                   .platform = blind,
