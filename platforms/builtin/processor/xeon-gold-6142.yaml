@@ -20,7 +20,7 @@ values:
       same_socket.rate: 9GB/s
       cross_socket.rate: 4GB/s
     nodes.kernel: {cross_copy_rate: 13GB/s, contended_pin: 150ns}
-  - calibration: the fitted curves on a node, the linear broadcasts and the allreduce of a Gold 6126
+  - calibration: the fitted curves on a node, and the linear broadcasts, of a Gold 6126
     case: edr-orfeo-thin-2024
-    nodes.memory: {same_socket.latency: 65ns, shared_copy_rate: 14GB/s, reduce_rate: 15GB/s}
+    nodes.memory: {same_socket.latency: 65ns, shared_copy_rate: 14GB/s}
     nodes.kernel: {cross_copy_call: 1.2us, cross_copy_rate: 16GB/s, contended_pin: 230ns}
