@@ -92,13 +92,20 @@ void rabenseifner_reduce(Script& s) {
 
 // Allreduce, and the barriers that are one of no bytes
 
-void doubling_allreduce(Script& s) {
+void exchange_sums(Script& s, int dimensions) {
   s.allocate(1, s.task.size);
   const Span sum = start_sum(s, s.task.output);
   Hypercube cube(s, {});
   cube.fold(sum);
-  cube.exchange_whole(sum);
+  cube.exchange_whole(sum, dimensions);
   cube.unfold(sum);
+}
+
+void doubling_allreduce(Script& s) {
+  exchange_sums(s, 1);
+}
+void multiplying_allreduce(Script& s) {
+  exchange_sums(s, doublings(std::max(2, s.task.method.width)));
 }
 
 void halve_and_double(Script& s, Span input) {
@@ -442,6 +449,7 @@ constexpr auto algorithm_rows = std::to_array<AlgorithmRow>({
     {allreduce, "binomial-doubling", binomial_doubling_allreduce},
     {allreduce, "reduce-then-bcast", reduce_then_bcast, {}, {}, parts_of<reduce, bcast>},
     {allreduce, "k-nomial", up_and_down<k_nomial>, {.width = 4, .segment = 0_B}},
+    {allreduce, "recursive-multiplying", multiplying_allreduce, {.width = 4}},
     {allreduce, "segmented-rabenseifner", segmented_rabenseifner, {.segment = 700_KiB},
      {few_for_corners, "recursive-doubling"}},
     {allreduce, "shared-buffer", shared_up_and_down, {.width = 4, .segment = 8_KiB, .cells = 4},

@@ -53,13 +53,18 @@ void Hypercube::unfold(Span sum) {
   });
 }
 
-void Hypercube::exchange_whole(Span sum) {
-  s_.steps(steps(), [&](int step) {
-    const int partner = rank_at(corner_ ^ 1 << step);
-    s_.receive(partner, sum.in(Buffer::scratch));
-    s_.send(partner, sum);
+void Hypercube::exchange_whole(Span sum, int dimensions) {
+  s_.steps((steps() + dimensions - 1) / dimensions, [&](int step) {
+    const int done = step * dimensions;
+    const int partners = (1 << std::min(dimensions, dimensions_ - done)) - 1;
+    const Span landing = Span::whole(Buffer::scratch, sum.size * partners);
+    for (int i = 0; i < partners; ++i) {
+      const int partner = rank_at(corner_ ^ (i + 1) << done);
+      s_.receive(partner, landing.segment(i, sum.size));
+      s_.send(partner, sum);
+    }
     s_.wait();
-    s_.reduce(sum.in(Buffer::scratch), sum);
+    for (int i = 0; i < partners; ++i) s_.reduce(landing.segment(i, sum.size), sum);
   });
 }
 

@@ -27,8 +27,8 @@ class Hypercube {
   void fold(Span sum);
   void unfold(Span sum);
 
-  /// Every corner ends with the whole sum.
-  void exchange_whole(Span sum);
+  /// Every corner ends with the whole sum, by exchanges along so many `dimensions` at once.
+  void exchange_whole(Span sum, int dimensions = 1);
 
   // `blocks` has a block for each corner.
 

@@ -5,7 +5,7 @@ values:
   - calibration: allreduce on a full node, and its steps with the number of nodes
     case: efa-c5n-impi-2019
     mpi.collectives.allreduce:
-      - {use_below: {8KiB: k-nomial}, use: rabenseifner}
+      - {use_below: {8KiB: recursive-multiplying}, use: rabenseifner}
     mpi.collectives.levels:
       reduce: {within_node: [{use_below: {4KiB: shared-buffer}, use: shared-slices}]}
       allreduce: {within_node: [{use_below: {4KiB: shared-buffer}, use: shared-slices}]}

@@ -336,6 +336,7 @@ TEST_CASE("algorithms send as many messages as their formulas say") {
   CHECK(messages(bcast, "scatter-doubling", 8) == 7 + 8 * 3);
   CHECK(messages(reduce, "rabenseifner", 8) == 8 * 3 + 7);
   CHECK(messages(allreduce, "recursive-doubling", 15) == 7 + 8 * 3 + 7);
+  CHECK(messages(allreduce, "recursive-multiplying", 9) == 1 + 8 * (3 + 1) + 1);
   CHECK(messages(allreduce, "rabenseifner", 16) == 2 * 16 * 4);
   CHECK(messages(allreduce, "ring", 7) == 2 * 7 * 6);
   CHECK(messages(allgather, "neighbour-exchange", 10, 1) == 10 * 5);
