@@ -23,13 +23,12 @@ double half_width(const Circumstances& run) {
 /// The square of the error that the two have for want of a fit to one `path`.
 double square_of_unfitted(const Circumstances& one, const Circumstances& other,
                           PathEvidence Calibrated::*path) {
-  double square = 0;
-  for (Circumstances run : {one, other}) {
-    square += std::pow(half_width(run), 2);
+  const auto square_of = [path](Circumstances run) {
+    const double whole = half_width(run);
     (run.calibrated.*path).fitted = true;
-    square -= std::pow(half_width(run), 2);
-  }
-  return std::max(0.0, square);
+    return std::max(0.0, whole * whole - std::pow(half_width(run), 2));
+  };
+  return square_of(one) + square_of(other);
 }
 
 /// The share of their errors that does not cancel.
