@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "models/cluster_params.hpp"
+#include "models/mpi/mpi_params.hpp"
 #include "models/node/cpu.hpp"
 
 namespace weft {
@@ -11,7 +11,14 @@ namespace weft {
 /// for a message, and of the kernel's. The next message along each path fetches them again.
 class ColdPaths {
  public:
-  ColdPaths(const ClusterParams& cluster, int ranks) : cluster_(cluster), ranks_(ranks) {}
+  /// What goes through the kernel.
+  struct InKernel {
+    bool network = false;
+    bool single_copy = false;
+  };
+
+  ColdPaths(const MpiParams& mpi, InKernel in_kernel, int ranks)
+      : mpi_(mpi), in_kernel_(in_kernel), ranks_(ranks) {}
 
   void compute(int rank, Time duration);
 
@@ -30,7 +37,8 @@ class ColdPaths {
   void charge(Cpu& cpu, bool kernel);
   [[nodiscard]] bool enters_kernel(bool on_node, Bytes size, bool blocking) const;
 
-  const ClusterParams& cluster_;
+  const MpiParams& mpi_;
+  InKernel in_kernel_;
   int ranks_;
   std::vector<Computed> computed_;  // by rank; empty until one computes
 };

@@ -150,8 +150,9 @@ void TcpStream::send(ByteRange data) {
   data.end = data.begin + size;
 
   if (data.begin < window_.sent()) context_.retransmissions += framing().frames(size);
-  follows_another_ = window_.sent() > window_.acknowledged() &&
-                     now() <= last_sent_ + context_.params.card.interrupt_gap;
+  follows_another_ =
+      size > framing().mss() || (window_.sent() > window_.acknowledged() &&
+                                 now() <= last_sent_ + context_.params.card.interrupt_gap);
   window_.record_sent(data);
   on_ring_ += size;
   last_sent_ = now();

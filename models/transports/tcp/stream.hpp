@@ -125,7 +125,7 @@ class TcpStream final : SegmentOwner {
   bool sending_ = false;
   bool window_full_ = false;
   bool throttled_ = false;
-  bool follows_another_ = false;  // the last train left within an interrupt gap of the one before
+  bool follows_another_ = false;  // the last frame left within an interrupt gap of the one before
   Alarm<TcpStream, &TcpStream::send_what_fits> wake_;
   Alarm<TcpStream, &TcpStream::check_timer> timer_;
 
