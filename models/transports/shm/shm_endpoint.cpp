@@ -106,7 +106,8 @@ class ShmEndpoint final : public Endpoint {
     Queue& queue = queue_of(message);
     queue.used += message.size;
     ++queue.cells;
-    queue.last_arrival = std::max(queue.last_arrival, cpu.now + path_of(queue).latency);
+    const Time flight = is_inline(message) ? path_of(queue).latency : Time();
+    queue.last_arrival = std::max(queue.last_arrival, cpu.now + flight);
     message.trail = cpu.trail;
     note(context_.observer, message.trail, Delay::memory, queue.last_arrival);
     Arrival& arrival = arrivals_.take();
@@ -116,7 +117,9 @@ class ShmEndpoint final : public Endpoint {
     context_.events.schedule(queue.last_arrival, arrival);
   }
 
-  void take(Message& /*message*/, Cpu& cpu) override {
+  /// Lines that a core polls come while it works. The way to a cell is a miss that it waits for.
+  void take(Message& message, Cpu& cpu) override {
+    if (!is_inline(message)) cpu.spend(Delay::memory, path_of(queue_of(message)).latency);
     if (params_.one_queue) return;
     cpu.spend(Delay::overhead, context_.poll_overhead * (receiver(cpu.rank).senders - 1));
   }

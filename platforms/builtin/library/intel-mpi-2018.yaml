@@ -21,9 +21,9 @@ values:
   - assumed: the costs of MPICH's tcp module
     transports: [tcp]
     mpi: {fragment: 128KiB, send_overhead: 200ns, receive_overhead: 200ns}
-  - calibration: ping-pong on a node, which changes to a single copy at 64K
+  - calibration: ping-pong on a node, which changes to a single copy at 64K, and short rings on full nodes
     case: omnipath-tesseract-2019
-    mpi.shm: {eager_limit: 64KiB, send_overhead: 170ns, receive_overhead: 150ns}
+    mpi.shm: {eager_limit: 64KiB, inline_limit: 0, send_overhead: 130ns, receive_overhead: 110ns}
   - assumed: MPICH makes a sendrecv, and each send of a collective, of an isend and a wait
     transports: [slingshot, omni-path, efa]
     mpi.blocking_sendrecv: false

@@ -224,7 +224,7 @@ TEST_CASE("a double copy is pipelined, and a single copy is the receiver's alone
                                   "{repeat: count, do: [recv: {from: 0}]}");
   const int size = 1 << 20;
   // The receiver is the slower side; the handshake and the first copy in are not overlapped.
-  CHECK(per_message(loop, size, on_node()) == Approx(129 * (40 + 50 + 2048)).epsilon(0.001));
+  CHECK(per_message(loop, size, on_node()) == Approx(129 * (40 + 2 * 50 + 2048)).epsilon(0.001));
   const double handshake = 10 + 30 + 20 + 50 + 40 + 30 + 20 + 10 + 20 + 50 + 40;
   CHECK(per_message(loop, size, on_node({{"mpi.shm.rendezvous", "get"}})) ==
         handshake + 1000 + size / 8.0);
