@@ -6,7 +6,7 @@ about: >-
 source: >-
   Bilkent University, on the Beowulf mailing list, in the thread "Two problems related to slowness
   and TASK_UNINTERRUPTABLE process"
-tolerance: {fit: 7%}
+tolerance: {fit: 4%}
 platform:
   nodes: {count: 8, sockets: 2, cores_per_socket: 4, bus: pcie1-x8}
   network: {transport: infiniband, link: ddr-4x, adapter: infinihost3, topology: {kind: switch}}

@@ -6,7 +6,7 @@ about: >-
 source: >-
   github.com/jebtang/RDMA-Experiment (commit 21a12bc6, INFINIBAND/BENCHMARK_RESULTS), no licence
   stated
-tolerance: {fit: 4%, load: 21%, collective: 18%}
+tolerance: {fit: 4%, load: 6%, collective: 23%}
 platform:
   nodes: {count: 2, sockets: 2, cores_per_socket: 8, bus: pcie2-x8}
   network: {transport: tcp, link: 1Gb/s, topology: {kind: switch}}

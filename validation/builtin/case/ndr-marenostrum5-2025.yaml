@@ -11,7 +11,7 @@ about: >-
 source: >-
   Daniele De Sensi, Saverio Pasqualoni and co-workers, in github.com/HLC-Lab/pico (commit 413bc5d0,
   results/mare_nostrum), MIT licence
-tolerance: 900%
+tolerance: {unfitted: 117%}
 platform:
   nodes: {count: 64, sockets: 2, cores_per_socket: 40, processor: xeon-8460y, bus: pcie5-x16}
   network: {transport: infiniband, link: ndr-2x, adapter: connectx7, adapters: 4, topology: {kind: switch}}

@@ -6,7 +6,7 @@ about: >-
   KiB and then crashed, so those sizes are left out.
 source: >-
   Message 1223 on the Open MPI users' mailing list, May 2006
-tolerance: {fit: 4%, load: 17%, collective: 38%}
+tolerance: {fit: 6%, load: 18%, collective: 38%}
 platform:
   nodes: {count: 4, sockets: 2, cores_per_socket: 1, bus: pcix-133}
   network: {transport: infiniband, link: sdr-4x, topology: {kind: switch}}

@@ -7,7 +7,7 @@ about: >-
   No message uses the network.
 source: >-
   Measured for Weft
-tolerance: {fit: 4%, what-if: 21%}
+tolerance: {fit: 4%, what-if: 20%}
 platform:
   nodes: {count: 1, sockets: 1, cores_per_socket: 2, bus: pcie4-x16}
   network: {transport: tcp, link: 10Gb/s, topology: {kind: switch}}
