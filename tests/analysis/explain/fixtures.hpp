@@ -60,7 +60,8 @@ inline std::vector<Measurement> measured_with(const TextSettings& faults) {
     Measurement measurement{.benchmark = Benchmark::load(name, {})};
     for (const Bytes size : parse_sizes(sizes, {})) {
       const double noise = 0.98 + 0.04 * random.uniform();
-      measurement.points.push_back({size, measurement.predict(faulty, size) * noise});
+      measurement.points.push_back(
+          {size, measurement.benchmark.predict(faulty, measurement.shape, size) * noise});
     }
     measurements.push_back(std::move(measurement));
   }
