@@ -35,7 +35,9 @@ class OnloadEndpoint final : public RdmaEndpoint {
                     ratio(message.payload, std::min(message.total, protocol().direct_fragment))));
     }
     message.trail = cpu.trail;
-    ring_doorbell(message, port, cpu.now - crossed(message));
+    // A clear-to-send goes by PIO, past the windows that wait for SDMA.
+    ring_doorbell(message, port, cpu.now - crossed(message),
+                  message.kind == PacketKind::clear_to_send);
   }
 
   bool transfer(Message& message, Buffer local, Buffer remote, Cpu& cpu) override {

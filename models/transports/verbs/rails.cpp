@@ -48,7 +48,7 @@ Time RdmaEndpoint::reconnection(const Connection& connection) {
 }
 
 /// The detours at both ends are latencies, so they may as well be paid at the start.
-void RdmaEndpoint::ring_doorbell(Message& message, int port, Time when) {
+void RdmaEndpoint::ring_doorbell(Message& message, int port, Time when, bool answers) {
   RdmaConnection& connection = rdma(*message.connection);
   const Time detours = state_of(connection.from).detour + state_of(connection.to).detour;
   // Joined fragments leave back to back, from early enough for the last not to wait.
@@ -56,7 +56,7 @@ void RdmaEndpoint::ring_doorbell(Message& message, int port, Time when) {
                         ? Time()
                         : std::min(making(message), adapters_.time_to_send(protocol().fragment) *
                                                         (message.fragments - 1));
-  adapters_.post(address(connection, port, false), message,
+  adapters_.post(address(answers ? rdma(*connection.reverse) : connection, port, answers), message,
                  when - lead + detours + reconnection(connection));
 }
 

@@ -66,7 +66,8 @@ class RdmaEndpoint : public Endpoint, protected RdmaClient {
   /// Writes `message` to the adapter if it is short, or else leaves it to be fetched.
   void hand_over(Message& message, Cpu& cpu) const;
   [[nodiscard]] QueuePairAddress address(RdmaConnection& connection, int port, bool answers);
-  void ring_doorbell(Message& message, int port, Time when);
+  /// If it `answers` its peer, it does not queue with what its rank sends, and may pass that.
+  void ring_doorbell(Message& message, int port, Time when, bool answers = false);
   /// `done` is completed once word that leaves the far end of `address` at `when` is back.
   void acknowledge(Message& done, const QueuePairAddress& address, Time when);
   [[nodiscard]] bool faulty(FaultKind kind, int rank, int peer = 0) const;

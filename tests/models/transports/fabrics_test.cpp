@@ -247,6 +247,14 @@ TEST_CASE("each window of a rendezvous on Omni-Path takes a kernel call") {
   CHECK(calls(3 * 131'072 + 1) == 4);
 }
 
+TEST_CASE("a clear-to-send passes queued windows, so both directions of Omni-Path stay full") {
+  const std::string both_ways =
+      "[{repeat: 16, do: [irecv: {from: 1 - rank}]}, "
+      "{repeat: 16, do: [isend: {to: 1 - rank, size: size}]}, waitall]";
+  constexpr int size = 1 << 22;
+  CHECK(timed(both_ways, size, omni_path) == Approx(16 * size * 2076.0 / 2048).epsilon(0.03));
+}
+
 TEST_CASE("Omni-Path has no read") {
   CHECK(refusal_of(round_scenario(one_message), omni_path + Overrides{{"mpi.rendezvous", "get"}})
             .find("cannot get") != std::string::npos);
