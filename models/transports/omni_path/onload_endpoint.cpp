@@ -8,6 +8,11 @@ namespace {
 /// What PIO writes at a time.
 constexpr Bytes pio_block = 64_B;
 
+/// A rendezvous is limited by its windows, and takes none of the credits of eager packets.
+bool is_of_window(const Message& message) {
+  return message.kind == PacketKind::clear_to_send || message.kind == PacketKind::finish;
+}
+
 /// A packet leaves by PIO, which loads it straight into the adapter, or else by SDMA from the
 /// user's buffer, which takes a kernel call.
 class OnloadEndpoint final : public RdmaEndpoint {
@@ -21,8 +26,16 @@ class OnloadEndpoint final : public RdmaEndpoint {
     adapter_acknowledges_ = false;
   }
 
+  bool has_room(const Message& message) override {
+    return is_of_window(message) || RdmaEndpoint::has_room(message);
+  }
+
   void post(Message& message, Cpu& cpu) override {
-    use_room(message);
+    if (is_of_window(message)) {
+      ++rdma(*message.connection).in_flight;
+    } else {
+      use_room(message);
+    }
     const int port = rdma(*message.connection).home_port;
     message.is_inline = !is_in_place(message);
     if (message.is_inline) {

@@ -120,8 +120,11 @@ TEST_CASE("a faster part never slows a run with no contention") {
     const std::vector<Upgrade> upgrades = upgrades_of(cluster);
     const auto holds = [&](const std::string& program, Bytes size, int waits) {
       CAPTURE(size.count());
+      // The windows of a stream's messages take turns in one queue, in an order that may change.
+      const Bytes window = cluster.params().mpi.network.copy_window;
+      const double slack = window > Bytes() && size > window ? 1.03 : 1.002;
       const double most =
-          cluster.time(program, size, 2, 1) * 1.002 + waits * interrupt_slack(cluster);
+          cluster.time(program, size, 2, 1) * slack + waits * interrupt_slack(cluster);
       for (const Upgrade& upgrade : upgrades) {
         CAPTURE(upgrade.key);
         CHECK(upgrade.cluster.time(program, size, 2, 1) <= most);
