@@ -42,8 +42,8 @@ class Chooser {
       if (parameter.type == Parameter::Type::part) add_default(parameter);
     }
     // A provider's protocol holds whichever library sits on it.
-    std::ranges::stable_partition(
-        chosen_, [](const Chosen& one) { return one.parameter->key != keys::provider; });
+    std::ranges::stable_sort(
+        chosen_, {}, [](const Chosen& one) { return one.parameter->key == keys::provider; });
     return {transport_, cores_, std::move(chosen_)};
   }
 

@@ -172,7 +172,7 @@ TEST_CASE("Slingshot detours within a group, where one cable joins two switches"
                             {"network.topology",
                              "{kind: dragonfly, nodes_per_switch: 4, switches_per_group: 8}"}};
   constexpr int size = 1 << 24;
-  const double registration = 2 * (10'000 + size / 4096 * 1000.0);
+  const double registration = 2 * (10'000 + size / 4096.0 * 1000);
   CHECK(timed(shift, size, group + Overrides{{"network.routing", "ecmp"}}) > 4 * size);
   CHECK(timed(shift, size, group) - registration < 1.15 * size);
 }
