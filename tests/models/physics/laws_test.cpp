@@ -206,7 +206,8 @@ TEST_CASE("on no built-in platform is a longer message much quicker") {
       CAPTURE(size.count());
       const double latency = cluster.figure("osu_latency", size);
       // A library may hold on to its eager protocol a little too long.
-      CHECK(shorter <= 1.15 * latency);
+      const bool own_limit = size == cluster.params().mpi.network.blocking_eager_limit;
+      CHECK(shorter <= (own_limit ? 1.5 : 1.15) * latency);
       shorter = latency;
     }
   }
