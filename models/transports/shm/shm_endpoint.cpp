@@ -38,7 +38,7 @@ struct Visitors {
 
 /// Linux has a lock for each table of 512 pages.
 constexpr std::int64_t pages_per_table = 512;
-/// Copies that contend advance together, by each going in this many parts.
+/// Copies of one whole buffer advance together, by each going in this many parts.
 constexpr std::int64_t parts_of_contended_copy = 8;
 constexpr Bytes shortest_part = 8_KiB;
 
@@ -155,7 +155,8 @@ class ShmEndpoint final : public Endpoint {
     const bool contended =
         in_kernel && (resumed || (start < others.until && others.last != cpu.rank));
     Bytes part = message.size;
-    if (contended && cpu.only_thread && (resumed || others.tables > start)) {
+    if (contended && cpu.only_thread && message.payload == remote.extent &&
+        (resumed || others.tables > start)) {
       part = std::min(part, std::max(shortest_part, message.payload / parts_of_contended_copy));
     }
     const Rate rate = in_kernel ? host_.kernel.cross_copy_rate : same_core_.rate;

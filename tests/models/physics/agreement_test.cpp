@@ -92,7 +92,7 @@ TEST_CASE("fragments are joined from 17 ranks, which saves events and hardly any
       const JobReport exact = simulate_text(job(platform, 16, 1, size, ping_pong)).report;
       const JobReport joined = simulate_text(job(platform, 17, 1, size, ping_pong)).report;
       CHECK(joined.events < exact.events);
-      CHECK(ratio(joined.time, exact.time) == doctest::Approx(1).epsilon(0.05).scale(0));
+      CHECK(ratio(joined.time, exact.time) == doctest::Approx(1).epsilon(0.03).scale(0));
     }
   }
 }
