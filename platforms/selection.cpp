@@ -249,6 +249,21 @@ class Translator {
   std::vector<const NativeName*> names_;
 };
 
+/// A real processor brings its own counts, in place of those written before it was named.
+void drop_old_cores(Description& description, const Selection& selection) {
+  const Assignment* named = description.last(keys::processor);
+  if (named == nullptr) return;
+  const int layer = named->layer;
+  for (const Group& group : selection.part(keys::processor)->groups) {
+    for (const Assignment& own : group.assignments) {
+      if (own.key != "nodes.cores_per_socket" && own.key != "nodes.sockets") continue;
+      std::erase_if(description.assignments, [&](const Assignment& old) {
+        return old.parameter == own.parameter && old.layer < layer;
+      });
+    }
+  }
+}
+
 void drop_stale(PinnedGroup& pinned, const char* what, const Selection& selection,
                 Description& description) {
   const auto drop = [&](std::string_view found_for, std::string_view now, auto belongs) {
@@ -314,6 +329,7 @@ std::string Selection::name(std::string_view key) const {
 
 Selection select_parts(Description& description, int ranks) {
   Selection selection = Chooser(description, ranks).choose();
+  drop_old_cores(description, selection);
   Translator(description, selection).translate();
   for (PinnedGroup& pinned : description.values)
     drop_stale(pinned, "listed", selection, description);

@@ -238,6 +238,14 @@ TEST_CASE("a real processor brings its cores, and another count of them draws a 
   CHECK(rome.cores_per_node() == 128);
   CHECK(rome.params().host.cache_domains() == 16);
   CHECK(rome.notices().empty());
+  CHECK(value(rome, "nodes.bus") == "pcie4-x16");
+  const Platform small = from_text("nodes: {cores_per_socket: 12, processor: xeon-gold-6126}");
+  CHECK(with(small, {{"nodes.processor", "epyc-9654"}}).cores_per_node() == 192);
+  CHECK(value(with(small, {{"nodes.processor", "epyc-9654"}}), "nodes.bus") == "pcie5-x16");
+  CHECK(with(small, {{"nodes.processor", "graviton3"}}).cores_per_node() == 64);
+  CHECK(with(small, {{"nodes.processor", "server-2020"}}).cores_per_node() == 24);
+  CHECK(with(small, {{"nodes.cores_per_socket", "30"}, {"nodes.processor", "epyc-9654"}})
+            .cores_per_node() == 60);
   CHECK(notices(with(rome, {{"nodes.cores_per_socket", "30"}})) ==
         Has{"the processor has 64 cores, but nodes.cores_per_socket is 30"});
   CHECK_THROWS_WITH(with(rome, {{"nodes.processor.cores_per_die", "6"}}),

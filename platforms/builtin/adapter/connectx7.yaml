@@ -24,7 +24,7 @@ values:
     case: edr-dual-abci-2021
     network.adapter.reconnect_time: 300ns
   - calibration: >-
-      the steps of rings and trees on 32 nodes. These were scattered over a fat tree, so the latency
-      may include some of its switches, and be too long where the topology is given
+      the steps of rings and trees on 32 nodes. These were scattered over a fat tree, whose further
+      switches are assumed to have taken 300 ns of each step
     case: ndr-marenostrum5-2025
-    network.adapter: {latency: 850ns, fetch_time: 300ns}
+    network.adapter: {latency: 550ns, fetch_time: 300ns}

@@ -2,6 +2,8 @@ format: 1
 description: "AMD EPYC 7742 (Rome): 64 cores on 8 dies, 8 channels of DDR4-3200"
 extends: server-2020
 values:
+  - assumed: a full slot of its generation
+    nodes.bus: pcie4-x16
   - source: the ARCHER2 user guide; STREAM on a sibling part in Azure's HBv2 documentation
     nodes.cores_per_socket: 64
     nodes.processor: {cores: 64, cores_per_cache: 4, cores_per_die: 8, memory_domains: 4}

@@ -2,6 +2,8 @@ format: 1
 description: "NVIDIA Grace: 72 Arm cores with LPDDR5X"
 extends: server-2023
 values:
+  - assumed: a full slot of its generation
+    nodes.bus: pcie5-x16
   - source: NVIDIA's Grace CPU benchmarking guide; a module of 480 GB has less bandwidth
     nodes.cores_per_socket: 72
     nodes.processor: {cores: 72}

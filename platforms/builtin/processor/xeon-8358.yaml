@@ -2,6 +2,8 @@ format: 1
 description: "Intel Xeon Platinum 8358 (Ice Lake): 32 cores, 8 channels of DDR4-3200"
 extends: server-2020
 values:
+  - assumed: a full slot of its generation
+    nodes.bus: pcie4-x16
   - source: twice the time of one line in github.com/nviennot/core-to-core-latency, on the Xeon 8375C
     nodes.memory: {same_socket.latency: 100ns, cross_socket.latency: 220ns}
   - assumed: as recalled, with three UPI links, and typical rates of one core

@@ -6,7 +6,7 @@ sweep:
   size: 1:4MiB
 params:
   window: 64
-  warmup: 2 if size <= 8KiB else 1
+  warmup: 3   # until the late start below has settled
   iterations: 4 if size <= 8KiB else 2
 require:
   - that: ranks == 2
