@@ -65,6 +65,17 @@ void add_meaning(const std::string& name, const Yaml& meaning, std::vector<Nativ
   }
 }
 
+void add_values(const std::string& name, const Yaml& meaning, std::vector<NativeName>& names) {
+  meaning.allow_only({"more_values"});
+  const auto old = std::ranges::find(names, name, &NativeName::name);
+  if (old == names.end() || !old->values)
+    meaning.refuse(fmt::format("{} inherits no values to add to; give its key and values", name));
+  std::vector<Yaml::Entry> entries = old->values.entries();
+  const Yaml more = meaning.require("more_values");
+  entries.insert(entries.end(), more.entries().begin(), more.entries().end());
+  old->values = Yaml::map(std::move(entries), meaning.where());
+}
+
 /// Whether `text` has a line that starts, after its indentation, with `name` and a colon.
 bool lists(std::string_view text, std::string_view name) {
   const auto names = text.find("\nnames:");
@@ -79,6 +90,9 @@ bool lists(std::string_view text, std::string_view name) {
 [[noreturn]] void refuse_word(const NativeName& native, const Yaml& value) {
   std::vector<std::string_view> words;
   for (const auto& entry : native.values.entries()) words.emplace_back(entry.key);
+  if (native.words) {
+    for (const auto& entry : native.words.entries()) words.emplace_back(entry.key);
+  }
   const std::string& text = value.text();
   if (std::ranges::any_of(native.lacks, [&](const auto& word) { return same_word(word, text); })) {
     value.refuse(fmt::format("Weft does not model the algorithm {} of {}; it has {}",
@@ -91,10 +105,26 @@ bool lists(std::string_view text, std::string_view name) {
                   is_number ? "expected one of: " + join(words, ", ") : suggest(text, words)));
 }
 
+/// Whether `word` is one of the numbers of a key such as 13-30.
+bool spans(std::string_view key, std::string_view word, const Yaml& value) {
+  const auto is_number = [](std::string_view text) {
+    return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
+  };
+  const auto number = [&](std::string_view text) {
+    return parse_integer(std::string(text), value.where());
+  };
+  const auto ends = split(key, '-');
+  return ends.size() == 2 && std::ranges::all_of(ends, is_number) && is_number(word) &&
+         number(ends[0]) <= number(word) && number(word) <= number(ends[1]);
+}
+
 Yaml meaning_of(const NativeName& native, const Yaml& word) {
-  Yaml meant = native.values.find(trim(word.text()));
-  if (!meant) refuse_word(native, word);
-  return meant;
+  const std::string_view text = trim(word.text());
+  if (Yaml meant = native.values.find(text)) return meant;
+  for (const auto& entry : native.values.entries()) {
+    if (spans(entry.key, text, word)) return entry.value;
+  }
+  refuse_word(native, word);
 }
 
 /// One of Intel's conditions, such as 0-4096, 8 or 1024-max@16-32, as those of a rule.
@@ -164,7 +194,7 @@ bool admits(std::string_view list, std::string_view component) {
 }
 
 Yaml special_meaning(const NativeName& native, const Yaml& value) {
-  return native.words && value.is_scalar() ? native.words.find(value.text()) : Yaml();
+  return native.words && value.is_scalar() ? native.words.find(trim(value.text())) : Yaml();
 }
 
 }  // namespace
@@ -210,6 +240,10 @@ void read_native_names(const Yaml& map, std::vector<NativeName>& names) {
   if (!map) return;
   if (map.is_scalar() && same_word(map.text(), "none")) return names.clear();
   for (const auto& entry : map.entries()) {
+    if (entry.value.is_map() && entry.value.find("more_values")) {
+      add_values(entry.key, entry.value, names);
+      continue;
+    }
     std::erase_if(names, [&](const NativeName& old) { return old.name == entry.key; });
     if (entry.value.is_scalar() && same_word(entry.value.text(), "none")) continue;
     for (const Yaml& meaning : one_or_more(entry.value)) add_meaning(entry.key, meaning, names);

@@ -202,15 +202,48 @@ class Forcing {
   Provenance& provenance_;
 };
 
+/// Whether it had any.
+bool drop_vendor_rules(CollectivePolicy& policy) {
+  std::size_t dropped = 0;
+  for (auto* list : lists_of(policy))
+    dropped += std::erase_if(*list, [](const CollectiveRule& rule) { return rule.vendor; });
+  policy.levels.size_below = CollectiveRule::unbounded;
+  return dropped > 0;
+}
+
+/// `choice` is a switch for all, or names the collectives to lose them as Cray does.
+void drop_vendor_rules(const Yaml& choice, CollectiveRules& rules, Provenance& provenance) {
+  constexpr std::array switches{"true", "yes", "on", "1", "false", "no", "off", "0"};
+  if (std::ranges::any_of(switches, [&](const char* word) { return says(choice, word); })) {
+    if (read_switch(choice)) return;
+    for (CollectivePolicy& policy : rules.policies) drop_vendor_rules(policy);
+    return;
+  }
+  std::vector<std::string> known = collective_names(false);
+  known.insert(known.end(), {"gatherv", "scatterv", "igatherv", "iallreduce"});
+  for (const std::string_view word : split(choice.text(), ',')) {
+    std::string name = lowercase(trim(word));
+    if (name.starts_with("mpi_")) name.erase(0, 4);
+    if (std::ranges::find(known, name) == known.end()) {
+      choice.refuse(fmt::format(
+          "unknown collective {}; give a switch for all, or a list such as mpi_bcast,mpi_alltoall",
+          in_quotes(word)));
+    }
+    bool had_some = false;
+    for (std::size_t i = 0; i < collective_count; ++i) {
+      const auto kind = static_cast<Collective>(i);
+      if (name == name_of(kind)) had_some = drop_vendor_rules(rules[kind]);
+    }
+    if (!had_some)
+      provenance.notice(fmt::format("Weft has no vendor's rules for {} to turn off", name));
+  }
+}
+
 void complete_rules(ClusterParams& params, Provenance& provenance) {
   CollectiveRules& rules = params.collectives;
   const Yaml forced = provenance.written(forced_key);
-  if (const Yaml vendor = forced ? forced.find("vendor_rules") : Yaml();
-      vendor && !read_switch(vendor)) {
-    drop_rules(rules, [](const CollectiveRule& rule) { return rule.vendor; });
-    for (CollectivePolicy& policy : rules.policies)
-      policy.levels.size_below = CollectiveRule::unbounded;
-  }
+  if (const Yaml vendor = forced ? forced.find("vendor_rules") : Yaml())
+    drop_vendor_rules(vendor, rules, provenance);
   for (std::size_t i = 0; i < collective_count; ++i) {
     const auto kind = static_cast<Collective>(i);
     if (!provenance.is_set(rules_key_of(kind))) continue;
@@ -259,7 +292,9 @@ void declare_forcing(Declarations& d) {
                   {"enabled", "false makes the library ignore forced algorithms."},
                   {"switch", "The library's name for enabled, if a real run has to set it."},
                   {"flat_switch", "What a real run has to set for a forced algorithm to run flat."},
-                  {"vendor_rules", "false drops the rules that are marked vendor."}}},
+                  {"vendor_rules",
+                   "false drops the rules that are marked vendor; names such as bcast,alltoall "
+                   "drop only theirs."}}},
       check_forced);
   d.derive(complete_rules);
 }

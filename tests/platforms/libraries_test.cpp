@@ -155,6 +155,59 @@ TEST_CASE("Intel's ranges hold to the byte and the rank, and leave the rest to i
   CHECK_THROWS_WITH_AS(adjusted("1:8-4").notices(), Contains("lower bound first"), InputError);
 }
 
+TEST_CASE("Intel sums in slices only on nodes as small as the one that showed it") {
+  for (const Collective kind : {reduce, allreduce}) {
+    const auto runs = [&](int ranks, Bytes size) {
+      return Installation{"intel-mpi-2021", {{"nodes.cores_per_socket", "64"}}, 1, ranks}.runs(
+          kind, size);
+    };
+    CHECK(runs(36, 4095_B) == Contains("shared-buffer"));
+    CHECK(runs(36, 4_KiB) == Contains("shared-slices"));
+    CHECK(runs(37, 8191_B) == Contains("shared-buffer"));
+    CHECK(runs(37, 8_KiB) == "rabenseifner");
+  }
+}
+
+TEST_CASE("the default rules stand in for the numbers that Intel added from 2019") {
+  const auto adjusted = [](const char* library, const char* value) {
+    return Installation{library, {{"I_MPI_ADJUST_ALLREDUCE", value}}};
+  };
+  for (const char* value : {"13", "30", "25:0-4096;8"}) {
+    const Installation later = adjusted("intel-mpi-2021", value);
+    CHECK(later.runs(allreduce, 1_KiB) == Installation{"intel-mpi-2021"}.runs(allreduce, 1_KiB));
+    CHECK(later.notices() == Contains("the default rules stand in"));
+    CHECK(later.guesses(allreduce));
+  }
+  CHECK_THROWS_WITH_AS(adjusted("intel-mpi-2021", "31").notices(), Contains("13-30"), InputError);
+  CHECK_THROWS_AS(adjusted("intel-mpi-2018", "13").notices(), InputError);
+}
+
+TEST_CASE("Cray's own rules are turned off for the collectives that are named") {
+  const auto off = [](const char* value) {
+    return Installation{"cray-mpich-8", {{"MPICH_COLL_OPT_OFF", value}}};
+  };
+  const Installation some = off("MPI_Bcast, allgather");
+  CHECK(some.runs(bcast, 4_MiB) == "scatter-ring");
+  CHECK(some.runs(alltoall, 512_B) == "bruck");
+  CHECK(some.notices() == "");
+  CHECK_FALSE(some.has_levels(allgather, 8_B));
+  CHECK_FALSE(off("1").has_levels(allgather, 8_B));
+  CHECK(off("0").has_levels(allgather, 8_B));
+  CHECK(off("mpi_alltoall").runs(alltoall, 512_B) == "scattered");
+  CHECK(off("mpi_scatterv").notices() == Contains("no vendor's rules for scatterv"));
+  CHECK_THROWS_WITH_AS(off("mpi_bcst").notices(), Contains("unknown collective"), InputError);
+}
+
+TEST_CASE("MPICH's CMA takes the place of XPMEM, and a barrier's segment size is idle") {
+  Installation mpich{"mpich-4", {{"MPIR_CVAR_CH4_CMA_ENABLE", "0"}}};
+  CHECK(mpich.platform().params().mpi.shm.copy_below == 64_KiB);
+  mpich.settings = {{"MPIR_CVAR_CH4_CMA_ENABLE", "1"}, {"MPIR_CVAR_CH4_XPMEM_ENABLE", "0"}};
+  CHECK(mpich.platform().params().mpi.shm.copy_below == 16_KiB);
+  CHECK(mpich.notices() == Contains("XPMEM_ENABLE has no effect while"));
+  CHECK(Installation{"openmpi-5", {{"coll_tuned_barrier_algorithm_segmentsize", "0"}}}.notices() ==
+        Contains("has no effect"));
+}
+
 TEST_CASE("an unpublished rule or algorithm is marked as assumed, and a published one is not") {
   CHECK_FALSE(Installation{"openmpi-5"}.guesses(bcast));
   CHECK_FALSE(Installation{"mpich-4"}.guesses(bcast));

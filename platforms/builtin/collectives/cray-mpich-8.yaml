@@ -16,6 +16,13 @@ values:
       - {size_below: 2049, use: recursive-doubling}
       - {vendor: true, use: segmented-rabenseifner}
       - {use: rabenseifner}
+    mpi.collectives.allgather:   # MPICH's, which by themselves have one level
+      - {vendor: true, total_below: 512KiB, ranks: power-of-two, use: recursive-doubling}
+      - {vendor: true, total_below: 80KiB, use: bruck}
+      - {vendor: true, use: ring}
+      - {total_below: 512KiB, ranks: power-of-two, use: recursive-doubling, flat: true}
+      - {total_below: 80KiB, use: bruck, flat: true}
+      - {use: ring, flat: true}
     mpi.collectives.alltoall:
       - {vendor: true, name: short, size_below: 513, ranks_from: 8, ranks_below: 1024, use: bruck}
       - {vendor: true, name: short, size_below: 257, ranks_from: 1024, ranks_below: 65537, use: bruck}
@@ -52,8 +59,8 @@ values:
       - {use_below: {2049: recursive-doubling}, use: rabenseifner}
 names:
   MPICH_COLL_OPT_OFF:
-    - {key: mpi.collectives.forced.vendor_rules, values: {0: true, 1: false}}
-    - {key: mpi.collectives.forced.allgather.two_level, values: {0: auto, 1: false}}
+    key: mpi.collectives.forced.vendor_rules
+    words: {0: true, false: true, no: true, off: true, 1: false, true: false, yes: false, on: false}
   MPICH_SHARED_MEM_COLL_OPT: mpi.collectives.shared_buffers
   MPICH_ALLREDUCE_MAX_SMP_SIZE: {key: mpi.collectives.levels.allreduce.up_to, unit: B}
   MPICH_ALLREDUCE_NO_SMP: {key: mpi.collectives.forced.allreduce.two_level, values: {0: auto, 1: false}}

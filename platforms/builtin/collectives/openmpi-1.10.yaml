@@ -180,6 +180,9 @@ names:
   coll_hcoll_enable: {idle: Weft leaves hcoll out}
   coll_tuned_reduce_algorithm_max_requests: {idle: Weft sends one segment at a time}
   coll_tuned_bcast_algorithm_tree_fanout: &unread {idle: none of these algorithms reads it}
+  coll_tuned_barrier_algorithm_segmentsize: *unread
+  coll_tuned_barrier_algorithm_tree_fanout: *unread
+  coll_tuned_barrier_algorithm_chain_fanout: *unread
   coll_tuned_reduce_algorithm_tree_fanout: *unread
   coll_tuned_allreduce_algorithm_tree_fanout: *unread
   coll_tuned_allreduce_algorithm_chain_fanout: *unread

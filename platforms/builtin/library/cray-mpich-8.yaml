@@ -12,6 +12,7 @@ names:
   MPIR_CVAR_CH4_SHM_POSIX_IQUEUE_NUM_CELLS: none
   MPIR_CVAR_CH4_IPC_XPMEM_P2P_THRESHOLD: none
   MPIR_CVAR_CH4_XPMEM_ENABLE: none
+  MPIR_CVAR_CH4_CMA_ENABLE: none
   MPICH_SMP_SINGLE_COPY_SIZE: mpi.shm.eager_limit
   MPICH_SMP_SINGLE_COPY_MODE:
     - {key: mpi.shm.rendezvous, values: {XPMEM: get, CMA: get, NONE: copy}}

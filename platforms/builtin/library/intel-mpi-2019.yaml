@@ -15,6 +15,7 @@ names:
   MPIR_CVAR_CH4_SHM_POSIX_IQUEUE_NUM_CELLS: none
   MPIR_CVAR_CH4_IPC_XPMEM_P2P_THRESHOLD: none
   MPIR_CVAR_CH4_XPMEM_ENABLE: none
+  MPIR_CVAR_CH4_CMA_ENABLE: none
   MPIR_CVAR_ASYNC_PROGRESS: none
   I_MPI_EAGER_THRESHOLD: {idle: "from 2019 the provider sets this limit; see mpi.eager_limit"}
   I_MPI_SHM_CELL_BWD_SIZE: mpi.shm.fragment

@@ -38,7 +38,12 @@ names:
   MPIR_CVAR_CH4_SHM_POSIX_IQUEUE_CELL_SIZE: [mpi.shm.eager_limit, mpi.shm.fragment]
   MPIR_CVAR_CH4_SHM_POSIX_IQUEUE_NUM_CELLS: mpi.shm.cells
   MPIR_CVAR_CH4_IPC_XPMEM_P2P_THRESHOLD: mpi.shm.copy_below
-  MPIR_CVAR_CH4_XPMEM_ENABLE: {key: mpi.shm.rendezvous, values: {0: copy, 1: get}}
+  MPIR_CVAR_CH4_XPMEM_ENABLE:
+    {key: mpi.shm.rendezvous, values: {0: copy, 1: get}, unless: MPIR_CVAR_CH4_CMA_ENABLE}
+  MPIR_CVAR_CH4_CMA_ENABLE:   # in place of XPMEM, from 4.3's threshold
+    - {key: mpi.shm.rendezvous, values: {1: get}, words: &off {0: unset}}
+    - {key: mpi.shm.single_copy, values: {1: kernel}, words: *off}
+    - {key: mpi.shm.copy_below, values: {1: 16KiB}, words: *off}
   MPIR_CVAR_ASYNC_PROGRESS: {key: mpi.progress, values: {0: in-calls, 1: async}}
   UCX_RNDV_THRESH: {key: mpi.eager_limit, transports: [infiniband, roce], words: {auto: unset}}
   UCX_ZCOPY_THRESH: {key: mpi.zero_copy_from, transports: [infiniband, roce], words: {auto: unset}}
