@@ -6,7 +6,7 @@
 namespace weft {
 namespace {
 
-constexpr std::size_t most_curves = 4;
+constexpr std::size_t most_benchmarks = 4;
 constexpr int grey = 15;
 
 /// Chosen by rule and not by their errors: the first few benchmarks, each as the library runs it.
@@ -22,7 +22,7 @@ std::vector<const Score*> largest_runs(const std::vector<Score>& scores) {
       return std::pair(one.shape.ranks, one.shape.nodes);
     };
     if (same == runs.end()) {
-      if (runs.size() < most_curves) runs.push_back(&score);
+      if (runs.size() < most_benchmarks) runs.push_back(&score);
     } else if (size(run) > size((*same)->measurement)) {
       *same = &score;
     }

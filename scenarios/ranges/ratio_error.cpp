@@ -23,10 +23,10 @@ double half_width(const Circumstances& run) {
 /// The square of the error that the two have for want of a fit to one `path`.
 double square_of_unfitted(const Circumstances& one, const Circumstances& other,
                           PathEvidence Calibrated::*path) {
-  const auto square_of = [path](Circumstances run) {
-    const double whole = half_width(run);
-    (run.calibrated.*path).fitted = true;
-    return std::max(0.0, whole * whole - std::pow(half_width(run), 2));
+  const auto square_of = [path](const Circumstances& run) {
+    Circumstances fitted = run;
+    (fitted.calibrated.*path).fitted = true;
+    return std::max(0.0, std::pow(half_width(run), 2) - std::pow(half_width(fitted), 2));
   };
   return square_of(one) + square_of(other);
 }

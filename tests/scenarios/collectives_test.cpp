@@ -208,7 +208,7 @@ TEST_CASE("a rank that is late to a barrier leaves it first, and waits twice as 
                                                 {"skew", skew}}));
   };
   CHECK(time("0") == doctest::Approx(3 * 100).epsilon(0.04).scale(0));
-  CHECK(time("1") == doctest::Approx((3 + 6) * 100 / 2).epsilon(0.04).scale(0));
+  CHECK(time("1") == doctest::Approx((3 + 6) * 100 / 2.0).epsilon(0.04).scale(0));
 }
 
 TEST_CASE("the settings of older IMB releases change what is sent") {

@@ -259,6 +259,19 @@ TEST_CASE("a shared buffer gives the right result with no message, however few i
   CHECK(trial.messages() == 4);  // on two nodes it is a tree of messages
 }
 
+void verify_from_each_root(Trial& trial) {
+  for (const bool root_leads : {false, true}) {
+    trial.rules[trial.kind].levels.root_leads = root_leads;
+    for (const int ranks : {8, 10, 20}) {
+      trial.ranks = ranks;
+      for (const int root : roots_for(trial.kind, ranks)) {
+        trial.root = root;
+        trial.verify();
+      }
+    }
+  }
+}
+
 TEST_CASE("levels that overlap in segments give the same results, in a message for each segment") {
   for (const Collective kind : {bcast, reduce, allreduce}) {
     for (const char* inner : {"binomial", "k-nomial", "linear"}) {
@@ -271,16 +284,7 @@ TEST_CASE("levels that overlap in segments give the same results, in a message f
           trial.rules[part].levels.within_node = {{.method = default_method(named(part, inner))}};
         trial.rules[kind].two_level = true;
         trial.rules[kind].levels.segment = 24_B;
-        for (const bool root_leads : {false, true}) {
-          trial.rules[kind].levels.root_leads = root_leads;
-          for (const int ranks : {8, 10, 20}) {
-            trial.ranks = ranks;
-            for (const int root : roots_for(kind, ranks)) {
-              trial.root = root;
-              trial.verify();
-            }
-          }
-        }
+        verify_from_each_root(trial);
       }
     }
   }
