@@ -168,6 +168,13 @@ TEST_CASE("Intel sums in slices only on nodes as small as the one that showed it
   }
 }
 
+TEST_CASE("Intel's long allreduce has one level, so that every rank sends") {
+  for (const char* library : {"intel-mpi-2018", "intel-mpi-2021"}) {
+    CHECK(Installation{library}.has_levels(allreduce, 128_KiB - 1_B));
+    CHECK(Installation{library}.runs(allreduce, 128_KiB) == "rabenseifner");
+  }
+}
+
 TEST_CASE("the default rules stand in for the numbers that Intel added from 2019") {
   const auto adjusted = [](const char* library, const char* value) {
     return Installation{library, {{"I_MPI_ADJUST_ALLREDUCE", value}}};

@@ -5,7 +5,8 @@ values:
   - calibration: allreduce on a full node, and its steps with the number of nodes
     case: efa-c5n-impi-2019
     mpi.collectives.allreduce:
-      - {use_below: {8KiB: recursive-multiplying}, use: rabenseifner}
+      - {use_below: {8KiB: recursive-multiplying}, size_below: 128KiB, use: rabenseifner}
+      - {use: rabenseifner, flat: true}
     mpi.collectives.levels:
       reduce:
         within_node: &sums
