@@ -162,6 +162,12 @@ Description Description::read(const Yaml& reference) {
         fmt::format("{} comes from a calibration that failed, so do not rely on it: {}",
                     description.name, *failure));
   }
+  if (fit_is_outdated(description.fitted_to)) {
+    description.notices.push_back(
+        fmt::format("{} was fitted with an earlier model of TCP, so it counts as not calibrated; "
+                    "calibrate again",
+                    description.name));
+  }
   return description;
 }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "input/quantity.hpp"
 
 namespace weft {
@@ -11,6 +13,9 @@ namespace {
 constexpr double most_median_error = 25;
 constexpr double most_error_of_a_curve = 50;
 constexpr double most_upper_quartile_error = 100;
+
+/// From this revision, short writes that a socket corks together pay `send_time` once.
+constexpr int revision_of_tcp = 2;
 
 double percent_in(const Yaml& map, std::string_view key) {
   const Yaml value = map.is_map() ? map.find(key) : Yaml();
@@ -38,6 +43,16 @@ std::optional<std::string> why_fit_failed(const Yaml& record) {
                        error, most_upper_quartile_error);
   }
   return std::nullopt;
+}
+
+bool fit_is_outdated(const Yaml& record) {
+  if (!record.is_map()) return false;
+  const Yaml revision = record.find("model_revision");
+  if (revision && parse_integer(revision.text(), revision.where()) >= revision_of_tcp) return false;
+  const Yaml fitted = record.find("relative_uncertainty");
+  return fitted.is_map() && std::ranges::any_of(fitted.entries(), [](const Yaml::Entry& entry) {
+           return entry.key.starts_with("network.tcp.");
+         });
 }
 
 }  // namespace weft

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "input/text.hpp"
+#include "platforms/fit_record.hpp"
 #include "scenarios/cores.hpp"
 #include "scenarios/ranges/evidence.hpp"
 #include "sim/random.hpp"
@@ -31,7 +32,7 @@ std::string digest_of(const Measurement& measurement) {
   return fmt::format("{:08x}", digest >> 32);
 }
 
-Yaml measurement_record(const Score& score) {
+Yaml measurement_record(const Score& score, const Platform& platform) {
   const Measurement& measurement = score.measurement;
   std::vector<Yaml::Entry> entries{
       {"run", Yaml::scalar(measurement.label())},
@@ -44,6 +45,12 @@ Yaml measurement_record(const Score& score) {
       {"median_error", formatted("{:.1f}%", 100 * summarise(score.errors()).median)},
       {"digest", Yaml::scalar(digest_of(measurement))},
   };
+  if (measurement.shape.nodes == 1) {
+    const Platform as_run = platform.with(measurement.settings).for_job(measurement.shape.ranks);
+    entries.insert(entries.begin() + 3,
+                   {{"sockets", formatted("{}", sockets_used(as_run, measurement.shape))},
+                    {"path", formatted("{}", node_path_of(as_run))}});
+  }
   if (!measurement.shape.cores.empty())
     entries.insert(entries.begin() + 3, {"cores", core_list(measurement.shape.cores)});
   return Yaml::map(std::move(entries));
@@ -82,7 +89,9 @@ Yaml directions_record(const Calibration& calibration) {
 Yaml calibration_record(const Calibration& calibration, const std::vector<Score>& scores,
                         const std::string& source) {
   std::vector<Yaml> measurements(scores.size());
-  std::ranges::transform(scores, measurements.begin(), measurement_record);
+  std::ranges::transform(scores, measurements.begin(), [&](const Score& score) {
+    return measurement_record(score, calibration.platform);
+  });
   std::vector<Yaml::Entry> uncertainties;
   std::vector<Yaml::Entry> thresholds;
   std::vector<Yaml> unmeasured;
@@ -102,6 +111,7 @@ Yaml calibration_record(const Calibration& calibration, const std::vector<Score>
   const Yaml earlier = earlier_record(calibration.platform, measurements);
   std::vector<Yaml::Entry> record({
       {"source", Yaml::scalar(source)},
+      {"model_revision", formatted("{}", model_revision)},
       {"median_error", formatted("{:.1f}%", 100 * errors.median)},
       {"upper_quartile_error", formatted("{:.1f}%", 100 * errors.upper_quartile)},
       {"measurements", Yaml::list(std::move(measurements))},

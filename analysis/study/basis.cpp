@@ -162,7 +162,7 @@ Basis basis_of(const Platform& platform, int per_node) {
   for (const auto& [key, value] : values) {
     if (key.starts_with("network.switch.")) assume(value);
   }
-  if (!any_fitted) return basis;
+  if (!any_fitted || fit_is_outdated(platform.fitted_to())) return basis;
 
   const auto was_dropped = [&](const Yaml::Entry& entry) {
     const auto value = values.find(entry.key);

@@ -91,6 +91,7 @@ Json::Fields file_keys(Json::Fields more) {
 
 Json platform() {
   const Json anything = Json::object();
+  const auto revision = key("model_revision", "The revision of the models that were fitted.");
   Json::Fields keys = file_keys({
       key("extends", "The platform that this one changes.", name_or_path({"platform"})),
       key("source", "The document that the values come from."),
@@ -98,7 +99,8 @@ Json platform() {
       key("assumed", "Why the values are assumed."),
       key("values", "Groups of values, each with its origin.", anything),
       key("fitted", "What calibration found, by part.", anything),
-      key("fitted_to", "The record of a calibration.", anything),
+      key("fitted_to", "The record of a calibration.",
+          Json::object({{"properties", Json::object({revision})}})),
       key("parts", "Parts that came from files, written in place.", anything),
   });
   for (auto& section : declared_keys("")) keys.push_back(std::move(section));

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "input/text.hpp"
+#include "platforms/fit_record.hpp"
 #include "report/study/wording.hpp"
 
 namespace weft {
@@ -14,6 +15,8 @@ std::string basis_text(const Offer& offer, const Basis& basis) {
   if (!candidate.description.empty()) text += fmt::format(" ({})", candidate.description);
   if (offer.fit.failed) {
     text += " rests on a calibration that failed";
+  } else if (fit_is_outdated(offer.platform.fitted_to())) {
+    text += " was fitted with an earlier model of TCP; calibrate again";
   } else if (basis.kind == Basis::Kind::catalogue) {
     text += " is not calibrated: it rests on the catalogue";
   } else {

@@ -5,6 +5,7 @@
 
 #include "models/cluster_params.hpp"
 #include "models/network/topology.hpp"
+#include "platforms/platform.hpp"
 #include "platforms/schema.hpp"
 #include "scenarios/result.hpp"
 #include "scenarios/survey.hpp"
@@ -88,7 +89,7 @@ Circumstances circumstances_of(const Platform& platform, const Survey& survey, c
           .generic_processor = platform.number("nodes.processor.cores") == 0,
           .eager_limit = network > 0 ? platform.params().mpi.network.eager_limit : Bytes(),
           .node_eager_limit = network < 1 ? platform.params().mpi.shm.eager_limit : Bytes(),
-          .calibrated = what_is_calibrated(platform)};
+          .calibrated = what_is_calibrated(platform, shape)};
 }
 
 }  // namespace weft

@@ -5,7 +5,10 @@
 #include <set>
 
 #include "input/text.hpp"
+#include "models/cluster_params.hpp"
+#include "models/node/placement.hpp"
 #include "platforms/fit_record.hpp"
+#include "platforms/platform.hpp"
 #include "platforms/schema.hpp"
 
 namespace weft {
@@ -49,21 +52,47 @@ bool is_fitted(const ResolvedValue& value) {
          value.origin.detail == "fitted";
 }
 
+int count_in(const Yaml& run, std::string_view key) {
+  const Yaml value = entry_of(run, key);
+  const std::int64_t given = value ? parse_integer(value.text(), value.where()) : 1;
+  return static_cast<int>(std::clamp<std::int64_t>(given, 1, 1 << 30));
+}
+
+/// How many sockets hold the first `most` ranks on the node of rank 0.
+int sockets_of_first_ranks(const Platform& platform, const JobShape& shape, int most) {
+  const Placement placement(shape, platform.params().host);
+  std::set<int> sockets;
+  for (int rank = 0, found = 0; rank < shape.ranks && found < most; ++rank) {
+    if (placement.node_of(rank) != placement.node_of(0)) continue;
+    sockets.insert(placement.socket_of(rank));
+    ++found;
+  }
+  return static_cast<int>(sockets.size());
+}
+
+/// Whether a run on one node went the way that a job's messages go within theirs.
+bool took_same_path(const Yaml& run, const Platform& platform, bool across_sockets) {
+  const std::string_view path = node_path_of(platform);
+  if (const Yaml measured = entry_of(run, "path")) {
+    const int sockets = count_in(run, "sockets");
+    return same_word(measured.text(), path) &&
+           (across_sockets ? sockets > 1 : sockets < count_in(run, "per_node"));
+  }
+  // Where the record does not say, only the keys that moved can.
+  return path != "loopback" && path != "mapped" &&
+         (!across_sockets || is_fitted(platform.value("nodes.memory.cross_socket.latency")));
+}
+
 /// Its sizes read "23 from 1 B to 4 MiB".
 void add_recorded_run(const Yaml& run, Calibrated& known) {
-  const auto count = [&](std::string_view key) {
-    const Yaml value = entry_of(run, key);
-    const std::int64_t given = value ? parse_integer(value.text(), value.where()) : 1;
-    return static_cast<int>(std::clamp<std::int64_t>(given, 1, 1 << 30));
-  };
+  const int nodes = count_in(run, "nodes");
+  const int per_node = count_in(run, "per_node");
   const Yaml sizes = entry_of(run, "sizes");
   const std::string text = sizes.is_scalar() ? sizes.text() : "";
   const std::size_t from = text.find(" from ");
   const std::size_t to = text.find(" to ", from);
-  if (to == std::string::npos)
-    return known.add_run(count("nodes"), count("per_node"), Bytes(), Bytes::limit());
-  known.add_run(count("nodes"), count("per_node"),
-                parse_size(text.substr(from + 6, to - from - 6), sizes.where()),
+  if (to == std::string::npos) return known.add_run(nodes, per_node, Bytes(), Bytes::limit());
+  known.add_run(nodes, per_node, parse_size(text.substr(from + 6, to - from - 6), sizes.where()),
                 parse_size(text.substr(to + 4), sizes.where()));
 }
 
@@ -110,22 +139,11 @@ void find_changes(const Platform& platform, Calibrated& known) {
   }
 }
 
-}  // namespace
-
-void Calibrated::add_run(int its_nodes, int its_per_node, Bytes smallest, Bytes largest) {
-  PathEvidence& path = its_nodes > 1 ? network : node;
-  path.fitted = true;
-  path.smallest = std::min(path.smallest, smallest);
-  path.largest = std::max(path.largest, largest);
-  nodes = std::max(nodes, its_nodes);
-  per_node = std::max(per_node, its_per_node);
-}
-
-Calibrated what_is_calibrated(const Platform& platform) {
+Calibrated calibrated_by(const std::vector<Yaml>& runs, const Platform& platform) {
   const Yaml& record = platform.fitted_to();
-  if (!record.is_map()) return {};
+  if (!record.is_map() || fit_is_outdated(record)) return {};
   Calibrated known;
-  for (const Yaml& run : runs_in(record)) add_recorded_run(run, known);
+  for (const Yaml& run : runs) add_recorded_run(run, known);
   const bool any_kept = drop_replaced_parts(platform, known);
   find_changes(platform, known);
   if (!any_kept) return {};
@@ -137,8 +155,41 @@ Calibrated what_is_calibrated(const Platform& platform) {
   return known;
 }
 
+}  // namespace
+
+void Calibrated::add_run(int its_nodes, int its_per_node, Bytes smallest, Bytes largest) {
+  PathEvidence& path = its_nodes > 1 ? network : node;
+  path.fitted = true;
+  path.smallest = std::min(path.smallest, smallest);
+  path.largest = std::max(path.largest, largest);
+  nodes = std::max(nodes, its_nodes);
+  per_node = std::max(per_node, its_per_node);
+}
+
+std::string_view node_path_of(const Platform& platform) {
+  const ClusterParams& params = platform.params();
+  if (params.loopback()) return "loopback";
+  if (params.mpi.shm.rendezvous == Rendezvous::copy) return "queue";
+  return params.shm.single_copy == SingleCopy::kernel ? "kernel" : "mapped";
+}
+
+int sockets_used(const Platform& platform, const JobShape& shape) {
+  return sockets_of_first_ranks(platform, shape, shape.per_node);
+}
+
+Calibrated what_is_calibrated(const Platform& platform, const JobShape& shape) {
+  // A job that fills one socket before the next has its own errors, for more ranks and full nodes.
+  const bool across_sockets =
+      sockets_of_first_ranks(platform, shape, std::min(2, shape.per_node)) > 1;
+  std::vector<Yaml> runs = runs_in(platform.fitted_to());
+  std::erase_if(runs, [&](const Yaml& run) {
+    return count_in(run, "nodes") == 1 && !took_same_path(run, platform, across_sockets);
+  });
+  return calibrated_by(runs, platform);
+}
+
 Yaml earlier_record(const Platform& platform, const std::vector<Yaml>& new_runs) {
-  const Calibrated known = what_is_calibrated(platform);
+  const Calibrated known = calibrated_by(runs_in(platform.fitted_to()), platform);
   std::vector<Yaml> runs;
   for (const Yaml& run : runs_in(platform.fitted_to())) {
     Calibrated alone;

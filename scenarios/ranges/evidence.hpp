@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string_view>
 #include <vector>
 
 #include "sim/units.hpp"
@@ -8,6 +9,7 @@ namespace weft {
 
 class Platform;
 class Yaml;
+struct JobShape;
 
 /// What was measured of one of the two paths that a message can take.
 struct PathEvidence {
@@ -32,8 +34,15 @@ struct Calibrated {
   void add_run(int its_nodes, int its_per_node, Bytes smallest, Bytes largest);
 };
 
-/// From the platform's `fitted_to`, of which any entry may be missing.
-Calibrated what_is_calibrated(const Platform& platform);
+/// How long messages pass within a node: by "loopback" TCP, through the shared "queue", or in a
+/// single copy, "kernel" or "mapped".
+std::string_view node_path_of(const Platform& platform);
+
+/// How many sockets hold the ranks of a job's first node.
+int sockets_used(const Platform& platform, const JobShape& shape);
+
+/// For a job of that shape, from the platform's `fitted_to`, of which any entry may be missing.
+Calibrated what_is_calibrated(const Platform& platform, const JobShape& shape);
 
 /// What a calibration to `new_runs` should keep of the platform's record, as `earlier`: the other
 /// runs that still speak for it, and the keys that they moved. Absent if there are none.

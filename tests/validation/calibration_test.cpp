@@ -126,6 +126,31 @@ TEST_CASE("a fit fails just past each limit on its errors, and its platform then
   CHECK(fails("{measurements: [{run: osu_bw, median_error: 50.1%}]}"));
 }
 
+TEST_CASE("only a fit of TCP's costs by an earlier model draws a notice") {
+  const auto notices = [](const std::string& record) {
+    return Platform::load(Yaml::parse("fitted_to: {" + record + "}", "p.yaml")).notices();
+  };
+  const std::string tcp = "relative_uncertainty: {network.tcp.send_time: 0.1}";
+  CHECK(notices(tcp).at(0).ends_with("calibrate again"));
+  CHECK(notices("model_revision: 1, " + tcp).size() == 1);
+  CHECK(notices("model_revision: 2, " + tcp).empty());
+  CHECK(notices("relative_uncertainty: {mpi.shm.send_overhead: 0.1}").empty());
+}
+
+TEST_CASE("a record has the model's revision, and the path of each curve within a node") {
+  const Platform platform = cluster();
+  Measurement pair = measure(platform, "osu_latency", {8_B, 1_KiB});
+  pair.shape = {.nodes = 1, .per_node = 2, .map_by = MapBy::socket};
+  pair.settings = {{"nodes.sockets", Yaml::scalar("2")},
+                   {"mpi.shm.rendezvous", Yaml::scalar("get")},
+                   {"mpi.shm.single_copy", Yaml::scalar("mapped")}};
+  const Yaml record = calibration_record({.platform = platform}, score(platform, {pair}, 1), "");
+  CHECK(record.find("model_revision").text() == std::to_string(model_revision));
+  const Yaml run = record.find("measurements").items().at(0);
+  CHECK(run.find("sockets").text() == "2");
+  CHECK(run.find("path").text() == "mapped");
+}
+
 TEST_CASE("known parameters are recovered from noisy curves, within the reported uncertainty") {
   const Platform base = cluster();
   int judged = 0;

@@ -188,6 +188,55 @@ TEST_CASE("a calibration counts for the path that it measured, while its parts s
   CHECK(is_unfitted(in_node_with("nodes.processor", "server-2020")));
 }
 
+TEST_CASE("a fit within a node counts only for its kind of copy and its sockets") {
+  const auto counts = [](const std::string& run, TextSettings settings) {
+    settings.insert(settings.end(), {{"nodes", "1"}, {"nodes.sockets", "2"}});
+    if (settings.front().first != "per_node") settings.emplace_back("per_node", "2");
+    return ring_after("[{nodes: 1, " + run + "}]", settings).circumstances->calibrated.node.fitted;
+  };
+  const TextSettings kernel{{"mpi.shm.rendezvous", "get"}, {"mpi.shm.single_copy", "kernel"}};
+  const TextSettings mapped{kernel[0], {"mpi.shm.single_copy", "mapped"}};
+  const TextSettings across{kernel[0], kernel[1], {"map_by", "socket"}};
+  const std::string pair = "per_node: 2, sockets: 1, path: kernel";
+  CHECK(counts(pair, kernel));
+  CHECK(counts(pair, {{"per_node", "8"}, kernel[0], kernel[1]}));
+  CHECK_FALSE(counts(pair, mapped));
+  CHECK_FALSE(counts(pair, {{"mpi.shm.rendezvous", "copy"}}));
+  CHECK_FALSE(counts(pair, across));
+  CHECK(counts("per_node: 2, sockets: 1, path: mapped", mapped));
+  CHECK_FALSE(counts("per_node: 2, sockets: 1, path: loopback", kernel));
+  CHECK(counts("per_node: 2, sockets: 2, path: kernel", across));
+  CHECK_FALSE(counts("per_node: 2, sockets: 2, path: kernel", kernel));
+  CHECK(counts("per_node: 8, sockets: 2, path: kernel", kernel));
+  CHECK(counts("per_node: 2", kernel));
+  CHECK_FALSE(counts("per_node: 2", mapped));
+  CHECK_FALSE(counts("per_node: 2", across));
+}
+
+TEST_CASE(
+    "a fit over TCP counts only with its model's revision, and for loopback if it used that") {
+  const auto known = [](const char* revision, const char* path) {
+    return ranged(fmt::format(R"(platform:
+  network: {{transport: tcp, link: 10Gb/s}}
+  mpi: {{on_node: network}}
+  fitted: {{host: {{network.tcp.send_time: 1us}}}}
+  fitted_to:
+    {}
+    measurements: [{{nodes: 2}}, {{nodes: 1, per_node: 2, sockets: 1, path: {}}}]
+    relative_uncertainty: {{network.tcp.send_time: 0.1}}
+nodes: 2
+program: [barrier]
+)",
+                              revision, path))
+        .circumstances->calibrated;
+  };
+  CHECK(known("model_revision: 2", "loopback").node.fitted);
+  CHECK(known("model_revision: 2", "kernel").network.fitted);
+  CHECK_FALSE(known("model_revision: 2", "kernel").node.fitted);
+  CHECK_FALSE(known("", "loopback").network.fitted);
+  CHECK_FALSE(known("", "loopback").node.fitted);
+}
+
 TEST_CASE("going beyond what was measured widens a range") {
   const double plain = model_error(*ring_after(between_nodes, {}).circumstances).slower;
   const auto weight_with = [&](const char* source, const char* key, const char* value) {
