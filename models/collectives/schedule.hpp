@@ -22,6 +22,8 @@ struct Action {
     withdraw,  // takes back, at no cost, the receive that `peer` posted for a block that is empty
     signal,    // sets a flag in shared memory for `peer`
     await,     // the next flag from `peer`
+    claim,     // one of `pieces` cells that `peer` is to read, once it has left one free
+    release,   // a cell that `peer` claimed
     allocate,  // `pieces` temporaries of `size`, for the length of the call
   };
 
@@ -49,7 +51,8 @@ struct Action {
 
   /// Whether its round waits for it.
   [[nodiscard]] bool stays_open() const {
-    return kind == Kind::send || kind == Kind::receive || kind == Kind::await;
+    return kind == Kind::send || kind == Kind::receive || kind == Kind::await ||
+           kind == Kind::claim;
   }
 };
 

@@ -203,6 +203,13 @@ class Script {
     communicates_ = communicates_ || due();
     with_peer(Action::Kind::await, from);
   }
+  void claim(int reader, int cells) {
+    if (!due()) return;
+    communicates_ = true;
+    with_peer(Action::Kind::claim, reader);
+    round_.back().pieces = cells;
+  }
+  void release(int writer) { with_peer(Action::Kind::release, writer); }
   /// A step of its own. An allocator keeps short blocks at hand, so those take none.
   void allocate(int count, Bytes each) {
     if (each < 256_KiB) return;

@@ -213,10 +213,15 @@ class Cells {
     return Span::whole(Buffer::shared, length_ * std::min(count_, segments()))
         .part(length_ * (index % count_), part(index).size);
   }
-  /// Whether an earlier segment has been in that one's cell, and whether a later one will be.
-  [[nodiscard]] bool was_used(std::int64_t index) const { return index >= count_; }
-  [[nodiscard]] bool is_needed_again(std::int64_t index) const {
-    return index + count_ < segments();
+  /// A writer does not wait for its last segments to be read, so cells stay in use from one call
+  /// to the next. This waits until the ranks from `first` to before `end` have left one free.
+  void claim(Script& s, int first, int end) const {
+    if (data_.empty()) return;
+    for (int reader = first; reader < end; ++reader) s.claim(reader, static_cast<int>(count_));
+    s.wait();
+  }
+  void release(Script& s, int writer) const {
+    if (!data_.empty()) s.release(writer);
   }
 
  private:
@@ -228,11 +233,6 @@ class Cells {
 
 void signal_children(Script& s, const Tree& tree) {
   for (int i = 0; i < tree.children(); ++i) s.signal(tree.child(i));
-}
-
-void await_children(Script& s, const Tree& tree) {
-  for (int i = 0; i < tree.children(); ++i) s.await(tree.child(i));
-  s.wait();
 }
 
 }  // namespace
@@ -321,7 +321,7 @@ void shared_bcast(Script& s, const Method& method, Span data) {
   const Cells cells(method, data);
   s.steps(cells.segments(), [&](std::int64_t i) {
     if (tree.is_root()) {
-      if (cells.was_used(i)) await_children(s, tree);
+      cells.claim(s, 1, s.ranks);
       s.copy(cells.part(i), cells.cell(i));
       return signal_children(s, tree);
     }
@@ -329,9 +329,7 @@ void shared_bcast(Script& s, const Method& method, Span data) {
     s.wait();
     signal_children(s, tree);
     s.read(Action::Kind::copy, 0, cells.cell(i), cells.part(i));
-    if (!cells.is_needed_again(i)) return;
-    await_children(s, tree);
-    s.signal(tree.parent());
+    cells.release(s, 0);
   });
 }
 
@@ -340,10 +338,7 @@ void shared_reduce(Script& s, const Method& method, Span input, std::int32_t out
   const Cells cells(method, input);
   s.steps(cells.segments(), [&](std::int64_t i) {
     const Span sum = tree.is_root() ? cells.part(i).in(output) : cells.cell(i);
-    if (!tree.is_root() && cells.was_used(i)) {
-      s.await(tree.parent());
-      s.wait();
-    }
+    if (!tree.is_root()) cells.claim(s, tree.parent(), tree.parent() + 1);
     s.copy(cells.part(i), sum);
     // The farther a child, the more levels it has below it, and the later it is ready.
     const int level = std::max(2, method.width) - 1;
@@ -351,10 +346,11 @@ void shared_reduce(Script& s, const Method& method, Span input, std::int32_t out
       const int end = std::min(first + level, tree.children());
       for (int child = first; child < end; ++child) s.await(tree.child(child));
       s.wait();
-      for (int child = first; child < end; ++child)
+      for (int child = first; child < end; ++child) {
         s.read(Action::Kind::reduce, tree.child(child), cells.cell(i), sum);
+        cells.release(s, tree.child(child));
+      }
     }
-    if (cells.is_needed_again(i)) signal_children(s, tree);
     if (!tree.is_root()) s.signal(tree.parent());
   });
 }

@@ -19,24 +19,38 @@ void SharedSteps::arrive(Arrival& arrival) {
   const Cpu reader{.now = events_.now(), .trail = arrival.trail};
   const auto flag = flags_.try_emplace(arrival.key).first;
   arrivals_.give_back(arrival);
-  Request* waiter = flag->second.waiter;
-  if (waiter == nullptr) {
-    ++flag->second.unseen;
-    return;
-  }
-  flags_.erase(flag);
-  waiter->owner->complete(*waiter, reader);
+  ++flag->second.unseen;
+  serve(flag, reader);
 }
 
 void SharedSteps::await(Request& request, const Cpu& cpu) {
+  take(key_of(cpu.rank, request.envelope), request, 0, cpu);
+}
+
+void SharedSteps::claim(Request& request, int cells, const Cpu& cpu) {
+  take(key_of(cpu.rank, for_cells(request.envelope)), request, cells, cpu);
+}
+
+void SharedSteps::release(int writer, const Envelope& envelope, const Cpu& cpu) {
+  signal(writer, for_cells(envelope), cpu);
+}
+
+void SharedSteps::take(const Key& key, Request& request, int credit, const Cpu& cpu) {
   request.kind = Request::Kind::receive;
-  const auto flag = flags_.try_emplace(key_of(cpu.rank, request.envelope)).first;
-  if (flag->second.unseen == 0) {
-    flag->second.waiter = &request;
-    return;
+  request.pending = credit;
+  const auto flag = flags_.try_emplace(key).first;
+  flag->second.waiters.push(request);
+  serve(flag, cpu);
+}
+
+void SharedSteps::serve(Flags::iterator flag, const Cpu& cpu) {
+  auto& [unseen, waiters] = flag->second;
+  while (!waiters.empty() && unseen + waiters.front().pending > 0) {
+    --unseen;
+    Request& waiter = waiters.pop();
+    waiter.owner->complete(waiter, cpu);
   }
-  if (--flag->second.unseen == 0) flags_.erase(flag);
-  request.owner->complete(request, cpu);
+  if (unseen == 0 && waiters.empty()) flags_.erase(flag);
 }
 
 void SharedSteps::move(const Action& action, Cpu& cpu) {

@@ -322,6 +322,15 @@ void Thread::start(std::span<const Action> round, Executor& executor) {
       context_->library.withdraw_receive(action.peer, {context, rank(), tag}, cpu_);
       continue;
     }
+    if (action.kind == Action::Kind::claim) {
+      Request& request = open({context, action.peer, tag}, action.peer, Buffer(), Bytes());
+      context_->steps.claim(request, action.pieces, cpu_);
+      continue;
+    }
+    if (action.kind == Action::Kind::release) {
+      context_->steps.release(action.peer, {context, rank(), tag}, cpu_);
+      continue;
+    }
     // Flags and reads of a shared buffer are plain loads and stores.
     const bool is_flag = action.kind == Action::Kind::signal || action.kind == Action::Kind::await;
     if (!is_flag && !action.from_peer) cpu_.spend(Delay::overhead, context_->mpi.call_overhead);

@@ -58,6 +58,54 @@ TEST_CASE("a bcast through a shared buffer waits for a flag and a line, and send
   CHECK(run("3us").report.time - run("1us").report.time == 2_us + 1_us);
 }
 
+TEST_CASE("several threads of a rank may wait for the same flag") {
+  for (const std::string step : {"barrier: {", "bcast: {size: size, ", "reduce: {size: size, ",
+                                 "allreduce: {size: size, "}) {
+    for (const std::string size : {"8", "100KiB"}) {
+      INFO(step, size);
+      const std::string text =
+          "platform: hdr-fat-tree\nnodes: 1\nper_node: 6\nthreads: 3\nparams: {size: 8}\n"
+          "program: [{repeat: 6, do: [" +
+          step + "algorithm: shared-buffer}]}]";
+      CHECK_FALSE(simulate_text(text, {{"size", size}}).report.hung);
+    }
+  }
+}
+
+TEST_CASE("a writer runs ahead of a late reader only until the shared cells are full") {
+  const auto waits = [](const std::string& step, int late, int writer, int calls) {
+    const Result result = simulate_text(
+        fmt::format("platform: hdr-fat-tree\nnodes: 1\nper_node: 4\nprogram:\n"
+                    "  - {{if: rank == {}, then: [compute: 100ms]}}\n"
+                    "  - {{time: t, do: [{{repeat: {}, do: [{}, algorithm: shared-buffer}}]}}]}}\n"
+                    "metrics: {{writer: {{value: 'elapsed(t, {})', unit: ms}}}}",
+                    late, calls, step, writer),
+        {});
+    REQUIRE_FALSE(result.report.hung);
+    return result.report.time < 200_ms && figure(result) > 0.9 * 100;
+  };
+  // There are four cells of 8 KiB.
+  for (const auto& [size, fit] :
+       {std::pair("8", 4), std::pair("8192", 4), std::pair("8193", 2), std::pair("32KiB", 1)}) {
+    for (const int calls : {fit, fit + 1, 1000}) {
+      INFO(calls, " calls of ", std::string(size));
+      CHECK(waits(fmt::format("bcast: {{root: 1, size: {}", size), 3, 1, calls) == (calls > fit));
+      CHECK(waits(fmt::format("reduce: {{root: 1, size: {}", size), 1, 3, calls) == (calls > fit));
+    }
+  }
+}
+
+TEST_CASE("shared cells pass between calls of any root and size") {
+  std::string text = "platform: hdr-fat-tree\nnodes: 1\nper_node: 7\nprogram:\n";
+  for (int call = 0; call < 60; ++call) {
+    text += fmt::format(
+        "  - {{if: rank == {}, then: [compute: 50us]}}\n"
+        "  - {}: {{root: {}, size: {}, algorithm: shared-buffer}}\n",
+        call * 3 % 7, call % 5 < 3 ? "bcast" : "reduce", call / 4 % 7, 4 + call * 7000 % 50000);
+  }
+  CHECK_FALSE(simulate_text(text, {}).report.hung);
+}
+
 TEST_CASE("two long temporaries are faulted in on each call, but for what malloc keeps") {
   const auto extra = [](const std::string& step) {
     const auto time = [&](const char* frees) {

@@ -55,7 +55,9 @@ class Rehearsal {
     for (; !ready_.empty(); ready_.pop_front()) {
       if (!start_round(ready_.front())) ++finished;
     }
-    const auto left_set = [](const auto& entry) { return !entry.second.flags.empty(); };
+    const auto left_set = [](const auto& entry) {
+      return !entry.second.flags.empty() || entry.second.claimed != 0;
+    };
     invariant(std::ranges::none_of(connections_, left_set), "no flag is left for the next call");
     return finished == ranks_.size();
   }
@@ -80,6 +82,8 @@ class Rehearsal {
     std::deque<Posted> receives;
     std::deque<std::uint64_t> flags;  // what their setter had heard
     int awaited = 0;
+    int claimed = 0;    // cells
+    bool full = false;  // the last claim waits
   };
 
   bool start_round(int self) {
@@ -109,6 +113,14 @@ class Rehearsal {
         ++connections_[{action.peer, self}].awaited;
         ++rank.open;
         match_flag(action.peer, self);
+      } else if (action.kind == Action::Kind::claim) {
+        Connection& connection = connections_[{self, action.peer}];
+        connection.full = ++connection.claimed > action.pieces;
+        if (connection.full) ++rank.open;
+      } else if (action.kind == Action::Kind::release) {
+        Connection& connection = connections_[{action.peer, self}];
+        invariant(--connection.claimed >= 0, "the cell was claimed");
+        if (std::exchange(connection.full, false)) complete(action.peer);
       } else if (action.kind != Action::Kind::allocate) {
         (action.kind == Action::Kind::copy ? copied : reduced) += action.size;
         move(action.from_peer ? ranks_.at(action.peer) : rank, action, rank, action);
