@@ -43,12 +43,9 @@ std::vector<Measurement> candidates(const Platform& platform) {
   return result;
 }
 
-/// In Open MPI's words.
 std::string command_for(const Measurement& measurement) {
   const JobShape& shape = measurement.shape;
-  const std::string mapping = shape.nodes > 1 ? fmt::format("ppr:{}:node", shape.per_node)
-                                              : std::string(name_of(shape.map_by));
-  return fmt::format("mpirun -np {} --map-by {} --bind-to core {}", shape.ranks, mapping,
+  return fmt::format("{} {}", launcher_for(shape.nodes, shape.per_node, shape.map_by),
                      measurement.benchmark.name());
 }
 
@@ -88,6 +85,12 @@ std::vector<std::string> keys_narrowed(const std::vector<Tunable>& tunables,
 }
 
 }  // namespace
+
+std::string launcher_for(int nodes, int per_node, MapBy map_by) {
+  // Left to itself, srun deals a node's ranks to its sockets in turn.
+  return fmt::format("srun -N {} --ntasks-per-node {} --cpu-bind=cores -m block:{}", nodes,
+                     per_node, map_by == MapBy::socket ? "cyclic" : "block");
+}
 
 std::optional<Advice> advise(const Platform& platform, const std::vector<Measurement>& done,
                              const fit::Solution& solution, int jobs) {

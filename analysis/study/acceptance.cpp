@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cmath>
 
 #include "analysis/explain/platform_values.hpp"
 #include "input/documents.hpp"
@@ -43,8 +44,21 @@ std::string unused_stem(const std::string& name, const std::vector<std::string>&
 }  // namespace
 
 double AcceptanceFigure::limit() const {
-  constexpr double factor = 1 + AcceptanceSheet::tolerance;
-  return is_rate ? expected() / factor : expected() * factor;
+  constexpr double factor = 1 + AcceptanceSheet::least_tolerance;
+  const Range range = outcome.figure_range.value_or(Range{expected(), expected()});
+  return is_rate ? std::min(expected() / factor, range.low)
+                 : std::max(expected() * factor, range.high);
+}
+
+double AcceptanceSheet::tolerance(const std::string& benchmark) const {
+  constexpr double rounding_error = 1e-9;
+  double most = least_tolerance;
+  for (const AcceptanceFigure& figure : figures) {
+    if (!figure.outcome.ok() || (!benchmark.empty() && figure.benchmark != benchmark)) continue;
+    const double factor = figure.limit() / figure.expected();
+    most = std::max(most, (figure.is_rate ? 1 / factor : factor) - 1);
+  }
+  return std::ceil(100 * most - rounding_error) / 100;
 }
 
 std::vector<std::string> sheet_stems(const Study& study) {

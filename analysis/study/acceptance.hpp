@@ -17,13 +17,13 @@ struct AcceptanceFigure {
 
   [[nodiscard]] const char* unit() const { return is_rate ? "MB/s" : "us"; }
   [[nodiscard]] double expected() const { return outcome.figure; }
-  /// The worst figure that is within the tolerance.
+  /// The worst figure to accept: the bad end of its range, or of the least tolerance if looser.
   [[nodiscard]] double limit() const;
 };
 
 struct AcceptanceSheet {
   /// As `weft validate` counts an error.
-  static constexpr double tolerance = 0.1;
+  static constexpr double least_tolerance = 0.1;
   // Bandwidth is taken at large sizes only. A narrow link or slot leaves small messages alone, and
   // a curve is judged by its median error.
   static constexpr Bytes least_streamed = 64_KiB;
@@ -36,6 +36,10 @@ struct AcceptanceSheet {
   /// to suffer from a lower limit, and get a curve of their own under osu_multi_lat's name.
   Bytes eager_size;
   std::deque<AcceptanceFigure> figures;
+
+  /// The error that reaches all the limits of `benchmark`, or by default of every one, rounded up
+  /// to a whole percent.
+  [[nodiscard]] double tolerance(const std::string& benchmark = "") const;
 };
 
 /// The `stem` of each candidate's sheet.

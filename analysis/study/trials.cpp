@@ -10,17 +10,18 @@
 #include "analysis/store/input_keys.hpp"
 #include "analysis/store/stored_ranges.hpp"
 #include "models/transports/transport_report.hpp"
+#include "scenarios/shape.hpp"
 
 namespace weft {
 
 WEFT_LIST_FIELDS(Bottleneck, kind, share, part, computing, queueing)
-WEFT_LIST_FIELDS(TrialOutcome, status, time, draws, ranks, per_node, nodes, idle_nodes, scaling,
-                 figure, messages, failing_seed, busiest_link, bytes, circumstances, figure_range,
-                 communicating, limit, network_limit)
+WEFT_LIST_FIELDS(TrialOutcome, status, time, draws, ranks, per_node, nodes, idle_nodes, crowded,
+                 scaling, figure, messages, failing_seed, busiest_link, bytes, circumstances,
+                 figure_range, communicating, limit, network_limit)
 
 namespace {
 
-TrialOutcome outcome_of(const Result& result) {
+TrialOutcome outcome_of(const Trial& trial, const Result& result) {
   using enum TrialOutcome::Status;
   TrialOutcome outcome{
       .status = result.report.hang.out_of_memory ? out_of_memory
@@ -38,6 +39,10 @@ TrialOutcome outcome_of(const Result& result) {
       .figure_range = result.metrics.empty() ? std::nullopt : result.metrics.front().range};
   if (!result.report.busiest_links.empty())
     outcome.busiest_link = result.report.busiest_links.front().busy;
+  if (result.circumstances && result.circumstances->is_disturbed) {
+    const Platform platform = trial.platform.with(trial.scenario.platform_settings(trial.point));
+    outcome.crowded = crowding_notice(result.shape, result.threads, platform).has_value();
+  }
   for (const ParameterValue& parameter : result.params) {
     if (parameter.name == "scaling") outcome.scaling = parameter.text;
   }
@@ -106,7 +111,7 @@ TrialOutcome mean_over_seeds(const Trial& trial, JobOptions options, TrialOutcom
     options.seed = seed_of_draw(seed, mean.draws.size());
     const Result result =
         simulate(trial.platform, trial.scenario, trial.point, options, trial.forecast);
-    TrialOutcome next = outcome_of(result);
+    TrialOutcome next = outcome_of(trial, result);
     if (!next.ok()) {
       next.failing_seed = static_cast<std::int64_t>(options.seed);
       return next;
@@ -160,7 +165,7 @@ TrialOutcome run_trial(const Trial& trial, const JobOptions& options) {
                                   ? break_down(trial.platform, trial.scenario, trial.point, options)
                                   : Breakdown{simulate(trial.platform, trial.scenario, trial.point,
                                                        options, trial.forecast)};
-  TrialOutcome outcome = outcome_of(breakdown.result);
+  TrialOutcome outcome = outcome_of(trial, breakdown.result);
   if (trial.explained) add_limits(trial, breakdown, outcome);
   if (trial.is_large) add_rough_limits(trial, outcome);
   const JobReport& report = breakdown.result.report;

@@ -6,6 +6,7 @@
 
 #include "analysis/study/comparison.hpp"
 #include "analysis/study/uncertainty.hpp"
+#include "platforms/schema.hpp"
 
 namespace weft {
 namespace {
@@ -43,6 +44,25 @@ bool ignores_prices(const Comparison& comparison, const Offer& best) {
     if (other->price.value_or(0) == 0) return false;
     return !best.price || *best.price / *other->price > std::exp(comparison.lead(best, *other));
   });
+}
+
+bool is_crowded(const Offer& offer) {
+  return std::ranges::any_of(offer.runs,
+                             [](const WorkloadRun& run) { return run.outcome.crowded; });
+}
+
+bool has_default_library(const Offer& offer) {
+  return offer.platform.value(std::string(keys::library)).origin.from == "default";
+}
+
+/// A workload may name a library of its own, so the runs have the last word.
+bool differ_in_default_library(const Offer& one, const Offer& other) {
+  const auto alike = [](const WorkloadRun& a, const WorkloadRun& b) {
+    const Circumstances& run = *a.outcome.circumstances;
+    return !run.communicates || run.library == b.outcome.circumstances->library;
+  };
+  return has_default_library(one) && has_default_library(other) &&
+         !std::ranges::equal(one.runs, other.runs, alike);
 }
 
 }  // namespace
@@ -113,6 +133,15 @@ StudyVerdict verdict_on(const Comparison& comparison) {
     const bool others_too_dear =
         comparison.study->candidates.size() > 1 && unranked_candidates(comparison).empty();
     return {others_too_dear ? decided : no_rival};
+  }
+  if (auto crowded = finalists_that(comparison, is_crowded);
+      !crowded.empty() && crowded.size() < comparison.finalists.size()) {
+    return {unlike_crowding, std::move(crowded)};
+  }
+  if (auto unlike = finalists_that(
+          comparison, [&](const Offer& other) { return differ_in_default_library(best, other); });
+      !unlike.empty()) {
+    return {unlike_defaults, std::move(unlike)};
   }
   if (const auto w = workload_of_unsure_scaling(comparison)) {
     auto other_sizes = finalists_that(comparison, [&](const Offer& other) {

@@ -17,16 +17,19 @@ struct StudyVerdict {
     decided,
     nothing_runs,
     failed_fit,
-    no_rival,        // the study has no other candidate, or none that could be ranked
-    unsure_scaling,  // the order rests on a guess at what a workload's work is
-    unlike_prices,   // the first finalist's price leaves out parts that another's includes
-    missing_prices,  // only some finalists have a price
-    unpriced_nodes,  // dear enough nodes would put another first
+    no_rival,         // the study has no other candidate, or none that could be ranked
+    unlike_crowding,  // only some have ranks that share cores
+    unlike_defaults,  // no library is named, and their transports bring different ones
+    unsure_scaling,   // the order rests on a guess at what a workload's work is
+    unlike_prices,    // the first finalist's price leaves out parts that another's includes
+    missing_prices,   // only some finalists have a price
+    unpriced_nodes,   // dear enough nodes would put another first
     too_close,
   };
 
   Kind kind = Kind::nothing_runs;
-  /// The finalists whose fit failed, or those that the first cannot be put before.
+  /// The finalists whose fit failed or whose ranks share cores, or those that the first cannot be
+  /// put before.
   std::vector<const Offer*> others;
 
   [[nodiscard]] bool decided() const { return kind == Kind::decided; }

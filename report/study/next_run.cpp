@@ -1,8 +1,42 @@
 #include <fmt/core.h>
 
+#include "analysis/study/uncertainty.hpp"
 #include "report/study/wording.hpp"
+#include "scenarios/ranges/ratio_error.hpp"
+#include "validation/advice.hpp"
 
 namespace weft {
+namespace {
+
+/// The other finalists that have the parts which the run measures. A fit that they did not get
+/// would count as a difference between the clusters.
+std::vector<const Offer*> also_served(const Comparison& comparison, const Narrowing& narrowing) {
+  const auto alike = narrowing.run.nodes > 1 ? have_same_parts : have_same_nodes;
+  const Circumstances measured = prediction_of(*narrowing.on, 0).run;
+  std::vector<const Offer*> served = comparison.finalists;
+  std::erase_if(served, [&](const Offer* offer) {
+    return offer == narrowing.on || !alike(measured, prediction_of(*offer, 0).run);
+  });
+  return served;
+}
+
+std::string sharing_text(const Comparison& comparison, const Narrowing& narrowing) {
+  std::vector<std::string> names;
+  for (const Offer* offer : also_served(comparison, narrowing))
+    names.push_back(offer->design.candidate->name);
+  if (names.empty()) return "";
+  return narrowing.run.nodes > 1
+             ? fmt::format(
+                   " Name it for every candidate with that processor, library and adapter "
+                   "(also {}), with what differs under `set`, or the ranking is biased.",
+                   list_text(names))
+             : fmt::format(
+                   " Fit every candidate with that processor and library (also {}) to the "
+                   "same run, or the ranking is biased.",
+                   list_text(names));
+}
+
+}  // namespace
 
 std::string narrowing_text(const Comparison& comparison) {
   if (comparison.verdict.kind != StudyVerdict::Kind::too_close) return "";
@@ -24,11 +58,12 @@ std::string narrowing_text(const Comparison& comparison) {
   return text +
          " `--acceptance sheets` writes the platform to start from; afterwards name the fitted one "
          "as the "
-         "candidate's `platform`.";
+         "candidate's `platform`." +
+         sharing_text(comparison, *comparison.narrowing);
 }
 
-/// In Open MPI's words.
-std::vector<std::string> narrowing_commands(const Narrowing& narrowing) {
+std::vector<std::string> narrowing_commands(const Comparison& comparison,
+                                            const Narrowing& narrowing) {
   const BenchmarkRun& run = narrowing.run;
   const std::string stem = sheet_stem(*narrowing.on);
   std::vector<std::string> commands;
@@ -38,15 +73,18 @@ std::vector<std::string> narrowing_commands(const Narrowing& narrowing) {
         benchmark == "osu_barrier"
             ? ""
             : fmt::format(" -m {}:{}", run.smallest.count(), run.largest.count());
-    commands.push_back(
-        fmt::format("mpirun -np {} --map-by ppr:{}:node --bind-to core {}{} {} {}.log",
-                    run.nodes * run.per_node, run.per_node, benchmark, sizes,
-                    commands.empty() ? ">" : ">>", stem));
+    commands.push_back(fmt::format("{} {}{} {} {}.log", launcher_for(run.nodes, run.per_node),
+                                   benchmark, sizes, commands.empty() ? ">" : ">>", stem));
   }
-  commands.push_back(
-      fmt::format("weft calibrate {0}.log --platform sheets/{0}.yaml --nodes {1} --per-node {2} -o "
-                  "{0}-fitted.yaml",
-                  stem, run.nodes, run.per_node));
+  std::vector<const Offer*> fitted;
+  if (run.nodes == 1) fitted = also_served(comparison, narrowing);
+  fitted.insert(fitted.begin(), narrowing.on);
+  for (const Offer* offer : fitted) {
+    commands.push_back(fmt::format(
+        "weft calibrate {0}.log --platform sheets/{1}.yaml --nodes {2} --per-node {3} -o "
+        "{1}-fitted.yaml",
+        stem, sheet_stem(*offer), run.nodes, run.per_node));
+  }
   return commands;
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "analysis/study/uncertainty.hpp"
+#include "platforms/schema.hpp"
 #include "report/study/wording.hpp"
 
 namespace weft {
@@ -73,6 +74,31 @@ std::string failed_fit_text(const Comparison& comparison) {
       list_text(names), comparison.verdict.others.front()->fit.failed.value_or(""));
 }
 
+std::string unlike_crowding_text(const Comparison& comparison) {
+  std::vector<std::string> names;
+  for (const Offer* offer : comparison.verdict.others) {
+    names.push_back(fmt::format("{} ({} a node)", offer->design.candidate->name,
+                                count_of(offer->platform.cores_per_node(), "core")));
+  }
+  return fmt::format(
+      "No recommendation: ranks share cores on {}, and not on the rest. Give each candidate a "
+      "'per_node' that its cores can hold, or correct its cores.",
+      list_text(names));
+}
+
+std::string unlike_defaults_text(const Comparison& comparison) {
+  const auto with_library = [](const Offer* offer) {
+    return fmt::format("{} gets {}", offer->design.candidate->name,
+                       offer->platform.value(std::string(keys::library)).value.dump_line());
+  };
+  std::vector<std::string> given{with_library(comparison.finalists.front())};
+  for (const Offer* offer : comparison.verdict.others) given.push_back(with_library(offer));
+  return fmt::format(
+      "No recommendation: no MPI library is named, so by default {}, and the difference may be the "
+      "libraries'. Set '{}', for the study or for each candidate.",
+      list_text(given), keys::library);
+}
+
 std::string no_rival_text(const Comparison& comparison) {
   const Study& study = *comparison.study;
   const Offer& only = *comparison.finalists.front();
@@ -116,6 +142,10 @@ std::string recommendation(const Comparison& comparison) {
       return failed_fit_text(comparison);
     case no_rival:
       return no_rival_text(comparison);
+    case unlike_crowding:
+      return unlike_crowding_text(comparison);
+    case unlike_defaults:
+      return unlike_defaults_text(comparison);
     case unsure_scaling:
       return "No recommendation: " +
              scaling_text(study, workload_of_unsure_scaling(comparison).value_or(0));

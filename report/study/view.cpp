@@ -178,7 +178,7 @@ Document narrowing_part(const Comparison& comparison) {
   const std::string text = narrowing_text(comparison);
   if (!comparison.narrowing) return part.text(text).data("next_run", {});
   const auto& [run, on, margin, also_on, margin_with_both] = *comparison.narrowing;
-  const std::vector<std::string> commands = narrowing_commands(*comparison.narrowing);
+  const std::vector<std::string> commands = narrowing_commands(comparison, *comparison.narrowing);
   return part.text(text)
       .preformatted(join(views_of(commands), "\n"))
       .data("next_run", Json::object({{"candidate", on->design.candidate->name},
@@ -406,7 +406,7 @@ Document comparison_document(const Comparison& comparison) {
     document.add(acceptance_document(comparison, comparison.sheets.front()));
   const auto sheet_json = [](const AcceptanceSheet& sheet) {
     return offer_json(*sheet.offer)
-        .add("tolerance", AcceptanceSheet::tolerance)
+        .add("tolerance", sheet.tolerance())
         .add("figures", acceptance_table(sheet).json());
   };
   const std::vector<std::string> assumed = assumptions(comparison);

@@ -8,6 +8,7 @@
 
 #include "analysis/study/uncertainty.hpp"
 #include "input/text.hpp"
+#include "validation/advice.hpp"
 
 namespace weft {
 
@@ -157,7 +158,9 @@ std::string acceptance_text(const Comparison& comparison, const AcceptanceSheet&
   }
   sentences.emplace_back(
       "The figures are between two nodes on one switch; repeat the runs so that every node is "
-      "tried.");
+      "tried. Each limit is the bad end of its range, or 10% off if that is looser, so up to one "
+      "healthy figure in ten still misses it. `weft validate` goes by a curve's median, so hold "
+      "each figure against its limit too.");
   if (basis.kind != Basis::Kind::calibrated ||
       std::ranges::count(basis.extrapolations, Extrapolation::Kind::hardware,
                          &Extrapolation::kind) > 0) {
@@ -165,29 +168,40 @@ std::string acceptance_text(const Comparison& comparison, const AcceptanceSheet&
         "They were not measured on this hardware, so agree them with the supplier before "
         "ordering.");
   }
-  if (offer.fit.median_error > AcceptanceSheet::tolerance / 2) {
+  if (offer.fit.median_error > AcceptanceSheet::least_tolerance / 2) {
     sentences.push_back(
         fmt::format("The fit itself is {} off its measurements, so a sound delivery may miss them.",
                     percent_text(offer.fit.median_error)));
   }
   sentences.push_back(fmt::format(
       "`weft compare --acceptance DIR` writes a sheet for each candidate, and {}.yaml for these "
-      "commands:",
+      "commands, in which any launcher that puts one rank on each node may stand for srun:",
       sheet.stem));
   return sentences_text(sentences);
 }
 
 std::string acceptance_commands(const AcceptanceSheet& sheet) {
-  return fmt::format(
-      "mpirun -np 2 --map-by node --bind-to core osu_latency > delivered.txt\n"
-      "mpirun -np 2 --map-by node --bind-to core osu_multi_lat -m {4}:{5} >> delivered.txt\n"
-      "mpirun -np 2 --map-by node --bind-to core osu_bw -m {1}:{2} >> delivered.txt\n"
-      "mpirun -np 2 --map-by node --bind-to core osu_bibw -m {1}:{2} >> delivered.txt\n"
-      "weft validate delivered.txt --platform {0}.yaml --nodes 2 --per-node 1 --tolerance "
-      "{3:.0f}%\n"
-      "weft explain delivered.txt --platform {0}.yaml --nodes 2 --per-node 1   # if that fails\n",
-      sheet.stem, AcceptanceSheet::least_streamed.count(), AcceptanceSheet::most_streamed.count(),
-      100 * AcceptanceSheet::tolerance, (sheet.eager_size / 2).count(), sheet.eager_size.count());
+  const auto from = [](Bytes least, Bytes most) {
+    return fmt::format(" -m {}:{}", least.count(), most.count());
+  };
+  const std::string streamed =
+      from(AcceptanceSheet::least_streamed, AcceptanceSheet::most_streamed);
+  const std::string job = fmt::format("--platform {}.yaml --nodes 2 --per-node 1", sheet.stem);
+  std::string runs;
+  std::string checks;
+  std::string files;
+  // Each curve has a tolerance of its own, lest that of the latency let a narrow link pass.
+  for (const auto& [benchmark, sizes] :
+       {std::pair{"osu_latency", std::string()},
+        {"osu_multi_lat", from(sheet.eager_size / 2, sheet.eager_size)},
+        {"osu_bw", streamed},
+        {"osu_bibw", streamed}}) {
+    runs += fmt::format("{0} {1}{2} > {1}.txt\n", launcher_for(2, 1), benchmark, sizes);
+    checks += fmt::format("weft validate {}.txt {} --tolerance {:.0f}%\n", benchmark, job,
+                          100 * sheet.tolerance(benchmark));
+    files += fmt::format("{}.txt ", benchmark);
+  }
+  return fmt::format("{}{}weft explain {}{}   # if any is missed\n", runs, checks, files, job);
 }
 
 }  // namespace weft

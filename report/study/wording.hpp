@@ -35,7 +35,8 @@ std::string recommendation(const Comparison& comparison);
 std::vector<std::string> reservations(const Comparison& comparison);
 /// Of a study that is too close to call: what to measure, or that nothing would help. Else "".
 std::string narrowing_text(const Comparison& comparison);
-std::vector<std::string> narrowing_commands(const Narrowing& narrowing);
+std::vector<std::string> narrowing_commands(const Comparison& comparison,
+                                            const Narrowing& narrowing);
 /// For standard error.
 std::vector<std::string> study_notices(const Comparison& comparison);
 

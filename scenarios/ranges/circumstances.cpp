@@ -8,6 +8,7 @@
 #include "platforms/platform.hpp"
 #include "platforms/schema.hpp"
 #include "scenarios/result.hpp"
+#include "scenarios/shape.hpp"
 #include "scenarios/survey.hpp"
 
 namespace weft {
@@ -81,7 +82,7 @@ Circumstances circumstances_of(const Platform& platform, const Survey& survey, c
           .crosses_switches = network > 0 && shape.ranks > 2 &&
                               fabric.topology->distance({0, 0}, {shape.nodes - 1, 0}) > 2,
           .computes = computing > Time(),
-          .is_disturbed = cores_used > 1 || result.threads > 1,
+          .is_disturbed = result.threads > 1 || crowding_notice(shape, 1, platform).has_value(),
           .transport = std::string(platform.params().transport->name),
           .adapter = part_name(platform, keys::adapter),
           .library = part_name(platform, keys::library),

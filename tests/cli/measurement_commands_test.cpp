@@ -33,7 +33,7 @@ TEST_CASE("a log is read, calibrated on and scored, and the tolerance sets the e
 
   const Outcome fit = scratch.run("weft calibrate job.out --platform ddr-8x8 -o fitted.yaml");
   CHECK(fit.status == 0);
-  CHECK(fit.out == Has{"predicted us", "not determined", "unchanged", "mpirun -np"});
+  CHECK(fit.out == Has{"predicted us", "not determined", "unchanged", "srun -N"});
   CHECK(fit.err == Has{"between two nodes"});
   CHECK(scratch.read("fitted.yaml") == Has{"source: job.out", "osu_latency on 2 x 1"});
 

@@ -259,8 +259,7 @@ TEST_CASE("what the curves cannot see is left alone, and a measurement of it is 
   CHECK(on_node.evidence == Evidence::none);
   CHECK(on_node.value == on_node.prior.value);
   const std::string command = calibration.advice ? calibration.advice->command : "";
-  CHECK(command.starts_with("mpirun -np "));
-  CHECK(command.find("ppr") == std::string::npos);  // within one node
+  CHECK(command.starts_with("srun -N 1 "));  // within one node
 }
 
 TEST_CASE("the fitted file is the same on any number of threads, and knows its measurements") {

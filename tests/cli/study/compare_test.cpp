@@ -179,9 +179,10 @@ TEST_CASE_FIXTURE(StudyDesk,
               .status == 0);
   CHECK(read("sheets/quote-a.txt") == Has{"../Quote A", "osu_bibw", "--platform quote-a.yaml"});
   CHECK(read("sheets/quote-a-2.txt") == Has{"--platform quote-a-2.yaml"});
-  // Runs the sheet's own commands, with a simulated cluster in place of mpirun's.
+  // Runs the sheet's own commands, with a simulated cluster in place of srun's.
   write("sheets/deliver.sh", R"sh(
-mpirun() {
+srun() {
+  shift
   case $7 in
     osu_latency) title=Latency ;;
     osu_multi_lat) title="Multi Latency" ;;
@@ -191,8 +192,8 @@ mpirun() {
   echo "# OSU MPI $title Test"
   weft bench $7 --platform ddr-8x8 --sizes ${9:-8,1KiB,64KiB} --set $FAULT --format csv | sed 1d | cut -d, -f1,2 | tr , ' '
 }
-eval "$(grep '^mpirun' quote-a.txt)"
-eval "$(grep '^weft validate' quote-a.txt)" > verdict.txt && exit
+eval "$(grep '^srun' quote-a.txt)"
+grep '^weft validate' quote-a.txt | sh -e > verdict.txt && exit
 eval "$(grep '^weft explain' quote-a.txt | sed 's/#.*//') --format json"
 exit 1
 )sh");
@@ -200,13 +201,47 @@ exit 1
     return run("cd sheets; FAULT=" + fault + " sh deliver.sh");
   };
   CHECK(deliver("network.link=ddr-4x").status == 0);
-  for (const auto& [key, value] : {std::pair{"network.link", "ddr-1x"},
-                                   {"nodes.bus", "pcie1-x4"},
-                                   {"mpi.eager_limit", "2KiB"}}) {
+  for (const auto& [key, value] :
+       {std::pair{"network.link", "ddr-1x"}, {"nodes.bus", "pcie1-x4"}}) {
     const Outcome outcome = deliver(std::string(key) + "=" + value);
     REQUIRE(outcome.status == 1);
     CHECK(Yaml::parse(outcome.out, "answer").require("cause").require("key").text() == key);
   }
+  // A lower eager limit slows one size, which a median hides, but its own limit does not.
+  deliver("mpi.eager_limit=2KiB");
+  const std::string delivered = read("sheets/osu_multi_lat.txt");
+  const Yaml sheet =
+      Yaml::parse(run("weft compare study.yaml --acceptance again --format json").out, "answer");
+  const Yaml figure = sheet.require("acceptance").items().at(0).require("figures").items().at(3);
+  REQUIRE(number_at(figure, "size") == 4096);
+  CHECK(std::stod(delivered.substr(delivered.find("4096 ") + 5)) > number_at(figure, "limit"));
+  const Outcome explained = run(
+      R"sh(cd sheets; eval "$(grep '^weft explain' quote-a.txt | sed 's/#.*//') --format json")sh");
+  CHECK(Yaml::parse(explained.out, "answer").require("cause").require("key").text() ==
+        "mpi.eager_limit");
+}
+
+TEST_CASE_FIXTURE(StudyDesk, "no acceptance limit or tolerance lies inside a figure's range") {
+  const Yaml result = answer(
+      "nodes: 2\nsamples: 0\nworkloads: [formula.yaml]\ncandidates: {a: {platform: edr-fat-tree}}",
+      "--acceptance sheets");
+  const Yaml sheet = result.require("acceptance").items().at(0);
+  double of_bandwidth = 0;
+  for (const Yaml& figure : sheet.require("figures").items()) {
+    const bool is_rate = figure.require("unit").text() == "MB/s";
+    const double expected = number_at(figure, "expected");
+    const double bad_end = std::stod(figure.require("range").items().at(is_rate ? 0 : 1).text());
+    const double factor = std::max(1.1, is_rate ? expected / bad_end : bad_end / expected);
+    CHECK(number_at(figure, "limit") ==
+          doctest::Approx(is_rate ? expected / factor : expected * factor).epsilon(0.001));
+    CHECK(number_at(sheet, "tolerance") > factor - 1.001);
+    if (figure.require("benchmark").text() == "osu_bw")
+      of_bandwidth = std::max(of_bandwidth, factor - 1);
+  }
+  CHECK(number_at(sheet, "tolerance") > of_bandwidth + 0.1);
+  CHECK(read("sheets/a.txt") ==
+        Has{"osu_bw.txt --platform a.yaml --nodes 2 --per-node 1 --tolerance " +
+            std::to_string(static_cast<int>(std::ceil(100 * of_bandwidth))) + "%"});
 }
 
 TEST_CASE_FIXTURE(StudyDesk, "names stay text in the page and in CSV") {

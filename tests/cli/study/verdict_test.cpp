@@ -100,6 +100,55 @@ candidates:
   CHECK(run("weft compare study.yaml").out == Has{"No one benchmark run would narrow"});
 }
 
+TEST_CASE_FIXTURE(StudyDesk, "libraries that differ only by default decide nothing") {
+  write("bare.yaml", "nodes: {count: 2}\nnetwork: {link: edr-4x}\n");
+  const auto with = [&](const std::string& set) {
+    return answer(R"(nodes: 2
+samples: 0
+workloads: [{scenario: ping.yaml, set: {size: 4MiB}}]
+candidates:
+  ib: {platform: bare.yaml, set: {network.link: 1Gb/s, network.transport: infiniband}}
+  opa: {platform: bare.yaml, set: {network.link: 100Gb/s, network.transport: omni-path}}
+)" + set);
+  };
+  const Yaml unnamed = with("");
+  CHECK_FALSE(is_decided(unnamed));
+  CHECK(headline_of(unnamed) == Has{"opa gets intel-mpi-2021", "ib gets openmpi", "'mpi.library'"});
+  CHECK(is_decided(with("set: {mpi.library: openmpi-4.1}")));
+}
+
+TEST_CASE_FIXTURE(StudyDesk, "nothing is decided if only some candidates have too few cores") {
+  const auto with = [&](int ranks_of_a, int ranks_of_b) {
+    return answer(fmt::format(
+        "nodes: 2\nsamples: 0\nworkloads: [formula.yaml]\ncandidates: {{a: {{per_node: {}}}, "
+        "b: {{per_node: {}, set: {{base: 9ms}}}}}}",
+        ranks_of_a, ranks_of_b));
+  };
+  CHECK(is_decided(with(8, 8)));
+  CHECK(is_decided(with(9, 9)));
+  const Yaml one = with(8, 9);
+  CHECK_FALSE(is_decided(one));
+  CHECK(headline_of(one) == Has{"share cores on b (8 cores a node)", "'per_node'"});
+}
+
+TEST_CASE_FIXTURE(StudyDesk, "a run within a node is fitted to every candidate with such nodes") {
+  write("bare.yaml", "nodes: {count: 2, processor: epyc-9654}\nnetwork: {link: hdr100}\n");
+  const Yaml next = answer(R"(nodes: 2
+per_node: 32
+samples: 0
+workloads: [{scenario: halo-3d, set: {size: 1MiB, work: 100us, steps: 2}}]
+set: {nodes.bus: pcie5-x16}
+candidates:
+  hdr: {platform: bare.yaml, set: {network.link: hdr-4x}, prices: {node: 10000, adapter: 900}}
+  ndr: {platform: bare.yaml, set: {network.link: ndr-4x}, prices: {node: 10000, adapter: 1500}}
+)")
+                        .require("next_run");
+  REQUIRE(number_at(next, "nodes") == 1);
+  CHECK(next.require("advice").text() == Has{"every candidate with that processor and library"});
+  CHECK(next.require("commands").dump_line() ==
+        Has{"srun -N 1 --ntasks-per-node 2", "-o hdr-fitted.yaml", "-o ndr-fitted.yaml"});
+}
+
 TEST_CASE_FIXTURE(StudyDesk, "the run that an undecided study names does narrow it") {
   const auto on = [&](const std::string& platform) {
     return answer(R"(nodes: 2
@@ -120,9 +169,10 @@ candidates:
   REQUIRE_FALSE(is_decided(before));
   const Yaml next = before.require("next_run");
   CHECK(next.require("candidate").text() == "new");
-  // Its own commands, with a simulated cluster in place of mpirun's.
+  // Its own commands, with a simulated cluster in place of srun's.
   std::string script = R"sh(set -e
-mpirun() {
+srun() {
+  shift
   if [ $7 = osu_bw ]; then echo "# OSU MPI Bandwidth Test"; else echo "# OSU MPI Latency Test"; fi
   weft bench $7 --platform new.yaml --sizes 8,1KiB,64KiB --format csv | sed 1d | cut -d, -f1,2 | tr , ' '
 }

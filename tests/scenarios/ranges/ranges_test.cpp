@@ -252,6 +252,15 @@ TEST_CASE("going beyond what was measured widens a range") {
   CHECK(weight_with("other_sizes", "size", "64KiB") == 1);
 }
 
+TEST_CASE("ranks that are listed on one core share it") {
+  const auto is_disturbed = [](const std::string& cores) {
+    return ranged("platform: edr-fat-tree\nprogram: [barrier]\ncores: " + cores)
+        .circumstances->is_disturbed;
+  };
+  CHECK(is_disturbed("[0, 0]"));
+  CHECK_FALSE(is_disturbed("[0, 1]"));
+}
+
 TEST_CASE("what no case has is called extrapolated") {
   const auto ways = [](const char* nodes, const char* step) {
     return extrapolations_of(
