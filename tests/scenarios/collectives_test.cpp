@@ -88,9 +88,10 @@ TEST_CASE("a writer runs ahead of a late reader only until the shared cells are 
   for (const auto& [size, fit] :
        {std::pair("8", 4), std::pair("8192", 4), std::pair("8193", 2), std::pair("32KiB", 1)}) {
     for (const int calls : {fit, fit + 1, 1000}) {
-      INFO(calls, " calls of ", std::string(size));
-      CHECK(waits(fmt::format("bcast: {{root: 1, size: {}", size), 3, 1, calls) == (calls > fit));
-      CHECK(waits(fmt::format("reduce: {{root: 1, size: {}", size), 1, 3, calls) == (calls > fit));
+      const std::string bytes = size;
+      INFO(calls, " calls of ", bytes);
+      CHECK(waits(fmt::format("bcast: {{root: 1, size: {}", bytes), 3, 1, calls) == (calls > fit));
+      CHECK(waits(fmt::format("reduce: {{root: 1, size: {}", bytes), 1, 3, calls) == (calls > fit));
     }
   }
 }
