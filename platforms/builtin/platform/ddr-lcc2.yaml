@@ -8,65 +8,70 @@ mpi: {library: openmpi-4.0}
 fitted:
   transport: infiniband
   host:
-    nodes.bus.efficiency: 0.94
-    nodes.memory.copy_rate: 7.873GB/s
-    nodes.memory.uncached_copy_rate: 1.609GB/s
-    nodes.memory.arrival_copy_rate: 1.659GB/s
-    nodes.memory.snoop_rate: 1.436GB/s
-    nodes.memory.bandwidth: 4.852GB/s
-    nodes.memory.same_socket.latency: 87.3ns
-    nodes.memory.same_socket.rate: 6.526GB/s
-    nodes.memory.cross_socket.latency: 316.4ns
-    nodes.memory.cross_socket.rate: 1.146GB/s
-    nodes.kernel.cross_copy_call: 1.152us
-    nodes.kernel.cross_copy_rate: 5.992GB/s
+    nodes.bus.efficiency: 0.9287
+    nodes.memory.copy_rate: 7.853GB/s
+    nodes.memory.uncached_copy_rate: 1.633GB/s
+    nodes.memory.arrival_copy_rate: 1.673GB/s
+    nodes.memory.snoop_rate: 1.435GB/s
+    nodes.memory.bandwidth: 4.772GB/s
+    nodes.memory.same_socket.latency: 61.81ns
+    nodes.memory.same_socket.rate: 5.763GB/s
+    nodes.memory.cross_socket.latency: 290.2ns
+    nodes.memory.cross_socket.rate: 1.233GB/s
+    nodes.kernel.cross_copy_call: 1.121us
+    nodes.kernel.cross_copy_rate: 5.99GB/s
   adapter:
     name: infinihost3
-    network.adapter.latency: 859ns
-    network.adapter.request_time: 1.387us
+    network.adapter.latency: 817ns
+    network.adapter.request_time: 1.384us
     network.adapter.fetch_time: 200ns
-    network.adapter.read_time: 986.3ns
-    network.adapter.inline_rate: 933.5MB/s
+    network.adapter.read_time: 1.014us
+    network.adapter.inline_rate: 929.2MB/s
   library:
     name: openmpi-4.0
-    mpi.call_overhead: 19.2ns
-    mpi.send_overhead: 148ns
-    mpi.receive_overhead: 130.6ns
-    mpi.rendezvous_overhead: 269.3ns
-    mpi.channel_overhead: 82.5ns
-    mpi.shm.send_overhead: 176.4ns
-    mpi.shm.receive_overhead: 203.8ns
-    mpi.shm.rendezvous_overhead: 930.3ns
-    mpi.shm.inline_penalty: 2.125
+    mpi.call_overhead: 10.14ns
+    mpi.send_overhead: 171.1ns
+    mpi.receive_overhead: 158.7ns
+    mpi.rendezvous_overhead: 259.4ns
+    mpi.channel_overhead: 90.27ns
+    mpi.shm.send_overhead: 213.8ns
+    mpi.shm.receive_overhead: 187.9ns
+    mpi.shm.rendezvous_overhead: 916.3ns
+    mpi.shm.inline_penalty: 2.575
 fitted_to:
   source: ddr-lcc2-2019; LCC2 at the University of Innsbruck, in github.com/Buchenherz/uibk_parsys_19 (commit ccd452be, proseminar/01/benchmark), no licence stated
-  median_error: 2.9%
-  upper_quartile_error: 5.3%
+  model_revision: 2
+  median_error: 2.4%
+  upper_quartile_error: 6.3%
   measurements:
     - run: osu_latency on 2 x 1
       nodes: 2
       per_node: 1
       sizes: 23 from 1 B to 4 MiB
       repeats: 1
-      median_error: 0.5%
+      median_error: 0.7%
       digest: 49e5b611
     - run: osu_bw on 2 x 1
       nodes: 2
       per_node: 1
       sizes: 23 from 1 B to 4 MiB
       repeats: 1
-      median_error: 1.2%
+      median_error: 1.8%
       digest: b65d6a32
     - run: osu_latency on 1 x 2
       nodes: 1
       per_node: 2
+      sockets: 1
+      path: kernel
       sizes: 23 from 1 B to 4 MiB
       repeats: 1
-      median_error: 2.6%
+      median_error: 2.4%
       digest: 58006fce
     - run: osu_bw on 1 x 2
       nodes: 1
       per_node: 2
+      sockets: 1
+      path: kernel
       sizes: 23 from 1 B to 4 MiB
       repeats: 1
       median_error: 4.6%
@@ -74,18 +79,23 @@ fitted_to:
     - run: osu_latency on 1 x 2 by socket
       nodes: 1
       per_node: 2
+      sockets: 2
+      path: kernel
       sizes: 23 from 1 B to 4 MiB
       repeats: 1
-      median_error: 3.0%
+      median_error: 2.9%
       digest: 1b825501
     - run: osu_bw on 1 x 2 by socket
       nodes: 1
       per_node: 2
+      sockets: 2
+      path: kernel
       sizes: 23 from 1 B to 4 MiB
       repeats: 1
-      median_error: 5.7%
+      median_error: 6.1%
       digest: eacc6873
   hardware:
+    nodes.processor: server-2007
     nodes.bus: pcie1-x8
     network.transport: infiniband
     network.link: ddr-4x
@@ -101,61 +111,63 @@ fitted_to:
     - nodes.bus.reverse_load
     - nodes.memory.socket_link
     - nodes.memory.reduce_rate
+    - nodes.memory.same_cache.latency
+    - nodes.memory.same_cache.rate
     - network.adapter.message_gap
     - network.adapter.stream_rate
     - mpi.collective_overhead
   at_bound: []
   relative_uncertainty:
-    nodes.bus.efficiency: 0.020
-    nodes.memory.copy_rate: 0.679
-    nodes.memory.uncached_copy_rate: 0.037
-    nodes.memory.arrival_copy_rate: 0.262
-    nodes.memory.snoop_rate: 0.110
-    nodes.memory.bandwidth: 0.405
-    nodes.memory.same_socket.latency: 0.275
-    nodes.memory.same_socket.rate: 0.167
-    nodes.memory.cross_socket.latency: 0.101
-    nodes.memory.cross_socket.rate: 0.073
-    nodes.kernel.cross_copy_call: 0.310
-    nodes.kernel.cross_copy_rate: 0.020
-    network.adapter.latency: 0.276
-    network.adapter.request_time: 0.030
-    network.adapter.fetch_time: 0.859
-    network.adapter.read_time: 0.919
-    network.adapter.inline_rate: 1.058
-    mpi.call_overhead: 0.999
-    mpi.send_overhead: 1.072
-    mpi.receive_overhead: 1.069
-    mpi.rendezvous_overhead: 1.086
+    nodes.bus.efficiency: 0.016
+    nodes.memory.copy_rate: 0.678
+    nodes.memory.uncached_copy_rate: 0.040
+    nodes.memory.arrival_copy_rate: 0.223
+    nodes.memory.snoop_rate: 0.102
+    nodes.memory.bandwidth: 0.038
+    nodes.memory.same_socket.latency: 0.400
+    nodes.memory.same_socket.rate: 0.122
+    nodes.memory.cross_socket.latency: 0.104
+    nodes.memory.cross_socket.rate: 0.058
+    nodes.kernel.cross_copy_call: 0.249
+    nodes.kernel.cross_copy_rate: 0.015
+    network.adapter.latency: 0.306
+    network.adapter.request_time: 0.022
+    network.adapter.fetch_time: 0.761
+    network.adapter.read_time: 0.828
+    network.adapter.inline_rate: 1.032
+    mpi.call_overhead: 1.061
+    mpi.send_overhead: 1.061
+    mpi.receive_overhead: 1.045
+    mpi.rendezvous_overhead: 1.082
     mpi.channel_overhead: 1.099
-    mpi.shm.send_overhead: 0.154
-    mpi.shm.receive_overhead: 0.109
-    mpi.shm.rendezvous_overhead: 0.255
-    mpi.shm.inline_penalty: 0.121
+    mpi.shm.send_overhead: 0.056
+    mpi.shm.receive_overhead: 0.149
+    mpi.shm.rendezvous_overhead: 0.202
+    mpi.shm.inline_penalty: 0.087
   directions:
     - 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 1.099 0 0 0 0
-    - 0 0 0 0 0 0 0 0 0 0 0 0 0.006 0 0 -0.057 -0.002 0 -0.642 0.688 0.564 0 0 0 0 0
-    - 0 0 0 0 0 0 0 0 0 0 0 0 0.018 0 -0.002 -0.318 -0.002 0.001 0.31 -0.466 0.889 0 0 0 0 0
-    - 0 0.001 0 -0.001 0 0 -0.001 0 0 0 0 0 -0.227 0.004 -0.051 0.249 0.177 -0.011 0.782 0.63 0.151 0 0 0.001 0 0
-    - 0 0.004 0 -0.004 0 0 0 0 0 0 0 0 0.086 -0.002 -0.246 -0.128 1.021 0.003 -0.112 -0.075 -0.046 0 0 0 0 0
-    - 0 -0.001 0 -0.006 0 0 0.06 0.019 0.019 0 0.03 -0.001 -0.019 0 0.011 0.072 0.009 0.997 -0.006 -0.016 0.019 0 -0.027 -0.101 -0.023 0.001
-    - 0.003 -0.006 0 -0.033 0.001 0 -0.004 -0.001 -0.001 0 -0.002 0 0.055 -0.001 -0.331 0.76 -0.008 -0.058 -0.116 -0.21 0.2 0 0.002 0.006 0.001 0
-    - 0.002 0.019 0 0.059 -0.006 0 -0.002 -0.001 -0.001 0 -0.001 0 -0.001 0 0.752 0.282 0.21 -0.033 -0.041 -0.077 0.076 0 0.001 0.003 0.001 0
-    - 0 0.678 0 -0.145 0.003 0 0 0 0 0 0 0 -0.001 0 -0.004 -0.002 -0.004 0 0 0 -0.001 0 0 0 0 0
-    - 0 0 0 0 0 0.405 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0
-    - 0 0 0 0 0 0 0.051 0.024 0.015 0.005 0.304 0.001 0 0 0 0 0 -0.019 0 0 0 0 -0.025 0.003 -0.241 0.01
-    - 0 0 0 0 0 0 0.258 0.129 0.055 0.019 -0.027 0 0 0 0 0 0 -0.019 0 0 0 0 -0.125 0.01 0.055 0.052
-    - -0.001 0.044 0 0.205 -0.046 0 0 0 0 0 0 0 0.036 -0.003 -0.016 0.002 -0.005 0.002 0.006 0.005 0.001 0 0 0 0 0
-    - 0 0 0 0 0 0 0.015 0.078 -0.039 -0.031 -0.011 -0.001 0 0 0 0 0 -0.001 0 0 0 0 0.06 -0.006 -0.015 -0.06
-    - 0.001 -0.004 0 -0.019 0.004 0 0 0 0 0 0 0 0.111 -0.013 0.006 0.001 -0.005 0.002 0.02 0.017 0 0 0 0 0 0
-    - 0 0 0 0 0 0 -0.026 0.049 -0.022 0.023 -0.004 0 0 0 0 0 0 0.001 0 0 0 0 0.025 -0.005 -0.006 0.087
-    - -0.002 0.004 0 0.021 0.099 0 0 0 0 0 0 0 0.001 0.004 -0.001 0 0 0 0 0 0 0 0 0 0 0
-    - 0 0 0 0 0 0 -0.024 0.029 0.06 0.041 -0.01 -0.001 0 0 0 0 0 0 0 0 0 0 0.002 0.003 -0.012 -0.021
-    - 0 0 0 0 0 0 -0.031 0.028 -0.006 -0.012 0.035 0.006 0 0 0 0 0 0.002 0 0 0 0 -0.03 0.017 0.043 -0.009
-    - 0 0 0 0 0 0 0.016 -0.011 0.01 0.019 0.029 0.006 0 0 0 0 0 -0.002 0 0 0 0 0.039 -0.018 0.036 0
-    - 0 0 0 0 0 0 0.003 -0.003 -0.026 0.036 0 0 0 0 0 0 0 0.002 0 0 0 0 -0.006 0.013 -0.001 -0.011
-    - 0 0 0.037 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0
-    - 0 0 0 0 0 0 0.003 -0.002 0.004 -0.003 0 0.001 0 0 0 0 0 0.002 0 0 0 0 0.009 0.024 0 0.003
-    - 0.006 0 0 0 -0.001 0 0 0 0 0 0 0 0.003 0.026 0 0 0 0 0 0 0 0 0 0 0 0
-    - 0.019 0 0 0 0 0 0 0 0 0 0 0 -0.001 -0.004 0 0 0 0 0 0 0 0 0 0 0 0
-    - 0 0 0 0 0 0 0 0 0 0 -0.001 0.018 0 0 0 0 0 0 0 0 0 0 -0.001 0 -0.002 0
+    - 0 0 0 0 0 0 0 0 0 0 0 0 0.006 0 -0.003 -0.294 0.004 0 0.152 -0.19 1.029 0 0 0 0 0
+    - 0 0 0 0 -0.001 0 0 0 0 0 0 0 -0.021 -0.001 0 -0.045 0.004 0 0.779 -0.724 -0.261 0 0 0 0 0
+    - 0 0.001 0 0.001 -0.002 0 0 0 0 0 0 0 -0.275 0.001 -0.028 0.316 0.097 0 0.694 0.693 0.117 0 0 0 0 0
+    - 0 0 0 0 0 0 -0.061 -0.011 -0.011 -0.004 0.018 0 0 0 0 0 0 1.06 0 0 0 0 -0.05 0.017 -0.003 -0.005
+    - 0 0.008 0 -0.005 0.001 0 0 0 0 0 0 0 0.072 -0.001 -0.247 -0.104 1.011 0 -0.044 -0.026 -0.033 0 0 0 0 0
+    - 0.003 -0.009 0 -0.039 0.003 0 0 0 0 0 0 0 0.061 0 -0.4 0.607 -0.044 0 -0.094 -0.194 0.15 0 0 0 0 0
+    - 0.002 0.042 0 0.04 -0.006 0 0 0 0 0 0 0 0.015 0 0.597 0.343 0.177 0 -0.055 -0.111 0.086 0 0 0 0 0
+    - 0 0.676 0 -0.148 0.004 0 0 0 0 0 0 0 -0.002 0 -0.024 -0.014 -0.013 0 0.002 0.004 -0.003 0 0 0 0 0
+    - 0 0 0 0 0 0 0.389 0.086 0.08 0.025 0.078 0 0 0 0 0 0 0.025 0 0 0 0 0.002 -0.135 -0.054 0.035
+    - 0 0 0 0 0 0 -0.06 -0.015 -0.009 -0.002 0.233 0.001 0 0 0 0 0 -0.009 0 0 0 0 0 0.018 -0.189 -0.005
+    - -0.001 0.033 0 0.153 -0.048 0 0 0 0 0 0 0 0.028 -0.003 -0.012 0.002 -0.004 0 0.005 0.005 0 0 0 0 0 0
+    - 0 0 0 0 0 0 0.008 0.073 -0.042 -0.02 0 0 0 0 0 0 0 0 0 0 0 0 -0.002 0.04 -0.003 -0.01
+    - -0.002 0.005 0 0.025 0.09 0 0 0 0 0 0 0 0.009 0.001 -0.001 0.001 -0.001 0 0.002 0.002 0 0 0 0 0 0
+    - 0.001 -0.003 0 -0.017 -0.004 0 0 0 0 0 0 0 0.084 -0.01 0.004 0.001 -0.004 0 0.018 0.016 0 0 0 0 0 0
+    - 0 0 0 0 0 0 -0.016 0.026 0.011 0.028 0.001 0 0 0 0 0 0 0 0 0 0 0 -0.004 0.001 0.001 0.073
+    - 0 0 0 0 0 0 -0.014 0.029 0.044 0.024 -0.007 -0.001 0 0 0 0 0 0 0 0 0 0 0.003 0 -0.008 -0.029
+    - 0 0 0 0 0 0 -0.003 0.005 0.005 0.002 0.036 0.006 0 0 0 0 0 -0.001 0 0 0 0 -0.002 0 0.044 -0.005
+    - 0 0 0 0 0 0 0.015 -0.015 0.007 0.017 0.001 0 0 0 0 0 0 0 0 0 0 0 -0.015 0.04 0.001 0
+    - 0 0 0.04 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0
+    - 0 0 0 0 0 0.038 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0
+    - 0 0 0 0 0 0 0.001 -0.001 -0.017 0.025 0 0 0 0 0 0 0 0 0 0 0 0 0.009 -0.005 0 -0.006
+    - 0.004 0 0 0 0 0 0 0 0 0 0 0 0.002 0.019 0 0 0 0 0 0 0 0 0 0 0 0
+    - 0 0 0 0 0 0 0.002 -0.001 0.003 -0.002 0 0.001 0 0 0 0 0 0.001 0 0 0 0 0.018 0.006 0.001 0.002
+    - 0.014 0 0 0 0 0 0 0 0 0 0 0 -0.001 -0.003 0 0 0 0 0 0 0 0 0 0 0 0
+    - 0 0 0 0 0 0 0 0 0 0 -0.001 0.013 0 0 0 0 0 0 0 0 0 0 -0.001 0 -0.001 0

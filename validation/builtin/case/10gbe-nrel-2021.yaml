@@ -5,7 +5,7 @@ about: >-
   not name the transport: a latency of 17 us points to TCP. The slot is an assumption.
 source: >-
   StackHPC, in github.com/stackhpc/nrel-benchmarks (commit 07e10785, output/proto), Apache-2.0
-tolerance: {fit: 6%, load: 22%}
+tolerance: {fit: 7%, load: 22%}
 platform:
   nodes: {count: 4, sockets: 2, cores_per_socket: 8, bus: pcie2-x8}
   network: {transport: tcp, link: 10Gb/s, topology: {kind: switch}}

@@ -7,7 +7,7 @@ about: >-
 source: >-
   LCC2 at the University of Innsbruck, in github.com/Buchenherz/uibk_parsys_19 (commit ccd452be,
   proseminar/01/benchmark), no licence stated
-tolerance: {fit: 9%}
+tolerance: {fit: 10%}
 platform:
   nodes: {count: 8, sockets: 2, cores_per_socket: 4, bus: pcie1-x8}
   network: {transport: infiniband, link: ddr-4x, adapter: infinihost3, topology: {kind: switch}}

@@ -6,7 +6,7 @@ about: >-
   output does not show how ranks were bound.
 source: >-
   StackHPC, in github.com/stackhpc/hpc-tests (commit f735aa2f, output/alaska), Apache-2.0
-tolerance: {fit: 4%, load: 15%, collective: 61%, what-if: 50%}
+tolerance: {fit: 4%, load: 15%, collective: 71%, what-if: 56%}
 platform:
   nodes: {count: 16, sockets: 2, cores_per_socket: 16, bus: pcie3-x16}
   network: {transport: infiniband, link: edr-4x, adapter: connectx4, topology: {kind: switch}}

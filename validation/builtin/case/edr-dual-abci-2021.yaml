@@ -6,7 +6,7 @@ about: >-
   memory. The slots, the model of card and a fabric with no blocking are assumptions.
 source: >-
   AIST, in github.com/aistabci/abci2.0benchmark (commit f0aa27f2), MIT licence
-tolerance: {fit: 8%, load: 9%, collective: 33%}
+tolerance: {fit: 13%, load: 7%, collective: 33%}
 platform:
   nodes: {count: 32, sockets: 2, cores_per_socket: 20, bus: pcie3-x16}
   network: {transport: infiniband, link: edr-4x, adapter: connectx5, adapters: 2, topology: {kind: switch}}

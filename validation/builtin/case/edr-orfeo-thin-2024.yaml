@@ -13,7 +13,7 @@ source: >-
   giuliofantuzzi/HPC_FinalProject (5d26aa51), debarshibanerjee/Foundations_of_HPC_2021 (08b22916),
   3sara/HPC_Final (bcd0a5d9) and Gabrynho/HPC_Final (16e90176), each measured by its owner, no
   licence stated; only figures are taken
-tolerance: {fit: 7%, collective: 55%, forced: 43%}
+tolerance: {fit: 5%, collective: 55%, forced: 38%}
 platform:
   nodes: {count: 2, sockets: 2, cores_per_socket: 12, processor: xeon-gold-6126, bus: pcie3-x16}
   network: {transport: infiniband, link: edr-4x, topology: {kind: switch}}

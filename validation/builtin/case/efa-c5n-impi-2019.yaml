@@ -9,7 +9,7 @@ about: >-
 source: >-
   Jiawei Zhuang, in github.com/JiaweiZhuang/aws-mpi-benchmark (commit 3d6207f7, the tables in
   notebooks/), MIT licence
-tolerance: {fit: 9%, load: 46%, collective: 88%, forced: 347%}
+tolerance: {fit: 9%, load: 46%, collective: 88%, forced: 345%}
 platform:
   nodes: {count: 32, sockets: 2, cores_per_socket: 18, processor: xeon-8124m, bus: pcie3-x16}
   network: {transport: efa, link: 100Gb/s, adapters: 1, topology: {kind: switch}}

@@ -9,7 +9,7 @@ about: >-
 source: >-
   Andy Turner of EPCC, in github.com/hpc-uk/archer-benchmarks (commit f644ea4b,
   synth/IMB/results/Tesseract_IMPI181), GPL-3.0; only figures are taken
-tolerance: {fit: 5%, load: 52%, collective: 60%}
+tolerance: {fit: 5%, load: 52%, collective: 57%}
 platform:
   nodes: {count: 32, sockets: 2, cores_per_socket: 12, processor: xeon-silver-4116, bus: pcie3-x16}
   network: {transport: omni-path, link: 100Gb/s, adapters: 1, topology: {kind: switch}}

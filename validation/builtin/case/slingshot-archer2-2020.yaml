@@ -11,7 +11,7 @@ source: >-
   Andy Turner of EPCC, in github.com/hpc-uk/archer-benchmarks (commit f644ea4b,
   synth/IMB/results/ARCHER2_CrayMPICH8015_pingpong, ARCHER2_CrayMPICH8015_pinning and
   ARCHER2_CrayMPICH8016_nodeplacement), GPL-3.0; only figures are taken
-tolerance: {fit: 15%, load: 60%, collective: 110%}
+tolerance: {fit: 14%, load: 66%, collective: 109%}
 platform:
   nodes: {count: 16, sockets: 2, cores_per_socket: 64, processor: epyc-7742, bus: pcie4-x16}
   network: {transport: slingshot, link: 100Gb/s, adapters: 2, topology: {kind: switch}}

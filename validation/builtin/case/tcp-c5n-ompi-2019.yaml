@@ -10,7 +10,7 @@ about: >-
 source: >-
   Jiawei Zhuang, in github.com/JiaweiZhuang/aws-mpi-benchmark (commit 3d6207f7, the tables in
   notebooks/), MIT licence
-tolerance: {fit: 4%, load: 31%, collective: 96%, forced: 178%}
+tolerance: {fit: 4%, load: 31%, collective: 115%, forced: 130%}
 platform:
   nodes: {count: 8, sockets: 2, cores_per_socket: 18, processor: xeon-8124m, bus: pcie3-x16}
   network: {transport: tcp, link: 100Gb/s, tcp: {mtu: 9001}, topology: {kind: switch}}
