@@ -124,14 +124,17 @@ void add_algorithms(const ProfiledRun& slow, std::vector<Suspect>& suspects) {
     const std::string key = "mpi.collectives." + use.collective;
     const auto kind = collective_named(use.collective);
     if (!kind || std::ranges::find(suspects, key, &Suspect::key) != suspects.end()) continue;
+    // A large job affords few trials, and the first two of these are always worth theirs.
+    int offered = 0;
     for (const std::string& name : algorithm_names(*kind)) {
       // No setting gives a library a shared buffer that it lacks.
       if (name == use.algorithm || name == "two-process" || name.starts_with("shared-")) continue;
-      suspects.push_back({key,
-                          {setting_of(key, name)},
-                          {Mechanism::Kind::algorithm_in_use, {use.algorithm, use.collective}},
-                          Suspect::Standing::setting,
-                          unsigned_evidence * slow.breakdown.path().communication_share()});
+      suspects.push_back(
+          {key,
+           {setting_of(key, name)},
+           {Mechanism::Kind::algorithm_in_use, {use.algorithm, use.collective}},
+           Suspect::Standing::setting,
+           (++offered <= 2 ? 1 : unsigned_evidence) * slow.breakdown.path().communication_share()});
     }
   }
 }

@@ -15,7 +15,7 @@ constexpr double four_in_five = 1.2816;
 constexpr double least_margin = 0.01;
 /// Nine in ten jobs that only communicate take as long in trains as in single packets, to within
 /// this (tests/models/physics/agreement_test.cpp).
-constexpr double gap_to_packets = 0.04;
+constexpr double gap_to_packets = 0.05;
 /// A lead of this factor in every run stands, however far timeouts scatter the slower cluster.
 constexpr double safe_factor = 1.5;
 

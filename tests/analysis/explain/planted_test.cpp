@@ -211,5 +211,11 @@ TEST_CASE("explain names each planted cause without being told") {
   MESSAGE("named ", named, " of ", planted, " planted causes");
 }
 
+TEST_CASE("a job that affords few trials still tries another algorithm") {
+  CHECK(cause_key(explained("nodes: 510\nprogram: [bcast: {size: 16KiB}]", {},
+                            "{nodes.count: 510, network.link: edr-4x, mpi.library: mpich-3}")) ==
+        "mpi.collectives.bcast");
+}
+
 }  // namespace
 }  // namespace weft
