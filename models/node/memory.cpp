@@ -136,11 +136,12 @@ Time Memory::reclaim(const Cpu& cpu, const Access& target, Bytes size) {
   return size.scaled((1 - target.missed) / 2) / path(lent.reader, cpu.place.cache_domain).rate;
 }
 
-/// A core books ahead of the clock, for the whole of a call. So work counts from the clock and
-/// leaves no gaps, and a core waits no longer than it would if all `cores` took equal shares.
+/// A core books ahead of the clock, for the whole of a call. So work counts from the clock at the
+/// latest and leaves no gaps, and a core waits no longer than it would if all `cores` took equal
+/// shares.
 void Memory::await(Backlog& backlog, Cpu& cpu, Delay delay, Time start, Time duration,
                    int cores) const {
-  backlog = std::max(backlog, events_.now()) + duration;
+  backlog = std::max(backlog, std::min(start, events_.now())) + duration;
   const Time end = std::clamp(backlog, start + duration, start + duration * cores);
   if (end > cpu.now) cpu.spend(delay, end - cpu.now);
 }
