@@ -274,25 +274,25 @@ void drop_stale(PinnedGroup& pinned, const char* what, const Selection& selectio
         fmt::format("dropped {} {} {} for {}; the catalogue's are used for {}", count, what,
                     count == 1 ? "value" : "values", found_for, now));
   };
-  const auto drop_with_part = [&](std::string_view key, const std::string& name, Owner owner) {
-    const std::string now = selection.name(key);
-    if (name.empty() ? description.last(key) == nullptr : same_word(name, now)) return;
-    const std::string& kind = Schema::get().at(key).part_kind;
-    drop(name.empty() ? "the default " + kind : fmt::format("the {} {}", kind, name), now,
-         [owner](const Parameter& parameter) { return parameter.owner == owner; });
+  const auto is_replaced = [&](std::string_view key, const std::string& name) {
+    return name.empty() ? description.last(key) != nullptr : !same_word(name, selection.name(key));
   };
-  drop_with_part(keys::adapter, pinned.adapter, Owner::adapter);
-  drop_with_part(keys::library, pinned.library, Owner::library);
-  const std::string processor = selection.name(keys::processor);
-  if (pinned.processor.empty() ? description.last(keys::processor) != nullptr
-                               : !same_word(pinned.processor, processor)) {
-    drop(pinned.processor.empty() ? "the default processor" : "the processor " + pinned.processor,
-         processor, [](const Parameter& parameter) {
-           return parameter.key.starts_with("nodes.memory.") ||
-                  parameter.key.starts_with("nodes.kernel.") ||
-                  parameter.key.starts_with("nodes.processor.");
-         });
-  }
+  const auto drop_with_part = [&](std::string_view key, const std::string& name, auto belongs) {
+    if (!is_replaced(key, name)) return;
+    const std::string& kind = Schema::get().at(key).part_kind;
+    drop(name.empty() ? "the default " + kind : fmt::format("the {} {}", kind, name),
+         selection.name(key), belongs);
+  };
+  const auto of = [](Owner owner) {
+    return [owner](const Parameter& parameter) { return parameter.owner == owner; };
+  };
+  drop_with_part(keys::adapter, pinned.adapter, of(Owner::adapter));
+  drop_with_part(keys::library, pinned.library, of(Owner::library));
+  drop_with_part(keys::processor, pinned.processor, [](const Parameter& parameter) {
+    return parameter.key.starts_with("nodes.memory.") ||
+           parameter.key.starts_with("nodes.kernel.") ||
+           parameter.key.starts_with("nodes.processor.");
+  });
   const auto of_both = [&](const Parameter& parameter, Owner owner) {
     return parameter.owner == owner && !parameter.family.empty() &&
            parameter.applies(pinned.transport) && parameter.applies(selection.transport);
@@ -306,9 +306,8 @@ void drop_stale(PinnedGroup& pinned, const char* what, const Selection& selectio
       return of_protocol(parameter) || of_both(parameter, Owner::adapter);
     });
   }
-  const std::string provider = selection.name(keys::provider);
-  if (pinned.provider.empty() ? description.last(keys::provider) != nullptr
-                              : !same_word(pinned.provider, provider)) {
+  if (is_replaced(keys::provider, pinned.provider)) {
+    const std::string provider = selection.name(keys::provider);
     drop(pinned.provider.empty() ? "the default protocol" : "the provider " + pinned.provider,
          provider.empty() ? selection.name(keys::library) : provider, of_protocol);
   }
