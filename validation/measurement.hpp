@@ -9,6 +9,7 @@
 
 #include "scenarios/benchmark.hpp"
 #include "validation/measured_point.hpp"
+#include "validation/read/measured_table.hpp"
 
 namespace weft {
 
@@ -38,6 +39,8 @@ struct Measurement {
   Location where;
   /// Whether it is predicted from the catalogue alone, with no calibration.
   bool unfitted = false;
+  /// What its logs say of the machine and the run: see `MeasuredTable::facts`.
+  Labels facts;
 
   /// Says that this cannot be simulated, and why.
   [[noreturn]] void refuse(const InputError& cause) const;

@@ -164,7 +164,8 @@ void take_repeats(const std::vector<MeasuredTable>& repeats, Measurement& measur
     if (!run.caveat.empty()) {
       notices.push_back(fmt::format("{}: {} {}", run.where.file, run.benchmark, run.caveat));
     }
-    points.insert(points.end(), run.points.begin(), run.points.end());
+    points.insert(points.end(), run.points.begin() + (run.cold_start ? 1 : 0), run.points.end());
+    measurement.facts.insert(run.facts.begin(), run.facts.end());
   }
   measurement.points = usable_points(std::move(points));
   for (const auto& [key, value] : open_parameters(repeats.front(), measurement)) {

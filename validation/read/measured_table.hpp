@@ -49,6 +49,11 @@ struct MeasuredTable {
   /// How else the run differed from the benchmark that Weft models, as the end of a sentence.
   std::string caveat;
   Location where;
+  /// What the log says that a diagnosis can use: `mtu` (bytes), `link_layer`, `device`,
+  /// `retransmits`, `hosts`, `provider` and `warning`. Several values are joined by ", ".
+  Labels facts;
+  /// Whether the first point is the cost of connecting, and so is shown but never used.
+  bool cold_start = false;
 
   [[nodiscard]] std::optional<int> job_ranks() const {
     return ranks ? std::optional(*ranks + idle_ranks) : std::nullopt;
