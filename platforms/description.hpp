@@ -36,6 +36,8 @@ struct Description {
   std::string link_notice;
   /// A case: the groups of values that were learnt from it do not hold.
   std::string blind_to;
+  /// What stands in the library's place for a program without MPI; null for any other.
+  std::shared_ptr<const Part> in_place_of_library;
 
   /// Takes what Platform::load takes.
   static Description read(const Yaml& reference);

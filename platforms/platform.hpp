@@ -12,6 +12,7 @@
 namespace weft {
 
 struct ClusterParams;
+struct Layer;
 
 /// A dotted key and its value, from `--set`, a sweep or a case's `set`.
 struct Setting {
@@ -82,6 +83,11 @@ class Platform {
   [[nodiscard]] Platform with_record(const Yaml& record) const;
   /// As a job of `ranks` ranks sees it: some of a library's defaults change with job size.
   [[nodiscard]] Platform for_job(int ranks) const;
+  /// As a program without MPI sees it: `layer` takes the place of its library and of all that was
+  /// set or fitted for that. Only to be run or read. Refuses a network that lacks the layer.
+  [[nodiscard]] Platform on_layer(const Layer& layer) const;
+  /// False after `on_layer`.
+  [[nodiscard]] bool has_mpi() const;
 
   [[nodiscard]] const std::string& name() const;
   [[nodiscard]] const ClusterParams& params() const;

@@ -26,6 +26,8 @@ class Resolution final : public Provenance {
 
   /// Null if no default differs for a job of that size.
   [[nodiscard]] std::shared_ptr<const Resolution> for_job(int ranks) const;
+  /// With the built-in layer `name` in the library's place.
+  [[nodiscard]] std::shared_ptr<const Resolution> on_layer(const Yaml& name) const;
   /// Runs the checks between keys on a changed copy of the parameters.
   void check(const ClusterParams& params) const;
 
@@ -59,6 +61,7 @@ class Resolution final : public Provenance {
 
   mutable std::mutex mutex_;
   mutable std::map<int, std::shared_ptr<const Resolution>> by_size_class_;
+  mutable std::map<std::string, std::shared_ptr<const Resolution>> by_layer_;
 };
 
 }  // namespace weft

@@ -46,6 +46,10 @@ bool Benchmark::has_parameter(const std::string& name) const {
   return scenario_->definition().is_parameter(name);
 }
 
+bool Benchmark::uses_mpi() const {
+  return scenario_->uses_mpi();
+}
+
 double Benchmark::figure(const Result& result) const {
   const Definition& definition = scenario_->definition();
   const MetricDefinition& metric = definition.metrics.front();

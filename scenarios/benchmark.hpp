@@ -25,6 +25,8 @@ class Benchmark {
   /// "us" or "MB/s".
   [[nodiscard]] const std::string& unit() const;
   [[nodiscard]] bool has_parameter(const std::string& name) const;
+  /// False for a tool such as ib_write_bw or iperf3, which no `mpi` key moves.
+  [[nodiscard]] bool uses_mpi() const;
 
   /// The figure that the real tool would print, in `unit()`. Refuses a shape that the platform or
   /// the benchmark cannot run.

@@ -66,6 +66,7 @@ struct Definition {
   std::map<std::string, std::optional<Expression>> parameters;
   std::vector<std::string> parameter_order;  // of those in `params`
   std::vector<Axis> axes;
+  std::optional<Fields> layer;  // in place of MPI
   std::vector<Fields> requirements;
   std::vector<NamedFields> communicators;
   std::vector<Step> program;

@@ -126,6 +126,10 @@ const std::string& Scenario::name() const {
   return definition_->name;
 }
 
+bool Scenario::uses_mpi() const {
+  return !definition_->layer;
+}
+
 const std::string& Scenario::about() const {
   return definition_->about;
 }

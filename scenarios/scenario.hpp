@@ -34,6 +34,10 @@ class Scenario {
 
   [[nodiscard]] const std::string& name() const;
   [[nodiscard]] const std::string& about() const;
+  /// False if it names a `layer`, such as verbs or sockets, to run on in place of MPI.
+  [[nodiscard]] bool uses_mpi() const;
+  /// `platform` with that layer, if any, in the place of its library. Only to be read.
+  [[nodiscard]] Platform view_of(const Platform& platform) const;
   [[nodiscard]] const Definition& definition() const { return *definition_; }
 
   /// Every combination of the sweep, the last key varying fastest. An override fixes a swept key;

@@ -11,6 +11,8 @@ namespace weft {
 enum class Rendezvous : std::uint8_t { put, get, copy };
 enum class Matching : std::uint8_t { software, adapter };
 enum class Waiting : std::uint8_t { spin, yield, block };
+/// The one work request that carries each message, between buffers that were registered beforehand.
+enum class Verb : std::uint8_t { none, send, write, read };
 
 /// How a library uses one transport.
 struct ProtocolParams {
@@ -34,6 +36,9 @@ struct ProtocolParams {
   bool holds_unexpected = false;
   bool buffers_backlog = false;
   Waiting wait = Waiting::spin;
+  // Only a program without MPI has these; see platforms/layer.hpp.
+  Verb verb = Verb::none;
+  int queue_pairs = 1;
 
   [[nodiscard]] bool has_own_limit(bool blocking) const {
     return blocking && blocking_eager_limit > Bytes();

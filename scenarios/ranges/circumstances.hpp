@@ -42,6 +42,7 @@ struct Circumstances {
   /// Ranks share cores or have threads.
   bool is_disturbed = false;
 
+  bool uses_mpi = true;
   std::string transport;
   std::string adapter;
   std::string library;

@@ -15,6 +15,8 @@ struct JobShape;
 struct PathEvidence {
   /// Whether values that were fitted on this path are still in force.
   bool fitted = false;
+  /// Whether only tools without MPI were measured on it, so that the library's costs are not known.
+  bool lacks_mpi = false;
   /// Whether a link, a bus or a limit on it has been changed since.
   bool changed = false;
   Bytes smallest = Bytes::limit();

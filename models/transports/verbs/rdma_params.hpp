@@ -9,6 +9,7 @@ namespace weft {
 /// The adapter.
 struct RdmaParams {
   Time latency;
+  Time post_time;
   Time request_time;
   Time receive_time;
   Time message_gap;
