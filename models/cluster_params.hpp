@@ -24,9 +24,7 @@ struct ClusterParams {
   CollectiveRules collectives;
 
   /// Whether the ranks of one node talk through the network's stack.
-  [[nodiscard]] bool loopback() const {
-    return transport->in_kernel && mpi.on_node == OnNode::network;
-  }
+  [[nodiscard]] bool loopback() const { return mpi.on_node == OnNode::network; }
 };
 
 }  // namespace weft

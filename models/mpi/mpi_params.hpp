@@ -9,7 +9,7 @@ namespace weft {
 // Each field is described where it is declared, in platforms/parameters/.
 
 enum class Progress : std::uint8_t { in_calls, async };
-enum class OnNode : std::uint8_t { shared_memory, network };
+enum class OnNode : std::uint8_t { shared_memory, network, network_for_long };
 
 /// A rank's sends to itself.
 struct SelfParams {

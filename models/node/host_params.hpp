@@ -1,10 +1,15 @@
 #pragma once
 
+#include <cstdint>
+
 #include "sim/units.hpp"
 
 namespace weft {
 
 // Each field is described where it is declared, in platforms/parameters/.
+
+/// Which ranks are far from their card.
+enum class FarRanks : std::uint8_t { by_socket, all };
 
 struct BusParams {
   Rate rate;
@@ -14,7 +19,9 @@ struct BusParams {
   double efficiency = 1;
   double reverse_load = 0;
   Time latency;
+  FarRanks far = FarRanks::by_socket;
   Time far_latency;
+  Rate far_rate;
 };
 
 /// What it costs one core to read or overwrite lines that another core holds.

@@ -57,11 +57,13 @@ struct StackCosts {
   Time frame;
   Time interrupt;
   Time out_of_order;
+  Time selective_ack;
   Rate copy_rate;
 };
 
 struct TcpParams {
   Bytes mtu;
+  Bytes frame_overhead;
   bool timestamps = true;
   Bytes send_buffer;
   Bytes receive_buffer;
