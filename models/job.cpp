@@ -76,10 +76,8 @@ Job::Job(const ClusterParams& cluster, const JobShape& shape, Workload& workload
       nodes_(cluster.host, placement_.nodes(), cluster.fabric.adapters, events_),
       fabric_(engine_.make_fabric({cluster.fabric, placement_.nodes(), events_, options.observer,
                                    options.seed, options.links})),
-      library_(
-          cluster.mpi,
-          {cluster.loopback(), options.unbuffered, options.observer, options.roomy_connections},
-          placement_, workload, nodes_.memory, events_, *this),
+      library_(cluster.mpi, {options.unbuffered, options.observer, options.roomy_connections},
+               placement_, workload, nodes_.memory, events_, *this),
       planner_(cluster.collectives, placement_),
       steps_(events_, nodes_.memory, placement_, cluster.host.kernel, cluster.collectives),
       context_{

@@ -95,6 +95,11 @@ bool names_ethernet(std::string_view name) {
   return ethernet_as_rate(name).has_value();
 }
 
+Transport carrier_of(Transport transport, const Yaml& link) {
+  return transport->in_kernel && infiniband_link(link.text()) ? Transport::named("infiniband")
+                                                              : transport;
+}
+
 Rate read_link(const Yaml& value) {
   const std::string text = ethernet_as_rate(value.text()).value_or(value.text());
   if (const std::optional<Rate> rate = infiniband_rate(text)) return *rate;

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "input/yaml.hpp"
+#include "models/transport_table.hpp"
 #include "sim/units.hpp"
 
 namespace weft {
@@ -18,6 +19,10 @@ int links_on_a_port(std::string_view name);
 
 /// Whether it is a name such as "10GbE", as opposed to a bare rate.
 bool names_ethernet(std::string_view name);
+
+/// The transport whose switches and cables carry `transport` on `link`: itself, but for IP over
+/// InfiniBand.
+Transport carrier_of(Transport transport, const Yaml& link);
 
 /// The data rate of a link given by name or as a rate.
 Rate read_link(const Yaml& value);

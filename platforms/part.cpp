@@ -48,6 +48,8 @@ std::optional<Fit> fit_of(const Yaml& suits, Transport transport, std::string_vi
   const bool named = std::ranges::any_of(one_or_more(suits.find("links")), [&](const Yaml& link) {
     return same_word(link.text(), generation);
   });
+  if (suits.find("links") && !suits.find("up_to"))
+    return named ? std::optional(Fit{}) : std::nullopt;
   const Yaml up_to = suits.require("up_to");
   const Rate top = parse_rate(up_to.text(), up_to.where());
   return Fit{!named, top < rate, top.in_bytes_per_second() * (top < rate ? -1 : 1)};

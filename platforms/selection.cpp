@@ -9,6 +9,7 @@
 #include "input/quantity.hpp"
 #include "input/suggest.hpp"
 #include "input/text.hpp"
+#include "platforms/link_name.hpp"
 #include "platforms/transport_choice.hpp"
 
 namespace weft {
@@ -52,6 +53,12 @@ class Chooser {
     return std::ranges::find(taken_, &parameter) != taken_.end();
   }
 
+  /// Switches belong to the link, whatever the nodes run over it.
+  [[nodiscard]] Transport served_by(const Parameter& parameter) const {
+    if (parameter.key != "network.switch") return transport_;
+    return carrier_of(transport_, description_.value_or_default(keys::link));
+  }
+
   std::shared_ptr<const Part> load(const Parameter& parameter, const Yaml& reference) {
     return load_part(parameter.part_kind, reference, description_.part_files);
   }
@@ -61,7 +68,9 @@ class Chooser {
     if (named == nullptr) return std::nullopt;
     Chosen chosen{&parameter, load(parameter, named->value),
                   description_.layers[static_cast<std::size_t>(named->layer)]};
-    if (!allows(chosen.part->transports, transport_) && !keep_unsuited(chosen, *named)) {
+    const std::vector<Transport>& served = chosen.part->transports;
+    if (!allows(served, transport_) && !allows(served, served_by(parameter)) &&
+        !keep_unsuited(chosen, *named)) {
       std::erase_if(description_.assignments,
                     [&](const Assignment& one) { return one.parameter == &parameter; });
       return std::nullopt;
@@ -96,8 +105,8 @@ class Chooser {
       name = transport_->usual_library;
     Origin origin{Origin::Kind::assumed, "", "default"};
     if (name.empty()) {
-      name =
-          suited_part(parameter.part_kind, transport_, description_.value_or_default(keys::link));
+      name = suited_part(parameter.part_kind, served_by(parameter),
+                         description_.value_or_default(keys::link));
       origin.detail = "suits the link";
     }
     if (name.empty()) return;

@@ -18,6 +18,9 @@ constexpr std::array ethernet_only_rates{0.01, 0.1, 1.0, 2.5, 5.0, 10.0, 25.0, 5
 constexpr std::array<std::pair<double, std::string_view>, 4> signal_rates{
     {{10, "sdr-4x"}, {20, "ddr-4x"}, {40, "qdr-4x"}, {56, "fdr-4x"}}};
 
+constexpr std::string_view bond_key = "network.bonding.mode";
+constexpr std::string_view rendezvous_key = "mpi.rendezvous";
+
 double gigabits_of(const Yaml& link) {
   return read_link(link).in_bytes_per_second() * 8 / 1e9;
 }
@@ -33,7 +36,10 @@ class TransportChoice {
   void settle() {
     const bool new_link = is_new(keys::link);
     const bool new_transport = is_new(keys::transport);
-    if (new_transport) description_.transport_is_implied = false;
+    if (new_transport) {
+      description_.transport_is_implied = false;
+      give_way_to(transport_);
+    }
     if (!new_link && !new_transport && !description_.transport_is_implied) return;
     description_.link_notice.clear();
     if (description_.last(keys::link) == nullptr) return note_default_link();
@@ -94,13 +100,41 @@ class TransportChoice {
     description_.transport_is_implied = true;
     if (transport == transport_) return;
     assign(keys::transport, transport->name);
-    const Assignment* library = description_.last(keys::library);
-    if (library == nullptr || serves(*library, transport)) return;
-    description_.notices.push_back(
-        fmt::format("the library {} does not run {}, so the default takes its place; see {}",
-                    library->value.text(), transport->name, keys::library));
-    std::erase_if(description_.assignments,
-                  [](const Assignment& one) { return one.key == keys::library; });
+    give_way_to(transport);
+  }
+
+  /// Takes back what earlier layers chose, if `transport` cannot run with it.
+  void give_way_to(Transport transport) {
+    const auto earlier = [&](std::string_view key) {
+      return is_new(key) ? nullptr : description_.last(key);
+    };
+    const auto drop = [&](std::string_view key, std::string notice) {
+      description_.notices.push_back(std::move(notice));
+      std::erase_if(description_.assignments, [&](const Assignment& one) {
+        // A library's own settings go with it.
+        return one.key == key || (key == keys::library && !one.native_name.empty());
+      });
+    };
+    if (const Assignment* library = earlier(keys::library);
+        library != nullptr && !serves(*library, transport)) {
+      drop(keys::library,
+           fmt::format("the library {} does not run {}, so the default takes its place; see {}",
+                       library->value.text(), transport->name, keys::library));
+    }
+    if (const Assignment* way = earlier(rendezvous_key);
+        way != nullptr && !transport->rma && !same_word(way->value.text(), "copy")) {
+      drop(rendezvous_key,
+           fmt::format("{} has no put or get, so a rendezvous goes by copy", transport->title));
+    }
+    if (earlier(bond_key) != nullptr && is_bonded() && !transport->in_kernel) {
+      drop(bond_key,
+           fmt::format("{} runs over no bond, so the ports are MPI rails", transport->title));
+    }
+  }
+
+  [[nodiscard]] bool is_bonded() const {
+    const Assignment* bond = description_.last(bond_key);
+    return bond != nullptr && !same_word(bond->value.text(), "none");
   }
 
   void imply_ethernet(Transport transport) {
@@ -126,9 +160,7 @@ class TransportChoice {
 
   void settle_infiniband(bool may_change, bool new_link) {
     if (on_infiniband()) return;
-    const Assignment* bond = description_.last("network.bonding.mode");
-    const bool is_bonded = bond != nullptr && !same_word(bond->value.text(), "none");
-    if (may_change && !is_bonded && parts_allow(infiniband_)) {
+    if (may_change && !is_bonded() && parts_allow(infiniband_)) {
       imply(infiniband_);
       description_.link_notice =
           fmt::format("the link {} is simulated as InfiniBand; to keep {}, set {} as well",
@@ -137,10 +169,12 @@ class TransportChoice {
       description_.link_notice =
           fmt::format("{} is simulated at {:g}Gb/s, the rate of {}; to choose, set {} to a rate",
                       transport_->title, gigabits_of(link_), link_.text(), keys::link);
-    } else if (new_link || transport_->in_kernel) {
-      description_.link_notice = fmt::format(
-          "{} on {} is simulated as Ethernet of {:g}Gb/s{}", transport_->name, link_.text(),
-          gigabits_of(link_), transport_->in_kernel ? "; IP over InfiniBand is not modelled" : "");
+    } else if (transport_->in_kernel) {
+      description_.link_notice = fmt::format("{} on {} is simulated as IP over InfiniBand",
+                                             transport_->name, link_.text());
+    } else if (new_link) {
+      description_.link_notice = fmt::format("{} on {} is simulated as Ethernet of {:g}Gb/s",
+                                             transport_->name, link_.text(), gigabits_of(link_));
     }
   }
 

@@ -41,7 +41,7 @@ const PartFacts& facts_of(PathPart part) {
 }
 
 double resource_share(ResourceKind kind, const CriticalPath& path, const Platform& platform) {
-  const bool drops = !platform.params().transport->flow_control;
+  const bool drops = !platform.params().fabric.flow_control;
   // With no time in an adapter the ranks share a node, and their handshakes cross its memory.
   const bool on_node = path[PathPart::adapter] + path[PathPart::wire] == Time();
   double share = 0;

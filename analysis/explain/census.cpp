@@ -96,7 +96,11 @@ ProtocolUse CensusObserver::describe(const Kind& kind, const Tally& tally, const
                   .smallest = tally.smallest,
                   .largest = tally.largest,
                   .messages = tally.count};
-  if (on_node && way > Way::by_copy) use.protocol = "rendezvous, single copy";
+  if (on_node && use.rendezvous && !to_self && mpi.on_node == OnNode::network_for_long) {
+    use.protocol += ", through the network";
+  } else if (on_node && way > Way::by_copy) {
+    use.protocol = "rendezvous, single copy";
+  }
 
   const Reach reach = to_self ? Reach::self : on_node ? Reach::shared_memory : Reach::network;
   // An eager packet does not say whether its send blocked, but its length may.

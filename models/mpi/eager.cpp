@@ -26,8 +26,9 @@ bool interchangeable(const Packet& a, const Packet& b) {
 }  // namespace
 
 Packet& Library::make_envelope(PacketKind kind, Request& send) {
-  Packet& packet = kind == PacketKind::eager ? next_fragment(send, kind)
-                                             : make_packet(kind, *send.connection, &send);
+  Packet& packet = kind == PacketKind::eager
+                       ? next_fragment(send, kind)
+                       : make_packet(kind, control_of(*send.connection), &send);
   packet.total = send.size;
   packet.context = send.envelope.context;
   packet.tag = send.envelope.tag;
@@ -184,6 +185,7 @@ void Library::match(Request& receive, const Packet& packet, Cpu& cpu) {
   receive.buffer.extent = std::max(receive.buffer.extent, packet.total);
   if (packet.kind == PacketKind::request_to_send) {
     receive.partner = packet.send;
+    receive.connection = packet.send->connection;
     packet.send->matched = true;
     accept_rendezvous(receive, cpu);
   } else if (packet.wants_ack) {

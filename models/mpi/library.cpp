@@ -27,7 +27,7 @@ void Library::attach(std::unique_ptr<Endpoint> network, std::unique_ptr<Endpoint
 }
 
 bool Library::shares_memory(int a, int b) const {
-  if (options_.loopback) return a == b;
+  if (params_.on_node == OnNode::network) return a == b;
   return nodes_[static_cast<std::size_t>(a)] == nodes_[static_cast<std::size_t>(b)];
 }
 
@@ -58,6 +58,23 @@ Connection& Library::connection(int from, int to) {
     made.reverse->reverse = &made;
   }
   return made;
+}
+
+/// Both directions are made at once, so that each is the other's reverse.
+Connection& Library::bypass(int from, int to) {
+  if (const auto known = bypasses_.find({from, to}); known != bypasses_.end())
+    return *known->second;
+  const auto make = [&](int sender, int receiver) -> Connection& {
+    Connection& made = network_->connect(sender, receiver);
+    made.from = sender;
+    made.to = receiver;
+    made.endpoint = network_.get();
+    return *(bypasses_[{sender, receiver}] = &made);
+  };
+  Connection& forward = make(from, to);
+  forward.reverse = &make(to, from);
+  forward.reverse->reverse = &forward;
+  return forward;
 }
 
 /// A large job has many peers for each rank, but talks to few of them at a time.
@@ -341,7 +358,8 @@ void Library::report(JobReport& report) const {
 }
 
 std::optional<Settling> Library::settling(std::int64_t iterations) const {
-  const bool uses_network = options_.loopback || std::ranges::max(nodes_) > 0;
+  const bool uses_network =
+      params_.on_node != OnNode::shared_memory || std::ranges::max(nodes_) > 0;
   const auto on_node = shared_memory_->settling(iterations);
   const auto between = uses_network ? network_->settling(iterations) : Settling();
   if (!on_node || !between) return std::nullopt;

@@ -48,7 +48,6 @@ struct alignas(64) Process {
 class Library final : public EndpointClient {
  public:
   struct Options {
-    bool loopback = false;  // the ranks of a node use the network too
     bool unbuffered = false;
     JobObserver* observer = nullptr;
     std::int64_t roomy_connections = 0;  // as in JobOptions
@@ -105,6 +104,11 @@ class Library final : public EndpointClient {
 
   Connection& connection(int from, int to);
   Connection& connect(int from, int to);
+  Connection& bypass(int from, int to);
+  /// Where the envelope and the answers of a rendezvous go, whose data takes `data`.
+  Connection& control_of(Connection& data) {
+    return bypasses_.empty() ? data : connection(data.from, data.to);
+  }
   void pack_idle_connections(Process& own);
   Packet& make_packet(PacketKind kind, Connection& connection, Request* send);
   Packet& make_envelope(PacketKind kind, Request& send);
@@ -165,6 +169,8 @@ class Library final : public EndpointClient {
   std::vector<int> nodes_;  // by rank; apart from the processes, so that it stays in the cache
   std::vector<Time> last_posted_;  // a receive, by rank; only where adapters match
   std::int64_t connections_ = 0;   // ever made
+  /// Through the network between ranks of one node, for OnNode::network_for_long.
+  std::map<std::pair<int, int>, Connection*> bypasses_;
   Pool<Request> requests_;
   Pool<Packet> packets_;
   std::unique_ptr<Endpoint> network_;

@@ -44,6 +44,13 @@ bool Library::opens_window(const Request& request, Bytes rest) {
 
 void Library::request_to_send(Request& send, Cpu& cpu) {
   send.awaits_match = true;
+  if (Connection& usual = *send.connection; params_.on_node == OnNode::network_for_long &&
+                                            usual.endpoint == shared_memory_.get() &&
+                                            usual.from != usual.to) {
+    --usual.users;
+    send.connection = &bypass(usual.from, usual.to);
+    ++send.connection->users;
+  }
   if (auto* watcher = watcher_of(cpu)) watcher->rendezvous(send, variant_for(send));
   cpu.spend(Delay::overhead, protocol_of(send).rendezvous_overhead);
   if (variant_for(send) == Rendezvous::get) {
@@ -63,8 +70,8 @@ void Library::accept_rendezvous(Request& receive, Cpu& cpu) {
 
 /// `piece` is of a put.
 void Library::clear_to_send(Request& receive, Bytes piece, Cpu& cpu) {
-  Packet& reply =
-      make_packet(PacketKind::clear_to_send, reverse_of(*receive.connection), receive.partner);
+  Packet& reply = make_packet(PacketKind::clear_to_send,
+                              control_of(reverse_of(*receive.connection)), receive.partner);
   reply.receive = &receive;
   reply.total = piece;
   submit(reply, cpu);
@@ -115,7 +122,7 @@ void Library::transfer(Request& send, Request& receive, Bytes size, Rendezvous k
       watcher->transferring(packet, connection.endpoint == shared_memory_.get(), cpu);
     const bool ordered = connection.endpoint->transfer(packet, (put ? send : receive).buffer,
                                                        (put ? receive : send).buffer, cpu);
-    if (put && ordered) {
+    if (put && ordered && &control_of(connection) == &connection) {
       packet.receive = nullptr;
       announce_put(send, receive, stripe, cpu);
     }
@@ -129,7 +136,7 @@ void Library::resume_transfer(Packet& packet, Cpu& cpu) {
 }
 
 void Library::announce_put(const Request& send, Request& receive, Bytes size, Cpu& cpu) {
-  Packet& finish = make_packet(PacketKind::finish, *send.connection, nullptr);
+  Packet& finish = make_packet(PacketKind::finish, control_of(*send.connection), nullptr);
   finish.receive = &receive;
   finish.total = size;
   submit(finish, cpu);
@@ -145,7 +152,7 @@ void Library::on_transferred(const Packet& packet, Cpu& cpu) {
   }
   Request& receive = *packet.receive;
   const bool more = packet.payload < receive.missing;
-  if (!more) submit(make_packet(PacketKind::finish, *packet.connection, &send), cpu);
+  if (!more) submit(make_packet(PacketKind::finish, control_of(*packet.connection), &send), cpu);
   deliver(receive, packet.payload, cpu);
   if (more) ask_for_pieces(receive, cpu);
 }

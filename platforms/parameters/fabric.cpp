@@ -9,11 +9,13 @@ void declare_transport(const KeySection& s, Transport& transport) {
   std::vector<std::string> names;
   for (const TransportModel& model : transport_models()) names.emplace_back(model.name);
   s.choice(transport.row, "network.transport", "infiniband", std::move(names),
-           "What MPI runs over: InfiniBand, RDMA on lossless Ethernet, TCP on Ethernet, Slingshot, "
+           "What MPI runs over: InfiniBand, RDMA on lossless Ethernet, TCP on Ethernet or "
+           "InfiniBand, Slingshot, "
            "Omni-Path (CN5000 too) or AWS's EFA.");
-  s.d.derive([](ClusterParams& params, Provenance& /*provenance*/) {
-    params.fabric.link_layer = params.transport->link;
-    params.fabric.flow_control = params.transport->flow_control;
+  s.d.derive([](ClusterParams& params, Provenance& provenance) {
+    const Transport carrier = carrier_of(params.transport, provenance.written("network.link"));
+    params.fabric.link_layer = carrier->link;
+    params.fabric.flow_control = carrier->flow_control;
   });
 }
 

@@ -29,8 +29,18 @@ void declare_bus(const KeySection& s, BusParams& bus) {
         {.mechanism = "Each packet crosses the bus several times.",
          .remedies = {{.signs = {PathPart::bus, PathPart::handshake}, .rank = 18}},
          .group = ResourceGroup::latency});
+  s.choice(bus.far, "nodes.bus.far", "by-socket", {"by-socket", "all"},
+           "Which ranks are far from the card: those whose socket has none, or all of them.",
+           {.mechanism = "The ranks are bound far from the card, so their data crosses the link "
+                         "between sockets or dies.",
+            .remedies = {{.to = "by-socket", .rank = 5}}});
   s.add(bus.far_latency, "nodes.bus.far_latency", "0s", {.max = "100us"},
-        "More each way for a rank whose socket has no RDMA card.");
+        "More each way for a far rank.");
+  s.add(bus.far_rate, "nodes.bus.far_rate", "unlimited", {"1MB/s"},
+        "What the link between sockets carries each way between a node's cards and its far ranks.",
+        {.mechanism = "The data of ranks that are far from the card crosses the link between "
+                      "sockets, which they share.",
+         .remedies = {{.to = "unlimited", .signs = {PathPart::bus}, .rank = 18}}});
 }
 
 void declare_core_to_core(const KeySection& s, CoreToCore& path, const std::string& name,

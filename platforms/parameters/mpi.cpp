@@ -357,11 +357,11 @@ void declare_mpi(Declarations& d, ClusterParams& params) {
            .mechanism = "Each MPI call costs the core a fixed time.",
            .remedies = {{.signs = {PathPart::overhead}, .rank = 14}},
            .group = ResourceGroup::library_speed});
-  network.add(mpi.collective_overhead, "collective_overhead", "200ns", {.max = "1ms"},
-              "More for a collective: choosing its algorithm and allocating its buffers.",
-              {.spread = 2});
-  network.add(mpi.poll_overhead, "poll_overhead", "5ns", {.max = "1ms"},
-              "What each further peer's ring or queue adds to finding a packet.");
+  all.add(mpi.collective_overhead, "collective_overhead", "200ns", {.max = "1ms"},
+          "More for a collective: choosing its algorithm and allocating its buffers.",
+          {.spread = 2});
+  all.add(mpi.poll_overhead, "poll_overhead", "5ns", {.max = "1ms"},
+          "What each further peer's ring or queue adds to finding a packet.");
   all.add(mpi.lock_overhead, "lock_overhead", "80ns", {.max = "1ms"},
           "Taking the library's lock, in a rank with several threads.",
           {.mechanism = "The threads of a rank take turns under the library's lock.",
@@ -384,12 +384,13 @@ void declare_mpi(Declarations& d, ClusterParams& params) {
           "Whether the send of a sendrecv, and a collective's lone send, count as blocking ones.");
   network.add(mpi.discards_ready, "discards_ready", "false", {},
               "Whether an eager ready-mode message with no receive posted is thrown away.");
-  section("mpi.", Traffic::network, "tcp")
-      .choice(mpi.on_node, "on_node", "shared-memory", {"shared-memory", "network"},
-              "How the ranks of one node talk.",
-              {.mechanism =
-                   "The ranks of one node talk through the network stack instead of shared memory.",
-               .remedies = {{.to = "shared-memory", .rank = 4}}});
+  all.choice(mpi.on_node, "on_node", "shared-memory",
+             {"shared-memory", "network", "network-for-long"},
+             "How the ranks of one node talk; network-for-long sends only the data of a rendezvous "
+             "that way.",
+             {.mechanism = "The ranks of one node talk through the adapter or the network stack, "
+                           "and not through shared memory.",
+              .remedies = {{.to = "shared-memory", .rank = 4}}});
   network.per_transport = true;
   declare_protocol(network, mpi.network, "12KiB");
   declare_provider(network, mpi.network);

@@ -12,6 +12,10 @@ void declare_tcp_protocol(const KeySection& s, TcpParams& tcp) {
          .mechanism =
              "Each frame costs headers on the wire and work on a core; jumbo frames are fewer.",
          .remedies = {{.to = "9000", .rank = 23}}});
+  s.add(tcp.frame_overhead, "frame_overhead", "38", {.max = "1KiB"},
+        "What the link adds to each IP packet.",
+        {.source =
+             "IEEE 802.3: a preamble of 8 bytes, a header of 14, a checksum of 4 and a gap of 12"});
   s.add(tcp.timestamps, "timestamps", "true", {},
         "Whether each frame carries the 12-byte timestamp option (tcp_timestamps).");
   s.add(tcp.send_buffer, "send_buffer", "4MiB", {"2KiB", "2GiB"},

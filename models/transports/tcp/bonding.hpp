@@ -13,6 +13,7 @@ namespace weft {
 struct SocketAddress {
   int node = 0;
   std::uint16_t port = 0;
+  bool far = false;  // its rank is far from the card
 };
 
 /// The ports by which a frame leaves one node and enters another.

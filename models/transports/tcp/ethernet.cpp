@@ -15,7 +15,10 @@ Delay slowest_stage(const TcpParams& tcp, const Hardware& hardware) {
   const Bytes frame = tcp.mtu;
   const Time wire = frame / hardware.network.link_rate;
   const Time card = std::max(frame / tcp.card.rate, tcp.card.frame_gap);
-  if (hardware.nodes.buses.duration(frame) > std::max(wire, card)) return Delay::bus;
+  const BusParams& bus = hardware.nodes.params.bus;
+  const Time detour = bus.far == FarRanks::all ? frame / bus.far_rate : Time();
+  if (std::max(hardware.nodes.buses.duration(frame), detour) > std::max(wire, card))
+    return Delay::bus;
   return card > wire ? Delay::adapter : Delay::wire;
 }
 
@@ -81,9 +84,7 @@ void Ethernet::fetch(TransmitRing& ring) {
   while (!ring.waiting.empty() && ring.frames_on_card < frames_fetched_ahead) {
     Segment& segment = ring.waiting.pop();
     ring.frames_on_card += segment.frames;
-    const int card = segment.from.port / hardware_.network.ports;
-    const Passage fetched = hardware_.nodes.buses.carry(segment.from.node, card, Toward::card,
-                                                        {now, now}, segment.size, segment.packet);
+    const Passage fetched = over_bus(segment, Toward::card, {now, now});
     segment.at = through_card(segment.from, fetched, segment);
     note(hardware_.observer, segment.trail, bottleneck_, now);
     note(hardware_.observer, segment.trail, Delay::bus, fetched.head);
@@ -92,6 +93,16 @@ void Ethernet::fetch(TransmitRing& ring) {
     hardware_.fabric.send(segment);
   }
   ring.fetching = false;
+}
+
+Passage Ethernet::over_bus(const Segment& segment, Toward toward, Passage ready) {
+  const bool leaving = toward == Toward::card;
+  const auto [node, port] = leaving ? segment.from : segment.to;
+  const int card = port / hardware_.network.ports;
+  Buses& buses = hardware_.nodes.buses;
+  return (leaving ? segment.from_far : segment.to_far)
+             ? buses.carry_far(node, card, toward, ready, segment.size, segment.packet)
+             : buses.carry(node, card, toward, ready, segment.size, segment.packet);
 }
 
 /// A card stores each frame whole, and its ports and both directions share its rates.
@@ -147,10 +158,10 @@ Time Ethernet::arrived(Train& train) {
   const Time last_frame =
       segment.at.tail;  // the card has room for whatever its bus cannot yet take
   const Passage stored = through_card(segment.to, segment.at, segment);
-  const int card = segment.to.port / hardware_.network.ports;
-  const Passage written = hardware_.nodes.buses.carry(segment.to.node, card, Toward::memory, stored,
-                                                      segment.size, segment.packet);
-  const Time bus_latency = hardware_.nodes.buses.latency() * 2;
+  const Passage written = over_bus(segment, Toward::memory, stored);
+  const BusParams& bus = hardware_.nodes.params.bus;
+  const Time bus_latency =
+      bus.latency * 2 + bus.far_latency * (int{segment.from_far} + int{segment.to_far});
   const Time latency = bus_latency + params_.card.latency;
   segment.at = {written.head + latency, written.tail + latency};
 

@@ -82,6 +82,7 @@ class Ethernet final : FabricClient {
   [[nodiscard]] std::size_t index_of(NodePort port) const;
   InterruptCore& core_for(const Segment& segment);
   ReceiveQueue& queue_for(const Segment& segment);
+  Passage over_bus(const Segment& segment, Toward toward, Passage ready);
   Passage through_card(NodePort port, Passage ready, const Segment& segment);
   void fetch(TransmitRing& ring);
   void leave(TransmitRing& ring, const Departure& departure);

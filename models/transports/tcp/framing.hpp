@@ -16,6 +16,7 @@ class Framing {
 
   explicit Framing(const TcpParams& params)
       : headers_(ip_and_tcp_headers + (params.timestamps ? timestamp_option : Bytes())),
+        envelope_(params.frame_overhead),
         mss_(params.mtu - headers_),
         burst_(params.card.segmentation_offload ? whole_frames(largest_burst) : mss_) {}
 
@@ -35,7 +36,7 @@ class Framing {
   [[nodiscard]] Bytes on_wire(Bytes payload) const {
     const std::int64_t full = frames(payload) - 1;
     const Bytes last = std::max(payload - mss_ * full + headers_, smallest_datagram);
-    return (mss_ + headers_ + envelope) * full + last + envelope;
+    return (mss_ + headers_ + envelope_) * full + last + envelope_;
   }
 
   /// A socket buffer too small to keep two frames moving is raised, as the kernel raises it.
@@ -45,9 +46,9 @@ class Framing {
   static constexpr Bytes ip_and_tcp_headers = 40_B;
   static constexpr Bytes timestamp_option = 12_B;
   static constexpr Bytes smallest_datagram = 46_B;
-  static constexpr Bytes envelope = 38_B;  // preamble 8, header 14, checksum 4, gap 12
 
   Bytes headers_;
+  Bytes envelope_;
   Bytes mss_;
   Bytes burst_;
 };

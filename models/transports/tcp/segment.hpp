@@ -38,6 +38,8 @@ struct Segment final : Train {
   Ack ack;
   std::int64_t frames = 1;
   bool has_left = false;
+  bool from_far = false;  // the rank at that end is far from its card
+  bool to_far = false;
 
   // Filled in by the receiving card.
   std::int64_t interrupts = 0;  // that found part of it, before the last

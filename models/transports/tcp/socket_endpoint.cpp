@@ -252,12 +252,14 @@ class SocketEndpoint final : public Endpoint {
     std::unique_ptr<TcpStream>& stream = socket.rails[rail].stream;
     if (stream) return *stream;
     Random random(context_.seed + rail, pair_of(socket));
-    const auto ephemeral_port = [&] {
-      return static_cast<std::uint16_t>(first_ephemeral_port + random.below(ephemeral_ports));
+    const auto address_of = [&](int rank) {
+      return SocketAddress{
+          node_of(rank),
+          static_cast<std::uint16_t>(first_ephemeral_port + random.below(ephemeral_ports)),
+          is_far(context_.nodes.params, context_.network.adapters,
+                 context_.placement.socket_of(rank))};
     };
-    StreamPath path{{node_of(socket.from), ephemeral_port()},
-                    {node_of(socket.to), ephemeral_port()},
-                    static_cast<int>(rail),
+    StreamPath path{address_of(socket.from), address_of(socket.to), static_cast<int>(rail),
                     static_cast<std::uint32_t>(random.bits())};
     if (socket.from > socket.to) std::swap(path.from.port, path.to.port);
     stream = std::make_unique<TcpStream>(tcp_, path, socket);

@@ -22,8 +22,12 @@ void TcpStream::pair_with(TcpStream& reverse) {
 Segment& TcpStream::new_segment(bool forward, MemberPair members) {
   Segment& segment = context_.ethernet.new_segment();
   segment.owner = this;
-  segment.from = {(forward ? path_.from : path_.to).node, members.from};
-  segment.to = {(forward ? path_.to : path_.from).node, members.to};
+  const SocketAddress& from = forward ? path_.from : path_.to;
+  const SocketAddress& to = forward ? path_.to : path_.from;
+  segment.from = {from.node, members.from};
+  segment.to = {to.node, members.to};
+  segment.from_far = from.far;
+  segment.to_far = to.far;
   segment.flow = path_.flow;
   return segment;
 }

@@ -23,7 +23,12 @@ QueuePairAddress RdmaEndpoint::address(RdmaConnection& connection, int port, boo
   const int from = answers ? connection.to : connection.from;
   const int to = answers ? connection.from : connection.to;
   const auto ranks = static_cast<std::uint64_t>(from) << 32 | static_cast<std::uint64_t>(to);
-  return {handle, state_of(from).node, state_of(to).node, port,
+  return {handle,
+          state_of(from).node,
+          state_of(to).node,
+          static_cast<std::int16_t>(port),
+          state_of(from).far,
+          state_of(to).far,
           static_cast<std::uint32_t>(scramble(ranks ^ flow_salt_))};
 }
 
@@ -50,7 +55,8 @@ Time RdmaEndpoint::reconnection(const Connection& connection) {
 /// The detours at both ends are latencies, so they may as well be paid at the start.
 void RdmaEndpoint::ring_doorbell(Message& message, int port, Time when, bool answers) {
   RdmaConnection& connection = rdma(*message.connection);
-  const Time detours = state_of(connection.from).detour + state_of(connection.to).detour;
+  const Time detours = context_.nodes.params.bus.far_latency *
+                       (int{state_of(connection.from).far} + int{state_of(connection.to).far});
   // Joined fragments leave back to back, from early enough for the last not to wait.
   const Time lead = message.fragments == 1
                         ? Time()

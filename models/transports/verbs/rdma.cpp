@@ -71,6 +71,7 @@ RdmaAdapters::RdmaAdapters(const RdmaParams& params, Bytes mtu, const Hardware& 
                                                         : ports_per_card_ > 1),
       cards_(static_cast<std::size_t>(hardware.nodes.count) *
              static_cast<std::size_t>(cards_per_node_)),
+      looped_(hardware.events, *this),
       fabric_(hardware.fabric),
       client_number_(fabric_.attach(*this)) {
   const std::size_t ports = cards_.size() * static_cast<std::size_t>(ports_per_card_);
@@ -268,6 +269,13 @@ void RdmaAdapters::leave_window(const Burst& burst) {
   let_on(window_at(burst.to));
 }
 
+Passage RdmaAdapters::over_bus(NodePort port, bool far, Toward toward, Passage ready, Bytes size,
+                               Bytes packet) {
+  const int card = port.port / ports_per_card_;
+  return far ? buses_.carry_far(port.node, card, toward, ready, size, packet)
+             : buses_.carry(port.node, card, toward, ready, size, packet);
+}
+
 void RdmaAdapters::launch(Port& port, QueuePair& pair) {
   const QueuePairAddress& address = pair.address;
   if (pair.sent == Bytes() && stalled(pair)) {
@@ -276,8 +284,9 @@ void RdmaAdapters::launch(Port& port, QueuePair& pair) {
     return resend_if_ready(pair);
   }
   if (!windows_.empty() && holds_back(pair)) return;
+  const bool loops = address.from == address.to;
   const bool apart =
-      data_of(pair.queue.front()) - pair.sent > mtu_ &&
+      !loops && data_of(pair.queue.front()) - pair.sent > mtu_ &&
       fabric_.needs_packets({address.from, address.port}, {address.to, address.port});
   Burst& burst = cut(port, pair, apart);
   if (!windows_.empty()) window_at(burst.to).sent(burst.payload);
@@ -292,13 +301,14 @@ void RdmaAdapters::launch(Port& port, QueuePair& pair) {
   note(observer_, burst.trail, Delay::adapter, start);
 
   const Bytes extra = burst.first ? descriptor : Bytes();
-  burst.at = buses_.carry(burst.from.node, burst.from.port / ports_per_card_, Toward::card,
-                          {start, start}, burst.payload + extra * requests, mtu_ + extra);
+  burst.at = over_bus(burst.from, address.from_far, Toward::card, {start, start},
+                      burst.payload + extra * requests, mtu_ + extra);
   note(observer_, burst.trail, Delay::bus, burst.at.head);
   const Time fetched = burst.at.tail;
   const Time paced = start + burst.payload / stream_rate + params_.request_time * (requests - 1);
   burst.at.tail = std::max(fetched, paced);
-  if (observer_ != nullptr && burst.at.tail - start > burst.size / fabric_.rate(burst.from)) {
+  if (observer_ != nullptr &&
+      (loops || burst.at.tail - start > burst.size / fabric_.rate(burst.from))) {
     // The link could go faster, so the train's tail waits for these and not for the wire.
     note(observer_, burst.trail, burst.at.tail > fetched ? Delay::adapter : Delay::bus,
          burst.at.tail);
@@ -310,6 +320,11 @@ void RdmaAdapters::launch(Port& port, QueuePair& pair) {
   pair.free_at = burst.at.tail;
   port.free_at = std::max(port.free_at, fetched);
   if (burst.of_many) port.train_until = fetched;
+  if (loops) {
+    burst.short_end = 0;
+    looped_.deliver_at(burst.at.head, burst);
+    return activate(pair);
+  }
   port.launching = true;
   const Supply supply{{burst.at.head, fetched}, burst.payload - mtu_, paced, stream_rate};
   if (burst.short_end > 0) {
@@ -389,8 +404,8 @@ Time RdmaAdapters::arrived(Train& train) {
           std::min(rest / std::min(network_.link_rate, pace_of(request)), packet_fetch_);
       at.tail -= std::max(Time(), ahead - buses_.duration(rest + extra));
     }
-    at = buses_.carry(burst.to.node, burst.to.port / ports_per_card_, Toward::memory, at,
-                      burst.payload + extra * request.fragments, mtu_ + extra);
+    at = over_bus(burst.to, pair.address.to_far, Toward::memory, at,
+                  burst.payload + extra * request.fragments, mtu_ + extra);
   }
   if (burst.last) {
     if (request.fragments > 1)

@@ -9,6 +9,7 @@
 #include "models/transports/message.hpp"
 #include "models/transports/verbs/congestion.hpp"
 #include "models/transports/verbs/rdma_params.hpp"
+#include "sim/delay_line.hpp"
 #include "sim/event_queue.hpp"
 #include "sim/fifo.hpp"
 #include "sim/pool.hpp"
@@ -25,7 +26,9 @@ struct QueuePairAddress {
   QueuePair** handle = nullptr;
   int from = 0;  // nodes
   int to = 0;
-  int port = 0;
+  std::int16_t port = 0;
+  bool from_far = false;  // the rank is far from its card
+  bool to_far = false;
   std::uint32_t flow = 0;
 };
 
@@ -152,6 +155,8 @@ class RdmaAdapters final : FabricClient {
   Burst& cut(Port& port, QueuePair& pair, bool apart);
   [[nodiscard]] Rate pace_of(const WorkRequest& request) const;
   void send_apart(Port& port, Burst& turn, const Supply& supply);
+  Passage over_bus(NodePort port, bool far, Toward toward, Passage ready, Bytes size, Bytes packet);
+  void loop_back(Burst& burst) { arrived(burst); }
   void land(QueuePair& pair, WorkRequest& request, Time when);
   void refuse(QueuePair& pair, WorkRequest& request);
   void resend_if_ready(QueuePair& pair);
@@ -187,6 +192,7 @@ class RdmaAdapters final : FabricClient {
   Pool<QueuePair> pairs_;
   Pool<Burst> bursts_;
   Pool<Delivery> deliveries_;
+  DelayLine<RdmaAdapters, Burst, &RdmaAdapters::loop_back> looped_;
   Fabric& fabric_;
   std::uint8_t client_number_;
 };

@@ -10,12 +10,6 @@ namespace {
 /// little.
 constexpr int largest_exact_job = 16;
 
-/// Cards are spread evenly over the sockets, from the first.
-Time detour_from(const HostParams& host, int cards, int socket) {
-  const bool has_card = socket % host.sockets * cards % host.sockets < cards;
-  return has_card ? Time() : host.bus.far_latency;
-}
-
 /// InfiniBand and RoCE acknowledge at the port. On other fabrics, word goes through both adapters.
 Time acknowledging(const RdmaParams& adapter, const EndpointContext& context) {
   if (context.network.link_layer != LinkLayer::own) return {};
@@ -53,10 +47,10 @@ RdmaEndpoint::RdmaEndpoint(const RdmaParams& adapter, const VerbsParams& params,
       link_faults_(context.events, *this) {
   for (int rank = 0; rank < context.placement.ranks(); ++rank) {
     state_of(rank) = {.node = context.placement.node_of(rank),
-                      .detour = detour_from(context.nodes.params, context.network.adapters,
-                                            context.placement.socket_of(rank)),
                       .fill = params_.srq,
-                      .posted = params_.srq};
+                      .posted = params_.srq,
+                      .far = is_far(context.nodes.params, context.network.adapters,
+                                    context.placement.socket_of(rank))};
   }
   if (params.dynamic_from > 0 && context.placement.ranks() >= params.dynamic_from)
     last_peers_.assign(ranks_.size(), -1);
@@ -158,7 +152,8 @@ void RdmaEndpoint::hand_over(Message& message, Cpu& cpu) const {
 void RdmaEndpoint::acknowledge(Message& done, const QueuePairAddress& address, Time when) {
   if (acknowledging_ > Time())
     note(context_.observer, done.trail, Delay::adapter, when += acknowledging_);
-  when += context_.fabric.latency({address.to, address.port}, {address.from, address.port});
+  if (address.from != address.to)
+    when += context_.fabric.latency({address.to, address.port}, {address.from, address.port});
   note(context_.observer, done.trail, Delay::wire, when);
   acknowledgements_.deliver_at(when, done);
 }

@@ -84,12 +84,12 @@ class RdmaEndpoint : public Endpoint, protected RdmaClient {
   struct RankState {
     int node = 0;
     int rings = 0;
-    Time detour;  // to the nearest card, if that is in another socket
     // The shared receive queue.
     int fill = 0;
     int posted = 0;
     int polled = 0;  // used, and not yet replaced
     bool has_stalled = false;
+    bool far = false;  // from every card
   };
 
   bool claim_receive(WorkRequest& request, QueuePair& pair) override;
