@@ -127,6 +127,8 @@ class TransportChoice {
            fmt::format("{} has no put or get, so a rendezvous goes by copy", transport->title));
     }
     if (earlier(bond_key) != nullptr && is_bonded() && !transport->in_kernel) {
+      if (bond_has_switch_for_each_link() && description_.last("network.rails") == nullptr)
+        assign("network.rails", "separate");
       drop(bond_key,
            fmt::format("{} runs over no bond, so the ports are MPI rails", transport->title));
     }
@@ -135,6 +137,12 @@ class TransportChoice {
   [[nodiscard]] bool is_bonded() const {
     const Assignment* bond = description_.last(bond_key);
     return bond != nullptr && !same_word(bond->value.text(), "none");
+  }
+
+  [[nodiscard]] bool bond_has_switch_for_each_link() const {
+    const Assignment* switches = description_.last("network.bonding.switches");
+    return switches != nullptr ? same_word(switches->value.text(), "per-link")
+                               : same_word(description_.last(bond_key)->value.text(), "balance-rr");
   }
 
   void imply_ethernet(Transport transport) {
