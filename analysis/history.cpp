@@ -311,7 +311,7 @@ Result Rerun::run(JobObserver& observer) const {
 }
 
 Platform Rerun::platform_in_force(int ranks) const {
-  return platform.with(scenario.platform_settings(point)).for_job(ranks);
+  return scenario.view_of(platform.with(scenario.platform_settings(point))).for_job(ranks);
 }
 
 std::string History::Flight::text() const {

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "input/text.hpp"
+#include "platforms/layer.hpp"
 #include "platforms/resolution.hpp"
 #include "platforms/transport_choice.hpp"
 
@@ -129,7 +130,20 @@ Platform Platform::with_record(const Yaml& record) const {
       std::make_shared<const Resolution>(std::move(description), state_->resolution->ranks())));
 }
 
+Platform Platform::on_layer(const Layer& layer) const {
+  State::Fitted fitted = state_->fitted;
+  std::erase_if(fitted, [](const auto& one) { return one.first->owner == Owner::library; });
+  State state(state_->resolution->on_layer(layer.name), std::move(fitted));
+  layer.apply(state.params);
+  return Platform(std::move(state));
+}
+
+bool Platform::has_mpi() const {
+  return state_->resolution->description().in_place_of_library == nullptr;
+}
+
 Platform Platform::for_job(int ranks) const {
+  if (!has_mpi()) return *this;
   auto resolution = state_->resolution->for_job(ranks);
   return resolution ? Platform(State(std::move(resolution), state_->fitted)) : *this;
 }

@@ -6,6 +6,8 @@
 #include <map>
 #include <utility>
 
+#include "platforms/layer.hpp"
+
 namespace weft {
 
 Resolution::Resolution(Description description, int ranks)
@@ -118,6 +120,16 @@ std::shared_ptr<const Resolution> Resolution::for_job(int ranks) const {
   const std::lock_guard lock(mutex_);
   auto& resolution = by_size_class_[size];
   if (!resolution) resolution = std::make_shared<const Resolution>(description_, size);
+  return resolution;
+}
+
+std::shared_ptr<const Resolution> Resolution::on_layer(const Yaml& name) const {
+  const std::lock_guard lock(mutex_);
+  auto& resolution = by_layer_[name.text()];
+  if (!resolution) {
+    resolution =
+        std::make_shared<const Resolution>(weft::on_layer(description_, selection_, name), ranks_);
+  }
   return resolution;
 }
 

@@ -64,6 +64,10 @@ class Chooser {
   }
 
   std::optional<Chosen> named_by_user(const Parameter& parameter) {
+    if (parameter.key == keys::library && description_.in_place_of_library) {
+      taken_.push_back(&parameter);
+      return Chosen{&parameter, description_.in_place_of_library, {.from = "layer"}};
+    }
     const Assignment* named = description_.last(parameter.key);
     if (named == nullptr) return std::nullopt;
     Chosen chosen{&parameter, load(parameter, named->value),

@@ -91,6 +91,11 @@ std::string ranges_note(const std::vector<const Circumstances*>& runs) {
     unfitted.emplace_back("within a node");
   std::string text = "A real machine's figure should lie in its range four times in five.";
   if (!unfitted.empty()) text += fmt::format(" Not calibrated: messages {}.", list_text(unfitted));
+  if (any([](const Circumstances& run) { return run.calibrated.other_software; })) {
+    text += any([](const Circumstances& run) { return run.uses_mpi; })
+                ? " The platform was fitted only to tools that run without MPI."
+                : " The platform was fitted only to other software than this runs on.";
+  }
   if (any([](const Circumstances& run) { return run.assumed > 0 && run.ranks > 2; }))
     text += " The library's choice of algorithms is assumed.";
   if (const auto ways = extrapolated_to(runs); !ways.empty())

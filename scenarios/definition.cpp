@@ -8,6 +8,7 @@
 
 #include "input/files.hpp"
 #include "input/suggest.hpp"
+#include "scenarios/layer.hpp"
 #include "scenarios/scenario.hpp"
 #include "scenarios/traces/trace.hpp"
 
@@ -102,11 +103,13 @@ Definition::Definition(const Yaml& file, std::string file_name)
   if (!file.find("program") && (file.find("network") || file.find("extends"))) {
     file.refuse("this is a platform, not a scenario; give it to --platform");
   }
-  file.allow_only({"format", "description", "about", "platform", "nodes", "per_node", "ranks",
-                   "map_by", "cores", "threads", "params", "sweep", "require", "communicators",
-                   "program", "trace", "metrics", "measured", "faults"});
+  file.allow_only({"format",   "description", "about",    "platform",      "nodes",
+                   "per_node", "ranks",       "map_by",   "cores",         "threads",
+                   "params",   "sweep",       "require",  "communicators", "program",
+                   "trace",    "metrics",     "measured", "faults",        "layer"});
   if (const Yaml text = file.find("about")) about = text.text();
   if (const Yaml path = file.find("trace")) read_trace(path);
+  if (const Yaml named = file.find("layer")) layer = read_layer(named);
   read_parameters();
   for (const Yaml& item : items_of(file.find("require"))) {
     requirements.emplace_back(item, FieldKeys{{"that"}, {}, {"message"}});
@@ -124,7 +127,7 @@ Definition::Definition(const Yaml& file, std::string file_name)
 }
 
 void Definition::read_trace(const Yaml& path) {
-  for (const char* key : {"program", "threads", "communicators", "metrics"}) {
+  for (const char* key : {"program", "threads", "communicators", "metrics", "layer"}) {
     if (const Yaml value = document.find(key)) {
       value.refuse(fmt::format("a scenario that replays a trace takes no '{}'; remove it", key));
     }

@@ -7,6 +7,7 @@
 #include "input/documents.hpp"
 #include "input/files.hpp"
 #include "input/text.hpp"
+#include "platforms/layer.hpp"
 #include "scenarios/definition.hpp"
 #include "scenarios/traces/trace.hpp"
 
@@ -128,6 +129,10 @@ const std::string& Scenario::name() const {
 
 bool Scenario::uses_mpi() const {
   return !definition_->layer;
+}
+
+Platform Scenario::view_of(const Platform& platform) const {
+  return uses_mpi() ? platform : platform.on_layer({definition_->layer->word("name")});
 }
 
 const std::string& Scenario::about() const {

@@ -7,6 +7,7 @@
 #include "input/text.hpp"
 #include "models/cluster_params.hpp"
 #include "models/mpi/unwaited.hpp"
+#include "scenarios/layer.hpp"
 #include "scenarios/metrics.hpp"
 #include "scenarios/ranges/error_model.hpp"
 #include "scenarios/shape.hpp"
@@ -134,6 +135,7 @@ class PointRun {
         result_{.platform = platform_.name(), .shape = constants_.shape()} {
     result_.threads = count_threads(definition_, constants_);
     check_requirements(definition_, constants_);
+    if (definition_.layer) platform_ = platform_.on_layer(layer_of(*definition_.layer, constants_));
     result_.params = constants_.values();
     result_.measured = measured_figures(definition_, constants_, compiler_);
     const int rails = platform_.params().fabric.rails();

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "platforms/schema.hpp"
+#include "scenarios/scenario.hpp"
 #include "validation/advice.hpp"
 #include "validation/fit/solve.hpp"
 #include "validation/record.hpp"
@@ -32,6 +33,26 @@ std::vector<Measurement> curves_to_fit(const std::vector<Measurement>& measureme
                      "osu_bw on two ranks, with 'use: fit' if they are in a case");
   }
   return curves;
+}
+
+/// The costs of another transport are no part of the platform, and so cannot be fitted.
+void refuse_other_transports(const Platform& platform, const std::vector<Measurement>& curves) {
+  for (const Measurement& curve : curves) {
+    if (curve.benchmark.uses_mpi()) continue;
+    const Platform own = platform.with(curve.settings);
+    Transport used;
+    try {
+      used = curve.benchmark.scenario().view_of(own).params().transport;
+    } catch (const InputError& error) {
+      curve.refuse(error);
+    }
+    if (used == own.params().transport) continue;
+    throw InputError(curve.where,
+                     fmt::format("{0} runs over {1}, and so says nothing of the {2} of {3}; fit it "
+                                 "apart with --set {4}={5}, or leave it out with --skip {0}",
+                                 curve.benchmark.name(), used->title, own.params().transport->title,
+                                 platform.name(), keys::transport, used->name));
+  }
 }
 
 /// Four figures are more than any measurement holds, and keep the fitted file readable.
@@ -122,6 +143,7 @@ Calibration calibrate(const Platform& platform, const std::vector<Measurement>& 
                       const CalibrationOptions& options) {
   Calibration result{.platform = platform};
   const std::vector<Measurement> curves = curves_to_fit(measurements);
+  refuse_other_transports(platform, curves);
   const Platform start = with_sound_priors(platform, measurements);
   const Tuning tuning(start, curves, options.jobs);
   if (tuning.points_left_out() > 0) {

@@ -170,6 +170,7 @@ std::vector<Measurement> measurements_in(const Yaml& entry, std::vector<std::str
   std::vector<Measurement> found;
   if (points) {
     take_points(points, measurement);
+    spread_streams(measurement);
     if (!measurement.points.empty()) found.push_back(measurement);
   } else {
     std::vector<MeasuredTable> tables = tables_in(files, measurement, notices);

@@ -10,6 +10,7 @@
 #include "platforms/fit_record.hpp"
 #include "scenarios/cores.hpp"
 #include "scenarios/ranges/evidence.hpp"
+#include "scenarios/scenario.hpp"
 #include "sim/random.hpp"
 
 namespace weft {
@@ -50,6 +51,11 @@ Yaml measurement_record(const Score& score, const Platform& platform) {
     entries.insert(entries.begin() + 3,
                    {{"sockets", formatted("{}", sockets_used(as_run, measurement.shape))},
                     {"path", formatted("{}", node_path_of(as_run))}});
+  }
+  if (!measurement.benchmark.uses_mpi()) {
+    const Platform as_run =
+        measurement.benchmark.scenario().view_of(platform.with(measurement.settings));
+    entries.insert(entries.begin() + 1, {"layer", Yaml::scalar(layer_name(as_run))});
   }
   if (!measurement.shape.cores.empty())
     entries.insert(entries.begin() + 3, {"cores", core_list(measurement.shape.cores)});

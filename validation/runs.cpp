@@ -148,6 +148,8 @@ void refuse_blending(const std::vector<MeasuredTable>& tables, bool (*matters)(s
 /// Those of the table's parameters that `measurement` has, and leaves open.
 Labels open_parameters(const MeasuredTable& table, const Measurement& measurement) {
   Labels open = table.parameters;
+  const auto mtu = table.facts.find("mtu");
+  if (mtu != table.facts.end() && mtu->second.find(',') == std::string::npos) open.insert(*mtu);
   std::erase_if(open, [&](const auto& parameter) {
     return !measurement.benchmark.has_parameter(parameter.first) ||
            std::ranges::count(measurement.parameters, parameter.first, &Setting::key) > 0;
@@ -171,6 +173,7 @@ void take_repeats(const std::vector<MeasuredTable>& repeats, Measurement& measur
   for (const auto& [key, value] : open_parameters(repeats.front(), measurement)) {
     measurement.parameters.push_back({key, Yaml::scalar(value, measurement.where)});
   }
+  spread_streams(measurement);
   measurement.runs = static_cast<int>(repeats.size());
   const auto stray = std::ranges::find_if(
       repeats, [&](const MeasuredTable& run) { return is_stray(run, measurement.points); });
@@ -224,6 +227,15 @@ bool was_run_as(const MeasuredTable& table, const Measurement& entry) {
 }
 
 }  // namespace
+
+void spread_streams(Measurement& measurement) {
+  const auto streams = std::ranges::find(measurement.parameters, "streams", &Setting::key);
+  JobShape& shape = measurement.shape;
+  if (streams == measurement.parameters.end() || shape.ranks != 2) return;
+  const auto count = static_cast<int>(std::clamp<std::int64_t>(
+      parse_integer(streams->value.text(), streams->value.where()), 1, MeasuredTable::most_ranks));
+  if (count > 1) shape = {shape.nodes, shape.per_node * count, 2 * count};
+}
 
 std::vector<MeasuredPoint> usable_points(std::vector<MeasuredPoint> points) {
   std::erase_if(points, [](const MeasuredPoint& point) { return point.value <= 0; });

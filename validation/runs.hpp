@@ -28,4 +28,7 @@ void keep_where(const Labels& wanted, const Location& named_at, std::vector<Meas
 /// the work for it in ways of their own.
 std::vector<MeasuredPoint> usable_points(std::vector<MeasuredPoint> points);
 
+/// A run of two ends with a `streams` parameter has a process at each end of each stream.
+void spread_streams(Measurement& measurement);
+
 }  // namespace weft

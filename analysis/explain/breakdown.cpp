@@ -130,8 +130,8 @@ Breakdown break_down(const Platform& platform, const Scenario& scenario, const P
   CensusObserver census;
   Breakdown breakdown{.result = run_under(census)};
   options.links = nullptr;  // they have heard the run once
-  const Platform applied =
-      platform.with(scenario.platform_settings(point)).for_job(breakdown.result.shape.ranks);
+  const Platform applied = scenario.view_of(platform.with(scenario.platform_settings(point)))
+                               .for_job(breakdown.result.shape.ranks);
   census.report(applied.params().mpi, breakdown);
   if (breakdown.result.report.hung) return breakdown;
 

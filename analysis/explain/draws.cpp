@@ -30,7 +30,7 @@ bool hashes_addresses(const BondingParams& bonding) {
 
 std::vector<std::string> random_draws(const Platform& platform, const Scenario& scenario,
                                       const Point& point, const JobReport& report) {
-  const Platform applied = platform.with(scenario.platform_settings(point));
+  const Platform applied = scenario.view_of(platform.with(scenario.platform_settings(point)));
   const ClusterParams& params = applied.params();
   const Topology& topology = *params.fabric.topology;
   std::vector<std::string> draws;

@@ -9,7 +9,9 @@
 
 #include "analysis/explain/platform_values.hpp"
 #include "input/text.hpp"
+#include "models/node/placement.hpp"
 #include "platforms/fit_record.hpp"
+#include "scenarios/ranges/evidence.hpp"
 #include "sim/random.hpp"
 
 namespace weft {
@@ -169,7 +171,8 @@ Basis basis_of(const Platform& platform, int per_node) {
     return value == values.end() ||
            !(holds_fitted(values, entry.key) || value->second.origin.kind == Origin::Kind::user);
   };
-  basis.kind = std::ranges::any_of(record.map("relative_uncertainty"), was_dropped)
+  const bool lacks_mpi = what_is_calibrated(platform, {2, 1, 2}).other_software;
+  basis.kind = lacks_mpi || std::ranges::any_of(record.map("relative_uncertainty"), was_dropped)
                    ? Basis::Kind::partly_calibrated
                    : Basis::Kind::calibrated;
   add_extrapolations(record, values, platform.nodes(), per_node, basis);

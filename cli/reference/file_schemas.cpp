@@ -65,6 +65,8 @@ Json scenario_file() {
   return record(with_shape_keys(file_keys({
       about_key(),
       platform_key(),
+      key("layer", "What the program runs on in place of MPI.",
+          any_of({scalar(), record_of({{"name"}, {"verb", "inline", "mtu", "queue_pairs"}})})),
       key("threads", "Threads in each rank."),
       key("params", "Names for values, which --set may change.", map_of(scalar())),
       key("sweep", "Values for parameters or platform keys; every combination runs.",

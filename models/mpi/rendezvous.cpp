@@ -152,7 +152,11 @@ void Library::on_transferred(const Packet& packet, Cpu& cpu) {
   }
   Request& receive = *packet.receive;
   const bool more = packet.payload < receive.missing;
-  if (!more) submit(make_packet(PacketKind::finish, control_of(*packet.connection), &send), cpu);
+  if (!more && protocol_of(receive).verb == Verb::read) {
+    settle(send, cpu);  // its source is never told, and has nothing to wait for
+  } else if (!more) {
+    submit(make_packet(PacketKind::finish, control_of(*packet.connection), &send), cpu);
+  }
   deliver(receive, packet.payload, cpu);
   if (more) ask_for_pieces(receive, cpu);
 }

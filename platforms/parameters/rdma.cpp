@@ -52,6 +52,13 @@ void declare_rdma(Declarations& d, ClusterParams& params) {
          .mechanism = "Each packet passes through two adapters.",
          .remedies = {{.signs = {PathPart::adapter, PathPart::handshake}, .rank = 19}},
          .group = ResourceGroup::latency});
+  s.add(rdma.post_time, "post_time", "150ns", {"1ns", "100us"},
+        "What a work request costs a core after its doorbell, without MPI; a library's own costs "
+        "include it.",
+        {.family = "verbs",
+         .spread = 2.5,
+         .mechanism = "One core can post only so many work requests a second.",
+         .group = ResourceGroup::library_speed});
   s.add(rdma.request_time, "request_time", "40ns", {"0.1ns", "100us"},
         "What each work request costs its own queue pair.",
         {.spread = 3,

@@ -83,6 +83,7 @@ Circumstances circumstances_of(const Platform& platform, const Survey& survey, c
                               fabric.topology->distance({0, 0}, {shape.nodes - 1, 0}) > 2,
           .computes = computing > Time(),
           .is_disturbed = result.threads > 1 || crowding_notice(shape, 1, platform).has_value(),
+          .uses_mpi = platform.has_mpi(),
           .transport = std::string(platform.params().transport->name),
           .adapter = part_name(platform, keys::adapter),
           .library = part_name(platform, keys::library),

@@ -121,7 +121,8 @@ std::vector<std::string_view> extrapolations_of(const Circumstances& run) {
   std::vector<std::string_view> ways;
   for (const ErrorSource& source : error_sources()) {
     if (!source.beyond_record.empty() && run.communicates && source.weight(run) > worth_naming)
-      ways.push_back(source.beyond_record);
+      ways.push_back(source.name == "other_library" && !run.uses_mpi ? "a tool without MPI"
+                                                                     : source.beyond_record);
   }
   return ways;
 }

@@ -107,7 +107,8 @@ bool drop_replaced_parts(const Platform& platform, Calibrated& known) {
   bool any_kept = false;
   for (const std::string& key : fitted_keys_in(platform.fitted_to())) {
     const Parameter* parameter = Schema::get().find(key);
-    if (parameter == nullptr) continue;
+    if (parameter == nullptr || (parameter->owner == Owner::library && !platform.has_mpi()))
+      continue;
     const ResolvedValue now = platform.value(key);
     if (is_fitted(now) || (now.value && now.origin.kind == Origin::Kind::user)) {
       any_kept = true;
@@ -173,6 +174,10 @@ std::string_view node_path_of(const Platform& platform) {
   return params.shm.single_copy == SingleCopy::kernel ? "kernel" : "mapped";
 }
 
+std::string layer_name(const Platform& platform) {
+  return platform.has_mpi() ? "" : platform.value(std::string(keys::library)).value.text();
+}
+
 int sockets_used(const Platform& platform, const JobShape& shape) {
   return sockets_of_first_ranks(platform, shape, shape.per_node);
 }
@@ -185,7 +190,14 @@ Calibrated what_is_calibrated(const Platform& platform, const JobShape& shape) {
   std::erase_if(runs, [&](const Yaml& run) {
     return count_in(run, "nodes") == 1 && !took_same_path(run, platform, across_sockets);
   });
-  return calibrated_by(runs, platform);
+  // A run on other software leaves the costs of this job's own unknown.
+  const auto others = std::erase_if(runs, [&, own = layer_name(platform)](const Yaml& run) {
+    const Yaml layer = entry_of(run, "layer");
+    return !same_word(layer ? layer.text() : "", own);
+  });
+  Calibrated known = calibrated_by(runs, platform);
+  known.other_software = others > 0 && runs.empty();
+  return known;
 }
 
 Yaml earlier_record(const Platform& platform, const std::vector<Yaml>& new_runs) {

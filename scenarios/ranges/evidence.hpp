@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -15,8 +16,6 @@ struct JobShape;
 struct PathEvidence {
   /// Whether values that were fitted on this path are still in force.
   bool fitted = false;
-  /// Whether only tools without MPI were measured on it, so that the library's costs are not known.
-  bool lacks_mpi = false;
   /// Whether a link, a bus or a limit on it has been changed since.
   bool changed = false;
   Bytes smallest = Bytes::limit();
@@ -31,6 +30,8 @@ struct Calibrated {
   int nodes = 2;
   int per_node = 1;
   double fit_error = 0;  // the median
+  /// Whether all its runs were on other software: without MPI, if the job has it.
+  bool other_software = false;
 
   /// Takes in a run of sizes from `smallest` to `largest`.
   void add_run(int its_nodes, int its_per_node, Bytes smallest, Bytes largest);
@@ -39,6 +40,9 @@ struct Calibrated {
 /// How long messages pass within a node: by "loopback" TCP, through the shared "queue", or in a
 /// single copy, "kernel" or "mapped".
 std::string_view node_path_of(const Platform& platform);
+
+/// What stands in the place of its library; "" if it has MPI.
+std::string layer_name(const Platform& platform);
 
 /// How many sockets hold the ranks of a job's first node.
 int sockets_used(const Platform& platform, const JobShape& shape);

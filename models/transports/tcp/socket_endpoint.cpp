@@ -95,7 +95,8 @@ class SocketEndpoint final : public Endpoint {
     const Time copy = cpu.now - start.now;
     for (std::size_t rail = 0; rail < socket.rails.size(); ++rail) {
       const Bytes size = share(message, rail);
-      if (size > Bytes()) write(socket, rail, size, copy.scaled(ratio(size, message.size)), start);
+      if (size > Bytes())
+        write(socket, rail, size, copy.scaled(ratio(size, std::max(message.size, 1_B))), start);
     }
     cpu.spend(Delay::overhead, std::max(start.now - cpu.now, Time()));
     loading_.message = nullptr;

@@ -43,6 +43,8 @@ void RdmaEndpoint::use_room(Message& message) {
   if (message.in_ring) {
     --connection.ring_free;
     message.opcode = Message::Opcode::write;
+  } else if (protocol().verb == Verb::write) {
+    message.opcode = Message::Opcode::write;
   } else if (full_credits_ > 0 && message.kind != PacketKind::credit) {
     for (int each = 0; each < message.fragments; ++each) spend_credit(message);
   }

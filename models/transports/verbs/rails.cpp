@@ -23,13 +23,23 @@ QueuePairAddress RdmaEndpoint::address(RdmaConnection& connection, int port, boo
   const int from = answers ? connection.to : connection.from;
   const int to = answers ? connection.from : connection.to;
   const auto ranks = static_cast<std::uint64_t>(from) << 32 | static_cast<std::uint64_t>(to);
-  return {handle,
-          state_of(from).node,
-          state_of(to).node,
-          static_cast<std::int16_t>(port),
-          state_of(from).far,
-          state_of(to).far,
-          static_cast<std::uint32_t>(scramble(ranks ^ flow_salt_))};
+  const QueuePairAddress only{handle,
+                              state_of(from).node,
+                              state_of(to).node,
+                              static_cast<std::int16_t>(port),
+                              state_of(from).far,
+                              state_of(to).far,
+                              static_cast<std::uint32_t>(scramble(ranks ^ flow_salt_))};
+  return protocol().queue_pairs > 1 ? next_lane(only) : only;
+}
+
+[[gnu::noinline]] QueuePairAddress RdmaEndpoint::next_lane(QueuePairAddress address) {
+  Lanes& lanes = lanes_[address.handle];
+  lanes.pairs.resize(static_cast<std::size_t>(protocol().queue_pairs));
+  const std::size_t lane = lanes.next++ % lanes.pairs.size();
+  address.handle = &lanes.pairs[lane];
+  address.flow = static_cast<std::uint32_t>(scramble(address.flow + lane));
+  return address;
 }
 
 bool RdmaEndpoint::transfer(Message& message, Buffer /*local*/, Buffer /*remote*/, Cpu& cpu) {
@@ -43,6 +53,7 @@ bool RdmaEndpoint::transfer(Message& message, Buffer /*local*/, Buffer /*remote*
   message.is_inline = message.opcode == Message::Opcode::read;
   message.trail = cpu.trail;
   ring_doorbell(message, port, cpu.now);
+  if (posts_verbs()) cpu.spend(Delay::overhead, post_time_);
   return port == connection.home_port;
 }
 

@@ -32,6 +32,7 @@ RdmaEndpoint::RdmaEndpoint(const RdmaParams& adapter, const VerbsParams& params,
     : Endpoint(context),
       params_(params),
       inline_rate_(adapter.inline_rate),
+      post_time_(adapter.post_time),
       load_rate_(std::min(load_rate, context.nodes.params.memory.copy_rate)),
       acknowledging_(acknowledging(adapter, context)),
       most_joined_(most_joined(context)),
@@ -114,6 +115,10 @@ Message* RdmaEndpoint::open_bundle(const Message& message) const {
 }
 
 void RdmaEndpoint::load(Message& message, Buffer source, Cpu& cpu) {
+  if (posts_verbs()) [[unlikely]] {
+    message.zero_copy = stays_in_place(message);
+    return;
+  }
   message.has_buffer = !stays_in_place(message);
   message.zero_copy = !message.has_buffer || is_acknowledged(message);
   const int further = message.fragments - 1;
@@ -140,6 +145,7 @@ void RdmaEndpoint::post(Message& message, Cpu& cpu) {
   use_room(message);
   hand_over(message, cpu);
   ring_doorbell(message, connection.home_port, cpu.now);
+  if (posts_verbs()) cpu.spend(Delay::overhead, post_time_);
 }
 
 void RdmaEndpoint::hand_over(Message& message, Cpu& cpu) const {
@@ -185,7 +191,7 @@ void RdmaEndpoint::delivered(WorkRequest& request, const QueuePairAddress& addre
   if (message.fragments > 1)
     message.ready = std::min(message.ready, context_.events.now() - making(message));
   // From here on, has_buffer means one of the receiver's posted buffers.
-  message.has_buffer = !message.in_ring;
+  message.has_buffer = message.opcode != Message::Opcode::write;
   Fifo<Message> messages;
   for (Message* packed = message.coalesced; packed != nullptr; packed = packed->coalesced) {
     packed->trail = message.trail;
@@ -196,6 +202,7 @@ void RdmaEndpoint::delivered(WorkRequest& request, const QueuePairAddress& addre
 }
 
 void RdmaEndpoint::unload(Message& message, Buffer target, Cpu& cpu) {
+  if (posts_verbs()) return pinned_.release(cpu.rank, 1);
   const Bytes earlier = protocol().fragment * (message.fragments - 1);
   if (earlier > Bytes()) unload_earlier(message, target, cpu);
   Memory& memory = context_.nodes.memory;

@@ -53,7 +53,9 @@ class RdmaEndpoint : public Endpoint, protected RdmaClient {
   [[nodiscard]] int stripes(Bytes size) const override {
     return size >= params_.stripe_from ? std::min(rails_, params_.max_rails) : 1;
   }
-  void expose(Buffer buffer, Bytes size, Cpu& cpu) override { pinned_.expose(buffer, size, cpu); }
+  void expose(Buffer buffer, Bytes size, Cpu& cpu) override {
+    if (!posts_verbs()) pinned_.expose(buffer, size, cpu);
+  }
   bool transfer(Message& message, Buffer local, Buffer remote, Cpu& cpu) override;
   [[nodiscard]] std::string blockage(const Connection& connection) const override;
   void report(TransportReport& report) const override;
@@ -92,6 +94,12 @@ class RdmaEndpoint : public Endpoint, protected RdmaClient {
     bool far = false;  // from every card
   };
 
+  /// Queue pairs that take turns in the place of one.
+  struct Lanes {
+    std::vector<QueuePair*> pairs;
+    std::size_t next = 0;
+  };
+
   bool claim_receive(WorkRequest& request, QueuePair& pair) override;
   QueuePairAddress responder(WorkRequest& request, int port) override;
   void delivered(WorkRequest& request, const QueuePairAddress& address) override;
@@ -100,6 +108,9 @@ class RdmaEndpoint : public Endpoint, protected RdmaClient {
   }
 
   RankState& state_of(int rank) { return ranks_[static_cast<std::size_t>(rank)]; }
+  /// Then no buffer is registered, and no data is copied.
+  [[nodiscard]] bool posts_verbs() const { return protocol().verb != Verb::none; }
+  QueuePairAddress next_lane(QueuePairAddress address);
   [[nodiscard]] int home_port_of(int rank) const;
   [[nodiscard]] bool stays_in_place(const Message& message) const {
     const Bytes from = message.blocking ? params_.blocking_zero_copy_from : params_.zero_copy_from;
@@ -137,6 +148,7 @@ class RdmaEndpoint : public Endpoint, protected RdmaClient {
 
   const VerbsParams& params_;
   Rate inline_rate_;
+  Time post_time_;
   Rate load_rate_;
   Time acknowledging_;
   int most_joined_;  // fragments
@@ -152,6 +164,7 @@ class RdmaEndpoint : public Endpoint, protected RdmaClient {
   Pool<RdmaConnection> connections_;
   /// Queue pairs off the home rail. Few connections have any, and a large job has millions.
   std::unordered_map<const Connection*, std::vector<QueuePair*>> stripes_;
+  std::unordered_map<QueuePair**, Lanes> lanes_;              // by the one that they stand for
   std::unordered_map<int, std::vector<QueuePair*>> stalled_;  // by receiver; few ever have any
   PinnedMemory pinned_;
   RdmaAdapters adapters_;
