@@ -165,6 +165,7 @@ void take_repeats(const std::vector<MeasuredTable>& repeats, Measurement& measur
   for (const MeasuredTable& run : repeats) {
     if (!run.caveat.empty()) {
       notices.push_back(fmt::format("{}: {} {}", run.where.file, run.benchmark, run.caveat));
+      measurement.facts["caveat"] = run.caveat;
     }
     points.insert(points.end(), run.points.begin() + (run.cold_start ? 1 : 0), run.points.end());
     measurement.facts.insert(run.facts.begin(), run.facts.end());

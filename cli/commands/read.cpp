@@ -18,8 +18,9 @@ ExitStatus do_read(const Arguments& arguments) {
 
 Command read_command() {
   return {.name = "read",
-          .summary = "Show the tables in the output of " + suite_names() + ", or in CSV",
-          .details = "Times are shown in microseconds, and rates in MB/s of 10^6 bytes.",
+          .summary = "Show the tables in a benchmark's output, or in CSV or Markdown",
+          .details = "It reads " + suite_names() +
+                     ". Times are shown in microseconds, and rates in MB/s of 10^6 bytes.",
           .examples = {"weft read slurm-4711.out", "weft read latency.csv --benchmark osu_latency"},
           .options = {{.name = "FILE",
                        .help = "A job's output, as it is",

@@ -55,12 +55,20 @@ Document measured_document(const std::vector<MeasuredTable>& tables) {
                       {"per_node", table.launch.per_node},
                       {"parameters", labels_json(table.parameters)},
                       {"conditions", labels_json(table.conditions)},
+                      {"facts", labels_json(table.facts)},
+                      {"caveat", table.caveat.empty() ? Json() : Json(table.caveat)},
+                      {"cold_start", table.cold_start},
                       {"modelled", modelled},
                       {"line", table.where.line},
                       {"unit", table.unit},
                       {"results", points.json()}});
     document.heading(fmt::format("{}, at {}{}", table.label(), table.where.text(),
                                  modelled ? "" : " (not modelled)"));
+    Labels known = table.facts;
+    known.insert(table.parameters.begin(), table.parameters.end());
+    if (table.launch.nodes) known["nodes"] = std::to_string(*table.launch.nodes);
+    if (!known.empty()) document.note("The log gives " + labels_text(known) + ".");
+    if (!table.caveat.empty()) document.note("It " + table.caveat + ".");
     document.table(std::move(points));
   }
   document.table("tables", std::move(described), In::json);

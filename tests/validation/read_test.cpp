@@ -292,7 +292,8 @@ TEST_CASE("CSV that could mean two things is refused at its line") {
                     Contains("job.out:2: '1,234' is ambiguous"));
   CHECK_THROWS_WITH(read("size,latency (us)\n8,1,5\n", "osu_latency"),
                     Contains("job.out:2: this row has 3 fields"));
-  CHECK_THROWS_WITH(read("size,a (us),b (us)\n8,1,2\n", "osu_latency"), Contains("which column"));
+  CHECK_THROWS_WITH(read("size,min (us),p99 (us)\n8,1,2\n", "osu_latency"),
+                    Contains("which column"));
   CHECK_THROWS_WITH(read("size,latency\n8,fast\n", "osu_latency"), Contains("not 'fast'"));
   CHECK_THROWS_WITH(read("size,latency\n8,\uff13\n16,4\n", "osu_latency"), Contains("job.out:2"));
   CHECK_THROWS_WITH(read("size,latency\n8,1\n"), Contains("--benchmark"));
@@ -367,9 +368,8 @@ TEST_CASE("a count is never taken for a figure") {
 
 TEST_CASE("another tool's table is named, and never read as a benchmark's") {
   for (const auto& [tool, text] : std::vector<std::pair<const char*, std::string>>{
-           {"perftest", "#bytes #iterations BW average[MB/sec]\n65536 5000 11490.3\n"},
            {"nccl-tests", "# size count type time algbw busbw\n512 128 float 10.3 0.05 0.04\n"},
-           {"fi_pingpong", "bytes #sent #ack MB/sec usec/xfer\n64 10 =10 6.40 10.00\n"}}) {
+           {"fabtests", "bytes iters MB/sec usec/xfer\n64 10 6.40 10.00\n"}}) {
     for (const char* benchmark : {"", "osu_bw", "imb_pingpong"}) {
       CHECK_THROWS_WITH_AS(read(text, benchmark), Contains(tool), InputError);
       CHECK(figures(only_table(latency + text, benchmark)) == figures(only_table(latency)));
@@ -512,6 +512,77 @@ TEST_CASE("the rows of two jobs in one file do not pass in silence") {
   CHECK_THROWS_WITH(read(other + latency + "4 14.00\n"), Contains("two jobs"));
   CHECK(read(latency + "4 14.00\n").notices.at(0).c_str() == Contains("two jobs"));
   CHECK(only_table(other + latency).points.size() == 4);
+}
+
+TEST_CASE("a log survives a web page and a mailing list") {
+  for (const char* text : {
+           "OSU MPI Latency Test v5.6\nSize Latency (us)\n1 1.50\n2 1.60\n4 1.70\n",
+           "\\# OSU MPI Latency Test v5.6\n\\# Size Latency (us)\n1 1.50\n2 1.60\n4 1.70\n",
+           "```# OSU MPI Latency Test v5.6\n1 1.50\n*2 1.60*\n**4** **1.70**```\n",
+           "# OSU MPI Latency Test v5.6 # Size Latency (us) 1 1.50 2 1.60 4 1.70\n",
+           "> # OSU MPI Latency Test v5.6\n> 1 1.50 2 1.60\n> > 4 1.70\n",
+           "<pre># OSU MPI Latency Test<br>\n&gt; 1&nbsp;1.50<br>\n2=C2=A0 1.60=20\n4??? 1.70\n",
+           "$ mpirun -np 2 ./osu_latency\nsome warning\n1 1.50\n2 1.60\n4 1.70\n",
+           "Here is osu_latency:\n\n```\n1 1.50\n2 1.60\n4 1.70\n```\n",
+           "> ### osu_latency (ns)\n> | size | ours |\n> |-|-|\n> |1|1500.0|\n> |2|1600.0|\n> "
+           "|4|1700.0|\n",
+           "||size||osu_latency (us)||\n|1|1.5|\n|2|1.6|\n|4|1.7|\n",
+           "| size | 1 | 2 | 4 |\n|-|-|-|-|\n| osu_latency (us) | 1.5 | 1.6 | 1.7 |\n",
+       }) {
+    CAPTURE(text);
+    CHECK(only_table(text).benchmark == "osu_latency");
+    CHECK(figures(only_table(text)) == "1=1.5 2=1.6 4=1.7");
+  }
+  for (const std::string line :
+       {"osu_latency and osu_bw:", "$ mpirun -np 2 osu_latency D D", "osu_latency, in ns:"}) {
+    CHECK_THROWS_WITH(read(line + "\n1 1.50\n2 1.60\n4 1.70\n"), Contains("--benchmark"));
+  }
+  CHECK_THROWS_WITH(read("# OSU MPI Latency Test\n1 1000 2.00 0.50\n"), Contains("no counts"));
+  CHECK_THROWS(read("osu_latency:\n1 1000 2.00\n2 1000 2.10\n4 1000 2.20\n"));
+}
+
+TEST_CASE("each of the columns that a table compares is an experiment") {
+  const std::string both = ", with column=old: 8=2.5;, with column=new: 8=1.5;";
+  CHECK(described("|size|old (us)|new (us)|diff (us)|\n|-|-|-|-|\n|8|2.5|1.5|1.0|\n")
+            .starts_with(", with column=old"));
+  CHECK(described("|size|old|new|\n|-|-|-|\n|8|2.5|1.5|\n") == both);
+  CHECK(described("|size|old|new|speedup|calls|\n|8|2.5|1.5|1.67|10|\n|9|2.5|1.5|1.68|20|\n") ==
+        ", with column=old: 8=2.5 9=2.5;, with column=new: 8=1.5 9=1.5;");
+  CHECK(described("|size|4.0|4.1|\n|-|-|-|\n|8|2.5|1.5|\n") ==
+        ", with column=4.0: 8=2.5;, with column=4.1: 8=1.5;");
+  CHECK(described("# OSU MPI Multi Latency Test\n# Size old new\n8 2.5 1.5\n") == both);
+  CHECK(described("size,run 1 (us),run 2 (us)\n8,2.5,1.5\n") == ": 8=2.5;: 8=1.5;");
+}
+
+TEST_CASE("a typed table is read beside a log, and does not take its title") {
+  const Reading reading = read(latency + "\n|size|osu_bw (MB/s)|\n|-|-|\n|8|2.5|\n");
+  CHECK(figures(reading.tables.at(1)) == "8=2.5");
+  const Reading unnamed = read(latency + "\n|size|time (us)|\n|-|-|\n|8|2.5|\n");
+  CHECK(unnamed.tables.size() == 1);
+  CHECK(unnamed.notices.at(0).c_str() == Contains("typed table"));
+}
+
+TEST_CASE("runs that are introduced differently and differ are not repeats") {
+  const auto second = [](const std::string& between, const std::string& figure) {
+    const std::string start = "# OSU MPI Latency Test\n8 ";
+    return labels_text(read(start + "1.00\n" + between + start + figure).tables.at(1).conditions);
+  };
+  CHECK(second("and over TCP:\n", "1.26\n") == "run=2");
+  CHECK(second("and over TCP:\n", "1.24\n").empty());
+  CHECK(second("Run 2:\n", "9.00\n").empty());
+  CHECK(second("", "9.00\n").empty());
+}
+
+TEST_CASE("a library's remarks are kept with the run that made them") {
+  const std::string ports = "but there are no active ports detected (or Open MPI was unable\n";
+  const Reading reading = read("$ mpirun -H a:1,b:1 osu_latency\n" + ports + latency +
+                               "[0] MPI startup(): libfabric provider: tcp;ofi_rxm\n" + latency +
+                               latency + "libibverbs: Warning: RLIMIT_MEMLOCK is 32768 bytes.\n");
+  CHECK(reading.tables.at(0).facts == Labels{{"hosts", "a, b"}, {"warning", "no active port"}});
+  CHECK(reading.tables.at(1).facts == Labels{{"provider", "tcp;ofi_rxm"}});
+  CHECK(reading.tables.at(2).facts == Labels{{"warning", "limited registered memory"}});
+  CHECK(read(ports + sendrecv + sendrecv).tables.at(1).facts.contains("warning"));
+  CHECK(only_table(latency + "$ mpirun -n 2 other\n" + ports).facts.empty());
 }
 
 TEST_CASE("timestamps and pdsh's host names are removed") {

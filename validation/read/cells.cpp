@@ -189,6 +189,19 @@ std::optional<int> count_after(std::string_view line, std::string_view marker) {
   return count;
 }
 
+bool is_among(std::string_view word, std::string_view words) {
+  return contains(words, word) && std::ranges::count(split_words(words), word) > 0;
+}
+
+std::optional<double> plain_number(std::string_view cell) {
+  return cell.find_first_of(digits) == 0 ? number_in(cell, '.') : std::nullopt;
+}
+
+std::size_t significant_figures(std::string_view cell) {
+  cell.remove_prefix(std::min(cell.size(), cell.find_first_of("123456789")));
+  return static_cast<std::size_t>(std::ranges::count_if(cell, is_digit));
+}
+
 bool is_numeric(std::string_view cell) {
   return cell.find_first_of(digits) < 3 && (number_in(cell, '.') || number_in(cell, ','));
 }
@@ -343,7 +356,9 @@ std::optional<Scale> scale_in(std::string_view heading) {
 }
 
 bool names_round_trip(std::string_view heading, std::string_view benchmark) {
-  static constexpr std::array one_way{"osu_latency", "osu_multi_lat", "imb_pingpong", "netpipe"};
+  static constexpr std::array one_way{
+      "osu_latency", "osu_multi_lat", "imb_pingpong", "netpipe",    "ib_write_lat",
+      "ib_send_lat", "ucx_tag_lat",   "ucx_put_lat",  "ucx_am_lat", "fi_pingpong"};
   const std::vector<std::string> terms = terms_of(heading);
   const auto has = [&](const char* term) { return std::ranges::count(terms, term) > 0; };
   return std::ranges::count(one_way, benchmark) > 0 && !has("half") && !has("2") &&

@@ -23,6 +23,12 @@ struct Row {
 
 inline constexpr std::string_view digits = "0123456789";
 
+inline bool contains(std::string_view text, std::string_view piece) {
+  return text.find(piece) != std::string_view::npos;
+}
+/// Whether it is one of `words`, which spaces part.
+bool is_among(std::string_view word, std::string_view words);
+
 /// The runs of letters and digits, in lower case: "Latency (us)" has "latency" and "us".
 std::vector<std::string> terms_of(std::string_view text);
 bool has_terms(std::string_view text);
@@ -31,6 +37,13 @@ std::string identifier(std::string_view text);
 /// The whole number that follows the first `marker`, past any spaces.
 std::optional<int> count_after(std::string_view line, std::string_view marker);
 
+/// As a program prints it, with a decimal point.
+std::optional<double> plain_number(std::string_view cell);
+inline bool is_plain_number(std::string_view cell) {
+  return plain_number(cell).has_value();
+}
+/// How many digits a number shows.
+std::size_t significant_figures(std::string_view cell);
 bool is_numeric(std::string_view cell);
 /// A number, with or without a unit of time or rate.
 bool is_figure(std::string_view cell);

@@ -6,6 +6,8 @@
 #include <map>
 
 #include "input/text.hpp"
+#include "validation/read/follower.hpp"
+#include "validation/read/remarks.hpp"
 #include "validation/read/series.hpp"
 #include "validation/read/untitled.hpp"
 
@@ -39,34 +41,60 @@ int likeness(std::string_view heading, const std::optional<Scale>& scale, const 
       names_figure_in(heading, unit) || mentions(heading, {"value", "measured", "result"});
   if (scale ? scale->unit != unit : !named) return 0;
   if (mentions(heading, {"max"})) return slowest_rank ? 3 : 1;
-  return mentions(heading, {"min", "std", "stddev", "p50", "p90", "p95", "p99", "predicted"}) ? 1
-                                                                                              : 2;
+  return mentions(heading, {"min", "std", "stddev", "p50", "p90", "p95", "p99", "predicted", "peak",
+                            "stdev", "sd", "percentile", "error"})
+             ? 1
+             : 2;
 }
 
-std::size_t figure_column(const Sheet& sheet, const Series& series) {
+/// Whether a column is worked out from others, as a speedup is.
+bool names_comparison(std::string_view heading) {
+  return contains(heading, "%") || contains(heading, "\u0394") ||
+         mentions(heading, {"speedup", "slowdown", "ratio", "factor", "diff", "difference", "delta",
+                            "change", "gain", "improvement", "efficiency", "vs"});
+}
+
+/// One, or one for each of the things compared, such as "before" and "after".
+std::vector<std::size_t> figure_columns(const Sheet& sheet, const Series& series) {
   const MeasuredTable& table = series.table;
   std::vector<int> scores;
+  std::vector<std::size_t> unnamed;  // hold figures, under headings that do not say of what
   for (std::size_t column = 0; column < sheet.headings.size(); ++column) {
     const std::string_view heading = sheet.headings[column];
     const auto scale = column_scale(heading, series.rows, column);
     // A lone column is the figure, unless it says that it is something else or may be a count.
-    const bool is_other = names_count(heading) || heading.find_first_of("/%") != heading.npos ||
+    const bool is_other = (names_count(heading) && heading.find_first_of(digits) != 0) ||
+                          heading.find_first_of("/%") != heading.npos ||
                           names_figure_in(heading, table.unit == "us" ? "MB/s" : "us") ||
                           (has_terms(heading) && is_whole_column(series.rows, column));
     const bool is_lone = sheet.headings.size() == 2 && (scale || !is_other);
+    const bool is_ruled_out =
+        column == sheet.size_column || (!is_lone && names_comparison(heading));
     scores.push_back(
-        column == sheet.size_column ? 0
-        : is_lone                   ? 1
-                  : likeness(heading, scale, table.unit, table.benchmark.starts_with("imb_")));
+        is_ruled_out ? 0
+        : is_lone    ? 1
+                     : likeness(heading, scale, table.unit, table.benchmark.starts_with("imb_")));
+    const auto holds_figure = [&](const Row& row) {
+      return is_blank(row.cells[column]) || is_figure(row.cells[column]);
+    };
+    if (!is_ruled_out && !scale && !is_other && has_terms(heading) &&
+        std::ranges::all_of(series.rows, holds_figure)) {
+      unnamed.push_back(column);
+    }
   }
-  const auto best = std::ranges::max_element(scores);
-  if (*best == 0 || std::ranges::count(scores, *best) > 1) {
+  const int best = std::ranges::max(scores);
+  if (best == 0 && unnamed.size() > 1) return unnamed;
+  if (best == 0 || (best == 1 && std::ranges::count(scores, best) > 1)) {
     throw InputError(
         sheet.where,
         fmt::format("cannot tell which column has the figures of {0}; head it '{0} ({1})'",
                     table.benchmark, table.unit));
   }
-  return static_cast<std::size_t>(best - scores.begin());
+  std::vector<std::size_t> columns;
+  for (std::size_t column = 0; column < scores.size(); ++column) {
+    if (scores[column] == best) columns.push_back(column);
+  }
+  return columns;
 }
 
 /// For a heading that has no known unit: whether it has seconds with some other prefix.
@@ -86,6 +114,12 @@ Scale figure_scale(const Sheet& sheet, const Series& series, std::size_t column,
                      fmt::format("{} is not a unit of time or rate, such as us or MB/s",
                                  in_quotes(series.unit)));
   }
+  if (const auto stated = unit_stated_in(sheet.above);
+      !scale && !scale_in(sheet.headings[column]) && stated && stated->unit == table.unit) {
+    scale = stated;
+  }
+  // perftest's own heading, whose megabyte is 2^20 bytes.
+  if (contains(sheet.headings[column], "BW average[MB/sec]")) scale = {"MB/s", binary_megabyte};
   const bool assumed = !scale && !scale_in(sheet.headings[column]);
   if (!scale) scale = column_scale(sheet.headings[column], series.rows, column);
   if (!scale && has_unreadable_unit(sheet.headings[column])) {
@@ -95,8 +129,9 @@ Scale figure_scale(const Sheet& sheet, const Series& series, std::size_t column,
                                  column + 1));
   }
   if (!scale) {
-    notices.push_back(fmt::format("{}: taking the figures of {} to be in {}", sheet.where.file,
-                                  table.benchmark, table.unit));
+    const std::string notice = fmt::format("{}: taking the figures of {} to be in {}",
+                                           sheet.where.file, table.benchmark, table.unit);
+    if (notices.empty() || notices.back() != notice) notices.push_back(notice);
   } else if (scale->unit != table.unit) {
     throw InputError(sheet.where, fmt::format("{} is measured in {}, which '{}' is not",
                                               table.benchmark, table.unit, sheet.headings[column]));
@@ -108,17 +143,9 @@ Scale figure_scale(const Sheet& sheet, const Series& series, std::size_t column,
   return assumed ? Scale{.unit = table.unit, .assumed = true} : scale.value_or(Scale());
 }
 
-MeasuredTable table_of(const Sheet& sheet, Series series, std::vector<std::string>& notices) {
+MeasuredTable table_of(const Sheet& sheet, Series series, std::size_t column,
+                       std::vector<std::string>& notices) {
   MeasuredTable& table = series.table;
-  const std::string_view heading = series.column ? sheet.headings[*series.column] : "";
-  const bool is_rate = table.benchmark.find("bw") != std::string::npos;
-  if (table.unit.empty()) {
-    table.unit = scale_in(series.unit.empty() ? heading : series.unit)
-                     .value_or(Scale{is_rate ? "MB/s" : "us"})
-                     .unit;
-  }
-  const std::size_t column = series.column ? *series.column : figure_column(sheet, series);
-  table.conditions.erase(identifier(sheet.headings[column]));
   const Scale scale = figure_scale(sheet, series, column, notices);
 
   const std::string& file = sheet.where.file;
@@ -136,24 +163,61 @@ MeasuredTable table_of(const Sheet& sheet, Series series, std::vector<std::strin
   return std::move(table);
 }
 
+void add_tables(const Sheet& sheet, Series series, Reading& reading) {
+  MeasuredTable& table = series.table;
+  const std::string_view heading = series.column ? sheet.headings[*series.column] : "";
+  if (table.unit.empty()) {
+    table.unit = scale_in(series.unit.empty() ? heading : series.unit)
+                     .value_or(Scale{contains(table.benchmark, "bw") ? "MB/s" : "us"})
+                     .unit;
+  }
+  const auto columns = series.column ? std::vector{*series.column} : figure_columns(sheet, series);
+  constexpr std::size_t most_compared = 100;
+  if (columns.size() > most_compared) {
+    throw InputError(sheet.where,
+                     fmt::format("this table has {} columns of figures, past the limit of {}",
+                                 columns.size(), most_compared));
+  }
+  for (const std::size_t column : columns)
+    table.conditions.erase(identifier(sheet.headings[column]));
+  for (const std::size_t column : columns) {
+    MeasuredTable own = table_of(sheet, series, column, reading.notices);
+    const std::string_view name =
+        trim(sheet.headings[column].substr(0, sheet.headings[column].find_first_of("([")));
+    const auto is_namesake = [&](std::size_t other) {
+      return sheet.headings[other].starts_with(name);
+    };
+    // "Run 1" and "Run 2" are repeats.
+    if (columns.size() > 1 && (!names_count(name) || name.find_first_of(digits) == 0))
+      own.conditions["column"] =
+          std::ranges::count_if(columns, is_namesake) > 1 ? sheet.headings[column] : name;
+    if (!own.points.empty()) reading.tables.push_back(std::move(own));
+  }
+}
+
 }  // namespace
 
 void read_sheet(const Sheet& sheet, const std::optional<Benchmark>& benchmark, Reading& reading) {
   if (benchmark && sheet.headings == Words{"", ""}) refuse_counts(sheet.rows, sheet.where);
   std::map<std::string, std::string> units;
   if (benchmark) units[benchmark->name()] = benchmark->unit();
+  // The flag is believed before a caption, unless the two measure different things.
+  std::string untitled = benchmark_named_in(sheet.above);
+  if (benchmark &&
+      (untitled.empty() || Benchmark::load(untitled, sheet.where).unit() == benchmark->unit())) {
+    untitled = benchmark->name();
+  }
   for (Series& series : series_in(sheet)) {
     if (series.table.benchmark.empty()) {
-      if (!benchmark) refuse_untitled(series.table.where);
-      series.table.benchmark = benchmark->name();
+      if (untitled.empty()) refuse_untitled(series.table.where);
+      series.table.benchmark = untitled;
     }
     const std::string& name = series.table.benchmark;
     std::string& unit = units[name];
     if (unit.empty() && Benchmark::is_builtin(name))
       unit = Benchmark::load(name, series.table.where).unit();
     series.table.unit = unit;
-    MeasuredTable table = table_of(sheet, std::move(series), reading.notices);
-    if (!table.points.empty()) reading.tables.push_back(std::move(table));
+    add_tables(sheet, std::move(series), reading);
   }
 }
 

@@ -28,7 +28,8 @@ std::vector<MeasuredPoint> points_in(const Block& block, std::size_t size_column
   if (std::max(column, size_column) >= block.rows.front().cells.size()) {
     throw InputError(
         {file, block.rows.front().line},
-        fmt::format("this row has too few columns for {}", block.heading.table.benchmark));
+        fmt::format("this row has too few columns for {}; if it was wrapped, join its lines",
+                    block.heading.table.benchmark));
   }
   const std::vector<double> values = read_column(block.rows, column, file, scale);
   if (!block.heading.has_sizes()) return {{0_B, values.front()}};

@@ -35,6 +35,8 @@ struct Block {
   std::vector<Row> rows;
   /// The last line of words above them, which may head columns that are no benchmark's.
   std::string_view text_above;
+  /// The last command line, or else sentence, that brought them in.
+  std::string_view introduction;
 };
 
 /// The figures in `column`, at the sizes in `size_column`.

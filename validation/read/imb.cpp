@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "input/text.hpp"
+#include "scenarios/benchmark.hpp"
 #include "validation/read/suite.hpp"
 
 namespace weft::reading {
@@ -35,7 +36,6 @@ std::vector<std::string> columns_of(const Block& block) {
 /// says which.
 double megabyte_factor(const std::vector<MeasuredPoint>& rates,
                        const std::vector<MeasuredPoint>& messages) {
-  constexpr double binary = 1.048576;
   // Small sizes have few figures in the one column, and large sizes in the other.
   const auto figures = [&](std::size_t i) {
     return std::min(rates[i].value * 100, messages[i].value);
@@ -45,7 +45,7 @@ double megabyte_factor(const std::vector<MeasuredPoint>& rates,
     if (figures(i) > figures(best)) best = i;
   }
   const double decimal = messages[best].value * static_cast<double>(rates[best].size.count()) / 1e6;
-  return decimal > rates[best].value * std::sqrt(binary) ? binary : 1;
+  return decimal > rates[best].value * std::sqrt(binary_megabyte) ? binary_megabyte : 1;
 }
 
 /// Two words in a row of the command line that IMB echoes.
@@ -59,21 +59,20 @@ void take_flag(std::string_view flag, std::string_view value, MeasuredTable& run
   } else if (flag == "-window_size" && count_after(value, "")) {
     run.parameters["window"] = value;
   } else if (flag == "-off_cache" || flag == "-map") {
-    run.caveat +=
-        fmt::format("{}was run with {}, and is modelled with {}", run.caveat.empty() ? "" : "; it ",
-                    flag, flag == "-map" ? "its ranks in order" : "warm buffers");
+    add_caveat(run, fmt::format("was run with {}, and is modelled with {}", flag,
+                                flag == "-map" ? "its ranks in order" : "warm buffers"));
   }
 }
 
 std::optional<Heading> imb_title(std::string_view line) {
   const std::vector<std::string> terms = terms_of(line);
-  if (!line.starts_with('#') || terms.size() < 2 || terms.size() > 5 ||
-      terms[0] != "benchmarking") {
-    return std::nullopt;
-  }
+  if (terms.size() < 2 || terms.size() > 5 || terms[0] != "benchmarking") return std::nullopt;
   Heading heading;
   heading.table.benchmark = "imb";
   for (std::size_t i = 1; i < terms.size(); ++i) heading.table.benchmark += "_" + terms[i];
+  // Markdown takes the # for a heading's mark, and a copy of the page lacks it.
+  if (!line.starts_with('#') && !Benchmark::is_builtin(heading.table.benchmark))
+    return std::nullopt;
   return heading;
 }
 

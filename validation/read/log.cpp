@@ -4,12 +4,12 @@
 
 #include <algorithm>
 #include <map>
-#include <tuple>
 #include <utility>
 
 #include "input/line_numbers.hpp"
 #include "input/text.hpp"
 #include "validation/read/pasted.hpp"
+#include "validation/read/remarks.hpp"
 #include "validation/read/suite.hpp"
 
 namespace weft::reading {
@@ -19,15 +19,11 @@ namespace {
 /// rest.
 constexpr std::int64_t widest_gap = 16;
 
-/// The tool, if the line heads the columns of one that is no MPI benchmark.
+/// The tool, if the line heads the columns of one that Weft does not read.
 std::string_view other_tool_in(std::string_view line) {
-  const Words words = split_words(line);
-  const auto has = [&](std::string_view word) { return std::ranges::count(words, word) > 0; };
-  if (has("#bytes") && has("#iterations")) return "perftest (ib_write_bw and its kin)";
-  if (line.starts_with('#') && has("algbw") && has("busbw")) return "nccl-tests";
-  if (has("#sent") && has("usec/xfer")) return "fi_pingpong";
-  if (line.find("# iterations |") != line.npos) return "ucx_perftest";
-  return has("Interval") && has("Transfer") ? "iperf" : "";
+  if (line.starts_with('#') && contains(line, "algbw") && contains(line, "busbw"))
+    return "nccl-tests";
+  return contains(line, "iters") && contains(line, "usec/xfer") ? "libfabric's fabtests" : "";
 }
 
 bool names_columns(std::string_view line) {
@@ -67,32 +63,89 @@ std::size_t decimals(std::string_view cell) {
 
 class Scanner {
  public:
-  explicit Scanner(const std::string& file) : where_{file, 0} {}
+  Scanner(const std::string& file, const std::string& benchmark)
+      : log_{.benchmark = benchmark}, where_{file, 0} {
+    for (const Suite* suite : suites()) {
+      if (suite->follow != nullptr) followers_.push_back(suite->follow(log_));
+    }
+  }
 
   Log scan(std::string_view text) && {
     for (const std::string_view line : untagged_lines(text)) {
       ++where_.line;
-      if (line.empty() || take_progress(line)) continue;
-      if (is_ellipsis(line)) {
-        shortened_ = shortened_ || adjacent_;
-        adjacent_ = false;
-      } else if (!take_row(line)) {
-        take_text(line);
-      }
+      if (line.empty() || take_progress(line) || offer_to_followers(line)) continue;
+      for (const std::string_view part : unfolded(line, heading_.columns)) take_line(part);
     }
+    for (const auto& follower : followers_) follower->stop();
     if (!text.ends_with('\n')) drop_row_cut_short();
+    // A library's warnings go to standard error, which may be pasted last.
+    if (!log_.blocks.empty() && !relaunched_ && !follows_tool()) give_facts();
     return std::move(log_);
   }
 
  private:
+  void take_line(std::string_view line) {
+    if (is_ellipsis(line)) {
+      shortened_ = shortened_ || adjacent_;
+      adjacent_ = false;
+    } else if (!take_row(line)) {
+      take_text(line);
+    }
+  }
+
+  bool offer_to_followers(std::string_view line) {
+    for (const auto& follower : followers_) {
+      // Rows under a title are that suite's, whatever they look like.
+      const bool is_spoken_for = heading_.suite != nullptr && line.find_first_of(digits) == 0;
+      if (is_spoken_for || !follower->take(line, where_)) continue;
+      turn_to(follower.get());
+      log_.taken_lines.push_back(where_.line);
+      heading_ = {};
+      awaiting_rows_ = adjacent_ = shortened_ = false;
+      introduction_ = {};
+      relaunched_ = false;
+      return true;
+    }
+    return false;
+  }
+
+  /// Null for the suites whose rows are found here.
+  void turn_to(Follower* next) {
+    if (following_ != nullptr && following_ != next) following_->stop();
+    following_ = next;
+  }
+
+  void take_remark(std::string_view line) {
+    const bool launches = is_launch(line);
+    if (launches) facts_.clear();
+    if (launches || (!relaunched_ && introduces_run(line)))
+      introduction_ = log_.introductions[where_.line] = line;
+    relaunched_ = relaunched_ || launches;
+    note_facts(line, facts_);
+  }
+
+  /// To the last table. They hold for the next too if one run prints many.
+  void give_facts() {
+    Heading& heading = log_.blocks.back().heading;
+    for (const auto& [key, values] : facts_) {
+      for (const std::string_view value : split(values, ','))
+        add_fact(heading.table.facts, key, trim(value));
+    }
+    if (heading.suite == nullptr || heading.suite->read_banner == nullptr) facts_.clear();
+  }
+
   void take_text(std::string_view line) {
     adjacent_ = shortened_ = false;
     if (has_terms(line)) last_text_ = line;
     if (const std::string_view tool = other_tool_in(line); !tool.empty()) {
-      if (log_.other_tool.empty())
-        std::tie(log_.other_tool, log_.other_tool_at) = std::tie(tool, where_);
+      log_.pass_over(where_,
+                     fmt::format("this is the output of {}, which Weft does not read; to use "
+                                 "it, save the sizes and one column of figures as CSV",
+                                 tool));
+      turn_to(nullptr);
       heading_ = {};
     }
+    take_remark(line);
     if (take_launch(line)) return;
     for (const Suite* suite : suites()) {
       if (suite->recognises == nullptr) continue;
@@ -100,6 +153,7 @@ class Scanner {
     }
     const Suite* suite = heading_.suite;
     if (names_columns(line)) {
+      turn_to(nullptr);
       if (!awaiting_rows_) heading_ = {};
       heading_.columns = line;
       awaiting_rows_ = true;
@@ -124,6 +178,7 @@ class Scanner {
     }
     if (line.find("All processes entering MPI_Finalize") != std::string_view::npos) {
       job_ = {};
+      facts_.clear();
       banners_.clear();
     }
     for (const Suite* suite : suites()) {
@@ -135,7 +190,12 @@ class Scanner {
 
   void start(const Suite& suite, Heading title) {
     follows_empty_title_ = awaiting_rows_ && heading_.suite != nullptr;
-    if (!hosts_.empty()) job_ = job_on(hosts_);
+    turn_to(nullptr);
+    if (!hosts_.empty()) {
+      job_ = job_on(hosts_);
+      facts_.erase("hosts");
+    }
+    for (const std::string_view host : hosts_) add_fact(facts_, "hosts", host);
     hosts_.clear();
     heading_ = std::move(title);
     heading_.suite = &suite;
@@ -184,7 +244,8 @@ class Scanner {
     if (!lone_figure && (words.size() < 2 || !size_in(words[0]))) return false;
 
     Row row{std::move(words), where_.line, has_more};
-    if (awaiting_rows_ || log_.blocks.empty() || !continues(log_.blocks.back(), row)) {
+    if (awaiting_rows_ || log_.blocks.empty() || follows_tool() ||
+        !continues(log_.blocks.back(), row)) {
       check_for_mixing(row);
       note_gap(row);
       open_block();
@@ -193,9 +254,17 @@ class Scanner {
       return true;
     }
     log_.blocks.back().rows.push_back(std::move(row));
+    give_facts();
+    introduction_ = {};
+    relaunched_ = false;
     adjacent_ = true;
     shortened_ = false;
     return true;
+  }
+
+  [[nodiscard]] bool follows_tool() const {
+    return !log_.taken_lines.empty() &&
+           log_.taken_lines.back() > log_.blocks.back().rows.back().line;
   }
 
   [[nodiscard]] bool continues(const Block& block, const Row& row) const {
@@ -242,7 +311,7 @@ class Scanner {
   void open_block() {
     Heading heading = awaiting_rows_ ? heading_ : Heading{};
     heading.table.where = where_;
-    log_.blocks.push_back({std::move(heading), {}, std::exchange(last_text_, {})});
+    log_.blocks.push_back({std::move(heading), {}, std::exchange(last_text_, {}), introduction_});
     awaiting_rows_ = false;
   }
 
@@ -274,6 +343,12 @@ class Scanner {
   bool follows_empty_title_ = false;  // the title before `heading_` had no rows
   std::optional<std::size_t> noted_block_;
 
+  std::vector<std::unique_ptr<Follower>> followers_;
+  Follower* following_ = nullptr;  // the last to take a line
+
+  Labels facts_;
+  std::string_view introduction_;
+  bool relaunched_ = false;  // a command line has come since the last row
   Words hosts_;
   Launch job_;
   std::map<const Suite*, Banner> banners_;
@@ -281,8 +356,15 @@ class Scanner {
 
 }  // namespace
 
-Log scan_log(std::string_view text, const std::string& file) {
-  return Scanner(file).scan(text);
+void Log::pass_over(const Location& where, const std::string& cause) {
+  const auto is_known = [&](const auto& entry) { return entry.second == cause; };
+  constexpr std::size_t most_causes = 20;
+  if (passed_over.size() < most_causes && std::ranges::none_of(passed_over, is_known))
+    passed_over.emplace_back(where, cause);
+}
+
+Log scan_log(std::string_view text, const std::string& file, const std::string& benchmark) {
+  return Scanner(file, benchmark).scan(text);
 }
 
 }  // namespace weft::reading

@@ -26,14 +26,6 @@ constexpr std::array<Layout, 3> layouts{{
 /// Less than the 4.9% between the two kinds of megabit.
 constexpr double agreement = 0.015;
 
-/// How many figures a cell shows.
-std::size_t significant_figures(std::string_view cell) {
-  const std::size_t first = cell.find_first_of("123456789");
-  if (first == std::string_view::npos) return 0;
-  return static_cast<std::size_t>(
-      std::ranges::count_if(cell.substr(first), [](char c) { return c >= '0' && c <= '9'; }));
-}
-
 /// The table in NetPIPE's output file, if the columns agree as its columns do.
 std::optional<MeasuredTable> netpipe_table(const Block& block) {
   const auto is_plain = [](const Row& row) { return std::ranges::all_of(row.cells, is_numeric); };

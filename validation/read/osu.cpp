@@ -61,8 +61,11 @@ std::string program_name(std::vector<std::string> terms) {
 std::optional<Heading> osu_title(std::string_view line) {
   std::vector<std::string> terms = terms_of(line);
   const auto test = std::ranges::find(terms, "test");
-  if (!line.starts_with('#') || terms.empty() || terms[0] != "osu" || test == terms.end())
-    return {};
+  if (terms.empty() || terms[0] != "osu" || test == terms.end()) return {};
+  // Markdown takes the # for a heading's mark, and a copy of the page lacks it.
+  const bool is_bare_title = line.starts_with("OSU MPI") && contains(line, " Test") &&
+                             (test + 1 == terms.end() || test[1].starts_with('v'));
+  if (!line.starts_with('#') && !is_bare_title) return {};
   Heading heading;
   std::string& name = heading.table.benchmark = program_name({terms.begin() + 1, test});
   // "OSU MPI_Bcast" is the older broadcast test, which times something else; "OSU MPI_Put" and its
@@ -99,11 +102,11 @@ MeasuredTable osu_table(const Block& block, const std::string& unit) {
   const Scale scale =
       scale_in(heading.columns).value_or(Scale{.unit = is_rate ? "MB/s" : "us", .assumed = true});
   table.unit = scale.unit;
-  if (heading.has_sizes() && block.rows.front().cells.size() == 3 && !heading.window_column &&
+  if (heading.has_sizes() && block.rows.front().cells.size() >= 3 && !heading.window_column &&
       is_whole_column(block.rows, 1) && !is_whole_column(block.rows, 2) && scale.unit == "us") {
-    throw InputError(
-        table.where,
-        "OSU prints no counts in its second column; if the rows are numbered, remove the numbers");
+    throw InputError(table.where,
+                     "OSU prints no counts in its second column; if the rows are numbered, remove "
+                     "the numbers, and if they are another program's, give them its title");
   }
   // The headline figure comes first; the rest are extremes, percentiles and message rates.
   const std::size_t first = heading.has_sizes() ? 1 : 0;

@@ -1,6 +1,7 @@
 #include "validation/read/pasted.hpp"
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "input/line_numbers.hpp"
@@ -18,6 +19,38 @@ std::string uncoloured(std::string_view text) {
     text.remove_prefix(last == std::string_view::npos ? text.size() : last + 1);
   }
   return plain.append(text);
+}
+
+/// Without what a web page's source, raw mail or a list's archive has for spaces and the like.
+std::string unescaped(std::string text) {
+  static constexpr std::array<std::pair<std::string_view, std::string_view>, 9> escapes{
+      {{"&nbsp;", " "},
+       {"&gt;", ">"},
+       {"&lt;", "<"},
+       {"<br>", ""},
+       {"<pre>", ""},
+       {"</pre>", ""},
+       {"=C2=A0", " "},
+       {"=20\n", "\n"},
+       {"\\#", "#"}}};
+  for (const auto& [escape, meaning] : escapes) {
+    std::string plain;
+    std::size_t start = 0;
+    for (std::size_t at = 0; (at = text.find(escape, start)) != text.npos;
+         start = at + escape.size())
+      plain.append(text, start, at - start).append(meaning);
+    if (start > 0) text = plain.append(text, start);
+  }
+  // In a row of figures: emphasis, and the ? that an archive puts for a no-break space.
+  for (const std::string_view line : split(text, '\n')) {
+    if (line.find_first_not_of("0123456789. \t>*?`") != line.npos || !has_terms(line)) continue;
+    const bool has_lost_spaces = std::ranges::count(line, '?') > 1;
+    const auto start = text.begin() + (line.data() - text.data());
+    std::replace_if(
+        start, start + std::ssize(line),
+        [&](char c) { return c == '*' || c == '`' || (c == '?' && has_lost_spaces); }, ' ');
+  }
+  return text;
 }
 
 /// Whether no-break spaces stand only between thousands, as in a French "4 096".
@@ -62,7 +95,8 @@ std::string_view unstamped(std::string_view line) {
 /// Without what launchers and mail put before each line: "[1,0]<stdout>:", "[0] ", "0: ", "> ".
 std::string_view untagged(std::string_view line) {
   line = trim(line);
-  while (line.starts_with('>')) line = trim(line.substr(1));
+  line = trim(line.substr(std::min(line.size(), line.find_first_not_of("> \t`"))));
+  line = line.substr(0, line.find_last_not_of('`') + 1);
   constexpr std::string_view stream = "<stdout>:";
   if (const auto at = line.find(stream); at != std::string_view::npos) {
     line = trim(line.substr(at + stream.size()));
@@ -74,19 +108,32 @@ std::string_view untagged(std::string_view line) {
   return tagged ? trim(line.substr(end + 1)) : line;
 }
 
-/// Without pdsh's "node01: ". A name is known by coming before a heading, as "Warning:" does not.
-std::string_view without_host(std::string_view line, std::set<std::string_view>& hosts) {
+/// pdsh's "node01:", and the rest of the line.
+std::pair<std::string_view, std::string_view> parted_at_host(std::string_view line) {
   const std::size_t end = line.find_first_of(" \t");
-  if (end == std::string_view::npos || !line.substr(0, end).ends_with(':')) return line;
-  const std::string_view rest = trim(line.substr(end));
-  if (rest.starts_with('#')) hosts.insert(line.substr(0, end));
-  return hosts.contains(line.substr(0, end)) ? rest : line;
+  if (end == std::string_view::npos || !line.substr(0, end).ends_with(':')) return {"", line};
+  return {line.substr(0, end), trim(line.substr(end))};
+}
+
+/// The rows in `words`, if they are several of `width` cells whose sizes double.
+Words rows_run_together(std::span<const std::string_view> words, std::size_t width) {
+  if (width < 2 || words.size() < 2 * width || words.size() % width != 0) return {};
+  Words rows;
+  for (std::size_t i = 0; i < words.size(); i += width) {
+    const auto size = contains(words[i], ".") ? std::nullopt : size_in(words[i]);
+    if (!size || !contains(words[i + width - 1], ".") ||
+        (i > 0 && *size != std::max(1_B, size_in(words[i - width]).value_or(0_B) * 2))) {
+      return {};
+    }
+    rows.emplace_back(words[i].begin(), words[i + width - 1].end());
+  }
+  return rows;
 }
 
 }  // namespace
 
 std::string as_printed(std::string_view text) {
-  const std::string plain = uncoloured(text);
+  const std::string plain = unescaped(uncoloured(text));
   return without_line_numbers(only_groups_digits(plain) ? plain : with_plain_spaces(plain),
                               are_line_numbers);
 }
@@ -94,8 +141,39 @@ std::string as_printed(std::string_view text) {
 Words untagged_lines(std::string_view text) {
   std::set<std::string_view> hosts;
   Words lines = split(text, '\n');
-  for (std::string_view& line : lines) line = untagged(without_host(unstamped(line), hosts));
+  // A host's name is known by coming before a heading, as "Warning:" does not.
+  for (std::string_view& line : lines) {
+    line = unstamped(line);
+    const auto [host, rest] = parted_at_host(line);
+    if (rest.starts_with('#') || rest.starts_with("[ ID]") || contains(rest, "#sent") ||
+        contains(rest, "# iterations")) {
+      hosts.insert(host);
+    }
+  }
+  for (std::string_view& line : lines) {
+    const auto [host, rest] = parted_at_host(line);
+    line = untagged(hosts.contains(host) ? rest : line);
+  }
   return lines;
+}
+
+Words unfolded(std::string_view line, std::string_view columns) {
+  const bool has_title = line.starts_with("# OSU");
+  if (!has_title && line.find_first_of(digits) != 0) return {line};
+  const Words words = split_words(line);
+  const auto figures = std::find_if_not(words.rbegin(), words.rend(), is_numeric).base();
+  const std::size_t width =
+      contains(columns, "#repetitions") && !has_title ? split_words(columns).size() : 2;
+  const Words rows = rows_run_together({figures, words.end()}, width);
+  if (rows.empty() || (!has_title && figures != words.begin())) return {line};
+  Words parts;
+  for (std::string_view text(line.begin(), figures->begin()); !text.empty();) {
+    const std::size_t end = std::min(text.find(" # "), text.size());
+    parts.push_back(trim(text.substr(0, end)));
+    text = trim(text.substr(end));
+  }
+  parts.insert(parts.end(), rows.begin(), rows.end());
+  return parts;
 }
 
 }  // namespace weft::reading

@@ -26,10 +26,6 @@ enum class Role : std::uint8_t {
   window,
 };
 
-bool is_among(std::string_view word, std::string_view words) {
-  return std::ranges::count(split_words(words), word) > 0;
-}
-
 /// Whether each term of `text` is one of `words`, but for any number at its end.
 bool says_only(std::string_view text, std::string_view words) {
   return std::ranges::all_of(terms_of(text), [&](const std::string& term) {

@@ -9,6 +9,7 @@
 #include "input/line_numbers.hpp"
 #include "input/text.hpp"
 #include "validation/read/pasted.hpp"
+#include "validation/read/remarks.hpp"
 #include "validation/read/series.hpp"
 #include "validation/read/suite.hpp"
 
@@ -49,7 +50,13 @@ Words fields_of(std::string_view line, char delimiter) {
   if (delimiter == aligned) return aligned_cells(line);
   if (delimiter == '|') {
     // Markdown's outer bars are optional.
-    line = trim(line);
+    line = trim(line.substr(std::min(line.size(), line.find_first_not_of("> \t"))));
+    // Jira doubles those between headings.
+    if (line.starts_with("||") && line.ends_with("||")) {
+      Words fields = words_of(line, "|");
+      std::ranges::transform(fields, fields.begin(), unwrapped);
+      return fields;
+    }
     line.remove_prefix(line.starts_with('|') ? 1 : 0);
     line.remove_suffix(line.ends_with('|') ? 1 : 0);
   }
@@ -105,7 +112,7 @@ bool starts_as_number(std::string_view cell) {
 
 /// Nothing for a line that only numbers or times a run.
 std::string_view caption_in(std::string_view line) {
-  constexpr std::string_view marks = "#*\":,;| \t";
+  constexpr std::string_view marks = "#*\":,;|>` \t";
   if (!has_terms(line) || names_count(line)) return {};
   line.remove_prefix(line.find_first_not_of(marks));
   line = line.substr(0, line.find_last_not_of(marks) + 1);
@@ -158,12 +165,17 @@ class SheetReader {
       ++where_.line;
       if (trim(line).empty()) continue;
       const std::string_view above = std::exchange(last_text_, {});
-      if (take_title(line) || take_headings(line, above)) continue;
-      const bool is_row = !sheets_.empty() && take_row({fields_of(line, delimiter_), where_.line});
+      if (take_title(line) || take_headings(line, above) || take_column(line)) continue;
+      const bool is_row =
+          !sheets_.empty() && !across_ && take_row({fields_of(line, delimiter_), where_.line});
       after_text_ = !is_row && !is_ellipsis(line);
-      if (!is_row) last_text_ = has_terms(line) ? line : above;
+      if (!is_row) last_text_ = has_terms(line) && !trim(line).starts_with("```") ? line : above;
+      // The title had rows of its own.
+      if (!is_row && title_is_new_ && starts_as_number(trim(line))) title_.reset();
     }
-    std::erase_if(sheets_, [](const Sheet& sheet) { return sheet.rows.empty(); });
+    std::erase_if(sheets_, [](const Sheet& sheet) {
+      return sheet.rows.empty() || sheet.headings.size() < 2;
+    });
     std::ranges::for_each(sheets_, drop_ranges);
     if (!have_own_captions(sheets_)) {
       for (Sheet& sheet : sheets_) sheet.caption = {};
@@ -195,6 +207,34 @@ class SheetReader {
     return 0;
   }
 
+  /// By Markdown's "|---|---|", which makes headings even of numbers.
+  [[nodiscard]] bool is_ruled_below() const {
+    const auto next = static_cast<std::size_t>(where_.line);
+    return delimiter_ == '|' && next < lines_.size() && contains(lines_[next], "-") &&
+           contains(lines_[next], "|") && !has_terms(lines_[next]);
+  }
+
+  /// Whether the sizes run along this line, with a named curve on the next.
+  [[nodiscard]] bool has_sizes_across(const Words& fields) const {
+    const auto next = static_cast<std::size_t>(where_.line) + (is_ruled_below() ? 1 : 0);
+    if (delimiter_ == aligned || fields.size() < 3 || next >= lines_.size()) return false;
+    const Words below = fields_of(lines_[next], delimiter_);
+    const auto is_size = [](std::string_view cell) { return size_in(cell).has_value(); };
+    return below.size() == fields.size() && !is_size(below[0]) && is_figure(below[1]) &&
+           std::all_of(fields.begin() + 1, fields.end(), is_size);
+  }
+
+  /// Where the sizes run across, each line is a column.
+  bool take_column(std::string_view line) {
+    if (!across_ || !has_terms(line)) return across_;
+    Sheet& sheet = sheets_.back();
+    const Words fields = fields_of(line, delimiter_);
+    if (fields.size() != sheet.rows.size() + 1) return false;
+    sheet.headings.push_back(fields[0]);
+    for (std::size_t i = 1; i < fields.size(); ++i) sheet.rows[i - 1].cells.push_back(fields[i]);
+    return true;
+  }
+
   bool take_headings(std::string_view line, std::string_view above) {
     // IMB's columns are read as IMB's.
     if (delimiter_ == aligned && line.find("#repetitions") != line.npos) return false;
@@ -205,18 +245,29 @@ class SheetReader {
     const Words fields =
         delimiter_ == aligned ? aligned_headings(line, width_below()) : fields_of(line, delimiter_);
     const auto size = std::ranges::find_if(fields, names_size);
-    if (fields.size() < 2 || size == fields.end() || std::ranges::any_of(fields, is_numeric)) {
-      return false;
-    }
-    if (!sheets_.empty() && !sheets_.back().rows.empty() && !title_is_new_ &&
+    if (fields.size() < 2 || size == fields.end()) return false;
+    const bool sizes_across = size == fields.begin() && has_sizes_across(fields);
+    if (!sizes_across && std::ranges::any_of(fields, is_numeric) && !is_ruled_below()) return false;
+    const bool is_named =
+        title_is_new_ || !benchmark_named_in(above).empty() || !benchmark_named_in(line).empty();
+    if (!sheets_.empty() && !sheets_.back().rows.empty() && !is_named &&
         fields != sheets_.back().headings) {
       throw InputError(where_,
-                       "a second table with other columns starts here; give it a file of its own");
+                       "a second table with other columns starts here; put its benchmark's name on "
+                       "the line above it, or give it a file of its own");
     }
-    sheets_.push_back(
-        {where_, delimiter_, fields, static_cast<std::size_t>(size - fields.begin()), {}, title_});
+    if (!title_is_new_ && is_named) title_.reset();
+    Sheet& sheet = sheets_.emplace_back(Sheet{
+        where_, delimiter_, fields, static_cast<std::size_t>(size - fields.begin()), {}, title_});
+    sheet.above = above;
+    across_ = sizes_across;
+    if (across_) {
+      sheet.headings.resize(1);
+      for (std::size_t i = 1; i < fields.size(); ++i)
+        sheet.rows.push_back({{fields[i]}, where_.line});
+    }
     // What comes before a tool's own headings is the log's noise.
-    if (!line.starts_with('#')) sheets_.back().caption = caption_in(above);
+    if (!line.starts_with('#')) sheet.caption = caption_in(above);
     title_is_new_ = after_text_ = false;
     return true;
   }
@@ -268,6 +319,7 @@ class SheetReader {
   std::optional<Heading> title_;
   bool title_is_new_ = false;  // no headings have come since
   bool after_text_ = false;
+  bool across_ = false;         // the last sheet has its sizes in a row
   std::string_view last_text_;  // since the last row
 };
 
@@ -292,6 +344,33 @@ std::vector<Sheet> headed_sheets(std::string_view text, const std::string& file,
     if (!sheets.empty()) return sheets;
   }
   return SheetReader(untagged_lines(text), aligned, file, notices).read();
+}
+
+std::vector<Sheet> markdown_sheets(std::string_view text, const std::string& file,
+                                   std::vector<std::string>& notices) {
+  if (!contains(text, "|")) return {};
+  return SheetReader(split(text, '\n'), '|', file, notices).read();
+}
+
+std::optional<Sheet> sheet_under_title(const Block& block, std::vector<std::string>& notices) {
+  const Heading& heading = block.heading;
+  const std::size_t width = block.rows.front().cells.size();
+  const auto is_osus = [](const std::string& term) {
+    return is_among(term, "min max messages iterations tail overall transmit validation");
+  };
+  if (heading.suite != &osu_suite || width < 3 || heading.columns.empty() ||
+      heading.window_column || !heading.has_sizes() ||
+      std::ranges::any_of(terms_of(heading.columns), is_osus)) {
+    return std::nullopt;
+  }
+  const Words headings = aligned_headings(heading.columns, width);
+  const auto fits = [&](const Row& row) { return row.cells.size() == width; };
+  if (std::ranges::count_if(headings, names_size) == 1 && std::ranges::all_of(block.rows, fits))
+    return Sheet{heading.table.where, aligned, headings, 0, block.rows, heading};
+  notices.push_back(heading.table.where.text() +
+                    ": reading only the first column of figures; if tables stand side by side, "
+                    "put one below the other");
+  return std::nullopt;
 }
 
 std::vector<Sheet> bare_sheets(std::string_view text, const std::string& file,

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 
+#include "validation/read/follower.hpp"
 #include "validation/read/heading.hpp"
+#include "validation/read/log.hpp"
 
 namespace weft::reading {
 
@@ -16,7 +19,7 @@ struct Banner {
 };
 
 /// The reader of one benchmark suite's output. The scanner finds the rows among a log's noise; a
-/// suite says what they are. Only `name` and `read` are required.
+/// suite says what they are. It needs a `name`, and `read` or `follow`.
 struct Suite {
   std::string_view name;  // for help and messages
   /// A new heading, if the line is one of its titles. Without this, the suite is offered every
@@ -35,7 +38,17 @@ struct Suite {
   std::string_view next_table;
   /// A table of one point, if the line is what it prints for a size as it runs.
   std::optional<MeasuredTable> (*read_progress)(std::string_view line, const Location&) = nullptr;
+
+  /// For a tool whose rows the scanner cannot find: a reader that adds its tables to the log.
+  std::unique_ptr<Follower> (*follow)(Log& log) = nullptr;
+  /// "name=value ...": what goes without saying, unless another run in the log differs.
+  std::string_view usual_parameters;
 };
+
+template <class Tool>
+std::unique_ptr<Follower> follow(Log& log) {
+  return std::make_unique<Tool>(log);
+}
 
 /// In the order in which they are tried.
 std::span<const Suite* const> suites();
