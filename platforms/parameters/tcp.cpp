@@ -43,6 +43,14 @@ void declare_recovery(const KeySection& s, TcpParams& tcp) {
          .remedies = {{.to = "127", .rank = 25}}});
   s.add(tcp.max_reordering, "max_reordering", "300", {"1", "100000"},
         "How far a sender raises that number when it sees reordering (tcp_max_reordering).");
+  s.add(
+      tcp.max_burst, "max_burst", "0", {"0", "100000"},
+      "While frames are out of order, the window is cut to those under way and this many; 0 is "
+      "never.",
+      {.source = "Linux 6.1, net/ipv4/tcp_input.c, which makes no such cut",
+       .mechanism =
+           "While frames are out of order, an old kernel cuts its window at each acknowledgement.",
+       .remedies = {{.to = "0", .rank = 25}}});
   s.add(tcp.retransmission_timeout, "retransmission_timeout", "200ms", {"10us", "120s"},
         "The first wait for a lost frame that nothing else reveals; each further wait doubles.",
         {.source = "Linux, include/net/tcp.h",

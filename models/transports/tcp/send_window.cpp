@@ -48,6 +48,7 @@ void SendWindow::acknowledge(const Ack& ack, std::int64_t count) {
   const Bytes before = acknowledged();
   const Bytes disorder = arrived_.highest() - before;
   const Bytes unsettled = arrived_.missing({Bytes(), sent_});
+  const bool was_in_doubt = arrived_.has_gaps() || recovering();
   if (reveals_lost_retransmission(ack)) resent_below_ = before;
   window_end_ = std::max(window_end_, ack.window_end);
   arrived_.insert({Bytes(), ack.next});
@@ -65,6 +66,8 @@ void SendWindow::acknowledge(const Ack& ack, std::int64_t count) {
   }
   if (ack.duplicated > Bytes()) undo(ack.duplicated);
   if (arrived_.has_gaps()) find_losses();
+  if (state_ == State::open && (was_in_doubt || arrived_.has_gaps() || ack.duplicated > Bytes()))
+    moderate(count);
   if (state_ == State::fast_recovery) {
     // The queue that overflowed is still full, so send little more than has left it (RFC 6937).
     const Bytes delivered = unsettled - arrived_.missing({Bytes(), sent_});
@@ -87,6 +90,14 @@ void SendWindow::grow(Bytes delivered) {
   } else if (window_ < peak_in_flight_ + mss_ * 2) {
     window_ += mss_.scaled(ratio(delivered, window_));
   }
+}
+
+/// Old kernels let no acknowledgement release more than a few frames while frames are out of order,
+/// and do that by cutting the window. So each batch that a card delivers late costs some of it.
+void SendWindow::moderate(std::int64_t acks) {
+  if (params_.max_burst == 0) return;
+  window_ =
+      std::min(window_, in_flight() + mss_ * (params_.max_burst * std::max<std::int64_t>(acks, 1)));
 }
 
 void SendWindow::find_losses() {

@@ -45,6 +45,7 @@ class SendWindow {
   [[nodiscard]] Bytes unused_window() const;
   [[nodiscard]] bool reveals_lost_retransmission(const Ack& ack) const;
   void grow(Bytes delivered);
+  void moderate(std::int64_t acks);
   void find_losses();
   void reduce(State state);
   void tolerate_reordering(Bytes distance);

@@ -57,7 +57,6 @@ struct StackCosts {
   Time frame;
   Time interrupt;
   Time out_of_order;
-  Time selective_ack;
   Rate copy_rate;
 };
 
@@ -71,6 +70,7 @@ struct TcpParams {
   int initial_window = 0;
   int reordering = 0;
   int max_reordering = 0;
+  int max_burst = 0;
   Time retransmission_timeout;
   Time probe_timeout;
   int retries = 0;

@@ -36,3 +36,5 @@ values:
       initial_window: 3
       max_reordering: 127
       probe_timeout: 0s
+  - assumed: tcp_moderate_cwnd of Linux up to 2.6.25, as recalled
+    network.tcp.max_burst: 3
