@@ -35,9 +35,32 @@ std::string read_key(const Yaml& written) {
   return key;
 }
 
+NativeName read_path_name(const std::string& name, const Yaml& meaning) {
+  meaning.allow_only({"transports", meaning.find("sets") ? "sets" : "carriers"});
+  NativeName native{.name = name,
+                    .transports = read_transports(meaning.find("transports")),
+                    .sets = meaning.find("sets"),
+                    .carriers = meaning.find("carriers")};
+  if (native.carriers) {
+    native.carriers.allow_only(
+        {"rdma", "part_of_rdma", "tcp", "shared_memory", "part_of_shared_memory", "all", "others"});
+  }
+  for (const auto& word : native.sets ? native.sets.entries() : std::vector<Yaml::Entry>()) {
+    for (const auto& entry : word.value.entries()) {
+      if (Schema::get().find(entry.key) == nullptr)
+        entry.value.refuse(fmt::format("unknown key {}; {}", in_quotes(entry.key),
+                                       Schema::get().suggest_key(entry.key)));
+    }
+  }
+  return native;
+}
+
 void add_meaning(const std::string& name, const Yaml& meaning, std::vector<NativeName>& names) {
   NativeName native{.name = name};
   Yaml keys = meaning;
+  if (meaning.is_map() && (meaning.find("sets") || meaning.find("carriers"))) {
+    return names.push_back(read_path_name(name, meaning));
+  }
   if (meaning.is_map()) {
     meaning.allow_only({"key", "unit", "transports", "values", "lacks", "words", "unless", "idle",
                         "ranges", "true_from", "component"});

@@ -25,6 +25,9 @@ struct NativeName {
   bool takes_ranges = false;  // Intel's 1:0-4096;2
   int true_from = 0;          // if above 0, a number that means true from this on
   std::string component;  // if named, one of Open MPI's lists, which means true if it admits this
+  // In place of a key, for a name that chooses a path.
+  Yaml sets;      // for each word, the keys that it stands for
+  Yaml carriers;  // the words of a list, by what they carry
 
   /// Whether `value` asks for what the library does when the name is not given.
   [[nodiscard]] bool unsets(const Yaml& value) const;

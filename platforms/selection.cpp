@@ -10,6 +10,7 @@
 #include "input/suggest.hpp"
 #include "input/text.hpp"
 #include "platforms/link_name.hpp"
+#include "platforms/path_names.hpp"
 #include "platforms/transport_choice.hpp"
 
 namespace weft {
@@ -341,6 +342,7 @@ std::string Selection::name(std::string_view key) const {
 
 Selection select_parts(Description& description, int ranks) {
   Selection selection = Chooser(description, ranks).choose();
+  while (follow_path_name(description, selection)) selection = Chooser(description, ranks).choose();
   drop_old_cores(description, selection);
   Translator(description, selection).translate();
   for (PinnedGroup& pinned : description.values)

@@ -118,9 +118,10 @@ std::vector<NativeName> names_taken(const Part& part, PartFiles& files) {
 /// Nothing where a name takes any number, or too many words to show.
 std::string words_taken(const NativeName& native) {
   constexpr std::size_t most = 24;
-  if (!native.values || native.values.entries().size() > most) return "";
+  const Yaml& table = native.sets ? native.sets : native.values;
+  if (!table || table.entries().size() > most) return "";
   std::vector<std::string_view> words;
-  for (const auto& entry : native.values.entries()) words.emplace_back(entry.key);
+  for (const auto& entry : table.entries()) words.emplace_back(entry.key);
   return join(words, " ");
 }
 
@@ -183,7 +184,7 @@ Document part_document(const std::string& kind, const Yaml& reference) {
   Table names({{"name", "the library's name"}, "key", "unit", "when", {"values", "takes"}});
   for (const NativeName& native : names_taken(*part, files)) {
     names.add({native.name,
-               native.key,
+               native.sets || native.carriers ? "the path" : native.key,
                native.unit,
                transports_text(native.transports),
                {native.values ? yaml_json(native.values) : Json::object(), words_taken(native)}});

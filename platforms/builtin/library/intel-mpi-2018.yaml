@@ -28,6 +28,13 @@ values:
     transports: [slingshot, omni-path, efa]
     mpi.blocking_sendrecv: false
 names:
+  I_MPI_FABRICS:
+    - sets: {shm: &shm {mpi.on_node: shared-memory}, tcp: {network.transport: tcp, mpi.on_node: network},
+        "shm:tcp": {network.transport: tcp, mpi.on_node: shared-memory}}
+    - transports: [infiniband, roce]
+      sets: {"shm:dapl": *shm, dapl: {mpi.on_node: network}}
+    - transports: [omni-path]
+      sets: {"shm:tmi": *shm, "shm:ofi": *shm}
   I_MPI_EAGER_THRESHOLD: {key: mpi.eager_limit, transports: [infiniband, roce, tcp]}
   I_MPI_DAPL_DIRECT_COPY_THRESHOLD: {key: mpi.eager_limit, transports: [infiniband, roce]}
   I_MPI_INTRANODE_EAGER_THRESHOLD: mpi.shm.eager_limit

@@ -11,6 +11,15 @@ values:
     transports: [infiniband, roce]
     mpi: {send_overhead: 110ns, receive_overhead: 90ns}
 names:
+  MPIR_CVAR_NOLOCAL: none
+  I_MPI_FABRICS:
+    sets: {"shm:ofi": &shm {mpi.on_node: shared-memory}, shm: *shm, ofi: {mpi.on_node: network}}
+  FI_PROVIDER: &providers
+    - {transports: [infiniband, roce], sets: {mlx: {}}}
+    - sets: {tcp: &tcp {network.transport: tcp}, "tcp;ofi_rxm": *tcp, sockets: *tcp,
+        verbs: &rxm {mpi.provider: rxm}, "verbs;ofi_rxm": *rxm, psm2: {mpi.provider: psm2},
+        opx: {mpi.provider: opx}, cxi: {mpi.provider: cxi}, efa: {mpi.provider: efa}}
+  I_MPI_OFI_PROVIDER: *providers
   MPIR_CVAR_CH4_SHM_POSIX_IQUEUE_CELL_SIZE: none
   MPIR_CVAR_CH4_SHM_POSIX_IQUEUE_NUM_CELLS: none
   MPIR_CVAR_CH4_IPC_XPMEM_P2P_THRESHOLD: none

@@ -24,6 +24,7 @@ values:
     transports: [slingshot, omni-path, efa]
     mpi.blocking_sendrecv: false
 names:
+  MPIR_CVAR_NOLOCAL: {key: mpi.on_node, values: {0: shared-memory, 1: network}}
   MPIR_CVAR_CH3_EAGER_MAX_MSG_SIZE: mpi.eager_limit
   MPIR_CVAR_NEMESIS_SHM_EAGER_MAX_SZ: mpi.shm.eager_limit
   MPIR_CVAR_ASYNC_PROGRESS: {key: mpi.progress, values: {0: in-calls, 1: async}}

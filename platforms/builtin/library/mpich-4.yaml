@@ -35,6 +35,20 @@ values:
     transports: [slingshot, omni-path, efa]
     mpi.blocking_sendrecv: false
 names:
+  MPIR_CVAR_NOLOCAL: {key: mpi.on_node, values: {0: shared-memory, 1: network}}
+  FI_PROVIDER:
+    transports: [tcp, slingshot, omni-path, efa]
+    sets: {tcp: &tcp {network.transport: tcp}, "tcp;ofi_rxm": *tcp, sockets: *tcp,
+      verbs: &rxm {mpi.provider: rxm}, "verbs;ofi_rxm": *rxm, psm2: {mpi.provider: psm2},
+      opx: {mpi.provider: opx}, cxi: {mpi.provider: cxi}, efa: {mpi.provider: efa}}
+  UCX_TLS:   # MPICH has its own shared memory
+    transports: [infiniband, roce]
+    carriers:
+      rdma: [ib]
+      part_of_rdma: [rc, rc_v, rc_verbs, rc_x, rc_mlx5, ud, ud_v, ud_verbs, ud_x, ud_mlx5, dc, dc_x, dc_mlx5]
+      tcp: [tcp]
+      all: [all]
+      others: [self, sm, shm, mm, posix, sysv, xpmem, cma, knem, cuda, cuda_copy, cuda_ipc, gdr_copy]
   MPIR_CVAR_CH4_SHM_POSIX_IQUEUE_CELL_SIZE: [mpi.shm.eager_limit, mpi.shm.fragment]
   MPIR_CVAR_CH4_SHM_POSIX_IQUEUE_NUM_CELLS: mpi.shm.cells
   MPIR_CVAR_CH4_IPC_XPMEM_P2P_THRESHOLD: mpi.shm.copy_below

@@ -40,6 +40,7 @@ values:
       rendezvous_overhead: 250ns
       shm: {fragment: 8KiB, cells: 4096, send_overhead: 60ns, receive_overhead: 70ns}
 names:
+  MV2_USE_SHARED_MEM: {key: mpi.on_node, values: {0: network, 1: shared-memory}}
   MV2_IBA_EAGER_THRESHOLD: mpi.eager_limit
   MV2_VBUF_TOTAL_SIZE: mpi.pool.buffer
   MV2_NUM_RDMA_BUFFER: mpi.ring.slots

@@ -46,6 +46,11 @@ values:
       call_overhead: 60ns
       shm: {queue: 256KiB, cells: 4096, inline_limit: 0, send_overhead: 80ns, receive_overhead: 80ns}
 names:
+  pml: {sets: {ob1: {}}}
+  btl:
+    transports: [infiniband, roce, tcp]
+    carriers: {rdma: [openib], tcp: [tcp], shared_memory: [sm, vader],
+      others: [self, smcuda, uct, ofi, usnic]}
   btl_openib_eager_limit: {key: mpi.eager_limit, transports: [infiniband, roce]}
   btl_openib_max_send_size: {key: mpi.fragment, transports: [infiniband, roce]}
   btl_openib_max_inline_data: mpi.inline_limit

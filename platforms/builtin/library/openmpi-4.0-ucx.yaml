@@ -40,6 +40,17 @@ values:
     transports: [infiniband, roce]
     mpi: {rendezvous: get, inline_limit: 220, zero_copy_from: 2KiB, channel_overhead: 20ns}
 names:
+  pml: {sets: {ob1: {mpi.library: openmpi-4.0}, ucx: {mpi.library: openmpi-4.0-ucx}}}
+  btl: {idle: "UCX carries the messages, unless pml is ob1"}
+  UCX_TLS:
+    carriers:
+      rdma: [ib]
+      part_of_rdma: [rc, rc_v, rc_verbs, rc_x, rc_mlx5, ud, ud_v, ud_verbs, ud_x, ud_mlx5, dc, dc_x, dc_mlx5]
+      tcp: [tcp]
+      shared_memory: [sm, shm, mm]
+      part_of_shared_memory: [posix, sysv, xpmem]
+      all: [all]
+      others: [self, cma, knem, cuda, cuda_copy, cuda_ipc, gdr_copy, rocm, rocm_copy, rocm_ipc]
   UCX_RNDV_THRESH: {key: [mpi.eager_limit, mpi.shm.eager_limit], words: {auto: unset}}
   UCX_RNDV_SEND_NBR_THRESH:
     key: [mpi.blocking_eager_limit, mpi.shm.blocking_eager_limit]

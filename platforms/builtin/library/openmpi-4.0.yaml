@@ -25,6 +25,7 @@ values:
     transports: [omni-path]
     mpi.shm: {eager_limit: 16000, counted_header: 0}
 names:
+  pml: {sets: {ob1: {mpi.library: openmpi-4.0}, ucx: {mpi.library: openmpi-4.0-ucx}}}
   btl_tcp_sndbuf: {key: network.tcp.send_buffer, transports: [tcp], words: {0: unset}}
   btl_tcp_rcvbuf: {key: network.tcp.receive_buffer, transports: [tcp], words: {0: unset}}
   btl_sm_eager_limit: none

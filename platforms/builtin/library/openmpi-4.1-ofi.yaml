@@ -21,4 +21,10 @@ values:
     transports: [tcp]
     mpi: {header: 64, send_overhead: 300ns, receive_overhead: 300ns}
 names:
+  pml: {sets: {cm: {}, ob1: {mpi.library: openmpi-4.1}, ucx: {mpi.library: openmpi-4.1-ucx}}}
+  btl: {idle: "libfabric carries the messages, unless pml is ob1"}
+  FI_PROVIDER:
+    sets: {tcp: &tcp {network.transport: tcp}, "tcp;ofi_rxm": *tcp, sockets: *tcp,
+      verbs: &rxm {mpi.provider: rxm}, "verbs;ofi_rxm": *rxm, psm2: {mpi.provider: psm2},
+      opx: {mpi.provider: opx}, cxi: {mpi.provider: cxi}, efa: {mpi.provider: efa}}
   mpi_yield_when_idle: {key: mpi.wait, values: {0: spin, 1: yield}}

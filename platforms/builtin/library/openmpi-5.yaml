@@ -37,6 +37,12 @@ values:
     network.tcp.poll_time: 70ns
     mpi.fragment: 4MiB
 names:
+  pml:
+    - {transports: [infiniband, roce], sets: {ucx: {}}}
+    - {sets: {ob1: {network.transport: tcp}}, transports: [infiniband, roce, tcp]}
+  btl:
+    transports: [tcp]
+    carriers: {tcp: [tcp], shared_memory: [sm, vader], others: [self, openib, smcuda, uct, ofi, usnic]}
   UCX_RNDV_THRESH:
     {key: [mpi.eager_limit, mpi.shm.eager_limit], transports: [infiniband, roce], words: {auto: unset}}
   UCX_TCP_TX_SEG_SIZE: none
