@@ -96,6 +96,12 @@ ProtocolUse CensusObserver::describe(const Kind& kind, const Tally& tally, const
                   .smallest = tally.smallest,
                   .largest = tally.largest,
                   .messages = tally.count};
+  if (const Verb verb = mpi.network.verb; verb != Verb::none && !on_node) {
+    use.protocol = use.rendezvous ? "RDMA read" : verb == Verb::write ? "RDMA write" : "send";
+    if (way == Way::inlined) use.protocol += ", inline";
+    use.rendezvous = false;
+    return use;
+  }
   if (on_node && use.rendezvous && !to_self && mpi.on_node == OnNode::network_for_long) {
     use.protocol += ", through the network";
   } else if (on_node && way > Way::by_copy) {

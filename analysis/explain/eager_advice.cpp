@@ -192,6 +192,7 @@ std::vector<EagerAdvice> advise_eager_limits(const ExperimentRunner& runner,
   for (const bool on_node : {false, true}) {
     std::vector<const ProfiledRun*> users;
     for (const ProfiledRun& profiled : runs) {
+      if (!profiled.subject.scenario.uses_mpi()) continue;
       if (profiled.uses(on_node) && !profiled.figure.hung && profiled.cost() > 0)
         users.push_back(&profiled);
     }
