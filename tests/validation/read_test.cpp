@@ -533,8 +533,8 @@ TEST_CASE("a log survives a web page and a mailing list") {
     CHECK(only_table(text).benchmark == "osu_latency");
     CHECK(figures(only_table(text)) == "1=1.5 2=1.6 4=1.7");
   }
-  for (const std::string line :
-       {"osu_latency and osu_bw:", "$ mpirun -np 2 osu_latency D D", "osu_latency, in ns:"}) {
+  for (const std::string line : {"osu_latency and osu_bw:", "$ mpirun -np 2 osu_latency D D",
+                                 "osu_latency, in ns:", "Unlike osu_latency, our code gives:"}) {
     CHECK_THROWS_WITH(read(line + "\n1 1.50\n2 1.60\n4 1.70\n"), Contains("--benchmark"));
   }
   CHECK_THROWS_WITH(read("# OSU MPI Latency Test\n1 1000 2.00 0.50\n"), Contains("no counts"));
@@ -551,6 +551,11 @@ TEST_CASE("each of the columns that a table compares is an experiment") {
   CHECK(described("|size|4.0|4.1|\n|-|-|-|\n|8|2.5|1.5|\n") ==
         ", with column=4.0: 8=2.5;, with column=4.1: 8=1.5;");
   CHECK(described("# OSU MPI Multi Latency Test\n# Size old new\n8 2.5 1.5\n") == both);
+  CHECK(described("size,min,avg,max,stddev\n8,1.5,2.5,3.5,0.5\n9,1.4,2.6,3.6,0.4\n") ==
+        ": 8=2.5 9=2.6;");
+  CHECK(read("size,2 nodes,4 nodes\n8,1.5,2.5\n", "osu_bcast").tables.at(1).launch.nodes == 4);
+  CHECK(figures(read("size,iters,calls,a,b\n8,10,9,5,6\n64,20,9,40,50\n", "osu_bw").tables.at(0)) ==
+        "8=5 64=40");
   CHECK(described("size,run 1 (us),run 2 (us)\n8,2.5,1.5\n") == ": 8=2.5;: 8=1.5;");
 }
 

@@ -89,6 +89,7 @@ TEST_CASE("perftest's latency is the median, and never the iterations") {
   CHECK(
       summary_of(title + "#bytes #iterations t_avg[usec] tps average\n2 80000 1.30 384615.38\n") ==
       "ib_send_lat 2=1.3;");
+  CHECK(summary_of(title + "2 1000 1.00 9.00 1.10 1.20 0.10 2.00 9.00\n") == "ib_send_lat 2=1.1;");
   CHECK(summary_of(title + lat_table + "4 1000 1.00\n") == "ib_send_lat 2=1.1;");
   CHECK(summary_of(title + lat_table + "# Benchmarking Bcast\n8 1000 1.00 3.00 2.00\n") ==
         "ib_send_lat 2=1.1;imb_bcast 8=3;");
@@ -190,11 +191,14 @@ TEST_CASE("iperf's figure is what arrived") {
 }
 
 TEST_CASE("iperf's streams are added, and its directions are not") {
-  const auto row = [](const char* name, int rate) {
-    return fmt::format("{} 0.00-1.00 sec 1.00 MBytes {} Mbits/sec receiver\n", name, rate);
+  const auto row = [](const char* name, int rate, char gap = ' ') {
+    return fmt::format("{} 0.00-1.00 sec 1.00 MBytes {} Mbits/sec{}receiver\n", name, rate, gap);
   };
   CHECK(summary_of(row("[  5]", 80) + "...\n" + row("[SUM]", 320)) ==
         "iperf3{streams=4} 131072=40;");
+  const std::string wrapped =
+      row("[  5]", 80, '\n') + row("[  7]", 80, '\n') + row("[SUM]", 160, '\n');
+  CHECK(summary_of(wrapped) == "iperf3{streams=2} 131072=20;");
   CHECK(first_of(row("[SUM]", 320)).caveat.c_str() == Contains("streams"));
   const std::string both = row("[  5][TX-C]", 80) + row("[  7][RX-C]", 160);
   CHECK(summary_of(both) == "iperf3 131072=10;iperf3 131072=20;");

@@ -34,6 +34,12 @@ bool names_figure_in(std::string_view heading, const std::string& unit) {
                       : mentions(heading, {"bandwidth", "bw", "throughput"});
 }
 
+/// Whether a column stands beside the usual figure, as its spread does.
+bool names_statistic(std::string_view heading) {
+  return mentions(heading, {"min", "peak", "std", "stddev", "stdev", "sd", "error", "p50", "p90",
+                            "p95", "p99", "percentile", "predicted"});
+}
+
 /// How surely a column holds the figure that a benchmark with `unit` reports; 0 if it does not.
 int likeness(std::string_view heading, const std::optional<Scale>& scale, const std::string& unit,
              bool slowest_rank) {
@@ -41,10 +47,7 @@ int likeness(std::string_view heading, const std::optional<Scale>& scale, const 
       names_figure_in(heading, unit) || mentions(heading, {"value", "measured", "result"});
   if (scale ? scale->unit != unit : !named) return 0;
   if (mentions(heading, {"max"})) return slowest_rank ? 3 : 1;
-  return mentions(heading, {"min", "std", "stddev", "p50", "p90", "p95", "p99", "predicted", "peak",
-                            "stdev", "sd", "percentile", "error"})
-             ? 1
-             : 2;
+  return names_statistic(heading) ? 1 : 2;
 }
 
 /// Whether a column is worked out from others, as a speedup is.
@@ -54,18 +57,49 @@ bool names_comparison(std::string_view heading) {
                             "change", "gain", "improvement", "efficiency", "vs"});
 }
 
+/// Whether a heading says that its column holds no figures in `unit`.
+bool names_something_else(std::string_view heading, const std::string& unit) {
+  return (names_count(heading) && heading.find_first_of(digits) != 0) ||
+         heading.find_first_of("/%") != heading.npos ||
+         names_figure_in(heading, unit == "us" ? "MB/s" : "us");
+}
+
+/// Those that hold figures, under headings that say whose they are but not of what.
+std::vector<std::size_t> compared_columns(const Sheet& sheet, const Series& series) {
+  std::vector<std::size_t> columns;
+  for (std::size_t column = 0; column < sheet.headings.size(); ++column) {
+    const std::string_view heading = sheet.headings[column];
+    const auto holds_figure = [&](const Row& row) {
+      return is_blank(row.cells[column]) || is_figure(row.cells[column]);
+    };
+    // Rates are often typed whole, but then rise with the size.
+    const bool may_count =
+        is_whole_column(series.rows, column) &&
+        (series.table.unit == "us" ||
+         size_in(series.rows.front().cells[column]) >= size_in(series.rows.back().cells[column]));
+    if (column != sheet.size_column && has_terms(heading) && !may_count &&
+        !names_comparison(heading) && !names_statistic(heading) && !mentions(heading, {"max"}) &&
+        !names_something_else(heading, series.table.unit) &&
+        !column_scale(heading, series.rows, column) &&
+        std::ranges::all_of(series.rows, holds_figure)) {
+      columns.push_back(column);
+    }
+  }
+  const bool is_mean = columns.size() == 1 &&
+                       is_among(identifier(sheet.headings[columns[0]]), "avg average mean median");
+  if (columns.size() < 2 && !is_mean) columns.clear();
+  return columns;
+}
+
 /// One, or one for each of the things compared, such as "before" and "after".
 std::vector<std::size_t> figure_columns(const Sheet& sheet, const Series& series) {
   const MeasuredTable& table = series.table;
   std::vector<int> scores;
-  std::vector<std::size_t> unnamed;  // hold figures, under headings that do not say of what
   for (std::size_t column = 0; column < sheet.headings.size(); ++column) {
     const std::string_view heading = sheet.headings[column];
     const auto scale = column_scale(heading, series.rows, column);
     // A lone column is the figure, unless it says that it is something else or may be a count.
-    const bool is_other = (names_count(heading) && heading.find_first_of(digits) != 0) ||
-                          heading.find_first_of("/%") != heading.npos ||
-                          names_figure_in(heading, table.unit == "us" ? "MB/s" : "us") ||
+    const bool is_other = names_something_else(heading, table.unit) ||
                           (has_terms(heading) && is_whole_column(series.rows, column));
     const bool is_lone = sheet.headings.size() == 2 && (scale || !is_other);
     const bool is_ruled_out =
@@ -74,25 +108,18 @@ std::vector<std::size_t> figure_columns(const Sheet& sheet, const Series& series
         is_ruled_out ? 0
         : is_lone    ? 1
                      : likeness(heading, scale, table.unit, table.benchmark.starts_with("imb_")));
-    const auto holds_figure = [&](const Row& row) {
-      return is_blank(row.cells[column]) || is_figure(row.cells[column]);
-    };
-    if (!is_ruled_out && !scale && !is_other && has_terms(heading) &&
-        std::ranges::all_of(series.rows, holds_figure)) {
-      unnamed.push_back(column);
-    }
   }
   const int best = std::ranges::max(scores);
-  if (best == 0 && unnamed.size() > 1) return unnamed;
-  if (best == 0 || (best == 1 && std::ranges::count(scores, best) > 1)) {
+  std::vector<std::size_t> columns;
+  if (best == 0) columns = compared_columns(sheet, series);
+  for (std::size_t column = 0; best > 0 && column < scores.size(); ++column) {
+    if (scores[column] == best) columns.push_back(column);
+  }
+  if (columns.empty() || (best == 1 && columns.size() > 1)) {
     throw InputError(
         sheet.where,
         fmt::format("cannot tell which column has the figures of {0}; head it '{0} ({1})'",
                     table.benchmark, table.unit));
-  }
-  std::vector<std::size_t> columns;
-  for (std::size_t column = 0; column < scores.size(); ++column) {
-    if (scores[column] == best) columns.push_back(column);
   }
   return columns;
 }
@@ -191,6 +218,11 @@ void add_tables(const Sheet& sheet, Series series, Reading& reading) {
     if (columns.size() > 1 && (!names_count(name) || name.find_first_of(digits) == 0))
       own.conditions["column"] =
           std::ranges::count_if(columns, is_namesake) > 1 ? sheet.headings[column] : name;
+    if (const Words words = split_words(name); words.size() == 2) {
+      // "4 nodes" or "64 ranks"
+      if (same_word(words[1], "nodes")) own.launch.nodes = count_after(words[0], "");
+      if (is_among(words[1], "ranks procs processes")) own.ranks = count_after(words[0], "");
+    }
     if (!own.points.empty()) reading.tables.push_back(std::move(own));
   }
 }

@@ -109,9 +109,10 @@ class Iperf final : public Follower {
     if (take_json(line, where)) return true;
     if (auto row = row_in(line)) {
       if (is_echo_) return true;
-      // A run ends with its summary.
+      // A run ends with its summary, whose rows look like long intervals if mail has wrapped them.
       if (row->kind == Kind::interval && !run_.rows.empty() &&
-          run_.rows.back().kind == Kind::receiver) {
+          run_.rows.back().kind == Kind::receiver &&
+          row->seconds < 0.75 * run_.rows.back().seconds) {
         end_run();
       }
       if (run_.rows.empty()) run_.where = where;
@@ -175,8 +176,9 @@ class Iperf final : public Follower {
   bool take_json(std::string_view line, const Location& where) {
     if (depth_ == 0) {
       const bool is_event = line.starts_with("{\"event\"");
-      const bool opens = (after_brace_ && line.starts_with("\"start\":")) ||
-                         line.starts_with("{\"start\":") || line.starts_with("{ \"start\":");
+      const std::string_view key = trim(line.substr(line.starts_with('{') ? 1 : 0));
+      const bool opens = (after_brace_ || line.starts_with('{')) &&
+                         (key.starts_with("\"start\":") || key.starts_with("\"end\":"));
       after_brace_ = line == "{";
       if (!opens && !is_event) return false;
       if (opens || contains(line, "\"event\":\"start\"") || documents_.empty()) {
@@ -195,11 +197,12 @@ class Iperf final : public Follower {
   void end_json() {
     if (documents_.empty()) return;
     depth_ = 0;
-    if (auto run = iperf_run_in(std::exchange(documents_, {}))) {
+    auto run = iperf_run_in(std::exchange(documents_, {}));
+    if (!run) {
+      log_.pass_over(json_at_, "iperf3's JSON is cut short or damaged; give the whole of it");
+    } else if (!run->rows.empty() || !run->error.empty()) {  // else it is another program's
       run->where = json_at_;
       add_run(*run);
-    } else {
-      log_.pass_over(json_at_, "iperf3's JSON is cut short or damaged; give the whole of it");
     }
   }
 

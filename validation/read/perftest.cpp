@@ -212,8 +212,12 @@ class Perftest final : public Follower {
     const bool starts_row = size && cells.size() > 2 && is_count(cells[0]) && is_count(cells[1]);
     const auto unit =
         starts_row && cells.size() > 4 ? unit_shown_by(*size, figure(3), figure(4)) : std::nullopt;
-    if (!layout_ && !(unit && cells.size() == 5)) return false;
-    const FigureColumn layout = layout_ ? *layout_ : FigureColumn{true, 3, *unit};
+    // Without headings, a row must show what it is: by its rates, or by its order of times.
+    const bool is_latency = starts_row && cells.size() == 9 && figure(2) <= figure(4) &&
+                            figure(4) <= figure(7) && figure(4) <= figure(3);
+    if (!layout_ && !is_latency && !(unit && cells.size() == 5)) return false;
+    const FigureColumn layout = layout_.value_or(
+        is_latency ? FigureColumn{false, 4} : FigureColumn{true, 3, unit.value_or(1)});
     // The end of a wrapped row starts with a fraction.
     if (!starts_row) return !is_count(cells[0]);
     if (cells.size() <= layout.column || is_count(cells[layout.column])) {

@@ -59,7 +59,8 @@ bool is_launch(std::string_view line) {
 
 bool introduces_run(std::string_view line) {
   return contains(line, "$ ") || (line.ends_with(':') && !line.starts_with('#')) ||
-         ((contains(line, "_") || contains(line, "IMB")) && !benchmark_named_in(line).empty());
+         ((contains(line, "osu_") || contains(lowercase(line), "imb")) &&
+          !benchmark_named_in(line).empty());
 }
 
 void add_fact(Labels& facts, const std::string& key, std::string_view value) {
@@ -88,9 +89,9 @@ std::string benchmark_named_in(std::string_view line) {
   std::set<std::string> names;
   const bool of_imb = contains(line, "IMB");
   for (const std::string_view word : words_of(line, " \t/'\"`*#:;,.()[]")) {
-    // The benchmark's buffers are then on a GPU.
-    if (is_among(lowercase(word), "d cuda rocm gpu")) return "";
     const std::string name = lowercase(word);
+    // A run on a GPU, or of another program that is compared with it.
+    if (is_among(name, "d cuda rocm gpu unlike like similar own modified instead than")) return "";
     if (name.starts_with("osu_") || Benchmark::is_builtin(name)) names.insert(name);
     if (of_imb && Benchmark::is_builtin("imb_" + name)) names.insert("imb_" + name);
   }
