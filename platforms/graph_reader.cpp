@@ -54,7 +54,7 @@ struct Cable {
 };
 
 Cable read_cable(const Yaml& entry, const Directory& directory) {
-  entry.allow_only({"between", "count", "link"});
+  entry.allow_only({"between", "count", "link", "ports"});
   const Yaml between = entry.require("between");
   if (between.items().size() != 2)
     between.refuse("a cable has two ends, as in 'between: [node0, leaf0]'");
@@ -63,6 +63,7 @@ Cable read_cable(const Yaml& entry, const Directory& directory) {
               std::max(1, read_count(entry.find("count"), most_ports_of_a_device))};
   if (cable.from == cable.to) between.refuse("a cable must join two different devices");
   if (const Yaml link = entry.find("link")) cable.rate = read_link(link);
+  read_ports(entry);
   return cable;
 }
 
@@ -146,6 +147,24 @@ std::vector<Yaml> read_names(const Yaml& topology, Directory& directory) {
 
 int read_count(const Yaml& value, int most) {
   return value ? read_within(value, 1, most) : 0;
+}
+
+std::vector<std::pair<int, int>> read_ports(const Yaml& cable) {
+  const int count = std::max(1, read_count(cable.find("count"), most_ports_of_a_device));
+  std::vector<std::pair<int, int>> ports(static_cast<std::size_t>(count));
+  const Yaml given = cable.find("ports");
+  if (!given) return ports;
+  const auto is_pair = [](const Yaml& ends) { return ends.is_list() && ends.items().size() == 2; };
+  if (!given.is_list() || given.items().size() != ports.size() ||
+      !std::ranges::all_of(given.items(), is_pair)) {
+    given.refuse(fmt::format(
+        "give the ports at both ends of each cable ({} here), as in 'ports: [[1, 17]]'", count));
+  }
+  std::ranges::transform(given.items(), ports.begin(), [](const Yaml& ends) {
+    return std::pair(read_count(ends.items()[0], most_ports_of_a_device),
+                     read_count(ends.items()[1], most_ports_of_a_device));
+  });
+  return ports;
 }
 
 Wiring read_graph(const Yaml& topology, int nodes) {

@@ -255,7 +255,7 @@ std::vector<Field> topology_fields() {
       {"global_links", "dragonfly: the cables from a switch to other groups."},
       {"nodes", "graph: the nodes' names, in order."},
       {"switches", "graph: the switches' names."},
-      {"cables", "graph: a list of {between: [A, B]}, each with an optional count and link."},
+      {"cables", "graph: a list of {between: [A, B]}, with optional count, link and ports."},
   };
 }
 

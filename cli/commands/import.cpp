@@ -13,7 +13,8 @@ namespace weft {
 namespace {
 
 TreeAssumptions assumptions_of(const Arguments& arguments) {
-  TreeAssumptions assume{.add_root = arguments.has("--add-root")};
+  TreeAssumptions assume{.add_root = arguments.has("--add-root"),
+                         .topology = arguments.text("--topology")};
   if (const Yaml given = arguments.value("--oversubscription")) {
     std::string_view ratio = given.text();
     if (ratio.ends_with(":1")) ratio.remove_suffix(2);
@@ -70,16 +71,20 @@ Command import_command() {
       .examples =
           {"weft import fabric.txt --platform ddr-8x8 -o ours.yaml",
            "weft import topology.conf --platform edr-fat-tree --oversubscription 2 -o ours.yaml"},
-      .options = {{.name = "FILE", .help = formats, .required = true},
-                  base,
-                  flags::output("The platform file to write"),
-                  flags::force(),
-                  flags::set(),
-                  {.name = "--oversubscription",
-                   .value = "RATIO",
-                   .help = "For topology.conf: a leaf's nodes for each of its uplinks (default 1)"},
-                  {.name = "--add-root",
-                   .help = "For topology.conf: join separate trees under an assumed switch"}},
+      .options =
+          {{.name = "FILE", .help = formats, .required = true},
+           base,
+           flags::output("The platform file to write"),
+           flags::force(),
+           flags::set(),
+           {.name = "--oversubscription",
+            .value = "RATIO",
+            .help = "For Slurm's files: a leaf's nodes for each of its uplinks (default 1)"},
+           {.name = "--add-root",
+            .help = "For Slurm's files: join separate trees, or blocks, under an assumed switch"},
+           {.name = "--topology",
+            .value = "NAME",
+            .help = "For topology.yaml: the one to take, if not the cluster's default"}},
       .run = do_import};
 }
 

@@ -23,6 +23,8 @@ struct FabricCable {
   std::string link;      // such as "edr-4x"; "" if unknown
   std::string could_be;  // a faster link that the tool says both ends support; else ""
   int line = 0;          // of the file
+  int count = 1;         // more only where cables are assumed
+  int among = -1;        // where no port tells it from others between its devices, its place from 0
 
   /// "leaf1 port 21 - node3 HCA-2 port 1", less what is unknown.
   [[nodiscard]] std::string name() const;
@@ -31,10 +33,16 @@ struct FabricCable {
 /// Whether `text` is of a format that `weft import` reads.
 bool describes_fabric(std::string_view text);
 
-/// Every cable that is up, once. None for Slurm's files, which do not list cables.
-std::vector<FabricCable> read_cables(std::string_view text, const std::string& file);
+/// Every cable that is up, once. None for Slurm's files, which do not list cables. Adds to
+/// `gaps` what the file leaves in doubt, such as ports that are disabled.
+std::vector<FabricCable> read_cables(std::string_view text, const std::string& file,
+                                     std::vector<std::string>* gaps = nullptr);
 
-struct SlowCable {
+/// For each cable, the commonest link of its kind (to a node, or between switches) on its switch or
+/// in the whole fabric, if that is faster than its own; else its own.
+std::vector<std::string> usual_links(const std::vector<FabricCable>& cables);
+
+struct CableBelowRate {
   /// What shows it, the surest first: the tool's remark, a single lane, the other cables of its
   /// kind, or only the platform's link.
   enum class Basis : std::uint8_t { tool, one_lane, like_cables, platform };
@@ -48,8 +56,8 @@ struct SlowCable {
 };
 
 /// Those of `cables` that run below their rate, on a cluster that was ordered as `platform`.
-std::vector<SlowCable> slow_cables(const std::vector<FabricCable>& cables,
-                                   const Platform& platform);
+std::vector<CableBelowRate> slow_cables(const std::vector<FabricCable>& cables,
+                                        const Platform& platform);
 
 /// The cable of each link of the platform's Wiring, by the link's number. Ports are known if the
 /// platform was imported with them, or from `surveyed` where that has the same names.

@@ -5,51 +5,38 @@
 #include <algorithm>
 #include <array>
 #include <map>
-#include <set>
+#include <span>
 #include <tuple>
 
 #include "input/line_numbers.hpp"
 #include "input/text.hpp"
-#include "platforms/link_name.hpp"
+#include "platforms/import/tally.hpp"
 
 namespace weft {
 
-extern const FabricFormat ibnetdiscover_format, slurm_format;
+extern const FabricFormat iblinkinfo_format, ibnetdiscover_format, slurm_format, slurm_yaml_format;
 
 namespace {
 
 /// The first that recognises a file has it.
-constexpr std::array fabric_formats{&ibnetdiscover_format, &slurm_format};
-
-template <class T>
-using Tally = std::map<T, int>;
-
-/// Of values that are equally common, the one with the greatest `worth`.
-template <class T, class Worth = std::identity>
-T commonest(const Tally<T>& tally, Worth worth = {}) {
-  return std::ranges::max_element(
-             tally, {},
-             [&](const auto& entry) { return std::pair(entry.second, worth(entry.first)); })
-      ->first;
-}
-
-Rate rate_of(const std::string& link) {
-  return infiniband_rate(link).value_or(Rate());
-}
+constexpr std::array fabric_formats{&iblinkinfo_format, &ibnetdiscover_format, &slurm_format,
+                                    &slurm_yaml_format};
 
 class Importer {
  public:
-  Importer(Survey survey, Location file) : survey_(std::move(survey)), file_(std::move(file)) {
+  Importer(FabricSurvey survey, Location file)
+      : survey_(std::move(survey)), file_(std::move(file)) {
     if (survey_.nodes.empty()) throw InputError(file_, "the file lists no nodes; is it cut short?");
-    for (const Survey::Node& node : survey_.nodes) ports_[node.name] = 0;
-    for (const Survey::Cable& cable : survey_.cables) {
-      if (is_node(cable.from)) ++ports_[cable.from];
-      if (is_node(cable.to)) ++ports_[cable.to];
+    for (const FabricSurvey::Node& node : survey_.nodes) ports_[node.name] = 0;
+    for (const FabricCable& cable : survey_.cables) {
+      if (cable.from.is_node) ++ports_[cable.from.device];
+      if (cable.to.is_node) ++ports_[cable.to.device];
     }
   }
 
   ImportedFabric result() && {
     result_.notices = survey_.notices;
+    result_.notices.insert(result_.notices.end(), survey_.gaps.begin(), survey_.gaps.end());
     set("nodes.count", number(static_cast<int>(survey_.nodes.size())));
     set_rails();
     const std::string link = set_link();
@@ -62,7 +49,6 @@ class Importer {
   }
 
  private:
-  [[nodiscard]] bool is_node(const std::string& name) const { return ports_.contains(name); }
   [[nodiscard]] Yaml word(std::string text) const { return Yaml::scalar(std::move(text), file_); }
   [[nodiscard]] Yaml number(int count) const { return word(std::to_string(count)); }
   void set(std::string key, Yaml value) {
@@ -79,7 +65,7 @@ class Importer {
     set("network.ports", number(rails / adapters));
     std::vector<std::string> fewer;
     std::vector<std::string> more;
-    for (const Survey::Node& node : survey_.nodes) {
+    for (const FabricSurvey::Node& node : survey_.nodes) {
       if (ports_[node.name] != rails)
         (ports_[node.name] < rails ? fewer : more).push_back(node.name);
     }
@@ -99,9 +85,9 @@ class Importer {
   std::string set_link() {
     Tally<std::string> links;
     int unknown = 0;
-    for (const Survey::Cable& cable : survey_.cables) {
+    for (const FabricCable& cable : survey_.cables) {
       if (cable.link.empty()) unknown += cable.count;
-      if (!cable.link.empty() && is_node(cable.from)) ++links[cable.link];
+      if (!cable.link.empty() && cable.from.is_node) ++links[cable.link];
     }
     if (unknown > 0)
       result_.notices.push_back(
@@ -112,34 +98,43 @@ class Importer {
     return link;
   }
 
-  /// A cable's neighbours are those of its kind (to a node, or between switches) on its switch, and
-  /// in the whole fabric.
   void warn_of_slow_links() {
-    std::map<std::pair<bool, std::string>, Tally<std::string>> neighbours;
-    const auto places = [&](const Survey::Cable& cable) {
-      const bool to_node = is_node(cable.from);
-      return std::set<std::pair<bool, std::string>>{
-          {to_node, ""}, {to_node, cable.to}, {to_node, to_node ? "" : cable.from}};
-    };
-    for (const Survey::Cable& cable : survey_.cables) {
-      if (cable.link.empty()) continue;
-      for (const auto& place : places(cable)) neighbours[place][cable.link] += cable.count;
+    const std::vector<std::string> usual = usual_links(survey_.cables);
+    std::map<std::string, std::vector<std::string>> slow;
+    for (std::size_t place = 0; place < usual.size(); ++place) {
+      const FabricCable& cable = survey_.cables[place];
+      const bool remarked = !cable.could_be.empty();
+      if (!remarked && usual[place] == cable.link) continue;
+      slow[fmt::format("slower than {}: {}, not {}, between {}",
+                       remarked ? "both ends support" : "neighbouring links", cable.link,
+                       remarked ? cable.could_be : usual[place], cable.to.device)]
+          .push_back(cable.from.device);
     }
-    std::map<std::tuple<std::string, std::string, std::string>, std::vector<std::string>> slow;
-    for (const Survey::Cable& cable : survey_.cables) {
-      if (cable.link.empty()) continue;
-      std::string usual = cable.link;
-      for (const auto& place : places(cable)) {
-        usual = std::ranges::max(usual, commonest(neighbours[place], rate_of), {}, rate_of);
-      }
-      if (usual != cable.link) slow[{cable.to, cable.link, usual}].push_back(cable.from);
+    for (auto& [group, ends] : slow) {
+      ends.erase(std::unique(ends.begin(), ends.end()), ends.end());
+      result_.notices.push_back(fmt::format("{} and {}", group, some_of(ends)));
     }
-    for (const auto& [group, ends] : slow) {
-      const auto& [at, link, usual] = group;
-      result_.notices.push_back(
-          fmt::format("slower than neighbouring links: {}, not {}, between {} and {}", link, usual,
-                      at, some_of(ends)));
+  }
+
+  /// One entry of the graph, for cables that differ only in their ports.
+  [[nodiscard]] Yaml entry_for(std::span<const FabricCable> alike,
+                               const std::string& usual_link) const {
+    const FabricCable& first = alike.front();
+    int count = 0;
+    std::vector<Yaml> ports;
+    for (const FabricCable& cable : alike) {
+      count += cable.count;
+      if (cable.from.port > 0 && cable.to.port > 0)
+        ports.push_back(Yaml::list({number(cable.from.port), number(cable.to.port)}, file_));
     }
+    std::vector<Yaml::Entry> entry{
+        {"between", Yaml::list({word(first.from.device), word(first.to.device)}, file_), file_}};
+    if (count > 1) entry.push_back({"count", number(count), file_});
+    if (!first.link.empty() && first.link != usual_link)
+      entry.push_back({"link", word(first.link), file_});
+    if (std::ssize(ports) == count)
+      entry.push_back({"ports", Yaml::list(std::move(ports), file_), file_});
+    return Yaml::map(std::move(entry), file_);
   }
 
   [[nodiscard]] Yaml graph(const std::string& usual_link) const {
@@ -148,13 +143,17 @@ class Importer {
     std::vector<Yaml> cables;
     nodes.reserve(survey_.nodes.size());
     switches.reserve(survey_.switches.size());
-    for (const Survey::Node& node : survey_.nodes) nodes.push_back(word(node.name));
+    for (const FabricSurvey::Node& node : survey_.nodes) nodes.push_back(word(node.name));
     for (const std::string& name : survey_.switches) switches.push_back(word(name));
-    for (const auto& [from, to, link, count] : survey_.cables) {
-      std::vector<Yaml::Entry> cable{{"between", Yaml::list({word(from), word(to)}, file_), file_}};
-      if (count > 1) cable.push_back({"count", number(count), file_});
-      if (!link.empty() && link != usual_link) cable.push_back({"link", word(link), file_});
-      cables.push_back(Yaml::map(std::move(cable), file_));
+    const auto key = [](const FabricCable& cable) {
+      return std::tie(cable.from.device, cable.to.device, cable.link);
+    };
+    for (auto first = survey_.cables.begin(); first != survey_.cables.end();) {
+      const auto end = std::find_if(first, survey_.cables.end(), [&](const FabricCable& cable) {
+        return key(cable) != key(*first);
+      });
+      cables.push_back(entry_for({first, end}, usual_link));
+      first = end;
     }
     return Yaml::map({{"kind", word("graph"), file_},
                       {"nodes", Yaml::list(std::move(nodes), file_), file_},
@@ -163,11 +162,45 @@ class Importer {
                      file_);
   }
 
-  Survey survey_;
+  FabricSurvey survey_;
   Location file_;
   std::map<std::string, int> ports_;  // of each node
   ImportedFabric result_;
 };
+
+std::string as_written(std::string_view pasted) {
+  return without_line_numbers(with_plain_spaces(pasted), [](auto run) {
+    // Only iblinkinfo starts lines with a number: a LID, which one more number follows.
+    const auto is_lid = [](const NumberedLine& line) {
+      const std::vector<std::string_view> words = split_words(line.rest);
+      return !words.empty() && words[0].ends_with('[');
+    };
+    return !run.empty() && (run.size() > 1 || run[0].as_cat_numbers) &&
+           std::ranges::none_of(run, is_lid);
+  });
+}
+
+const FabricFormat* format_of(std::string_view text) {
+  const auto* const found = std::ranges::find_if(
+      fabric_formats, [&](const FabricFormat* format) { return format->recognises(text); });
+  return found == fabric_formats.end() ? nullptr : *found;
+}
+
+FabricSurvey survey_of(std::string_view pasted, const std::string& file,
+                       const TreeAssumptions& assume) {
+  const std::string text = as_written(pasted);
+  if (const FabricFormat* format = format_of(text)) {
+    if (!assume.topology.empty() && format != &slurm_yaml_format)
+      throw InputError({file}, "only topology.yaml names its topologies; drop --topology");
+    return format->read(text, file, assume);
+  }
+  std::string known;
+  for (const FabricFormat* format : fabric_formats) {
+    known +=
+        fmt::format("{} {}{}", known.empty() ? "neither" : ", nor", format->name, format->signs);
+  }
+  throw InputError({file}, "this is " + known);
+}
 
 }  // namespace
 
@@ -179,19 +212,20 @@ std::string fabric_format_names() {
 }
 
 ImportedFabric import_fabric(std::string_view pasted, const std::string& file,
-                             TreeAssumptions assume) {
-  // No line of any format starts with a number.
-  const std::string text = without_line_numbers(with_plain_spaces(pasted), [](auto run) {
-    return !run.empty() && (run.size() > 1 || run[0].as_cat_numbers);
-  });
-  std::string known;
-  for (const FabricFormat* format : fabric_formats) {
-    if (format->recognises(text))
-      return Importer(format->read(text, file, assume), {file}).result();
-    known +=
-        fmt::format("{} {}{}", known.empty() ? "neither" : ", nor", format->name, format->signs);
-  }
-  throw InputError({file}, "this is " + known);
+                             const TreeAssumptions& assume) {
+  return Importer(survey_of(pasted, file, assume), {file}).result();
+}
+
+bool describes_fabric(std::string_view text) {
+  return format_of(as_written(text)) != nullptr;
+}
+
+std::vector<FabricCable> read_cables(std::string_view text, const std::string& file,
+                                     std::vector<std::string>* gaps) {
+  FabricSurvey survey = survey_of(text, file, {.add_root = true});
+  if (gaps != nullptr) gaps->insert(gaps->end(), survey.gaps.begin(), survey.gaps.end());
+  std::erase_if(survey.cables, [](const FabricCable& cable) { return cable.line == 0; });
+  return std::move(survey.cables);
 }
 
 }  // namespace weft

@@ -20,6 +20,6 @@ std::string fabric_format_names();
 
 /// Reads whichever of those the text is.
 ImportedFabric import_fabric(std::string_view pasted, const std::string& file,
-                             TreeAssumptions assume = {});
+                             const TreeAssumptions& assume = {});
 
 }  // namespace weft
