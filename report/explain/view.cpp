@@ -11,16 +11,10 @@
 #include "report/explain/wording.hpp"
 #include "report/pictures/result_charts.hpp"
 #include "report/run/result.hpp"
+#include "report/shell_word.hpp"
 
 namespace weft {
 namespace {
-
-std::string shell_word(const std::string& word) {
-  if (word.find_first_of(" []{}'\"$`\\;&|<>()*?#~!") == std::string::npos) return word;
-  std::string quoted = "'";
-  for (const char c : word) quoted += c == '\'' ? "'\\''" : std::string(1, c);
-  return quoted + "'";
-}
 
 /// The flags that make the settings; "" if there are none.
 std::string repeat_text(const std::vector<Setting>& settings) {
