@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "input/text.hpp"
 #include "scenarios/benchmark.hpp"
 
 namespace weft {
@@ -67,8 +68,10 @@ Document measured_document(const std::vector<MeasuredTable>& tables) {
     Labels known = table.facts;
     known.insert(table.parameters.begin(), table.parameters.end());
     if (table.launch.nodes) known["nodes"] = std::to_string(*table.launch.nodes);
-    if (!known.empty()) document.note("The log gives " + labels_text(known) + ".");
-    if (!table.caveat.empty()) document.note("It " + table.caveat + ".");
+    const std::string remarks =
+        (known.empty() ? "" : "The log gives " + labels_text(known) + ". ") +
+        (table.caveat.empty() ? "" : "It " + table.caveat + ".");
+    if (!remarks.empty()) document.note(std::string(trim(remarks)));
     document.table(std::move(points));
   }
   document.table("tables", std::move(described), In::json);
