@@ -524,8 +524,7 @@ TEST_CASE("a log survives a web page and a mailing list") {
            "<pre># OSU MPI Latency Test<br>\n&gt; 1&nbsp;1.50<br>\n2=C2=A0 1.60=20\n4??? 1.70\n",
            "$ mpirun -np 2 ./osu_latency\nsome warning\n1 1.50\n2 1.60\n4 1.70\n",
            "Here is osu_latency:\n\n```\n1 1.50\n2 1.60\n4 1.70\n```\n",
-           "> ### osu_latency (ns)\n> | size | ours |\n> |-|-|\n> |1|1500.0|\n> |2|1600.0|\n> "
-           "|4|1700.0|\n",
+           ">### osu_latency (ns)\n>|size|ours|\n>|1|1500.0|\n>|2|1600.0|\n>|4|1700.0|\n",
            "||size||osu_latency (us)||\n|1|1.5|\n|2|1.6|\n|4|1.7|\n",
            "| size | 1 | 2 | 4 |\n|-|-|-|-|\n| osu_latency (us) | 1.5 | 1.6 | 1.7 |\n",
        }) {
