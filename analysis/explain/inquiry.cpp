@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 namespace weft {
 namespace {
@@ -28,18 +29,20 @@ struct Screened {
   }
 };
 
+void add_once(const Suspect& suspect, std::vector<Suspect>& suspects) {
+  const bool seen = std::ranges::any_of(suspects, [&](const Suspect& other) {
+    return other.key == suspect.key &&
+           other.settings.front().value.dump_line() == suspect.settings.front().value.dump_line();
+  });
+  if (!seen) suspects.push_back(suspect);
+}
+
 /// Drops repeats, and those that `allowance` does not reach; returns how many of those there were.
 std::size_t shortlist(std::vector<Suspect>& suspects, double effort, double allowance) {
   std::ranges::stable_sort(suspects, std::greater(),
                            [](const Suspect& one) { return one.weight() * one.evidence; });
   std::vector<Suspect> distinct;
-  for (Suspect& suspect : suspects) {
-    const bool seen = std::ranges::any_of(distinct, [&](const Suspect& other) {
-      return other.key == suspect.key &&
-             other.settings.front().value.dump_line() == suspect.settings.front().value.dump_line();
-    });
-    if (!seen) distinct.push_back(std::move(suspect));
-  }
+  for (const Suspect& suspect : suspects) add_once(suspect, distinct);
   suspects = std::move(distinct);
   const auto all = static_cast<double>(suspects.size());
   const auto affordable = static_cast<std::size_t>(std::min(allowance / effort, all));
@@ -47,6 +50,34 @@ std::size_t shortlist(std::vector<Suspect>& suspects, double effort, double allo
   const std::size_t dropped = suspects.size() - kept;
   suspects.resize(kept);
   return dropped;
+}
+
+/// The remedies to try at full size. Where not all can be, they come in turn from a small job and
+/// from the critical path, which alone shows what only a large job meets, such as thin uplinks.
+std::vector<Suspect> remedies_to_try(const ExperimentRunner& runner, const ProfiledRun& profiled,
+                                     const std::vector<Suspect>& all) {
+  constexpr double scouts_share = 0.3;
+  const double allowance = runner.allowance();
+  std::vector<Suspect> likely = all;
+  if (shortlist(likely, profiled.effort(), allowance) == 0) return likely;
+  const auto scouted = scout_remedies(runner, profiled, all, allowance * scouts_share);
+  if (!scouted) return likely;
+
+  likely = all;
+  std::erase_if(likely, [](const Suspect& one) {
+    return one.mechanism.kind == Mechanism::Kind::algorithm_in_use;
+  });
+  shortlist(likely, profiled.effort(), allowance);
+  const std::size_t trials =
+      std::max(fewest_trials + 1,
+               static_cast<std::size_t>(allowance * (1 - scouts_share) / profiled.effort()));
+  std::vector<Suspect> chosen;
+  for (std::size_t turn = 0; turn < all.size(); ++turn) {
+    for (const std::vector<Suspect>* list : {&*scouted, &std::as_const(likely)}) {
+      if (turn < list->size() && chosen.size() < trials) add_once((*list)[turn], chosen);
+    }
+  }
+  return chosen;
 }
 
 /// Repeats `profiled` under each suspect. `effect_of` judges its new cost. The best come first.
@@ -90,12 +121,16 @@ double share_removed(const Question& question, const ProfiledRuns& runs, double 
   return std::log(slow_before / slow * reference / reference_before) / std::log(question.excess);
 }
 
+double expected_share(const Question& question, const ProfiledRun& slow,
+                      const ProfiledRun& reference) {
+  return question.kind == Question::Kind::difference ? reference.cost() / slow.cost()
+                                                     : 1 / question.excess;
+}
+
 PartShares shares_in_question(const Question& question, const ProfiledRuns& runs) {
   const ProfiledRun& slow = runs[question.slow];
   const ProfiledRun& reference = runs[question.reference];
-  const double expected = question.kind == Question::Kind::difference
-                              ? reference.cost() / slow.cost()
-                              : 1 / question.excess;
+  const double expected = expected_share(question, slow, reference);
   PartShares shares;
   for (const PathPart part : slow.breakdown.path().ranked()) {
     shares[part] = std::max(
@@ -167,8 +202,8 @@ std::vector<Experiment> find_remedies(const ExperimentRunner& runner, const Prof
   PartShares shares;
   for (const PathPart part : profiled.breakdown.path().ranked())
     shares[part] = profiled.breakdown.path().share(part);
-  std::vector<Suspect> suspects = remedies_for(profiled, shares, 2);
-  shortlist(suspects, profiled.effort(), runner.allowance());
+  const std::vector<Suspect> suspects =
+      remedies_to_try(runner, profiled, remedies_for(profiled, shares, 2));
   std::vector<Screened> screened =
       screen(runner, profiled, suspects, [&](double cost) { return 1 - cost / profiled.cost(); });
   keep_best_of_each_key(screened);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,6 +10,10 @@ namespace weft {
 
 /// The share of a difference that a setting must remove to be called its cause.
 inline constexpr double least_cause = 0.3;
+
+/// What the slow run of a question would cost without its gap, as a share of what it does.
+double expected_share(const Question& question, const ProfiledRun& slow,
+                      const ProfiledRun& reference);
 
 /// The share of the unexpected time that falls to each part of the critical path.
 PartShares shares_in_question(const Question& question, const ProfiledRuns& runs);
@@ -35,6 +40,17 @@ bool is_short(const ProfiledRun& profiled, double allowance);
 /// little there.
 bool retest(const ExperimentRunner& runner, const Question& question, const ProfiledRuns& runs,
             Experiment& experiment);
+
+/// The parameters of a run that may count repeats, with their values.
+std::vector<std::pair<std::string, std::int64_t>> counts_in(const Subject& subject,
+                                                            const Result& result);
+
+/// Tries every suspect on a job cut down to fit `allowance`, and returns those that promise most at
+/// full size, the best first. Nothing if the job cannot be cut down so far.
+std::optional<std::vector<Suspect>> scout_remedies(const ExperimentRunner& runner,
+                                                   const ProfiledRun& profiled,
+                                                   const std::vector<Suspect>& suspects,
+                                                   double allowance);
 
 /// The single changes that speed up a lone run, with hardware twice as good; the best first.
 std::vector<Experiment> find_remedies(const ExperimentRunner& runner, const ProfiledRun& profiled);

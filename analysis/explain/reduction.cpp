@@ -36,12 +36,8 @@ std::vector<std::vector<Setting>> ways_to_shrink(const Question& question,
                              !definition.trace && !slow.subject.point.find("ranks");
   if (const int nodes = result.shape.nodes; nodes >= 4 && shape_is_free)
     add("nodes", std::max(2, nodes / 8), nodes / 2);
-  for (const ParameterValue& value : result.params) {
-    const auto* count = std::get_if<std::int64_t>(&value.value);
-    if (count != nullptr && *count >= least_count && value.name != question.key &&
-        value.name != "size" && definition.is_parameter(value.name)) {
-      add(value.name, *count / 8, *count / 3);
-    }
+  for (const auto& [name, count] : counts_in(slow.subject, result)) {
+    if (name != question.key) add(name, count / 8, count / 3);
   }
   return ways;
 }
@@ -70,6 +66,19 @@ bool shrink(const ExperimentRunner& runner, const Setting& change, double origin
 }
 
 }  // namespace
+
+std::vector<std::pair<std::string, std::int64_t>> counts_in(const Subject& subject,
+                                                            const Result& result) {
+  std::vector<std::pair<std::string, std::int64_t>> counts;
+  for (const ParameterValue& value : result.params) {
+    const auto* count = std::get_if<std::int64_t>(&value.value);
+    if (count != nullptr && *count >= least_count && value.name != "size" &&
+        subject.scenario.definition().is_parameter(value.name)) {
+      counts.emplace_back(value.name, *count);
+    }
+  }
+  return counts;
+}
 
 bool retest(const ExperimentRunner& runner, const Question& question, const ProfiledRuns& runs,
             Experiment& experiment) {

@@ -124,7 +124,7 @@ void add_algorithms(const ProfiledRun& slow, std::vector<Suspect>& suspects) {
     const std::string key = "mpi.collectives." + use.collective;
     const auto kind = collective_named(use.collective);
     if (!kind || std::ranges::find(suspects, key, &Suspect::key) != suspects.end()) continue;
-    // A large job affords few trials, and the first two of these are always worth theirs.
+    // A long trace affords few trials, and the first two of these are always worth theirs.
     int offered = 0;
     for (const std::string& name : algorithm_names(*kind)) {
       // No setting gives a library a shared buffer that it lacks.

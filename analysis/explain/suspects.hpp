@@ -46,6 +46,9 @@ std::vector<Suspect> remedies_for(const ProfiledRun& slow, const PartShares& sha
 std::vector<Suspect> switches_between(const ProfiledRun& slow, const ProfiledRun& reference,
                                       const std::string& key, const PartShares& shares);
 
+/// Settings that keep each collective to the algorithm that `profiled` ran, if it ran only one.
+std::vector<Setting> algorithms_in_use(const ProfiledRun& profiled);
+
 /// The least round eager limit under which a message of `size` is eager.
 Bytes eager_limit_for(Bytes size, const Platform& platform, bool on_node);
 /// Sets an eager limit, and keeps a higher one for blocking sends, which it would otherwise drop.

@@ -150,6 +150,17 @@ void add_transplants(const ProfiledRun& slow, const ProfiledRun& reference,
 
 }  // namespace
 
+std::vector<Setting> algorithms_in_use(const ProfiledRun& profiled) {
+  const std::vector<AlgorithmUse>& uses = profiled.breakdown.algorithms;
+  std::vector<Setting> settings;
+  for (const AlgorithmUse& use : uses) {
+    const auto kind = collective_named(use.collective);
+    if (kind && std::ranges::count(uses, use.collective, &AlgorithmUse::collective) == 1)
+      settings.push_back(rule_like(use, *kind, profiled));
+  }
+  return settings;
+}
+
 std::vector<Suspect> switches_between(const ProfiledRun& slow, const ProfiledRun& reference,
                                       const std::string& key, const PartShares& shares) {
   std::vector<Suspect> suspects;

@@ -359,9 +359,16 @@ void declare_mpi(Declarations& d, ClusterParams& params) {
            .group = ResourceGroup::library_speed});
   all.add(mpi.collective_overhead, "collective_overhead", "200ns", {.max = "1ms"},
           "More for a collective: choosing its algorithm and allocating its buffers.",
-          {.spread = 2});
+          {.spread = 2,
+           .mechanism = "Each collective costs the core a fixed time, to choose its algorithm and "
+                        "allocate its buffers.",
+           .remedies = {{.signs = {PathPart::overhead}, .rank = 15}},
+           .group = ResourceGroup::library_speed});
   all.add(mpi.poll_overhead, "poll_overhead", "5ns", {.max = "1ms"},
-          "What each further peer's ring or queue adds to finding a packet.");
+          "What each further peer's ring or queue adds to finding a packet.",
+          {.mechanism = "To find a packet, a rank looks at the ring or queue of each of its peers.",
+           .remedies = {{.signs = {PathPart::overhead}, .rank = 15}},
+           .group = ResourceGroup::library_speed});
   all.add(mpi.lock_overhead, "lock_overhead", "80ns", {.max = "1ms"},
           "Taking the library's lock, in a rank with several threads.",
           {.mechanism = "The threads of a rank take turns under the library's lock.",

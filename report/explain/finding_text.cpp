@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <span>
 
+#include "analysis/explain/inquiry.hpp"
 #include "analysis/explain/platform_values.hpp"
 #include "input/text.hpp"
 #include "report/explain/wording.hpp"
@@ -58,13 +60,20 @@ std::string parts_text(const Finding& finding) {
   const auto share = [&](PathPart part) { return finding.shares[part]; };
   std::vector<PathPart> parts = finding.slow.breakdown.path().ranked();
   std::ranges::stable_sort(parts, std::greater(), share);
+  // Messages of two sizes, or jobs of two, are compared as the gap was measured.
+  const double scale = expected_share(finding.question, finding.slow, finding.reference) *
+                       ratio(finding.slow.basis, finding.reference.basis);
+  const bool is_scaled = std::isfinite(scale) && std::abs(scale - 1) > 0.01;
+  const char* scaled_how =
+      finding.question.kind == Question::Kind::difference ? " for as much data" : " by the trend";
   std::vector<std::string> items;
   for (const PathPart part : parts) {
     if (items.size() == most_parts || share(part) < 0.15) break;
-    const Time other = finding.reference.time_in(part);
-    items.push_back(fmt::format("{} ({}, against {})", meaning_of(part),
-                                to_text(finding.slow.time_in(part)),
-                                other == Time() ? "none" : to_text(other)));
+    const Time other = finding.reference.time_in(part).scaled(is_scaled ? scale : 1);
+    items.push_back(fmt::format(
+        "{} ({}, against {})", meaning_of(part), to_text(finding.slow.time_in(part)),
+        other == Time() ? "none"
+                        : to_text(other) + (is_scaled && items.empty() ? scaled_how : "")));
   }
   if (items.empty()) return "";
   return fmt::format("{}, the extra time of {} goes in {}.",

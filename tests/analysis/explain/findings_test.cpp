@@ -224,5 +224,42 @@ TEST_CASE("faults that the measurements cannot tell apart are all named") {
                             [](const FittedFault& one) { return one.experiment.to == "sdr-4x"; }));
 }
 
+TEST_CASE("a small job shows which algorithm is best for a large one") {
+  // These rules change with the ranks, so the small job must be held to the large one's ring.
+  const Scenario scenario =
+      scenario_named("{nodes: 14, per_node: 7, program: [allgather: {size: 8}]}");
+  const std::vector<Point> points = scenario.points(
+      on_platform(healthy_qdr,
+                  {{"mpi.collectives.allgather", "[{ranks_below: 90, use: bruck}, {use: ring}]"}}));
+  const ExperimentRunner runner({.jobs = 1});
+  const ProfiledRun run =
+      runner.examine({{load_platforms(scenario, points).front(), scenario, points.front()}})
+          .front();
+  const std::vector<Suspect> suspects = remedies_for(run, {}, 2);
+  const auto scouted = scout_remedies(runner, run, suspects, 2 * run.effort());
+  REQUIRE(scouted);
+  REQUIRE(scouted->size() < suspects.size());
+
+  std::vector<Subject> subjects;
+  subjects.reserve(suspects.size());
+  for (const Suspect& suspect : suspects) subjects.push_back(run.subject.with(suspect.settings));
+  double least = run.cost();
+  for (const auto& repeat : runner.repeat(subjects)) {
+    if (repeat) least = std::min(least, repeat->figure.cost());
+  }
+  const auto first_two = runner.repeat(
+      {run.subject.with(scouted->at(0).settings), run.subject.with(scouted->at(1).settings)});
+  CHECK(least < 0.5 * run.cost());
+  CHECK(std::min(first_two[0].value().figure.cost(), first_two[1].value().figure.cost()) == least);
+}
+
+TEST_CASE("the costs of polling and of a collective's set-up count on one node too") {
+  for (const char* key : {"mpi.collective_overhead", "mpi.poll_overhead"}) {
+    CHECK(cause_key(explained("osu_allreduce",
+                              {{"nodes", "1"}, {"per_node", "4"}, {"size", "8"}, {key, "20us"}})) ==
+          key);
+  }
+}
+
 }  // namespace
 }  // namespace weft
