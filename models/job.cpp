@@ -97,8 +97,13 @@ Job::Job(const ClusterParams& cluster, const JobShape& shape, Workload& workload
   const Hardware hardware{nodes_,  cluster.fabric,   *fabric_,
                           events_, options.observer, options.seed};
   const auto with = [&](const ProtocolParams& protocol) {
-    return EndpointContext{hardware, placement_,    protocol, cluster.mpi.poll_overhead,
-                           library_, options.faults};
+    return EndpointContext{hardware,
+                           placement_,
+                           protocol,
+                           cluster.mpi.poll_overhead,
+                           library_,
+                           options.faults,
+                           cluster.mpi.on_node != OnNode::shared_memory};
   };
   library_.attach(cluster.transport->make(cluster, with(cluster.mpi.network)),
                   make_shm_endpoint(cluster.shm, with(cluster.mpi.shm)));

@@ -51,6 +51,7 @@ struct EndpointContext : Hardware {
   Time poll_overhead;  // for each further queue that a receiver must look at
   EndpointClient& client;
   std::span<const Fault> faults;
+  bool loops_back = false;  // the network carries some messages within a node too
 };
 
 /// What an endpoint remembers from one iteration of a loop to the next. A counter that comes round

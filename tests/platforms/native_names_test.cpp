@@ -129,5 +129,51 @@ TEST_CASE("an algorithm or a name that is not to be had is refused with the caus
       Contains("mpi.collectives is lam"), InputError);
 }
 
+std::string path_of(const std::string& library, const TextSettings& settings) {
+  const Platform platform = running(library, settings);
+  return std::string(platform.params().transport->name) + ", " +
+         platform.value("mpi.on_node").value.text();
+}
+
+TEST_CASE("the names that choose a path set the transport, and how a node's ranks talk") {
+  CHECK(path_of("openmpi-4.1", {{"btl", "self,tcp"}}) == "tcp, network");
+  CHECK(path_of("openmpi-4.1", {{"btl", "self, vader, tcp"}}) == "tcp, shared-memory");
+  CHECK(path_of("openmpi-4.1", {{"btl", "^openib"}}) == "tcp, shared-memory");
+  CHECK(path_of("openmpi-4.1", {{"btl", "^vader,tcp"}}) == "infiniband, network");
+  CHECK(path_of("openmpi-4.1-ucx", {{"btl", "self,tcp"}}) == "infiniband, shared-memory");
+  CHECK(path_of("openmpi-4.1-ucx", {{"btl", "self,tcp"}, {"pml", "ob1"}}) == "tcp, network");
+  CHECK(path_of("openmpi-5", {{"pml", "ob1"}, {"btl", "self,sm,tcp"}}) == "tcp, shared-memory");
+  CHECK(path_of("openmpi-4.1-ucx", {{"UCX_TLS", "rc,self"}}) == "infiniband, network");
+  CHECK(path_of("openmpi-4.1-ucx", {{"UCX_TLS", "all"}}) == "infiniband, shared-memory");
+  CHECK(path_of("mpich-4", {{"UCX_TLS", "tcp"}}) == "tcp, shared-memory");
+  CHECK(path_of("intel-mpi-2021", {{"FI_PROVIDER", "tcp"}, {"I_MPI_FABRICS", "ofi"}}) ==
+        "tcp, network");
+  CHECK(path_of("intel-mpi-2018", {{"I_MPI_FABRICS", "shm:tcp"}}) == "tcp, shared-memory");
+}
+
+TEST_CASE("names beside one that chooses a path are read for that path") {
+  const Platform platform = running(
+      "openmpi-4.1-ucx", {{"btl_tcp_sndbuf", "16384"}, {"pml", "ob1"}, {"btl", "self,tcp"}});
+  CHECK(platform.params().tcp.send_buffer == 16_KiB);
+  CHECK(platform.with(as_overrides({{"mpi.on_node", "shared-memory"}})).params().mpi.on_node ==
+        OnNode::shared_memory);
+}
+
+TEST_CASE("a path whose meaning is not plain is refused, with the keys to use") {
+  for (const char* list : {"^ud", "self"}) {
+    CHECK_THROWS_WITH_AS(running("openmpi-4.1-ucx", {{"UCX_TLS", list}}),
+                         Contains("set network.transport or mpi.on_node"), InputError);
+  }
+  CHECK_THROWS_WITH_AS(running("openmpi-4.1", {{"btl", "self,tpc"}}), Contains("'tcp'"),
+                       InputError);
+  CHECK_THROWS_WITH_AS(running("intel-mpi-2021", {{"FI_PROVIDER", "gni"}}),
+                       Contains("network.transport"), InputError);
+}
+
+TEST_CASE("MVAPICH2's numbers force algorithms") {
+  const Platform platform = running("mvapich2-2.3", {{"MV2_ALLTOALL_TUNING", "0"}});
+  CHECK(name_of(method_of(platform, alltoall).algorithm) == std::string("bruck"));
+}
+
 }  // namespace
 }  // namespace weft

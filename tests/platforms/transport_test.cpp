@@ -132,5 +132,45 @@ TEST_CASE("values fitted to one provider's protocol are dropped with it") {
   CHECK_FALSE(keeps({{"network.transport", "infiniband"}}));
 }
 
+TEST_CASE("every built-in platform can fall back to TCP, and be moved to InfiniBand") {
+  const std::vector<TextSettings> changes{
+      {{"network.transport", "tcp"}},
+      {{"network.transport", "tcp"}, {"network.link", "1Gb/s"}},
+      {{"network.transport", "infiniband"}, {"network.link", "edr-4x"}}};
+  for (const Builtin& builtin : builtins()) {
+    if (builtin.kind != "platform") continue;
+    CAPTURE(builtin.name);
+    for (const TextSettings& change : changes) {
+      CHECK(transport_of("extends: " + std::string(builtin.name), change) ==
+            Transport::named(change.front().second));
+    }
+  }
+}
+
+TEST_CASE("a new transport takes back only the earlier choices that it cannot run with") {
+  const TextSettings tcp{{"network.transport", "tcp"}};
+  const std::string tuned =
+      "{extends: fdr-fat-tree, mpi: {MV2_IBA_EAGER_THRESHOLD: 1K, call_overhead: 1us}}";
+  CHECK(notices_on_loading(tuned, tcp) == Has{"mvapich2-2.3 does not run tcp"});
+  CHECK(written(tuned, tcp).params().mpi.network.eager_limit == 64_KiB);
+  CHECK(written(tuned, tcp).params().mpi.call_overhead == 1_us);
+  CHECK(written("{extends: edr-fat-tree, mpi: {rendezvous: put}}", tcp)
+            .params()
+            .mpi.network.rendezvous == Rendezvous::copy);
+  CHECK_THROWS_AS(written("extends: edr-fat-tree",
+                          {{"network.transport", "tcp"}, {"mpi.library", "mvapich2-2.3"}}),
+                  InputError);
+}
+
+TEST_CASE("TCP on an InfiniBand link keeps that link's switches") {
+  const Platform platform = written("extends: fdr-fat-tree", {{"network.transport", "tcp"}});
+  CHECK(platform.value("network.adapter").value.text() == "ipoib");
+  CHECK(platform.value("network.switch").value.text() == "switchx");
+  CHECK(platform.params().fabric.lossless());
+  const Platform ethernet = platform.with(as_overrides({{"network.link", "56Gb/s"}}));
+  CHECK(ethernet.params().tcp.mtu == 1500_B);
+  CHECK_FALSE(ethernet.params().fabric.lossless());
+}
+
 }  // namespace
 }  // namespace weft

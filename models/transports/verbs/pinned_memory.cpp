@@ -12,7 +12,7 @@ PinnedMemory::PinnedMemory(const RdmaParams& adapter, const VerbsParams& verbs,
       host_(context.nodes.params),
       ranks_(static_cast<std::size_t>(context.placement.ranks())),
       pinned_on_node_(static_cast<std::size_t>(context.nodes.count)) {
-  if (context.nodes.count == 1) return;
+  if (context.nodes.count == 1 && !context.loops_back) return;
   for (int index = 0; index < context.placement.ranks(); ++index) {
     Rank& own = rank(index);
     own.in_use = verbs.srq;

@@ -316,6 +316,54 @@ TEST_CASE("a rank pays a detour unless its socket has a card") {
   CHECK(with("300ns", "2") == with("0s", "2"));
 }
 
+TEST_CASE("ranks that are all bound far pay the detour at both ends, on one socket too") {
+  const Overrides far = {
+      {"nodes.sockets", "1"}, {"nodes.bus.far", "all"}, {"nodes.bus.far_latency", "300ns"}};
+  CHECK(one_way(8, far) == one_way(8) + 2 * 300);
+}
+
+TEST_CASE("far ranks share the link between sockets, and near ones do not use it") {
+  const auto each_message = [](const char* senders, const char* far) {
+    const std::string program = std::string("[{if: ") + senders + R"(, then: [
+        {repeat: count, do: [isend: {to: 4 + rank % 2, size: size}]}, waitall]},
+        {if: rank >= 4, then: [{repeat: 'count * (rank < 6)', do: [irecv: {from: any}]}, waitall]}])";
+    return per_message(
+        program, 1 << 18,
+        {{"per_node", "4"}, {"nodes.bus.far", far}, {"nodes.bus.far_rate", "250MB/s"}});
+  };
+  const double two_messages = 2 << 18;
+  CHECK(each_message("rank == 2 or rank == 3", "by-socket") ==
+        Approx(two_messages * 4).epsilon(0.01));
+  CHECK(each_message("rank < 2", "all") == Approx(two_messages * 4).epsilon(0.01));
+  CHECK(each_message("rank < 2", "by-socket") == Approx(two_messages * 2076 / 2048).epsilon(0.01));
+}
+
+TEST_CASE("without shared memory a message crosses the bus twice, and no wire") {
+  const Overrides looped = on_node({{"mpi.on_node", "network"}});
+  CHECK(one_way(1024, looped) == one_way(1024) - wire(1056));
+  // The bus carries twice what the link would.
+  CHECK(per_message(stream, 1 << 18,
+                    on_node({{"mpi.on_node", "network"}, {"nodes.bus.reverse_load", "0.001"}})) ==
+        Approx((1 << 18) / 2.0).epsilon(0.02));
+}
+
+TEST_CASE("with network-for-long, only the data of a rendezvous leaves shared memory") {
+  const Overrides mixed = on_node({{"mpi.on_node", "network-for-long"},
+                                   {"nodes.bus.reverse_load", "0.001"},
+                                   {"mpi.rendezvous", "get"},
+                                   {"mpi.shm.eager_limit", "16KiB"},
+                                   {"mpi.shm.counted_header", "1"}});
+  CHECK(one_way(16383, mixed) == one_way(16383, on_node({{"mpi.shm.eager_limit", "16KiB"},
+                                                         {"mpi.shm.counted_header", "1"}})));
+  const double on_node_control = 20 + 50 + 40;
+  const double registration = 10'000 + 4 * 1000;
+  const double request = 100 + to_adapter + bus(0);
+  const double response = 400 + fetch + 1000 + 200 + bus(16384) + bus(2048) + 100;
+  CHECK(one_way(16384, mixed) ==
+        Approx(10 + 2 * (30 + registration + on_node_control) + request + response + 10)
+            .epsilon(0.002));
+}
+
 TEST_CASE("a send that fits its completion entry is found sooner") {
   const Overrides scatters = {{"network.adapter.inline_receive", "40"},
                               {"network.adapter.scatter_time", "90ns"}};

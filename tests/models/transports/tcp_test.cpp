@@ -95,6 +95,19 @@ TEST_CASE("a stream gets the payload's share of the wire") {
   CHECK(stream_rate({{"network.tcp.mtu", "9000"}}) == about(125.0 * 8948 / 9038, 0.004));
 }
 
+TEST_CASE("a far card delays each frame at both ends, and holds a stream to the sockets' link") {
+  const TextSettings far{
+      {"nodes.bus.far", "all"}, {"nodes.bus.far_latency", "3us"}, {"size", "1000"}};
+  CHECK(microseconds(one_way, far) == about(2 * 1138 * 0.008 + 12 + 2 * 3));
+  CHECK(stream_rate({{"nodes.bus.far", "all"}, {"nodes.bus.far_rate", "50MB/s"}}) ==
+        about(50.0 * 1448 / 1538));
+}
+
+TEST_CASE("IP over InfiniBand carries 1992 bytes in 2084") {
+  CHECK(stream_rate({{"network.transport", "tcp"}, {"network.link", "sdr-1x"}}) ==
+        about(250.0 * 1992 / 2084, 0.003));
+}
+
 TEST_CASE("acknowledgements take 90 bytes of the reverse path for each two frames") {
   CHECK(megabytes_a_second(both_ways, {}) == about(2 * 125.0 * 1448 / (1538 + 45)));
 }
@@ -357,7 +370,7 @@ program:
              {"network.tcp.card.interrupt_gap", pick({"1us", "100us"})},
              {"network.tcp.card.segmentation_offload", pick({"true", "false"})},
              {"network.tcp.card.receive_offload", pick({"true", "false"})},
-             {"mpi.on_node", pick({"network", "shared-memory"})}});
+             {"mpi.on_node", pick({"network", "shared-memory", "network-for-long"})}});
     CHECK_FALSE(report.hung);
     CHECK(report.receives.completed == 300);
     retransmissions += report.retransmissions;
@@ -381,6 +394,22 @@ double figure_of(const std::string& name, const TextSettings& settings) {
   return simulate(Platform::load(scenario.platform(point)), scenario, point, {})
       .metrics.front()
       .value;
+}
+
+TEST_CASE("under an old kernel, a fourth round-robin link adds little") {
+  const auto gain = [](const char* max_burst) {
+    const std::string platform = "platform: {extends: gige-16, nodes: {processor: server-2007}}\n";
+    const JobReport report =
+        simulate_text(platform + one_way, {{"size", "1MiB"},
+                                           {"count", "32"},
+                                           {"network.adapters", "4"},
+                                           {"network.bonding.mode", "balance-rr"},
+                                           {"network.tcp.max_burst", max_burst}})
+            .report;
+    return static_cast<double>(report.bytes.count()) / report.time.in_microseconds() / 117.7;
+  };
+  CHECK(gain("3") > 2);
+  CHECK(gain("3") < 0.95 * gain("0"));
 }
 
 TEST_CASE("both measured outcomes of balance-rr are reproduced") {

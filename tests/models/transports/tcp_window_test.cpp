@@ -14,6 +14,7 @@ constexpr Bytes mss = 1000_B;
 TcpParams linux_like() {
   TcpParams params;
   params.mtu = 1500_B;
+  params.frame_overhead = 38_B;
   params.initial_window = 10;
   params.reordering = 3;
   params.max_reordering = 300;
@@ -72,6 +73,21 @@ TEST_CASE("byte ranges agree with a flag for each byte") {
       REQUIRE(ranges.contiguous().count() == std::ranges::find(arrived, false) - arrived.begin());
     }
   }
+}
+
+TEST_CASE("an old kernel cuts its window to what is under way while frames are out of order") {
+  const auto window_after = [](int max_burst, bool overtaken) {
+    TcpParams params = linux_like();
+    params.max_burst = max_burst;
+    params.reordering = 127;
+    SendWindow window(params, mss, 1_MiB);
+    window.record_sent(frames(0, 10));
+    window.acknowledge(overtaken ? ack(0, frames(2, 8)) : ack(6), 1);
+    return window.congestion_window();
+  };
+  CHECK(window_after(3, true) == mss * (4 + 3));
+  CHECK(window_after(0, true) == mss * 10);
+  CHECK(window_after(3, false) == mss * (10 + 6));
 }
 
 TEST_CASE("a sender with ten frames in flight") {
