@@ -104,7 +104,12 @@ std::optional<Advice> advise(const Platform& platform, const std::vector<Measure
       });
     }
   }
-  std::erase_if(open, [](const Measurement& candidate) { return candidate.points.empty(); });
+  // Until MPI has been measured between nodes, no range of an MPI job there is any narrower.
+  const bool has_mpi =
+      std::ranges::any_of(done, [](const Measurement& one) { return one.benchmark.uses_mpi(); });
+  std::erase_if(open, [&](const Measurement& candidate) {
+    return candidate.points.empty() || (!has_mpi && candidate.shape.nodes == 1);
+  });
   if (open.empty()) return std::nullopt;
 
   std::vector<fit::NormalEquations> after(open.size(), solution.posterior);

@@ -144,6 +144,11 @@ Calibration calibrate(const Platform& platform, const std::vector<Measurement>& 
   Calibration result{.platform = platform};
   const std::vector<Measurement> curves = curves_to_fit(measurements);
   refuse_other_transports(platform, curves);
+  if (std::ranges::none_of(curves, &Benchmark::uses_mpi, &Measurement::benchmark)) {
+    result.notices.emplace_back(
+        "no run used MPI, so the library is not fitted, and what the tools themselves cost beyond "
+        "their profiles is taken for the hardware's; add an OSU log before predicting MPI");
+  }
   const Platform start = with_sound_priors(platform, measurements);
   const Tuning tuning(start, curves, options.jobs);
   if (tuning.points_left_out() > 0) {

@@ -52,7 +52,8 @@ void declare_rdma(Declarations& d, ClusterParams& params) {
          .mechanism = "Each packet passes through two adapters.",
          .remedies = {{.signs = {PathPart::adapter, PathPart::handshake}, .rank = 19}},
          .group = ResourceGroup::latency});
-  s.add(rdma.post_time, "post_time", "150ns", {"1ns", "100us"},
+  // Four million short writes a second; the two public logs of HDR that were seen have 2.8 million.
+  s.add(rdma.post_time, "post_time", "190ns", {"1ns", "100us"},
         "What a work request costs a core after its doorbell, without MPI; a library's own costs "
         "include it.",
         {.family = "verbs",

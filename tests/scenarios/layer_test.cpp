@@ -137,12 +137,20 @@ TEST_CASE("nothing of the library moves a benchmark without MPI, and the hardwar
     const double figure = figure_on(plain, name, 256_KiB);
     CHECK(figure_on(tuned, name, 256_KiB) == figure);
     const bool is_rate = Benchmark::load(name, {}).unit() == "MB/s";
-    for (const auto& change : TextSettings{{"network.link", "edr-1x"}, {"nodes.bus", "pcie3-x1"}}) {
+    for (const auto& change : TextSettings{{"network.link", "edr-1x"},
+                                           {"nodes.bus", "pcie3-x1"},
+                                           {"network.degraded", "[{node: 1, link: edr-1x}]"}}) {
       const double ratio = figure_on(plain, name, 256_KiB, {change}) / figure;
       CHECK((is_rate ? 1 / ratio : ratio) > 1.05);
     }
   }
   CHECK(found == 15);
+}
+
+TEST_CASE("a far card adds its detour at both ends") {
+  const TextSettings far{{"nodes.bus.far", "all"}, {"nodes.bus.far_latency", "300ns"}};
+  CHECK(round_figure("ib_send_lat", 8_B, far) - round_figure("ib_send_lat", 8_B) ==
+        within(0.001, 0.6));
 }
 
 TEST_CASE("a setting of MPI, and TCP on another fabric's links, each draw a notice") {

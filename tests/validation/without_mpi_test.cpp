@@ -46,7 +46,11 @@ TEST_CASE("a perftest log beside an OSU log tells a slow library from a slow ada
 TEST_CASE("perftest alone fits nothing of the library, and counts for no range of MPI's") {
   const Platform truth = stated_edr().with(as_overrides({{"network.adapter.latency", "600ns"}}));
   const std::vector logs{log_of(truth, "ib_send_lat")};
-  const Calibration fit = calibrate(stated_edr(), logs, {});
+  const Calibration fit = calibrate(stated_edr(), logs, {.advise = true});
+  CHECK(fit.notices.at(0).starts_with("no run used MPI"));
+  const Advice advice = fit.advice.value_or(Advice{logs[0]});
+  CHECK(advice.measurement.benchmark.uses_mpi());
+  CHECK(advice.measurement.shape.nodes == 2);
   CHECK(fit.protocols.empty());
   for (const Estimate& estimate : fit.estimates) {
     if (estimate.prior.key.starts_with("mpi.")) CHECK(estimate.evidence == Evidence::none);
