@@ -161,7 +161,8 @@ TEST_CASE("known parameters are recovered from noisy curves, within the reported
     Random random(seed);
     std::vector<FittedValue> values;
     for (const Tunable& tunable : base.tunables()) {
-      if (!tunable.threshold)
+      // No run of MPI depends on post_time.
+      if (!tunable.threshold && tunable.key != "network.adapter.post_time")
         values.push_back(
             {tunable.key, tunable.value * std::pow(tunable.spread, 0.7 * normal(random))});
     }
