@@ -84,7 +84,7 @@ class Planner {
     while (!plan_.rounds.back().empty()) {
       start_round();
       serve_links([&](int link) { return !crossed_[link]; });
-      serve_links([&](int link) { return signatures_.is_shared(link); });
+      if (!hashed_) serve_links([&](int link) { return signatures_.is_shared(link); });
       serve_nodes();
     }
     plan_.rounds.pop_back();
@@ -107,6 +107,9 @@ class Planner {
   [[nodiscard]] int round() const { return static_cast<int>(plan_.rounds.size()); }
   void start_round() { plan_.rounds.emplace_back(); }
   [[nodiscard]] bool is_busy(int link) const { return link_busy_in_[link] == round(); }
+  [[nodiscard]] bool any_busy(const std::vector<int>& links) const {
+    return std::ranges::any_of(links, [&](int link) { return is_busy(link); });
+  }
   [[nodiscard]] bool is_free(int endpoint) const {
     return node_busy_in_[wiring_.owner(endpoint)] != round();
   }
@@ -124,7 +127,7 @@ class Planner {
       const std::vector<int> links =
           hashed_ ? index_.any_route(one, other) : index_.route(one, other);
       pair.held.insert(pair.held.end(), links.begin(), links.end());
-      return std::ranges::none_of(links, [&](int link) { return is_busy(link); });
+      return !any_busy(links);
     };
     const int sender = wiring_.owner(from);
     for (int port = 0; port < (bonded_ ? wiring_.port_count(sender) : 1); ++port) {
@@ -164,12 +167,12 @@ class Planner {
 
   /// The pair that shows most for each link that it takes up.
   [[nodiscard]] std::optional<Candidate> best_across(int link) const {
-    constexpr int enough_found = 8;
+    const int enough_found = hashed_ ? 2 : 8;
     std::optional<Candidate> best;
     double best_worth = 0;
     int found = 0;
     for (const int to : index_.destinations(link)) {
-      if (!is_free(to)) continue;
+      if (!is_free(to) || any_busy(index_.route(link, to))) continue;
       int tries = 0;
       const auto take = [&](int device) {
         for (const int from : index_.on_switch(device, index_.rail_of(to))) {
@@ -177,8 +180,8 @@ class Planner {
           if (++tries > most_tries) return true;
           const std::vector<int> route = index_.route(from, to);
           if (crossed_[link] && !signatures_.tells(route, link)) continue;
-          if (std::ranges::any_of(route, [&](int each) { return is_busy(each); })) return false;
           std::optional<Candidate> pair = candidate(from, to);
+          if (!pair && hashed_) return false;  // all of a switch hold the same links
           if (!pair) continue;
           double mean = are_partners(from, to) ? 0 : 0.5;
           for (const int each : std::span(route).subspan(1, route.size() - 2)) mean += worth(each);
@@ -264,7 +267,7 @@ class Planner {
       const bool is_crossed = crossed_[link] || crossed_[back];
       (is_crossed ? plan_.crossed : plan_.unrouted).push_back(link);
       if (crossed_[link] != crossed_[back]) ++plan_.one_way;
-      if (is_crossed && signatures_.is_shared(link)) plan_.alike.push_back(link);
+      if (is_crossed && !hashed_ && signatures_.is_shared(link)) plan_.alike.push_back(link);
     }
     std::set<int> few;
     for (int rail = 0; rail < plan_.rails; ++rail) {

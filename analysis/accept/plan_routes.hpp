@@ -26,7 +26,7 @@ class RouteIndex {
   bool find_sources(int link, int endpoint, const std::function<int(int link)>& worth,
                     const std::function<bool(int device)>& take) const;
 
-  /// The links of the static route.
+  /// The links of the static route, from an endpoint or from any link on the way.
   [[nodiscard]] std::vector<int> route(int from, int to) const;
   /// Every link of every shortest route.
   [[nodiscard]] std::vector<int> any_route(int from, int to) const;
