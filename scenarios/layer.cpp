@@ -34,8 +34,12 @@ Fields read_layer(const Yaml& value) {
   return fields;
 }
 
+Layer layer_of(const Fields& fields) {
+  return {.name = fields.word("name"), .verb = verb_in(fields)};
+}
+
 Layer layer_of(const Fields& fields, Constants& constants) {
-  Layer layer{.name = fields.word("name"), .verb = verb_in(fields)};
+  Layer layer = layer_of(fields);
   if (const Expression* size = fields.find("inline"))
     layer.inline_limit = Bytes(constants.integer(*size, "inline", 0, largest_inline));
   if (const Expression* size = fields.find("mtu")) {

@@ -7,8 +7,8 @@
 #include "input/documents.hpp"
 #include "input/files.hpp"
 #include "input/text.hpp"
-#include "platforms/layer.hpp"
 #include "scenarios/definition.hpp"
+#include "scenarios/layer.hpp"
 #include "scenarios/traces/trace.hpp"
 
 namespace weft {
@@ -132,7 +132,7 @@ bool Scenario::uses_mpi() const {
 }
 
 Platform Scenario::view_of(const Platform& platform) const {
-  return uses_mpi() ? platform : platform.on_layer({definition_->layer->word("name")});
+  return uses_mpi() ? platform : platform.on_layer(layer_of(*definition_->layer));
 }
 
 const std::string& Scenario::about() const {
