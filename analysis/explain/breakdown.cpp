@@ -107,9 +107,13 @@ std::optional<Bytes> Breakdown::largest_message(bool on_node) const {
 
 Bottleneck bottleneck_of(ResourceKind kind, const CriticalPath& path, const Platform& platform) {
   constexpr std::array part_keys = {"", "", "nodes.bus", "network.adapter", "network.link"};
+  std::string part = value_text(platform, part_keys.at(static_cast<std::size_t>(kind)));
+  if (const BusParams& bus = platform.params().host.bus;
+      kind == ResourceKind::bus && bus.far_rate < bus.rate)
+    part += ", or for far ranks the slower link between sockets";
   return {.kind = kind,
           .share = resource_share(kind, path, platform),
-          .part = value_text(platform, part_keys.at(static_cast<std::size_t>(kind))),
+          .part = std::move(part),
           .computing = path.share(PathPart::compute) > 0.5,
           .queueing = path[PathPart::queueing] > path[PathPart::wire]};
 }

@@ -102,7 +102,8 @@ std::vector<Suspect> by_promise(const ExperimentRunner& runner, const Scout& sco
   std::ranges::stable_sort(promising, std::greater(), &std::pair<double, const Suspect*>::first);
   std::vector<Suspect> ordered;
   std::vector<Suspect> seconds;
-  for (const auto& [merit, suspect] : promising) {
+  for (const auto& one : promising) {
+    const Suspect* suspect = one.second;
     const auto has_key = [&](const std::vector<Suspect>& list) {
       return std::ranges::find(list, suspect->key, &Suspect::key) != list.end();
     };
