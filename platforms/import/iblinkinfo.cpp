@@ -129,7 +129,7 @@ PortLine read_port_line(std::string_view text, const Location& where) {
   if (lead.back() == "down" || lowercase(trim(far)).ends_with("\"port not available\""))
     return line;
   line.far = port_in(far);
-  if (!line.far || !trim(far).ends_with(')')) refuse();
+  if (!line.far || far.find(')', far.rfind('"')) == far.npos) refuse();
   line.link = link_named(generation_in(status), width_in(status));
   if (line.link.empty() && status.find("undefined") == status.npos &&
       status.find("extended") == status.npos) {
@@ -151,7 +151,7 @@ std::optional<Heading> heading_in(std::string_view line) {
   if (!line.ends_with(':')) return std::nullopt;
   line.remove_suffix(1);
   const auto take_word = [&] {
-    const std::string word = lowercase(line.substr(0, line.find_first_of(" \t")));
+    std::string word = lowercase(line.substr(0, line.find_first_of(" \t")));
     line = trim(line.substr(word.size()));
     return word;
   };
