@@ -6,8 +6,6 @@
 #include <cmath>
 #include <optional>
 
-#include "input/documents.hpp"
-#include "input/text.hpp"
 #include "models/cluster_params.hpp"
 
 namespace weft {
@@ -22,7 +20,6 @@ constexpr int most_ranks_compared = 16;
 // As differences of log time.
 constexpr double measurement_error = 0.02;
 constexpr double well_short = 0.3;
-constexpr double fits = 0.15;
 constexpr double far_too_quick = 0.8;
 
 /// One point of a measurement, to be held against platforms.
@@ -75,48 +72,6 @@ double least_excess(const Witness& witness, Platform platform, double excess) {
   return excess;
 }
 
-/// The slots and links that a cluster may have come up with in place of its own.
-std::vector<Setting> other_hardware(const Platform& platform) {
-  std::vector<Setting> settings;
-  const auto offer = [&](const char* key, std::string_view value) {
-    settings.push_back({key, Yaml::scalar(std::string(value))});
-  };
-  for (const Builtin& builtin : builtins()) {
-    if (builtin.kind == "bus") offer("nodes.bus", builtin.name);
-  }
-  if (platform.params().fabric.link_layer == LinkLayer::infiniband) {
-    for (const char* generation : {"sdr", "ddr", "qdr", "fdr", "edr", "hdr", "ndr", "xdr"}) {
-      for (const int lanes : {4, 1})
-        offer("network.link", fmt::format("{}-{}x", generation, lanes));
-    }
-    for (const char* half : {"hdr-2x", "ndr-2x", "xdr-2x"}) offer("network.link", half);
-  } else {
-    for (const double gigabits : {0.1, 1.0, 10.0, 25.0, 40.0, 50.0, 100.0, 200.0, 400.0}) {
-      offer("network.link", fmt::format("{}Gb/s", gigabits));
-    }
-  }
-  return settings;
-}
-
-/// The changes of one part that would give the measured plateau, the closest first.
-std::vector<std::string> hardware_that_fits(const Witness& witness, const Platform& platform) {
-  constexpr std::size_t most_named = 4;
-  std::vector<std::pair<double, std::string>> found;
-  for (const Setting& setting : other_hardware(platform)) {
-    try {
-      const double miss = std::abs(witness.excess(platform.with({setting})).value_or(fits));
-      if (miss < fits) found.emplace_back(miss, setting.key + "=" + setting.value.text());
-    } catch (const InputError&) {
-      continue;  // the part does not go with the others
-    }
-  }
-  std::ranges::sort(found);
-  std::vector<std::string> names;
-  for (std::size_t i = 0; i < std::min(found.size(), most_named); ++i)
-    names.push_back(found[i].second);
-  return names;
-}
-
 std::string hardware_text(const Platform& platform) {
   return fmt::format("the stated link ({}) and bus ({})",
                      to_text(platform.params().fabric.link_rate),
@@ -134,11 +89,10 @@ std::optional<std::string> too_fast(const Witness& plateau, const Platform& plat
 }
 
 std::string too_slow(const Witness& plateau, const Platform& platform, double excess) {
-  std::string text = fmt::format("{}, which is {:.0f}% of the rate expected of {}", plateau.text(),
-                                 100 * std::exp(excess), hardware_text(platform));
-  const std::vector<std::string> fitting = hardware_that_fits(plateau, platform);
-  if (!fitting.empty()) text += "; it fits " + join(views_of(fitting), " or ");
-  return text + "; check the slot's width (lspci -vv) and the link's rate (ibstat, ethtool)";
+  return fmt::format(
+      "{}, which is {:.0f}% of the rate expected of {}; a fit would hide that, and 'weft explain' "
+      "lists what may cause it",
+      plateau.text(), 100 * std::exp(excess), hardware_text(platform));
 }
 
 std::optional<std::string> on_one_node(const Measurement& measurement, const Platform& platform) {

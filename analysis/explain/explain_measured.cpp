@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/explain/diagnosis.hpp"
+#include "analysis/explain/diagnosis/diagnosis.hpp"
 #include "analysis/explain/eager_advice.hpp"
 #include "analysis/explain/explain.hpp"
 #include "analysis/explain/platform_values.hpp"
 #include "analysis/explain/questions.hpp"
 #include "scenarios/shape.hpp"
+#include "validation/contradictions.hpp"
 
 namespace weft {
 namespace {
@@ -17,7 +18,7 @@ namespace {
 constexpr double usual_noise = 0.025;
 /// The share of a measured anomaly that the model must show in order to speak for it.
 constexpr double least_likeness = 0.4;
-constexpr std::size_t most_measured_questions = 12;
+constexpr std::size_t most_measured_questions = 4;
 
 Subject subject_of(const Platform& platform, const Measurement& measurement, Bytes size) {
   Point point{.overrides = measurement.settings};
@@ -30,15 +31,16 @@ Subject subject_of(const Platform& platform, const Measurement& measurement, Byt
   return {platform, measurement.benchmark.scenario(), point};
 }
 
-/// One for each point of each measurement, with `changes` made to the platform.
+/// One for each point of each measurement, with its own of `changes` if there are any.
 ProfiledRuns examine_measured(const ExperimentRunner& runner, const Platform& platform,
                               const std::vector<Measurement>& measurements,
-                              const std::vector<Setting>& changes) {
+                              const std::vector<std::vector<Setting>>& changes) {
   std::vector<Subject> subjects;
   for (const Measurement& measurement : measurements) {
     for (const MeasuredPoint& point : measurement.points)
-      subjects.push_back(subject_of(platform, measurement, point.size).with(changes));
+      subjects.push_back(subject_of(platform, measurement, point.size));
   }
+  for (std::size_t i = 0; i < changes.size(); ++i) subjects[i] = subjects[i].with(changes[i]);
   ProfiledRuns runs = runner.examine(subjects);
   auto profiled = runs.begin();
   for (const Measurement& measurement : measurements) {
@@ -134,12 +136,24 @@ Finding answer_measured(const ExperimentRunner& runner, const Question& question
 Explanation explain_measurements(const Platform& platform,
                                  const std::vector<Measurement>& measurements,
                                  const ExplainOptions& options) {
-  const ExperimentRunner runner(options);
+  ExplainOptions with_ranges = options;
+  with_ranges.job.with_ranges = true;
+  const ExperimentRunner runner(with_ranges);
   ProfiledRuns runs = examine_measured(runner, platform, measurements, {});
   if (runs.empty()) throw InputError("the measurements have no points to explain");
-  Explanation explanation{.runs = runs, .diagnosis = diagnose(runner, runs)};
-  if (const Experiment* fault = explanation.cause())
-    runs = examine_measured(runner, platform, measurements, fault->settings);
+  Explanation explanation{.runs = runs};
+  Observations observations;
+  for (std::size_t curve = 0; curve < measurements.size(); ++curve) {
+    for (const MeasuredPoint& point : measurements[curve].points) {
+      const ProfiledRun& run = explanation.runs[observations.size()];
+      observations.push_back({measurements[curve], curve, point.size, run,
+                              run.subject.scenario.view_of(run.platform)});
+    }
+  }
+  Diagnosis& diagnosis = explanation.diagnosis.emplace(diagnose(runner, observations));
+  diagnosis.warnings = contradictions(platform, measurements);
+  if (diagnosis.verdict == Diagnosis::Verdict::fault)
+    runs = examine_measured(runner, platform, measurements, diagnosis.causes.front().settings);
 
   const std::vector<Question> questions = measured_questions(measurements, runs);
   const std::size_t count = std::min(questions.size(), most_measured_questions);
@@ -148,6 +162,7 @@ Explanation explain_measurements(const Platform& platform,
         runner, questions[i], runs, runner.allowance() / static_cast<double>(count)));
   }
   explanation.passed_over = questions.size() - count;
+  weigh_steps(explanation.findings, observations, diagnosis);
   explanation.eager_limits = advise_eager_limits(runner, runs);
   return explanation;
 }

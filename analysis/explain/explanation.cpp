@@ -31,8 +31,13 @@ std::string_view name_of(Question::Kind kind) {
       static_cast<std::size_t>(kind));
 }
 
+std::string_view name_of(Diagnosis::Verdict verdict) {
+  return std::array{"healthy", "fault", "unexplained"}.at(static_cast<std::size_t>(verdict));
+}
+
 const Experiment* Explanation::cause() const {
-  if (diagnosis && !diagnosis->faults.empty()) return &diagnosis->faults.front().experiment;
+  if (diagnosis && diagnosis->verdict == Diagnosis::Verdict::fault)
+    return &diagnosis->causes.front().experiment;
   for (const Finding& finding : findings) {
     if (finding.causes.best) return &*finding.causes.best;
   }

@@ -9,6 +9,7 @@
 
 #include "analysis/explain/back_pressure.hpp"
 #include "analysis/explain/breakdown.hpp"
+#include "analysis/explain/diagnosis/hypothesis.hpp"
 
 namespace weft {
 
@@ -89,24 +90,12 @@ struct Mechanism {
     ranks_across_sockets,
     pinned_buffers,
     path_shared_with_congestion,
-    // Faults of a real cluster.
-    link_rate,      // the link, and the tool that shows it
-    one_link_rate,  // the link
-    slot,           // the bus
-    eager_limit,    // the sizes on either side
-    one_adapter,
-    one_port,
-    no_registration_cache,
-    blocking_waits,
-    least_mtu,
-    no_single_copy,
-    no_jumbo_frames,
-    no_receive_offload,
-    no_segmentation_offload,
+    hypothesis,  // about a real cluster; what that is told with
   };
 
   Kind kind = Kind::declared;
   std::vector<std::string> names;
+  Hypothesis hypothesis{};
 };
 
 /// A repeat with one setting moved.
@@ -240,22 +229,75 @@ struct Misfit {
   double worst = 0;
 };
 
-struct FittedFault {
+/// A hypothesis that brings the model nearer to the measurements.
+struct PossibleCause {
+  /// It has no settings if only the shape of a curve speaks for it.
   Experiment experiment;
-  Misfit misfit;  // with the fault in place
+  Misfit misfit;  // with it in place
+  /// For each run: the settings that bring it about, and the figure then, if that was simulated.
+  std::vector<std::vector<Setting>> settings;
+  std::vector<std::optional<double>> figures;
+  /// What gives the library the value that the platform expects, in its own words; or "".
+  std::string undo;
+
+  [[nodiscard]] Hypothesis hypothesis() const { return experiment.mechanism.hypothesis; }
 };
 
-/// Why measurements differ from what their platform should give.
+/// Neighbouring points of one curve that are all slower, or all quicker, than is expected of a
+/// sound machine.
+struct Gap {
+  enum class Shape : std::uint8_t {
+    lone_point,  // the curve has no other
+    short_messages,
+    middle,
+    long_messages,
+    throughout,
+  };
+
+  Shape shape = Shape::throughout;
+  /// Indices of runs.
+  std::size_t first = 0;
+  std::size_t last = 0;
+  std::size_t worst = 0;
+  double factor = 1;  // the measured time over the predicted, at the worst
+  /// Whether it opens or closes within one step of the size.
+  bool abrupt = false;
+};
+
+/// Something in a log, beside its figures, that speaks for a kind of cause.
+struct Clue {
+  std::string_view kind;
+  std::string_view fact;
+  std::string value;
+};
+
+/// Whether measurements are what their platform should give, and if not, why.
 struct Diagnosis {
-  enum class Kind : std::uint8_t { agrees, single_fault, unexplained };
+  enum class Verdict : std::uint8_t { healthy, fault, unexplained };
 
-  Kind kind = Kind::agrees;
+  Verdict verdict = Verdict::healthy;
   Misfit misfit;
-  std::size_t worst_run = 0;
+  /// For each run, what a sound machine should show.
+  std::vector<Range> expected;
+  /// The widest first.
+  std::vector<Gap> gaps;
+  /// At most four, of different kinds, in the order in which to rule them out.
+  std::vector<PossibleCause> causes;
   std::size_t faults_tried = 0;
-  /// The single fault that explains the gap, then those that fit as well.
-  std::vector<FittedFault> faults;
+  /// Those for which the runs are too long.
+  std::size_t faults_untried = 0;
+  /// Whether a sound machine is about as likely to show this as a faulty one.
+  bool may_be_sound = false;
+  /// Whether every path that the runs take was calibrated.
+  bool calibrated = false;
+  /// A tool beneath MPI whose long messages are as quick as expected, where MPI's are not; or "".
+  std::string sound_beneath;
+  std::vector<Clue> clues;
+  /// Those that calibration would give.
+  std::vector<std::string> warnings;
 };
+
+std::string_view name_of(Diagnosis::Verdict verdict);
 
 /// All that `weft explain` finds in a scenario, or in measurements.
 struct Explanation {

@@ -1,13 +1,36 @@
 #include "report/explain/pictures.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <set>
 
+#include "analysis/explain/experiment_runner.hpp"
+#include "input/text.hpp"
 #include "report/explain/runs.hpp"
 #include "report/explain/wording.hpp"
 #include "report/pictures/result_charts.hpp"
 
 namespace weft {
+namespace {
+
+/// A dashed curve for each cause that was simulated on the runs from `first` to `end`.
+void add_causes(Chart& chart, const Diagnosis& diagnosis, const ProfiledRuns& runs,
+                std::size_t first, std::size_t end) {
+  int number = 0;
+  for (const PossibleCause& cause : diagnosis.causes) {
+    ChartSeries series{
+        .name = fmt::format("{}. {}", ++number, spaced(prior_of(cause.hypothesis()).kind)),
+        .style = ChartSeries::Style::dashed};
+    for (std::size_t i = first; i < std::min(end, cause.figures.size()); ++i) {
+      if (const std::optional<double>& figure = cause.figures[i])
+        series.points.push_back({number_in(runs[i].result(), "size").value_or(0), *figure});
+    }
+    if (!series.points.empty()) chart.series.push_back(std::move(series));
+  }
+}
+
+}  // namespace
 
 std::vector<std::size_t> runs_to_draw(const Explanation& explanation) {
   constexpr std::size_t most_findings = 3;
@@ -30,6 +53,7 @@ RunView explained_view(const ProfiledRun& run, const JobOptions& options) {
 }
 
 std::vector<Chart> explained_curves(const Explanation& explanation, const JobOptions& options) {
+  const std::optional<Diagnosis>& diagnosis = explanation.diagnosis;
   std::vector<Chart> charts;
   for (const auto& [title, first, end] : run_groups(explanation)) {
     if (end - first < 3) continue;
@@ -41,6 +65,7 @@ std::vector<Chart> explained_curves(const Explanation& explanation, const JobOpt
       Result& result = results.emplace_back(run.result());
       // Runs are judged by their first metric alone.
       result.metrics.resize(std::min<std::size_t>(result.metrics.size(), 1));
+      if (diagnosis && !result.metrics.empty()) result.metrics[0].range = diagnosis->expected[i];
       if (run.measured) result.measured = {{run.figure.name, *run.measured, run.figure.unit}};
     }
     std::map<std::size_t, std::string> labels;
@@ -51,6 +76,8 @@ std::vector<Chart> explained_curves(const Explanation& explanation, const JobOpt
     }
     for (Chart& chart : sweep_charts(results, views, labels)) {
       chart.title = title;
+      if (diagnosis && chart.x.categories.empty())
+        add_causes(chart, *diagnosis, explanation.runs, first, end);
       charts.push_back(std::move(chart));
     }
   }

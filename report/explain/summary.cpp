@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "report/explain/diagnosis.hpp"
 #include "report/explain/wording.hpp"
 
 namespace weft {
@@ -82,41 +83,6 @@ std::string metric_change_text(const MetricChange& change, const ProfiledRuns& r
       text(change.least), text(change.most));
 }
 
-std::vector<std::string> diagnosis_text(const Diagnosis& diagnosis, const ProfiledRun& worst) {
-  if (diagnosis.kind == Diagnosis::Kind::agrees) {
-    return {fmt::format(
-        "The measurements agree with the platform, so there is no fault to find: the median error "
-        "is {} and the worst {}.",
-        percent_text(diagnosis.misfit.median), percent_text(diagnosis.misfit.worst))};
-  }
-  std::vector<std::string> texts{fmt::format(
-      "The median error against the platform is {}. The worst is at {}: {} measured, where the "
-      "platform gives {}.",
-      percent_text(diagnosis.misfit.median), worst.label, to_text(worst.measured_figure()),
-      to_text(worst.figure))};
-  if (diagnosis.kind == Diagnosis::Kind::unexplained) {
-    texts.push_back(fmt::format(
-        "No single fault explains the gap: none of the {} other links, slots, eager limits and "
-        "settings that were tried accounts for it. If the platform has not been calibrated "
-        "for these machines, run 'weft calibrate' first.",
-        diagnosis.faults_tried));
-    return texts;
-  }
-  const auto& [fault, misfit] = diagnosis.faults.front();
-  texts.push_back(fmt::format(
-      "The single fault that best explains the gap is {}. {} With it the median error is {} and "
-      "the worst {}, and {} of the misfit is gone.",
-      change_text(fault), mechanism_text(fault.mechanism), percent_text(misfit.median),
-      percent_text(misfit.worst), percent_text(fault.removed)));
-  std::vector<std::string> rivals;
-  for (std::size_t i = 1; i < diagnosis.faults.size(); ++i)
-    rivals.push_back(assignments_of(diagnosis.faults[i].experiment.settings).front());
-  if (!rivals.empty())
-    texts.push_back(
-        fmt::format("These measurements cannot tell it from {}.", list_text(rivals, "or")));
-  return texts;
-}
-
 }  // namespace
 
 std::vector<std::string> summary_of(const Explanation& explanation) {
@@ -124,9 +90,7 @@ std::vector<std::string> summary_of(const Explanation& explanation) {
   const std::optional<Diagnosis>& diagnosis = explanation.diagnosis;
   std::vector<std::string> summary;
   if (diagnosis) {
-    summary = diagnosis_text(*diagnosis, runs[diagnosis->worst_run]);
-    if (explanation.findings.empty())
-      summary.emplace_back("The measured curves have no step, dip or inversion.");
+    summary = diagnosis_text(*diagnosis, runs);
   } else if (runs.size() == 1) {
     summary = summary_of_run(runs.front(), explanation.remedies);
     if (explanation.luck) summary.push_back(one_draw_text(*explanation.luck));

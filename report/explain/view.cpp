@@ -6,6 +6,7 @@
 
 #include "input/text.hpp"
 #include "report/check/hang.hpp"
+#include "report/explain/diagnosis.hpp"
 #include "report/explain/pictures.hpp"
 #include "report/explain/runs.hpp"
 #include "report/explain/wording.hpp"
@@ -17,8 +18,8 @@ namespace weft {
 namespace {
 
 /// The flags that make the settings; "" if there are none.
-std::string repeat_text(const std::vector<Setting>& settings) {
-  std::string text = settings.empty() ? "" : "To repeat it:";
+std::string repeat_text(const std::vector<Setting>& settings, const char* lead = "To repeat it:") {
+  std::string text = settings.empty() ? "" : lead;
   for (const std::string& setting : assignments_of(settings))
     text += " --set " + shell_word(setting);
   return text;
@@ -48,7 +49,8 @@ Document finding_section(const Explanation& explanation, std::size_t index) {
   for (const std::string& paragraph : text.account) sides[0].text(paragraph);
   if (causes.best) sides[0].preformatted(repeat_text(causes.best->settings));
   // With a fault, the setting was moved on another platform than the one that the page shows.
-  const bool has_fault = explanation.diagnosis && !explanation.diagnosis->faults.empty();
+  const bool has_fault =
+      explanation.diagnosis && explanation.diagnosis->verdict == Diagnosis::Verdict::fault;
   if (const auto proof = proof_chart(finding); proof && !has_fault)
     sides.emplace_back().chart(*proof);
   return Document()
@@ -110,16 +112,48 @@ Document eager_advice_part(const EagerAdvice& advice) {
 }
 
 Json diagnosis_json(const Diagnosis& diagnosis) {
-  const std::vector<FittedFault>& faults = diagnosis.faults;
+  const std::vector<PossibleCause>& causes = diagnosis.causes;
+  const bool found = diagnosis.verdict == Diagnosis::Verdict::fault;
   Json rivals = Json::array();
-  for (std::size_t i = 1; i < faults.size(); ++i)
-    rivals.push(experiment_json(faults[i].experiment));
-  return Json::object(
-      {{"median_error", diagnosis.misfit.median},
-       {"worst_error", diagnosis.misfit.worst},
-       {"fault", faults.empty() ? Json() : experiment_json(faults[0].experiment)},
-       {"median_error_with_fault", faults.empty() ? Json() : Json(faults[0].misfit.median)},
-       {"rivals", rivals}});
+  for (std::size_t i = 1; found && i < causes.size(); ++i)
+    rivals.push(experiment_json(causes[i].experiment));
+  return Json::object({{"median_error", diagnosis.misfit.median},
+                       {"worst_error", diagnosis.misfit.worst},
+                       {"fault", found ? experiment_json(causes[0].experiment) : Json()},
+                       {"median_error_with_fault", found ? Json(causes[0].misfit.median) : Json()},
+                       {"rivals", rivals}});
+}
+
+Json possible_cause_json(const PossibleCause& cause) {
+  return Json::object({{"kind", std::string(prior_of(cause.hypothesis()).kind)},
+                       {"hypothesis", mechanism_text(cause.experiment.mechanism)},
+                       {"error_left", cause.misfit.median},
+                       {"worst_error_left", cause.misfit.worst},
+                       {"confirm", confirmation_text(cause)},
+                       {"set", assignments_of(cause.experiment.settings)}});
+}
+
+Document causes_part(const Diagnosis& diagnosis) {
+  Document part;
+  part.data("verdict", std::string(name_of(diagnosis.verdict)))
+      .data("causes", array_of(diagnosis.causes, possible_cause_json))
+      .data("warnings", diagnosis.warnings)
+      .list(diagnosis.warnings, In::page)
+      .section(diagnosis.verdict == Diagnosis::Verdict::fault ? "Causes to rule out, in order"
+                                                              : "What may be part of it");
+  int number = 0;
+  for (const PossibleCause& cause : diagnosis.causes) {
+    const std::string left = cause.figures.empty()
+                                 ? ""
+                                 : fmt::format("It leaves a median error of {}, and {} at worst.",
+                                               percent_text(cause.misfit.median),
+                                               percent_text(cause.misfit.worst));
+    part.heading(fmt::format("{}. {}", ++number, spaced(prior_of(cause.hypothesis()).kind)))
+        .text(sentences_text({mechanism_text(cause.experiment.mechanism), left}) + "\n" +
+              confirmation_text(cause))
+        .preformatted(repeat_text(cause.experiment.settings, "To simulate it:"));
+  }
+  return part;
 }
 
 /// The head of the text and of the page. A page puts a long answer's later sentences under the
@@ -137,12 +171,14 @@ void add_answer(Document& document, const Explanation& explanation, const JobOpt
     document.subtitle = "Measurements against the platform " + platform;
   }
   const std::vector<std::string> summary = summary_of(explanation);
+  const bool is_faulty =
+      explanation.diagnosis && explanation.diagnosis->verdict != Diagnosis::Verdict::healthy;
   const auto rest = summary.size() > 3 ? summary.begin() + 2 : summary.end();
   document.data("scenario", explanation.scenario)
       .data("summary", summary)
       .lines(heading, In::text)
       .verdict(join(std::vector<std::string_view>(summary.begin(), rest), "\n"),
-               explanation.any_hang(), In::page)
+               explanation.any_hang() || is_faulty, In::page)
       .text(explanation.about)
       .section("Answer", In::text);
   if (summary.size() == 1) document.text(summary.front(), In::text);
@@ -191,6 +227,11 @@ Document explanation_document(const Explanation& explanation, const JobOptions& 
     return views;
   };
   add_answer(document, explanation, options);
+  if (const std::optional<Diagnosis>& diagnosis = explanation.diagnosis) {
+    document.notices.insert(document.notices.end(), diagnosis->warnings.begin(),
+                            diagnosis->warnings.end());
+    document.add(causes_part(*diagnosis));
+  }
   document.data("cause", cause == nullptr ? Json() : experiment_json(*cause))
       .data("runs", array_of(runs, explained_run_json))
       .table(runs_csv(runs), In::csv)

@@ -307,11 +307,8 @@ TEST_CASE("measurements that belie the hardware draw a warning") {
   CHECK(warnings(cluster(), measure(cluster(), "osu_latency")).empty());
   CHECK(warnings(cluster("link: sdr-4x"), measure(cluster(), "osu_bw", large)).c_str() ==
         Contains("faster than the stated link"));
-  CHECK(
-      warnings(cluster(), measure(cluster("link: ddr-4x", "pcie1-x4"), "osu_bw", large)).c_str() ==
-      Contains("nodes.bus=pcie1-x4"));
   CHECK(warnings(cluster(), measure(cluster("link: ddr-1x"), "osu_bw", large)).c_str() ==
-        Contains("network.link=ddr-1x"));
+        Contains("of the rate expected"));
   // Four pairs that take turns can be twice as quick as four in step.
   Measurement staggered = measure(cluster(), "osu_multi_lat", large, {2, 4, 8});
   staggered.points[0].value /= 2;

@@ -220,7 +220,7 @@ class Perftest final : public Follower {
         is_latency ? FigureColumn{false, 4} : FigureColumn{true, 3, unit.value_or(1)});
     // The end of a wrapped row starts with a fraction.
     if (!starts_row) return !is_count(cells[0]);
-    if (cells.size() <= layout.column || is_count(cells[layout.column])) {
+    if (cells.size() <= layout.column || (is_count(cells[layout.column]) && !unit)) {
       log_.notices.push_back(where.text() + ": leaving out a row that is cut short");
       return true;
     }

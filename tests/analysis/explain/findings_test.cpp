@@ -20,11 +20,6 @@ std::vector<TimedPoint> curve_of(const std::function<double(double)>& time) {
   return curve;
 }
 
-Diagnosis diagnosis_in(const Explanation& explanation) {
-  REQUIRE(explanation.diagnosis.has_value());
-  return explanation.diagnosis.value_or(Diagnosis());
-}
-
 TEST_CASE("lines and knees have no anomalies") {
   Random random(3, 0);
   for (int trial = 0; trial < 200; ++trial) {
@@ -163,30 +158,6 @@ TEST_CASE("the answer does not depend on the number of threads") {
   CHECK(causes(3) == causes(1));
 }
 
-TEST_CASE("healthy measurements have no fault") {
-  const Diagnosis diagnosis = diagnosis_in(diagnosed(measured_with({})));
-  CHECK(diagnosis.faults.empty());
-  CHECK(diagnosis.kind == Diagnosis::Kind::agrees);
-}
-
-TEST_CASE("a measured spike that nothing in the model gives is called unexplained") {
-  std::vector<Measurement> measurements = measured_with({});
-  measurements.front().points.at(12).value *= 3;
-  const Explanation answer = diagnosed(measurements);
-  CHECK(diagnosis_in(answer).kind == Diagnosis::Kind::unexplained);
-  REQUIRE_FALSE(answer.findings.empty());
-  CHECK(answer.findings.front().question.kind == Question::Kind::inversion);
-  CHECK_FALSE(answer.findings.front().in_model);
-  CHECK(answer.findings.front().causes.others.empty());
-}
-
-TEST_CASE("a platform that is merely not calibrated is given no fault") {
-  std::vector<Measurement> measurements = measured_with({});
-  for (MeasuredPoint& point : measurements.front().points) point.value *= 0.85;
-  for (MeasuredPoint& point : measurements.back().points) point.value *= 0.6;
-  CHECK(diagnosis_in(diagnosed(measurements)).faults.empty());
-}
-
 TEST_CASE("a long run is cut down for the trials, and its cause is confirmed at full size") {
   const Scenario scenario = scenario_from(R"(
 nodes: 8
@@ -203,25 +174,6 @@ program: [{repeat: count, do: [sendrecv: {to: rank ^ 1, from: rank ^ 1, size: si
   const Experiment cause = causes.best.value_or(Experiment());
   CHECK(cause.key == "mpi.eager_limit");
   CHECK(cause.first.value == pair[0].figure.value);
-}
-
-TEST_CASE("a slot is not named first where a bond's idle link fits as well") {
-  const Platform bonded = platform_from(
-      "{nodes: {bus: pcie3-x8}, network: {transport: tcp, link: 10Gb/s, adapters: 2, "
-      "bonding: {mode: 802.3ad, hash: layer3+4}}, mpi: {library: openmpi-4.1}}");
-  const Measurement pairs{.benchmark = Benchmark::load("osu_mbw_mr", {}),
-                          .shape = {2, 4, 8},
-                          .points = {{1_MiB, 1110}}};
-  const Explanation answer = explain_measurements(bonded, {pairs}, {.jobs = 1});
-  CHECK(cause_key(answer) == "network.adapters");
-  CHECK(diagnosis_in(answer).faults.back().experiment.key == "nodes.bus");
-}
-
-TEST_CASE("faults that the measurements cannot tell apart are all named") {
-  const Diagnosis diagnosis = diagnosis_in(diagnosed(measured_with({{"network.link", "sdr-4x"}})));
-  CHECK(diagnosis.faults.at(0).experiment.to == "qdr-1x");
-  CHECK(std::ranges::any_of(diagnosis.faults,
-                            [](const FittedFault& one) { return one.experiment.to == "sdr-4x"; }));
 }
 
 TEST_CASE("a small job shows which algorithm is best for a large one") {

@@ -50,26 +50,23 @@ inline Platform platform_from(const std::string& text) {
   return Platform::load(Yaml::argument(text, {}));
 }
 
-/// Latency and bandwidth between two nodes with `faults`, each figure off by up to 2%.
-inline std::vector<Measurement> measured_with(const TextSettings& faults) {
-  const Platform faulty = platform_from(healthy_qdr).with(as_overrides(faults));
+/// What `benchmark` shows on `platform` with `faults`, each figure off by up to 2%.
+inline Measurement measured_with(const TextSettings& faults, const char* benchmark = "osu_latency",
+                                 const char* sizes = "8:1MiB", const JobShape& shape = {},
+                                 const std::string& platform = healthy_qdr) {
+  const Platform faulty = platform_from(platform).with(as_overrides(faults));
   Random random(7, 0);
-  std::vector<Measurement> measurements;
-  for (const auto& [name, sizes] :
-       {std::pair{"osu_latency", "8:1MiB"}, {"osu_bw", "32KiB,256KiB"}}) {
-    Measurement measurement{.benchmark = Benchmark::load(name, {})};
-    for (const Bytes size : parse_sizes(sizes, {})) {
-      const double noise = 0.98 + 0.04 * random.uniform();
-      measurement.points.push_back(
-          {size, measurement.benchmark.predict(faulty, measurement.shape, size) * noise});
-    }
-    measurements.push_back(std::move(measurement));
+  Measurement measurement{.benchmark = Benchmark::load(benchmark, {}), .shape = shape};
+  for (const Bytes size : parse_sizes(sizes, {})) {
+    const double noise = 0.98 + 0.04 * random.uniform();
+    measurement.points.push_back({size, measurement.benchmark.predict(faulty, shape, size) * noise});
   }
-  return measurements;
+  return measurement;
 }
 
-inline Explanation diagnosed(const std::vector<Measurement>& measurements) {
-  return explain_measurements(platform_from(healthy_qdr), measurements, {.jobs = 1});
+inline Explanation diagnosed(const std::vector<Measurement>& measurements,
+                             const std::string& platform = healthy_qdr) {
+  return explain_measurements(platform_from(platform), measurements, {.jobs = 1});
 }
 
 }  // namespace weft

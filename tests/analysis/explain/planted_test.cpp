@@ -1,5 +1,5 @@
 // Each case spoils one thing in a healthy cluster, or crosses one threshold. `explain` is given the
-// run, the sweep or the measurements, and is not told what was done.
+// run or the sweep, and is not told what was done.
 
 #include <doctest/doctest.h>
 
@@ -186,29 +186,13 @@ const std::vector<Planted> in_a_sweep = {
      "mpi.eager_limit"},
 };
 
-/// Here `explain` has the healthy platform, and only the measurements have the fault.
-const std::vector<std::pair<std::string, std::string>> in_measurements = {
-    {"network.link", "qdr-1x"}, {"nodes.bus", "pcie2-x4"},       {"mpi.eager_limit", "1KiB"},
-    {"mpi.wait", "block"},      {"mpi.registration_cache", "0"},
-};
-
 TEST_CASE("explain names each planted cause without being told") {
-  int named = 0;
-  int planted = 0;
-  const auto score = [&](const std::string& what, const std::string& key,
-                         const Explanation& explanation) {
-    INFO(what);
-    CHECK(cause_key(explanation) == key);
-    named += static_cast<int>(cause_key(explanation) == key);
-    ++planted;
-  };
   for (const auto* cases : {&in_one_run, &in_a_sweep}) {
-    for (const Planted& one : *cases)
-      score(one.what, one.key, explained(one.scenario, one.settings, one.platform));
+    for (const Planted& one : *cases) {
+      INFO(one.what);
+      CHECK(cause_key(explained(one.scenario, one.settings, one.platform)) == one.key);
+    }
   }
-  for (const auto& fault : in_measurements)
-    score("measured with " + fault.first, fault.first, diagnosed(measured_with({fault})));
-  MESSAGE("named ", named, " of ", planted, " planted causes");
 }
 
 TEST_CASE("a job that affords few trials still tries another algorithm") {

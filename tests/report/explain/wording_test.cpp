@@ -2,6 +2,7 @@
 
 #include <doctest/doctest.h>
 
+#include "report/explain/diagnosis.hpp"
 #include "tests/analysis/explain/fixtures.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -63,25 +64,28 @@ TEST_CASE("a later metric is named, and one that is no time is only mentioned") 
         Has{"share goes from 0.01 with work=1ms to 0.08 with work=2ms"});
 }
 
-TEST_CASE("a diagnosis says what it cannot tell") {
-  Explanation answer = twice_the_work();
-  answer.findings.at(0).in_model = false;
-  Diagnosis& diagnosis = answer.diagnosis.emplace();
-  CHECK(summary_of(answer).at(0) == Has{"agree with the platform"});
-  CHECK(summary_of(answer).back() == Has{"The model has no explanation for it."});
+TEST_CASE("a diagnosis is worded as a hypothesis, and says what it cannot tell") {
+  CHECK(summary_of(diagnosed({measured_with({})})).at(0) == Has{"Healthy: every figure"});
+  CHECK(summary_of(diagnosed({measured_with({})})).at(1) == Has{"a small fault can hide"});
+  CHECK(summary_of(diagnosed({measured_with({{"network.link", "qdr-1x"}})})).at(0) ==
+        Has{"Fault.", "hypothesis", "at the rate of qdr-1x"});
 
-  diagnosis.kind = Diagnosis::Kind::unexplained;
-  CHECK(summary_of(answer).at(1) == Has{"No single fault"});
+  Measurement spiked = measured_with({});
+  spiked.points.at(12).value *= 20;
+  const std::vector<std::string> summary = summary_of(diagnosed({spiked}));
+  CHECK(summary.at(0) == Has{"Unexplained", "none of the"});
+  CHECK(summary.at(1) == Has{"times slower than predicted at 32 KiB", "software that switches"});
+}
 
-  diagnosis.kind = Diagnosis::Kind::single_fault;
-  for (const char* link : {"qdr-1x", "sdr-4x"}) {
-    diagnosis.faults.push_back({{.key = "network.link",
-                                 .to = link,
-                                 .settings = {{"network.link", Yaml::scalar(link)}},
-                                 .mechanism = {Mechanism::Kind::link_rate, {link, "ibstat"}}}});
+TEST_CASE("every hypothesis has a kind, a sentence and a way to confirm it") {
+  for (int i = 0; i <= static_cast<int>(Hypothesis::unknown_algorithm); ++i) {
+    PossibleCause cause;
+    cause.experiment.mechanism = {
+        Mechanism::Kind::hypothesis, {"a", "b", "c"}, static_cast<Hypothesis>(i)};
+    CHECK(prior_of(cause.hypothesis()).hypothesis == cause.hypothesis());
+    CHECK(mechanism_text(cause.experiment.mechanism).ends_with('.'));
+    CHECK(confirmation_text(cause).ends_with('.'));
   }
-  CHECK(summary_of(answer).at(1) == Has{"come up as qdr-1x. 'ibstat'"});
-  CHECK(summary_of(answer).at(2) == "These measurements cannot tell it from network.link=sdr-4x.");
 }
 
 TEST_CASE("an eager limit is kept only if others were tried") {

@@ -1,0 +1,239 @@
+#include "analysis/explain/diagnosis/diagnosis.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+#include <set>
+
+#include "analysis/explain/diagnosis/clues.hpp"
+#include "analysis/explain/diagnosis/gaps.hpp"
+#include "analysis/explain/diagnosis/trials.hpp"
+#include "analysis/explain/platform_values.hpp"
+#include "analysis/explain/suspects.hpp"
+#include "scenarios/ranges/circumstances.hpp"
+#include "validation/measurement.hpp"
+
+namespace weft {
+namespace {
+
+constexpr std::size_t most_causes = 4;
+/// Of a fault that Weft does not know, against a sound machine.
+constexpr double unknown_odds = 0.1;
+/// The odds on a sound machine above which it is called healthy, and below which it is not.
+constexpr double surely_sound = 2;
+constexpr double surely_not = 0.05;
+/// However rare a cause may be, a point that is so many leeways slow is not called healthy.
+constexpr double most_sound_excess = 2.2;
+/// By this factor a cause is put ahead if it is cheap to rule out.
+constexpr double cheapness = 4;
+/// Where ranges are wide they prefer no fit to another, so the error left counts to this power.
+constexpr double nearness = 5;
+/// A cause that is so much less likely than the first is not worth a run.
+constexpr double negligible = 1e-3;
+/// A step that the model shares is a fault from this height on. Sound nodes have some of 3.
+constexpr double costly_step = 4;
+
+std::string_view kind_of(const PossibleCause& cause) {
+  return prior_of(cause.hypothesis()).kind;
+}
+
+double figure_with(const ProfiledRun& run, double error) {
+  return run.measured_figure().value * std::exp(run.figure.is_rate ? error : -error);
+}
+
+Range expected_of(const ProfiledRun& run, const Leeway& leeway) {
+  const double value = run.figure.value;
+  return run.figure.is_rate
+             ? Range{value * std::exp(-leeway.slower), value * std::exp(leeway.quicker)}
+             : Range{value * std::exp(-leeway.quicker), value * std::exp(leeway.slower)};
+}
+
+bool is_calibrated(const Observation& seen) {
+  const auto& run = seen.run.result().circumstances;
+  return run && (run->network == 0 || run->calibrated.network.fitted) &&
+         (run->network == 1 || run->calibrated.node.fitted);
+}
+
+bool has_high_step(const Residuals& residuals) {
+  return std::ranges::adjacent_find(residuals, [](const Residual& before, const Residual& after) {
+           return std::abs(step_between(before, after)) > high_step;
+         }) != residuals.end();
+}
+
+std::string sound_beneath(const Observations& observations, const Residuals& sound) {
+  std::string tool;
+  bool mpi_is_slow = false;
+  for (std::size_t i = 0; i < sound.size(); ++i) {
+    const Measurement& measurement = observations[i].measurement;
+    if (measurement.shape.nodes == 1) continue;
+    if (measurement.benchmark.uses_mpi()) {
+      mpi_is_slow |= sound[i].is_slow();
+    } else if (sound[i].size >= 64_KiB) {
+      if (sound[i].is_slow()) return "";
+      tool = measurement.benchmark.name();
+    }
+  }
+  return mpi_is_slow ? tool : "";
+}
+
+PossibleCause cause_of(const FaultTrial& trial, const Observations& observations,
+                       const Residuals& sound, const std::vector<std::size_t>& points) {
+  PossibleCause cause{.misfit = misfit_of(trial.residuals)};
+  for (const Observation& seen : observations)
+    cause.settings.push_back(trial.fault.settings_for(seen));
+  cause.figures.resize(observations.size());
+  std::pair<double, std::size_t> most_moved{-1, 0};
+  double before = 0;
+  double after = 0;
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    const std::size_t point = points[i];
+    const double error = trial.residuals[i].error;
+    cause.figures[point] = figure_with(observations[point].run, error);
+    most_moved = std::max(most_moved, {std::abs(error - sound[point].error), point});
+    before += sound[point].error * sound[point].error;
+    after += error * error;
+  }
+  const ProfiledRun& run = observations[most_moved.second].run;
+  const std::vector<Setting>& settings = cause.settings[most_moved.second];
+  const std::string& key = settings.front().key;
+  const Mechanism told{Mechanism::Kind::hypothesis, trial.fault.names, trial.fault.hypothesis};
+  cause.experiment = Suspect{key, settings, told}.experiment(run);
+  cause.experiment.removed = std::max(0.0, 1 - after / before);
+  if (key.starts_with("mpi.") && !cause.experiment.from.empty())
+    cause.undo = native_setting(run.platform, setting_of(key, cause.experiment.from));
+  return cause;
+}
+
+/// The most telling of each kind, in the order in which to rule them out.
+std::vector<FaultTrial> worth_ruling_out(std::vector<FaultTrial> trials) {
+  if (trials.empty()) return {};
+  const double least = trials.front().evidence + std::log(negligible);
+  std::ranges::stable_sort(trials, std::greater(), [](const FaultTrial& trial) {
+    return trial.evidence + (prior_of(trial.fault.hypothesis).is_cheap ? std::log(cheapness) : 0) -
+           nearness * std::log1p(misfit_of(trial.residuals).median);
+  });
+  std::set<std::string_view> kinds;
+  std::erase_if(trials, [&](const FaultTrial& trial) {
+    return trial.evidence < least || kinds.size() == most_causes ||
+           !kinds.insert(prior_of(trial.fault.hypothesis).kind).second;
+  });
+  return trials;
+}
+
+/// Whether what is left with the fault in place is what a sound machine might show.
+bool accounts_for_all(const FaultTrial& trial, const Misfit& before) {
+  const double left = misfit_of(trial.residuals).median;
+  const bool is_close =
+      left <= 0.25 || (left <= 0.5 && std::log1p(left) < std::log1p(before.worst) / 4);
+  return is_close && log_likelihood(trial.residuals) >
+                         log_likelihood_if_unknown(trial.residuals) + std::log(unknown_odds);
+}
+
+PossibleCause cause_at_step(Hypothesis hypothesis, Experiment experiment, Bytes one, Bytes other,
+                            double height, const Diagnosis& diagnosis) {
+  experiment.mechanism = {Mechanism::Kind::hypothesis,
+                          {to_text(std::min(one, other)), to_text(std::max(one, other)),
+                           fmt::format("{:.2g}", height)},
+                          hypothesis};
+  std::string undo = experiment.native_setting;
+  return {.experiment = std::move(experiment), .misfit = diagnosis.misfit, .undo = std::move(undo)};
+}
+
+void dump(const Residuals& residuals, const std::string& name, double odds, const std::string& what) {
+  if (std::getenv("WEFT_DUMP") == nullptr) return;
+  std::string rows;
+  for (const Residual& r : residuals) rows += fmt::format("[{},{},{},{},{},1],", r.curve, r.size.count(), r.error, r.leeway.quicker, r.leeway.slower);
+  fmt::print(stderr, "DUMP ['{}',{},'{}',[{}]]\n", name, odds, what, rows);
+}
+
+}  // namespace
+
+Diagnosis diagnose(const ExperimentRunner& runner, const Observations& observations) {
+  using enum Diagnosis::Verdict;
+  const Residuals sound = residuals_of(observations);
+  Diagnosis diagnosis{.misfit = misfit_of(sound),
+                      .gaps = gaps_in(sound),
+                      .calibrated = std::ranges::all_of(observations, is_calibrated),
+                      .sound_beneath = sound_beneath(observations, sound),
+.clues = clues_in(observations)};
+  for (std::size_t i = 0; i < sound.size(); ++i)
+    diagnosis.expected.push_back(expected_of(observations[i].run, sound[i].leeway));
+  if (diagnosis.gaps.empty() && !has_high_step(sound)) return diagnosis;
+
+  const FaultTrials trials = try_faults(runner, observations, sound);
+  diagnosis.faults_tried = trials.tried;
+  diagnosis.faults_untried = trials.untried;
+  const Residuals compared = residuals_at(sound, trials.points);
+  dump(compared, "sound", 1, "");
+  for (const FaultTrial& t : trials.best) dump(t.residuals, std::string(prior_of(t.fault.hypothesis).kind), prior_of(t.fault.hypothesis).odds * t.fault.weight, fmt::format("{} {}", static_cast<int>(t.fault.hypothesis), t.fault.names.empty() ? "" : t.fault.names.front()));
+  const double unknown =
+      unknown_odds * std::exp(log_likelihood_if_unknown(compared) - log_likelihood(compared));
+  double known = 0;
+  for (const FaultTrial& trial : trials.best) known += std::exp(trial.evidence);
+  const double odds_on_sound = 1 / (known + unknown);
+  const double farthest = std::ranges::max_element(sound, {}, &Residual::excess)->excess();
+  if (odds_on_sound > surely_sound && farthest < most_sound_excess) return diagnosis;
+
+  const std::vector<FaultTrial> causes = worth_ruling_out(trials.best);
+  for (const FaultTrial& trial : causes)
+    diagnosis.causes.push_back(cause_of(trial, observations, sound, trials.points));
+  diagnosis.may_be_sound = odds_on_sound > surely_not;
+  const bool is_as_modelled = std::ranges::any_of(observations, [](const Observation& seen) {
+    return !seen.measurement.facts.contains("caveat");
+  });
+  const bool is_found = !diagnosis.may_be_sound && known > unknown && is_as_modelled &&
+                        accounts_for_all(causes.front(), diagnosis.misfit);
+  diagnosis.verdict = is_found ? fault : unexplained;
+  return diagnosis;
+}
+
+void weigh_steps(const std::vector<Finding>& findings, const Observations& observations,
+                 Diagnosis& diagnosis) {
+  using enum Diagnosis::Verdict;
+  if (diagnosis.verdict == fault) return;
+  std::vector<PossibleCause>& causes = diagnosis.causes;
+  const auto offer = [&](PossibleCause cause, bool first) {
+    if (const auto own = std::ranges::find(causes, kind_of(cause), kind_of); own != causes.end()) {
+      if (first) std::rotate(causes.begin(), own, std::next(own));
+      return;
+    }
+    if (causes.size() == most_causes) causes.pop_back();
+    causes.insert(first ? causes.begin() : causes.end(), std::move(cause));
+  };
+  for (const Finding& finding : findings) {
+    const Question& step = finding.question;
+    const std::optional<Experiment>& cure = finding.causes.best;
+    if (!finding.in_model || !cure || step.excess < costly_step) continue;
+    const bool is_algorithm = cure->key.starts_with("mpi.collectives.");
+    if (!is_algorithm && !cure->key.ends_with("eager_limit")) continue;
+    offer(cause_at_step(is_algorithm ? Hypothesis::costly_algorithm : Hypothesis::costly_threshold,
+                        *cure, observations[step.slow].size, observations[step.reference].size,
+                        step.excess, diagnosis), true);
+    if (diagnosis.verdict == healthy)
+      diagnosis.verdict = diagnosis.misfit.median <= 0.5 ? fault : unexplained;
+    return;
+  }
+  if (diagnosis.verdict == healthy) return;
+  Residuals left = residuals_of(observations);
+  for (std::size_t i = 0; !causes.empty() && i < left.size(); ++i) {
+    const Measurement& measurement = observations[i].measurement;
+    if (const std::optional<double>& figure = causes.front().figures[i])
+      left[i].error = measurement.slowdown(observations[i].run.measured_figure().value, *figure);
+  }
+  std::pair<double, std::size_t> highest{high_step, 0};
+  for (std::size_t i = 1; i < left.size(); ++i) {
+    if (left[i].is_slow() || left[i - 1].is_slow())
+      highest = std::max(highest, {std::abs(step_between(left[i - 1], left[i])), i});
+  }
+  const auto [height, after] = highest;
+  if (after == 0) return;
+  offer(cause_at_step(observations[after].measurement.is_collective()
+                          ? Hypothesis::unknown_algorithm
+                          : Hypothesis::unknown_threshold,
+                      {}, left[after - 1].size, left[after].size, std::exp(height), diagnosis),
+ height > std::log1p(diagnosis.misfit.worst) / 2);
+}
+
+}  // namespace weft

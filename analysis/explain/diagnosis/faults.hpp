@@ -1,0 +1,46 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "analysis/explain/explanation.hpp"
+
+namespace weft {
+
+struct Measurement;
+
+/// One point of a measurement, as the platform would give it.
+struct Observation {
+  const Measurement& measurement;
+  std::size_t curve = 0;
+  Bytes size;
+  const ProfiledRun& run;
+  /// As the benchmark saw it, which for a tool beneath MPI has no library. Only to be read.
+  Platform platform;
+
+  [[nodiscard]] bool is_over_tcp() const;
+};
+
+using Observations = std::vector<Observation>;
+
+/// A hypothesis, at one severity.
+struct PossibleFault {
+  /// What brings it about in a run; nothing if it leaves that run alone.
+  using Settings = std::function<std::vector<Setting>(const Observation&)>;
+
+  Hypothesis hypothesis{};
+  std::vector<std::string> names;  // that it is told with
+  Settings settings;
+  /// Its share of the hypothesis's odds.
+  double weight = 1;
+  /// Whether it spares the tools beneath MPI.
+  bool only_under_mpi = false;
+
+  [[nodiscard]] std::vector<Setting> settings_for(const Observation& seen) const;
+};
+
+/// Every single fault that could bear on `observations`. Those of one hypothesis stand together.
+std::vector<PossibleFault> possible_faults(const Observations& observations);
+
+}  // namespace weft

@@ -1,0 +1,131 @@
+#include "report/explain/diagnosis.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/explain/experiment_runner.hpp"
+#include "input/text.hpp"
+#include "report/explain/terms.hpp"
+
+namespace weft {
+namespace {
+
+using Verdict = Diagnosis::Verdict;
+
+constexpr std::size_t most_gaps_told = 3;
+
+std::string size_text_of(const ProfiledRun& run) {
+  return to_text(Bytes(std::llround(number_in(run.result(), "size").value_or(0))));
+}
+
+/// What kind of cause leaves a gap of that shape.
+std::string reading_of(const Gap& gap, const ProfiledRun& worst) {
+  using enum Gap::Shape;
+  if (gap.factor < 1) return "";
+  if (gap.shape == lone_point)
+    return "One size says little; a curve from 1 B to 4 MiB would tell more causes apart.";
+  if (gap.abrupt || gap.shape == middle)
+    return "A gap that opens or closes at a size points to software that switches there.";
+  if (gap.shape == short_messages) {
+    return "Longer ones are as expected, so the cost is for each message, as of a slow or sleeping "
+           "core or a further layer of software, and not a want of bandwidth.";
+  }
+  if (gap.shape == long_messages)
+    return "Shorter ones are as expected, so something holds the rate down.";
+  return worst.result().shape.ranks > 2
+             ? "All sizes suffer, as on another path than the one described, or on busy cores."
+             : "All sizes suffer, as on another path than the one described.";
+}
+
+std::string gap_text(const Gap& gap, const Diagnosis& diagnosis, const ProfiledRuns& runs) {
+  const ProfiledRun& worst = runs[gap.worst];
+  const std::string sizes = gap.first == gap.last
+                                ? "at " + size_text_of(worst)
+                                : fmt::format("from {} to {}", size_text_of(runs[gap.first]),
+                                              size_text_of(runs[gap.last]));
+  const Range& expected = diagnosis.expected[gap.worst];
+  Figure low = worst.figure;
+  Figure high = worst.figure;
+  low.value = expected.low;
+  high.value = expected.high;
+  const double factor = std::max(gap.factor, 1 / gap.factor);
+  return fmt::format("{} is {}{:.{}f} times {} than predicted {}: {}{}, where {} to {} is expected.",
+                     worst.label.substr(0, worst.label.rfind(',')),
+                     gap.first == gap.last ? "" : "up to ", factor, factor < 10 ? 1 : 0,
+                     gap.factor > 1 ? "slower" : "quicker", sizes, to_text(worst.measured_figure()),
+                     gap.first == gap.last ? "" : " at " + size_text_of(worst), to_text(low),
+                     to_text(high));
+}
+
+std::string healthy_text(const Diagnosis& diagnosis) {
+  const char* evidence = diagnosis.gaps.empty()
+                             ? "every figure is in the range of a sound machine"
+                             : "the figures are no further from the platform's than a sound "
+                               "machine's often are";
+  return fmt::format("Healthy: {}. The median error is {} and the worst {}.", evidence,
+                     percent_text(diagnosis.misfit.median), percent_text(diagnosis.misfit.worst));
+}
+
+std::string fault_text(const Diagnosis& diagnosis) {
+  const PossibleCause& first = diagnosis.causes.front();
+  const std::size_t count = diagnosis.causes.size();
+  const std::string what = hypothesis_text(first.experiment.mechanism);
+  if (first.figures.empty())
+    return "Fault, in a setting: the machine is as its platform describes it. " + what;
+  return fmt::format("Fault. {} is a hypothesis, which leaves a median error of {}: {}{}",
+                     count == 1 ? "The one cause that fits"
+                                : fmt::format("{} causes fit. The first to rule out", count),
+                     percent_text(first.misfit.median), static_cast<char>(std::tolower(what[0])),
+                     what.substr(1));
+}
+
+std::string unexplained_text(const Diagnosis& diagnosis) {
+  if (diagnosis.may_be_sound) {
+    return "Unexplained: these figures cannot tell a fault from a sound machine that is unlike its "
+           "platform.";
+  }
+  return fmt::format(
+      "Unexplained: a sound machine would hardly show this, but none of the {} single faults that "
+      "were tried accounts for {}.",
+      diagnosis.faults_tried, diagnosis.causes.empty() ? "it" : "all of it");
+}
+
+}  // namespace
+
+std::vector<std::string> diagnosis_text(const Diagnosis& diagnosis, const ProfiledRuns& runs) {
+  const Verdict verdict = diagnosis.verdict;
+  std::vector<std::string> texts{verdict == Verdict::healthy ? healthy_text(diagnosis)
+                                 : verdict == Verdict::fault ? fault_text(diagnosis)
+                                                             : unexplained_text(diagnosis)};
+  const std::size_t told = verdict == Verdict::healthy ? 1 : most_gaps_told;
+  for (std::size_t i = 0; i < std::min(told, diagnosis.gaps.size()); ++i) {
+    const Gap& gap = diagnosis.gaps[i];
+    const bool is_read = i == 0 && verdict != Verdict::healthy;
+    texts.push_back(sentences_text(
+        {gap_text(gap, diagnosis, runs), is_read ? reading_of(gap, runs[gap.worst]) : ""}));
+  }
+  if (!diagnosis.sound_beneath.empty() && verdict != Verdict::healthy) {
+    texts.push_back(
+        fmt::format("{} reaches its expected rate without MPI, so look to the library and its "
+                    "launch before the hardware.",
+                    diagnosis.sound_beneath));
+  }
+  for (const auto& [kind, fact, value] : diagnosis.clues) {
+    texts.push_back(fmt::format("The log's own {} ({}) is worth a look{}.", spaced(fact), value,
+    verdict == Verdict::healthy ? "" : fmt::format(", and speaks for '{}'", kind)));
+  }
+  if (diagnosis.faults_untried > 0) {
+    texts.push_back(fmt::format("The runs are too long to try {} more faults; --thorough does.",
+                                diagnosis.faults_untried));
+  }
+  if (!diagnosis.calibrated && verdict != Verdict::fault) {
+    texts.emplace_back(
+        "The platform is not calibrated for these runs, so a small fault can hide in its ranges. "
+        "To narrow them, give 'weft calibrate' a run that is known to be good.");
+  }
+  return texts;
+}
+
+}  // namespace weft
