@@ -90,8 +90,8 @@ std::optional<std::string> too_fast(const Witness& plateau, const Platform& plat
 
 std::string too_slow(const Witness& plateau, const Platform& platform, double excess) {
   return fmt::format(
-      "{}, which is {:.0f}% of the rate expected of {}; a fit would hide that, and 'weft explain' "
-      "lists what may cause it",
+      "{}, which is {:.0f}% of the rate expected of {}; a fit would hide the cause, which "
+      "'weft explain' looks for",
       plateau.text(), 100 * std::exp(excess), hardware_text(platform));
 }
 

@@ -18,8 +18,8 @@ Explanation explain_between(const Scenario& scenario, const std::vector<Setting>
                             const std::string& key, const std::array<Yaml, 2>& values,
                             const ExplainOptions& options = {});
 
-/// The single fault that best explains where `measurements` part from `platform`, and their own
-/// steps, dips and inversions.
+/// Whether `measurements` are what `platform` should give and why not, and their own steps, dips
+/// and inversions.
 Explanation explain_measurements(const Platform& platform,
                                  const std::vector<Measurement>& measurements,
                                  const ExplainOptions& options = {});

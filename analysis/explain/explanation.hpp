@@ -269,6 +269,8 @@ struct Clue {
   std::string_view kind;
   std::string_view fact;
   std::string value;
+  /// By how much it raises the odds. A library may warn of one path, and run well on another.
+  double weight = 10;
 };
 
 /// Whether measurements are what their platform should give, and if not, why.

@@ -120,11 +120,12 @@ ExitStatus run_explain(const Arguments& arguments) {
 Command explain_command() {
   return {
       .name = "explain",
-      .summary = "Say where the time goes, or why two runs differ",
+      .summary = "Say where the time goes, why two runs differ, or what ails a cluster",
       .details =
           "For one run: its critical path, what limits it and what would help. For a sweep: its "
           "steps, dips and large changes, and the best eager limit. For benchmark output with "
-          "--platform: the same, and the single fault that best explains any gap. Each cause is "
+          "--platform: a verdict, and up to four causes with the run that tells each from the "
+          "others. Each cause is "
           "tested by running again with that setting moved.",
       .examples = {"weft explain osu_bw --set size=1MiB",
                    "weft explain osu_latency --between size=64,128",

@@ -51,12 +51,12 @@ std::string gap_text(const Gap& gap, const Diagnosis& diagnosis, const ProfiledR
   low.value = expected.low;
   high.value = expected.high;
   const double factor = std::max(gap.factor, 1 / gap.factor);
-  return fmt::format("{} is {}{:.{}f} times {} than predicted {}: {}{}, where {} to {} is expected.",
-                     worst.label.substr(0, worst.label.rfind(',')),
-                     gap.first == gap.last ? "" : "up to ", factor, factor < 10 ? 1 : 0,
-                     gap.factor > 1 ? "slower" : "quicker", sizes, to_text(worst.measured_figure()),
-                     gap.first == gap.last ? "" : " at " + size_text_of(worst), to_text(low),
-                     to_text(high));
+  return fmt::format(
+      "{} is {}{:.{}f} times {} than predicted {}: {}{}, where {} to {} is expected.",
+      worst.label.substr(0, worst.label.rfind(',')), gap.first == gap.last ? "" : "up to ", factor,
+      factor < 10 ? 1 : 0, gap.factor > 1 ? "slower" : "quicker", sizes,
+      to_text(worst.measured_figure()), gap.first == gap.last ? "" : " at " + size_text_of(worst),
+      to_text(low), to_text(high));
 }
 
 std::string healthy_text(const Diagnosis& diagnosis) {
@@ -74,11 +74,10 @@ std::string fault_text(const Diagnosis& diagnosis) {
   const std::string what = hypothesis_text(first.experiment.mechanism);
   if (first.figures.empty())
     return "Fault, in a setting: the machine is as its platform describes it. " + what;
-  return fmt::format("Fault. {} is a hypothesis, which leaves a median error of {}: {}{}",
-                     count == 1 ? "The one cause that fits"
-                                : fmt::format("{} causes fit. The first to rule out", count),
-                     percent_text(first.misfit.median), static_cast<char>(std::tolower(what[0])),
-                     what.substr(1));
+  return fmt::format("Fault. {} leaves a median error of {}. {}",
+                     count == 1 ? "One hypothesis fits, and"
+                                : fmt::format("{} hypotheses fit; the first to rule out", count),
+                     percent_text(first.misfit.median), what);
 }
 
 std::string unexplained_text(const Diagnosis& diagnosis) {
@@ -112,9 +111,10 @@ std::vector<std::string> diagnosis_text(const Diagnosis& diagnosis, const Profil
                     "launch before the hardware.",
                     diagnosis.sound_beneath));
   }
-  for (const auto& [kind, fact, value] : diagnosis.clues) {
-    texts.push_back(fmt::format("The log's own {} ({}) is worth a look{}.", spaced(fact), value,
-    verdict == Verdict::healthy ? "" : fmt::format(", and speaks for '{}'", kind)));
+  for (const auto& [kind, fact, value, weight] : diagnosis.clues) {
+    texts.push_back(
+        fmt::format("The log's own {} ({}) is worth a look{}.", spaced(fact), value,
+                    verdict == Verdict::healthy ? "" : fmt::format(", and speaks for '{}'", kind)));
   }
   if (diagnosis.faults_untried > 0) {
     texts.push_back(fmt::format("The runs are too long to try {} more faults; --thorough does.",

@@ -36,7 +36,8 @@ constexpr const char* forces_algorithm =
 const Telling& telling_of(Hypothesis hypothesis) {
   using enum Hypothesis;
   static const std::vector<Telling> tellings = {
-      {far_card, "The process is bound far from the card, so its data crosses between sockets or dies.",
+      {far_card,
+       "The process is bound far from the card, so its data crosses between sockets or dies.",
        "Rerun under `numactl -N N -m N`, where N is the card's `numa_node` in "
        "`/sys/class/infiniband/*/device` or `/sys/class/net/*/device`. Only this cause follows the "
        "binding."},
@@ -46,7 +47,8 @@ const Telling& telling_of(Hypothesis hypothesis) {
       {dealt_round_nodes, "Ranks are dealt round the nodes, and do not fill each in turn.",
        sees_hosts},
       {shared_core, "Ranks share a core, and wait for each other's turn.", sees_cores},
-      {sleeping_waits, "Waiting ranks sleep, as some libraries' do on a node that they think is crowded.",
+      {sleeping_waits,
+       "Waiting ranks sleep, as some libraries' do on a node that they think is crowded.",
        "Watch `top` during the run: a rank that spins shows 100%."},
       {tcp_over_fabric, "The library has fallen back to TCP over the fabric's own link.", sees_tcp},
       {tcp_over_ethernet, "The library has fallen back to TCP, on Ethernet of {0}.", sees_tcp},
@@ -68,26 +70,33 @@ const Telling& telling_of(Hypothesis hypothesis) {
        sees_adapter},
       {through_loopback, "Shared memory is not in use: ranks of one node talk by TCP.",
        "Read `ip -s link show lo` before and after the run, and check that `/dev/shm` has room."},
-      {no_single_copy, "Long messages are copied twice, since the kernel's single copy is not in use.",
-       "Run a rank under `strace -c -e process_vm_readv`: the calls fail or are missing. Containers "
+      {no_single_copy,
+       "Long messages are copied twice, since the kernel's single copy is not in use.",
+       "Run a rank under `strace -c -e process_vm_readv`: the calls fail or are missing. "
+       "Containers "
        "and `kernel.yama.ptrace_scope` forbid them."},
       {eager_limit, "The eager limit lies between {0} and {1}.", moves_threshold},
-      {no_registration_cache, "The registration cache is off, so each transfer pins its pages anew.",
+      {no_registration_cache,
+       "The registration cache is off, so each transfer pins its pages anew.",
        "Rerun with the cache on, and check that `ulimit -l` is unlimited inside the job. "
        "`ib_write_bw` registers once, and will be at full speed."},
-      {copied_rendezvous, "Long messages are copied through the library's buffers, and not registered.",
-       "Check that `ulimit -l` is unlimited inside the job, and look in its environment for a forced "
+      {copied_rendezvous,
+       "Long messages are copied through the library's buffers, and not registered.",
+       "Check that `ulimit -l` is unlimited inside the job, and look in its environment for a "
+       "forced "
        "protocol. `ib_write_bw` will be at full speed."},
       {algorithm, "The library runs {0} as {1}{2}, or by an algorithm that costs as much.",
        forces_algorithm},
       {fewer_rails, "The traffic takes {0} of a node's {1} rails.",
        "Check that `ibstat` has every port active, and read each port's counters (`perfquery -x`) "
        "before and after the run."},
-      {one_bond_link, "The traffic takes {0} of the bond's {1} links, as when its flows hash alike.",
+      {one_bond_link,
+       "The traffic takes {0} of the bond's {1} links, as when its flows hash alike.",
        "Read `ip -s link` for each of the bond's links before and after the run, and "
        "`/proc/net/bonding/*` for their state and the hash policy."},
       {shared_uplinks, "Routes collide between two switches: the flows get the rate of {0} links.",
-       "Rerun between nodes on one switch, and then with other partners: only this cause depends on "
+       "Rerun between nodes on one switch, and then with other partners: only this cause depends "
+       "on "
        "who talks to whom. `ibtracert` shows each route."},
       {small_mtu, "The MTU is {0}.", "`{1}` on both nodes shows it; a switch may lower it too."},
       {link_rate, "A link on the path runs at the rate of {0}.",
@@ -98,7 +107,8 @@ const Telling& telling_of(Hypothesis hypothesis) {
       {slot, "The card's slot runs at the rate of {0}.",
        "`lspci -vv`, as root, shows the card's speed and width under `LnkSta`."},
       {costly_threshold,
-       "The library changes protocol between {0} and {1}, as it is set to, and that costs {2} times.",
+       "The library changes protocol between {0} and {1}, as it is set to, and that costs {2} "
+       "times.",
        moves_threshold},
       {costly_algorithm,
        "The library changes algorithm between {0} and {1}, as it is set to, and that costs {2} "

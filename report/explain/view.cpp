@@ -143,11 +143,11 @@ Document causes_part(const Diagnosis& diagnosis) {
                                                               : "What may be part of it");
   int number = 0;
   for (const PossibleCause& cause : diagnosis.causes) {
-    const std::string left = cause.figures.empty()
-                                 ? ""
-                                 : fmt::format("It leaves a median error of {}, and {} at worst.",
-                                               percent_text(cause.misfit.median),
-                                               percent_text(cause.misfit.worst));
+    const std::string left =
+        cause.figures.empty()
+            ? ""
+            : fmt::format("It leaves a median error of {}, and {} at worst.",
+                          percent_text(cause.misfit.median), percent_text(cause.misfit.worst));
     part.heading(fmt::format("{}. {}", ++number, spaced(prior_of(cause.hypothesis()).kind)))
         .text(sentences_text({mechanism_text(cause.experiment.mechanism), left}) + "\n" +
               confirmation_text(cause))

@@ -9,8 +9,8 @@ namespace weft {
 std::vector<Clue> clues_in(const Observations& observations) {
   // Each value is a part of the fact's; "" is part of any.
   static const std::vector<Clue> known = {
-      {"transport", "provider", "tcp"},
-      {"transport", "provider", "sockets"},
+      {"transport", "provider", "tcp", 1000},
+      {"transport", "provider", "sockets", 1000},
       {"transport", "warning", "no active port"},
       {"transport", "warning", "fast device not usable"},
       {"registration", "warning", "limited registered memory"},
@@ -25,11 +25,12 @@ std::vector<Clue> clues_in(const Observations& observations) {
   for (const Observation& seen : observations) {
     for (const Clue& clue : known) {
       const auto fact = seen.measurement.facts.find(std::string(clue.fact));
-      if (fact == seen.measurement.facts.end() || fact->second.find(clue.value) == std::string::npos)
+      if (fact == seen.measurement.facts.end() ||
+          fact->second.find(clue.value) == std::string::npos)
         continue;
       const bool is_meant = clue.kind == "transport" && seen.is_over_tcp();
       if (!is_meant && std::ranges::count(clues, clue.kind, &Clue::kind) == 0)
-        clues.push_back({clue.kind, clue.fact, fact->second});
+        clues.push_back({clue.kind, clue.fact, fact->second, clue.weight});
     }
   }
   return clues;

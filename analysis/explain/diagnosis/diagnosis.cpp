@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
 #include <set>
 
 #include "analysis/explain/diagnosis/clues.hpp"
@@ -127,25 +126,21 @@ bool accounts_for_all(const FaultTrial& trial, const Misfit& before) {
   const double left = misfit_of(trial.residuals).median;
   const bool is_close =
       left <= 0.25 || (left <= 0.5 && std::log1p(left) < std::log1p(before.worst) / 4);
-  return is_close && log_likelihood(trial.residuals) >
-                         log_likelihood_if_unknown(trial.residuals) + std::log(unknown_odds);
+  const auto far = std::ranges::count_if(
+      trial.residuals, [](const Residual& one) { return one.excess() > most_sound_excess; });
+  return is_close && 10 * far <= std::ssize(trial.residuals) &&
+         log_likelihood(trial.residuals) >
+             log_likelihood_if_unknown(trial.residuals) + std::log(unknown_odds);
 }
 
 PossibleCause cause_at_step(Hypothesis hypothesis, Experiment experiment, Bytes one, Bytes other,
                             double height, const Diagnosis& diagnosis) {
-  experiment.mechanism = {Mechanism::Kind::hypothesis,
-                          {to_text(std::min(one, other)), to_text(std::max(one, other)),
-                           fmt::format("{:.2g}", height)},
-                          hypothesis};
+  experiment.mechanism = {
+      Mechanism::Kind::hypothesis,
+      {to_text(std::min(one, other)), to_text(std::max(one, other)), fmt::format("{:.2g}", height)},
+      hypothesis};
   std::string undo = experiment.native_setting;
   return {.experiment = std::move(experiment), .misfit = diagnosis.misfit, .undo = std::move(undo)};
-}
-
-void dump(const Residuals& residuals, const std::string& name, double odds, const std::string& what) {
-  if (std::getenv("WEFT_DUMP") == nullptr) return;
-  std::string rows;
-  for (const Residual& r : residuals) rows += fmt::format("[{},{},{},{},{},1],", r.curve, r.size.count(), r.error, r.leeway.quicker, r.leeway.slower);
-  fmt::print(stderr, "DUMP ['{}',{},'{}',[{}]]\n", name, odds, what, rows);
 }
 
 }  // namespace
@@ -157,7 +152,7 @@ Diagnosis diagnose(const ExperimentRunner& runner, const Observations& observati
                       .gaps = gaps_in(sound),
                       .calibrated = std::ranges::all_of(observations, is_calibrated),
                       .sound_beneath = sound_beneath(observations, sound),
-.clues = clues_in(observations)};
+                      .clues = clues_in(observations)};
   for (std::size_t i = 0; i < sound.size(); ++i)
     diagnosis.expected.push_back(expected_of(observations[i].run, sound[i].leeway));
   if (diagnosis.gaps.empty() && !has_high_step(sound)) return diagnosis;
@@ -166,8 +161,6 @@ Diagnosis diagnose(const ExperimentRunner& runner, const Observations& observati
   diagnosis.faults_tried = trials.tried;
   diagnosis.faults_untried = trials.untried;
   const Residuals compared = residuals_at(sound, trials.points);
-  dump(compared, "sound", 1, "");
-  for (const FaultTrial& t : trials.best) dump(t.residuals, std::string(prior_of(t.fault.hypothesis).kind), prior_of(t.fault.hypothesis).odds * t.fault.weight, fmt::format("{} {}", static_cast<int>(t.fault.hypothesis), t.fault.names.empty() ? "" : t.fault.names.front()));
   const double unknown =
       unknown_odds * std::exp(log_likelihood_if_unknown(compared) - log_likelihood(compared));
   double known = 0;
@@ -179,12 +172,12 @@ Diagnosis diagnose(const ExperimentRunner& runner, const Observations& observati
   const std::vector<FaultTrial> causes = worth_ruling_out(trials.best);
   for (const FaultTrial& trial : causes)
     diagnosis.causes.push_back(cause_of(trial, observations, sound, trials.points));
-  diagnosis.may_be_sound = odds_on_sound > surely_not;
+  diagnosis.may_be_sound = odds_on_sound > surely_not && farthest < 1.5 * most_sound_excess;
   const bool is_as_modelled = std::ranges::any_of(observations, [](const Observation& seen) {
     return !seen.measurement.facts.contains("caveat");
   });
-  const bool is_found = !diagnosis.may_be_sound && known > unknown && is_as_modelled &&
-                        accounts_for_all(causes.front(), diagnosis.misfit);
+  const bool is_found = !diagnosis.may_be_sound && !causes.empty() && known > unknown &&
+                        is_as_modelled && accounts_for_all(causes.front(), diagnosis.misfit);
   diagnosis.verdict = is_found ? fault : unexplained;
   return diagnosis;
 }
@@ -210,13 +203,15 @@ void weigh_steps(const std::vector<Finding>& findings, const Observations& obser
     if (!is_algorithm && !cure->key.ends_with("eager_limit")) continue;
     offer(cause_at_step(is_algorithm ? Hypothesis::costly_algorithm : Hypothesis::costly_threshold,
                         *cure, observations[step.slow].size, observations[step.reference].size,
-                        step.excess, diagnosis), true);
+                        step.excess, diagnosis),
+          true);
     if (diagnosis.verdict == healthy)
       diagnosis.verdict = diagnosis.misfit.median <= 0.5 ? fault : unexplained;
     return;
   }
   if (diagnosis.verdict == healthy) return;
-  Residuals left = residuals_of(observations);
+  const Residuals sound = residuals_of(observations);
+  Residuals left = sound;
   for (std::size_t i = 0; !causes.empty() && i < left.size(); ++i) {
     const Measurement& measurement = observations[i].measurement;
     if (const std::optional<double>& figure = causes.front().figures[i])
@@ -224,16 +219,18 @@ void weigh_steps(const std::vector<Finding>& findings, const Observations& obser
   }
   std::pair<double, std::size_t> highest{high_step, 0};
   for (std::size_t i = 1; i < left.size(); ++i) {
-    if (left[i].is_slow() || left[i - 1].is_slow())
-      highest = std::max(highest, {std::abs(step_between(left[i - 1], left[i])), i});
+    if (!left[i].is_slow() && !left[i - 1].is_slow()) continue;
+    const double height = std::min(std::abs(step_between(left[i - 1], left[i])),
+                                   std::abs(step_between(sound[i - 1], sound[i])));
+    highest = std::max(highest, {height, i});
   }
   const auto [height, after] = highest;
   if (after == 0) return;
-  offer(cause_at_step(observations[after].measurement.is_collective()
-                          ? Hypothesis::unknown_algorithm
-                          : Hypothesis::unknown_threshold,
-                      {}, left[after - 1].size, left[after].size, std::exp(height), diagnosis),
- height > std::log1p(diagnosis.misfit.worst) / 2);
+  offer(
+      cause_at_step(observations[after].measurement.is_collective() ? Hypothesis::unknown_algorithm
+                                                                    : Hypothesis::unknown_threshold,
+                    {}, left[after - 1].size, left[after].size, std::exp(height), diagnosis),
+      height > std::log1p(diagnosis.misfit.worst) / 2);
 }
 
 }  // namespace weft

@@ -101,9 +101,9 @@ class FaultList {
     for (const PossibleFault& fault : faults_) totals[fault.hypothesis] += fault.weight;
     const std::vector<Clue> clues = clues_in(observations_);
     for (PossibleFault& fault : faults_) {
-      const bool has_clue =
-          std::ranges::count(clues, prior_of(fault.hypothesis).kind, &Clue::kind) > 0;
-      fault.weight *= (has_clue ? weight_of_clue : 1) / std::max(1.0, totals[fault.hypothesis]);
+      const auto clue = std::ranges::find(clues, prior_of(fault.hypothesis).kind, &Clue::kind);
+      fault.weight *= clue == clues.end() ? 1 : clue->weight;
+      fault.weight /= std::max(1.0, totals[fault.hypothesis]);
     }
     std::ranges::stable_sort(faults_, {}, &PossibleFault::hypothesis);
     return std::move(faults_);
@@ -126,7 +126,8 @@ class FaultList {
   void add(Layer layer, PossibleFault fault) {
     std::set<bool> under_mpi;
     for (Seen seen : observations_) {
-      if (!fault.settings_for(seen).empty()) under_mpi.insert(seen.measurement.benchmark.uses_mpi());
+      if (!fault.settings_for(seen).empty())
+        under_mpi.insert(seen.measurement.benchmark.uses_mpi());
     }
     if (layer != Layer::library && !under_mpi.empty()) faults_.push_back(fault);
     // Each tool is launched on its own, so one may have the fault and another not.
@@ -156,7 +157,9 @@ class FaultList {
                      const std::vector<std::string>& names = {}, double weight = 1) {
     try {
       const Platform fallen = seen.run.platform.with(changes);
-      for (const auto& [calls, frames] : {std::pair(1, 1), {3, 1}, {8, 1}, {3, 3}}) {
+      for (const auto& [calls, frames] : {std::pair(1, 1), {4, 1}, {10, 1}, {2, 2}, {4, 4}}) {
+        // On slow Ethernet the wire hides most of that.
+        if (hypothesis == tcp_over_ethernet && calls != 1 && calls != 4) continue;
         add(Layer::library, hypothesis, reach,
             changes + scaled(fallen, "network.tcp.system_call", calls) +
                 scaled(fallen, "network.tcp.send_time", frames) +
@@ -198,9 +201,9 @@ class FaultList {
     const std::size_t dash = std::min(own.find('-'), own.size());
     for (const auto& [bus, rate] : replacement_buses(platform)) {
       const double weight = weight_of_part(rate, platform.params().host.bus.rate);
-      const bool akin = own.starts_with("pcie")
-                            ? bus.starts_with(own.substr(0, dash)) || bus.ends_with(own.substr(dash))
-                            : !bus.starts_with("pcie");
+      const bool akin = own.starts_with("pcie") ? bus.starts_with(own.substr(0, dash)) ||
+                                                      bus.ends_with(own.substr(dash))
+                                                : !bus.starts_with("pcie");
       if (akin && weight > 0)
         add(Layer::hardware, slot, between_nodes, changed("nodes.bus", bus), {bus}, weight);
     }
@@ -259,7 +262,7 @@ class FaultList {
     add_fall_back(seen, tcp_over_fabric, by_rdma, tcp);
     for (const auto& [link, weight] : other_networks) {
       add_fall_back(seen, tcp_over_ethernet, by_rdma, tcp + changed("network.link", link), {link},
-          weight);
+                    weight);
     }
     for (const double call : {1.0, 0.25, 3.0}) {
       for (const double page : {1, 4, 10, 20}) {
@@ -291,7 +294,8 @@ class FaultList {
     if (!between_nodes(seen)) return;
     const Reach reach = by_tcp_between_nodes;
     for (const auto& [link, weight] : other_networks) {
-      add(Layer::launch, other_interface, reach, link_alone(seen.run.platform, link), {link}, weight);
+      add(Layer::launch, other_interface, reach, link_alone(seen.run.platform, link), {link},
+          weight);
     }
     for (const char* link : {"qdr-4x", "fdr-4x", "edr-4x", "hdr-4x"}) {
       add(Layer::library, rdma_for_tcp, reach,
@@ -316,7 +320,8 @@ class FaultList {
       add(Layer::library, through_adapter, reach, lost);
     } else if (shape_seen(seen).ranks == 2) {
       // A card that turns a message round takes about as long as one that sends it on.
-      add(Layer::library, through_adapter, [](Seen one) { return shape_seen(one).ranks == 2; },
+      add(
+          Layer::library, through_adapter, [](Seen one) { return shape_seen(one).ranks == 2; },
           changed("nodes", "2") + changed("per_node", "1"));
     }
     add(Layer::library, long_through_adapter, reach, changed("mpi.on_node", "network-for-long"));
@@ -362,11 +367,14 @@ class FaultList {
                             return per_node < 4 ? Changes() : on_cores(per_node / 2);
                           }});
       // Two ranks that were meant for two nodes may both be on the first core of one.
-      add(Layer::launch, shared_core,
+      if (&waiting == &waits.front()) continue;
+      add(
+          Layer::library, shared_core,
           [](Seen seen) { return shape_seen(seen).ranks == 2 && !within_nodes(seen); },
           on_cores(1) + on_one_node({}), {}, 0.005);
     }
-    add_setting(Layer::library, sleeping_waits, [](Seen) { return true; }, "mpi.wait", "block");
+    add_setting(
+        Layer::library, sleeping_waits, [](Seen) { return true; }, "mpi.wait", "block");
   }
 
   /// One limit for each gap between the measured sizes.
@@ -385,9 +393,9 @@ class FaultList {
       const Bytes longer = *std::next(size);
       const Bytes limit = header > Bytes() ? std::max(longer, *size + header) : *size;
       const Changes changes{setting_near(key, static_cast<double>(limit.count()))};
-      add(Layer::library, {eager_limit,
-                           {to_text(*size), to_text(longer)},
-                           [=](Seen seen) { return seen.run.uses(on_node) ? changes : Changes(); }});
+      add(Layer::library, {eager_limit, {to_text(*size), to_text(longer)}, [=](Seen seen) {
+                             return seen.run.uses(on_node) ? changes : Changes();
+                           }});
     }
   }
 
@@ -396,9 +404,11 @@ class FaultList {
     const auto timed = [](Seen seen) {
       const std::vector<AlgorithmUse>& uses = seen.run.breakdown.algorithms;
       if (!seen.measurement.is_collective() || uses.empty()) return std::string();
-      return std::ranges::max_element(uses, {}, [](const AlgorithmUse& use) {
-               return std::pair(use.largest, use.collective != "barrier");
-             })->collective;
+      return std::ranges::max_element(uses, {},
+                                      [](const AlgorithmUse& use) {
+                                        return std::pair(use.largest, use.collective != "barrier");
+                                      })
+          ->collective;
     };
     std::set<std::string> collectives;
     for (Seen seen : observations_) collectives.insert(timed(seen));

@@ -29,9 +29,9 @@ enum class Hypothesis : std::uint8_t {
   eager_limit,  // the sizes on either side
   no_registration_cache,
   copied_rendezvous,
-  algorithm,      // the collective, the algorithm, and the sizes or ""
-  fewer_rails,    // those in use, and those that there are
-  one_bond_link,  // likewise
+  algorithm,       // the collective, the algorithm, and the sizes or ""
+  fewer_rails,     // those in use, and those that there are
+  one_bond_link,   // likewise
   shared_uplinks,  // their number
   small_mtu,       // the MTU, and the tool that shows it
   link_rate,       // the link, and the tool that shows it

@@ -16,7 +16,9 @@ struct Residual {
   Leeway leeway;
 
   /// The error in leeways.
-  [[nodiscard]] double excess() const { return error / (error > 0 ? leeway.slower : leeway.quicker); }
+  [[nodiscard]] double excess() const {
+    return error / (error > 0 ? leeway.slower : leeway.quicker);
+  }
   [[nodiscard]] bool is_slow() const { return excess() > 1; }
   [[nodiscard]] bool is_quick() const { return excess() < -1; }
 };

@@ -109,9 +109,9 @@ void confine(FaultTrial& trial, const Residuals& sound) {
       best = log_likelihood(mixed);
       trial = {whole.fault, mixed};
       trial.fault.weight /= static_cast<double>(sizes.size());
-      trial.fault.names.back() = low == high ? fmt::format(" at {}", to_text(sizes[low]))
-                                             : fmt::format(" from {} to {}", to_text(sizes[low]),
-                                                           to_text(sizes[high]));
+      trial.fault.names.back() =
+          low == high ? fmt::format(" at {}", to_text(sizes[low]))
+                      : fmt::format(" from {} to {}", to_text(sizes[low]), to_text(sizes[high]));
       trial.fault.settings = [inside, settings = whole.fault.settings](const Observation& seen) {
         return inside(seen.size) ? settings(seen) : std::vector<Setting>();
       };
@@ -129,7 +129,8 @@ bool explains_something(const FaultTrial& trial, const Residuals& sound) {
     const double weight = std::pow(sound[i].excess(), 4);
     gap += weight * std::abs(sound[i].error);
     const bool is_within = std::abs(trial.residuals[i].excess()) < 1;
-    closed += weight * (std::abs(sound[i].error) - (is_within ? 0 : std::abs(trial.residuals[i].error)));
+    closed +=
+        weight * (std::abs(sound[i].error) - (is_within ? 0 : std::abs(trial.residuals[i].error)));
     cost = std::max(cost, sound[i].error - trial.residuals[i].error);
     saving = std::max(saving, trial.residuals[i].error - sound[i].error);
   }
@@ -258,9 +259,9 @@ FaultTrials try_faults(const ExperimentRunner& runner, const Observations& obser
   std::vector<PossibleFault> faults = possible_faults(observations);
   const auto count = static_cast<double>(faults.size());
   const Points order = by_interest(sound);
-  const Points sample =
-      affordable(observations, order,
-                 std::min(largest_sample, usual_sample * (sound.back().curve + 1)), allowance / count);
+  const Points sample = affordable(
+      observations, order, std::min(largest_sample, usual_sample * (sound.back().curve + 1)),
+      allowance / count);
   double effort = 0;
   for (const std::size_t point : sample) effort += observations[point].run.effort();
   FaultTrials result{
@@ -275,7 +276,8 @@ FaultTrials try_faults(const ExperimentRunner& runner, const Observations& obser
       Trier(runner, observations, sound, sample).trials(faults, false);
   std::vector<PossibleFault> finalists;
   for (const FaultTrial& trial : leaders(screened, 1)) {
-    if (finalists.size() < most_finalists / (result.untried > 0 ? 2 : 1)) finalists.push_back(trial.fault);
+    if (finalists.size() < most_finalists / (result.untried > 0 ? 2 : 1))
+      finalists.push_back(trial.fault);
   }
   // The sample may miss the one size that tells two severities apart.
   const std::vector<FaultTrial> pairs = leaders(screened, 2);

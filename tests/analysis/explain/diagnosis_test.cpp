@@ -46,7 +46,9 @@ TEST_CASE("a fault with a shape of its own comes first") {
       {"registration", {{"mpi.registration_cache", "0"}}},
       {"threshold", {{"mpi.eager_limit", "200"}}},
       {"shared-memory", {{"mpi.on_node", "network"}, {"network.transport", "tcp"}}, within_a_node},
-      {"oversubscription", {{"nodes.sockets", "1"}, {"nodes.cores_per_socket", "1"}}, within_a_node},
+      {"oversubscription",
+       {{"nodes.sockets", "1"}, {"nodes.cores_per_socket", "1"}},
+       within_a_node},
       {"socket-buffer",
        {{"network.tcp.send_buffer", "10KiB"}, {"network.tcp.receive_buffer", "10KiB"}},
        {},
@@ -109,9 +111,8 @@ TEST_CASE("colliding routes are offered only where there are routes to collide")
   const Measurement pairs =
       measured_with({{"network.topology.uplinks", "1"}}, "osu_mbw_mr", "256KiB", {8, 1, 8}, tree);
   CHECK(first_of(answer_to({pairs}, tree)) == "fault route");
-  CHECK_FALSE(
-      offers(answer_to({pairs}, "{nodes: {count: 8, bus: pcie3-x16}, network: {link: edr-4x}}"),
-             "route"));
+  CHECK_FALSE(offers(
+      answer_to({pairs}, "{nodes: {count: 8, bus: pcie3-x16}, network: {link: edr-4x}}"), "route"));
 }
 
 TEST_CASE("a poor algorithm is found for the sizes that have it") {

@@ -59,7 +59,8 @@ inline Measurement measured_with(const TextSettings& faults, const char* benchma
   Measurement measurement{.benchmark = Benchmark::load(benchmark, {}), .shape = shape};
   for (const Bytes size : parse_sizes(sizes, {})) {
     const double noise = 0.98 + 0.04 * random.uniform();
-    measurement.points.push_back({size, measurement.benchmark.predict(faulty, shape, size) * noise});
+    measurement.points.push_back(
+        {size, measurement.benchmark.predict(faulty, shape, size) * noise});
   }
   return measurement;
 }

@@ -68,7 +68,7 @@ TEST_CASE("a diagnosis is worded as a hypothesis, and says what it cannot tell")
   CHECK(summary_of(diagnosed({measured_with({})})).at(0) == Has{"Healthy: every figure"});
   CHECK(summary_of(diagnosed({measured_with({})})).at(1) == Has{"a small fault can hide"});
   CHECK(summary_of(diagnosed({measured_with({{"network.link", "qdr-1x"}})})).at(0) ==
-        Has{"Fault.", "hypothesis", "at the rate of qdr-1x"});
+        Has{"Fault.", "hypothes", "at the rate of qdr-1x"});
 
   Measurement spiked = measured_with({});
   spiked.points.at(12).value *= 20;
