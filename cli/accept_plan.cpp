@@ -25,8 +25,6 @@ std::vector<std::string> platform_flags(const Arguments& arguments) {
 
 ExitStatus write_plan(const Arguments& arguments) {
   if (arguments.has("FILE")) throw InputError({"--plan"}, "a plan reads no logs; drop the files");
-  if (!arguments.has("--platform"))
-    throw InputError({"--plan"}, "name the cluster with --platform");
   const std::string folder = arguments.text("--output");
   if (folder.empty()) throw InputError({"--plan"}, "name a folder for the script with -o DIR");
   const std::string path = (std::filesystem::path(folder) / "accept.sbatch").string();

@@ -40,6 +40,7 @@ set_source_files_properties(support/scratch.cpp PROPERTIES
 set_source_files_properties(validation/fuzz/inputs_test.cpp PROPERTIES
   COMPILE_DEFINITIONS WEFT_FUZZ_INPUTS="${CMAKE_CURRENT_SOURCE_DIR}/validation/fuzz/inputs")
 add_dependencies(test_cli weft)
+add_dependencies(test_cli_accept weft)
 if(WEFT_RECORDERS)
   add_dependencies(test_cli_record weft)
   list(JOIN WEFT_RECORDERS " " recorders)

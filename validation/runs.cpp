@@ -16,7 +16,7 @@ namespace weft {
 namespace {
 
 /// A run that is typically this far from its fellows was probably not the same experiment.
-constexpr double stray_error = 0.5;
+constexpr double stray_error = 0.25;
 
 int ceil_div(int whole, int part) {
   return (whole - 1) / part + 1;
@@ -160,7 +160,6 @@ Labels open_parameters(const MeasuredTable& table, const Measurement& measuremen
 /// Gives `measurement` the points of `repeats`, which are runs of the same thing.
 void take_repeats(const std::vector<MeasuredTable>& repeats, Measurement& measurement,
                   std::vector<std::string>& notices) {
-  refuse_blending(repeats, [](std::string_view /*column*/) { return true; });
   std::vector<MeasuredPoint> points;
   for (const MeasuredTable& run : repeats) {
     if (!run.caveat.empty()) {
@@ -176,13 +175,20 @@ void take_repeats(const std::vector<MeasuredTable>& repeats, Measurement& measur
   }
   spread_streams(measurement);
   measurement.runs = static_cast<int>(repeats.size());
-  const auto stray = std::ranges::find_if(
-      repeats, [&](const MeasuredTable& run) { return is_stray(run, measurement.points); });
-  if (stray == repeats.end()) return;
-  notices.push_back(fmt::format(
-      "{}: this run is far from the median of the {} runs of {}; if they were placed or set up "
-      "differently, keep them in separate files and list each in a case",
-      stray->where.text(), repeats.size(), measurement.label()));
+}
+
+/// Takes out the runs that are far from the median of all. If each is, the first stays.
+std::vector<MeasuredTable> take_strays(std::vector<MeasuredTable>& repeats) {
+  std::vector<MeasuredPoint> points;
+  for (const MeasuredTable& run : repeats)
+    points.insert(points.end(), run.points.begin(), run.points.end());
+  points = usable_points(std::move(points));
+  const auto far = std::ranges::stable_partition(
+      repeats, [&](const MeasuredTable& run) { return !is_stray(run, points); });
+  const auto first = std::max(far.begin(), std::next(repeats.begin()));
+  std::vector<MeasuredTable> strays(first, repeats.end());
+  repeats.erase(first, repeats.end());
+  return strays;
 }
 
 /// Gathers the tables that were run in the same way, in order of appearance.
@@ -201,9 +207,20 @@ class Repeats {
   std::vector<Measurement> combined(std::vector<std::string>& notices) && {
     std::vector<Measurement> measurements;
     for (auto& [measurement, tables] : groups_) {
-      take_repeats(tables, measurement, notices);
-      if (!measurement.points.empty()) measurements.push_back(std::move(measurement));
+      refuse_blending(tables, [](std::string_view /*column*/) { return true; });
+      const std::vector<MeasuredTable> strays = take_strays(tables);
+      take_repeats(tables, measurements.emplace_back(measurement), notices);
+      measurement.use = Use::predict;
+      for (const MeasuredTable& stray : strays) {
+        measurement.where = stray.where;
+        take_repeats({stray}, measurements.emplace_back(measurement), notices);
+        notices.push_back(fmt::format(
+            "{}: this run is far from the others of {}, so it is scored alone and not fitted; if "
+            "they are of different nodes, 'weft accept' compares those",
+            stray.where.text(), measurement.label()));
+      }
     }
+    std::erase_if(measurements, [](const Measurement& one) { return one.points.empty(); });
     return measurements;
   }
 

@@ -8,6 +8,7 @@
 #include "input/files.hpp"
 #include "input/suggest.hpp"
 #include "input/text.hpp"
+#include "validation/pairs/matrix.hpp"
 #include "validation/read/csv.hpp"
 #include "validation/read/log.hpp"
 #include "validation/read/pasted.hpp"
@@ -200,7 +201,13 @@ Reading read_output(std::string_view output, const std::string& file,
 
 Reading read_file(const std::string& path, const Location& named_at,
                   const std::optional<Benchmark>& untitled) {
-  return read_output(read_text(path, named_at), input_name(path), untitled);
+  const std::string text = read_text(path, named_at);
+  if (is_pair_matrix(text)) {
+    throw InputError(
+        {input_name(path)},
+        "this has figures for many pairs of nodes, and no curve; give it to 'weft accept'");
+  }
+  return read_output(text, input_name(path), untitled);
 }
 
 }  // namespace weft

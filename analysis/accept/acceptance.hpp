@@ -1,0 +1,134 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "scenarios/ranges/range.hpp"
+#include "validation/pairs/delivery.hpp"
+
+namespace weft {
+
+/// How the pairs did in one gauge. Figures are in `unit`.
+struct GaugeSummary {
+  Gauge gauge;
+  std::string unit;
+  std::int64_t pairs = 0;
+  std::int64_t slow = 0;
+  double best = 0;   // of the best tenth of the pairs
+  double limit = 0;  // past which a pair is slow beside the others
+  double worst = 0;
+  double expected = 0;
+  /// Past which the best are slow beside the platform; none where that is too unsure.
+  std::optional<double> platform_limit;
+  /// Whether they are, here and at the like sizes.
+  bool is_short = false;
+};
+
+/// Nodes whose traffic to some others is slow.
+struct SlowRoutes {
+  std::vector<int> from;
+  std::vector<int> to;
+  /// The switch whose nodes `from` are, if that is known.
+  std::string from_switch;
+};
+
+/// A part that would explain slow pairs.
+struct Suspicion {
+  enum class Kind : std::uint8_t {
+    node,
+    sending_node,
+    receiving_node,
+    unsteady_node,  // slow with some partners only, in no pattern
+    like_nodes,     // whatever several share, such as a switch
+    cable,
+    uplinks,  // all of one switch's
+    network_switch,
+    routes,        // an unknown cable that they share
+    listed_cable,  // that the fabric's own tools show below its rate
+  };
+
+  Kind kind = Kind::node;
+  /// "" for `routes` and `like_nodes`.
+  std::string name;
+  std::vector<int> nodes;  // for `like_nodes`
+  std::vector<SlowRoutes> routes;
+  /// For a node, its cable; for a listed cable, what shows it. Either may be "".
+  std::string detail;
+  /// The parts that are in just the same slow pairs.
+  std::vector<std::string> rivals;
+
+  // The pairs that it explains, in the gauge that shows it best.
+  std::size_t gauge = 0;
+  std::int64_t slow = 0;
+  std::int64_t pairs = 0;  // that have it in their path
+  PairFigure example;      // the median of the slow ones
+};
+
+struct SlowPair {
+  std::size_t gauge = 0;
+  PairFigure figure;
+};
+
+/// The pairs as a square of at most 128 by 128 cells, senders down and receivers across.
+struct HeatMap {
+  static constexpr float not_run = 0;
+  static constexpr float fine = 1;
+  static constexpr float missing = -1;
+
+  int side = 0;
+  int nodes_a_cell = 1;
+  /// By rows: one of those, or else the time of the cell's slowest pair over that of the best.
+  std::vector<float> cells;
+
+  explicit HeatMap(int nodes = 0) : nodes_a_cell(std::max(1, (nodes + 127) / 128)) {
+    side = (nodes + nodes_a_cell - 1) / nodes_a_cell;
+    cells.resize(static_cast<std::size_t>(side) * static_cast<std::size_t>(side));
+  }
+
+  /// A slow pair hides a missing one, and that a fine one.
+  void mark(int from, int to, float value) {
+    float& cell = cells[static_cast<std::size_t>(from / nodes_a_cell * side + to / nodes_a_cell)];
+    if (value == missing ? cell <= fine : value > std::abs(cell)) cell = value;
+  }
+};
+
+/// What `weft accept` finds. Nodes are numbered as in `names`.
+struct Acceptance {
+  /// Longer lists are cut, and counted.
+  static constexpr std::size_t most_listed = 10000;
+
+  std::vector<std::string> names;
+  std::vector<GaugeSummary> gauges;
+  std::vector<Suspicion> suspects;
+  /// Slow pairs that no part explains.
+  std::vector<SlowPair> strays;
+  std::int64_t stray_count = 0;
+  /// Whether they are so few and so lone that they are taken for noise.
+  bool strays_are_noise = true;
+  std::vector<MissingPair> missing;
+  std::int64_t missing_count = 0;
+  /// What shows the fabric's cables to be slow all alike, or "".
+  std::string all_cables_slow;
+  std::size_t cables_listed = 0;
+  /// The platform's nodes that are in no pair; by name, if that can be told.
+  int unmeasured_count = 0;
+  std::vector<std::string> unmeasured;
+  /// Whether the nodes were taken to be the platform's in the order of their names.
+  bool order_is_assumed = false;
+  HeatMap heat;
+  std::vector<std::string> notices;
+
+  void add_missing(MissingPair pair);
+  [[nodiscard]] bool is_slow_throughout() const;
+  [[nodiscard]] bool passed() const;
+};
+
+/// Holds each pair against the others and against `platform`, and names the fewest parts that
+/// explain what is slow.
+Acceptance judge_delivery(Delivery delivery, const Platform& platform);
+
+}  // namespace weft

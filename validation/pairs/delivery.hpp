@@ -1,0 +1,70 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "platforms/import/cables.hpp"
+#include "validation/read/measured_table.hpp"
+
+namespace weft {
+
+/// A figure of one pair of nodes. A matrix has tens of millions.
+struct PairFigure {
+  int from = 0;
+  int to = 0;
+  float value = 0;
+};
+
+/// One benchmark at one size, in which pairs can be held against each other.
+struct Gauge {
+  static constexpr int all_rails = -1;
+
+  std::string benchmark;
+  Labels parameters;
+  int rail = all_rails;
+  Bytes size;
+
+  friend auto operator<=>(const Gauge&, const Gauge&) = default;
+};
+
+/// A pair that should have figures, and lacks some.
+struct MissingPair {
+  int from = 0;
+  int to = 0;
+  std::string reason;
+};
+
+/// What was measured and surveyed of a cluster, node by node.
+class Delivery {
+ public:
+  static constexpr int most_nodes = 1 << 17;
+
+  /// In "us" or "MB/s", as the benchmark has it.
+  std::map<Gauge, std::deque<PairFigure>> figures;
+  /// The gauges that came from matrices of all pairs.
+  std::vector<Gauge> matrices;
+  std::vector<MissingPair> missing;
+  /// The platform's number for a node, where a log gives it.
+  std::map<int, int> places;
+  std::vector<FabricCable> cables;
+  /// The fabric's description, if one was given.
+  std::string fabric;
+  std::string fabric_file;
+  std::vector<std::string> notices;
+
+  /// The number of the node of that name, which is new if the name is.
+  int node(std::string_view name, const Location& where);
+  [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
+  /// Renumbers the nodes as people sort their names: n2 before n10.
+  void sort_nodes();
+
+ private:
+  std::vector<std::string> names_;
+  std::unordered_map<std::string, int> numbers_;
+};
+
+}  // namespace weft

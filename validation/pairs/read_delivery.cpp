@@ -1,0 +1,221 @@
+#include "validation/pairs/read_delivery.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <filesystem>
+#include <fstream>
+#include <set>
+
+#include "input/file_guard.hpp"
+#include "input/files.hpp"
+#include "input/quantity.hpp"
+#include "input/text.hpp"
+#include "validation/pairs/host_names.hpp"
+#include "validation/pairs/matrix.hpp"
+#include "validation/read/cells.hpp"
+#include "validation/read/read.hpp"
+#include "validation/runs.hpp"
+
+namespace weft {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A longer file is streamed, and can only be a matrix.
+constexpr std::uintmax_t longest_log = 64 << 20;
+
+std::string percent_decoded(std::string_view text) {
+  std::string decoded;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    unsigned byte = static_cast<unsigned char>(text[i]);
+    if (byte == '%' && i + 2 < text.size() &&
+        std::from_chars(&text[i + 1], &text[i + 1] + 2, byte, 16).ec == std::errc()) {
+      i += 2;
+    }
+    decoded += static_cast<char>(byte);
+  }
+  return decoded;
+}
+
+/// What the first line of a planned log says; nothing for any other log.
+Labels planned_in(std::string_view text) {
+  constexpr std::string_view mark = "# weft pair:";
+  Labels fields;
+  if (!text.starts_with(mark)) return fields;
+  for (const std::string_view word : split_words(text.substr(0, text.find('\n')))) {
+    if (const std::size_t equals = word.find('='); equals != word.npos)
+      fields[std::string(word.substr(0, equals))] = percent_decoded(word.substr(equals + 1));
+  }
+  return fields;
+}
+
+/// A log of one pair, or of several in turn.
+class PairLog {
+ public:
+  PairLog(const std::string& path, std::string_view text, Delivery& delivery)
+      : file_(input_name(path)), text_(text), planned_(planned_in(text)), delivery_(delivery) {
+    const fs::path whole(path);
+    if (planned_.contains("from") && planned_.contains("to")) {
+      named_ = {planned_["from"], planned_["to"]};
+      return;
+    }
+    for (const bool may_be_numbers : {false, true}) {
+      for (const fs::path& part : {whole.filename(), whole.parent_path().filename()}) {
+        if (!named_)
+          named_ = hosts_named_in(part.string(), may_be_numbers && part == whole.filename());
+      }
+    }
+  }
+
+  void read(const std::optional<Benchmark>& untitled) {
+    Reading reading;
+    try {
+      reading = read_output(text_, file_, untitled);
+    } catch (const InputError& error) {
+      const bool is_empty = reading::contains(error.what(), "found no table");
+      if (!named_ || (!is_empty && planned_.empty())) throw;
+    }
+    delivery_.notices.insert(delivery_.notices.end(), reading.notices.begin(),
+                             reading.notices.end());
+    if (reading.tables.empty() || reading::contains(text_, "\n# weft failed:")) {
+      const auto [from, to] = numbers_of(named_, {file_});
+      const bool never_ran = !planned_.empty() && std::ranges::count(text_, '\n') <= 1;
+      delivery_.missing.push_back(
+          {from, to, fmt::format("{} {}", file_, never_ran ? "never ran" : "failed")});
+    }
+    int after_line = 0;
+    for (const MeasuredTable& table : reading.tables) {
+      const bool has_fellows =
+          std::ranges::count(reading.tables, table.benchmark, &MeasuredTable::benchmark) > 1;
+      add(table, numbers_of(hosts_of(table, after_line, has_fellows), table.where));
+      after_line = table.where.line;
+    }
+  }
+
+ private:
+  std::optional<HostPair> hosts_of(const MeasuredTable& table, int after_line, bool has_fellows) {
+    if (!planned_.empty()) return named_;
+    if (const auto hosts = table.facts.find("hosts"); hosts != table.facts.end()) {
+      const std::vector<std::string_view> names = split(hosts->second, ',');
+      return HostPair{std::string(trim(names.front())), std::string(trim(names.back()))};
+    }
+    if (named_ && !has_fellows) return named_;
+    if (lines_.empty()) lines_ = split(text_, '\n');
+    for (int line = std::min<int>(table.where.line, static_cast<int>(lines_.size()));
+         line > after_line; --line) {
+      const std::string_view above = lines_[static_cast<std::size_t>(line - 1)];
+      if (auto hosts = hosts_named_in(above, false)) return last_ = hosts;
+    }
+    return named_ ? named_ : last_;
+  }
+
+  std::pair<int, int> numbers_of(const std::optional<HostPair>& hosts, const Location& where) {
+    if (!hosts) {
+      throw InputError(
+          where,
+          "neither the log nor the file's name says which two nodes ran this; name "
+          "the file as in bw_n01_n02.log, or start it with '# weft pair: from=A to=B'");
+    }
+    const std::pair numbers(delivery_.node((*hosts)[0], where), delivery_.node((*hosts)[1], where));
+    for (const auto& [key, node] :
+         {std::pair("from_node", numbers.first), {"to_node", numbers.second}}) {
+      if (planned_.contains(key)) delivery_.places[node] = planned_count(key);
+    }
+    return numbers;
+  }
+
+  int planned_count(const char* key) {
+    return static_cast<int>(std::clamp<std::int64_t>(parse_integer(planned_[key], {file_, 1}), 0,
+                                                     Delivery::most_nodes));
+  }
+
+  void add(const MeasuredTable& table, std::pair<int, int> pair) {
+    if (table.ranks.value_or(2) != 2 || !Benchmark::is_builtin(table.benchmark)) {
+      throw InputError(table.where, fmt::format("{} is no benchmark of two ranks that Weft models; "
+                                                "run osu_latency or osu_bw on each pair",
+                                                table.label()));
+    }
+    const auto [from, to] = pair;
+    if (from == to || table.launch.nodes == 1) {
+      delivery_.missing.push_back({from, to, table.where.text() + " ran on one node"});
+      return;
+    }
+    const bool has_rail = planned_.contains("rail") && planned_["rail"] != "all";
+    Gauge gauge{table.benchmark, table.parameters,
+                has_rail ? planned_count("rail") : Gauge::all_rails};
+    for (const MeasuredPoint& point :
+         usable_points({table.points.begin() + (table.cold_start ? 1 : 0), table.points.end()})) {
+      gauge.size = point.size;
+      delivery_.figures[gauge].push_back({from, to, static_cast<float>(point.value)});
+    }
+  }
+
+  std::string file_;
+  std::string_view text_;
+  Labels planned_;
+  Delivery& delivery_;
+  std::optional<HostPair> named_;
+  std::optional<HostPair> last_;
+  std::vector<std::string_view> lines_;
+};
+
+void add_fabric_file(std::string text, const std::string& file, Delivery& delivery) {
+  if (!delivery.fabric_file.empty()) {
+    throw InputError({file}, fmt::format("{} describes the fabric too; give one description",
+                                         delivery.fabric_file));
+  }
+  delivery.cables = read_cables(text, file, &delivery.notices);
+  delivery.fabric = std::move(text);
+  delivery.fabric_file = file;
+}
+
+void add_delivered(const std::string& path, const std::optional<Benchmark>& untitled,
+                   Delivery& delivery) {
+  std::error_code error;
+  if (const std::uintmax_t size = fs::file_size(path, error); !error && size > longest_log) {
+    note_input(path);
+    std::string start(std::size_t{1} << 22, '\0');
+    std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+    std::erase(start, '\r');
+    return read_pair_matrix(start, false, path, untitled, delivery);
+  }
+  std::string text = read_text(path, {});
+  if (describes_fabric(text)) return add_fabric_file(std::move(text), input_name(path), delivery);
+  if (is_pair_matrix(text)) return read_pair_matrix(text, true, path, untitled, delivery);
+  PairLog(path, text, delivery).read(untitled);
+}
+
+std::set<std::string> files_in(const std::string& folder) {
+  std::set<std::string> files;
+  for (const fs::directory_entry& entry :
+       fs::recursive_directory_iterator(folder, fs::directory_options::skip_permission_denied)) {
+    const std::string extension = lowercase(entry.path().extension().string());
+    if (entry.is_regular_file() && !extension.empty() &&
+        reading::is_among(extension, ".log .out .txt .csv .tsv .json .md")) {
+      files.insert(entry.path().string());
+    }
+  }
+  if (files.empty())
+    throw InputError({folder},
+                     "this folder has no .log, .out, .txt, .csv, .tsv, .json or .md file");
+  return files;
+}
+
+}  // namespace
+
+Delivery read_delivery(const std::vector<std::string>& paths,
+                       const std::optional<Benchmark>& untitled) {
+  Delivery delivery;
+  for (const std::string& path : paths) {
+    std::error_code ignored;
+    for (const std::string& file :
+         fs::is_directory(path, ignored) ? files_in(path) : std::set{path})
+      add_delivered(file, untitled, delivery);
+  }
+  delivery.sort_nodes();
+  return delivery;
+}
+
+}  // namespace weft
