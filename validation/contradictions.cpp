@@ -13,6 +13,8 @@ namespace {
 
 /// From here up, the time goes in moving bytes.
 constexpr Bytes plateau_size = 256_KiB;
+/// Likewise in a stream, where latencies overlap.
+constexpr Bytes stream_size = 64_KiB;
 /// Up to here, it goes in latency.
 constexpr Bytes latency_size = 64_B;
 constexpr int most_ranks_compared = 16;
@@ -90,8 +92,8 @@ std::optional<std::string> too_fast(const Witness& plateau, const Platform& plat
 
 std::string too_slow(const Witness& plateau, const Platform& platform, double excess) {
   return fmt::format(
-      "{}, which is {:.0f}% of the rate expected of {}; a fit would hide the cause, which "
-      "'weft explain' looks for",
+      "{}, which is {:.0f}% of the rate expected of {}; find the cause before fitting, which "
+      "would hide it",
       plateau.text(), 100 * std::exp(excess), hardware_text(platform));
 }
 
@@ -124,7 +126,8 @@ std::vector<std::string> contradictions(const Platform& platform,
     const Witness plateau{measurement, measurement.points.back()};
     // Pairs that take turns on a link can each beat their share of it.
     const bool shares_link = measurement.shape.per_node > 1 && !measurement.is_rate();
-    if (plateau.point.size < plateau_size || shares_link) continue;
+    if (plateau.point.size < (measurement.is_rate() ? stream_size : plateau_size) || shares_link)
+      continue;
     const double excess = plateau.excess(platform).value_or(0);
     if (auto warning = too_fast(plateau, platform, excess)) warnings.push_back(std::move(*warning));
     // One curve that reaches the plateau clears the hardware, whatever holds the others back.

@@ -252,6 +252,7 @@ struct Gap {
     middle,
     long_messages,
     throughout,
+    one_of_several,  // on its curve
   };
 
   Shape shape = Shape::throughout;
@@ -277,13 +278,15 @@ struct Clue {
 struct Diagnosis {
   enum class Verdict : std::uint8_t { healthy, fault, unexplained };
 
+  static constexpr std::size_t most_causes = 4;
+
   Verdict verdict = Verdict::healthy;
   Misfit misfit;
   /// For each run, what a sound machine should show.
   std::vector<Range> expected;
-  /// The widest first.
+  /// The furthest from what is expected first.
   std::vector<Gap> gaps;
-  /// At most four, of different kinds, in the order in which to rule them out.
+  /// Of different kinds, in the order in which to rule them out.
   std::vector<PossibleCause> causes;
   std::size_t faults_tried = 0;
   /// Those for which the runs are too long.
@@ -295,6 +298,8 @@ struct Diagnosis {
   /// A tool beneath MPI whose long messages are as quick as expected, where MPI's are not; or "".
   std::string sound_beneath;
   std::vector<Clue> clues;
+  /// Of a TCP stream, if they are so many that frames are being lost; else 0.
+  std::int64_t retransmits = 0;
   /// Those that calibration would give.
   std::vector<std::string> warnings;
 };

@@ -26,10 +26,11 @@ bool holds_measurements(const std::string& input) {
   if (is_trace(input)) return false;
   const std::string text = "\n" + lowercase(read_text(input, {}));
   const auto has_key = [&](const char* key) {
-    return text.find(fmt::format("\n{}:", key)) != std::string::npos;
+    return text.find(fmt::format("\n{}:", key)) != text.npos ||
+           text.find(fmt::format("\"{}\":", key)) != text.npos;
   };
   const std::string name = lowercase(input);
-  const bool is_yaml = name.ends_with(".yaml") || name.ends_with(".yml") || name.ends_with(".json");
+  const bool is_yaml = name.ends_with(".yaml") || name.ends_with(".yml");
   return is_yaml ? has_key("measurements") : !has_key("program") && !has_key("trace");
 }
 

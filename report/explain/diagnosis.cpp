@@ -25,12 +25,13 @@ std::string reading_of(const Gap& gap, const ProfiledRun& worst) {
   using enum Gap::Shape;
   if (gap.factor < 1) return "";
   if (gap.shape == lone_point)
-    return "One size says little; a curve from 1 B to 4 MiB would tell more causes apart.";
+    return "One figure says little; other sizes, or several streams, would tell more causes apart.";
   if (gap.abrupt || gap.shape == middle)
     return "A gap that opens or closes at a size points to software that switches there.";
+  if (gap.shape == one_of_several) return "";
   if (gap.shape == short_messages) {
-    return "Longer ones are as expected, so the cost is for each message, as of a slow or sleeping "
-           "core or a further layer of software, and not a want of bandwidth.";
+    return "Longer ones are as expected, so the cost is for each message, as of further switches, "
+           "a slow or sleeping core or a layer of software, and not a want of bandwidth.";
   }
   if (gap.shape == long_messages)
     return "Shorter ones are as expected, so something holds the rate down.";
@@ -75,8 +76,8 @@ std::string fault_text(const Diagnosis& diagnosis) {
   if (first.figures.empty())
     return "Fault, in a setting: the machine is as its platform describes it. " + what;
   return fmt::format("Fault. {} leaves a median error of {}. {}",
-                     count == 1 ? "One hypothesis fits, and"
-                                : fmt::format("{} hypotheses fit; the first to rule out", count),
+                     count == 1 ? "The best hypothesis"
+                                : fmt::format("Of {} hypotheses, the first to rule out", count),
                      percent_text(first.misfit.median), what);
 }
 
@@ -111,10 +112,14 @@ std::vector<std::string> diagnosis_text(const Diagnosis& diagnosis, const Profil
                     "launch before the hardware.",
                     diagnosis.sound_beneath));
   }
-  for (const auto& [kind, fact, value, weight] : diagnosis.clues) {
+  for (const Clue& clue : diagnosis.clues)
     texts.push_back(
-        fmt::format("The log's own {} ({}) is worth a look{}.", spaced(fact), value,
-                    verdict == Verdict::healthy ? "" : fmt::format(", and speaks for '{}'", kind)));
+        fmt::format("The log's own {} ({}) is worth a look.", spaced(clue.fact), clue.value));
+  if (diagnosis.retransmits > 0) {
+    texts.push_back(fmt::format(
+        "The log counts {} retransmits, so frames are being lost, which no hypothesis here "
+        "covers. Read the errors and drops of both cards (`ethtool -S`) and of the switch.",
+        with_commas(diagnosis.retransmits)));
   }
   if (diagnosis.faults_untried > 0) {
     texts.push_back(fmt::format("The runs are too long to try {} more faults; --thorough does.",

@@ -23,7 +23,8 @@ constexpr const char* sees_cores =
     "line, and hold each rank's cores against `lscpu -e`.";
 constexpr const char* sees_tcp =
     "Read `ip -s link` before and after the run: under RDMA no interface counts its bytes. "
-    "`ib_write_bw` between the same nodes will be at full speed if the fabric is sound.";
+    "If the fabric is sound, a tool beneath MPI (`ib_write_bw`, `fi_pingpong`) will be at full "
+    "speed.";
 constexpr const char* sees_adapter =
     "Read the card's counters before and after the run (`ethtool -S`, `perfquery -x`), and rerun "
     "with the library held to shared memory, as by `UCX_TLS=sm,self`, `--mca btl self,vader` or "
@@ -47,11 +48,11 @@ const Telling& telling_of(Hypothesis hypothesis) {
       {dealt_round_nodes, "Ranks are dealt round the nodes, and do not fill each in turn.",
        sees_hosts},
       {shared_core, "Ranks share a core, and wait for each other's turn.", sees_cores},
-      {sleeping_waits,
-       "Waiting ranks sleep, as some libraries' do on a node that they think is crowded.",
-       "Watch `top` during the run: a rank that spins shows 100%."},
+      {sleeping_waits, "Waiting ranks sleep, or their cores do to save power, and must be woken.",
+       "Watch `top` during the run, where a rank that spins shows 100%, and rerun under `tuned-adm "
+       "profile latency-performance`."},
       {tcp_over_fabric, "The library has fallen back to TCP over the fabric's own link.", sees_tcp},
-      {tcp_over_ethernet, "The library has fallen back to TCP, on Ethernet of {0}.", sees_tcp},
+      {tcp_over_ethernet, "The library has fallen back to TCP, as on Ethernet of {0}.", sees_tcp},
       {other_interface, "The traffic takes another interface, of {0}.",
        "Read `ip -s link` before and after the run to see which interface counts its bytes, or ask "
        "`ip route get` with the peer's address."},
@@ -63,7 +64,8 @@ const Telling& telling_of(Hypothesis hypothesis) {
        "`ethtool -c` shows `rx-usecs`; rerun with that at 0."},
       {socket_buffers, "The socket buffers hold about {0}, which is too little to fill the link.",
        "Read `ss -tmi` during the run (`rb` and `tb`), and `sysctl net.ipv4.tcp_rmem "
-       "net.ipv4.tcp_wmem`. If `iperf3` is at full speed, the library fixes them itself."},
+       "net.ipv4.tcp_wmem`. If only MPI is slow, the library fixes them itself. Several streams "
+       "together (`iperf3 -P 8`) are not held back."},
       {through_adapter, "Shared memory is not in use: ranks of one node talk through the card.",
        sees_adapter},
       {long_through_adapter, "Long messages leave shared memory, and go through the card.",
@@ -79,19 +81,19 @@ const Telling& telling_of(Hypothesis hypothesis) {
       {no_registration_cache,
        "The registration cache is off, so each transfer pins its pages anew.",
        "Rerun with the cache on, and check that `ulimit -l` is unlimited inside the job. "
-       "`ib_write_bw` registers once, and will be at full speed."},
+       "A tool beneath MPI registers once, and will be at full speed."},
       {copied_rendezvous,
        "Long messages are copied through the library's buffers, and not registered.",
        "Check that `ulimit -l` is unlimited inside the job, and look in its environment for a "
        "forced "
-       "protocol. `ib_write_bw` will be at full speed."},
+       "protocol. A tool beneath MPI will be at full speed."},
       {algorithm, "The library runs {0} as {1}{2}, or by an algorithm that costs as much.",
        forces_algorithm},
       {fewer_rails, "The traffic takes {0} of a node's {1} rails.",
        "Check that `ibstat` has every port active, and read each port's counters (`perfquery -x`) "
        "before and after the run."},
       {one_bond_link,
-       "The traffic takes {0} of the bond's {1} links, as when its flows hash alike.",
+       "The traffic takes {0} of the bond's {1} links, as when flows hash alike or a link is down.",
        "Read `ip -s link` for each of the bond's links before and after the run, and "
        "`/proc/net/bonding/*` for their state and the hash policy."},
       {shared_uplinks, "Routes collide between two switches: the flows get the rate of {0} links.",
@@ -100,8 +102,8 @@ const Telling& telling_of(Hypothesis hypothesis) {
        "who talks to whom. `ibtracert` shows each route."},
       {small_mtu, "The MTU is {0}.", "`{1}` on both nodes shows it; a switch may lower it too."},
       {link_rate, "A link on the path runs at the rate of {0}.",
-       "`{1}` shows the rate of each node's own link; for those between switches, ask the switches "
-       "or `iblinkinfo`."},
+       "`{1}` shows the rate of each node's own link; for those between switches, ask the "
+       "switches."},
       {one_link_rate, "One node's link, which need not be node 1's, runs at the rate of {0}.",
        "Measure the nodes in pairs ('weft accept --plan'): only one node's pairs are slow."},
       {slot, "The card's slot runs at the rate of {0}.",

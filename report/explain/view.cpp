@@ -20,8 +20,13 @@ namespace {
 /// The flags that make the settings; "" if there are none.
 std::string repeat_text(const std::vector<Setting>& settings, const char* lead = "To repeat it:") {
   std::string text = settings.empty() ? "" : lead;
-  for (const std::string& setting : assignments_of(settings))
-    text += " --set " + shell_word(setting);
+  for (const Setting& setting : settings) {
+    const char* flag = setting.key == "nodes"      ? " --nodes "
+                       : setting.key == "per_node" ? " --per-node "
+                                                   : nullptr;
+    text += flag != nullptr ? flag + setting.value.dump_line()
+                            : " --set " + shell_word(assignments_of({setting}).front());
+  }
   return text;
 }
 
@@ -151,7 +156,7 @@ Document causes_part(const Diagnosis& diagnosis) {
     part.heading(fmt::format("{}. {}", ++number, spaced(prior_of(cause.hypothesis()).kind)))
         .text(sentences_text({mechanism_text(cause.experiment.mechanism), left}) + "\n" +
               confirmation_text(cause))
-        .preformatted(repeat_text(cause.experiment.settings, "To simulate it:"));
+        .preformatted(repeat_text(cause.experiment.settings, "For 'weft bench' to simulate it:"));
   }
   return part;
 }

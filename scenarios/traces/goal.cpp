@@ -261,8 +261,8 @@ class Goal final : public Trace {
 };
 
 bool starts_goal(Lines& lines) {
-  return lines.rest().starts_with("//") || lines.rest().starts_with("/*") ||
-         lines.accept("num_ranks");
+  while (lines.rest().starts_with("//") && lines.next()) continue;
+  return lines.rest().starts_with("/*") || lines.accept("num_ranks");
 }
 
 std::unique_ptr<Trace> open_goal(const std::string& path, const Location& /*named_at*/) {

@@ -92,7 +92,8 @@ std::optional<MatrixLayout> layout_in(std::string_view text) {
     if (before && cells.size() > 2 && before->delimiter == delimiter) {
       std::vector<std::string>& heads = before->headings;
       if (delimiter == ' ' && heads.size() + 1 == cells.size()) heads.insert(heads.begin(), "");
-      if (heads.size() >= cells.size() && heads[1] == cells[0] && !reading::is_numeric(heads[0]) &&
+      if (heads.size() >= cells.size() && heads[1] == cells[0] && reading::has_terms(cells[0]) &&
+          heads[1] != heads[2] && !reading::is_numeric(heads[0]) &&
           (reading::is_numeric(cells.back()) || reading::is_blank(cells.back())) && !has_sizes) {
         return before;
       }

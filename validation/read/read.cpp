@@ -202,12 +202,14 @@ Reading read_output(std::string_view output, const std::string& file,
 Reading read_file(const std::string& path, const Location& named_at,
                   const std::optional<Benchmark>& untitled) {
   const std::string text = read_text(path, named_at);
-  if (is_pair_matrix(text)) {
+  try {
+    return read_output(text, input_name(path), untitled);
+  } catch (const InputError&) {
+    if (!is_pair_matrix(text)) throw;
     throw InputError(
         {input_name(path)},
         "this has figures for many pairs of nodes, and no curve; give it to 'weft accept'");
   }
-  return read_output(text, input_name(path), untitled);
 }
 
 }  // namespace weft

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "models/cluster_params.hpp"
 #include "validation/measurement.hpp"
 
 namespace weft {
@@ -28,12 +29,29 @@ std::vector<Clue> clues_in(const Observations& observations) {
       if (fact == seen.measurement.facts.end() ||
           fact->second.find(clue.value) == std::string::npos)
         continue;
-      const bool is_meant = clue.kind == "transport" && seen.is_over_tcp();
+      // On Ethernet of 1,500 bytes, RDMA has no larger MTU.
+      const bool is_meant = clue.value == "1024"
+                                ? seen.platform.params().fabric.link_layer != LinkLayer::infiniband
+                                : clue.kind == "transport" && seen.is_over_tcp();
       if (!is_meant && std::ranges::count(clues, clue.kind, &Clue::kind) == 0)
         clues.push_back({clue.kind, clue.fact, fact->second, clue.weight});
     }
   }
   return clues;
+}
+
+std::int64_t heavy_retransmits(const Observations& observations) {
+  // In iperf3's usual ten seconds. A sound path loses a frame in some thousands, to find its rate.
+  constexpr double frames_for_a_megabyte_a_second = 1e7 / 1448;
+  constexpr double heavy_loss = 0.002;
+  for (const Observation& seen : observations) {
+    const auto fact = seen.measurement.facts.find("retransmits");
+    if (fact == seen.measurement.facts.end()) continue;
+    const std::int64_t count = std::strtoll(fact->second.c_str(), nullptr, 10);
+    const double frames = seen.run.measured_figure().value * frames_for_a_megabyte_a_second;
+    if (static_cast<double>(count) > heavy_loss * frames) return count;
+  }
+  return 0;
 }
 
 }  // namespace weft

@@ -1,9 +1,8 @@
 #include "analysis/explain/diagnosis/diagnosis.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <set>
 
 #include "analysis/explain/diagnosis/clues.hpp"
@@ -17,26 +16,22 @@
 namespace weft {
 namespace {
 
-constexpr std::size_t most_causes = 4;
 /// Of a fault that Weft does not know, against a sound machine.
 constexpr double unknown_odds = 0.1;
 /// The odds on a sound machine above which it is called healthy, and below which it is not.
 constexpr double surely_sound = 2;
 constexpr double surely_not = 0.05;
-/// However rare a cause may be, a point that is so many leeways slow is not called healthy.
-constexpr double most_sound_excess = 2.2;
+/// Whatever the odds: a machine with a point so many leeways off is not healthy, one without may
+/// be sound, and one with a point half as far again is not.
+constexpr double most_sound_reach = 2.2;
 /// By this factor a cause is put ahead if it is cheap to rule out.
 constexpr double cheapness = 4;
 /// Where ranges are wide they prefer no fit to another, so the error left counts to this power.
 constexpr double nearness = 5;
+/// Severities are tried in steps, so any error below this is luck.
+constexpr double near_enough = 0.15;
 /// A cause that is so much less likely than the first is not worth a run.
 constexpr double negligible = 1e-3;
-/// A step that the model shares is a fault from this height on. Sound nodes have some of 3.
-constexpr double costly_step = 4;
-
-std::string_view kind_of(const PossibleCause& cause) {
-  return prior_of(cause.hypothesis()).kind;
-}
 
 double figure_with(const ProfiledRun& run, double error) {
   return run.measured_figure().value * std::exp(run.figure.is_rate ? error : -error);
@@ -53,6 +48,11 @@ bool is_calibrated(const Observation& seen) {
   const auto& run = seen.run.result().circumstances;
   return run && (run->network == 0 || run->calibrated.network.fitted) &&
          (run->network == 1 || run->calibrated.node.fitted);
+}
+
+/// In leeways. To be quick counts half, since only hardware sets that a limit.
+double reach_of(const Residual& residual) {
+  return std::max(residual.excess(), -residual.excess() / 2);
 }
 
 bool has_high_step(const Residuals& residuals) {
@@ -111,11 +111,11 @@ std::vector<FaultTrial> worth_ruling_out(std::vector<FaultTrial> trials) {
   const double least = trials.front().evidence + std::log(negligible);
   std::ranges::stable_sort(trials, std::greater(), [](const FaultTrial& trial) {
     return trial.evidence + (prior_of(trial.fault.hypothesis).is_cheap ? std::log(cheapness) : 0) -
-           nearness * std::log1p(misfit_of(trial.residuals).median);
+           nearness * std::log1p(std::max(near_enough, misfit_of(trial.residuals).median));
   });
   std::set<std::string_view> kinds;
   std::erase_if(trials, [&](const FaultTrial& trial) {
-    return trial.evidence < least || kinds.size() == most_causes ||
+    return trial.evidence < least || kinds.size() == Diagnosis::most_causes ||
            !kinds.insert(prior_of(trial.fault.hypothesis).kind).second;
   });
   return trials;
@@ -124,23 +124,16 @@ std::vector<FaultTrial> worth_ruling_out(std::vector<FaultTrial> trials) {
 /// Whether what is left with the fault in place is what a sound machine might show.
 bool accounts_for_all(const FaultTrial& trial, const Misfit& before) {
   const double left = misfit_of(trial.residuals).median;
-  const bool is_close =
-      left <= 0.25 || (left <= 0.5 && std::log1p(left) < std::log1p(before.worst) / 4);
-  const auto far = std::ranges::count_if(
-      trial.residuals, [](const Residual& one) { return one.excess() > most_sound_excess; });
-  return is_close && 10 * far <= std::ssize(trial.residuals) &&
+  const bool is_close = left <= 0.25 || (left <= std::min(0.5, before.median) &&
+                                         std::log1p(left) < std::log1p(before.worst) / 4);
+  // A curve may have one stray point in ten.
+  std::map<std::size_t, int> room;
+  for (const Residual& one : trial.residuals)
+    room[one.curve] += reach_of(one) > most_sound_reach ? -9 : 1;
+  return is_close &&
+         std::ranges::all_of(room, [](const auto& curve) { return curve.second >= 0; }) &&
          log_likelihood(trial.residuals) >
              log_likelihood_if_unknown(trial.residuals) + std::log(unknown_odds);
-}
-
-PossibleCause cause_at_step(Hypothesis hypothesis, Experiment experiment, Bytes one, Bytes other,
-                            double height, const Diagnosis& diagnosis) {
-  experiment.mechanism = {
-      Mechanism::Kind::hypothesis,
-      {to_text(std::min(one, other)), to_text(std::max(one, other)), fmt::format("{:.2g}", height)},
-      hypothesis};
-  std::string undo = experiment.native_setting;
-  return {.experiment = std::move(experiment), .misfit = diagnosis.misfit, .undo = std::move(undo)};
 }
 
 }  // namespace
@@ -152,7 +145,8 @@ Diagnosis diagnose(const ExperimentRunner& runner, const Observations& observati
                       .gaps = gaps_in(sound),
                       .calibrated = std::ranges::all_of(observations, is_calibrated),
                       .sound_beneath = sound_beneath(observations, sound),
-                      .clues = clues_in(observations)};
+                      .clues = clues_in(observations),
+                      .retransmits = heavy_retransmits(observations)};
   for (std::size_t i = 0; i < sound.size(); ++i)
     diagnosis.expected.push_back(expected_of(observations[i].run, sound[i].leeway));
   if (diagnosis.gaps.empty() && !has_high_step(sound)) return diagnosis;
@@ -166,71 +160,27 @@ Diagnosis diagnose(const ExperimentRunner& runner, const Observations& observati
   double known = 0;
   for (const FaultTrial& trial : trials.best) known += std::exp(trial.evidence);
   const double odds_on_sound = 1 / (known + unknown);
-  const double farthest = std::ranges::max_element(sound, {}, &Residual::excess)->excess();
-  if (odds_on_sound > surely_sound && farthest < most_sound_excess) return diagnosis;
+  const double reach = reach_of(*std::ranges::max_element(sound, {}, reach_of));
+  if (odds_on_sound > surely_sound && reach < most_sound_reach &&
+      !std::ranges::all_of(sound, &Residual::is_slow))
+    return diagnosis;
 
   const std::vector<FaultTrial> causes = worth_ruling_out(trials.best);
   for (const FaultTrial& trial : causes)
     diagnosis.causes.push_back(cause_of(trial, observations, sound, trials.points));
-  diagnosis.may_be_sound = odds_on_sound > surely_not && farthest < 1.5 * most_sound_excess;
+  // Nor does one figure say much where hosts set it.
+  const bool is_faint = (sound.size() == 1 && sound[0].leeway.slower > high_step) ||
+                        (reach < most_sound_reach && !has_high_step(sound));
+  diagnosis.may_be_sound =
+      (odds_on_sound > surely_not || is_faint) && reach < 1.5 * most_sound_reach;
   const bool is_as_modelled = std::ranges::any_of(observations, [](const Observation& seen) {
     return !seen.measurement.facts.contains("caveat");
   });
   const bool is_found = !diagnosis.may_be_sound && !causes.empty() && known > unknown &&
-                        is_as_modelled && accounts_for_all(causes.front(), diagnosis.misfit);
+                        is_as_modelled && diagnosis.retransmits == 0 &&
+                        accounts_for_all(causes.front(), diagnosis.misfit);
   diagnosis.verdict = is_found ? fault : unexplained;
   return diagnosis;
-}
-
-void weigh_steps(const std::vector<Finding>& findings, const Observations& observations,
-                 Diagnosis& diagnosis) {
-  using enum Diagnosis::Verdict;
-  if (diagnosis.verdict == fault) return;
-  std::vector<PossibleCause>& causes = diagnosis.causes;
-  const auto offer = [&](PossibleCause cause, bool first) {
-    if (const auto own = std::ranges::find(causes, kind_of(cause), kind_of); own != causes.end()) {
-      if (first) std::rotate(causes.begin(), own, std::next(own));
-      return;
-    }
-    if (causes.size() == most_causes) causes.pop_back();
-    causes.insert(first ? causes.begin() : causes.end(), std::move(cause));
-  };
-  for (const Finding& finding : findings) {
-    const Question& step = finding.question;
-    const std::optional<Experiment>& cure = finding.causes.best;
-    if (!finding.in_model || !cure || step.excess < costly_step) continue;
-    const bool is_algorithm = cure->key.starts_with("mpi.collectives.");
-    if (!is_algorithm && !cure->key.ends_with("eager_limit")) continue;
-    offer(cause_at_step(is_algorithm ? Hypothesis::costly_algorithm : Hypothesis::costly_threshold,
-                        *cure, observations[step.slow].size, observations[step.reference].size,
-                        step.excess, diagnosis),
-          true);
-    if (diagnosis.verdict == healthy)
-      diagnosis.verdict = diagnosis.misfit.median <= 0.5 ? fault : unexplained;
-    return;
-  }
-  if (diagnosis.verdict == healthy) return;
-  const Residuals sound = residuals_of(observations);
-  Residuals left = sound;
-  for (std::size_t i = 0; !causes.empty() && i < left.size(); ++i) {
-    const Measurement& measurement = observations[i].measurement;
-    if (const std::optional<double>& figure = causes.front().figures[i])
-      left[i].error = measurement.slowdown(observations[i].run.measured_figure().value, *figure);
-  }
-  std::pair<double, std::size_t> highest{high_step, 0};
-  for (std::size_t i = 1; i < left.size(); ++i) {
-    if (!left[i].is_slow() && !left[i - 1].is_slow()) continue;
-    const double height = std::min(std::abs(step_between(left[i - 1], left[i])),
-                                   std::abs(step_between(sound[i - 1], sound[i])));
-    highest = std::max(highest, {height, i});
-  }
-  const auto [height, after] = highest;
-  if (after == 0) return;
-  offer(
-      cause_at_step(observations[after].measurement.is_collective() ? Hypothesis::unknown_algorithm
-                                                                    : Hypothesis::unknown_threshold,
-                    {}, left[after - 1].size, left[after].size, std::exp(height), diagnosis),
-      height > std::log1p(diagnosis.misfit.worst) / 2);
 }
 
 }  // namespace weft

@@ -13,6 +13,7 @@
 #include "models/cluster_params.hpp"
 #include "models/collectives/algorithms.hpp"
 #include "models/network/topology.hpp"
+#include "platforms/link_name.hpp"
 #include "validation/measurement.hpp"
 
 namespace weft {
@@ -21,8 +22,8 @@ namespace {
 using Seen = const Observation&;
 using Changes = std::vector<Setting>;
 
-/// Where a fault lies, which says what else would show it.
-enum class Layer : std::uint8_t { hardware, launch, library };
+/// Where a fault lies, which says what else would show it. The library's includes its launcher.
+enum class Seat : std::uint8_t { hardware, launch, library };
 
 /// The Ethernet that nodes have beside the network that was meant, and how often.
 constexpr std::array<std::pair<const char*, double>, 5> other_networks = {
@@ -64,6 +65,22 @@ Changes scaled(const Platform& platform, const std::string& key, double factor) 
   return factor == 1 ? Changes() : Changes{setting_near(key, platform.number(key) * factor)};
 }
 
+/// A link that is quicker than described comes with a slot and a card to match.
+Changes relinked(const Platform& platform, const std::string& link) {
+  Changes changes = link_alone(platform, link);
+  const double gain = read_link(Yaml::scalar(link)).in_bytes_per_second() /
+                      platform.params().fabric.link_rate.in_bytes_per_second();
+  for (const char* key : {"nodes.bus.rate", "network.adapter.stream_rate"}) {
+    if (gain > 1 && platform.uses(key)) changes = changes + scaled(platform, key, gain);
+  }
+  return changes;
+}
+
+/// What a node's link and slot allow together.
+Rate plateau_of(const ClusterParams& params) {
+  return std::min(params.fabric.link_rate, params.host.bus.rate.scaled(0.85));
+}
+
 Changes on_one_node(const JobShape& shape) {
   return changed("nodes", "1") + changed("per_node", std::to_string(shape.ranks));
 }
@@ -72,7 +89,7 @@ Changes on_one_node(const JobShape& shape) {
 /// that is quicker than described is a slip in the description.
 double weight_of_part(Rate rate, Rate own) {
   const double halvings = std::log2(own.in_bytes_per_second() / rate.in_bytes_per_second());
-  if (std::abs(halvings) < 0.05 || halvings < -2.1 || halvings > 6.8) return 0;
+  if (std::abs(halvings) < 0.05 || halvings < -3.4 || halvings > 6.8) return 0;
   return halvings < 0 ? 0.03 : halvings < 2.1 ? 1 : 0.3;
 }
 
@@ -123,33 +140,32 @@ class FaultList {
     return found;
   }
 
-  void add(Layer layer, PossibleFault fault) {
-    std::set<bool> under_mpi;
+  void add(Seat seat, PossibleFault fault) {
+    std::set<bool> touched;
     for (Seen seen : observations_) {
-      if (!fault.settings_for(seen).empty())
-        under_mpi.insert(seen.measurement.benchmark.uses_mpi());
+      if (!fault.settings_for(seen).empty()) touched.insert(seen.measurement.benchmark.uses_mpi());
     }
-    if (layer != Layer::library && !under_mpi.empty()) faults_.push_back(fault);
-    // Each tool is launched on its own, so one may have the fault and another not.
-    fault.only_under_mpi = true;
-    if (layer == Layer::library ? under_mpi.contains(true)
-                                : layer == Layer::launch && under_mpi.size() == 2) {
-      faults_.push_back(std::move(fault));
+    if (seat != Seat::library && !touched.empty()) faults_.push_back(fault);
+    for (const bool under_mpi : touched) {
+      fault.under_mpi = under_mpi;
+      // Each tool is launched on its own, so one may have the fault and another not.
+      if (seat == Seat::library ? under_mpi : seat == Seat::launch && touched.size() == 2)
+        faults_.push_back(fault);
     }
   }
 
-  void add(Layer layer, Hypothesis hypothesis, Reach reach, const Changes& changes,
-           std::vector<std::string> names = {}, double weight = 1) {
-    add(layer, {hypothesis, std::move(names),
-                [=](Seen seen) { return reach(seen) ? changes : Changes(); }, weight});
+  void add(Seat seat, Hypothesis hypothesis, Reach reach, const Changes& changes,
+           std::vector<std::string> names = {}, double weight = 1, double cut = 0) {
+    add(seat, {hypothesis, std::move(names),
+               [=](Seen seen) { return reach(seen) ? changes : Changes(); }, weight, cut});
   }
 
   /// One key, unless the platform has it so already.
-  void add_setting(Layer layer, Hypothesis hypothesis, Reach reach, const std::string& key,
+  void add_setting(Seat seat, Hypothesis hypothesis, Reach reach, const std::string& key,
                    const std::string& value, std::vector<std::string> names = {}) {
     const Platform& platform = widest(reach)->platform;
     if (platform.uses(key) && value_text(platform, key) != value)
-      add(layer, hypothesis, reach, changed(key, value), std::move(names));
+      add(seat, hypothesis, reach, changed(key, value), std::move(names));
   }
 
   /// To TCP, by kernels of several speeds.
@@ -160,7 +176,7 @@ class FaultList {
       for (const auto& [calls, frames] : {std::pair(1, 1), {4, 1}, {10, 1}, {2, 2}, {4, 4}}) {
         // On slow Ethernet the wire hides most of that.
         if (hypothesis == tcp_over_ethernet && calls != 1 && calls != 4) continue;
-        add(Layer::library, hypothesis, reach,
+        add(Seat::library, hypothesis, reach,
             changes + scaled(fallen, "network.tcp.system_call", calls) +
                 scaled(fallen, "network.tcp.send_time", frames) +
                 scaled(fallen, "network.tcp.receive_time", frames),
@@ -184,13 +200,14 @@ class FaultList {
         weight *= link.ends_with("-4x") ? 0.5 : 0;
       if (link == "2.5Gb/s" || link == "5Gb/s") weight /= 10;
       if (weight == 0) continue;
-      const Changes changes = link_alone(platform, link);
-      add(Layer::hardware, link_rate, between_nodes, changes, {link, tool}, weight);
+      const double cut = own.in_bytes_per_second() / rate.in_bytes_per_second();
+      add(Seat::hardware, link_rate, between_nodes, relinked(platform, link), {link, tool}, weight,
+          cut);
       // With more than two nodes, one slow cable looks different from all being slow.
       if (shape_seen(seen).nodes > 2 && rate < own) {
-        add(Layer::hardware, one_link_rate, between_nodes,
+        add(Seat::hardware, one_link_rate, between_nodes,
             changed("network.degraded", fmt::format("[{{node: 1, link: {}}}]", link)), {link},
-            weight);
+            weight, cut);
       }
     }
   }
@@ -204,8 +221,10 @@ class FaultList {
       const bool akin = own.starts_with("pcie") ? bus.starts_with(own.substr(0, dash)) ||
                                                       bus.ends_with(own.substr(dash))
                                                 : !bus.starts_with("pcie");
-      if (akin && weight > 0)
-        add(Layer::hardware, slot, between_nodes, changed("nodes.bus", bus), {bus}, weight);
+      if (!akin || weight == 0) continue;
+      add(Seat::hardware, slot, between_nodes, changed("nodes.bus", bus), {bus}, weight,
+          plateau_of(platform.params()).in_bytes_per_second() /
+              (0.85 * rate.in_bytes_per_second()));
     }
   }
 
@@ -217,7 +236,7 @@ class FaultList {
       const auto own = static_cast<int>(platform.number(key));
       for (const int left : std::set{1, own / 2, own - 1}) {
         if (left < 1 || left >= own) continue;
-        add(Layer::launch, bonded ? one_bond_link : fewer_rails, between_nodes,
+        add(Seat::launch, bonded ? one_bond_link : fewer_rails, between_nodes,
             changed(key, std::to_string(left)),
             {std::to_string(rails / own * left), std::to_string(rails)});
       }
@@ -232,7 +251,7 @@ class FaultList {
     for (int left = 1; left < half * fabric.rails(); left = std::max(left + 1, left * 4 / 3)) {
       const std::string tree =
           fmt::format("{{kind: fat-tree, nodes_per_leaf: {}, uplinks: {}}}", half, left);
-      add(Layer::launch, shared_uplinks, between_nodes,
+      add(Seat::launch, shared_uplinks, between_nodes,
           changed("network.topology", tree) + changed("nodes.count", std::to_string(2 * half)),
           {std::to_string(left)});
     }
@@ -245,14 +264,15 @@ class FaultList {
       return changed("nodes.bus.far", "all") + changed("nodes.bus.far_latency", latency);
     };
     for (const char* latency : {"100ns", "200ns", "400ns"})
-      add(Layer::launch, far_card, between_nodes, far(latency));
+      add(Seat::launch, far_card, between_nodes, far(latency));
     // Reports of far cards lose from a little to two thirds of the rate, and keep over 1 GB/s.
-    const Rate most = std::min(params.fabric.link_rate, params.host.bus.rate.scaled(0.85));
+    const Rate most = plateau_of(params);
     for (int step = 1; step <= 10; ++step) {
       const double rate = most.in_bytes_per_second() * std::pow(0.895, step);
       if (rate < 1.2e9) break;
-      add(Layer::launch, far_card, between_nodes,
-          changed("nodes.bus.far_rate", fmt::format("{:.0f}MB/s", rate / 1e6)) + far("100ns"));
+      add(Seat::launch, far_card, between_nodes,
+          changed("nodes.bus.far_rate", fmt::format("{:.0f}MB/s", rate / 1e6)) + far("100ns"), {},
+          1, most.in_bytes_per_second() / rate);
     }
   }
 
@@ -266,17 +286,17 @@ class FaultList {
     }
     for (const double call : {1.0, 0.25, 3.0}) {
       for (const double page : {1, 4, 10, 20}) {
-        add(Layer::library, no_registration_cache, by_rdma,
+        add(Seat::library, no_registration_cache, by_rdma,
             changed("mpi.registration_cache", "0") +
                 scaled(platform, "network.adapter.register_call", call) +
                 scaled(platform, "network.adapter.register_page", page),
             {}, (call == 1 ? 2 : 1) / std::sqrt(page));
       }
     }
-    add_setting(Layer::library, copied_rendezvous, by_rdma, "mpi.rendezvous", "copy");
+    add_setting(Seat::library, copied_rendezvous, by_rdma, "mpi.rendezvous", "copy");
     if (!platform.uses("mpi.mtu")) return;
     for (const char* mtu : {"256", "512", "1024"}) {
-      add_setting(Layer::launch, small_mtu, by_rdma, "network.adapter.mtu", mtu,
+      add_setting(Seat::launch, small_mtu, by_rdma, "network.adapter.mtu", mtu,
                   {mtu, "ibv_devinfo"});
     }
   }
@@ -286,7 +306,7 @@ class FaultList {
       const Bytes size = (step % 2 == 0 ? 8_KiB : 12_KiB) * (1 << step / 2);
       const auto bytes = static_cast<double>(size.count());
       if (bytes >= seen.platform.number("network.tcp.receive_buffer")) break;
-      add(Layer::launch, socket_buffers, by_tcp,
+      add(Seat::launch, socket_buffers, by_tcp,
           {setting_near("network.tcp.receive_buffer", bytes),
            setting_near("network.tcp.send_buffer", bytes)},
           {to_text(size)});
@@ -294,20 +314,19 @@ class FaultList {
     if (!between_nodes(seen)) return;
     const Reach reach = by_tcp_between_nodes;
     for (const auto& [link, weight] : other_networks) {
-      add(Layer::launch, other_interface, reach, link_alone(seen.run.platform, link), {link},
-          weight);
+      add(Seat::launch, other_interface, reach, relinked(seen.run.platform, link), {link}, weight);
     }
     for (const char* link : {"qdr-4x", "fdr-4x", "edr-4x", "hdr-4x"}) {
-      add(Layer::library, rdma_for_tcp, reach,
+      add(Seat::library, rdma_for_tcp, reach,
           changed("network.transport", "infiniband") + changed("network.link", link), {link});
     }
-    add_setting(Layer::hardware, small_mtu, reach, "network.tcp.mtu", "1500", {"1500", "ip link"});
+    add_setting(Seat::hardware, small_mtu, reach, "network.tcp.mtu", "1500", {"1500", "ip link"});
     for (const auto& [key, name] : {std::pair("network.tcp.card.receive_offload", "gro"),
                                     {"network.tcp.card.segmentation_offload", "tso"}}) {
-      add_setting(Layer::hardware, no_offload, reach, key, "false", {name});
+      add_setting(Seat::hardware, no_offload, reach, key, "false", {name});
     }
     for (const char* gap : {"50us", "125us", "250us"}) {
-      add_setting(Layer::hardware, slow_interrupts, reach, "network.tcp.card.interrupt_gap", gap,
+      add_setting(Seat::hardware, slow_interrupts, reach, "network.tcp.card.interrupt_gap", gap,
                   {gap});
     }
   }
@@ -317,20 +336,20 @@ class FaultList {
     const Changes lost = changed("mpi.on_node", "network");
     add_fall_back(seen, through_loopback, reach, lost + changed("network.transport", "tcp"));
     if (!seen.is_over_tcp()) {
-      add(Layer::library, through_adapter, reach, lost);
+      add(Seat::library, through_adapter, reach, lost);
     } else if (shape_seen(seen).ranks == 2) {
       // A card that turns a message round takes about as long as one that sends it on.
       add(
-          Layer::library, through_adapter, [](Seen one) { return shape_seen(one).ranks == 2; },
+          Seat::library, through_adapter, [](Seen one) { return shape_seen(one).ranks == 2; },
           changed("nodes", "2") + changed("per_node", "1"));
     }
-    add(Layer::library, long_through_adapter, reach, changed("mpi.on_node", "network-for-long"));
-    add_setting(Layer::library, no_single_copy, reach, "mpi.shm.rendezvous", "copy");
+    add(Seat::library, long_through_adapter, reach, changed("mpi.on_node", "network-for-long"));
+    add_setting(Seat::library, no_single_copy, reach, "mpi.shm.rendezvous", "copy");
   }
 
   void add_placements() {
     const auto add_shape = [&](Hypothesis hypothesis, PossibleFault::Settings settings) {
-      add(Layer::launch, {hypothesis, {}, std::move(settings)});
+      add(Seat::library, {hypothesis, {}, std::move(settings)});
     };
     const auto fits_a_node = [](Seen seen) {
       return between_nodes(seen) && shape_seen(seen).ranks <= seen.run.platform.cores_per_node();
@@ -361,20 +380,20 @@ class FaultList {
         return changed("nodes.cores_per_socket", std::to_string(cores)) +
                changed("nodes.sockets", "1") + waiting;
       };
-      add(Layer::launch, shared_core, within_nodes, on_cores(1));
-      add(Layer::launch, {shared_core, {}, [=](Seen seen) {
+      add(Seat::library, shared_core, within_nodes, on_cores(1));
+      add(Seat::library, {shared_core, {}, [=](Seen seen) {
                             const int per_node = shape_seen(seen).per_node;
                             return per_node < 4 ? Changes() : on_cores(per_node / 2);
                           }});
       // Two ranks that were meant for two nodes may both be on the first core of one.
       if (&waiting == &waits.front()) continue;
       add(
-          Layer::library, shared_core,
+          Seat::library, shared_core,
           [](Seen seen) { return shape_seen(seen).ranks == 2 && !within_nodes(seen); },
           on_cores(1) + on_one_node({}), {}, 0.005);
     }
     add_setting(
-        Layer::library, sleeping_waits, [](Seen) { return true; }, "mpi.wait", "block");
+        Seat::library, sleeping_waits, [](Seen) { return true; }, "mpi.wait", "block");
   }
 
   /// One limit for each gap between the measured sizes.
@@ -393,9 +412,9 @@ class FaultList {
       const Bytes longer = *std::next(size);
       const Bytes limit = header > Bytes() ? std::max(longer, *size + header) : *size;
       const Changes changes{setting_near(key, static_cast<double>(limit.count()))};
-      add(Layer::library, {eager_limit, {to_text(*size), to_text(longer)}, [=](Seen seen) {
-                             return seen.run.uses(on_node) ? changes : Changes();
-                           }});
+      add(Seat::library, {eager_limit, {to_text(*size), to_text(longer)}, [=](Seen seen) {
+                            return seen.run.uses(on_node) ? changes : Changes();
+                          }});
     }
   }
 
@@ -418,9 +437,9 @@ class FaultList {
       for (const std::string& name : algorithm_names(*kind)) {
         if (name == "two-process" || name.starts_with("shared-")) continue;
         const Changes changes = changed("mpi.collectives." + collective, name);
-        add(Layer::library, {algorithm, {collective, name, ""}, [=](Seen seen) {
-                               return timed(seen) == collective ? changes : Changes();
-                             }});
+        add(Seat::library, {algorithm, {collective, name, ""}, [=](Seen seen) {
+                              return timed(seen) == collective ? changes : Changes();
+                            }});
       }
     }
   }
@@ -436,7 +455,7 @@ bool Observation::is_over_tcp() const {
 }
 
 std::vector<Setting> PossibleFault::settings_for(const Observation& seen) const {
-  if (only_under_mpi && !seen.measurement.benchmark.uses_mpi()) return {};
+  if (under_mpi && under_mpi != seen.measurement.benchmark.uses_mpi()) return {};
   std::vector<Setting> changes = settings(seen);
   // What a case says that it set for one run is no fault.
   const bool stated = std::ranges::any_of(changes, [&](const Setting& change) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -34,8 +35,10 @@ struct PossibleFault {
   Settings settings;
   /// Its share of the hypothesis's odds.
   double weight = 1;
-  /// Whether it spares the tools beneath MPI.
-  bool only_under_mpi = false;
+  /// By how much it should cut the rate of long messages, if that is plain without simulating.
+  double cut = 0;
+  /// If it touches only runs under MPI, or only the tools beneath it: which.
+  std::optional<bool> under_mpi;
 
   [[nodiscard]] std::vector<Setting> settings_for(const Observation& seen) const;
 };

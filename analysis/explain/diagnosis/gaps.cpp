@@ -16,15 +16,20 @@ Gap gap_between(const Residuals& residuals, std::size_t first, std::size_t last)
   };
   const bool opens = first > 0 && on_curve(first - 1);
   const bool closes = on_curve(last + 1);
+  const bool has_fellow = std::ranges::any_of(residuals, [&](const Residual& other) {
+    const bool is_outside = &other < &residuals[first] || &other > &residuals[last];
+    return is_outside && other.curve == residuals[first].curve && side_of(other) != 0;
+  });
   using enum Gap::Shape;
-  Gap gap{opens && closes ? middle
-          : opens         ? long_messages
-          : closes        ? short_messages
-          : first == last ? lone_point
-                          : throughout,
+  Gap gap{has_fellow        ? one_of_several
+          : opens && closes ? middle
+          : opens           ? long_messages
+          : closes          ? short_messages
+          : first == last   ? lone_point
+                            : throughout,
           first, last, first};
   for (std::size_t i = first; i <= last; ++i) {
-    if (std::abs(residuals[i].error) > std::abs(residuals[gap.worst].error)) gap.worst = i;
+    if (std::abs(residuals[i].excess()) > std::abs(residuals[gap.worst].excess())) gap.worst = i;
   }
   const double error = residuals[gap.worst].error;
   const double steep = std::max(high_step, std::abs(error) / 2);
@@ -48,7 +53,7 @@ std::vector<Gap> gaps_in(const Residuals& residuals) {
     if (side_of(start) != 0) gaps.push_back(gap_between(residuals, first, end - 1));
   }
   std::ranges::stable_sort(gaps, std::greater(),
-                           [](const Gap& gap) { return std::abs(std::log(gap.factor)); });
+                           [&](const Gap& gap) { return std::abs(residuals[gap.worst].excess()); });
   return gaps;
 }
 

@@ -220,15 +220,19 @@ std::vector<FaultTrial> leaders(std::vector<FaultTrial> trials, int each) {
   return trials;
 }
 
-/// Leaves `most`: one of each hypothesis first, and its severities evenly spread.
-void thin(std::vector<PossibleFault>& faults, std::size_t most) {
+/// Leaves `most`: one of each hypothesis first. Its severities are those nearest to the `error` of
+/// the longest messages, or else evenly spread.
+void thin(std::vector<PossibleFault>& faults, std::size_t most, double error) {
+  std::ranges::stable_sort(faults, {}, [&](const PossibleFault& fault) {
+    return fault.cut > 0 ? std::abs(std::log(fault.cut) - error) : hopeless;
+  });
   std::map<Hypothesis, unsigned> seen;
   std::vector<std::pair<double, PossibleFault>> ranked;
   for (PossibleFault& fault : faults) {
     const unsigned index = seen[fault.hypothesis]++;
-    const double turn = fault.hypothesis == Hypothesis::algorithm || index == 0
-                            ? 1
-                            : 1 + 8.0 / (index & (~index + 1));
+    const double turn = fault.hypothesis == Hypothesis::algorithm || index == 0 ? 1
+                        : fault.cut > 0                                         ? 4 * index
+                                        : 4 + 16.0 / (index & (~index + 1));
     ranked.emplace_back(turn / prior_of(fault.hypothesis).odds, std::move(fault));
   }
   std::ranges::stable_sort(ranked, {}, [](const auto& one) { return one.first; });
@@ -267,7 +271,8 @@ FaultTrials try_faults(const ExperimentRunner& runner, const Observations& obser
   FaultTrials result{
       affordable(observations, order, order.size(), allowance / most_finalists), {}, faults.size()};
   if (const double most = std::max(fewest_faults, allowance / effort); most < count) {
-    thin(faults, static_cast<std::size_t>(most));
+    thin(faults, static_cast<std::size_t>(most),
+         std::ranges::max_element(sound, {}, &Residual::size)->error);
     result.untried = result.tried - faults.size();
     result.tried = faults.size();
   }

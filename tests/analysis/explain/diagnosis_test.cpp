@@ -155,7 +155,8 @@ TEST_CASE("a gap is a stretch past the leeway, and has the shape of where it lie
   CHECK(gaps({0, -0.201}).at(0).shape == Gap::Shape::long_messages);
   CHECK(gaps({0.4, 0.5}).at(0).shape == Gap::Shape::throughout);
   CHECK_FALSE(gaps({0, 0.2, 0.4, 0.6}).at(0).abrupt);
-  const Gap band = gaps({0.31, 0, 0.9, 1, 0}).at(0);
+  CHECK(gaps({0.31, 0, 0.9}).at(0).shape == Gap::Shape::one_of_several);
+  const Gap band = gaps({0.1, 0, 0.9, 1, 0}).at(0);
   CHECK(band.shape == Gap::Shape::middle);
   CHECK(band.abrupt);
   CHECK(band.worst == 3);

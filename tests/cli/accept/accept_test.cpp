@@ -78,7 +78,7 @@ TEST_CASE("a bad matrix, and a log of unknown nodes, are refused with the line a
   CHECK(refusal("src,dst,us\n0,1,0.91,0,0.9\n") == Has{"in.txt:2", "5 cells"});
   CHECK(refusal("src,dst,speed\n0,1,9\n") == Has{"in.txt:1", "--benchmark"});
   CHECK(refusal("src,dst,us\n") == Has{"in.txt:1", "no rows"});
-  CHECK(refusal(bandwidth_log(12000)) == Has{"in.txt:1", "which two nodes"});
+  CHECK(refusal(bandwidth_log(12000)) == Has{"in.txt:3", "which two nodes"});
 }
 
 TEST_CASE("hosts' names stay text in the page") {

@@ -6,8 +6,8 @@
 namespace weft {
 namespace {
 
-// Four leaves of four nodes. The route to node d goes by spine d % 4. BAD_NODE and BAD_CABLE (a
-// leaf and a spine) plant faults; CROWDED is slow only the first time that it streams.
+// Four leaves of four nodes. The route to node d goes by uplink d % 4. BAD_NODE and BAD_CABLE (a
+// leaf and an uplink) plant faults; CROWDED is slow only the first time that it streams.
 constexpr std::string_view mock_srun = R"sh(#!/usr/bin/env bash
 while [[ $1 != --nodelist=* ]]; do shift; done
 IFS=, read -r from to <<<"${1#*=}"
@@ -72,7 +72,7 @@ TEST_CASE("the logs of a plan lead to a bad node and to a bad uplink") {
   CHECK(cluster.suspects("BAD_NODE=6") == std::vector<std::string>{"node n06"});
   const std::vector<std::string> found = cluster.suspects("BAD_CABLE=1,2");
   REQUIRE(found.size() == 1);
-  CHECK(found[0] == Has{"link ", "leaf1", "spine2"});
+  CHECK(found[0] == "link leaf1 - spine0 (cable 2)");
   CHECK(cluster.run("ls -d run-7-* | wc -l").out == "3\n");
 }
 
