@@ -183,9 +183,10 @@ std::vector<MeasuredTable> take_strays(std::vector<MeasuredTable>& repeats) {
   for (const MeasuredTable& run : repeats)
     points.insert(points.end(), run.points.begin(), run.points.end());
   points = usable_points(std::move(points));
-  const auto far = std::ranges::stable_partition(
-      repeats, [&](const MeasuredTable& run) { return !is_stray(run, points); });
-  const auto first = std::max(far.begin(), std::next(repeats.begin()));
+  const auto far =
+      std::stable_partition(repeats.begin(), repeats.end(),
+                            [&](const MeasuredTable& run) { return !is_stray(run, points); });
+  const auto first = std::max(far, std::next(repeats.begin()));
   std::vector<MeasuredTable> strays(first, repeats.end());
   repeats.erase(first, repeats.end());
   return strays;

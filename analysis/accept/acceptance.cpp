@@ -201,9 +201,9 @@ void join_like_nodes(std::vector<Suspicion>& suspects) {
   const auto is_lone_node = [](const Suspicion& one) {
     return one.kind == Accused::node && one.rivals.empty();
   };
-  const auto others = std::ranges::stable_partition(suspects, is_lone_node);
-  std::vector<Suspicion> nodes(suspects.begin(), others.begin());
-  std::vector<Suspicion> joined(others.begin(), others.end());
+  const auto others = std::stable_partition(suspects.begin(), suspects.end(), is_lone_node);
+  std::vector<Suspicion> nodes(suspects.begin(), others);
+  std::vector<Suspicion> joined(others, suspects.end());
   std::ranges::sort(nodes, {}, &Suspicion::nodes);
   for (std::size_t first = 0, end = 0; first < nodes.size(); first = end) {
     Suspicion group{

@@ -91,7 +91,8 @@ struct HeatMap {
 
   /// A slow pair hides a missing one, and that a fine one.
   void mark(int from, int to, float value) {
-    float& cell = cells[static_cast<std::size_t>(from / nodes_a_cell * side + to / nodes_a_cell)];
+    const int index = from / nodes_a_cell * side + to / nodes_a_cell;
+    float& cell = cells[static_cast<std::size_t>(index)];
     if (value == missing ? cell <= fine : value > std::abs(cell)) cell = value;
   }
 };

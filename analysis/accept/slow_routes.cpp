@@ -62,9 +62,9 @@ class PatternSearch {
 
   template <class Explains>
   void take(Suspicion suspicion, Explains explains) {
-    const auto own = std::ranges::partition(slow_, std::not_fn(explains));
-    cite(suspicion, {own.begin(), own.end()});
-    slow_.erase(own.begin(), own.end());
+    const auto own = std::partition(slow_.begin(), slow_.end(), std::not_fn(explains));
+    cite(suspicion, {own, slow_.end()});
+    slow_.erase(own, slow_.end());
     found_.push_back(std::move(suspicion));
   }
 

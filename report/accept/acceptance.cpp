@@ -63,9 +63,10 @@ class AcceptanceWording {
     const bool has_long = std::ranges::any_of(
         all.gauges, [](const GaugeSummary& one) { return one.gauge.size >= 64_KiB; });
     return sentences_text(
-        {all.names.empty() ? "No pair was measured, so nothing is known of the nodes."
-                           : fmt::format("Judged: {} of {}.", count_of(pairs, "pair"),
-                                         count_of(std::ssize(all.names), "node")),
+        {all.names.empty()
+             ? "No pair was measured, so nothing is known of the nodes."
+             : fmt::format("Judged: {} {} of {}.", with_commas(pairs),
+                           pairs == 1 ? "pair" : "pairs", count_of(std::ssize(all.names), "node")),
          all.cables_listed == 0
              ? ""
              : fmt::format("The fabric lists {}.",
@@ -197,8 +198,8 @@ class AcceptanceWording {
   }
 
   [[nodiscard]] std::string remark(const Suspicion& one) const {
-    using enum SuspectKind;
-    const std::string cable_text = one.detail.empty() ? "" : "Its cable is " + one.detail + ".";
+    using enum Suspicion::Kind;
+    std::string cable_text = one.detail.empty() ? "" : "Its cable is " + one.detail + ".";
     switch (one.kind) {
       case sending_node:
         return sentences_text({"It is slow when it sends.", cable_text});
@@ -223,7 +224,7 @@ class AcceptanceWording {
   }
 
   [[nodiscard]] std::string next_step(const Suspicion& one) const {
-    using enum SuspectKind;
+    using enum Suspicion::Kind;
     if (one.kind == listed_cable) return "Reseat it; replace it if it comes up so again.";
     const std::string pair = fmt::format("{} to {}", host(one.example.from), host(one.example.to));
     if (one.kind == like_nodes)

@@ -73,8 +73,10 @@ Leeway leeway_of(const ProfiledRun& run) {
   circumstances.size = std::min(circumstances.size, 1_KiB);
   const Leeway host = model_error(circumstances);
   const CriticalPath& path = run.breakdown.path();
+  // Where streams overlap, the critical path may run beside a link that is busy all the time.
   const double hardware =
-      path.share(PathPart::wire) + path.share(PathPart::bus) + path.share(PathPart::queueing);
+      std::max(circumstances.link_load, path.share(PathPart::wire) + path.share(PathPart::bus) +
+                                            path.share(PathPart::queueing));
   // Under TCP a core is close behind a fast wire.
   const bool is_sure = !Transport::named(circumstances.transport)->in_kernel ||
                        run.platform.params().fabric.link_rate.in_bytes_per_second() < 2e9;

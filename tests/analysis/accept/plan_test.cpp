@@ -92,7 +92,8 @@ TEST_CASE("trees, tori and dragonflies are covered in few rounds, and no two cab
            {27, "topology: {kind: torus, dimensions: [3, 3, 3]}", 18},
            {72, "topology: {kind: dragonfly}", 12}}) {
     const AcceptancePlan plan = checked_plan(nodes, network);
-    INFO(network);
+    const std::string shown = network;
+    INFO(shown);
     CHECK(std::ssize(plan.rounds) <= most_rounds);
     CHECK(plan.alike.empty());
     CHECK(plan.unrouted.empty());
