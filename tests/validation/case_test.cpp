@@ -122,13 +122,17 @@ TEST_CASE("IMB runs on the first ranks of its job") {
   CHECK(dealt.label(1) == "imb_bcast on 4 x 2 by node");
 }
 
-TEST_CASE("repeats become a median and a spread, and a stray run is pointed out") {
-  const Placed placed(osu_latency("2.0") + osu_latency("2.2") + osu_latency("9.0"), {.nodes = 2});
+TEST_CASE("repeats become a median and a spread, and a stray run is kept apart") {
+  const Placed placed(
+      osu_latency("2.0") + osu_latency("2.2") + osu_latency("9.0") + osu_latency("2.42"),
+      {.nodes = 2});
   const Measurement& measurement = placed.measurements.at(0);
   CHECK(measurement.runs == 3);
   REQUIRE(measurement.points.size() == 1);
   CHECK(measurement.points[0].value == 2.2);
   CHECK(measurement.points[0].spread == Approx(1.4826 * std::log(1.1)));
+  CHECK(placed.measurements.at(1).points.at(0).value == 9);
+  CHECK(placed.measurements.at(1).use == Use::predict);
   CHECK(placed.notices.at(0).c_str() == Contains("job.out:8: this run is far from"));
 }
 

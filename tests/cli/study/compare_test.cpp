@@ -201,12 +201,8 @@ exit 1
     return run("cd sheets; FAULT=" + fault + " sh deliver.sh");
   };
   CHECK(deliver("network.link=ddr-4x").status == 0);
-  for (const auto& [key, value] :
-       {std::pair{"network.link", "ddr-1x"}, {"nodes.bus", "pcie1-x4"}}) {
-    const Outcome outcome = deliver(std::string(key) + "=" + value);
-    REQUIRE(outcome.status == 1);
-    CHECK(Yaml::parse(outcome.out, "answer").require("cause").require("key").text() == key);
-  }
+  CHECK(deliver("network.link=ddr-1x").out == Has{R"("verdict": "fault")", R"("kind": "link")"});
+  CHECK(deliver("nodes.bus=pcie1-x4").out == Has{R"("verdict": "fault")", R"("kind": "bus")"});
   // A lower eager limit slows one size, which a median hides, but its own limit does not.
   deliver("mpi.eager_limit=2KiB");
   const std::string delivered = read("sheets/osu_multi_lat.txt");

@@ -1,0 +1,60 @@
+#include "analysis/derive/derived.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "input/text.hpp"
+#include "input/yaml.hpp"
+
+namespace weft {
+namespace {
+
+constexpr std::size_t comment_width = 110;
+
+/// Users' names stay inside the comment, whatever line ends they hold.
+std::string as_comment(std::string text, const std::string& indent) {
+  std::ranges::replace_if(
+      text, [](char c) { return c == '\n' || c == '\r'; }, ' ');
+  std::string lines;
+  std::string line;
+  for (const std::string_view word : split_words(text)) {
+    if (!line.empty() && line.size() + word.size() > comment_width) {
+      lines += fmt::format("{}#{}\n", indent, line);
+      line.clear();
+    }
+    line += fmt::format(" {}", word);
+  }
+  return lines + fmt::format("{}#{}\n", indent, line);
+}
+
+}  // namespace
+
+std::string DerivedScenario::text(const std::string& platform) const {
+  std::string file;
+  for (const std::string& finding : findings) file += as_comment(finding, "");
+  const auto entry = [](const char* key, const std::string& value) {
+    return Yaml::map({{key, Yaml::scalar(value)}}).dump();
+  };
+  file += "format: 1\n" + entry("description", description) + entry("platform", platform);
+  file += fmt::format("ranks: {}\nparams:\n", ranks);
+  for (const auto& [name, value, remark, is_assumed] : parameters) {
+    const std::string line = fmt::format("  {}: {}", name, value);
+    const std::string said = (is_assumed ? "Assumed: " : "") + remark;
+    if (said.empty()) {
+      file += line + "\n";
+    } else if (std::max<std::size_t>(line.size(), 30) + said.size() < comment_width) {
+      file += fmt::format("{:30} {}", line, as_comment(said, " "));
+    } else {
+      file += as_comment(said, "  ") + line + "\n";
+    }
+  }
+  if (!uncertainty.empty()) file += fmt::format("uncertainty: {}\n", uncertainty);
+  if (!communicators.empty()) file += "communicators:\n";
+  for (const std::string& line : communicators) file += "  " + line + "\n";
+  file += "program:\n";
+  for (const std::string& line : program) file += "  " + line + "\n";
+  return file;
+}
+
+}  // namespace weft

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace weft {
+
+/// A scenario that was worked out from an application's recordings or profiles, as lines of YAML.
+struct DerivedScenario {
+  struct Parameter {
+    std::string name;
+    std::string value;
+    std::string remark;  // for a comment beside it
+    /// Whether the input does not tell it. The remark then says what was assumed.
+    bool is_assumed = false;
+  };
+
+  /// What it was derived from, on one line.
+  std::string description;
+  int ranks = 0;  // of the largest input
+  /// Sentences on what was found, and on what could not be modelled, with its share.
+  std::vector<std::string> findings;
+  std::vector<Parameter> parameters;
+  /// An expression: the factor by which the ranges are widened.
+  std::string uncertainty;
+  /// Each "NAME: {color: ...}".
+  std::vector<std::string> communicators;
+  /// The items of `program`, indented from 0.
+  std::vector<std::string> program;
+
+  /// The file, with the findings as comments and each assumption marked.
+  [[nodiscard]] std::string text(const std::string& platform) const;
+};
+
+}  // namespace weft
