@@ -85,7 +85,17 @@ Leeway leeway_of(const ProfiledRun& run) {
 }
 
 double log_likelihood(const Residuals& residuals) {
-  return log_likelihood_of_levels(residuals) + log_likelihood_of_shape(residuals, usual_drift);
+  // Some machines are much like their platform throughout, and on those a small gap stands out.
+  constexpr double share_that_is_close = 0.1;
+  constexpr double closeness = 0.25;
+  Residuals close = residuals;
+  for (Residual& one : close)
+    one.leeway = {one.leeway.quicker * closeness, one.leeway.slower * closeness};
+  const double usual =
+      log_likelihood_of_levels(residuals) + log_likelihood_of_shape(residuals, usual_drift);
+  const double if_close = std::log(share_that_is_close) + log_likelihood_of_levels(close) +
+                          log_likelihood_of_shape(close, usual_drift * closeness);
+  return std::max(usual, if_close);
 }
 
 double log_likelihood_if_unknown(Residuals residuals) {

@@ -213,8 +213,8 @@ exit 1
   CHECK(std::stod(delivered.substr(delivered.find("4096 ") + 5)) > number_at(figure, "limit"));
   const Outcome explained = run(
       R"sh(cd sheets; eval "$(grep '^weft explain' quote-a.txt | sed 's/#.*//') --format json")sh");
-  CHECK(Yaml::parse(explained.out, "answer").require("cause").require("key").text() ==
-        "mpi.eager_limit");
+  const Yaml causes = Yaml::parse(explained.out, "answer").require("causes");
+  CHECK(causes.items().at(0).require("kind").text() == "threshold");
 }
 
 TEST_CASE_FIXTURE(StudyDesk, "no acceptance limit or tolerance lies inside a figure's range") {

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <vector>
+
+#include "analysis/derive/layout.hpp"
+#include "models/collectives/collective.hpp"
+
+namespace weft {
+
+class Trace;
+
+/// A communicator whose members are evenly spaced in the world.
+struct GroupShape {
+  int members = 0;  // 0 for the world
+  int stride = 0;
+
+  friend auto operator<=>(const GroupShape&, const GroupShape&) = default;
+};
+
+/// Something that ranks do again and again: an exchange, a round of messages or a collective.
+struct Activity {
+  /// What tells it from the others.
+  struct Key {
+    std::optional<Collective> collective;
+    bool nonblocking = false;
+    GroupShape group;
+    Relation relation = Relation::neighbour;  // of any other than a collective
+    /// An exchange's neighbours, sorted.
+    std::vector<Offset> offsets;
+    /// Whether an exchange's rank computes between receiving and sending on, as in a wavefront.
+    bool is_sweep = false;
+    bool is_one_sided = false;
+    int size_class = 0;
+
+    friend auto operator<=>(const Key&, const Key&) = default;
+  };
+
+  Key key;
+  /// How often a rank does it in the whole run.
+  double count = 0;
+  /// The mean bytes: for an exchange, of each neighbour's message.
+  std::vector<double> sizes;
+  /// The share of the loop's computing that is done while it is under way.
+  double overlap = 0;
+  bool is_set_up = false;
+
+  [[nodiscard]] bool is_exchange() const { return !key.offsets.empty(); }
+};
+
+/// What one recording does, without the order of its calls.
+struct Outline {
+  int ranks = 0;
+  RankLayout layout;
+  double steps = 1;
+  /// In the order of the last step.
+  std::vector<Activity> activities;
+  // The mean over the ranks, in seconds.
+  double set_up_work = 0;
+  double loop_work = 0;
+  /// By how much the busiest rank computes more than the mean.
+  double imbalance = 0;
+  std::map<Relation, Volume> traffic;
+  /// Whether some communicator's members are not evenly spaced, or some collective's blocks uneven.
+  bool has_odd_groups = false;
+  bool has_uneven_blocks = false;
+};
+
+// Each reads the trace through once, and keeps nothing that grows with its length.
+TrafficGraph traffic_of(const Trace& trace);
+Outline outline_of(const Trace& trace, const RankLayout& layout);
+
+/// The messages of the whole job when each rank does once what `relation` names.
+double messages_in_round(Relation relation, int ranks);
+
+}  // namespace weft

@@ -1,0 +1,430 @@
+#include "analysis/derive/scaling.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <set>
+
+#include "input/quantity.hpp"
+#include "input/text.hpp"
+#include "scenarios/expression/layouts.hpp"
+
+namespace weft {
+namespace {
+
+/// Figures that differ by less are taken for the same.
+constexpr double same_figure = 0.03;
+/// A message up to this holds a count or a sum, and not a part of the problem.
+constexpr double most_scalar_bytes = 24;
+
+/// A figure of each smaller recording over that of the largest, by its ranks.
+using Ratios = std::vector<std::pair<int, double>>;
+
+/// Of the line through the largest recording; a round one if that fits as well.
+double power_of(const Ratios& ratios, int base) {
+  double products = 0;
+  double squares = 0;
+  double reach = 0;
+  for (const auto& [ranks, ratio] : ratios) {
+    const double x = std::log(1.0 * ranks / base);
+    products += x * std::log(ratio);
+    squares += x * x;
+    reach = std::max(reach, std::abs(x));
+  }
+  const double power = products / squares;
+  for (const double step : {1.0, 2.0, 3.0}) {
+    const double round = std::round(power * step) / step;
+    if (std::abs(round - power) * reach < same_figure / step) return round + 0.0;
+  }
+  return power;
+}
+
+/// A factor that algorithms have, if one gives all the `ratios`; "" for none at all.
+std::optional<std::string> usual_growth(const Ratios& ratios, int base) {
+  using Law = double (*)(double);
+  const std::vector<std::tuple<const char*, const char*, Law>> laws = {
+      {"", "", [](double) { return 1.0; }},
+      {" * (ranks - 1) / ", "", [](double n) { return n - 1; }},
+      {" * ranks / ", "", [](double n) { return n; }},
+      {" * sqrt(ranks) / ", "", [](double n) { return std::sqrt(n); }},
+      {" * log2(1.0 * ranks) / ", "", [](double n) { return std::log2(n); }},
+      {" * ", " / max(1, ranks - 1)", [](double n) { return 1 / (n - 1); }},
+      {" * ", " / ranks", [](double n) { return 1 / n; }}};
+  std::optional<std::string> best;
+  double least = same_figure;
+  for (const auto& [before, after, law] : laws) {
+    double error = 0;
+    for (const auto& [ranks, ratio] : ratios)
+      error = std::max(error, std::abs(law(ranks) / law(base) / ratio - 1));
+    if (error >= least) continue;
+    if (*before == 0) return "";
+    least = error;
+    best = fmt::format("{}{:#.6g}{}", before, *after == 0 ? law(base) : 1 / law(base), after);
+  }
+  return best;
+}
+
+/// Where each member has a block for every other, it is their sum that follows the problem.
+bool has_block_for_each(const Activity::Key& key) {
+  return key.collective
+             ? key.collective == Collective::alltoall || key.collective == Collective::alltoallv
+             : key.relation == Relation::everyone;
+}
+
+/// Under strong scaling, what a rank holds of the problem shrinks, and what all share does not.
+double assumed_power(const Activity::Key& key) {
+  using enum Collective;
+  if (!key.collective) return key.relation == Relation::butterfly ? 0 : -1;
+  const bool is_shared =
+      std::ranges::count(std::array{bcast, reduce, allreduce, reduce_scatter, scan, exscan},
+                         *key.collective) > 0;
+  return is_shared ? 0 : -1;
+}
+
+class Scaler {
+ public:
+  Scaler(std::vector<Outline> outlines, DerivedScenario& derived)
+      : base_(std::move(outlines.back())), others_(std::move(outlines)), derived_(derived) {
+    others_.pop_back();
+  }
+
+  std::vector<ScaledActivity> all() && {
+    add("base_ranks", std::to_string(base_.ranks), "as in the largest recording");
+    add("scale", "1.0 * ranks / base_ranks", "");
+    add_steps();
+    add_work();
+    add_communicators();
+    scale_exchanges();
+    std::vector<ScaledActivity> scaled;
+    for (const Activity& activity : base_.activities)
+      scaled.push_back(activity.is_exchange() ? scaled_exchange(activity) : scaled_other(activity));
+    return scaled;
+  }
+
+ private:
+  void add(std::string name, std::string value, std::string remark, bool is_assumed = false) {
+    if (std::ranges::count(derived_.parameters, name, &DerivedScenario::Parameter::name) == 0)
+      derived_.parameters.push_back(
+          {std::move(name), std::move(value), std::move(remark), is_assumed});
+  }
+
+  /// Of the recordings in which `figure` is positive.
+  template <class Figure>
+  [[nodiscard]] Ratios ratios_of(Figure figure) const {
+    Ratios ratios;
+    for (const Outline& other : others_) {
+      if (figure(other) > 0 && figure(base_) > 0)
+        ratios.emplace_back(other.ranks, figure(other) / figure(base_));
+    }
+    return ratios;
+  }
+
+  void add_steps() {
+    // The loop may have been counted by something that one recording does twice in a step.
+    for (Outline& other : others_) {
+      const auto has_as_many = [&](const Activity& one) {
+        return std::abs(one.count / base_.steps - 1) < same_figure;
+      };
+      if (std::ranges::any_of(other.activities, has_as_many)) other.steps = base_.steps;
+    }
+    const auto growth =
+        usual_growth(ratios_of([](const Outline& one) { return one.steps; }), base_.ranks);
+    const std::string steps = number_text(base_.steps);
+    if (!growth)
+      return add("steps", steps,
+                 "the recordings differ in length by choice, and this is the largest's", true);
+    if (growth->empty()) return add("steps", steps, "of the main loop");
+    add("steps", fmt::format("max(1, round({}{}))", steps, *growth),
+        "of the main loop, which followed the ranks");
+  }
+
+  void add_work() {
+    const auto seconds = [](double time) {
+      return quantity_text(std::stod(fmt::format("{:.4g}", time)), Dimension::time);
+    };
+    if (base_.set_up_work > 0.01 * base_.loop_work)
+      add("set_up", seconds(base_.set_up_work),
+          "computing outside the loop takes as long on any ranks", true);
+    add("base_work", seconds(base_.loop_work / base_.steps), "a rank's computing in a step");
+    const Ratios ratios = ratios_of([](const Outline& one) { return one.loop_work / one.steps; });
+    double products = 0;
+    double squares = 0;
+    for (const auto& [ranks, ratio] : ratios) {
+      const double shared = 1.0 * base_.ranks / ranks - 1;
+      products += shared * (ratio - 1);
+      squares += shared * shared;
+    }
+    const double serial = ratios.empty() ? 0 : 1 - products / squares;
+    if (serial > 1 + same_figure) {
+      add("work_power", number_text(power_of(ratios, base_.ranks)),
+          "it grew with the ranks, by this power");
+      add("work", "base_work * scale ** work_power", "");
+    } else {
+      const bool is_superlinear = serial < -same_figure;
+      add("serial",
+          number_text(serial < same_figure / 3       ? 0
+                      : serial > 1 - same_figure / 3 ? 1
+                                                     : serial),
+          ratios.empty()   ? "strong scaling, so all of it is shared out; 1 is weak scaling"
+          : is_superlinear ? "it shrank faster than the ranks grew, which will not go on"
+                           : "the share of it that more ranks do not shrink; 1 is weak scaling",
+          ratios.empty() || is_superlinear);
+      add("work", "base_work * (serial + (1 - serial) / scale)", "");
+    }
+    if (base_.imbalance > 0.01)
+      add("imbalance", number_text(base_.imbalance),
+          "the busiest rank computes so much more than the mean on any ranks", true);
+  }
+
+  /// A communicator's place among those of its recording that are in a block, or else spread.
+  static std::pair<bool, std::ptrdiff_t> role_of(const GroupShape& group, const Outline& outline) {
+    std::set<GroupShape> before;
+    for (const Activity& activity : outline.activities) {
+      const GroupShape& other = activity.key.group;
+      if (other.members > 0 && (other.stride > 1) == (group.stride > 1) && other <= group)
+        before.insert(other);
+    }
+    return {group.stride > 1, std::ssize(before)};
+  }
+
+  /// The first expression that gives `figure` of the communicator in each recording that has it.
+  std::string law_of(const GroupShape& group, int GroupShape::*figure) {
+    std::map<int, int> seen{{base_.ranks, group.*figure}};
+    for (const Outline& other : others_) {
+      for (const Activity& activity : other.activities) {
+        if (role_of(activity.key.group, other) == role_of(group, base_))
+          seen[other.ranks] = activity.key.group.*figure;
+      }
+    }
+    const auto gives = [&](const auto& law) {
+      return std::ranges::all_of(seen,
+                                 [&](const auto& one) { return law(one.first) == one.second; });
+    };
+    const int own = group.*figure;
+    if (own == 1 || (seen.size() > 1 && gives([&](int) { return own; })))
+      return std::to_string(own);
+    for (const int axes : {2, 3}) {
+      for (int axis = axes - 1; axis >= 0; --axis) {
+        if (gives(
+                [&](int ranks) { return even_grid(ranks, axes)[static_cast<std::size_t>(axis)]; }))
+          return fmt::format("dims(ranks, {}, {})", axes, axis);
+      }
+    }
+    if (gives([&](int ranks) { return ranks / even_grid(ranks, 3)[0]; }))
+      return "ranks / dims(ranks, 3, 0)";
+    if (seen.size() > 1 && gives([&](int ranks) { return ranks * own / base_.ranks; }) &&
+        base_.ranks % own == 0)
+      return fmt::format("max(1, ranks / {})", base_.ranks / own);
+    guessed_group_ = true;
+    return std::to_string(own);
+  }
+
+  void add_communicators() {
+    for (const Activity& activity : base_.activities) {
+      const GroupShape& group = activity.key.group;
+      if (group.members == 0 || groups_.contains(group)) continue;
+      const auto [is_spread, place] = role_of(group, base_);
+      const std::string name = groups_[group] =
+          fmt::format("{}{}", is_spread ? "column" : "row", place > 1 ? std::to_string(place) : "");
+      const auto add_figure = [&](const char* what, int GroupShape::*figure, const char* meaning) {
+        guessed_group_ = others_.empty();
+        const std::string law = law_of(group, figure);
+        add(name + what, law,
+            guessed_group_ ? fmt::format("{} follows this rule", meaning) : meaning,
+            guessed_group_);
+      };
+      const bool spans_world = is_spread && group.members * group.stride == base_.ranks;
+      if (is_spread) add_figure("_stride", &GroupShape::stride, "the distance between its members");
+      if (!spans_world) add_figure("_ranks", &GroupShape::members, "the number of its members");
+      derived_.communicators.push_back(
+          fmt::format(fmt::runtime(spans_world ? "{0}: {{color: rank % {0}_stride}}"
+                                   : is_spread ? "{0}: {{color: rank / ({0}_ranks * {0}_stride) * "
+                                                 "{0}_stride + rank % {0}_stride}}"
+                                               : "{0}: {{color: rank / {0}_ranks}}"),
+                      name));
+    }
+  }
+
+  /// What the exchanges would send on the grid of `other`, if faces shrink by `surface`.
+  [[nodiscard]] Volume exchanged_on(const Outline& other, double surface) const {
+    const std::vector<int>& sides = other.layout.grid.sides;
+    Volume sum;
+    for (const Activity& activity : base_.activities) {
+      for (std::size_t i = 0; i < activity.key.offsets.size(); ++i) {
+        const Offset& offset = activity.key.offsets[i];
+        double size = activity.sizes[i];
+        for (std::size_t axis = 0; axis < sides.size() && activity.sizes[i] > most_scalar_bytes;
+             ++axis) {
+          if (offset[axis] == 0 || sides.size() == 1)
+            size *= std::pow(1.0 * base_.layout.grid.sides[axis] / sides[axis], surface);
+        }
+        const double messages = activity.count * other.layout.grid.ranks_with(offset) *
+                                (activity.is_set_up ? 1 : other.steps / base_.steps);
+        sum.add({messages, messages * size});
+      }
+    }
+    return sum;
+  }
+
+  /// The model rank stands for all, so its exchanges are first made to add up to theirs.
+  void scale_exchanges() {
+    const Volume modelled = exchanged_on(base_, 0);
+    if (modelled.messages == 0) return;
+    const Volume real = base_.traffic[Relation::neighbour];
+    const double more_often = std::abs(real.messages / modelled.messages - 1) < 0.01
+                                  ? 1
+                                  : real.messages / modelled.messages;
+    for (Activity& activity : base_.activities) {
+      if (!activity.is_exchange()) continue;
+      activity.count *= more_often;
+      for (double& size : activity.sizes)
+        size *= size > most_scalar_bytes ? real.bytes / modelled.bytes / more_often : 1;
+    }
+    const auto recorded = [](const Outline& one) {
+      return one.traffic.contains(Relation::neighbour) ? one.traffic.at(Relation::neighbour)
+                                                       : Volume();
+    };
+    const Ratios counts = ratios_of([&](const Outline& one) {
+      return recorded(one).messages / std::max(1.0, exchanged_on(one, 0).messages);
+    });
+    exchange_growth_ = usual_growth(counts, base_.ranks).value_or("");
+    const auto misfit = [&](double surface) {
+      double worst = 0;
+      for (const auto& [ranks, ratio] : ratios_of([&](const Outline& one) {
+             const Volume sent = exchanged_on(one, surface);
+             const double messages =
+                 exchange_growth_.empty() ? 1 : sent.messages / recorded(one).messages;
+             return recorded(one).bytes / std::max(1.0, sent.bytes) * messages;
+           })) {
+        worst = std::max(worst, std::abs(std::log(ratio)));
+      }
+      return worst;
+    };
+    double surface = 1;
+    for (int step = -100; step <= 300; ++step) {
+      if (misfit(step / 100.0) < misfit(surface) - 1e-6) surface = step / 100.0;
+    }
+    if (misfit(std::round(surface)) < same_figure / 3) surface = std::round(surface) + 0.0;
+    const bool is_told = std::abs(misfit(0) - misfit(1)) > 1e-6;
+    const std::vector<int>& sides = base_.layout.grid.sides;
+    if (!is_told && sides.size() == 1) surface = 0;
+    add("surface", number_text(surface),
+        sides.size() == 1
+            ? "messages shrink with the ranks by this power"
+            : "faces shrink with the grid by this power: 1 is strong scaling, and 0 weak",
+        !is_told);
+    for (std::size_t axis = 0; axis < sides.size(); ++axis)
+      add(fmt::format("cut_{}", axis_names[axis]),
+          fmt::format("({}.0 / n{}) ** surface", sides[axis], axis_names[axis]), "");
+  }
+
+  [[nodiscard]] ScaledActivity scaled_exchange(const Activity& activity) const {
+    ScaledActivity scaled{activity, exchange_growth_};
+    const std::size_t axes = base_.layout.grid.sides.size();
+    for (std::size_t i = 0; i < activity.sizes.size(); ++i) {
+      std::string& factor = scaled.size_factors.emplace_back();
+      for (std::size_t axis = 0; axis < axes && activity.sizes[i] > most_scalar_bytes; ++axis) {
+        if (activity.key.offsets[i][axis] == 0 || axes == 1)
+          factor += fmt::format(" * cut_{}", axis_names[axis]);
+      }
+    }
+    return scaled;
+  }
+
+  /// Those of `outline` that are the same call as `like`, whatever their size.
+  [[nodiscard]] std::vector<Activity> kin_of(const Activity& like, const Outline& outline) const {
+    std::vector<Activity> kin = outline.activities;
+    std::erase_if(kin, [&](const Activity& one) {
+      return one.is_exchange() || one.key.collective != like.key.collective ||
+             one.key.relation != like.key.relation || one.is_set_up != like.is_set_up ||
+             role_of(one.key.group, outline) != role_of(like.key.group, base_);
+    });
+    return kin;
+  }
+
+  /// Whether it is a scalar, or has a twin of the same size in every recording.
+  [[nodiscard]] bool keeps_its_size(const Activity& activity) const {
+    const auto has_twin = [&](const Outline& outline) {
+      return std::ranges::any_of(kin_of(activity, outline), [&](const Activity& one) {
+        return std::abs(one.sizes[0] - activity.sizes[0]) <= 0.01 * activity.sizes[0];
+      });
+    };
+    return activity.sizes[0] <= most_scalar_bytes ||
+           (!others_.empty() && std::ranges::all_of(others_, has_twin));
+  }
+
+  ScaledActivity scaled_other(const Activity& activity) {
+    const Activity::Key& key = activity.key;
+    ScaledActivity scaled{activity, "", {""}, key.group.members > 0 ? groups_.at(key.group) : ""};
+    const bool is_fixed = keeps_its_size(activity);
+    std::vector<double> fixed_sizes;
+    for (const Activity& one : kin_of(activity, base_)) {
+      if (keeps_its_size(one)) fixed_sizes.push_back(one.sizes[0]);
+    }
+    // Sizes cross their classes as they scale, so all that scale are taken together.
+    const auto pooled = [&](const Outline& outline) {
+      Volume sum;
+      for (const Activity& one : kin_of(activity, outline)) {
+        const bool is_one_fixed =
+            one.sizes[0] <= most_scalar_bytes || std::ranges::any_of(fixed_sizes, [&](double size) {
+              return std::abs(one.sizes[0] - size) <= 0.01 * size;
+            });
+        const int members = one.key.group.members > 0 ? one.key.group.members : outline.ranks;
+        const double count = one.count / (one.is_set_up ? 1 : outline.steps);
+        if (is_one_fixed == is_fixed)
+          sum.add({count, count * one.sizes[0] * (has_block_for_each(key) ? members : 1)});
+      }
+      return sum;
+    };
+    const Ratios counts = ratios_of([&](const Outline& one) { return pooled(one).messages; });
+    scaled.count_factor =
+        usual_growth(counts, base_.ranks)
+            .value_or(counts.empty() ? ""
+                                     : " * scale ** " + number_text(power_of(counts, base_.ranks)));
+    if (is_fixed) return scaled;
+
+    const Ratios sizes = ratios_of([&](const Outline& one) {
+      return pooled(one).bytes / std::max(1e-30, pooled(one).messages);
+    });
+    constexpr std::array relation_names{"", "butterfly", "pairwise", "to_hub", "from_hub", "stray"};
+    const std::string name =
+        fmt::format("{}{}{}_power", activity.is_set_up ? "set_up_" : "",
+                    scaled.communicator.empty() ? "" : scaled.communicator + "_",
+                    key.collective ? name_of(*key.collective)
+                                   : relation_names.at(static_cast<std::size_t>(key.relation)));
+    add(name, number_text(sizes.empty() ? assumed_power(key) : power_of(sizes, base_.ranks)),
+        has_block_for_each(key) ? "all that a rank sends in it goes as this power of the ranks"
+                                : "its size goes as this power of the ranks",
+        sizes.empty());
+    scaled.size_factors[0] = " * scale ** " + name;
+    if (has_block_for_each(key)) {
+      scaled.size_factors[0] +=
+          key.group.members == 0
+              ? " / scale"
+              : fmt::format(" * {} / {}.ranks", key.group.members, scaled.communicator);
+    }
+    return scaled;
+  }
+
+  Outline base_;
+  std::vector<Outline> others_;
+  DerivedScenario& derived_;
+  std::map<GroupShape, std::string> groups_;
+  bool guessed_group_ = false;
+  std::string exchange_growth_;
+};
+
+}  // namespace
+
+std::string number_text(double value) {
+  return std::abs(value) >= 1000 ? fmt::format("{:.0f}", value) : fmt::format("{:.4g}", value);
+}
+
+std::vector<ScaledActivity> scale_outlines(std::vector<Outline> outlines,
+                                           DerivedScenario& derived) {
+  return Scaler(std::move(outlines), derived).all();
+}
+
+}  // namespace weft
