@@ -20,11 +20,15 @@ struct ActivityTotals {
   double count = 0;
   std::vector<double> bytes;
   double overlap = 0;  // seconds
+  double bursts = 0;   // the times that it follows another activity
   // The place of its first and last time among the model rank's calls, and its computing by then.
   double first_call = -1;
   double last_call = 0;
   double first_work = 0;
   double last_work = 0;
+
+  /// The steps of a loop that has it once, or as an inner loop.
+  [[nodiscard]] double turns() const { return bursts < 3 ? count : std::min(count, bursts); }
 };
 
 using TotalsByKey = std::map<Activity::Key, ActivityTotals>;
@@ -90,6 +94,7 @@ class RankCensus {
       totals.first_call = calls_;
       totals.first_work = work_;
     }
+    totals.bursts += static_cast<int>(std::exchange(last_, &totals) != &totals);
     totals.last_call = calls_;
     totals.last_work = work_;
     return totals;
@@ -201,6 +206,7 @@ class RankCensus {
   bool is_model_;
   Outline& outline_;
   TotalsByKey& totals_;
+  const ActivityTotals* last_ = nullptr;
   double calls_ = 0;
   double work_ = 0;
   std::map<const Communicator*, GroupShape> shapes_;
@@ -243,14 +249,14 @@ const ActivityTotals* pacemaker(const std::vector<const ActivityTotals*>& all) {
   for (const ActivityTotals* one : all) {
     double& score = scores.emplace_back(0);
     for (std::size_t i = 0; i < all.size() && one->count >= 1; ++i) {
-      const double times = all[i]->count / one->count;
+      const double times = all[i]->count / one->turns();
       if (std::abs(times - std::round(times)) < 0.06 && times > 0.5) score += weights[i];
     }
   }
   const ActivityTotals* best = nullptr;
   const double enough = scores.empty() ? 0 : 0.8 * std::ranges::max(scores);
   for (std::size_t i = 0; i < all.size(); ++i) {
-    if (scores[i] > 0 && scores[i] >= enough && (best == nullptr || all[i]->count > best->count))
+    if (scores[i] > 0 && scores[i] >= enough && (best == nullptr || all[i]->turns() > best->turns()))
       best = all[i];
   }
   return best;
@@ -286,6 +292,8 @@ Outline outline_of(const Trace& trace, const RankLayout& layout) {
   work.reserve(static_cast<std::size_t>(outline.ranks));
   for (int rank = 0; rank < outline.ranks; ++rank)
     work.push_back(RankCensus(rank, outline, totals).read(*trace.read(rank, {})));
+  // A hub that only hands out work is no measure of the others.
+  if (outline.traffic.contains(Relation::from_hub)) work.front() = std::max(work.front(), work.back());
   const double mean_work = std::accumulate(work.begin(), work.end(), 0.0) / outline.ranks;
   const double model_work = work[static_cast<std::size_t>(model_rank(layout.grid))];
   if (mean_work > 0) outline.imbalance = std::ranges::max(work) / mean_work - 1;
@@ -295,10 +303,9 @@ Outline outline_of(const Trace& trace, const RankLayout& layout) {
   const ActivityTotals* pace = pacemaker(all);
   double loop_share = 1;
   if (pace != nullptr) {
-    outline.steps = std::round(pace->count);
+    outline.steps = std::round(pace->turns());
     if (outline.steps > 1 && pace->first_call >= 0 && model_work > 0)
-      loop_share = std::min(1.0, (pace->last_work - pace->first_work) / model_work * outline.steps /
-                                     (outline.steps - 1));
+      loop_share = std::min(1.0, (pace->last_work - pace->first_work) / model_work * pace->count / (pace->count - 1));
   }
   outline.loop_work = mean_work * loop_share;
   outline.set_up_work = mean_work - outline.loop_work;
@@ -307,6 +314,7 @@ Outline outline_of(const Trace& trace, const RankLayout& layout) {
   for (const auto& [key, one] : totals) {
     Activity activity{key, one.count, one.bytes};
     for (double& size : activity.sizes) size /= one.count;
+    activity.is_burst = one.count > 1.5 * one.turns();
     if (one.overlap > 0) activity.overlap = one.overlap / (model_work * loop_share);
     const bool is_brief =
         pace != nullptr && one.first_call >= 0 &&

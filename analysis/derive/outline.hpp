@@ -43,6 +43,8 @@ struct Activity {
   /// The share of the loop's computing that is done while it is under way.
   double overlap = 0;
   bool is_set_up = false;
+  /// Whether it is done several times before anything else is.
+  bool is_burst = false;
 
   [[nodiscard]] bool is_exchange() const { return !key.offsets.empty(); }
 };

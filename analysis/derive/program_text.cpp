@@ -61,7 +61,7 @@ class ProgramWriter {
       const ProgramLines head = head_of(activities[first]);
       ProgramLines body;
       for (; end < activities.size() && activities[end].activity.is_set_up == is_set_up &&
-             head_of(activities[end]) == head;
+             head_of(activities[end]) == head && (end == first || !activities[end].activity.is_burst);
            ++end)
         append(body, steps_of(activities[end]));
       append(is_set_up ? set_up : step,
