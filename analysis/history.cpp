@@ -31,6 +31,9 @@ std::string detail_of(const Operation& operation) {
   };
   if (operation.call == Call::send || operation.call == Call::isend) return sending();
   if (operation.call == Call::recv || operation.call == Call::irecv) return receiving();
+  if (operation.call == Call::put) return sending();
+  if (operation.call == Call::get)
+    return fmt::format("{} from rank {}", to_text(operation.send.size), operation.send.to);
   if (operation.call == Call::sendrecv) return sending() + ", " + receiving();
   const bool sized = operation.call == Call::collective && operation.collective.size > Bytes();
   return sized ? to_text(operation.collective.size) : "";

@@ -40,6 +40,8 @@ std::vector<std::string> recording_environment(const std::string& folder, bool c
       {record_folder_variable, fs::absolute(folder)},
       {record_clock_variable, cpu_time ? "cpu" : "wall"},
       {"LD_PRELOAD", ahead_of("LD_PRELOAD", library)}};
+  // A thread that spins while it waits for the others would seem to compute.
+  if (cpu_time) changed["OMP_WAIT_POLICY"] = "passive";
   // The loader splits LD_PRELOAD at spaces too.
   if (library.string().find(' ') != std::string::npos) {
     changed["LD_PRELOAD"] = ahead_of("LD_PRELOAD", library.filename());

@@ -96,6 +96,13 @@ Axis read_axis(const Yaml::Entry& entry) {
   return axis;
 }
 
+/// Assumed, for want of a measurement: real programs span all from none to nearly all.
+constexpr double usual_memory_bound = 0.5;
+
+Fields read_computing(const Yaml& map) {
+  return {map, {{"memory_bound"}, {"per_node"}, {"processor"}}};
+}
+
 }  // namespace
 
 Definition::Definition(const Yaml& file, std::string file_name)
@@ -103,13 +110,15 @@ Definition::Definition(const Yaml& file, std::string file_name)
   if (!file.find("program") && (file.find("network") || file.find("extends"))) {
     file.refuse("this is a platform, not a scenario; give it to --platform");
   }
-  file.allow_only({"format",   "description", "about",    "platform",      "nodes",
-                   "per_node", "ranks",       "map_by",   "cores",         "threads",
-                   "params",   "sweep",       "require",  "communicators", "program",
-                   "trace",    "metrics",     "measured", "faults",        "layer"});
+  file.allow_only({"format",  "description",   "about",     "platform",   "nodes",   "per_node",
+                   "ranks",   "map_by",        "cores",     "threads",    "params",  "sweep",
+                   "require", "communicators", "program",   "trace",      "metrics", "measured",
+                   "faults",  "layer",         "computing", "uncertainty"});
   if (const Yaml text = file.find("about")) about = text.text();
   if (const Yaml path = file.find("trace")) read_trace(path);
   if (const Yaml named = file.find("layer")) layer = read_layer(named);
+  if (const Yaml node = file.find("computing")) computing = read_computing(node);
+  if (const Yaml factor = file.find("uncertainty")) uncertainty = Expression(factor);
   read_parameters();
   for (const Yaml& item : items_of(file.find("require"))) {
     requirements.emplace_back(item, FieldKeys{{"that"}, {}, {"message"}});
@@ -127,19 +136,25 @@ Definition::Definition(const Yaml& file, std::string file_name)
 }
 
 void Definition::read_trace(const Yaml& path) {
-  for (const char* key : {"program", "threads", "communicators", "metrics", "layer"}) {
+  for (const char* key : {"program", "threads", "communicators", "metrics", "layer", "computing"}) {
     if (const Yaml value = document.find(key)) {
       value.refuse(fmt::format("a scenario that replays a trace takes no '{}'; remove it", key));
     }
   }
   trace = std::make_shared<const CheckedTrace>(
       load_trace(resolve_path(path.text(), path.where()), path.where()));
-  const auto offer = [&](const std::string& parameter, double fallback) {
-    parameters[parameter] = Expression(Yaml::scalar(fmt::format("{}", fallback), path.where()));
+  const auto offer = [&](const std::string& parameter, const auto& fallback) {
+    parameters[parameter] = read_value(Yaml::scalar(fmt::format("{}", fallback), path.where()));
     const Yaml declared = document.find("params");
     if (!declared || !declared.find(parameter)) parameter_order.push_back(parameter);
   };
   offer("core_speed", CoreSpeed().factor);
+  offer("memory_bound", usual_memory_bound);
+  offer("recorded_on", "same");
+  offer("recorded_per_node", 0);
+  computing = read_computing(Yaml::argument(
+      "{memory_bound: memory_bound, processor: recorded_on, per_node: recorded_per_node}",
+      path.where()));
   if (trace->trace->counts_flops()) offer("flop_rate", CoreSpeed().flop_rate);
 }
 

@@ -67,6 +67,9 @@ struct Definition {
   std::vector<std::string> parameter_order;  // of those in `params`
   std::vector<Axis> axes;
   std::optional<Fields> layer;  // in place of MPI
+  /// Where its times of computing were taken.
+  std::optional<Fields> computing;
+  std::optional<Expression> uncertainty;
   std::vector<Fields> requirements;
   std::vector<NamedFields> communicators;
   std::vector<Step> program;

@@ -43,4 +43,9 @@ inline bool sends(const Operation& operation) {
          operation.call == Call::sendrecv;
 }
 
+inline bool receives(const Operation& operation) {
+  return operation.call == Call::recv || operation.call == Call::irecv ||
+         operation.call == Call::sendrecv;
+}
+
 }  // namespace weft

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 #include <tuple>
 
 #include "models/mpi/job_observer.hpp"
@@ -183,6 +184,7 @@ class Interpreter::Thread final : public StepSource {
       describe_collective(call, group, operation.collective);
       return run_.collectives_.enter(operation.collective, call.line);
     }
+    if (call.call == Call::compute) return describe_computing(call, operation);
     if (call.to) describe_send(call, group, operation.send);
     if (call.call == Call::recv || call.call == Call::irecv) {
       operation.receive = {source(call, group), call.tag ? tag(call) : any_tag,
@@ -193,15 +195,26 @@ class Interpreter::Thread final : public StepSource {
     }
     operation.duration =
         call.value ? as_duration(call.value.code->as<double>(frame_), *call.value.source) : Time();
-    if (call.call == Call::compute) {
-      Slot& tally = frame_[call.slot];
-      tally =
-          std::min(std::max<Slot>(tally, 0) + operation.duration.count(), Time::limit().count());
+  }
+
+  void describe_computing(const Instruction& call, Operation& operation) {
+    const Computing& computing = run_.program_.computing;
+    if (call.flops) {
+      const auto flops = call.flops.code->as<double>(frame_);
+      if (!(flops >= 0)) call.flops.source->refuse("'flops' cannot be negative");
+      computing.take_work(flops, call.size ? size(call) : Bytes(), operation);
+    } else {
+      computing.take_time(as_duration(call.value.code->as<double>(frame_), *call.value.source),
+                          operation);
     }
+    Slot& tally = frame_[call.slot];
+    tally = std::min(std::max<Slot>(tally, 0) + computing.usual_time(operation).count(),
+                     Time::limit().count());
   }
 
   void describe_send(const Instruction& call, const Communicator* group, SendArguments& send) {
-    send = {world_rank(call.to, "to", group), tag(call), size(call), call.mode, call.send_buffer};
+    send = {world_rank(call.to, call.call == Call::get ? "from" : "to", group), tag(call),
+            size(call), call.mode, call.send_buffer};
   }
 
   void describe_collective(const Instruction& call, const Communicator* group,
@@ -210,8 +223,10 @@ class Interpreter::Thread final : public StepSource {
                   .algorithm = call.algorithm,
                   .root = call.value ? member(call.value, "root", group) : 0,
                   .communicator = group,
-                  .rank = group == nullptr ? rank() : place(call).rank};
-    if (call.collective != Collective::alltoallv) {
+                  .rank = group == nullptr ? rank() : place(call).rank,
+                  .nonblocking = call.overlaps,
+                  .overlaps = call.overlaps};
+    if (!call.uneven) {
       collective.size = call.size ? size(call) : Bytes();
       return;
     }
@@ -220,6 +235,8 @@ class Interpreter::Thread final : public StepSource {
     for (Slot& peer = frame_[call.slot] = 0; peer < size_of(group); ++peer)
       sizes_->push_back(size(call));
     collective.sizes = sizes_.get();
+    if (call.collective == Collective::allgatherv)
+      collective.size = std::accumulate(sizes_->begin(), sizes_->end(), Bytes());
   }
 
   [[nodiscard]] Split::Place place(const Instruction& call) const {
@@ -273,7 +290,7 @@ class Interpreter::Thread final : public StepSource {
   Interpreter& run_;
   Slot* frame_;
   const Instruction* next_;
-  std::unique_ptr<std::vector<Bytes>> sizes_;  // of an alltoallv
+  std::unique_ptr<std::vector<Bytes>> sizes_;  // of an uneven collective
   std::unique_ptr<PollingLoop> polling_;
 };
 

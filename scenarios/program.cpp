@@ -200,16 +200,30 @@ class Generator {
     timers_.pop_back();
   }
 
+  /// A fence is a flush and a barrier. A lock is asked for by a read of the target's word.
   void call(const Step& step) {
-    Instruction call{.call = step.call, .collective = step.collective, .line = step.where.line};
+    Instruction call{.call = step.call,
+                     .collective = step.collective,
+                     .overlaps = step.overlaps,
+                     .uneven = step.uneven,
+                     .line = step.where.line};
     call.split = split(step);
     call.loop = innermost_loop();
     if (!loops_.empty()) call.outer_loop = loops_.front().slot;
     if (step.call != Call::test && step.call != Call::compute) {
       for (Loop& loop : loops_) loop.allow(IdleRounds::alike);
     }
+    Instruction flush = call;
+    flush.call = Call::wait;
+    flush.request = access_request;
+    const bool is_one_sided = step.call >= Call::put && step.call <= Call::unlock;
     if (step.call == Call::collective) {
       collective(step, call);
+      if (step.overlaps) request(step, call);
+    } else if (is_one_sided) {
+      one_sided(step, call);
+    } else if (step.call == Call::compute && step.fields.find("compute") == nullptr) {
+      work(step, call);
     } else {
       point_to_point(step, call);
       request(step, call);
@@ -223,10 +237,40 @@ class Generator {
     }
     // What these do turns on when they are made, or on how often they have been.
     if (call.call == Call::test || call.mode == SendMode::ready ||
-        call.send_buffer == Buffer::fresh) {
+        call.send_buffer == Buffer::fresh || is_one_sided || step.overlaps) {
       for (Loop& loop : loops_) loop.may_settle = false;
     }
-    emit(call);
+    if (step.call == Call::lock) {
+      Instruction ask = call;
+      ask.call = Call::get;
+      ask.request = access_request;
+      emit(ask);
+    }
+    if (step.flushes || step.call == Call::lock) emit(flush);
+    if (step.call != Call::end) emit(call);
+  }
+
+  void one_sided(const Step& step, Instruction& call) {
+    constexpr std::int64_t lock_word = 8;
+    const bool gets = step.call == Call::get;
+    call.to = integer(step, gets ? "from" : "to");
+    call.size = operand(step, "size", &Compiler::size);
+    if (call.size) call.request = access_request;
+    if (!call.size) call.size.code = compiler_.constant(lock_word).code;
+    call.tag.code = compiler_.constant(0).code;
+    const Yaml name = word(step, "buffer");
+    call.send_buffer = name ? buffer(name.text(), "") : gets ? Buffer::receive : Buffer::send;
+    const Yaml mode = word(step, "mode");
+    if (!mode || mode.choice({"exclusive", "shared"}) == 0) call.mode = SendMode::sync;
+  }
+
+  void work(const Step& step, Instruction& call) {
+    program_.follows_processor = true;
+    call.size = operand(step, "bytes", &Compiler::size);
+    const Expression* flops = step.fields.find("flops");
+    call.flops = {flops == nullptr ? compiler_.constant(0.0, 0).code
+                                   : compiler_.real(*flops, scope_, "flops").code,
+                  flops};
   }
 
   void point_to_point(const Step& step, Instruction& call) {
@@ -252,7 +296,7 @@ class Generator {
   }
 
   void collective(const Step& step, Instruction& call) {
-    const bool by_peer = step.collective == Collective::alltoallv;
+    const bool by_peer = step.uneven;
     if (by_peer) {
       call.slot = scope_.add_slots(1);
       scope_.define("peer", compiler_.variable(call.slot, {}, Varies::always));
@@ -275,7 +319,7 @@ class Generator {
     call.index = steering(tests ? IdleRounds::rotate : IdleRounds::alike,
                           [&] { return integer(step, "index"); });
     const Yaml name = step.fields.word("request");
-    const bool starts = step.call == Call::isend || step.call == Call::irecv;
+    const bool starts = step.call == Call::isend || step.call == Call::irecv || step.overlaps;
     if (!name) {
       const bool needs_one =
           step.call == Call::wait || step.call == Call::waitany || step.call == Call::test;

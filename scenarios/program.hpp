@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "models/mpi/operation.hpp"
+#include "scenarios/computing.hpp"
 #include "scenarios/expression/compiler.hpp"
 
 namespace weft {
@@ -54,8 +55,11 @@ struct Instruction {
   /// Of a loop's two ends: it may be long, and every iteration makes the same calls, to the same
   /// effect.
   bool may_settle = false;
+  // Of a collective, as in Step.
+  bool overlaps = false;
+  bool uneven = false;
   int line = 0;
-  int slot = 0;  // in an alltoallv, that of `peer`; in a compute, its tally
+  int slot = 0;  // in an uneven collective, that of `peer`; in a compute, its tally
   int target = 0;
   int split = -1;  // the communicator's index in the scenario; -1 for the world
   int request = 0;
@@ -69,6 +73,8 @@ struct Instruction {
   Operand tag;
   Operand size;
   Operand index;
+  /// Of a compute that has these, with its bytes as `size`.
+  Operand flops;
 };
 
 /// An entry of `communicators`. Its slots are -1 unless the program reads them.
@@ -97,6 +103,9 @@ struct Program {
   std::map<std::string, int> timer_slots;
   /// The slots in which threads tally their computing, by the timers that run meanwhile.
   std::map<std::vector<int>, int> computing_slots;
+  Computing computing;
+  /// Whether any computing takes as long as the processor makes it.
+  bool follows_processor = false;
   int frame_size = 3;
   // Each is -1 unless the program needs it.
   int status_slot = -1;

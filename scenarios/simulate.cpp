@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <utility>
 
 #include "input/text.hpp"
@@ -86,6 +87,34 @@ double speed_parameter(const Definition& definition, Constants& constants,
   return term.number();
 }
 
+/// The `computing` of a scenario on the nodes of `platform`.
+Computing computing_of(const Definition& definition, const Platform& platform, Constants& constants,
+                       Compiler& compiler) {
+  const HostParams& here = platform.params().host;
+  const int sharing = constants.shape().per_node * constants.threads();
+  Computing computing(here, sharing);
+  if (!definition.computing) return computing;
+  const Fields& fields = *definition.computing;
+  const Expression& share = fields.required("memory_bound");
+  const double memory_bound = compiler.real(share, constants, "memory_bound").number();
+  if (!(memory_bound >= 0 && memory_bound <= 1))
+    share.refuse("'memory_bound' is a share, from 0 to 1");
+  const Expression* count = fields.find("per_node");
+  const int per_node = count == nullptr ? 0 : constants.integer(*count, "per_node", 0, rank_limit);
+  Yaml name = fields.word("processor");
+  if (const auto term = name ? constants.find(name.text()) : std::nullopt;
+      term && term->type.is_word())
+    name = Yaml::scalar(std::string(term->word), name.where());
+  if (!name || same_word(name.text(), "same")) {
+    if (per_node > 0) computing.rescale_from(here, per_node, memory_bound);
+    return computing;
+  }
+  const Platform there = Platform::load(Yaml::map({{"nodes", Yaml::map({{"processor", name}})}}));
+  computing.rescale_from(there.params().host, per_node > 0 ? per_node : there.cores_per_node(),
+                         memory_bound);
+  return computing;
+}
+
 CoreSpeed core_speed(const Definition& definition, Constants& constants) {
   CoreSpeed speed{.factor = speed_parameter(definition, constants, "core_speed")};
   if (definition.trace->trace->counts_flops())
@@ -148,6 +177,13 @@ class PointRun {
       speed_ = core_speed(definition_, constants_);
     } else {
       program_ = compile_program(definition_, constants_, compiler_);
+    }
+    program_.computing = speed_.computing =
+        computing_of(definition_, platform_, constants_, compiler_);
+    if (const std::optional<Expression>& factor = definition_.uncertainty) {
+      doubt_ = std::log(compiler_.real(*factor, constants_, "uncertainty").number());
+      if (!(doubt_ >= 0 && doubt_ < 10))
+        factor->refuse("'uncertainty' is a factor of 1 or more, such as 1.3");
     }
   }
 
@@ -233,9 +269,11 @@ class PointRun {
   /// Gives the run's time its range, and returns the factors of its communication.
   Range add_range(Time computing) {
     const JobReport& report = result_.report;
-    const Circumstances& run =
-        *(result_.circumstances = std::make_shared<const Circumstances>(circumstances_of(
-              platform_.for_job(result_.shape.ranks), *forecast_.survey, result_, computing)));
+    Circumstances run = circumstances_of(platform_.for_job(result_.shape.ranks), *forecast_.survey,
+                                         result_, computing);
+    run.doubt = doubt_;
+    run.follows_processor = program_.follows_processor || program_.computing.rescales();
+    result_.circumstances = std::make_shared<const Circumstances>(run);
     const Range factors = communication_factors(run, report.time, report.bytes);
     result_.range = time_range(run, report.time, factors);
     return factors;
@@ -296,6 +334,7 @@ class PointRun {
   Program program_;  // unless it is a trace
   CoreSpeed speed_;  // if it is
   Forecast forecast_;
+  double doubt_ = 0;
   double share_ = 0;
 };
 

@@ -12,26 +12,45 @@
 namespace weft {
 namespace {
 
+FieldKeys work_keys() {
+  return {.optional = {"flops", "bytes"}};
+}
+
 /// How a step is written.
 struct Form {
-  std::string_view name;
+  std::string name;
   Step::Kind kind = Step::Kind::call;
   Call call = Call::end;
   FieldKeys keys;
   Collective collective = Collective::barrier;
+  bool overlaps = false;
+  bool uneven = false;
+  bool flushes = false;
 
   /// Whether its keys stand beside its name, rather than in a map under it.
   [[nodiscard]] bool is_flat() const { return kind != Step::Kind::call || call == Call::compute; }
 };
 
-Form collective_form(Collective collective) {
+Form collective_form(Collective collective, bool overlaps, bool uneven) {
   FieldKeys keys{.words = {"algorithm", "comm"}};
   if (collective != Collective::barrier) keys.required = {"size"};
   if (collective == Collective::bcast || collective == Collective::reduce ||
       collective == Collective::gather || collective == Collective::scatter) {
     keys.optional = {"root"};
   }
-  return {name_of(collective), Step::Kind::call, Call::collective, keys, collective};
+  if (overlaps) {
+    keys.optional.emplace_back("index");
+    keys.words.emplace_back("request");
+  }
+  const std::string name = name_of(collective, overlaps);
+  if (uneven && collective != Collective::alltoallv) std::erase(keys.words, "algorithm");
+  return {uneven && !name.ends_with('v') ? name + "v" : name,
+          Step::Kind::call,
+          Call::collective,
+          keys,
+          collective,
+          overlaps,
+          uneven};
 }
 
 std::vector<Form> make_forms() {
@@ -54,14 +73,27 @@ std::vector<Form> make_forms() {
       {"waitany", call, Call::waitany, waiting},
       {"test", call, Call::test, {{}, {"index"}, {"request"}}},
       {"compute", call, Call::compute, {{"compute"}, {}, {}}},
+      {"put", call, Call::put, {{"to", "size"}, {}, {"buffer", "comm"}}},
+      {"get", call, Call::get, {{"from", "size"}, {}, {"buffer", "comm"}}},
+      {.name = "fence", .call = Call::collective, .keys = {.words = {"comm"}}, .flushes = true},
+      {.name = "flush", .call = Call::end, .flushes = true},
+      {"lock", call, Call::lock, {{"to"}, {}, {"mode", "comm"}}},
+      {.name = "unlock", .call = Call::unlock, .keys = {{"to"}, {}, {"comm"}}, .flushes = true},
       {"repeat", repeat, Call::end, {{"repeat"}, {}, {"do", "as"}}},
       {"break", leave, Call::end, {{}, {}, {"break"}}},
       {"if", branch, Call::end, {{"if"}, {}, {"then", "else"}}},
       {"let", let, Call::end, {{}, {}, {"let"}}},
       {"time", time, Call::end, {{}, {}, {"time", "do"}}},
   };
-  for (int i = 0; i <= static_cast<int>(Collective::scatter); ++i) {
-    forms.push_back(collective_form(static_cast<Collective>(i)));
+  for (const bool overlaps : {false, true}) {
+    for (std::size_t i = 0; i < collective_count; ++i) {
+      const auto kind = static_cast<Collective>(i);
+      if (kind == Collective::reduce_scatter_block) continue;
+      forms.push_back(collective_form(
+          kind, overlaps, kind == Collective::alltoallv || kind == Collective::allgatherv));
+      if (kind == Collective::gather || kind == Collective::scatter)
+        forms.push_back(collective_form(kind, overlaps, true));
+    }
   }
   return forms;
 }
@@ -143,8 +175,15 @@ Step read_step(const Yaml& item) {
   const Yaml map = as_map(item);
   const Yaml::Entry& head = head_of(map);
   const Form& form = *find_form(head.key);
-  Step step{form.kind, form.call, form.collective, head.where};
-  step.fields = form.is_flat() ? Fields(map, form.keys) : call_fields(form, map, head);
+  Step step{form.kind,     form.call,   form.collective, head.where,
+            form.overlaps, form.uneven, form.flushes};
+  if (form.call == Call::compute && head.value.is_map()) {
+    step.fields = call_fields({.name = "compute", .keys = work_keys()}, map, head);
+    if (head.value.entries().empty())
+      head.value.refuse("give 'flops', 'bytes' or both, or a duration");
+  } else {
+    step.fields = form.is_flat() ? Fields(map, form.keys) : call_fields(form, map, head);
+  }
   if (form.kind == Step::Kind::let) step.definitions = read_definitions(head.value);
   if (form.kind == Step::Kind::time) check_new_name(head.value.text(), head.where);
   if (form.kind == Step::Kind::leave && !head.value.text().empty()) {
@@ -164,6 +203,7 @@ Step read_step(const Yaml& item) {
 std::vector<StepSyntax> step_syntax() {
   std::vector<StepSyntax> all;
   for (const Form& form : forms()) all.push_back({form.name, form.keys, form.is_flat()});
+  all.push_back({"compute", work_keys()});
   return all;
 }
 

@@ -17,6 +17,11 @@ struct Step {
   Call call = Call::end;
   Collective collective = Collective::barrier;
   Location where;
+  /// Of a collective: whether it returns at once, and whether each member has its own size.
+  bool overlaps = false;
+  bool uneven = false;
+  /// Whether it first waits for the thread's puts and gets.
+  bool flushes = false;
   /// A call's fields. The value of `compute`, `repeat`, `if` or `time` is under that key.
   Fields fields;
   std::vector<NamedExpression> definitions;  // of a `let`

@@ -222,8 +222,12 @@ class Surveyor {
       const Operation& operation = run.last();
       work_ += 1 + std::ssize(loops_) / 32;
       ++load_.calls;
-      if (sends(operation)) count_send(operation, rank, sent);
-      if (operation.call == Call::compute) load_.computing += operation.duration.in_seconds();
+      if (sends(operation) || operation.accesses()) count_send(operation, rank, sent);
+      if (operation.call == Call::compute)
+        load_.computing +=
+            (operation.duration +
+             std::max(operation.alongside, operation.traffic / cluster_.host.core_bandwidth()))
+                .in_seconds();
       if (operation.call == Call::collective) unfold(operation, rank, sent);
       count_requests(operation, open_by_name);
       exchange_ = std::max(exchange_, exchange.see(operation, load_.peers - guessed_peers_));
@@ -260,7 +264,7 @@ class Surveyor {
 
   void count_requests(const Operation& operation, std::unordered_map<int, double>& open_by_name) {
     most_open_ = std::max(most_open_, load_.open);
-    if (operation.call == Call::isend || operation.call == Call::irecv) {
+    if (operation.opens_request()) {
       ++load_.open;
       if (operation.request != 0) ++open_by_name[operation.request];
     } else if (operation.call == Call::waitall) {

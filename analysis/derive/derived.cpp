@@ -30,6 +30,12 @@ std::string as_comment(std::string text, const std::string& indent) {
 
 }  // namespace
 
+void DerivedScenario::add_doubt(double factor, bool scaling_is_seen) {
+  parameters.push_back({"doubt", scaling_is_seen ? "1.05" : "1.25",
+                        "each doubling of the ranks widens the ranges by this", true});
+  uncertainty = fmt::format("{:.3f} * doubt ** abs(log2(scale))", factor);
+}
+
 std::string DerivedScenario::text(const std::string& platform) const {
   std::string file;
   for (const std::string& finding : findings) file += as_comment(finding, "");
@@ -49,6 +55,17 @@ std::string DerivedScenario::text(const std::string& platform) const {
       file += as_comment(said, "  ") + line + "\n";
     }
   }
+  file += as_comment(
+      "Name the processor that this ran on, and its ranks to a node, and the computing will follow "
+      "the platform's.",
+      "  ");
+  file += fmt::format("  recorded_on: same\n  recorded_per_node: {}\n", per_node);
+  file +=
+      fmt::format("{:30} {}", "  memory_bound: 0.5",
+                  as_comment("Assumed: the share of the computing that waited for memory", " "));
+  file +=
+      "computing: {processor: recorded_on, per_node: recorded_per_node, memory_bound: "
+      "memory_bound}\n";
   if (!uncertainty.empty()) file += fmt::format("uncertainty: {}\n", uncertainty);
   if (!communicators.empty()) file += "communicators:\n";
   for (const std::string& line : communicators) file += "  " + line + "\n";

@@ -17,7 +17,8 @@ struct DerivedScenario {
 
   /// What it was derived from, on one line.
   std::string description;
-  int ranks = 0;  // of the largest input
+  int ranks = 0;     // of the largest input
+  int per_node = 0;  // there; 0 if that is not known
   /// Sentences on what was found, and on what could not be modelled, with its share.
   std::vector<std::string> findings;
   std::vector<Parameter> parameters;
@@ -28,6 +29,8 @@ struct DerivedScenario {
   /// The items of `program`, indented from 0.
   std::vector<std::string> program;
 
+  /// Widens the ranges by `factor` on the input's ranks, and more with each doubling from there.
+  void add_doubt(double factor, bool scaling_is_seen);
   /// The file, with the findings as comments and each assumption marked.
   [[nodiscard]] std::string text(const std::string& platform) const;
 };

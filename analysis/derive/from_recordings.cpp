@@ -13,10 +13,6 @@
 namespace weft {
 namespace {
 
-// How much each doubling of the ranks beyond the recordings widens the ranges. Both are assumed.
-constexpr double doubt_of_a_law = 1.05;
-constexpr double doubt_of_a_guess = 1.25;
-
 std::string sides_text(const RankGrid& grid) {
   std::string text;
   for (const int side : grid.sides) text += fmt::format("{}{}", text.empty() ? "" : " x ", side);
@@ -92,6 +88,9 @@ double add_findings(const Outline& outline, DerivedScenario& derived) {
   if (outline.has_uneven_blocks)
     derived.findings.emplace_back(
         "Some collectives' blocks differ in size; each is given their mean.");
+  if (outline.has_locks)
+    derived.findings.emplace_back(
+        "Asking for a lock is kept as a short get, and waiting for one is left out.");
   if (outline.steps < 3)
     derived.findings.emplace_back(
         "No loop was found, so calls of a kind are made one after another.");
@@ -156,10 +155,7 @@ Derivation derive_from_recordings(const std::vector<std::string>& paths,
         ratio(gap.derived.report.time + Time(1), gap.recorded.report.time + Time(1));
     widest_gap = std::max({widest_gap, times, 1 / times});
   }
-  derived.parameters.push_back({"doubt",
-                                number_text(traces.size() > 1 ? doubt_of_a_law : doubt_of_a_guess),
-                                "each doubling of the ranks widens the ranges by this", true});
-  derived.uncertainty = fmt::format("{:.3f} * doubt ** abs(log2(scale))", doubt * widest_gap);
+  derived.add_doubt(doubt * widest_gap, traces.size() > 1);
   return derivation;
 }
 

@@ -10,11 +10,6 @@
 namespace weft {
 namespace {
 
-/// So that sizes which wander stay together, each class spans a factor of 16.
-int size_class_of(double bytes) {
-  return bytes < 24 ? 0 : 1 + static_cast<int>(std::log2(bytes / 24) / 4);
-}
-
 /// The sums behind an activity.
 struct ActivityTotals {
   double count = 0;
@@ -67,14 +62,21 @@ class RankCensus {
       return;
     }
     ++calls_;
-    const bool posts = sends(operation) || call == Call::irecv || call == Call::collective;
+    outline_.has_locks |= call == Call::lock;
+    const bool posts =
+        sends(operation) || operation.accesses() || call == Call::irecv || call == Call::collective;
     if (posts && is_completing_) close_exchange();
     if (call == Call::collective) return take_collective(operation);
-    if (sends(operation)) take_send(operation.send);
+    if (sends(operation) || operation.accesses()) {
+      const Call kind = operation.accesses() ? call : Call::send;
+      if (kind != sent_by_) close_exchange();
+      sent_by_ = kind;
+      take_send(operation.send);
+    }
     if (call == Call::recv || call == Call::sendrecv) note_received(operation.receive.from);
     if (call == Call::irecv) awaited_.push_back(operation.receive.from);
     if (call == Call::isend || call == Call::irecv || call == Call::send) return;
-    if (call == Call::test) return;
+    if (call == Call::test || operation.accesses()) return;
     if (!is_completing_ && !sent_.empty()) overlap_ = work_ - last_send_work_;
     is_completing_ = !sent_.empty();
     if (call == Call::recv || call == Call::sendrecv || call == Call::probe) return;
@@ -121,18 +123,27 @@ class RankCensus {
     const GroupShape group = shape_of_group(call.communicator);
     if (group.members == 1) return;
     auto bytes = static_cast<double>(call.size.count());
+    const double members = group.members > 0 ? group.members : outline_.ranks;
+    double times = 1.0 / outline_.ranks;
+    if (call.kind == Collective::allgatherv) bytes /= members;
     if (call.sizes != nullptr && !call.sizes->empty()) {
+      // Only a scatter's root knows the sizes, and only a gather's does not.
+      const bool scatters = call.kind == Collective::scatter;
+      if (scatters || call.kind == Collective::gather) {
+        if (scatters != (call.rank == call.root)) return;
+        times *= scatters ? members : members / (members - 1);
+      }
       const Bytes sum = std::accumulate(call.sizes->begin(), call.sizes->end(), Bytes());
       bytes = static_cast<double>(sum.count()) / static_cast<double>(call.sizes->size());
       outline_.has_uneven_blocks |=
           static_cast<double>(std::ranges::max(*call.sizes).count()) > 1.5 * bytes;
     }
-    const bool overlaps = call.nonblocking && operation.request != 0;
+    const bool overlaps = call.overlaps;
     ActivityTotals& totals = count({.collective = call.kind,
                                     .nonblocking = overlaps,
                                     .group = group,
                                     .size_class = size_class_of(bytes)},
-                                   1.0 / outline_.ranks, {bytes});
+                                   times, {bytes});
     if (!overlaps || !is_model_) return;
     open_collective_ = &totals;
     open_request_ = operation.request;
@@ -183,7 +194,7 @@ class RankCensus {
   void close_exchange() {
     std::ranges::stable_sort(sent_, {}, &std::pair<Offset, double>::first);
     while (!sent_.empty()) {
-      Activity::Key key;
+      Activity::Key key{.call = sent_by_};
       std::vector<double> bytes;
       std::erase_if(sent_, [&](const auto& message) {
         if (!key.offsets.empty() && key.offsets.back() == message.first) return false;
@@ -191,7 +202,8 @@ class RankCensus {
         bytes.push_back(message.second);
         return true;
       });
-      key.is_sweep = is_sweep_ && std::ranges::none_of(key.offsets, [&](const Offset& offset) {
+      key.is_sweep = is_sweep_ && sent_by_ == Call::send &&
+                     std::ranges::none_of(key.offsets, [&](const Offset& offset) {
                        return std::ranges::binary_search(key.offsets, mirrored(offset));
                      });
       key.size_class = size_class_of(std::ranges::max(bytes));
@@ -213,6 +225,7 @@ class RankCensus {
 
   // The exchange that is under way.
   std::vector<std::pair<Offset, double>> sent_;
+  Call sent_by_ = Call::send;
   std::vector<int> awaited_;
   bool is_completing_ = false;
   bool is_sweep_ = false;
@@ -256,13 +269,18 @@ const ActivityTotals* pacemaker(const std::vector<const ActivityTotals*>& all) {
   const ActivityTotals* best = nullptr;
   const double enough = scores.empty() ? 0 : 0.8 * std::ranges::max(scores);
   for (std::size_t i = 0; i < all.size(); ++i) {
-    if (scores[i] > 0 && scores[i] >= enough && (best == nullptr || all[i]->turns() > best->turns()))
+    if (scores[i] > 0 && scores[i] >= enough &&
+        (best == nullptr || all[i]->turns() > best->turns()))
       best = all[i];
   }
   return best;
 }
 
 }  // namespace
+
+int size_class_of(double bytes) {
+  return bytes < 24 ? 0 : 1 + static_cast<int>(std::log2(bytes / 24) / 4);
+}
 
 double messages_in_round(Relation relation, int ranks) {
   const double count = ranks;
@@ -277,8 +295,9 @@ TrafficGraph traffic_of(const Trace& trace) {
     const auto reader = trace.read(rank, {});
     DryRun run;
     while (const Operation* operation = run.next(*reader)) {
-      if (sends(*operation) && operation->send.to != rank)
-        graph.edges[{rank, operation->send.to}].add(
+      const int to = operation->send.to;
+      if ((sends(*operation) || operation->accesses()) && to != rank)
+        graph.edges[operation->call == Call::get ? std::pair(to, rank) : std::pair(rank, to)].add(
             {1, static_cast<double>(operation->send.size.count())});
     }
   }
@@ -293,7 +312,8 @@ Outline outline_of(const Trace& trace, const RankLayout& layout) {
   for (int rank = 0; rank < outline.ranks; ++rank)
     work.push_back(RankCensus(rank, outline, totals).read(*trace.read(rank, {})));
   // A hub that only hands out work is no measure of the others.
-  if (outline.traffic.contains(Relation::from_hub)) work.front() = std::max(work.front(), work.back());
+  if (outline.traffic.contains(Relation::from_hub))
+    work.front() = std::max(work.front(), work.back());
   const double mean_work = std::accumulate(work.begin(), work.end(), 0.0) / outline.ranks;
   const double model_work = work[static_cast<std::size_t>(model_rank(layout.grid))];
   if (mean_work > 0) outline.imbalance = std::ranges::max(work) / mean_work - 1;
@@ -305,7 +325,8 @@ Outline outline_of(const Trace& trace, const RankLayout& layout) {
   if (pace != nullptr) {
     outline.steps = std::round(pace->turns());
     if (outline.steps > 1 && pace->first_call >= 0 && model_work > 0)
-      loop_share = std::min(1.0, (pace->last_work - pace->first_work) / model_work * pace->count / (pace->count - 1));
+      loop_share = std::min(
+          1.0, (pace->last_work - pace->first_work) / model_work * pace->count / (pace->count - 1));
   }
   outline.loop_work = mean_work * loop_share;
   outline.set_up_work = mean_work - outline.loop_work;

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "analysis/derive/layout.hpp"
-#include "models/collectives/collective.hpp"
+#include "models/mpi/operation.hpp"
 
 namespace weft {
 
@@ -29,7 +29,7 @@ struct Activity {
     std::vector<Offset> offsets;
     /// Whether an exchange's rank computes between receiving and sending on, as in a wavefront.
     bool is_sweep = false;
-    bool is_one_sided = false;
+    Call call = Call::send;  // of an exchange: or put, or get
     int size_class = 0;
 
     friend auto operator<=>(const Key&, const Key&) = default;
@@ -65,11 +65,15 @@ struct Outline {
   /// Whether some communicator's members are not evenly spaced, or some collective's blocks uneven.
   bool has_odd_groups = false;
   bool has_uneven_blocks = false;
+  bool has_locks = false;
 };
 
 // Each reads the trace through once, and keeps nothing that grows with its length.
 TrafficGraph traffic_of(const Trace& trace);
 Outline outline_of(const Trace& trace, const RankLayout& layout);
+
+/// So that sizes which wander stay together, each class spans a factor of 16.
+int size_class_of(double bytes);
 
 /// The messages of the whole job when each rank does once what `relation` names.
 double messages_in_round(Relation relation, int ranks);

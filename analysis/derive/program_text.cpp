@@ -60,8 +60,9 @@ class ProgramWriter {
       const bool is_set_up = activities[first].activity.is_set_up;
       const ProgramLines head = head_of(activities[first]);
       ProgramLines body;
-      for (; end < activities.size() && activities[end].activity.is_set_up == is_set_up &&
-             head_of(activities[end]) == head && (end == first || !activities[end].activity.is_burst);
+      for (;
+           end < activities.size() && activities[end].activity.is_set_up == is_set_up &&
+           head_of(activities[end]) == head && (end == first || !activities[end].activity.is_burst);
            ++end)
         append(body, steps_of(activities[end]));
       append(is_set_up ? set_up : step,
@@ -130,7 +131,9 @@ class ProgramWriter {
   }
 
   static std::string size_of(const ScaledActivity& one, std::size_t index = 0) {
-    return fmt::format("{:.0f}{}", one.activity.sizes[index], one.size_factors[index]);
+    const std::string size =
+        fmt::format("{:.0f}{}", one.activity.sizes[index], one.size_factors[index]);
+    return size.starts_with("1 * ") ? size.substr(4) : size;
   }
 
   [[nodiscard]] ProgramLines overlapped_work(const ScaledActivity& one) const {
@@ -211,7 +214,11 @@ class ProgramWriter {
       const auto guarded = [](const std::string& peer, const std::string& steps) {
         return fmt::format("- {{if: {} != rank, then: [{}]}}", peer, steps);
       };
-      if (!wraps(offset) || key.is_sweep) {
+      if (key.call != Call::send) {
+        sends.push_back(
+            guarded(to, fmt::format("{}: {{{}: {}, size: {}}}", name_of(key.call),
+                                    key.call == Call::get ? "from" : "to", to, size_of(one, i))));
+      } else if (!wraps(offset) || key.is_sweep) {
         receives.push_back(guarded(from, receive));
         sends.push_back(guarded(to, send));
       } else if (is_lone) {
@@ -223,7 +230,7 @@ class ProgramWriter {
     }
     append(receives, key.is_sweep ? overlapped_work(one) : sends);
     append(receives, key.is_sweep ? sends : overlapped_work(one));
-    if (!key.is_sweep) receives.emplace_back("- waitall");
+    if (!key.is_sweep) receives.emplace_back(key.call == Call::send ? "- waitall" : "- flush");
     return receives;
   }
 

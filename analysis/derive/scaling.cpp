@@ -91,7 +91,7 @@ class Scaler {
   }
 
   std::vector<ScaledActivity> all() && {
-    add("base_ranks", std::to_string(base_.ranks), "as in the largest recording");
+    add("base_ranks", std::to_string(base_.ranks), "of the largest run");
     add("scale", "1.0 * ranks / base_ranks", "");
     add_steps();
     add_work();
@@ -133,8 +133,8 @@ class Scaler {
         usual_growth(ratios_of([](const Outline& one) { return one.steps; }), base_.ranks);
     const std::string steps = number_text(base_.steps);
     if (!growth)
-      return add("steps", steps,
-                 "the recordings differ in length by choice, and this is the largest's", true);
+      return add("steps", steps, "the runs differ in length by choice, and this is the largest's",
+                 true);
     if (growth->empty()) return add("steps", steps, "of the main loop");
     add("steps", fmt::format("max(1, round({}{}))", steps, *growth),
         "of the main loop, which followed the ranks");
@@ -290,6 +290,10 @@ class Scaler {
       return recorded(one).messages / std::max(1.0, exchanged_on(one, 0).messages);
     });
     exchange_growth_ = usual_growth(counts, base_.ranks).value_or("");
+    if (std::ranges::none_of(base_.activities, [](const Activity& one) {
+          return one.is_exchange() && std::ranges::max(one.sizes) > most_scalar_bytes;
+        }))
+      return;
     const auto misfit = [&](double surface) {
       double worst = 0;
       for (const auto& [ranks, ratio] : ratios_of([&](const Outline& one) {

@@ -4,6 +4,8 @@
 #include "cli/scenario_flags.hpp"
 #include "input/text.hpp"
 #include "report/check/checks.hpp"
+#include "report/check/real_hang.hpp"
+#include "scenarios/traces/stopped.hpp"
 
 namespace weft {
 namespace {
@@ -52,8 +54,7 @@ std::vector<HangCheck> check_points(const Scenario& scenario, const std::vector<
   return checks;
 }
 
-ExitStatus do_check(const Arguments& arguments) {
-  const Presenter presenter(arguments);
+ExitStatus check_scenario(const Arguments& arguments, const Presenter& presenter) {
   const auto variation = variation_of(arguments);
   const Scenario scenario = Scenario::load(arguments.text("SCENARIO"), {});
   const std::vector<Point> points = points_to_check(scenario, variation, arguments);
@@ -67,6 +68,16 @@ ExitStatus do_check(const Arguments& arguments) {
   return checks[worst].safe() ? ExitStatus::done : ExitStatus::problem_found;
 }
 
+ExitStatus do_check(const Arguments& arguments) {
+  const Presenter presenter(arguments);
+  try {
+    return check_scenario(arguments, presenter);
+  } catch (const StoppedRecording& stopped) {
+    presenter.present(real_hang_document(read_real_hang(stopped.folder)));
+    return ExitStatus::problem_found;
+  }
+}
+
 }  // namespace
 
 Command check_command() {
@@ -75,7 +86,8 @@ Command check_command() {
           .details =
               "Runs the program on the platform, and then as MPI allows any library to: with sends "
               "unbuffered, collectives synchronising or not, and messages matched in other orders. "
-              "The exit status is 1 if any run hangs or leaves a request unmatched.",
+              "The exit status is 1 if any run hangs or leaves a request unmatched. Of a recording "
+              "of a program that was stopped, it shows who waited for whom.",
           .examples = {"weft check imb_exchange --nodes 4 --set size=8 --vary size=0:64KiB"},
           .options = with_timeline_flags(with_scenario_flags(
               {{.name = "SCENARIO", .help = "A built-in name or a file", .required = true},

@@ -1,3 +1,7 @@
+#include <algorithm>
+#include <tuple>
+
+#include "analysis/derive/from_profiles.hpp"
 #include "cli/flags.hpp"
 #include "cli/presenter.hpp"
 #include "input/files.hpp"
@@ -6,11 +10,26 @@
 namespace weft {
 namespace {
 
+Derivation derive(const std::vector<std::string>& paths, const std::string& platform) {
+  if (std::ranges::none_of(paths, is_profilers_report))
+    return derive_from_recordings(paths, platform);
+  std::vector<Profile> profiles;
+  for (const std::string& path : paths) {
+    profiles.push_back(read_profile(path));
+    if (profiles.back().traffic)
+      throw InputError({path},
+                       "this is a recording, and the others are profiles; give one kind, the "
+                       "recordings if you can");
+  }
+  std::ignore = Platform::load(Yaml::argument(platform, {"--platform"}));
+  return {derive_from_profiles(std::move(profiles))};
+}
+
 ExitStatus do_derive(const Arguments& arguments) {
   const Presenter presenter(arguments);
   const std::string platform =
       arguments.has("--platform") ? arguments.text("--platform") : "edr-fat-tree";
-  const Derivation derivation = derive_from_recordings(arguments.all("INPUT"), platform);
+  const Derivation derivation = derive(arguments.all("INPUT"), platform);
   const std::string path = arguments.text("--output");
   write_text(path,
              derivation.scenario.text(is_file(platform) ? destination_of(platform) : platform));

@@ -31,7 +31,7 @@ Json any_step() {
       forms.push_back(record_of(named));
       continue;
     }
-    if (keys.required.empty()) bare_words.push_back(name);
+    if (keys.required.empty() && name != "compute") bare_words.push_back(name);
     const bool names_request =
         keys.required.empty() && std::ranges::count(keys.words, "request") != 0;
     const Json value = names_request ? any_of({scalar(), record_of(keys)}) : record_of(keys);
@@ -67,6 +67,9 @@ Json scenario_file() {
       platform_key(),
       key("layer", "What the program runs on in place of MPI.",
           any_of({scalar(), record_of({{"name"}, {"verb", "inline", "mtu", "queue_pairs"}})})),
+      key("computing", "The node on which the times of 'compute' were taken.",
+          record_of({{"memory_bound"}, {"per_node", "processor"}})),
+      key("uncertainty", "A factor that widens the ranges, for what the scenario assumes."),
       key("threads", "Threads in each rank."),
       key("params", "Names for values, which --set may change.", map_of(scalar())),
       key("sweep", "Values for parameters or platform keys; every combination runs.",

@@ -22,7 +22,6 @@ enum class Collective : std::uint8_t {
   reduce_scatter,
   gather,
   scatter,
-  // Only traces have these.
   scan,
   exscan,
   reduce_scatter_block,
@@ -56,15 +55,20 @@ struct CollectiveCall {
   int root = 0;
   const Communicator* communicator = nullptr;  // null for the world
   int rank = 0;                                // the caller's, in the communicator
-  /// For alltoallv, the bytes sent to each member; alive until the call ends.
+  /// For alltoallv, the bytes sent to each member. For a gather, scatter or allgatherv whose blocks
+  /// differ, each member's. Alive until the call returns.
   const std::vector<Bytes>* sizes = nullptr;
   /// The same for what it receives, if the members know.
   const std::vector<Bytes>* received = nullptr;
   /// The bytes of an element of a reduction, which no algorithm splits.
   std::int32_t element = usual_element.count();
-  /// Libraries have other rules for these, though the call blocks all the same.
+  /// Libraries have other rules for these.
   bool nonblocking = false;
+  /// Whether the call returns at once, with a request. Older recordings have none.
+  bool overlaps = false;
   bool in_place = false;
+
+  [[nodiscard]] int context() const { return communicator != nullptr ? communicator->context : 0; }
 };
 
 }  // namespace weft

@@ -38,6 +38,7 @@ class Executor {
   [[nodiscard]] int tag() const { return tag_; }
 
   void prefetch() const { weft::prefetch(*schedule_); }
+  [[nodiscard]] bool is_between_rounds() const { return open_ == 0; }
   void action_completed() { --open_; }
 
   /// Starts the next round if the last is complete. True once there is none. `round` is scratch

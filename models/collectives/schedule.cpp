@@ -11,6 +11,7 @@
 #include "models/collectives/algorithms.hpp"
 #include "models/collectives/empty_blocks.hpp"
 #include "models/collectives/levels.hpp"
+#include "models/collectives/uneven.hpp"
 #include "models/node/placement.hpp"
 #include "sim/error.hpp"
 
@@ -337,6 +338,7 @@ CollectivePlanner::CollectivePlanner(const CollectiveRules& rules, const Placeme
 CollectivePlanner::~CollectivePlanner() = default;
 
 std::unique_ptr<Schedule> CollectivePlanner::plan(const CollectiveCall& call) {
+  if (has_uneven_blocks(call)) return plan_uneven(call, describe(call) == "ring");
   const Spread spread = state_->spread_of(call);
   if (const auto staged = state_->two_level(call, spread)) {
     if (staged->segment() > Bytes()) return std::make_unique<OverlappedSchedule>(*staged);
@@ -347,6 +349,15 @@ std::unique_ptr<Schedule> CollectivePlanner::plan(const CollectiveCall& call) {
 }
 
 std::string CollectivePlanner::describe(const CollectiveCall& call) {
+  if (has_uneven_blocks(call)) {
+    if (call.kind != Collective::allgatherv) return "linear";
+    // Of the library's choices for even blocks, these take a step for each member.
+    CollectiveCall even = call;
+    even.sizes = nullptr;
+    const std::string usual = describe(even);
+    const auto is = [&](const char* name) { return usual.find(name) != std::string::npos; };
+    return is("ring") || is("neighbo") || is("linear") ? "ring" : "bruck";
+  }
   const Spread spread = state_->spread_of(call);
   std::optional<TwoLevelCall> staged = state_->two_level(call, spread);
   if (!staged) return words_for(state_->flat(call, state_->rooted_team(call), spread));

@@ -13,6 +13,8 @@ using State = Awaited::State;
 
 std::string reason_for(const Awaited& request) {
   std::string peer = request.peer == any_source ? "any rank" : fmt::format("rank {}", request.peer);
+  if (request.state == State::locked_out) return peer + " holds the lock";
+  if (request.state == State::not_joined) return peer + " has not started the same collective";
   if (!request.in_collective)
     peer += request.tag == any_tag ? " (any tag)" : fmt::format(" (tag {})", request.tag);
   const std::string size = to_text(request.size);
@@ -27,7 +29,7 @@ std::string reason_for(const Awaited& request) {
 }
 
 Awaited as_awaited(const Request& request) {
-  const bool sends = request.kind == Request::Kind::send;
+  const bool sends = request.kind != Request::Kind::receive;
   const State state = !sends ? (request.matched ? State::part_received : State::no_message)
                       : !request.awaits_match || request.matched ? State::cannot_leave
                       : request.mode == SendMode::standard       ? State::needs_buffer
@@ -48,11 +50,16 @@ std::vector<std::vector<Awaited>> awaited_by(std::span<const Thread> threads, in
   std::vector<HeldSend> held;
   std::vector<std::pair<std::size_t, std::size_t>> places;  // of `held`, in `awaited`
   library.requests().for_each([&](const Request& request) {
-    if (request.kind != Request::Kind::send && request.kind != Request::Kind::receive) return;
+    if (request.kind == Request::Kind::unused || request.kind == Request::Kind::unexpected ||
+        library.owns(request))
+      return;
     const auto& owner = static_cast<const Thread&>(*request.owner);
     if (!owner.awaits(request)) return;
     const auto index = static_cast<std::size_t>(&owner - threads.data());
-    const Awaited& added = awaited[index].emplace_back(as_awaited(request));
+    const Awaited& added = awaited[index].emplace_back(
+        request.kind == Request::Kind::lock
+            ? Awaited{State::locked_out, request.line, library.holder_of(request)}
+            : as_awaited(request));
     if (added.state != State::needs_buffer || added.in_collective) return;
     held.push_back({owner.rank() * workload.threads() + static_cast<int>(index) % per_rank,
                     static_cast<std::uint32_t>(request.order), added.peer, added.tag});

@@ -18,6 +18,8 @@ struct Awaited {
     needs_buffer,    // a send that a library may complete without its receive
     never_received,  // the same, where buffering would bring no receive
     cannot_leave,
+    locked_out,
+    not_joined,  // a non-blocking collective
   };
 
   State state = State::no_message;

@@ -279,8 +279,11 @@ void Library::dispatch(Packet& packet, Cpu& cpu) {
   endpoint.take(packet, cpu);
   switch (packet.kind) {
     case PacketKind::eager:
-    case PacketKind::request_to_send:
-      return on_envelope(packet, process(cpu.rank).posted.take_receive_for(packet.envelope()), cpu);
+    case PacketKind::request_to_send: {
+      Request* receive = process(cpu.rank).posted.take_receive_for(packet.envelope());
+      if (receive == nullptr && packet.context == access_context) return serve_access(packet, cpu);
+      return on_envelope(packet, receive, cpu);
+    }
     case PacketKind::fragment:
       return on_fragment(packet, cpu);
     case PacketKind::clear_to_send:

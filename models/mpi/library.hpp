@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <map>
 #include <memory>
 #include <tuple>
@@ -44,13 +45,16 @@ struct alignas(64) Process {
 /// The point-to-point protocols of every rank: matching, eager and rendezvous, over any endpoint.
 /// It does nothing by itself. Threads call it, and it charges their clocks.
 /// library.cpp has the set-up and the queues, eager.cpp and rendezvous.cpp the protocols, and
-/// offload.cpp the part that an adapter may take over.
+/// offload.cpp the part that an adapter may take over, and one_sided.cpp put, get and locks.
 class Library final : public EndpointClient {
  public:
   struct Options {
     bool unbuffered = false;
     JobObserver* observer = nullptr;
     std::int64_t roomy_connections = 0;  // as in JobOptions
+    // Whether the network can reach another node's memory.
+    bool puts = false;
+    bool gets = false;
   };
 
   Library(const MpiParams& params, const Options& options, const Placement& placement,
@@ -71,6 +75,14 @@ class Library final : public EndpointClient {
   void start_probe(Request& probe, const Cpu& cpu);
   /// Completes the receive that `rank` has posted for `envelope` as if it had never been posted.
   void withdraw_receive(int rank, const Envelope& envelope, const Cpu& cpu);
+  void start_access(Request& access, int target, bool is_put, Cpu& cpu);
+  /// The envelope's tag is the target.
+  void lock_window(Request& lock, const Cpu& cpu);
+  void unlock_window(int context, int target, int line, const Cpu& cpu);
+  /// A rank that keeps `lock` waiting.
+  [[nodiscard]] int holder_of(const Request& lock) const;
+  /// Whether it made `request` itself, for another rank's put or get.
+  [[nodiscard]] bool owns(const Request& request) const { return request.owner == &sink_; }
   /// Deals with one item of the rank's work.
   void poll(Cpu& cpu);
 
@@ -149,6 +161,24 @@ class Library final : public EndpointClient {
   void on_finish(const Packet& packet, Cpu& cpu);
   void announce_put(const Request& send, Request& receive, Bytes size, Cpu& cpu);
 
+  // one_sided.cpp
+  static constexpr int access_context = -2;
+  struct WindowLock {
+    std::vector<int> holders;
+    bool is_exclusive = false;
+    std::deque<std::pair<int, Request*>> waiting;
+  };
+  struct Sink final : RequestOwner {
+    explicit Sink(Library& owner) : library(owner) {}
+    void complete(Request& request, const Cpu& /*cpu*/) override { library.release(request); }
+
+    Library& library;
+  };
+  Request& own_request(int source, int tag, Bytes size, int line);
+  void emulate_access(Request& access, int target, bool is_put, Cpu& cpu);
+  void serve_access(Packet& packet, Cpu& cpu);
+  static void grant(WindowLock& window, const Cpu& cpu);
+
   // offload.cpp
   [[nodiscard]] bool in_adapter(const Message& message) const {
     return !last_posted_.empty() && message.connection->endpoint == network_.get();
@@ -178,6 +208,10 @@ class Library final : public EndpointClient {
   bool network_polls_slowly_ = false;
   JobReport counts_;
   Unmatched discarded_;
+  Sink sink_{*this};
+  std::map<std::pair<int, int>, std::deque<Bytes>>
+      asked_;                                        // the sizes of gets, by origin and target
+  std::map<std::pair<int, int>, WindowLock> locks_;  // by context and target
 };
 
 }  // namespace weft

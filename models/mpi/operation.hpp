@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <limits>
 #include <memory>
 
 #include "models/collectives/collective.hpp"
@@ -14,6 +15,8 @@ struct JobReport;
 
 inline constexpr int any_source = -1;
 inline constexpr int any_tag = -1;
+
+inline constexpr int access_request = std::numeric_limits<int>::max();
 
 enum class SendMode : std::uint8_t { standard, sync, ready };
 
@@ -28,6 +31,11 @@ enum class Call : std::uint8_t {
   waitany,  // one of the open requests named `request`
   test,     // one poll; like waitany, but returns whether or not one is complete
   probe,    // waits for a message that `receive` would take, and leaves it queued
+  // One-sided calls reach the rank `send.to`. Transfers are requests named `access_request`.
+  put,
+  get,
+  lock,  // exclusively if `send.mode` is sync
+  unlock,
   compute,
   collective,
   end,
@@ -35,9 +43,9 @@ enum class Call : std::uint8_t {
 
 /// A collective goes by the name of its kind.
 inline const char* name_of(Call call) {
-  constexpr std::array names = {"send",    "isend",      "recv",    "irecv", "sendrecv",
-                                "waitall", "wait",       "waitany", "test",  "probe",
-                                "compute", "collective", "finalize"};
+  constexpr std::array names = {"send", "isend",   "recv",    "irecv",      "sendrecv", "waitall",
+                                "wait", "waitany", "test",    "probe",      "put",      "get",
+                                "lock", "unlock",  "compute", "collective", "finalize"};
   static_assert(names.size() == static_cast<std::size_t>(Call::end) + 1);
   return names[static_cast<std::size_t>(call)];
 }
@@ -78,10 +86,20 @@ struct Operation {
   /// Of a compute. On a wait it makes a test loop, with this much computing between the tests.
   /// On a futile test, it is how long a round of its loop takes.
   Time duration;
+  /// Of a compute: what it moves to and from memory after `duration`, and what the core does
+  /// meanwhile.
+  Bytes traffic;
+  Time alongside;
   /// A waitany returns by then, complete or not: the rank computes on another core meanwhile.
   /// On a futile test, it is when the loop would give up.
   Time deadline = Time::never();
   CollectiveCall collective;
+
+  [[nodiscard]] bool accesses() const { return call == Call::put || call == Call::get; }
+  [[nodiscard]] bool opens_request() const {
+    return call == Call::isend || call == Call::irecv || accesses() ||
+           (call == Call::collective && collective.overlaps);
+  }
 };
 
 /// What a program can know about the call that it has just made.

@@ -146,6 +146,7 @@ void Library::announce_put(const Request& send, Request& receive, Bytes size, Cp
 void Library::on_transferred(const Packet& packet, Cpu& cpu) {
   cpu.spend(Delay::overhead, params_.call_overhead);
   Request& send = *packet.send;
+  if (send.kind == Request::Kind::access) return settle(send, cpu);
   if (packet.opcode == Message::Opcode::write || packet.opcode == Message::Opcode::send) {
     if (packet.receive != nullptr) announce_put(send, *packet.receive, packet.payload, cpu);
     return settle(send, cpu);

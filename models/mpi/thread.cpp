@@ -70,6 +70,7 @@ void Thread::look_ahead(int depth) const {
 /// Whether the next step reads nothing that another rank or an adapter could still change.
 bool Thread::next_step_is_private() {
   if (in_call_) {
+    if (!context_->overlapping.empty()) return false;
     // An arrival wakes an idle thread no earlier than its own clock.
     return satisfied() ? poll_budget_ == 0 && !executor_ : !process_->has_work() && !in_test_loop();
   }
@@ -106,6 +107,8 @@ bool Thread::step() {
   if (in_call_) return step_in_call();
   if (computing_ > Time()) {
     compute();
+  } else if (fetched_ != nullptr && fetched_->traffic > Bytes()) [[unlikely]] {
+    stream_a_slice(*fetched_);
   } else if (Operation* operation = std::exchange(fetched_, nullptr)) {
     begin(*operation);
     context_->operations.give_back(*operation);
@@ -126,12 +129,43 @@ void Thread::compute() {
   spend_computing(part);
 }
 
+/// Memory serves whoever asks first, so a long stretch goes in slices, between which the node's
+/// other cores have their turn. The call's other time is spent once no traffic is left.
+void Thread::stream_a_slice(Operation& operation) {
+  constexpr int slices = 8;
+  constexpr Bytes least_slice = 64_KiB;
+  if (call_ != Call::compute || name_ <= 0) {
+    call_ = Call::compute;
+    name_ = static_cast<int>(
+        std::clamp<std::int64_t>(operation.traffic.count() / least_slice.count(), 1, slices));
+    if (auto* watcher = watcher_of(cpu_)) watcher->entered(call_name(), operation, cpu_);
+  }
+  const Bytes traffic = operation.traffic / name_;
+  const Time alongside = operation.alongside / name_--;
+  operation.traffic -= traffic;
+  operation.alongside -= alongside;
+  computing_ = std::max(alongside, context_->library.memory().time_to_stream(cpu_, traffic));
+  if (name_ == 0) {
+    computing_ += operation.duration;
+    context_->operations.give_back(*std::exchange(fetched_, nullptr));
+  }
+  compute();
+}
+
 void Thread::spend_computing(Time duration) {
   cpu_.spend(Delay::compute, duration);
   context_->cold.compute(rank(), duration);
 }
 
+/// Any call advances all of its rank's non-blocking collectives, as a progress thread does.
+bool Thread::advance_overlapping() {
+  OverlappingCollectives& overlapping = context_->overlapping;
+  return !overlapping.empty() && cpu_.copying == 0 &&
+         overlapping.advance(cpu_, *this, context_->round);
+}
+
 bool Thread::step_in_call() {
+  if (advance_overlapping()) return true;
   const bool has_work = process_->has_work();
   if (has_work && poll_budget_ > 0) {
     --poll_budget_;
@@ -251,6 +285,7 @@ void Thread::begin(const Operation& operation) {
   if (call_ == Call::collective) collective_ = operation.collective.kind;
   if (auto* watcher = watcher_of(cpu_)) watcher->entered(call_name(), operation, cpu_);
   if (call_ == Call::compute) {
+    name_ = 0;
     computing_ = operation.duration;
     return compute();
   }
@@ -264,7 +299,7 @@ void Thread::begin(const Operation& operation) {
   lock();
   cpu_.spend(Delay::overhead, context_->mpi.call_overhead);
   const int context = matching_context(operation.context, false);
-  const bool immediate = call_ == Call::isend || call_ == Call::irecv;
+  const bool immediate = operation.opens_request();
   name_ = immediate ? operation.request : blocking;
   switch (call_) {
     case Call::recv:
@@ -287,11 +322,13 @@ void Thread::begin(const Operation& operation) {
       break;
     }
     case Call::collective:
-      cpu_.spend(Delay::overhead, context_->mpi.collective_overhead);
-      // Blocking collectives follow one another, and their messages do not overtake.
-      executor_.emplace(context_->planner.plan(operation.collective), operation.collective, 0);
-      if (auto* watcher = watcher_of(cpu_))
-        watcher->collective(operation.collective, context_->planner);
+      begin_collective(operation);
+      break;
+    case Call::put:
+    case Call::get:
+    case Call::lock:
+    case Call::unlock:
+      begin_one_sided(operation, context);
       break;
     case Call::test:
       name_ = operation.request;
@@ -306,7 +343,36 @@ void Thread::begin(const Operation& operation) {
       if (!satisfied()) begin_poll();
   }
   unlock();
-  if (poll_budget_ == 0 && !executor_ && satisfied()) finish_call();
+  if (poll_budget_ == 0 && !executor_ && context_->overlapping.empty() && satisfied())
+    finish_call();
+}
+
+void Thread::begin_collective(const Operation& operation) {
+  const CollectiveCall& call = operation.collective;
+  cpu_.spend(Delay::overhead, context_->mpi.collective_overhead);
+  if (call.overlaps) {
+    context_->overlapping.start(rank(), open({}, rank(), Buffer(), Bytes()), call,
+                                context_->planner);
+  } else {
+    // Blocking collectives follow one another, and their messages do not overtake.
+    executor_.emplace(context_->planner.plan(call), call, 0);
+  }
+  if (auto* watcher = watcher_of(cpu_)) watcher->collective(call, context_->planner);
+}
+
+void Thread::begin_one_sided(const Operation& operation, int context) {
+  Library& library = context_->library;
+  const SendArguments& access = operation.send;
+  if (call_ == Call::unlock) return library.unlock_window(context, access.to, line_, cpu_);
+  Request& request =
+      open({context, rank(), access.to}, access.to, {access.buffer, access.size}, access.size);
+  if (call_ == Call::lock) {
+    request.mode = access.mode;
+    return library.lock_window(request, cpu_);
+  }
+  ++messages_;
+  bytes_ += access.size;
+  library.start_access(request, access.to, call_ == Call::put, cpu_);
 }
 
 void Thread::start(std::span<const Action> round, Executor& executor) {
@@ -367,6 +433,12 @@ Request& Thread::open(const Envelope& envelope, int peer, Buffer buffer, Bytes s
   request.size = size;
   request.name = name_;
   request.on_node = library.shares_memory(rank(), peer == any_source ? rank() : peer);
+  if (const Request* handle = context_->overlapping.advancing()) [[unlikely]] {
+    request.owner = handle->owner;
+    request.line = handle->line;
+    request.name = OverlappingCollectives::inner;
+    return request;
+  }
   ++open_;
   open_on_node_ += static_cast<int>(request.on_node);
   if (name_ == blocking) {
@@ -401,6 +473,13 @@ void Thread::receive(const ReceiveArguments& arguments, int context, Bytes exten
 }
 
 void Thread::complete(Request& request, const Cpu& cpu) {
+  if (request.name == OverlappingCollectives::inner) [[unlikely]] {
+    Executor& executor = *context_->overlapping.of(rank(), request.envelope).executor;
+    context_->library.release(request);
+    executor.action_completed();
+    if (executor.is_between_rounds()) context_->ranks.attention(rank(), cpu.trail);
+    return;
+  }
   --open_;
   open_on_node_ -= static_cast<int>(request.on_node);
   open_blocking_ -= static_cast<int>(request.name == blocking);
@@ -439,7 +518,8 @@ void Thread::keep_done(Named& named, Request& request) {
 
 void Thread::note_status(const Request& request) {
   status_.line = request.line;
-  if (request.kind == Request::Kind::receive && !is_collective(request.envelope)) {
+  if (request.kind == Request::Kind::receive && !is_collective(request.envelope) &&
+      request.name != access_request) {
     status_.source = request.envelope.source;
     status_.tag = request.envelope.tag;
     status_.size = request.size;
@@ -484,6 +564,8 @@ bool Thread::satisfied() const {
 
 bool Thread::awaits(const Request& request) const {
   if (request.done || ended()) return false;
+  if (request.name == OverlappingCollectives::inner)
+    return awaits(context_->overlapping.of(rank(), request.envelope).handle);
   if (dozing_) return request.name > 0 && named(request.name)->tested;
   return call_ == Call::waitall || request.name == name_;
 }

@@ -9,6 +9,7 @@
 #include "models/mpi/cold_paths.hpp"
 #include "models/mpi/dozing.hpp"
 #include "models/mpi/library.hpp"
+#include "models/mpi/overlapping.hpp"
 #include "models/mpi/shared_steps.hpp"
 #include "models/node/core.hpp"
 #include "models/node/interruptions.hpp"
@@ -32,6 +33,7 @@ struct ThreadContext {
   // Scratch space, which no thread keeps across an event.
   std::vector<Action> round;
   DozingThreads dozing{events};
+  OverlappingCollectives overlapping;
   Pool<Operation> operations;  // large, and kept only until they are begun
   std::vector<Time> lock_free_at =
       std::vector<Time>(locks ? library.processes().size() : 0);  // by rank
@@ -100,6 +102,7 @@ class Thread final : public Event, public RequestOwner, ActionSink {
   bool step();
   bool step_in_call();
   void compute();
+  void stream_a_slice(Operation& operation);
   void spend_computing(Time duration);
   void begin_poll();
   void go_idle();
@@ -108,6 +111,9 @@ class Thread final : public Event, public RequestOwner, ActionSink {
   void set_deadline(Time deadline);
   void reach_deadline();
   void begin(const Operation& operation);
+  void begin_collective(const Operation& operation);
+  void begin_one_sided(const Operation& operation, int context);
+  bool advance_overlapping();
   void finish_call();
   void lock();
   void unlock();

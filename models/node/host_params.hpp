@@ -70,6 +70,8 @@ struct ProcessorParams {
   int cores_per_cache = 0;
   int cores_per_die = 0;
   int memory_domains = 1;
+  double clock = 1;
+  double flops_per_cycle = 1;
 };
 
 struct HostParams {
@@ -85,6 +87,8 @@ struct HostParams {
     const int given = processor.cores_per_cache;
     return given == 0 || given > cores_per_socket ? cores_per_socket : given;
   }
+  /// One core's traffic with memory, of which a copy has a read and a write.
+  [[nodiscard]] Rate core_bandwidth() const { return memory.uncached_copy_rate.scaled(2); }
   /// In a socket. The last may have fewer cores.
   [[nodiscard]] int cache_domains() const { return (cores_per_socket - 1) / cores_per_cache() + 1; }
 };

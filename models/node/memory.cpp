@@ -33,6 +33,7 @@ Memory::Memory(const HostParams& params, int nodes, const EventQueue& events)
   const int dies = (cores_per_socket_ - 1) / cores_per_die_ + 1;
   const int memories = std::min(params.processor.memory_domains, caches_per_socket_);
   cores_per_channels_ = (cores_per_socket_ - 1) / memories + 1;
+  core_rate_ = params.core_bandwidth();
   channel_rate_ = params_.bandwidth.scaled(1.0 / memories);
   channels_.resize(socket_links_.size() * static_cast<std::size_t>(memories));
   if (std::min(params_.die_read, params_.die_write) < Rate())
@@ -161,6 +162,15 @@ void Memory::await_memory(Cpu& cpu, Time start, Bytes read, Bytes written, int h
     await(socket_links_[static_cast<std::size_t>(here.socket)], cpu, Delay::memory, start,
           (read + written) / 2 / params_.socket_link, cores_per_socket_);
   }
+}
+
+/// Programs mostly read: two bytes in three, as in STREAM's triad.
+Time Memory::time_to_stream(Cpu cpu, Bytes traffic) {
+  cpu.observer = nullptr;
+  const Time start = cpu.now;
+  cpu.now += traffic / core_rate_;
+  await_memory(cpu, start, traffic - traffic / 3, traffic / 3, -1);
+  return cpu.now - start;
 }
 
 void Memory::await_channels(Cpu& cpu, Delay delay, Time start, Bytes traffic) {

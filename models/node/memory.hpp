@@ -53,6 +53,9 @@ class Memory {
                    Buffer target);
   void write_remote(Cpu& cpu, Bytes size, Rate rate, Buffer source, const Remote& target);
 
+  /// How long a core takes over the `traffic` of its computing, among that of the others.
+  Time time_to_stream(Cpu cpu, Bytes traffic);
+
   /// Holds the core until its own memory has carried `traffic`, asked for since `start`.
   void await_channels(Cpu& cpu, Delay delay, Time start, Bytes traffic);
   /// Likewise until `size` bytes have come from the cache of the domain `from`.
@@ -101,6 +104,7 @@ class Memory {
   int cores_per_die_;
   int cores_per_channels_;
   Rate channel_rate_;
+  Rate core_rate_;
   std::vector<Domain> domains_;
   std::vector<Die> dies_;  // none where their links are no limit
   std::vector<Backlog> channels_;

@@ -75,6 +75,10 @@ void declare_processor(const KeySection& s, ProcessorParams& processor) {
         "Cores that share a link to the rest of the socket; 0 is all.");
   s.add(processor.memory_domains, "nodes.processor.memory_domains", "1", {"1", "64"},
         "NUMA domains in a socket, each with its share of the bandwidth; at most one for a cache.");
+  s.add(processor.clock, "nodes.processor.clock", "2.4", {"0.1", "10"},
+        "Its base clock, in GHz. Recorded computing follows it.");
+  s.add(processor.flops_per_cycle, "nodes.processor.flops_per_cycle", "16", {"0.1", "256"},
+        "A core's peak, in double precision.");
   s.d.derive([](ClusterParams& cluster, Provenance& provenance) {
     const HostParams& host = cluster.host;
     if (host.processor.cores == 0 || host.processor.cores == host.cores_per_socket) return;

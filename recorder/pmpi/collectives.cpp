@@ -1,6 +1,7 @@
 // Each function describes a collective and its non-blocking form, which adds a request. It reads
 // only the arguments that MPI calls significant on this rank: the others may hold anything.
 
+#include <algorithm>
 #include <limits>
 #include <numeric>
 #include <tuple>
@@ -12,28 +13,24 @@ namespace {
 
 using Address = const void*;
 
-/// For those that are replayed as plain messages, whether or not they block.
-template <class Arguments>
-void write_plain(const char* verb, MPI_Comm communicator, MPI_Request* request,
-                 Arguments arguments) {
-  const Group* group = collective_group(communicator);
-  if (group == nullptr) return;
-  Words words;
-  arguments(words.add(verb, group->id), *group);
-  recorder.requests.collective(*group, words, request);
+/// Of a block that this rank gives.
+std::int64_t carried(MPI_Count count, MPI_Datatype type) {
+  return recorder.journal.carry(bytes_of(count, type));
 }
 
 template <class Arguments>
 void write(const char* verb, MPI_Comm communicator, MPI_Request* request, Arguments arguments) {
-  write_plain(verb, communicator, request, [&](Words& words, const Group& group) {
-    arguments(words, group);
-    if (request != nullptr) words.add("nonblocking");
-  });
+  const Group* group = collective_group(communicator);
+  if (group == nullptr) return;
+  Words words;
+  arguments(words.add(verb, group->id), *group);
+  if (request != nullptr) words.add("nonblocking");
+  recorder.requests.collective(words, request);
 }
 
 /// Libraries do not share a vector out among more ranks than it has elements.
 void add_vector(Words& words, MPI_Count count, MPI_Datatype type) {
-  const std::int64_t size = bytes_of(count, type);
+  const std::int64_t size = carried(count, type);
   words.add(size);
   if (size > 0 && size / count <= std::numeric_limits<std::int32_t>::max())
     words.add("element", size / count);
@@ -42,7 +39,7 @@ void add_vector(Words& words, MPI_Count count, MPI_Datatype type) {
 void write_sized(const char* verb, MPI_Comm communicator, MPI_Request* request, MPI_Count count,
                  MPI_Datatype type) {
   write(verb, communicator, request,
-        [&](Words& words, const Group&) { words.add(bytes_of(count, type)); });
+        [&](Words& words, const Group&) { words.add(carried(count, type)); });
 }
 
 template <class Count>
@@ -51,8 +48,9 @@ MPI_Count total_of(const Count* counts, const Group& group) {
 }
 
 template <class Count>
-void add_sizes(Words& words, const Count* counts, MPI_Datatype type, const Group& group) {
-  for (int member = 0; member < group.size; ++member) words.add(bytes_of(counts[member], type));
+void add_sizes(Words& words, const Count* counts, MPI_Datatype type, const Group& group,
+               decltype(&carried) size_of = carried) {
+  for (int member = 0; member < group.size; ++member) words.add(size_of(counts[member], type));
 }
 
 void barrier(MPI_Comm communicator, MPI_Request* request = nullptr) {
@@ -62,7 +60,7 @@ void barrier(MPI_Comm communicator, MPI_Request* request = nullptr) {
 void bcast(Address, MPI_Count count, MPI_Datatype type, int root, MPI_Comm communicator,
            MPI_Request* request = nullptr) {
   write("bcast", communicator, request,
-        [&](Words& words, const Group&) { words.add(root, bytes_of(count, type)); });
+        [&](Words& words, const Group&) { words.add(root, carried(count, type)); });
 }
 
 void reduce(Address, Address, MPI_Count count, MPI_Datatype type, MPI_Op, int root,
@@ -109,7 +107,7 @@ void gather(Address, MPI_Count sent, MPI_Datatype send_type, Address, MPI_Count 
             MPI_Request* request = nullptr) {
   write("gather", communicator, request, [&](Words& words, const Group& group) {
     words.add(root,
-              group.rank == root ? bytes_of(received, receive_type) : bytes_of(sent, send_type));
+              group.rank == root ? carried(received, receive_type) : carried(sent, send_type));
   });
 }
 
@@ -118,21 +116,21 @@ void scatter(Address, MPI_Count sent, MPI_Datatype send_type, Address, MPI_Count
              MPI_Request* request = nullptr) {
   write("scatter", communicator, request, [&](Words& words, const Group& group) {
     words.add(root,
-              group.rank == root ? bytes_of(sent, send_type) : bytes_of(received, receive_type));
+              group.rank == root ? carried(sent, send_type) : carried(received, receive_type));
   });
 }
 
 void gatherv(Address, MPI_Count sent, MPI_Datatype type, Address, Address, Address, MPI_Datatype,
              int root, MPI_Comm communicator, MPI_Request* request = nullptr) {
-  write_plain("gatherv", communicator, request, [&](Words& words, const Group& group) {
-    words.add(root, group.rank == root ? 0 : bytes_of(sent, type));
+  write("gatherv", communicator, request, [&](Words& words, const Group& group) {
+    words.add(root, group.rank == root ? 0 : carried(sent, type));
   });
 }
 
 template <class Count>
 void scatterv(Address, const Count* counts, Address, MPI_Datatype type, Address, MPI_Count,
               MPI_Datatype, int root, MPI_Comm communicator, MPI_Request* request = nullptr) {
-  write_plain("scatterv", communicator, request, [&](Words& words, const Group& group) {
+  write("scatterv", communicator, request, [&](Words& words, const Group& group) {
     words.add(root);
     if (group.rank == root) add_sizes(words, counts, type, group);
   });
@@ -147,7 +145,10 @@ template <class Count>
 void allgatherv(Address, MPI_Count, MPI_Datatype, Address, const Count* counts, Address,
                 MPI_Datatype type, MPI_Comm communicator, MPI_Request* request = nullptr) {
   write("allgatherv", communicator, request, [&](Words& words, const Group& group) {
+    carried(counts[group.rank], type);
     words.add(bytes_of(total_of(counts, group), type));
+    if (std::count(counts, counts + group.size, counts[0]) < group.size)
+      add_sizes(words.add("blocks"), counts, type, group, bytes_of);
   });
 }
 
@@ -163,7 +164,7 @@ void alltoallv(Address source, const Count* sent, Address, MPI_Datatype send_typ
   const bool in_place = source == MPI_IN_PLACE;
   write("alltoallv", communicator, request, [&](Words& words, const Group& group) {
     add_sizes(words, in_place ? received : sent, in_place ? receive_type : send_type, group);
-    add_sizes(words.add("from"), received, receive_type, group);
+    add_sizes(words.add("from"), received, receive_type, group, bytes_of);
   });
 }
 
@@ -173,8 +174,8 @@ void alltoallw(Address source, const Count* sent, Address, const MPI_Datatype* s
                MPI_Comm communicator, MPI_Request* request = nullptr) {
   write("alltoallv", communicator, request, [&](Words& words, const Group& group) {
     for (int i = 0; i < group.size; ++i) {
-      words.add(source == MPI_IN_PLACE ? bytes_of(received[i], receive_types[i])
-                                       : bytes_of(sent[i], send_types[i]));
+      words.add(source == MPI_IN_PLACE ? carried(received[i], receive_types[i])
+                                       : carried(sent[i], send_types[i]));
     }
     words.add("from");
     for (int i = 0; i < group.size; ++i) words.add(bytes_of(received[i], receive_types[i]));
@@ -268,11 +269,11 @@ const Group* collective_group(MPI_Comm communicator) {
 }
 
 #define WEFT_DESCRIBE_BOTH(name, immediate, describe) \
-  WEFT_DESCRIBE_COUNTED(name, describe);              \
-  WEFT_DESCRIBE_COUNTED(immediate, describe)
+  WEFT_BOTH_COUNTS(WEFT_BLOCKING, name, describe);    \
+  WEFT_BOTH_COUNTS(WEFT_DESCRIBE, immediate, describe)
 
 void wrap_collectives(Hooks& hooks) {
-  WEFT_DESCRIBE(Barrier, barrier);
+  WEFT_BLOCKING(Barrier, barrier);
   WEFT_DESCRIBE(Ibarrier, barrier);
   WEFT_DESCRIBE_BOTH(Bcast, Ibcast, bcast);
   WEFT_DESCRIBE_BOTH(Reduce, Ireduce, reduce);
@@ -290,11 +291,11 @@ void wrap_collectives(Hooks& hooks) {
   WEFT_DESCRIBE_BOTH(Alltoall, Ialltoall, alltoall);
   WEFT_DESCRIBE_BOTH(Alltoallv, Ialltoallv, alltoallv);
   WEFT_DESCRIBE_BOTH(Alltoallw, Ialltoallw, alltoallw);
-  WEFT_DESCRIBE_COUNTED(Neighbor_allgather, neighbour_blocks);
-  WEFT_DESCRIBE_COUNTED(Neighbor_allgatherv, neighbour_blocks);
-  WEFT_DESCRIBE_COUNTED(Neighbor_alltoall, neighbour_blocks);
-  WEFT_DESCRIBE_COUNTED(Neighbor_alltoallv, neighbour_alltoallv);
-  WEFT_DESCRIBE_COUNTED(Neighbor_alltoallw, neighbour_alltoallw);
+  WEFT_BOTH_COUNTS(WEFT_DESCRIBE, Neighbor_allgather, neighbour_blocks);
+  WEFT_BOTH_COUNTS(WEFT_DESCRIBE, Neighbor_allgatherv, neighbour_blocks);
+  WEFT_BOTH_COUNTS(WEFT_DESCRIBE, Neighbor_alltoall, neighbour_blocks);
+  WEFT_BOTH_COUNTS(WEFT_DESCRIBE, Neighbor_alltoallv, neighbour_alltoallv);
+  WEFT_BOTH_COUNTS(WEFT_DESCRIBE, Neighbor_alltoallw, neighbour_alltoallw);
 }
 
 }  // namespace weft::pmpi

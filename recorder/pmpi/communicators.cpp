@@ -9,7 +9,9 @@ namespace {
 
 void write_agreement(const char* verb, int size, MPI_Comm among, MPI_Request* request = nullptr) {
   if (const Group* group = collective_group(among)) {
-    recorder.requests.collective(*group, Words().add(verb, group->id, size), request);
+    Words words;
+    words.add(verb, group->id, size);
+    recorder.requests.collective(request != nullptr ? words.add("nonblocking") : words, request);
   }
 }
 
@@ -67,18 +69,18 @@ int free_communicator(MPI_Comm* communicator) {
 }  // namespace
 
 void wrap_communicators(Hooks& hooks) {
-  WEFT_DESCRIBE(Comm_dup, derive);
-  WEFT_DESCRIBE(Comm_dup_with_info, derive);
+  WEFT_BLOCKING(Comm_dup, derive);
+  WEFT_BLOCKING(Comm_dup_with_info, derive);
   WEFT_DESCRIBE(Comm_idup, immediate_dup);
-  WEFT_DESCRIBE(Comm_create, derive);
+  WEFT_BLOCKING(Comm_create, derive);
   WEFT_DESCRIBE(Comm_create_group, create_group);
-  WEFT_DESCRIBE(Comm_split, split);
-  WEFT_DESCRIBE(Comm_split_type, split);
-  WEFT_DESCRIBE(Cart_create, derive);
-  WEFT_DESCRIBE(Cart_sub, split);
-  WEFT_DESCRIBE(Graph_create, derive);
-  WEFT_DESCRIBE(Dist_graph_create, derive);
-  WEFT_DESCRIBE(Dist_graph_create_adjacent, derive);
+  WEFT_BLOCKING(Comm_split, split);
+  WEFT_BLOCKING(Comm_split_type, split);
+  WEFT_BLOCKING(Cart_create, derive);
+  WEFT_BLOCKING(Cart_sub, split);
+  WEFT_BLOCKING(Graph_create, derive);
+  WEFT_BLOCKING(Dist_graph_create, derive);
+  WEFT_BLOCKING(Dist_graph_create_adjacent, derive);
   WEFT_DESCRIBE(Intercomm_create, derive);
   WEFT_DESCRIBE(Intercomm_merge, merge);
   WEFT_WRAP(Comm_free, free_communicator<PMPI_Comm_free>);

@@ -11,9 +11,13 @@ namespace {
 class Completion {
  public:
   Completion(int count, MPI_Request* requests)
-      : begin_(recorder.journal.now()), count_(std::max(count, 0)), requests_(requests) {
+      : count_(std::max(count, 0)), requests_(requests), handles_(spare_handles_) {
     handles_.assign(requests, requests + count_);
+    begin_call(opened_, this);
   }
+
+  /// Writes it as a call that has not returned.
+  void operator()() const { recorder.requests.write_awaited(handles_, requests_); }
 
   /// Those to pass to the library: the program's, unless it has none.
   MPI_Status* statuses(MPI_Status* given) {
@@ -24,7 +28,7 @@ class Completion {
 
   /// The call completed `done` requests: those at `indices`, or else the first.
   int finish(int result, int done, const int* indices = nullptr) {
-    const Entry entry(begin_);
+    const Entry entry(opened_);
     if (result != MPI_SUCCESS) {
       finish_failed();
     } else if (done <= 0) {
@@ -51,11 +55,12 @@ class Completion {
     }
   }
 
-  static inline thread_local std::vector<MPI_Request> handles_;
+  static inline thread_local std::vector<MPI_Request> spare_handles_;
   static inline thread_local std::vector<MPI_Status> spare_statuses_;
-  std::int64_t begin_;
+  OpenCall opened_;
   int count_;
   MPI_Request* requests_;
+  std::vector<MPI_Request>& handles_;  // this thread's, for the watch's too
   MPI_Status* statuses_ = nullptr;
 };
 

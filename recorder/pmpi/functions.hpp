@@ -74,10 +74,20 @@ namespace weft::pmpi {
 enum Function : std::uint16_t { WEFT_MPI_FUNCTIONS(WEFT_ENUMERATOR) function_count };
 #undef WEFT_ENUMERATOR
 
+/// A call, and where it returns to.
+struct Site {
+  const char* function = "";
+  const void* caller = nullptr;
+};
+
 /// What a recorder offers. It exports one function, `weft_install`, which fills this in.
 struct Hooks {
   std::array<void*, function_count> wrappers;
-  void (*leave_out)(const char* name);
+  /// Around a call that has no wrapper.
+  void (*leave_out)();
+  void (*resume)();
+  /// Given to the recorder: the call that this thread is in.
+  Site (*site)();
 };
 
 }  // namespace weft::pmpi

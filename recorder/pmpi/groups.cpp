@@ -6,19 +6,11 @@
 namespace weft::pmpi {
 namespace {
 
-std::vector<int> world_ranks(MPI_Comm handle, int (*group_of)(MPI_Comm, MPI_Group*)) {
+std::vector<int> members_of(MPI_Comm handle, int (*group_of)(MPI_Comm, MPI_Group*)) {
   MPI_Group group;
-  MPI_Group world;
   group_of(handle, &group);
-  PMPI_Comm_group(MPI_COMM_WORLD, &world);
-  int size = 0;
-  PMPI_Group_size(group, &size);
-  std::vector<int> own(static_cast<std::size_t>(size));
-  std::vector<int> ranks(own.size());
-  std::iota(own.begin(), own.end(), 0);
-  PMPI_Group_translate_ranks(group, size, own.data(), world, ranks.data());
+  std::vector<int> ranks = world_ranks(group);
   PMPI_Group_free(&group);
-  PMPI_Group_free(&world);
   return ranks;
 }
 
@@ -37,6 +29,19 @@ Words in_runs(const std::vector<int>& members) {
 
 }  // namespace
 
+std::vector<int> world_ranks(MPI_Group group) {
+  MPI_Group world;
+  PMPI_Comm_group(MPI_COMM_WORLD, &world);
+  int size = 0;
+  PMPI_Group_size(group, &size);
+  std::vector<int> own(static_cast<std::size_t>(size));
+  std::vector<int> ranks(own.size());
+  std::iota(own.begin(), own.end(), 0);
+  PMPI_Group_translate_ranks(group, size, own.data(), world, ranks.data());
+  PMPI_Group_free(&world);
+  return ranks;
+}
+
 void Groups::start() {
   Group world;
   PMPI_Comm_rank(MPI_COMM_WORLD, &world.rank);
@@ -51,13 +56,18 @@ const SharedGroup& Groups::operator[](MPI_Comm handle) {
 }
 
 const SharedGroup& Groups::declare(MPI_Comm handle, MPI_Comm like) {
+  // The watch's thread may not ask the library.
+  return journal_.is_saving() ? unknown_ : known_[handle] = make(like);
+}
+
+SharedGroup Groups::make(MPI_Comm like) {
   int is_inter = 0;
   PMPI_Comm_test_inter(like, &is_inter);
-  std::vector<int> members = world_ranks(like, PMPI_Comm_group);
+  std::vector<int> members = members_of(like, PMPI_Comm_group);
   Group group{.id = ++last_id_, .is_inter = is_inter != 0, .peers = members};
   if (group.is_inter) {
     // Both sides must name the same members in the same order.
-    group.peers = world_ranks(like, PMPI_Comm_remote_group);
+    group.peers = members_of(like, PMPI_Comm_remote_group);
     members.insert(members.end(), group.peers.begin(), group.peers.end());
     std::sort(members.begin(), members.end());
   }
@@ -69,7 +79,7 @@ const SharedGroup& Groups::declare(MPI_Comm handle, MPI_Comm like) {
     const Words runs = in_runs(members);
     journal_.line("comm", group.id, copies_[runs.text()]++, group.rank, runs);
   }
-  return known_[handle] = std::make_shared<Group>(std::move(group));
+  return std::make_shared<Group>(std::move(group));
 }
 
 }  // namespace weft::pmpi

@@ -28,6 +28,8 @@ struct Group {
   }
 };
 
+std::vector<int> world_ranks(MPI_Group group);
+
 /// Shared, as a request may outlive its communicator.
 using SharedGroup = std::shared_ptr<const Group>;
 
@@ -41,11 +43,14 @@ class Groups {
   const SharedGroup& operator[](MPI_Comm handle);
   /// `handle` has the members of `like`, and may not be usable yet.
   const SharedGroup& declare(MPI_Comm handle, MPI_Comm like);
+  /// One with the members of `like`, and no handle.
+  SharedGroup make(MPI_Comm like);
   void forget(MPI_Comm handle) { known_.erase(handle); }
 
  private:
   Journal& journal_;
   SharedGroup world_;
+  SharedGroup unknown_ = std::make_shared<Group>(Group{.is_foreign = true});
   std::unordered_map<MPI_Comm, SharedGroup> known_;
   std::map<std::string, int> copies_;  // by members
   int last_id_ = 0;

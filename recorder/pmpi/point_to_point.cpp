@@ -5,21 +5,23 @@
 namespace weft::pmpi {
 namespace {
 
-/// Caches and registration go by pages. Two that share a number only look warmer than they are.
-int buffer_number(const void* buffer) {
-  return static_cast<int>((reinterpret_cast<std::uintptr_t>(buffer) >> 12) % 999'983) + 1;
-}
-
 void write_blocking(const Message& message) {
   if (message.peer == MPI_PROC_NULL) return;
   if (message.transfer == Transfer::buffered_send) return recorder.requests.post(message, nullptr);
+  if (message.transfer != Transfer::receive) recorder.journal.carry(message.size);
   TraceFile& file = recorder.journal.begin_line();
   message.write(file.add(verb_of(message.transfer), message.group->id));
   file.end_line();
 }
 
-Message matched(const void* buffer, MPI_Comm communicator, const MPI_Status& status) {
-  return message_of(Transfer::receive, buffer, 0, status.MPI_SOURCE, status.MPI_TAG, communicator);
+/// What a receive has matched or, until it returns, what it asks for.
+Message matched(const void* buffer, int from, int tag, MPI_Comm communicator,
+                const MPI_Status& status) {
+  if (from == MPI_PROC_NULL) return {};
+  const bool has_returned = !recorder.journal.is_saving();
+  if (has_returned) recorder.journal.concern(bytes_in(status));
+  return message_of(Transfer::receive, buffer, 0, has_returned ? status.MPI_SOURCE : from,
+                    has_returned ? status.MPI_TAG : tag, communicator);
 }
 
 template <Transfer Kind>
@@ -28,9 +30,9 @@ void blocking_send(const void* buffer, MPI_Count count, MPI_Datatype type, int t
   write_blocking(message_of(Kind, buffer, bytes_of(count, type), to, tag, communicator));
 }
 
-void blocking_receive(void* buffer, MPI_Count, MPI_Datatype, int from, int, MPI_Comm communicator,
-                      MPI_Status* status) {
-  if (from != MPI_PROC_NULL) write_blocking(matched(buffer, communicator, *status));
+void blocking_receive(void* buffer, MPI_Count, MPI_Datatype, int from, int tag,
+                      MPI_Comm communicator, MPI_Status* status) {
+  write_blocking(matched(buffer, from, tag, communicator, *status));
 }
 
 template <Transfer Kind>
@@ -56,12 +58,14 @@ void start_one(MPI_Request* request) {
 }
 
 void sendrecv(const void* source, MPI_Count count, MPI_Datatype type, int to, int tag, void* target,
-              MPI_Count, MPI_Datatype, int from, int, MPI_Comm communicator, MPI_Status* status) {
+              MPI_Count, MPI_Datatype, int from, int from_tag, MPI_Comm communicator,
+              MPI_Status* status) {
   const Message out =
       message_of(Transfer::send, source, bytes_of(count, type), to, tag, communicator);
-  const Message in = from == MPI_PROC_NULL ? Message() : matched(target, communicator, *status);
+  const Message in = matched(target, from, from_tag, communicator, *status);
   if (out.peer == MPI_PROC_NULL) return write_blocking(in);
   if (in.peer == MPI_PROC_NULL) return write_blocking(out);
+  recorder.journal.carry(out.size);
   TraceFile& file = recorder.journal.begin_line();
   out.write(file.add("sendrecv", out.group->id));
   in.write(file);
@@ -80,14 +84,15 @@ void write_probe(const Message& message) {
     const Message& other = entry.second;
     return other.group == message.group && other.peer == message.peer && other.tag == message.tag;
   });
-  if (held != recorder.probed.end())
+  if (held != recorder.probed.end() && !recorder.journal.is_saving())
     recorder.requests.post(recorder.probed.extract(held).mapped(), nullptr);
-  recorder.journal.line("probe", message.group->id, message.group->world_rank(message.peer),
-                        message.tag);
+  TraceFile& file = recorder.journal.begin_line();
+  message.write_envelope(file.add("probe", message.group->id));
+  file.end_line();
 }
 
-void probe(int from, int, MPI_Comm communicator, MPI_Status* status) {
-  if (from != MPI_PROC_NULL) write_probe(matched(nullptr, communicator, *status));
+void probe(int from, int tag, MPI_Comm communicator, MPI_Status* status) {
+  write_probe(matched(nullptr, from, tag, communicator, *status));
 }
 
 /// The one that succeeds stands for the wait of the loop round it, as a test does.
@@ -101,11 +106,12 @@ void get_status(MPI_Request request, int* done, MPI_Status* status) {
   recorder.requests.seen_complete(request, *status);
 }
 
-void matching_probe(int from, int, MPI_Comm communicator, MPI_Message* handle, MPI_Status* status) {
+void matching_probe(int from, int tag, MPI_Comm communicator, MPI_Message* handle,
+                    MPI_Status* status) {
   if (from == MPI_PROC_NULL) return;
-  const Message message = matched(nullptr, communicator, *status);
+  const Message message = matched(nullptr, from, tag, communicator, *status);
   write_probe(message);
-  recorder.probed[*handle] = message;
+  if (!recorder.journal.is_saving()) recorder.probed[*handle] = message;
 }
 
 void matching_iprobe(int from, int tag, MPI_Comm communicator, int* found, MPI_Message* handle,
@@ -148,29 +154,29 @@ Message message_of(Transfer transfer, const void* buffer, std::int64_t size, int
 
 void wrap_point_to_point(Hooks& hooks) {
   using enum Transfer;
-  WEFT_DESCRIBE_COUNTED(Send, blocking_send<send>);
-  WEFT_DESCRIBE_COUNTED(Rsend, blocking_send<ready_send>);
-  WEFT_DESCRIBE_COUNTED(Ssend, blocking_send<sync_send>);
-  WEFT_DESCRIBE_COUNTED(Bsend, blocking_send<buffered_send>);
-  WEFT_DESCRIBE_COUNTED(Recv, blocking_receive);
-  WEFT_DESCRIBE_COUNTED(Isend, immediate<send>);
-  WEFT_DESCRIBE_COUNTED(Irsend, immediate<ready_send>);
-  WEFT_DESCRIBE_COUNTED(Issend, immediate<sync_send>);
-  WEFT_DESCRIBE_COUNTED(Ibsend, immediate<buffered_send>);
-  WEFT_DESCRIBE_COUNTED(Irecv, immediate<receive>);
-  WEFT_DESCRIBE_COUNTED(Send_init, persistent<send>);
-  WEFT_DESCRIBE_COUNTED(Rsend_init, persistent<ready_send>);
-  WEFT_DESCRIBE_COUNTED(Ssend_init, persistent<sync_send>);
-  WEFT_DESCRIBE_COUNTED(Bsend_init, persistent<buffered_send>);
-  WEFT_DESCRIBE_COUNTED(Recv_init, persistent<receive>);
-  WEFT_DESCRIBE_COUNTED(Sendrecv, sendrecv);
-  WEFT_DESCRIBE_COUNTED(Sendrecv_replace, sendrecv_replace);
+  WEFT_BOTH_COUNTS(WEFT_BLOCKING, Send, blocking_send<send>);
+  WEFT_BOTH_COUNTS(WEFT_BLOCKING, Rsend, blocking_send<ready_send>);
+  WEFT_BOTH_COUNTS(WEFT_BLOCKING, Ssend, blocking_send<sync_send>);
+  WEFT_BOTH_COUNTS(WEFT_DESCRIBE, Bsend, blocking_send<buffered_send>);
+  WEFT_BOTH_COUNTS(WEFT_BLOCKING, Recv, blocking_receive);
+  WEFT_BOTH_COUNTS(WEFT_DESCRIBE, Isend, immediate<send>);
+  WEFT_BOTH_COUNTS(WEFT_DESCRIBE, Irsend, immediate<ready_send>);
+  WEFT_BOTH_COUNTS(WEFT_DESCRIBE, Issend, immediate<sync_send>);
+  WEFT_BOTH_COUNTS(WEFT_DESCRIBE, Ibsend, immediate<buffered_send>);
+  WEFT_BOTH_COUNTS(WEFT_DESCRIBE, Irecv, immediate<receive>);
+  WEFT_BOTH_COUNTS(WEFT_DESCRIBE, Send_init, persistent<send>);
+  WEFT_BOTH_COUNTS(WEFT_DESCRIBE, Rsend_init, persistent<ready_send>);
+  WEFT_BOTH_COUNTS(WEFT_DESCRIBE, Ssend_init, persistent<sync_send>);
+  WEFT_BOTH_COUNTS(WEFT_DESCRIBE, Bsend_init, persistent<buffered_send>);
+  WEFT_BOTH_COUNTS(WEFT_DESCRIBE, Recv_init, persistent<receive>);
+  WEFT_BOTH_COUNTS(WEFT_BLOCKING, Sendrecv, sendrecv);
+  WEFT_BOTH_COUNTS(WEFT_BLOCKING, Sendrecv_replace, sendrecv_replace);
   WEFT_DESCRIBE(Start, start_one);
   WEFT_DESCRIBE(Startall, start_all);
-  WEFT_DESCRIBE(Probe, probe);
+  WEFT_BLOCKING(Probe, probe);
   WEFT_DESCRIBE(Iprobe, iprobe);
   WEFT_DESCRIBE(Request_get_status, get_status);
-  WEFT_DESCRIBE(Mprobe, matching_probe);
+  WEFT_BLOCKING(Mprobe, matching_probe);
   WEFT_DESCRIBE(Improbe, matching_iprobe);
   WEFT_WRAP(Mrecv, mrecv<PMPI_Mrecv>);
   WEFT_WRAP(Imrecv, imrecv<PMPI_Imrecv>);

@@ -40,6 +40,7 @@ std::array<void*, function_count> originals;
 Hooks hooks;
 /// Calls made inside a call are the recorder's or the library's own.
 [[gnu::tls_model("initial-exec")]] thread_local bool inside = false;
+[[gnu::tls_model("initial-exec")]] thread_local Site site;
 
 /// Asks every loaded object, as an interpreter loads MPI where a plain dlsym does not look. The
 /// library is made global, so that the recorder finds it too.
@@ -92,10 +93,11 @@ void load_recorder() {
                  dlerror(), interface);
     return;
   }
+  hooks.site = [] { return site; };
   reinterpret_cast<void (*)(Hooks*)>(dlsym(recorder, "weft_install"))(&hooks);
 }
 
-[[gnu::noinline]] int forward(WEFT_PARAMETERS, Function function) {
+[[gnu::noinline]] int forward(WEFT_PARAMETERS, Function function, const void* caller) {
   using Target = int (*)(WEFT_PARAMETERS);
   if (inside) return reinterpret_cast<Target>(originals[function])(WEFT_ARGUMENTS);
 
@@ -106,13 +108,14 @@ void load_recorder() {
     std::abort();
   }
   if (function == Init || function == Init_thread) load_recorder();
-  void* target = hooks.wrappers[function];
-  if (target == nullptr) {
-    if (hooks.leave_out != nullptr) hooks.leave_out(public_name(function));
-    target = originals[function];
-  }
+  void* wrapper = hooks.wrappers[function];
+  const bool is_left_out = wrapper == nullptr && hooks.leave_out != nullptr;
+  site = {public_name(function), caller};
+  if (is_left_out) hooks.leave_out();
   inside = true;
-  const int result = reinterpret_cast<Target>(target)(WEFT_ARGUMENTS);
+  const int result =
+      reinterpret_cast<Target>(wrapper != nullptr ? wrapper : originals[function])(WEFT_ARGUMENTS);
+  if (is_left_out) hooks.resume();
   inside = false;
   return result;
 }
@@ -120,9 +123,9 @@ void load_recorder() {
 }  // namespace
 }  // namespace weft::pmpi
 
-#define WEFT_ENTRY(name)                                          \
-  extern "C" int MPI_##name(WEFT_PARAMETERS) {                    \
-    return weft::pmpi::forward(WEFT_ARGUMENTS, weft::pmpi::name); \
-  }                                                               \
+#define WEFT_ENTRY(name)                                                                       \
+  extern "C" int MPI_##name(WEFT_PARAMETERS) {                                                 \
+    return weft::pmpi::forward(WEFT_ARGUMENTS, weft::pmpi::name, __builtin_return_address(0)); \
+  }                                                                                            \
   extern "C" [[gnu::alias("MPI_" #name)]] int PMPI_##name(WEFT_PARAMETERS);
 WEFT_MPI_FUNCTIONS(WEFT_ENTRY)

@@ -10,11 +10,11 @@ Recorder& recorder = *new Recorder;
 
 namespace {
 
+Hooks* installed = nullptr;
+thread_local OpenCall left_out;
+
 int start_after(int result) {
   if (result != MPI_SUCCESS) return result;
-  int level = 0;
-  PMPI_Query_thread(&level);
-  recorder.has_threads = level == MPI_THREAD_MULTIPLE;
   recorder.groups.start();
   const Group& world = *recorder.groups[MPI_COMM_WORLD];
   // A spawned job has a rank 0 of its own.
@@ -22,6 +22,7 @@ int start_after(int result) {
   PMPI_Comm_get_parent(&parent);
   recorder.journal.start(parent == MPI_COMM_NULL ? std::getenv(record_folder_variable) : nullptr,
                          world.rank, world.size);
+  recorder.watch.start(installed->site);
   return result;
 }
 
@@ -35,7 +36,7 @@ int init_thread(int* argc, char*** argv, int required, int* provided) {
 
 int finalize() {
   {
-    const Entry entry(recorder.journal.now());
+    const Entry entry({.begin = recorder.journal.now()});
     recorder.requests.finish();
     recorder.journal.finish();
   }
@@ -43,16 +44,23 @@ int finalize() {
 }
 
 /// Its time counts as computing, which is all that can be said of it on another platform.
-void leave_out(const char* name) {
+void leave_out() {
+  left_out.begin = recorder.journal.now();
+  recorder.watch.open(left_out);
+}
+
+void resume() {
   const std::scoped_lock lock(recorder.mutex);
-  recorder.journal.leave_out(name);
+  recorder.watch.close(left_out);
+  recorder.journal.pass_over(installed->site().function, left_out.begin);
 }
 
 }  // namespace
 
-extern "C" [[gnu::visibility("default")]] void weft_install(Hooks* installed) {
-  Hooks& hooks = *installed;
+extern "C" [[gnu::visibility("default")]] void weft_install(Hooks* given) {
+  Hooks& hooks = *(installed = given);
   hooks.leave_out = leave_out;
+  hooks.resume = resume;
   WEFT_WRAP(Init, init);
   WEFT_WRAP(Init_thread, init_thread);
   WEFT_WRAP(Finalize, finalize);
@@ -60,6 +68,7 @@ extern "C" [[gnu::visibility("default")]] void weft_install(Hooks* installed) {
   wrap_completion(hooks);
   wrap_collectives(hooks);
   wrap_communicators(hooks);
+  wrap_one_sided(hooks);
 }
 
 }  // namespace weft::pmpi

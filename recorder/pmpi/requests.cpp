@@ -1,5 +1,7 @@
 #include "recorder/pmpi/requests.hpp"
 
+#include <set>
+
 namespace weft::pmpi {
 namespace {
 
@@ -12,10 +14,13 @@ const char* immediate_verb(Transfer transfer) {
   return transfer == Transfer::sync_send ? "issend" : "isend";
 }
 
+std::string envelope(const Group& group, int source, int tag) {
+  return (source == MPI_ANY_SOURCE ? "any" : std::to_string(group.world_rank(source))) + ' ' +
+         (tag == MPI_ANY_TAG ? "any" : std::to_string(tag));
+}
+
 std::string padded_envelope(const Group& group, int source, int tag) {
-  std::string text = source == MPI_ANY_SOURCE ? "any" : std::to_string(group.world_rank(source));
-  text += ' ';
-  text += tag == MPI_ANY_TAG ? "any" : std::to_string(tag);
+  std::string text = envelope(group, source, tag);
   text.resize(wildcard_width, ' ');
   return text;
 }
@@ -26,8 +31,22 @@ const char* verb_of(Transfer transfer) {
   return immediate_verb(transfer) + 1;
 }
 
+std::int64_t bytes_in(const MPI_Status& status) {
+  MPI_Count bytes = 0;
+  PMPI_Get_elements_x(&status, MPI_BYTE, &bytes);
+  return bytes;
+}
+
+void Message::write_envelope(Words& words) const {
+  if (peer == MPI_ANY_SOURCE || tag == MPI_ANY_TAG) {
+    words.add(envelope(*group, peer, tag));
+  } else {
+    words.add(group->world_rank(peer), tag);
+  }
+}
+
 void Message::write(Words& words) const {
-  words.add(group->world_rank(peer), tag);
+  write_envelope(words);
   if (transfer != Transfer::receive) words.add(size);
   words.add(buffer);
 }
@@ -75,12 +94,9 @@ void Requests::exchange(const std::vector<Message>& messages) {
 void Requests::write_start(Request& request, bool awaited) {
   const Message& message = request.message;
   if (message.peer == MPI_PROC_NULL) return;
+  if (message.transfer != Transfer::receive) journal_.carry(message.size);
   // A buffered send is complete once it is copied.
-  if (awaited && message.transfer != Transfer::buffered_send) {
-    if (free_ids_.empty()) free_ids_.push_back(++last_id_);
-    request.id = free_ids_.back();
-    free_ids_.pop_back();
-  }
+  if (awaited && message.transfer != Transfer::buffered_send) give_id(request);
   TraceFile& file = journal_.begin_line();
   request.verb_at = file.position();
   file.add(immediate_verb(message.transfer));
@@ -95,25 +111,13 @@ void Requests::write_start(Request& request, bool awaited) {
   file.end_line();
 }
 
-void Requests::collective(const Group& group, const Words& words, const MPI_Request* place) {
-  if (place == nullptr) {
-    write_deferred(group.id, last_serial_);
-    return journal_.line(words);
-  }
-  journal_.leave_out("the overlap of non-blocking collectives");
-  add(place) = {.group_id = group.id, .serial = ++last_serial_};
-  deferred_[group.id].push_back({last_serial_, words});
-}
-
-/// The members of a communicator may complete its collectives in any order, but start them in one.
-void Requests::write_deferred(int group_id, std::int64_t last_serial) {
-  const auto found = deferred_.find(group_id);
-  if (found == deferred_.end()) return;
-  std::deque<Deferred>& queue = found->second;
-  for (; !queue.empty() && queue.front().serial <= last_serial; queue.pop_front()) {
-    journal_.line(queue.front().words);
-  }
-  if (queue.empty()) deferred_.erase(found);
+void Requests::collective(const Words& words, const MPI_Request* place) {
+  if (place == nullptr) return journal_.line(words);
+  Request& request = add(place);
+  request.message.transfer = Transfer::send;
+  request.message.size = journal_.longest();
+  give_id(request);
+  journal_.line(words, "request", request.id);
 }
 
 void Requests::cancel(MPI_Request handle, const MPI_Request* place) {
@@ -127,7 +131,7 @@ void Requests::free(MPI_Request handle, const MPI_Request* place) {
   Request& request = found->second;
   if (request.id != 0 && request.cancelling && request.message.transfer == Transfer::receive) {
     write_void(request);
-  } else if (request.id != 0) {
+  } else if (request.id != 0 && request.id_at != 0) {
     journal_.file().amend(request.id_at, std::string(std::to_string(request.id).size(), '0'));
     release_id(request);
   }
@@ -148,12 +152,14 @@ void Requests::seen_complete(MPI_Request handle, const MPI_Status& status) {
 }
 
 void Requests::settle(Request& request, const MPI_Status& status) {
-  if (request.serial != 0) write_deferred(request.group_id, request.serial);
+  if (request.is_access) journal_.line("flush");
   int cancelled = 0;
   if (std::exchange(request.cancelling, false)) PMPI_Test_cancelled(&status, &cancelled);
   if (request.id != 0 && cancelled != 0) {
     write_void(request);
   } else if (request.id != 0) {
+    journal_.concern(request.message.transfer == Transfer::receive ? bytes_in(status)
+                                                                   : request.message.size);
     write_match(request, status);
     completed_.add(request.id);
     release_id(request);
@@ -163,6 +169,16 @@ void Requests::settle(Request& request, const MPI_Status& status) {
 void Requests::write_wait() {
   if (!completed_.text().empty()) journal_.line("wait", completed_);
   completed_.clear();
+}
+
+void Requests::write_awaited(const std::vector<MPI_Request>& handles, const MPI_Request* places) {
+  std::set<int> ids;
+  for (MPI_Request handle : handles) {
+    const auto found = find(handle, places++);
+    if (found != table_.end() && found->second.id != 0) ids.insert(found->second.id);
+  }
+  for (const int id : ids) completed_.add(id);
+  write_wait();
 }
 
 void Requests::write_match(const Request& request, const MPI_Status& status) {
@@ -178,12 +194,17 @@ void Requests::write_void(Request& request) {
   release_id(request);
 }
 
+void Requests::give_id(Request& request) {
+  if (free_ids_.empty()) free_ids_.push_back(++last_id_);
+  request.id = free_ids_.back();
+  free_ids_.pop_back();
+}
+
 void Requests::release_id(Request& request) {
   if (request.id != 0) free_ids_.push_back(std::exchange(request.id, 0));
 }
 
 void Requests::finish() {
-  while (!deferred_.empty()) write_deferred(deferred_.begin()->first, last_serial_);
   for (auto& [key, request] : table_) {
     if (request.id == 0 || request.message.transfer != Transfer::receive) continue;
     int done = 0;

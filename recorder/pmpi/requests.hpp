@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <map>
 #include <utility>
 #include <vector>
@@ -14,6 +13,9 @@ enum class Transfer : std::uint8_t { receive, send, sync_send, ready_send, buffe
 /// The name of the blocking call in a trace.
 const char* verb_of(Transfer transfer);
 
+/// Of the message that a receive has taken.
+std::int64_t bytes_in(const MPI_Status& status);
+
 /// One side of a message, as the program gave it.
 struct Message {
   Transfer transfer = Transfer::receive;
@@ -25,6 +27,7 @@ struct Message {
 
   /// What follows the communicator on its line.
   void write(Words& words) const;
+  void write_envelope(Words& words) const;
 };
 
 /// The rank's open requests.
@@ -39,8 +42,10 @@ class Requests {
   /// Writes them as isends and irecvs, and a wait for all.
   void exchange(const std::vector<Message>& messages);
 
-  /// Writes a collective; with a `place`, only once its request is complete.
-  void collective(const Group& group, const Words& words, const MPI_Request* place);
+  /// With a `place`, a non-blocking one.
+  void collective(const Words& words, const MPI_Request* place);
+  /// Of a put or get, which a flush completes.
+  void access(const MPI_Request* place) { add(place).is_access = true; }
 
   // `handle` is what was at `place` before the call.
   void cancel(MPI_Request handle, const MPI_Request* place);
@@ -50,6 +55,8 @@ class Requests {
   void seen_complete(MPI_Request handle, const MPI_Status& status);
   /// Writes one wait for the requests that a call completed.
   void write_wait();
+  /// The same for a call that has not returned.
+  void write_awaited(const std::vector<MPI_Request>& handles, const MPI_Request* places);
 
   /// Settles those that the program abandons at MPI_Finalize.
   void finish();
@@ -59,18 +66,12 @@ class Requests {
     Message message;
     bool persistent = false;
     bool cancelling = false;
+    bool is_access = false;
     int id = 0;  // in the file; 0 while there is nothing to wait for
     // Where its line has these.
     std::int64_t verb_at = 0;
     std::int64_t id_at = 0;
     std::int64_t source_at = 0;  // 0 unless it has a wildcard
-    // Of a collective.
-    int group_id = 0;
-    std::int64_t serial = 0;
-  };
-  struct Deferred {
-    std::int64_t serial = 0;
-    Words words;
   };
   /// Libraries give one handle to all the requests that are complete at once. Where the program
   /// keeps each then tells them apart, unless it has moved them.
@@ -82,7 +83,7 @@ class Requests {
   void settle(Request& request, const MPI_Status& status);
   void write_match(const Request& request, const MPI_Status& status);
   void write_void(Request& request);
-  void write_deferred(int group_id, std::int64_t last_serial);
+  void give_id(Request& request);
   void release_id(Request& request);
 
   Journal& journal_;
@@ -90,8 +91,6 @@ class Requests {
   std::vector<int> free_ids_;
   int last_id_ = 0;
   Words completed_;
-  std::map<int, std::deque<Deferred>> deferred_;  // by communicator
-  std::int64_t last_serial_ = 0;
 };
 
 }  // namespace weft::pmpi

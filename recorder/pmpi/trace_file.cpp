@@ -9,12 +9,6 @@
 #include <utility>
 
 namespace weft::pmpi {
-namespace {
-
-/// Small, so that it takes little of the program's cache.
-constexpr std::size_t block_size = 32768;
-
-}  // namespace
 
 void TraceFile::create(std::string path) {
   path_ = std::move(path);
@@ -22,14 +16,20 @@ void TraceFile::create(std::string path) {
   if (descriptor_ < 0) give_up();
 }
 
-void TraceFile::end_line() {
-  text_.back() = '\n';
-  if (text_.size() >= block_size) flush();
+void TraceFile::save(std::int64_t tail) {
+  // One write, so that the file is whole whenever the rank is killed.
+  if (position() < length_) text_.append(static_cast<std::size_t>(length_ - position()), '\n');
+  write_at(written_, text_);
+  length_ = position();
+  written_ = tail;
+  text_.clear();
 }
 
 void TraceFile::close() {
-  flush();
-  if (descriptor_ >= 0 && ::close(std::exchange(descriptor_, -1)) != 0) give_up();
+  save(position());
+  if (!is_open()) return;
+  if (ftruncate(descriptor_, written_) != 0 || ::close(std::exchange(descriptor_, -1)) != 0)
+    give_up();
 }
 
 void TraceFile::amend(std::int64_t position, std::string_view text) {
@@ -47,12 +47,6 @@ void TraceFile::write_at(std::int64_t position, std::string_view text) {
       give_up();
     }
   }
-}
-
-void TraceFile::flush() {
-  write_at(written_, text_);
-  written_ = position();
-  text_.clear();
 }
 
 void TraceFile::give_up() {

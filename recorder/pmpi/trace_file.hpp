@@ -37,7 +37,10 @@ class Words {
 class TraceFile : public Words {
  public:
   void create(std::string path);
-  void end_line();
+  [[nodiscard]] bool is_open() const { return descriptor_ >= 0; }
+  void end_line() { text_.back() = '\n'; }
+  /// Writes what is held. What follows the position `tail` will be written over.
+  void save(std::int64_t tail);
   void close();
 
   /// Where the next word will stand.
@@ -47,12 +50,12 @@ class TraceFile : public Words {
 
  private:
   void write_at(std::int64_t position, std::string_view text);
-  void flush();
   void give_up();
 
   std::string path_;
   int descriptor_ = -1;
   std::int64_t written_ = 0;
+  std::int64_t length_ = 0;  // with the tail
 };
 
 }  // namespace weft::pmpi

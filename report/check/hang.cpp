@@ -56,12 +56,15 @@ std::string describe_bystanders(const Hang& hang, int threads) {
   for (std::size_t i = 0; i < hang.cycle.size(); ++i) {
     in_cycle[static_cast<std::size_t>(&link_at(hang, i) - hang.stuck.data())] = true;
   }
-  std::map<std::pair<int, std::string_view>, std::size_t> index;
+  std::map<std::tuple<int, std::string_view, std::string_view>, std::size_t> index;
   std::vector<Group> groups;
   for (std::size_t i = 0; i < hang.stuck.size(); ++i) {
     if (in_cycle[i]) continue;
     const StuckThread& thread = hang.stuck[i];
-    const auto [place, is_new] = index.try_emplace({thread.where.line, thread.call}, groups.size());
+    const auto [place, is_new] = index.try_emplace(
+        {thread.where.line, thread.call,
+         thread.where.file.ends_with(".calls") ? "" : std::string_view(thread.where.file)},
+        groups.size());
     if (is_new) groups.push_back({&thread});
     std::vector<int>& ranks = groups[place->second].ranks;
     if (ranks.empty() || ranks.back() != thread.rank) ranks.push_back(thread.rank);
@@ -108,17 +111,6 @@ const char* blame_text(const Result& result) {
              ? "The program is to blame: it waits for a call that no rank makes."
              : "The program is to blame: a send and a receive do not match. Compare their ranks, "
                "tags and counts.";
-}
-
-Json stuck_json(const StuckThread& thread) {
-  return Json::object({{"rank", thread.rank},
-                       {"thread", thread.thread},
-                       {"call", thread.call},
-                       {"file", thread.where.file},
-                       {"line", thread.where.line},
-                       {"reason", thread.reason},
-                       {"waits_for", thread.waits_for},
-                       {"spinning", thread.spinning}});
 }
 
 }  // namespace
@@ -221,6 +213,17 @@ std::string describe_numbers(const std::vector<std::int64_t>& numbers) {
     if (last > first) text += fmt::format("-{}", numbers[last]);
   }
   return text;
+}
+
+Json stuck_json(const StuckThread& thread) {
+  return Json::object({{"rank", thread.rank},
+                       {"thread", thread.thread},
+                       {"call", thread.call},
+                       {"file", thread.where.file},
+                       {"line", thread.where.line},
+                       {"reason", thread.reason},
+                       {"waits_for", thread.waits_for},
+                       {"spinning", thread.spinning}});
 }
 
 Json hang_json(const Hang& hang, Blame blame) {

@@ -35,6 +35,7 @@ std::string describe_cpu_use(const std::vector<NodeUse>& nodes, double NodeUse::
 std::string describe_set(const std::string& noun, const std::vector<int>& numbers);
 std::string describe_numbers(const std::vector<std::int64_t>& numbers);
 
+Json stuck_json(const StuckThread& thread);
 /// Null unless the run hung.
 Json hang_json(const Hang& hang, Blame blame);
 Json unmatched_json(const std::vector<UnmatchedMessages>& unmatched);

@@ -45,7 +45,8 @@ std::vector<WaitCard> cards_for(const Hang& hang, const std::vector<int>& ranks,
     const std::string title =
         ranks[i] == any_source ? "any rank" : fmt::format("rank {}", ranks[i]);
     if (const auto* thread = stuck_thread(hang, ranks[i], ranks[(i + 1) % ranks.size()])) {
-      cards.push_back({title, "in " + thread->call, fmt::format("at line {}", thread->where.line),
+      cards.push_back({title, "in " + thread->call,
+                       thread->where.line > 0 ? fmt::format("at line {}", thread->where.line) : "",
                        thread->reason, true});
     } else {
       cards.push_back({title, ranks[i] == any_source ? "none sends" : "has finished"});

@@ -341,6 +341,13 @@ Term Compiler::duration(const Expression& expression, Scope& scope, std::string_
   return builder.as_real(term);
 }
 
+Term Compiler::real(const Expression& expression, Scope& scope, std::string_view field) {
+  Builder builder(*this, expression, scope);
+  const Term term = compile(expression, scope);
+  builder.expect(term, 0, field, "a plain number");
+  return builder.as_real(term);
+}
+
 Term Compiler::condition(const Expression& expression, Scope& scope) {
   const Term term = compile(expression, scope);
   Builder(*this, expression, scope).expect_number(term);

@@ -66,6 +66,8 @@ class Compiler {
   // Each refuses another type, and names the `field` that wanted this one.
   Term integer(const Expression& expression, Scope& scope, std::string_view field);
   Term size(const Expression& expression, Scope& scope, std::string_view field);
+  /// A plain number, whole or not.
+  Term real(const Expression& expression, Scope& scope, std::string_view field);
   /// Real, in picoseconds.
   Term duration(const Expression& expression, Scope& scope, std::string_view field);
   /// Its slot is zero if false.

@@ -42,6 +42,11 @@ struct Circumstances {
   /// Ranks share cores or have threads.
   bool is_disturbed = false;
 
+  /// Its computing was worked out from the processor's rates, and not stated.
+  bool follows_processor = false;
+  /// The logarithm of the scenario's own `uncertainty`.
+  double doubt = 0;
+
   bool uses_mpi = true;
   std::string transport;
   std::string adapter;

@@ -128,7 +128,7 @@ std::vector<std::string_view> extrapolations_of(const Circumstances& run) {
 }
 
 Leeway model_error(const Circumstances& run) {
-  Leeway squares;
+  Leeway squares{run.doubt * run.doubt, run.doubt * run.doubt};
   for (const ErrorSource& source : error_sources()) {
     const double weight = source.weight(run);
     const auto [quicker, slower] = error_of(source.name);
@@ -139,6 +139,12 @@ Leeway model_error(const Circumstances& run) {
   const double of_fit = 2 * std::log1p(run.calibrated.fit_error);
   return {std::max(std::sqrt(squares.quicker), of_fit),
           std::max(std::sqrt(squares.slower), of_fit)};
+}
+
+double computing_error(const Circumstances& run) {
+  // Assumed: no measured case has computing.
+  constexpr double of_a_processor = 0.26;
+  return std::hypot(run.doubt, run.follows_processor ? of_a_processor : 0);
 }
 
 double least_factor(const Circumstances& run, Time time, Bytes bytes) {
@@ -162,8 +168,11 @@ double stretched(const Circumstances& run, double time, double computing, double
 Range time_range(const Circumstances& run, Time time, const Range& factors) {
   const double seconds = time.in_seconds();
   const double computing = run.computing.in_seconds();
-  return {std::min(seconds, stretched(run, seconds, computing, factors.low)),
-          std::max(seconds, stretched(run, seconds, computing, factors.high))};
+  const double error = computing_error(run);
+  return {std::min(seconds, stretched(run, seconds, computing, factors.low)) +
+              computing * std::expm1(-error),
+          std::max(seconds, stretched(run, seconds, computing, factors.high)) +
+              computing * std::expm1(error)};
 }
 
 }  // namespace weft

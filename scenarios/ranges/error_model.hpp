@@ -26,6 +26,9 @@ std::vector<std::string_view> extrapolations_of(const Circumstances& run);
 /// Of the run's communication.
 Leeway model_error(const Circumstances& run);
 
+/// Of its computing, either way.
+double computing_error(const Circumstances& run);
+
 /// The least that the links allow the run's communication to be multiplied by, which may be 0. It
 /// took `time`, in which it sent so many `bytes`.
 double least_factor(const Circumstances& run, Time time, Bytes bytes);

@@ -62,6 +62,16 @@ double share_apart(const Prediction& one, const Prediction& other) {
   return std::max(least, std::min(record.unlike, record.of_effect * effect / std::sqrt(both)));
 }
 
+/// It cancels between like nodes. A time that is only stated says little of another processor.
+double error_of_computing(const Prediction& one, const Prediction& other) {
+  const Circumstances& a = one.run;
+  const Circumstances& b = other.run;
+  const double share = (ratio(a.computing, one.time) + ratio(b.computing, other.time)) / 2;
+  const bool unlike = a.processor != b.processor && !(a.generic_processor && b.generic_processor);
+  if (!a.follows_processor) return unlike ? share * std::numbers::ln2 : 0;
+  return unlike || a.per_node != b.per_node ? share * computing_error(a) : 0;
+}
+
 }  // namespace
 
 bool have_same_nodes(const Circumstances& one, const Circumstances& other) {
@@ -94,7 +104,7 @@ double ratio_error(const Prediction& one, const Prediction& other) {
   double shared = 0;
   for (const double error : {common, std::max(quickest, -common)})
     shared = std::max(shared, change_in_time(one, error) - change_in_time(other, error));
-  return std::hypot(own, shared);
+  return std::hypot(own, shared, error_of_computing(one, other));
 }
 
 }  // namespace weft

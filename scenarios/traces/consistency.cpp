@@ -30,20 +30,11 @@ class DryRank {
   DryRun run_;
 };
 
-int context_of(const CollectiveCall& call) {
-  return call.communicator != nullptr ? call.communicator->context : 0;
-}
-
 const Operation& DryRank::next_collective(int context) {
   while (const Operation* operation = next()) {
-    if (operation->call == Call::collective && context_of(operation->collective) == context) break;
+    if (operation->call == Call::collective && operation->collective.context() == context) break;
   }
   return run_.last();
-}
-
-bool receives(const Operation& operation) {
-  return operation.call == Call::recv || operation.call == Call::irecv ||
-         operation.call == Call::sendrecv;
 }
 
 std::uint64_t mixed(std::initializer_list<std::int64_t> values) {
@@ -126,7 +117,7 @@ class Checker {
             mixed({operation->context, operation->receive.from, operation->receive.tag});
       }
       if (operation->call == Call::collective) {
-        Agreement& done = own[context_of(operation->collective)];
+        Agreement& done = own[operation->collective.context()];
         done = {rank, scramble(done.checksum + checksum(operation->collective)),
                 operation->collective.communicator};
       }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 #include <filesystem>
 #include <mutex>
 #include <optional>
@@ -14,6 +15,7 @@
 #include "input/text.hpp"
 #include "scenarios/shape.hpp"
 #include "scenarios/traces/sequence.hpp"
+#include "scenarios/traces/stopped.hpp"
 
 namespace weft {
 namespace {
@@ -88,8 +90,12 @@ int read_header(Lines& lines, int rank) {
 
 class CallReader final : public SequenceReader {
  public:
-  CallReader(Lines source, CoreSpeed speed, Membership world, Communicators& shared)
-      : SequenceReader(std::move(source), speed), world_(world), shared_(shared) {
+  CallReader(Lines source, CoreSpeed speed, Membership world, Communicators& shared,
+             bool takes_stops)
+      : SequenceReader(std::move(source), speed),
+        world_(world),
+        shared_(shared),
+        takes_stops_(takes_stops) {
     if (const int ranks = read_header(lines, world.rank); ranks != world.size) {
       lines.refuse(fmt::format("this file is from a run of {} ranks, and rank 0's from one of {}",
                                ranks, world.size));
@@ -104,7 +110,10 @@ class CallReader final : public SequenceReader {
       summary.least_cpu_share = std::min(summary.least_cpu_share, ratio(*cpu_time_, time_));
     }
     for (const auto& [what, count] : left_out_) summary.left_out[what] += count;
+    for (const auto& [kind, spent] : spent_) summary.spent[kind].add(spent);
   }
+
+  [[nodiscard]] const std::optional<Stop>& stop() const { return stop_; }
 
  private:
   struct Verb {
@@ -115,6 +124,8 @@ class CallReader final : public SequenceReader {
 
   void read_line(const CallStatus& /*status*/) override {
     next_line(lines);
+    if (stop_ && std::isdigit(static_cast<unsigned char>(lines.rest().front())) == 0)
+      return read_totals();
     ++calls_;
     add_compute(static_cast<double>(lines.integer("compute time", 0, nanosecond_limit)));
     for (const Verb& verb : verbs) {
@@ -212,42 +223,114 @@ class CallReader final : public SequenceReader {
     groups_[id] = group;
   }
 
+  void end_collective(CollectiveCall& call, const Membership& on) {
+    read_details(call, on);
+    call.overlaps = lines.accept("request");
+    if (call.overlaps) last_added().request = open_request();
+  }
+
+  void access(Call call) {
+    Operation& operation = add(call);
+    has_unnamed_ = true;
+    operation.request = access_request;
+    operation.context = group().context();
+    operation.send = {
+        .to = lines.index("target rank", world_.size), .size = size(), .buffer = buffer()};
+  }
+  void flush() { add(Call::wait).request = access_request; }
+  void fence() {
+    flush();
+    add_collective(Collective::barrier, group(), Bytes());
+  }
+  /// A lock is asked for by a read of the target's word.
+  void lock(Call call) {
+    const int context = group().context();
+    SendArguments word{.to = lines.index("target rank", world_.size), .size = 8_B};
+    if (call == Call::lock) {
+      if (!lines.accept("shared")) word.mode = SendMode::sync;
+      add(Call::get) = {.call = Call::get,
+                        .line = lines.number(),
+                        .context = context,
+                        .request = access_request,
+                        .send = word};
+    }
+    flush();
+    add(call) = {.call = call, .line = lines.number(), .context = context, .send = word};
+  }
+
   void collective(Collective kind) {
     const Membership on = group();
-    read_details(add_collective(kind, on, kind == Collective::barrier ? Bytes() : size()), on);
+    end_collective(add_collective(kind, on, kind == Collective::barrier ? Bytes() : size()), on);
   }
   void rooted(Collective kind) {
     const Membership on = group();
     const int root = lines.index("root", on.size);
-    read_details(add_collective(kind, on, size(), root), on);
+    end_collective(add_collective(kind, on, size(), root), on);
   }
   void alltoallv() {
     const Membership on = group();
     read_sizes(on.size);
-    read_details(add_alltoallv(on), on);
+    end_collective(add_alltoallv(on), on);
   }
   void gatherv() {
     const Membership on = group();
     const int root = lines.index("root", on.size);
-    add_gatherv(on, root, size());
+    end_collective(add_gatherv(on, root, size()), on);
   }
   void scatterv() {
     const Membership on = group();
     const int root = lines.index("root", on.size);
     if (root == on.rank) read_sizes(on.size);
-    add_scatterv(on, root);
+    end_collective(add_scatterv(on, root), on);
   }
 
   void finalize() {
+    lines.finish();
+    next_line(lines);
+    read_totals();
+  }
+
+  void stopped() {
+    const Location where = lines.where();
+    if (!takes_stops_)
+      throw StoppedRecording(where, std::filesystem::path(where.file).parent_path());
+    stop_ = {.line = where.line};
+  }
+
+  /// Whether the line is one that tells where the rank was stopped.
+  bool read_stop(Stop& stop) {
+    const bool polls = lines.accept("polling:");
+    if (polls || lines.accept("in:")) {
+      stop.polls = polls;
+      stop.function = lines.word("function");
+      stop.waited = duration();
+    } else if (lines.accept("code:")) {
+      const std::int64_t place = lines.integer("place", 0, std::int64_t{1} << 52);
+      stop.source = {fmt::format("{}+{:#x}", lines.rest(), place)};
+      lines.skip_rest();
+    } else if (lines.accept("source:")) {
+      const auto line = static_cast<int>(lines.integer("line", 1, id_limit));
+      stop.source = {std::string(lines.rest()), line};
+      lines.skip_rest();
+    } else if (lines.accept("threads")) {
+      stop.has_threads = true;
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  Time duration() { return 1_ns * lines.integer("time", 0, nanosecond_limit); }
+
+  void read_totals() {
     add(Call::end);
-    for (lines.finish(), next_line(lines); !lines.accept("end"); lines.finish(), next_line(lines)) {
-      read_total();
+    for (; !lines.accept("end"); lines.finish(), next_line(lines)) {
+      if (!stop_ || !read_stop(*stop_)) read_total();
     }
     if (lines.next()) lines.refuse("nothing may follow 'end'");
   }
 
   void read_total() {
-    const auto duration = [&] { return 1_ns * lines.integer("time", 0, nanosecond_limit); };
     if (lines.accept("calls:")) {
       const std::int64_t written = lines.integer("count", 0, std::numeric_limits<int>::max());
       if (written == calls_) return;
@@ -261,18 +344,26 @@ class CallReader final : public SequenceReader {
       mpi_time_ = duration();
     } else if (lines.accept("cpu_time:")) {
       cpu_time_ = duration();
+    } else if (lines.accept("spent:")) {
+      const std::string function(lines.word("function"));
+      TraceSummary::Spent& spent =
+          spent_[{function, lines.integer("size", 0, std::int64_t{1} << 52)}];
+      spent.add({lines.amount("count"), lines.amount("bytes"), lines.amount("time") / 1e9});
     } else if (lines.accept("left_out:")) {
       const std::int64_t count = lines.integer("count", 1, std::int64_t{1} << 40);
       left_out_.emplace_back(lines.rest(), count);
       lines.skip_rest();
     } else {
       lines.refuse(
-          "expected 'calls:', 'time:', 'mpi_time:', 'cpu_time:', 'left_out:' or 'end' here");
+          "expected 'calls:', 'time:', 'mpi_time:', 'cpu_time:', 'spent:', 'left_out:' or 'end' "
+          "here");
     }
   }
 
   Membership world_;
   Communicators& shared_;
+  bool takes_stops_;
+  std::optional<Stop> stop_;
   std::map<int, Membership> groups_;
   std::unordered_set<int> open_;
   bool has_unnamed_ = false;  // requests that nothing may wait for, as a waitall would
@@ -281,6 +372,7 @@ class CallReader final : public SequenceReader {
   Time mpi_time_;
   std::optional<Time> cpu_time_;
   std::vector<std::pair<std::string, std::int64_t>> left_out_;
+  decltype(TraceSummary::spent) spent_;
 };
 
 const std::vector<CallReader::Verb> CallReader::verbs = {
@@ -314,12 +406,20 @@ const std::vector<CallReader::Verb> CallReader::verbs = {
     {"alltoallv", [](CallReader& r) { r.alltoallv(); }},
     {"gatherv", [](CallReader& r) { r.gatherv(); }},
     {"scatterv", [](CallReader& r) { r.scatterv(); }},
+    {"put", [](CallReader& r) { r.access(Call::put); }},
+    {"get", [](CallReader& r) { r.access(Call::get); }},
+    {"flush", [](CallReader& r) { r.flush(); }},
+    {"fence", [](CallReader& r) { r.fence(); }},
+    {"lock", [](CallReader& r) { r.lock(Call::lock); }},
+    {"unlock", [](CallReader& r) { r.lock(Call::unlock); }},
+    {"stopped", [](CallReader& r) { r.stopped(); }},
     {"finalize", [](CallReader& r) { r.finalize(); }},
 };
 
-class Recording final : public Trace {
+class Recording final : public StoppedTrace {
  public:
-  explicit Recording(std::string folder) : folder_(std::move(folder)) {
+  Recording(std::string folder, bool takes_stops)
+      : folder_(std::move(folder)), takes_stops_(takes_stops) {
     if (!is_file(file(0))) {
       throw InputError(
           fmt::format("the folder '{}' holds no recording, as there is no {}; name a "
@@ -343,7 +443,11 @@ class Recording final : public Trace {
   }
   [[nodiscard]] std::unique_ptr<RankReader> read(int rank, CoreSpeed speed) const override {
     return std::make_unique<CallReader>(Lines(file(rank), {}, ranks_), speed,
-                                        Membership{nullptr, ranks_, rank}, communicators_);
+                                        Membership{nullptr, ranks_, rank}, communicators_,
+                                        takes_stops_);
+  }
+  [[nodiscard]] const std::optional<Stop>& stop_of(const RankReader& reader) const override {
+    return static_cast<const CallReader&>(reader).stop();
   }
   [[nodiscard]] bool knows_its_length() const override { return true; }
   [[nodiscard]] const char* why_inconsistent() const override {
@@ -352,16 +456,21 @@ class Recording final : public Trace {
 
  private:
   std::string folder_;
+  bool takes_stops_;
   int ranks_ = 0;
   mutable Communicators communicators_;
 };
 
 std::unique_ptr<Trace> open_recording(const std::string& path, const Location& named_at) {
-  if (std::filesystem::is_directory(path)) return std::make_unique<Recording>(path);
+  if (std::filesystem::is_directory(path)) return std::make_unique<Recording>(path, false);
   throw InputError(named_at, fmt::format("'{}' holds only one rank; name its folder", path));
 }
 
 }  // namespace
+
+std::unique_ptr<StoppedTrace> open_stopped_recording(const std::string& folder) {
+  return std::make_unique<Recording>(folder, true);
+}
 
 extern const TraceFormat recording_format{"a folder made by weft record", ".calls", nullptr,
                                           open_recording};

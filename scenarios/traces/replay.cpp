@@ -15,6 +15,7 @@ class Replay::TimedRank final : public StepSource {
     if (computing_) computed_ += status.now - since_;
     reader_->next(status, operation);
     computing_ = operation.call == Call::compute;
+    if (computing_) replay_.speed_.computing.take_time(operation.duration, operation);
     since_ = status.now;
     if (operation.call != Call::end) return;
     replay_.compute_seconds_ += computed_.in_seconds();

@@ -1,12 +1,6 @@
 #include "scenarios/traces/sequence.hpp"
 
 namespace weft {
-namespace {
-
-/// The name of the requests inside a gatherv or scatterv.
-constexpr int part_request = 1;
-
-}  // namespace
 
 void SequenceReader::next(const CallStatus& status, Operation& operation) {
   if (taken_ == queued_.size()) {
@@ -47,6 +41,11 @@ void SequenceReader::read_details(CollectiveCall& call, const Membership& group)
     for (Bytes& each : received) each = Bytes(lines.integer("size", 0, Bytes::limit().count()));
     call.received = &received;
   }
+  if (call.kind == Collective::allgatherv && lines.accept("blocks")) {
+    sizes.resize(static_cast<std::size_t>(group.size));
+    for (Bytes& each : sizes) each = Bytes(lines.integer("size", 0, Bytes::limit().count()));
+    call.sizes = &sizes;
+  }
   if (lines.accept("element")) {
     call.element = static_cast<std::int32_t>(
         lines.integer("size of an element", 1, std::numeric_limits<std::int32_t>::max()));
@@ -55,36 +54,19 @@ void SequenceReader::read_details(CollectiveCall& call, const Membership& group)
   call.nonblocking = lines.accept("nonblocking");
 }
 
-Operation& SequenceReader::add_part(Call call, const Membership& group) {
-  Operation& part = add(call);
-  part.context = group.context() + 1;
-  part.request = part_request;
-  return part;
+CollectiveCall& SequenceReader::add_gatherv(const Membership& group, int root, Bytes own) {
+  // Only a member's own size matters to it, and the root takes what comes.
+  sizes.assign(static_cast<std::size_t>(group.size), own);
+  CollectiveCall& call = add_collective(Collective::gather, group, Bytes(), root);
+  call.sizes = &sizes;
+  return call;
 }
 
-// Only the root knows the sizes of these two, so libraries build no tree for them.
-void SequenceReader::add_gatherv(const Membership& group, int root, Bytes own) {
-  if (group.rank != root) {
-    add_part(Call::send, group).send = {.to = group.world_rank(root), .size = own};
-    return;
-  }
-  for (int member = 0; member < group.size; ++member) {
-    if (member != root) add_part(Call::irecv, group).receive.from = group.world_rank(member);
-  }
-  add_part(Call::wait, group);
-}
-
-void SequenceReader::add_scatterv(const Membership& group, int root) {
-  if (group.rank != root) {
-    add_part(Call::recv, group).receive.from = group.world_rank(root);
-    return;
-  }
-  for (int member = 0; member < group.size; ++member) {
-    if (member == root) continue;
-    add_part(Call::isend, group).send = {.to = group.world_rank(member),
-                                         .size = sizes[static_cast<std::size_t>(member)]};
-  }
-  add_part(Call::wait, group);
+CollectiveCall& SequenceReader::add_scatterv(const Membership& group, int root) {
+  if (group.rank != root) sizes.assign(static_cast<std::size_t>(group.size), Bytes());
+  CollectiveCall& call = add_collective(Collective::scatter, group, Bytes(), root);
+  call.sizes = &sizes;
+  return call;
 }
 
 }  // namespace weft

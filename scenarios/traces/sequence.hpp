@@ -39,6 +39,7 @@ class SequenceReader : public RankReader {
   virtual void read_line(const CallStatus& status) = 0;
 
   Operation& add(Call call);
+  Operation& last_added() { return queued_.back(); }
   void add_compute(double nanoseconds);
   CollectiveCall& add_collective(Collective kind, const Membership& group, Bytes size,
                                  int root = 0);
@@ -46,10 +47,9 @@ class SequenceReader : public RankReader {
   /// With a size for each member in `sizes`, and perhaps in `received`.
   CollectiveCall& add_alltoallv(const Membership& group);
 
-  // Collectives that the library's rules do not cover.
-  void add_gatherv(const Membership& group, int root, Bytes own);
+  CollectiveCall& add_gatherv(const Membership& group, int root, Bytes own);
   /// The root has a size for each member in `sizes`.
-  void add_scatterv(const Membership& group, int root);
+  CollectiveCall& add_scatterv(const Membership& group, int root);
 
   /// Reads the words that may end a collective's line in a recording.
   void read_details(CollectiveCall& call, const Membership& group);
@@ -61,8 +61,6 @@ class SequenceReader : public RankReader {
   std::vector<Bytes> received;
 
  private:
-  Operation& add_part(Call call, const Membership& group);
-
   CoreSpeed speed_;
   std::vector<Operation> queued_;
   std::size_t taken_ = 0;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "models/mpi/operation.hpp"
+#include "scenarios/computing.hpp"
 
 namespace weft {
 
@@ -17,6 +18,7 @@ class Lines;
 struct CoreSpeed {
   double factor = 1;       // 2 halves every stretch of computing
   double flop_rate = 1e9;  // a second, for a trace that counts work and not time
+  Computing computing;
 
   /// How long work takes that took `nanoseconds`. Refuses, at `source`, a time past the limit.
   [[nodiscard]] Time time_for(double nanoseconds, const Lines& source) const;
@@ -31,6 +33,18 @@ struct TraceSummary {
   Time mpi_time;
   /// The least share of its time for which any rank had a core.
   double least_cpu_share = 1;
+  /// The real run's calls, by function and by the power of two that their longest message is at
+  /// most.
+  struct Spent {
+    double count = 0;
+    double bytes = 0;
+    double seconds = 0;
+
+    void add(const Spent& more) {
+      *this = {count + more.count, bytes + more.bytes, seconds + more.seconds};
+    }
+  };
+  std::map<std::pair<std::string, std::int64_t>, Spent> spent;
   /// How often each thing happened that the replay leaves out.
   std::map<std::string, std::int64_t> left_out;
 };

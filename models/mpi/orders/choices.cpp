@@ -254,6 +254,11 @@ bool Execution::hasten(Id goal) {
       continue;
     }
     const Transfer& transfer = *find(goal);
+    if (transfer.kind == Transfer::Kind::collective) {
+      for (const Actor& absent : actors_of(transfer.receiver))
+        goals.push_back({absent.thread, whole_thread});
+      continue;
+    }
     const Id partner = partner_of(transfer).id;
     const Transfer* other = find(partner);
     if (other == nullptr) {

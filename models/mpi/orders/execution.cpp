@@ -124,6 +124,8 @@ void Execution::begin_call(Actor& actor) {
   actor.polled.clear();
   actor.due = nullptr;
   if (call == Call::collective) return enter_collective(actor);
+  // These match nothing. Whether locks wait for each other shows only in a timed run.
+  if (operation.accesses() || call == Call::lock || call == Call::unlock) return;
   if (call == Call::end) {
     actor.state = Actor::State::ended;
     return;
@@ -301,7 +303,7 @@ void Execution::end_wait(Actor& actor) {
   std::vector<Transfer*> receives;
   while (next != end) {
     Transfer& transfer = *(next++)->second;
-    if (!transfer.sends() && workload_->reads_status()) {
+    if (transfer.receives() && workload_->reads_status()) {
       receives.push_back(&transfer);
     } else {
       retire(actor, transfer);
@@ -317,7 +319,7 @@ void Execution::end_wait(Actor& actor) {
 
 void Execution::retire(Actor& actor, Transfer& transfer) {
   actor.status.line = transfer.line;
-  if (!transfer.sends()) {
+  if (transfer.receives()) {
     actor.status.source = transfer.envelope.source;
     actor.status.tag = transfer.envelope.tag;
     actor.status.size = transfer.size;
@@ -360,12 +362,32 @@ void Execution::enter_collective(Actor& actor) {
   }
   std::vector<int>& threads = gathering.threads;
   threads[static_cast<std::size_t>(call.rank)] = actor.thread;
-  actor.state = Actor::State::gathering;
-  actor.gathering = &gathering;
+  if (call.overlaps) {
+    const Id id{actor.thread, actor.serials++};
+    Transfer& request = actor.transfers[id.serial] = {.kind = Transfer::Kind::collective,
+                                                      .id = id,
+                                                      .name = actor.call.request,
+                                                      .line = actor.call.line,
+                                                      .posted = steps_,
+                                                      .matched = true};
+    actor.open[{request.name, id.serial}] = &request;
+    if (plan_.chooser != nullptr && plan_.order != nullptr)
+      order_of(actor.thread).partners.emplace_back();
+    gathering.requests.emplace_back(call.rank, id);
+  } else {
+    actor.state = Actor::State::gathering;
+    actor.gathering = &gathering;
+  }
   const auto was_absent = threads.begin() + gathering.first_absent;
   const auto absent = std::find(was_absent, threads.end(), -1);
   gathering.first_absent = static_cast<int>(absent - threads.begin());
   const bool all_in = absent == threads.end();
+  if (all_in || absent != was_absent || call.rank == call.root ||
+      std::ssize(gathering.requests) == 1) {
+    complete_requests(gathering, all_in);
+  } else if (call.overlaps) {
+    find(gathering.requests.back().second)->receiver = gathering.world_rank(gathering.first_absent);
+  }
   if (!all_in && !leaves_early(call)) return;
   // The root may have the data for all; another member only for those above it in a scan.
   const bool frees_all = all_in || call.rank == call.root;
@@ -375,6 +397,17 @@ void Execution::enter_collective(Actor& actor) {
     rouse(this->actor(thread));
   }
   if (all_in) gatherings_.erase(entry);
+}
+
+/// A request that stays open has as its receiver a member who is absent.
+void Execution::complete_requests(Gathering& gathering, bool all_in) {
+  std::erase_if(gathering.requests, [&](const std::pair<int, Id>& entry) {
+    Transfer& request = *find(entry.second);
+    if (!all_in) request.receiver = gathering.world_rank(gathering.first_absent);
+    if (!all_in && (!plan_.early || gathering.needed_by(entry.first) >= 0)) return false;
+    complete(request);
+    return true;
+  });
 }
 
 bool Execution::all_ended() const {

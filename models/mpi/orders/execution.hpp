@@ -133,6 +133,8 @@ class Execution {
     CollectiveCall call;       // of the first to enter
     std::vector<int> threads;  // by member; -1 until it enters
     int first_absent = 0;
+    /// The requests of the members that entered without blocking, and are not yet complete.
+    std::vector<std::pair<int, Id>> requests;
 
     [[nodiscard]] int world_rank(int member) const;
     /// One who has not entered, and without whose data `member` cannot leave; -1 if there is none.
@@ -185,8 +187,8 @@ class Execution {
   std::span<Actor> actors_of(int rank);
   [[nodiscard]] int rank_of(int thread) const { return thread / per_rank_; }
   Transfer* find(Id id);
-  /// A trace has a non-blocking collective where it was completed. Others may have started it
-  /// earlier.
+  /// An older recording has a non-blocking collective where it was completed. Others may have
+  /// started it earlier.
   [[nodiscard]] bool leaves_early(const CollectiveCall& call) const {
     return plan_.early || call.nonblocking;
   }
@@ -209,6 +211,7 @@ class Execution {
   void retire(Actor& actor, Transfer& transfer);
   void end_test(Actor& actor, Transfer* found);
   void enter_collective(Actor& actor);
+  void complete_requests(Gathering& gathering, bool all_in);
   [[nodiscard]] std::pair<int, int> senders_for(const Transfer& receive) const;
 
   // choices.cpp

@@ -15,6 +15,8 @@ namespace {
 constexpr int most_absent_listed = 64;
 
 Awaited awaited_transfer(const Transfer& transfer) {
+  if (transfer.kind == Transfer::Kind::collective)
+    return {Awaited::State::not_joined, transfer.line, transfer.receiver};
   return {.state = !transfer.sends()            ? Awaited::State::no_message
                    : transfer.may_be_buffered() ? Awaited::State::needs_buffer
                                                 : Awaited::State::needs_receive,

@@ -21,7 +21,7 @@ struct Id {
 
 /// One side of a message, in a run that keeps no time.
 struct Transfer {
-  enum class Kind : std::uint8_t { send, receive, probe };
+  enum class Kind : std::uint8_t { send, receive, probe, collective };
 
   Kind kind = Kind::send;
   SendMode mode = SendMode::standard;
@@ -42,6 +42,7 @@ struct Transfer {
   std::int64_t passed_over_in = -1;
 
   [[nodiscard]] bool sends() const { return kind == Kind::send; }
+  [[nodiscard]] bool receives() const { return kind == Kind::receive || kind == Kind::probe; }
   [[nodiscard]] bool may_be_buffered() const { return sends() && mode != SendMode::sync; }
 };
 

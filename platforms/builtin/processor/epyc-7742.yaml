@@ -2,6 +2,8 @@ format: 1
 description: "AMD EPYC 7742 (Rome): 64 cores on 8 dies, 8 channels of DDR4-3200"
 extends: server-2020
 values:
+  - assumed: the maker's base clock and vector units, as recalled
+    nodes.processor: {clock: 2.25, flops_per_cycle: 16}
   - assumed: a full slot of its generation
     nodes.bus: pcie4-x16
   - source: the ARCHER2 user guide; STREAM on a sibling part in Azure's HBv2 documentation

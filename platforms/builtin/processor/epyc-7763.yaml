@@ -2,6 +2,8 @@ format: 1
 description: "AMD EPYC 7763 (Milan): 64 cores on 8 dies, 8 channels of DDR4-3200"
 extends: epyc-7742
 values:
+  - assumed: the maker's base clock and vector units, as recalled
+    nodes.processor: {clock: 2.45, flops_per_cycle: 16}
   - source: LUMI's user guide and training materials; STREAM on a sibling part in Azure's HBv3 documentation
     nodes.processor.cores_per_cache: 8
     nodes.memory: {cache: 32MiB, bandwidth: 170GB/s, die_read: 51.2GB/s, die_write: 25.6GB/s}

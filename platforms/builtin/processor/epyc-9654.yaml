@@ -2,6 +2,8 @@ format: 1
 description: "AMD EPYC 9654 (Genoa): 96 cores on 12 dies, 12 channels of DDR5-4800"
 extends: epyc-7763
 values:
+  - assumed: the maker's base clock and vector units, as recalled
+    nodes.processor: {clock: 2.4, flops_per_cycle: 16}
   - assumed: a full slot of its generation
     nodes.bus: pcie5-x16
   - source: STREAM on a sibling part in Azure's HBv4 documentation

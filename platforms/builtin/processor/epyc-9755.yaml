@@ -2,6 +2,8 @@ format: 1
 description: "AMD EPYC 9755 (Turin): 128 cores on 16 dies, 12 channels of DDR5-6000"
 extends: epyc-9654
 values:
+  - assumed: the maker's base clock and vector units, as recalled
+    nodes.processor: {clock: 2.7, flops_per_cycle: 32}
   - assumed: as recalled, and typical rates of one core
     nodes.cores_per_socket: 128
     nodes.processor: {cores: 128}

@@ -2,6 +2,8 @@ format: 1
 description: "NVIDIA Grace: 72 Arm cores with LPDDR5X"
 extends: server-2023
 values:
+  - assumed: the maker's base clock and vector units, as recalled
+    nodes.processor: {clock: 3.1, flops_per_cycle: 16}
   - assumed: a full slot of its generation
     nodes.bus: pcie5-x16
   - source: NVIDIA's Grace CPU benchmarking guide; a module of 480 GB has less bandwidth

@@ -2,6 +2,8 @@ format: 1
 description: "AWS Graviton3: one socket of 64 Arm cores, 8 channels of DDR5"
 extends: server-2023
 values:
+  - assumed: the maker's base clock and vector units, as recalled
+    nodes.processor: {clock: 2.6, flops_per_cycle: 16}
   - assumed: a full slot of its generation
     nodes.bus: pcie5-x16
   - source: github.com/aws/aws-graviton-getting-started; its 32 MiB are beside 1 MiB for each core

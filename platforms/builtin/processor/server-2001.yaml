@@ -2,6 +2,8 @@ format: 1
 description: A Pentium III or early Pentium 4 machine
 values:
   - assumed: typical of its day
+    nodes.processor: {clock: 1.4, flops_per_cycle: 1}
+  - assumed: typical of its day
     nodes.memory:
       capacity: 512MiB
       cache: 512KiB

@@ -2,6 +2,8 @@ format: 1
 description: A single-core Xeon or Opteron server
 values:
   - assumed: typical of its day
+    nodes.processor: {clock: 2.4, flops_per_cycle: 2}
+  - assumed: typical of its day
     nodes.memory:
       capacity: 2GiB
       cache: 1MiB

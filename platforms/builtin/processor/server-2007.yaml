@@ -2,6 +2,8 @@ format: 1
 description: A quad-core Xeon server with a front-side bus
 values:
   - assumed: typical of its day
+    nodes.processor: {clock: 2.5, flops_per_cycle: 4}
+  - assumed: typical of its day
     nodes.memory:
       capacity: 16GiB
       cache: 6MiB

@@ -2,6 +2,8 @@ format: 1
 description: A Westmere or Sandy Bridge server
 values:
   - assumed: typical of its day
+    nodes.processor: {clock: 2.6, flops_per_cycle: 8}
+  - assumed: typical of its day
     nodes.memory:
       capacity: 48GiB
       cache: 16MiB

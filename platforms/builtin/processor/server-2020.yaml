@@ -2,6 +2,8 @@ format: 1
 description: An EPYC, Ice Lake or later server
 values:
   - assumed: typical of its day
+    nodes.processor: {clock: 2.4, flops_per_cycle: 16}
+  - assumed: typical of its day
     nodes.memory:
       capacity: 256GiB
       cache: 64MiB

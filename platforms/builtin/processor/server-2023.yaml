@@ -2,6 +2,8 @@ format: 1
 description: A server with DDR5 and PCIe 5, such as a fourth-generation EPYC
 extends: server-2020
 values:
+  - assumed: typical of its day
+    nodes.processor: {clock: 2.4, flops_per_cycle: 16}
   - assumed: typical of its day; a core copies a quarter faster than the 16 to 17 GB/s seen of a third-generation EPYC
     nodes.memory:
       capacity: 512GiB

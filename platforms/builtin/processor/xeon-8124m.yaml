@@ -2,6 +2,8 @@ format: 1
 description: "Intel Xeon Platinum 8124M (Skylake): 18 cores, 6 channels of DDR4-2666"
 extends: xeon-gold-6142
 values:
+  - assumed: the maker's base clock and vector units, as recalled
+    nodes.processor: {clock: 3.0, flops_per_cycle: 32}
   - assumed: as recalled, with three UPI links
     nodes.cores_per_socket: 18
     nodes.processor: {cores: 18}

@@ -2,6 +2,8 @@ format: 1
 description: "Intel Xeon Platinum 8358 (Ice Lake): 32 cores, 8 channels of DDR4-3200"
 extends: server-2020
 values:
+  - assumed: the maker's base clock and vector units, as recalled
+    nodes.processor: {clock: 2.6, flops_per_cycle: 32}
   - assumed: a full slot of its generation
     nodes.bus: pcie4-x16
   - source: twice the time of one line in github.com/nviennot/core-to-core-latency, on the Xeon 8375C

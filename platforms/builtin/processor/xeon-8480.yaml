@@ -2,6 +2,8 @@ format: 1
 description: "Intel Xeon Platinum 8480+ (Sapphire Rapids): 56 cores, 8 channels of DDR5-4800"
 extends: server-2023
 values:
+  - assumed: the maker's base clock and vector units, as recalled
+    nodes.processor: {clock: 2.0, flops_per_cycle: 32}
   - assumed: a full slot of its generation
     nodes.bus: pcie5-x16
   - assumed: as recalled, as one NUMA domain with four UPI links, and typical rates of one core

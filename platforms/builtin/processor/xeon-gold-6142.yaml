@@ -2,6 +2,8 @@ format: 1
 description: "Intel Xeon Gold 6142 (Skylake): 16 cores, 6 channels of DDR4-2666"
 extends: server-2016
 values:
+  - assumed: the maker's base clock and vector units, as recalled
+    nodes.processor: {clock: 2.6, flops_per_cycle: 32}
   - assumed: a full slot of its generation
     nodes.bus: pcie3-x16
   - source: github.com/hpc-uk/archer-benchmarks; its STREAM triad of 72 GB/s leaves out the lines read to be written

@@ -2,6 +2,8 @@ format: 1
 description: "Intel Xeon Silver 4116 (Skylake): 12 cores, 6 channels of DDR4-2400"
 extends: xeon-gold-6142
 values:
+  - assumed: the maker's base clock and vector units, as recalled
+    nodes.processor: {clock: 2.1, flops_per_cycle: 16}
   - source: github.com/hpc-uk/archer-benchmarks; its STREAM triad of 62 GB/s leaves out the lines read to be written
     nodes.cores_per_socket: 12
     nodes.processor: {cores: 12}

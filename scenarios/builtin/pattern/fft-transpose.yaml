@@ -4,6 +4,9 @@ platform: ddr-8x8
 params:
   size: 1MiB        # the data that one rank holds
   work: 1ms         # computing in a step
+  recorded_on: same # the processor on which work takes that long
+  recorded_per_node: 0
+  memory_bound: 0.5
   steps: 4
   algorithm: auto
   scaling: weak     # strong keeps the whole problem as it is on base_ranks ranks
@@ -17,6 +20,7 @@ require:
 communicators:
   row: {color: rank / columns}
   column: {color: rank % columns}
+computing: {processor: recorded_on, per_node: recorded_per_node, memory_bound: memory_bound}
 program:
   - time: run
     do:

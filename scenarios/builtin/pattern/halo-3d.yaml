@@ -4,6 +4,9 @@ platform: ddr-8x8
 params:
   size: 64KiB       # of one face
   work: 1ms         # computing in a step
+  recorded_on: same # the processor on which work takes that long
+  recorded_per_node: 0
+  memory_bound: 0.5
   steps: 10
   periodic: 1       # 0 leaves the grid's edges without neighbours
   scaling: weak     # strong keeps the whole problem as it is on base_ranks ranks
@@ -14,6 +17,7 @@ params:
   nz: dims(ranks, 3, 2)
 require:
   - {that: "scaling in ('weak', 'strong')", message: scaling must be weak or strong}
+computing: {processor: recorded_on, per_node: recorded_per_node, memory_bound: memory_bound}
 program:
   - time: run
     do:

@@ -5,6 +5,9 @@ params:
   size: 4KiB        # of a task
   result: 1KiB
   work: 200us       # a task's mean
+  recorded_on: same # the processor on which work takes that long
+  recorded_per_node: 0
+  memory_bound: 0.5
   spread: 0.5       # tasks take up to this share more or less
   scaling: weak     # strong keeps the number of tasks as it is on base_ranks ranks
   base_ranks: 8
@@ -12,6 +15,7 @@ params:
 require:
   - {that: "scaling in ('weak', 'strong')", message: scaling must be weak or strong}
   - {that: 0 <= spread <= 1, message: spread must be from 0 to 1}
+computing: {processor: recorded_on, per_node: recorded_per_node, memory_bound: memory_bound}
 program:
   - time: run
     do:

@@ -4,6 +4,9 @@ platform: ddr-8x8
 params:
   size: 4KiB        # one block's face
   work: 20us        # computing one block
+  recorded_on: same # the processor on which work takes that long
+  recorded_per_node: 0
+  memory_bound: 0.5
   blocks: 16        # in a sweep
   steps: 1          # of four sweeps each
   scaling: weak     # strong keeps the whole problem as it is on base_ranks ranks
@@ -15,6 +18,7 @@ params:
   y_face: size * base_ranks ** 0.5 / nx if scaling == 'strong' else size
 require:
   - {that: "scaling in ('weak', 'strong')", message: scaling must be weak or strong}
+computing: {processor: recorded_on, per_node: recorded_per_node, memory_bound: memory_bound}
 program:
   - time: run
     do:
