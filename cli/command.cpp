@@ -184,6 +184,10 @@ Yaml Arguments::value(const std::string& name) const {
   return Yaml::scalar(text(name), {name.starts_with('-') ? name : ""});
 }
 
+const char* version() {
+  return WEFT_VERSION;
+}
+
 ExitStatus run_command_line(int argc, const char* const* argv, const Engine* simgrid) {
   // A closed pipe or a file past its quota then fails the write, which is reported.
   std::signal(SIGPIPE, SIG_IGN);

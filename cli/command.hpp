@@ -64,6 +64,9 @@ struct Command {
   std::function<ExitStatus(const Arguments&)> run;
 };
 
+/// "0.1.0"
+const char* version();
+
 /// By name.
 std::vector<Command> commands();
 

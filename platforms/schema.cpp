@@ -227,6 +227,21 @@ const Parameter& Schema::at(std::string_view key) const {
   return *parameter;
 }
 
+bool Schema::has_several_values(std::string_view key, const Yaml& value) const {
+  if (value.is_scalar()) {
+    const Parameter* parameter = find(key);
+    return parameter != nullptr && parameter->type == Parameter::Type::size &&
+           value.text().find(':') != std::string::npos;
+  }
+  if (!value.is_list() || value.items().empty()) return false;
+  const Yaml& first = value.items().front();
+  // Rules and cables come in lists of maps.
+  if (first.is_map()) return key == "network.topology";
+  constexpr std::array lists_of_words{"mpi.collectives.two_level", "network.topology.dimensions",
+                                      "network.topology.nodes", "network.topology.switches"};
+  return first.is_list() || std::ranges::count(lists_of_words, key) == 0;
+}
+
 bool Schema::is_section(const std::string& key) const {
   const auto next = by_key_.lower_bound(key + '.');
   return next != by_key_.end() && next->first.starts_with(key + '.');

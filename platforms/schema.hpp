@@ -64,6 +64,8 @@ class Schema {
   [[nodiscard]] const Parameter& at(std::string_view key) const;
   /// Whether any key starts with `key` and a dot.
   [[nodiscard]] bool is_section(const std::string& key) const;
+  /// Whether `value` is a list or a range of values for `key`, and not itself one.
+  [[nodiscard]] bool has_several_values(std::string_view key, const Yaml& value) const;
   /// The end of a message about an unknown key.
   [[nodiscard]] std::string suggest_key(const std::string& key) const;
 

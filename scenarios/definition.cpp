@@ -1,4 +1,5 @@
 #include "scenarios/definition.hpp"
+#include "platforms/schema.hpp"
 
 #include <fmt/core.h>
 
@@ -232,6 +233,13 @@ Expression Definition::read_value(const Yaml& scalar) const {
   if (!is_plain || !is_identifier(first) || names_something) return Expression(scalar);
   const Expression start(Yaml::scalar(first, scalar.where()));
   return start.root().kind == Syntax::Kind::number ? Expression(scalar) : Expression::word(scalar);
+}
+
+bool Definition::sweeps(const Setting& setting) const {
+  const Yaml& value = setting.value;
+  if (is_parameter(setting.key) || (is_job_key(setting.key) && setting.key != "cores"))
+    return value.is_list() || is_range(value);
+  return setting.key != "cores" && Schema::get().has_several_values(lowercase(setting.key), value);
 }
 
 bool is_range(const Yaml& value) {

@@ -53,6 +53,8 @@ struct Definition {
   [[nodiscard]] bool is_parameter(const std::string& key) const { return parameters.contains(key); }
   [[nodiscard]] bool is_job_key(const std::string& key) const;
   [[nodiscard]] bool is_platform_key(const std::string& key) const;
+  /// Whether it gives several values, and not one that is a list.
+  [[nodiscard]] bool sweeps(const Setting& setting) const;
   /// Refuses a key that is none of the three.
   void check_key(const std::string& key, const Location& where) const;
 

@@ -33,20 +33,13 @@ Axis narrowed(const Axis& axis, const std::vector<Yaml>& chosen) {
   return result;
 }
 
-/// A platform key or `cores` may have a list as its one value.
-bool sweeps(const Definition& definition, const Setting& setting) {
-  const bool takes_scalars = definition.is_parameter(setting.key) ||
-                             (definition.is_job_key(setting.key) && setting.key != "cores");
-  return takes_scalars && (setting.value.is_list() || is_range(setting.value));
-}
-
 std::vector<Axis> axes_with(const Definition& definition, const std::vector<Setting>& overrides) {
   std::vector<Axis> axes = definition.axes;
   for (const Setting& setting : overrides) {
     definition.check_key(setting.key, setting.value.where());
     if (setting.value.where().file == "--cores" && definition.is_parameter("cores"))
       setting.value.refuse("this scenario has a parameter named 'cores'; rename it, or use --set");
-    const bool is_swept = sweeps(definition, setting);
+    const bool is_swept = definition.sweeps(setting);
     const auto values = is_swept ? swept_values(setting.value) : std::vector{setting.value};
     const auto declared = std::ranges::find(definition.axes, setting.key, &Axis::key);
     Axis axis = narrowed(declared == definition.axes.end() ? Axis{setting.key} : *declared, values);

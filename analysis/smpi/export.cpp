@@ -108,6 +108,10 @@ std::string config(const ClusterParams& cluster, const SmpiFit& fit) {
       {"smpi/bw-factor", factor_table(fit, &SmpiFactor::bandwidth)},
       {"smpi/async-small-thresh", rendezvous_from},
       {"smpi/send-is-detached-thresh", rendezvous_from},
+      // SMPI's own algorithms are naive. These come nearest to those of the catalogue's libraries.
+      {"smpi/coll-selector", "mpich"},
+      {"smpi/alltoall", "ompi"},
+      {"smpi/allgather", "ompi"},
       {"network/crosstraffic", "0"},
       {"network/TCP-gamma", "1e18"},
       {"smpi/wtime", "1e-9"},

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -21,6 +22,11 @@ struct PartFigures {
     return !(node || adapter || any_switch || spine || cable || fixed);
   }
 };
+
+inline constexpr std::array part_keys{
+    std::pair{"node", &PartFigures::node},         std::pair{"adapter", &PartFigures::adapter},
+    std::pair{"switch", &PartFigures::any_switch}, std::pair{"spine", &PartFigures::spine},
+    std::pair{"cable", &PartFigures::cable},       std::pair{"fixed", &PartFigures::fixed}};
 
 /// The parts that a platform is made of, counted from its wiring.
 struct Bill {

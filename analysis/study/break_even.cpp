@@ -22,7 +22,7 @@ void BreakEven::enter(Offers& offers, int nodes) {
   Entry& entry = entries_[nodes];
   entry.dearer = offers.timed(dearer_->design, nodes);
   if (entry.dearer == nullptr) return;
-  const auto most = cheaper_->design.nodes_for(entry.dearer->price.value_or(0), study.max_nodes);
+  const auto most = cheaper_->design.nodes_for(entry.dearer->cost.value_or(0), study.max_nodes);
   if (!most) return;
   // The buyer of the cheaper network need not take an awkward number of nodes, or any more at all.
   std::set counts{study.size_to_try(*most), round_node_count(*most)};
@@ -34,8 +34,7 @@ void BreakEven::enter(Offers& offers, int nodes) {
     if (const Offer* offer = offers.timed(cheaper_->design, count)) entry.rivals.push_back(offer);
   }
   if (entry.rivals.empty()) return;
-  entry.unspent =
-      std::log(entry.dearer->price.value_or(0) / entry.rivals.back()->price.value_or(0));
+  entry.unspent = std::log(entry.dearer->cost.value_or(0) / entry.rivals.back()->cost.value_or(0));
 }
 
 bool BreakEven::refine(Offers& offers) {
@@ -105,7 +104,7 @@ std::vector<BreakEven> start_break_evens(const Study& study, Offers& offers) {
     largest.push_back(&offers.examined({&candidate}, candidate.sizes.back()));
   }
   const auto price_of_a_node = [](const Offer* offer) {
-    return offer->price.value_or(0) / offer->nodes;
+    return offer->cost.value_or(0) / offer->nodes;
   };
   std::ranges::stable_sort(largest, {}, price_of_a_node);
   std::vector<BreakEven> pairs;

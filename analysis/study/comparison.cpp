@@ -78,17 +78,17 @@ void refuse_empty_workloads(const Offer& offer) {
 }
 
 bool has_price(const Offer& offer) {
-  return offer.price.value_or(0) > 0;
+  return offer.cost.value_or(0) > 0;
 }
 
 double log_work_per_money(const Offer& offer) {
-  return offer.log_speed() - std::log(offer.price.value_or(0));
+  return offer.log_speed() - std::log(offer.cost.value_or(0));
 }
 
 bool beats_on_both(const Offer& one, const Offer& other) {
-  if (!one.finishes() || !one.price || one.fit.failed) return false;
-  return one.log_speed() >= other.log_speed() && one.price <= other.price &&
-         (one.price < other.price || !is_tie_in_speed(one, other));
+  if (!one.finishes() || !one.cost || one.fit.failed) return false;
+  return one.log_speed() >= other.log_speed() && one.cost <= other.cost &&
+         (one.cost < other.cost || !is_tie_in_speed(one, other));
 }
 
 void score_standings(Comparison& comparison) {
@@ -103,7 +103,7 @@ void score_standings(Comparison& comparison) {
     if (comparison.baseline == nullptr) comparison.baseline = &offer;
     standing.speed_up = comparison.speed_up(offer);
     standing.range = range_of_speed(offer, *comparison.baseline);
-    standing.unbeaten = offer.price && !offer.fit.failed &&
+    standing.unbeaten = offer.cost && !offer.fit.failed &&
                         std::ranges::none_of(comparison.standings, [&](const Standing& other) {
                           return beats_on_both(*other.offer, offer);
                         });
@@ -111,7 +111,7 @@ void score_standings(Comparison& comparison) {
     if (first_priced == nullptr) first_priced = &offer;
     standing.work_per_money =
         std::exp(log_work_per_money(offer) - log_work_per_money(*first_priced));
-    const double price = offer.price.value_or(0) / first_priced->price.value_or(0);
+    const double price = offer.cost.value_or(0) / first_priced->cost.value_or(0);
     if (const auto speed = range_of_speed(offer, *first_priced))
       standing.work_per_money_range = {speed->low / price, speed->high / price};
   }
@@ -170,7 +170,7 @@ void choose_finalists(Comparison& comparison) {
   std::ranges::stable_sort(finalists, {}, [&](const Offer* offer) {
     return std::pair(
         comparison.goal == work_per_money ? -log_work_per_money(*offer) : -offer->log_speed(),
-        offer->price.value_or(0));
+        offer->cost.value_or(0));
   });
 }
 
@@ -180,6 +180,15 @@ const Standing& Comparison::standing_of(const Offer& offer) const {
   const auto found = std::ranges::find(standings, &offer, &Standing::offer);
   invariant(found != standings.end(), "an examined offer has a standing");
   return *found;
+}
+
+bool Comparison::has_contest() const {
+  return verdict.kind == StudyVerdict::Kind::too_close ||
+         (verdict.decided() && finalists.size() > 1);
+}
+
+const Offer& Comparison::runner_up() const {
+  return verdict.others.empty() ? *finalists.at(1) : *verdict.others.front();
 }
 
 bool Comparison::any_hang() const {
@@ -262,9 +271,8 @@ void finish_comparison(Comparison& comparison, Offers& offers, TrialQueue& queue
   rank_standings(comparison);
   choose_finalists(comparison);
   comparison.verdict = verdict_on(comparison);
-  if (comparison.verdict.kind == StudyVerdict::Kind::too_close)
-    comparison.narrowing =
-        best_narrowing(*comparison.finalists.front(), *comparison.verdict.others.front());
+  if (comparison.has_contest())
+    comparison.narrowing = best_narrowing(*comparison.finalists.front(), comparison.runner_up());
   for (const Offer* offer : comparison.finalists) {
     if (!offer->fit.failed) add_acceptance_sheet(*offer, comparison.sheets, queue);
     if (!every_sheet) break;

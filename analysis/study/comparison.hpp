@@ -50,7 +50,7 @@ struct Comparison {
   /// first.
   std::vector<const Offer*> finalists;
   StudyVerdict verdict;
-  /// If that is too close to call, and a measurement would help.
+  /// If there is a contest, and a measurement would narrow its margin.
   std::optional<Narrowing> narrowing;
   std::vector<Tie> ties;
   std::vector<BreakEven> break_evens;
@@ -61,6 +61,9 @@ struct Comparison {
   bool capped = false;
 
   [[nodiscard]] const Standing& standing_of(const Offer& offer) const;
+  /// Whether finalists were fairly weighed against each other, to a choice or a tie.
+  [[nodiscard]] bool has_contest() const;
+  [[nodiscard]] const Offer& runner_up() const;
   [[nodiscard]] bool any_hang() const;
   [[nodiscard]] bool has_large_run() const;
   /// How much better `one` meets the goal, as the logarithm of a ratio.

@@ -124,7 +124,7 @@ Platform Design::platform(int nodes) const {
 std::optional<int> Design::nodes_for(double money, int most) const {
   const auto can_buy = [&](int nodes) {
     try {
-      return bill_of(platform(nodes)).total(candidate->prices).value_or(0) <= money;
+      return candidate->cost_of(bill_of(platform(nodes))).value_or(0) <= money;
     } catch (const InputError&) {
       return false;
     }

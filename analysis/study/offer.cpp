@@ -100,7 +100,7 @@ bool Offer::is_listed() const {
 }
 
 bool Offer::within_budget() const {
-  return !study->budget || price.value_or(0) <= study->budget.value_or(0);
+  return !study->budget || cost.value_or(0) <= study->budget.value_or(0);
 }
 
 bool Offer::has_large_run() const {
@@ -149,6 +149,7 @@ Offer& Offers::made(const Design& design, int nodes) {
       .study = &study_, .design = design, .nodes = nodes, .platform = design.platform(nodes)};
   offer.bill = bill_of(offer.platform);
   offer.price = offer.bill.total(design.candidate->prices);
+  offer.cost = design.candidate->cost_of(offer.bill);
   offer.power = offer.bill.total(design.candidate->power);
   return offers_.emplace(key, std::move(offer)).first->second;
 }
@@ -268,7 +269,7 @@ const Offer& Offers::examined(const Design& design, int nodes) {
 
 const Offer* fastest_of(const std::vector<const Offer*>& offers) {
   const auto merit = [](const Offer* offer) {
-    return std::pair(offer->log_speed(), -offer->price.value_or(0));
+    return std::pair(offer->log_speed(), -offer->cost.value_or(0));
   };
   const Offer* best = nullptr;
   for (const Offer* offer : offers) {

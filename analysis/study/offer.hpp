@@ -52,6 +52,7 @@ struct Offer {
   Platform platform;
   Bill bill;
   std::optional<double> price;
+  std::optional<double> cost;  // with its electricity, and what all rankings go by
   std::optional<double> power;
   std::vector<WorkloadRun> runs;  // for each workload
   bool examined = false;

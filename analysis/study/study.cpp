@@ -91,12 +91,7 @@ PartFigures read_part_figures(const Yaml& map, PartFigures figures, double (*rea
     }
   }
   map.allow_only({"node", "adapter", "switch", "spine", "cable", "fixed"});
-  for (const auto& [key, field] : {std::pair{"node", &PartFigures::node},
-                                   {"adapter", &PartFigures::adapter},
-                                   {"switch", &PartFigures::any_switch},
-                                   {"spine", &PartFigures::spine},
-                                   {"cable", &PartFigures::cable},
-                                   {"fixed", &PartFigures::fixed}}) {
+  for (const auto& [key, field] : part_keys) {
     if (const Yaml value = map.find(key)) figures.*field = read(value);
   }
   return figures;
@@ -147,15 +142,20 @@ class StudyReader {
     if (!document_.find("candidates") && document_.find("program")) {
       document_.refuse("this is a scenario, not a study; list it under a study's 'workloads'");
     }
-    document_.allow_only({"format", "description", "about", "platform", "set", "nodes", "per_node",
-                          "scaling", "workloads", "candidates", "currency", "prices", "prices_from",
-                          "power", "budget", "oversubscription", "max_nodes", "samples",
-                          "catalogue_uncertainty"});
+    document_.allow_only({"format",      "description", "about",
+                          "platform",    "set",         "nodes",
+                          "per_node",    "scaling",     "workloads",
+                          "candidates",  "currency",    "prices",
+                          "prices_from", "power",       "years",
+                          "electricity", "budget",      "oversubscription",
+                          "max_nodes",   "samples",     "catalogue_uncertainty"});
     study_.name = document_name(document_);
     study_.about = optional_text(document_.find("about"));
     study_.currency = optional_text(document_.find("currency"));
     study_.prices_from = optional_text(document_.find("prices_from"));
+    study_.document = document_;
     read_options();
+    read_running_costs();
     read_workloads();
     read_candidates();
     return std::move(study_);
@@ -193,6 +193,19 @@ class StudyReader {
       const bool none = share.text() == "0" || share.text() == "0%";
       study_.catalogue_uncertainty = none ? 0 : parse_tolerance(share);
     }
+  }
+
+  void read_running_costs() {
+    constexpr double most_years = 50;
+    const Yaml years = chosen("years");
+    const Yaml electricity = chosen("electricity");
+    if (years) study_.years = read_amount(years, years.text());
+    if (electricity) study_.electricity = read_money(electricity);
+    if (study_.years > most_years)
+      years.refuse("this is how long the cluster will run, and the limit is 50 years");
+    if (years && !electricity)
+      years.refuse("'years' counts the cost of running; add 'electricity', the price of a kWh");
+    if (electricity && !years) electricity.refuse("add 'years', for how long the cluster will run");
   }
 
   [[nodiscard]] StudyWorkload read_workload(const Yaml& item) const {
@@ -256,6 +269,9 @@ class StudyReader {
       }
       if (taken) continue;
       study_.workloads.front().scenario.definition().check_key(setting.key, setting.value.where());
+      if (study_.workloads.front().scenario.definition().sweeps(setting))
+        setting.value.refuse(
+            "a study sweeps no platform key; make a candidate of each value, with its price");
       std::erase_if(candidate.changes, [&](const Setting& earlier) {
         return earlier.key == setting.key && !setting.value.is_map();
       });
@@ -310,6 +326,14 @@ class StudyReader {
       candidate.prices = read_part_figures(owner.find("prices"), candidate.prices, read_money);
       candidate.power = read_part_figures(owner.find("power"), candidate.power, read_watts);
     }
+    constexpr double hours_a_year = 365.25 * 24;
+    candidate.cost_of_a_watt = study_.years * hours_a_year * study_.electricity / 1000;
+    if (candidate.cost_of_a_watt > 0 && (candidate.power.empty() || candidate.prices.empty())) {
+      throw InputError(
+          named.where,
+          fmt::format("the study counts electricity, but {} has no '{}'; add that",
+                      in_quotes(named.key), candidate.power.empty() ? "power" : "prices"));
+    }
     if (study_.budget && candidate.prices.empty()) {
       throw InputError(
           named.where,
@@ -359,6 +383,11 @@ class StudyReader {
 
 Study Study::load(const std::string& name_or_path, const StudyOverrides& overrides) {
   return StudyReader(load_document(name_or_path, {"study"}, {}), overrides).read();
+}
+
+std::optional<double> Candidate::cost_of(const Bill& bill) const {
+  const std::optional<double> price = bill.total(prices);
+  return price ? std::optional(*price + cost_of_a_watt * bill.total(power).value_or(0)) : price;
 }
 
 int Study::size_to_try(int nodes) const {

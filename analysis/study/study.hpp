@@ -36,7 +36,11 @@ struct Candidate {
   std::vector<int> sizes;
   PartFigures prices;
   PartFigures power;
+  double cost_of_a_watt = 0;  // over the study's years
   Location where;
+
+  /// The price and the electricity. Nothing if there is no price.
+  [[nodiscard]] std::optional<double> cost_of(const Bill& bill) const;
 };
 
 /// What the command line changes in a study. Any may be absent.
@@ -53,6 +57,9 @@ struct Study {
   std::string about;
   std::string currency;
   std::string prices_from;
+  Yaml document;
+  double years = 0;
+  double electricity = 0;  // for a kWh
   std::vector<StudyWorkload> workloads;
   std::vector<Candidate> candidates;
 

@@ -16,8 +16,8 @@ namespace weft {
 
 WEFT_LIST_FIELDS(Bottleneck, kind, share, part, computing, queueing)
 WEFT_LIST_FIELDS(TrialOutcome, status, time, draws, ranks, per_node, nodes, idle_nodes, crowded,
-                 scaling, figure, messages, failing_seed, busiest_link, bytes, circumstances,
-                 figure_range, communicating, limit, network_limit)
+                 parameters, scaling, figure, messages, failing_seed, busiest_link, bytes,
+                 circumstances, figure_range, communicating, limit, network_limit)
 
 namespace {
 
@@ -45,6 +45,8 @@ TrialOutcome outcome_of(const Trial& trial, const Result& result) {
   }
   for (const ParameterValue& parameter : result.params) {
     if (parameter.name == "scaling") outcome.scaling = parameter.text;
+    outcome.parameters +=
+        (outcome.parameters.empty() ? "" : ", ") + parameter.name + "=" + parameter.text;
   }
   return outcome;
 }

@@ -21,11 +21,12 @@ struct TrialOutcome {
   std::vector<Time> draws;  // by seed
   int ranks = 0;
   int per_node = 0;
-  int nodes = 0;         // that hold a rank
-  int idle_nodes = 0;    // those of them whose ranks do nothing
-  bool crowded = false;  // some ranks or threads share a core
-  std::string scaling;   // the scenario's parameter of that name, if it has one
-  double figure = 0;     // its first metric
+  int nodes = 0;           // that hold a rank
+  int idle_nodes = 0;      // those of them whose ranks do nothing
+  bool crowded = false;    // some ranks or threads share a core
+  std::string scaling;     // the scenario's parameter of that name, if it has one
+  std::string parameters;  // "size=32 KiB, steps=3"
+  double figure = 0;       // its first metric
   /// The run's notices, or why it was refused.
   std::vector<std::string> messages;
   /// If the first seed's run ended, and this one's did not; else -1.

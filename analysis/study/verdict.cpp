@@ -20,7 +20,12 @@ std::vector<const Offer*> finalists_that(const Comparison& comparison, Test test
 }
 
 std::vector<std::string> unpriced_parts(const Offer& offer) {
-  return offer.bill.left_out(offer.design.candidate->prices);
+  const Candidate& candidate = *offer.design.candidate;
+  std::vector<std::string> parts = offer.bill.left_out(candidate.prices);
+  if (candidate.cost_of_a_watt == 0) return parts;
+  for (const std::string& part : offer.bill.left_out(candidate.power))
+    parts.push_back("the electricity of " + part);
+  return parts;
 }
 
 /// Those that do clearly more with each node, which is all that counts once nodes are dear enough.
@@ -41,8 +46,8 @@ std::vector<const Offer*> better_with_dear_nodes(const Comparison& comparison, c
 bool ignores_prices(const Comparison& comparison, const Offer& best) {
   if (comparison.goal != Comparison::Goal::speed) return false;
   return std::ranges::any_of(comparison.finalists, [&](const Offer* other) {
-    if (other->price.value_or(0) == 0) return false;
-    return !best.price || *best.price / *other->price > std::exp(comparison.lead(best, *other));
+    if (other->cost.value_or(0) == 0) return false;
+    return !best.cost || *best.cost / *other->cost > std::exp(comparison.lead(best, *other));
   });
 }
 
@@ -71,9 +76,9 @@ std::vector<std::string> unpaid_parts(const Comparison& comparison, const Offer&
   std::vector<std::string> parts = unpriced_parts(offer);
   std::erase_if(parts, [&](const std::string& part) {
     return std::ranges::none_of(comparison.finalists, [&](const Offer* other) {
-      const bool has_it = (part != "spines" || other->bill.spines > 0) &&
-                          (part != "switches" || other->bill.switches > 0);
-      return other->price && has_it && std::ranges::count(unpriced_parts(*other), part) == 0;
+      const bool has_it = (!part.ends_with("spines") || other->bill.spines > 0) &&
+                          (!part.ends_with("switches") || other->bill.switches > 0);
+      return other->cost && has_it && std::ranges::count(unpriced_parts(*other), part) == 0;
     });
   });
   return parts;

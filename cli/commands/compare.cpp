@@ -10,6 +10,7 @@
 #include "cli/store_flags.hpp"
 #include "input/file_guard.hpp"
 #include "input/files.hpp"
+#include "report/shell_word.hpp"
 #include "report/study/view.hpp"
 
 namespace weft {
@@ -21,6 +22,8 @@ StudyOverrides study_overrides_of(const Arguments& arguments) {
                                   {"--nodes", "nodes"},
                                   {"--per-node", "per_node"},
                                   {"--budget", "budget"},
+                                  {"--years", "years"},
+                                  {"--electricity", "electricity"},
                                   {"--samples", "samples"}}) {
     if (!arguments.has(flag)) continue;
     overrides.keys.push_back({key, Yaml::argument(arguments.text(flag), {flag})});
@@ -58,6 +61,18 @@ void write_acceptance_files(const Comparison& comparison, const std::string& fol
   }
 }
 
+/// Without the flags that only say how to work and what to write.
+std::string command_of(const Arguments& arguments) {
+  std::string command = "weft compare " + shell_word(arguments.text("STUDY"));
+  for (const char* flag :
+       {"--platform", "--nodes", "--per-node", "--map-by", "--cores", "--set", "--budget",
+        "--years", "--electricity", "--samples", "--seed", "--engine"}) {
+    for (const std::string& value : arguments.all(flag))
+      command += fmt::format(" {} {}", flag, shell_word(value));
+  }
+  return command + (arguments.has("--thorough") ? " --thorough" : "");
+}
+
 ExitStatus compare(const Arguments& arguments) {
   const Presenter presenter = Presenter::with_any_report(arguments);
   const Study study = Study::load(arguments.text("STUDY"), study_overrides_of(arguments));
@@ -79,7 +94,7 @@ ExitStatus compare(const Arguments& arguments) {
   if (is_shard) return ExitStatus::done;
 
   if (wants_sheets) write_acceptance_files(comparison, arguments.text("--acceptance"));
-  presenter.present(comparison_document(comparison));
+  presenter.present(comparison_document(comparison, {version(), command_of(arguments)}));
   return comparison.any_hang() ? ExitStatus::hang : ExitStatus::done;
 }
 
@@ -104,6 +119,8 @@ Command compare_command() {
            flags::cores(),
            flags::set(),
            {"--budget", "AMOUNT", "Search for the fastest cluster that costs no more"},
+           {"--years", "N", "Count the electricity of so many years in each cost"},
+           {"--electricity", "PRICE", "The price of a kWh"},
            {"--samples", "N", "Repeats of each run with its uncertain costs moved (default: 12)"},
            {"--thorough", "",
             "Repeat even the largest runs at full size, for the samples and the searches"},

@@ -143,6 +143,8 @@ Json study_file() {
               map_of(record(with_cluster_keys({key("description", "A few words about it.")})))),
           key("currency", "Written after each price."),
           key("prices_from", "Where the prices come from, to be shown with the result."),
+          key("years", "How long the cluster will run."),
+          key("electricity", "The price of a kWh."),
           key("budget", "Search for the fastest cluster that costs no more."),
           key("oversubscription", "The ratios of fat tree that the search tries.",
               one_or_many(scalar())),

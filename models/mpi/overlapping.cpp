@@ -21,6 +21,12 @@ OverlappingCollectives::Open& OverlappingCollectives::of(int rank, const Envelop
   });
 }
 
+bool OverlappingCollectives::can_advance(int rank) const {
+  const auto own = open_.find(rank);
+  return own != open_.end() &&
+         std::ranges::any_of(own->second, &Executor::is_between_rounds, &Open::executor);
+}
+
 bool OverlappingCollectives::advance(const Cpu& cpu, ActionSink& sink, std::vector<Action>& round) {
   const auto own = open_.find(cpu.rank);
   if (own == open_.end()) return false;

@@ -31,6 +31,7 @@ class OverlappingCollectives {
   void start(int rank, Request& handle, const CollectiveCall& call, CollectivePlanner& planner);
   /// That of a round's request.
   Open& of(int rank, const Envelope& envelope);
+  [[nodiscard]] bool can_advance(int rank) const;
   /// Starts a round of one of the rank's whose last is complete, or completes it. False if there is
   /// none.
   bool advance(const Cpu& cpu, ActionSink& sink, std::vector<Action>& round);

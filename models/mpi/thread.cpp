@@ -160,8 +160,11 @@ void Thread::spend_computing(Time duration) {
 /// Any call advances all of its rank's non-blocking collectives, as a progress thread does.
 bool Thread::advance_overlapping() {
   OverlappingCollectives& overlapping = context_->overlapping;
-  return !overlapping.empty() && cpu_.copying == 0 &&
-         overlapping.advance(cpu_, *this, context_->round);
+  if (overlapping.empty() || cpu_.copying > 0) return false;
+  // The call that starts one leaves it to the progress thread, if there is one.
+  if (call_ == Call::collective && !executor_ && context_->mpi.progress == Progress::async)
+    return false;
+  return overlapping.advance(cpu_, *this, context_->round);
 }
 
 bool Thread::step_in_call() {
@@ -586,7 +589,7 @@ void Thread::finish_call() {
     }
   }
   // What it leaves unread is now for another of the rank's threads.
-  if (context_->locks && process_->has_work()) {
+  if (context_->locks && (process_->has_work() || context_->overlapping.can_advance(rank()))) {
     context_->ranks.attention(rank(), cpu_.trail);
   }
 }

@@ -85,21 +85,22 @@ void add_scaling(Document& page, const Comparison& comparison) {
 void add_prices(Document& page, const Comparison& comparison) {
   const Study& study = *comparison.study;
   ChartSeries frontier{.name = "unbeaten", .style = ChartSeries::Style::dashed};
-  Chart chart{.title = "Speed against price",
+  Chart chart{.title = std::string("Speed against ") + cost_name(study),
               .caption =
                   "Each point is a cluster, labelled with its nodes. Up and to the left is "
                   "better; the dashed line joins those that no other beats on both.",
-              .x = {.title = study.currency.empty() ? "price" : "price (" + study.currency + ")"},
+              .x = {.title = cost_name(study) +
+                             (study.currency.empty() ? "" : " (" + study.currency + ")")},
               .y = {.title = "speed-up"}};
   std::set<double> prices;
   chart.series = series_by_candidate(
       comparison, ChartSeries::Style::markers,
       [&](const Standing& standing) -> std::optional<ChartPoint> {
         const Offer& offer = *standing.offer;
-        if (!standing.speed_up || !offer.price) return std::nullopt;
-        prices.insert(*offer.price);
-        if (standing.unbeaten) frontier.points.push_back({*offer.price, *standing.speed_up});
-        ChartPoint point = point_with_bar(*offer.price, *standing.speed_up, standing.range);
+        if (!standing.speed_up || !offer.cost) return std::nullopt;
+        prices.insert(*offer.cost);
+        if (standing.unbeaten) frontier.points.push_back({*offer.cost, *standing.speed_up});
+        ChartPoint point = point_with_bar(*offer.cost, *standing.speed_up, standing.range);
         point.label = std::to_string(offer.nodes);
         return point;
       });
@@ -114,15 +115,16 @@ void add_prices(Document& page, const Comparison& comparison) {
   if (std::ranges::none_of(comparison.standings,
                            [](const Standing& one) { return one.work_per_money.has_value(); }))
     return;
-  page.chart(chart_by_size(comparison,
-                           {.title = "Work for the money",
-                            .caption = "Speed over price. Higher is better.",
-                            .y = {.title = "relative work per unit of money"}},
-                           [](const Standing& standing) -> std::optional<ChartPoint> {
-                             if (!standing.work_per_money) return std::nullopt;
-                             return point_with_bar(standing.offer->nodes, *standing.work_per_money,
-                                                   standing.work_per_money_range);
-                           }));
+  page.chart(chart_by_size(
+      comparison,
+      {.title = "Work for the money",
+       .caption = std::string("Speed over ") + cost_name(*comparison.study) + ". Higher is better.",
+       .y = {.title = "relative work per unit of money"}},
+      [](const Standing& standing) -> std::optional<ChartPoint> {
+        if (!standing.work_per_money) return std::nullopt;
+        return point_with_bar(standing.offer->nodes, *standing.work_per_money,
+                              standing.work_per_money_range);
+      }));
 }
 
 }  // namespace

@@ -39,6 +39,13 @@ std::string sharing_text(const Comparison& comparison, const Narrowing& narrowin
 }  // namespace
 
 std::string narrowing_text(const Comparison& comparison) {
+  if (comparison.verdict.decided() && comparison.narrowing) {
+    const BenchmarkRun& run = comparison.narrowing->run;
+    return fmt::format("Of benchmarks, {} on {} of {}, {} a node, would firm the figures up most.",
+                       list_text(run.benchmarks), count_of(run.nodes, "node"),
+                       comparison.narrowing->on->design.candidate->name,
+                       count_of(run.per_node, "rank"));
+  }
   if (comparison.verdict.kind != StudyVerdict::Kind::too_close) return "";
   if (!comparison.narrowing) return "No one benchmark run would narrow that margin by much.";
   const auto& [run, on, margin, also_on, margin_with_both] = *comparison.narrowing;

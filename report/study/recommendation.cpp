@@ -11,12 +11,15 @@ namespace weft {
 namespace {
 
 std::string with_price(const std::string& name, const Offer& offer) {
-  if (!offer.price) return name;
-  return fmt::format("{} ({})", name, money_text(offer.price.value_or(0), offer.study->currency));
+  if (!offer.cost) return name;
+  const Study& study = *offer.study;
+  return fmt::format("{} ({}{})", name, money_text(offer.cost.value_or(0), study.currency),
+                     offer.cost > offer.price ? fmt::format(" over {:g} years", study.years) : "");
 }
 
 std::string budget_text(const Study& study) {
-  return money_text(study.budget.value_or(0), study.currency);
+  return money_text(study.budget.value_or(0), study.currency) +
+         (study.years * study.electricity > 0 ? ", electricity included" : "");
 }
 
 std::string choice_text(const Comparison& comparison) {
@@ -46,7 +49,7 @@ std::string choice_text(const Comparison& comparison) {
   }
   text +=
       fmt::format(", {} {} {}", how_much_faster(best, second), lead >= 2 ? "as" : "than", rival);
-  return text + (best.price && second.price ? " " + price_against(best, second) + "." : ".");
+  return text + (best.cost && second.cost ? " " + price_against(best, second) + "." : ".");
 }
 
 std::string too_close_text(const Comparison& comparison) {
@@ -116,7 +119,7 @@ std::string unpriced_nodes_text(const Comparison& comparison) {
   const Offer& best = *comparison.finalists.front();
   const auto level_price = [&](const Offer* other) {
     const double speed = std::exp(other->log_speed() - best.log_speed());
-    return (other->price.value_or(0) - speed * best.price.value_or(0)) /
+    return (other->cost.value_or(0) - speed * best.cost.value_or(0)) /
            (speed * best.nodes - other->nodes);
   };
   const Offer* rival = *std::ranges::min_element(comparison.verdict.others, {}, level_price);

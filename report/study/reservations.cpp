@@ -75,11 +75,11 @@ void add_alternatives(const Comparison& comparison, std::vector<std::string>& te
   for (const BudgetSearch& search : comparison.searches) {
     if (&search.candidate() != best.design.candidate) continue;
     for (const Offer* offer : search.tried()) {
-      if (offer->finishes() && offer->price < thrifty->price && is_nearly_as_fast(*offer, best))
+      if (offer->finishes() && offer->cost < thrifty->cost && is_nearly_as_fast(*offer, best))
         thrifty = offer;
     }
   }
-  if (thrifty->price.value_or(0) < worth_saving * best.price.value_or(0)) {
+  if (thrifty->cost.value_or(0) < worth_saving * best.cost.value_or(0)) {
     texts.push_back(fmt::format("{} is as fast to within 1%, {}.", thrifty->name(),
                                 price_against(*thrifty, best)));
   }

@@ -9,6 +9,7 @@
 #include "analysis/study/uncertainty.hpp"
 #include "input/text.hpp"
 #include "report/ranges.hpp"
+#include "report/study/sections.hpp"
 #include "report/study/wording.hpp"
 
 namespace weft {
@@ -26,8 +27,9 @@ Cell factor_cell(std::optional<double> factor) {
   return factor ? Cell(*factor, factor_text(*factor)) : Cell();
 }
 
-Cell price_cell(const Offer& offer) {
-  return offer.price ? Cell(*offer.price, money_text(*offer.price, offer.study->currency)) : Cell();
+/// For people, the one figure that the ranking goes by.
+Table::Entry cost_entry(const Offer& offer) {
+  return {{cost_name(*offer.study), In::people}, money_cell(offer.cost, *offer.study)};
 }
 
 Cell power_cell(const Offer& offer) {
@@ -65,7 +67,10 @@ Entries offer_entries(const Offer& offer, In in) {
       {"candidate", Cell(offer.design.candidate->name, offer.design.name())},
       {"nodes", offer.nodes},
       {{"oversubscription", in}, ratio ? Cell(*ratio, fmt::format("{:.3g}:1", *ratio)) : Cell()},
-      {{"price", in}, price_cell(offer)}};
+      {{"price", in}, money_cell(offer.price, *offer.study)},
+      {{"total_cost", cost_name(*offer.study),
+        offer.study->years * offer.study->electricity > 0 ? in : In::data},
+       money_cell(offer.cost, *offer.study)}};
 }
 
 Json offer_json(const Offer& offer) {
@@ -158,7 +163,7 @@ Entries standing_entries(const Standing& standing) {
         {{"uncertainty", In::data}, deviation_cell(standing.range)},
         {{"communication_share", "communicating"},
          ok ? rough_if(offer.has_large_run(), share_cell(offer.communicating())) : Cell()},
-        {{"price", In::people}, price_cell(offer)},
+        cost_entry(offer),
         {{"work_per_money", "work/money"}, factor_cell(standing.work_per_money)},
         {{"work_per_money_range", In::data}, range_cell(standing.work_per_money_range)},
         {{"", In::people}, join(marks, ", ")},
@@ -176,7 +181,8 @@ Entries standing_entries(const Standing& standing) {
 Document narrowing_part(const Comparison& comparison) {
   Document part;
   const std::string text = narrowing_text(comparison);
-  if (!comparison.narrowing) return part.text(text).data("next_run", {});
+  if (!comparison.narrowing || comparison.verdict.decided())
+    return part.text(text).data("next_run", {});
   const auto& [run, on, margin, also_on, margin_with_both] = *comparison.narrowing;
   const std::vector<std::string> commands = narrowing_commands(comparison, *comparison.narrowing);
   return part.text(text)
@@ -201,7 +207,6 @@ Document recommendation_part(const Comparison& comparison) {
   Document part;
   part.verdict(advice, !decided)
       .text(sentences_text(cautions))
-      .add(narrowing_part(comparison))
       .data("study", study.name)
       .data("currency", text_or_null(study.currency).value())
       .data("prices_from", text_or_null(study.prices_from).value())
@@ -214,7 +219,9 @@ Document recommendation_part(const Comparison& comparison) {
   const Offer& best = *comparison.finalists.front();
   return part.field("", "nodes", best.nodes, In::page)
       .field("", "switches", best.bill.switches, In::page)
-      .field("", "price", price_cell(best), In::page)
+      .field("", "price", money_cell(best.price, study), In::page)
+      .field("", "total cost", best.cost > best.price ? money_cell(best.cost, study) : Cell(),
+             In::page)
       .field("", "power", power_cell(best), In::page)
       .field("", "time spent communicating",
              rough_if(best.has_large_run(), share_cell(best.communicating())), In::page);
@@ -255,7 +262,7 @@ Document break_even_section(const Comparison& comparison) {
     const auto side = [](const char* key, const Offer& offer) -> Entries {
       return {{key, Cell(offer_json(offer), offer.design.name())},
               {{"nodes", In::people}, offer.nodes},
-              {{"price", In::people}, price_cell(offer)}};
+              cost_entry(offer)};
     };
     for (const Contest& contest : pair.contests()) {
       const Entries row =
@@ -366,15 +373,15 @@ Document acceptance_document(const Comparison& comparison, const AcceptanceSheet
       .preformatted(acceptance_commands(sheet));
 }
 
-Document comparison_document(const Comparison& comparison) {
+Document comparison_document(const Comparison& comparison, const Invocation& invocation) {
   Document document;
   document.title = comparison.study->name;
   document.subtitle = comparison.study->about;
   document.notices = study_notices(comparison);
   document.add(recommendation_part(comparison))
+      .add(regret_section(comparison))
+      .add(signing_section(comparison, narrowing_part(comparison)))
       .table("results", results_table(comparison, false), In::data);
-  if (comparison.baseline != nullptr)
-    document.later(In::page, [&comparison](Document& page) { add_study_charts(page, comparison); });
 
   const Document budget = budget_section(comparison);
   std::vector<std::string> limits;
@@ -388,8 +395,10 @@ Document comparison_document(const Comparison& comparison) {
     for (const WorkloadRun& run : standing.offer->runs)
       runs.push_back(run.outcome.circumstances.get());
   }
-  document.add(ranking_section(comparison))
-      .add(budget, In::people)
+  document.add(ranking_section(comparison));
+  if (comparison.baseline != nullptr)
+    document.later(In::page, [&comparison](Document& page) { add_study_charts(page, comparison); });
+  document.add(budget, In::people)
       .add(break_even_section(comparison))
       .add(budget, In::json)
       .section("Run times, and what limits them")
@@ -414,6 +423,7 @@ Document comparison_document(const Comparison& comparison) {
       .section("Assumptions")
       .list(assumed)
       .data("assumptions", assumed)
+      .add(inputs_section(comparison, invocation))
       .section("Notices", In::page)
       .list(document.notices, In::page);
   return document;

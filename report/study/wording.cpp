@@ -19,6 +19,14 @@ std::string money_text(double amount, const std::string& currency) {
   return currency.empty() ? text : text + " " + currency;
 }
 
+Cell money_cell(std::optional<double> amount, const Study& study) {
+  return amount ? Cell(*amount, money_text(*amount, study.currency)) : Cell();
+}
+
+const char* cost_name(const Study& study) {
+  return study.years * study.electricity > 0 ? "total cost" : "price";
+}
+
 std::string factor_text(double factor) {
   const double digits_before_point = std::floor(std::log10(factor * 1.0005)) + 1;
   return fmt::format("{:.{}f}", factor,
@@ -37,8 +45,8 @@ std::string how_much_faster(const Offer& one, const Offer& other) {
 }
 
 std::string price_against(const Offer& one, const Offer& other) {
-  const double extra = one.price.value_or(0) - other.price.value_or(0);
-  if (extra == 0) return "for the same price";
+  const double extra = one.cost.value_or(0) - other.cost.value_or(0);
+  if (extra == 0) return fmt::format("for the same {}", cost_name(*one.study));
   return fmt::format("for {} {}", money_text(std::abs(extra), one.study->currency),
                      extra > 0 ? "more" : "less");
 }
@@ -57,7 +65,7 @@ std::string scaling_text(const Study& study, std::size_t workload) {
 std::vector<std::string> unpriced_finalists(const Comparison& comparison) {
   std::vector<std::string> names;
   for (const Offer* offer : comparison.finalists) {
-    if (offer->price.value_or(0) == 0) names.push_back(offer->design.candidate->name);
+    if (offer->cost.value_or(0) == 0) names.push_back(offer->design.candidate->name);
   }
   return names;
 }

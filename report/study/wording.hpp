@@ -4,12 +4,16 @@
 #include <vector>
 
 #include "analysis/study/comparison.hpp"
+#include "report/cell.hpp"
 #include "report/explain/terms.hpp"
 
 namespace weft {
 
 /// "125,000 EUR"
 std::string money_text(double amount, const std::string& currency);
+Cell money_cell(std::optional<double> amount, const Study& study);
+/// "price", or "total cost" if electricity counts.
+const char* cost_name(const Study& study);
 /// To three figures: "1.25", "118".
 std::string factor_text(double factor);
 /// "12%" or "a factor of 3.10", of the logarithm of a ratio.
@@ -33,7 +37,7 @@ std::vector<std::string> unpriced_finalists(const Comparison& comparison);
 std::string recommendation(const Comparison& comparison);
 /// What should be read with it: a candidate left out, a faster choice, weak foundations.
 std::vector<std::string> reservations(const Comparison& comparison);
-/// Of a study that is too close to call: what to measure, or that nothing would help. Else "".
+/// Which benchmarks to run, or of a tie that none would help. Else "".
 std::string narrowing_text(const Comparison& comparison);
 std::vector<std::string> narrowing_commands(const Comparison& comparison,
                                             const Narrowing& narrowing);

@@ -28,13 +28,28 @@ constexpr int derived_type = -1;
 constexpr std::array any_source_spellings = {-333, -555};
 constexpr int any_tag_spelling = -444;
 
+// What SMPI's own work adds to the computing that it measures, in nanoseconds: to every stretch,
+// and to that before the first message. Programs that compute nothing show 1.3 to 4 us, and up to
+// 45 us.
+constexpr double tracing_cost = 2'000;
+constexpr double start_up_cost = 50'000;
+
+/// By the name that smpirun gives a rank's file.
+bool is_measured(const std::string& path) {
+  return std::filesystem::path(path).filename().string().find("_rank-") != std::string::npos;
+}
+
 class ActionReader final : public SequenceReader {
  public:
   ActionReader(Lines source, CoreSpeed speed, Membership world)
-      : SequenceReader(std::move(source), speed), world_(world) {}
+      : SequenceReader(std::move(source), speed),
+        world_(world),
+        is_measured_(is_measured(lines.where().file)) {}
 
   void add_to(TraceSummary& summary) const override {
     if (derived_ > 0) summary.left_out["sizes of derived types, taken as 1 byte"] += derived_;
+    if (trimmed_ > 0)
+      summary.left_out["SimGrid's own start-up and tracing, taken off the computing"] += trimmed_;
   }
 
  private:
@@ -63,6 +78,7 @@ class ActionReader final : public SequenceReader {
     for (const Verb& verb : verbs) {
       if (!lines.accept(verb.name)) continue;
       verb.read(*this);
+      if (verb.name != "init" && verb.name != "compute") start_up_ = 0;
       return lines.finish();
     }
     refuse_action(lines.word("action"));
@@ -142,6 +158,14 @@ class ActionReader final : public SequenceReader {
   }
 
   void add_flops(double flops) { add_compute(flops / speed().flop_rate * 1e9); }
+
+  void compute() {
+    const double time = lines.amount("number of flops") / speed().flop_rate * 1e9;
+    const double own = is_measured_ ? std::min(time, tracing_cost + start_up_) : 0;
+    start_up_ = std::max(0.0, start_up_ - own);
+    trimmed_ += static_cast<int>(is_measured_);
+    add_compute(time - own);
+  }
 
   int open_request(const Key& key) {
     if (open_.empty()) next_name_ = first_request;
@@ -269,8 +293,11 @@ class ActionReader final : public SequenceReader {
     const std::int64_t total = counts();
     const bool has_types = lines.words_left() == 2 || lines.words_left() == world_.size + 2;
     if (has_types) type();
+    const std::int64_t element = has_types ? type() : default_type_;
+    scale_counts(element);
     add_collective(Collective::allgatherv, world_,
-                   size_of(total, has_types ? type() : default_type_));
+                   size_of(total, std::max<std::int64_t>(element, 1)))
+        .sizes = &sizes;
     if (!lines.rest().empty()) skip_counts(world_.size);
   }
   void alltoallv() {
@@ -286,6 +313,9 @@ class ActionReader final : public SequenceReader {
   }
 
   Membership world_;
+  bool is_measured_;
+  double start_up_ = start_up_cost;  // that is yet to be taken off
+  std::int64_t trimmed_ = 0;
   bool initialised_ = false;
   std::int64_t default_type_ = 1;
   std::int64_t derived_ = 0;
@@ -296,7 +326,7 @@ class ActionReader final : public SequenceReader {
 };
 
 const std::vector<ActionReader::Verb> ActionReader::verbs = {
-    {"compute", [](ActionReader& r) { r.add_flops(r.lines.amount("number of flops")); }},
+    {"compute", [](ActionReader& r) { r.compute(); }},
     {"isend", [](ActionReader& r) { r.isend(SendMode::standard); }},
     {"irecv", [](ActionReader& r) { r.receive(Call::irecv); }},
     {"wait", [](ActionReader& r) { r.wait(); }},
