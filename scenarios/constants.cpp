@@ -70,11 +70,11 @@ std::optional<Term> Constants::resolve(const std::string& name) {
   if (name == "threads") return compiler_.constant(threads());
   if (const Yaml set = point_.find(name))
     return known_[name] = evaluate(name, keep(quantity_or_word(set)));
-  return std::nullopt;
+  return name == "nobody" ? std::optional(compiler_.constant(nobody)) : std::nullopt;
 }
 
 std::vector<std::string_view> Constants::names() const {
-  std::vector<std::string_view> names = {"nodes", "per_node", "ranks", "threads"};
+  std::vector<std::string_view> names = {"nodes", "per_node", "ranks", "threads", "nobody"};
   for (const auto& parameter : definition_.parameters) names.emplace_back(parameter.first);
   return names;
 }

@@ -14,6 +14,9 @@
 
 namespace weft {
 
+/// MPI_PROC_NULL: a rank that no arithmetic gives by mistake.
+inline constexpr std::int64_t nobody = std::numeric_limits<int>::min();
+
 /// The parameters and the job's shape at one point of a sweep. They may use each other in any
 /// order, so each is worked out when it is first asked for.
 class Constants : public Scope {

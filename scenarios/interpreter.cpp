@@ -195,6 +195,17 @@ class Interpreter::Thread final : public StepSource {
     }
     operation.duration =
         call.value ? as_duration(call.value.code->as<double>(frame_), *call.value.source) : Time();
+    if (run_.lacks_peer_) [[unlikely]]
+      leave_out_nobody(operation);
+  }
+
+  void leave_out_nobody(Operation& operation) {
+    run_.lacks_peer_ = false;
+    const bool has_other_side = operation.call == Call::sendrecv &&
+                                (operation.send.to != nobody || operation.receive.from != nobody);
+    operation.call = !has_other_side               ? Call::compute
+                     : operation.send.to == nobody ? Call::recv
+                                                   : Call::send;
   }
 
   void describe_computing(const Instruction& call, Operation& operation) {
@@ -271,8 +282,14 @@ class Interpreter::Thread final : public StepSource {
   }
 
   int world_rank(const Operand& operand, const char* field, const Communicator* group) {
-    const int rank = member(operand, field, group);
-    return group == nullptr ? rank : group->members[static_cast<std::size_t>(rank)];
+    const Slot value = (*operand.code)(frame_);
+    if (value < 0 || value >= size_of(group)) [[unlikely]] {
+      if (value != nobody) refuse_rank(operand, field, value, size_of(group));
+      run_.lacks_peer_ = true;
+      return nobody;
+    }
+    return group == nullptr ? static_cast<int>(value)
+                            : group->members[static_cast<std::size_t>(value)];
   }
 
   int source(const Instruction& call, const Communicator* group) {

@@ -86,6 +86,7 @@ class Interpreter : public Workload {
   std::function<void(double)> progress_;
   JobObserver* observer_ = nullptr;
   std::uint64_t calls_ = 0;
+  bool lacks_peer_ = false;  // the call that is being described
   bool timed_ = true;
 };
 

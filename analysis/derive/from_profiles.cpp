@@ -81,9 +81,14 @@ Outline outline_from(const Profile& profile) {
         calls.count.value_or(0) / profile.ranks / (key->offsets.empty() ? 1 : 2 * real_axes);
     totals[*key].add({times, times * size});
   }
-  // A step is what the commonest collective marks, unless messages are far commoner still.
-  for (const auto& [key, volume] : totals)
-    outline.steps = std::max(outline.steps, std::round(volume.messages / (key.collective ? 1 : 8)));
+  // A step is what the commonest collective marks or, if those are few, an exchange.
+  for (const bool by_collective : {true, false}) {
+    if (outline.steps >= 10) break;
+    for (const auto& [key, volume] : totals) {
+      if (key.collective.has_value() == by_collective)
+        outline.steps = std::max(outline.steps, std::round(volume.messages));
+    }
+  }
   for (const auto& [key, volume] : totals) {
     const double size = volume.bytes / volume.messages;
     Activity activity{key, volume.messages,

@@ -120,6 +120,9 @@ RankLayouts find_grids(const std::vector<TrafficGraph>& graphs) {
   const auto consider = [&](const auto& fit_of, std::optional<std::vector<int>> order) {
     // An even grid is taken unless another is clearly better.
     double score = order ? 0.02 * static_cast<double>(graphs.size()) : 0;
+    // Where equal sides leave the order open, programs keep theirs sorted.
+    if (order && std::ranges::is_sorted(*order, std::greater())) score += 1e-6;
+    if (order && std::ranges::is_sorted(*order)) score += 2e-6;
     RankLayouts layouts{.even_order = std::move(order)};
     for (const TrafficGraph& graph : graphs) {
       GridFit fit = fit_of(graph);

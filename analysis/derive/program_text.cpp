@@ -190,16 +190,9 @@ class ProgramWriter {
     return lines;
   }
 
-  [[nodiscard]] bool wraps(const Offset& offset) const {
-    for (std::size_t axis = 0; axis < grid_.sides.size(); ++axis) {
-      if (offset[axis] != 0 && (may_be_open_ || !grid_.periodic[axis])) return false;
-    }
-    return true;
-  }
-
   ProgramLines exchange(const ScaledActivity& one) {
     const Activity::Key& key = one.activity.key;
-    const bool is_lone = key.offsets.size() == 1 && one.activity.overlap == 0;
+    const bool is_lone = key.offsets.size() == 1 && one.activity.overlap == 0 && !key.is_sweep;
     const char* start = key.is_sweep ? "" : "i";
     ProgramLines receives;
     ProgramLines sends;
@@ -208,24 +201,14 @@ class ProgramWriter {
       const std::string to = neighbour_name(offset);
       const std::string from = neighbour_name(mirrored(offset));
       neighbours_.insert({offset, mirrored(offset)});
-      const std::string receive = fmt::format("{}recv: {{from: {}}}", start, from);
-      const std::string send =
-          fmt::format("{}send: {{to: {}, size: {}}}", start, to, size_of(one, i));
-      const auto guarded = [](const std::string& peer, const std::string& steps) {
-        return fmt::format("- {{if: {} != rank, then: [{}]}}", peer, steps);
-      };
       if (key.call != Call::send) {
-        sends.push_back(
-            guarded(to, fmt::format("{}: {{{}: {}, size: {}}}", name_of(key.call),
-                                    key.call == Call::get ? "from" : "to", to, size_of(one, i))));
-      } else if (!wraps(offset) || key.is_sweep) {
-        receives.push_back(guarded(from, receive));
-        sends.push_back(guarded(to, send));
+        sends.push_back(fmt::format("- {}: {{{}: {}, size: {}}}", name_of(key.call),
+                                    key.call == Call::get ? "from" : "to", to, size_of(one, i)));
       } else if (is_lone) {
-        return {guarded(
-            to, fmt::format("sendrecv: {{to: {}, from: {}, size: {}}}", to, from, size_of(one)))};
+        return {fmt::format("- sendrecv: {{to: {}, from: {}, size: {}}}", to, from, size_of(one))};
       } else {
-        sends.push_back(guarded(to, receive + ", " + send));
+        receives.push_back(fmt::format("- {}recv: {{from: {}}}", start, from));
+        sends.push_back(fmt::format("- {}send: {{to: {}, size: {}}}", start, to, size_of(one, i)));
       }
     }
     append(receives, key.is_sweep ? overlapped_work(one) : sends);
@@ -248,8 +231,6 @@ class ProgramWriter {
           "load: max(0, 1 + imbalance * (1 - 2.0 * rank / max(1, ranks - 1))) if ranks > 1 else 1");
     for (std::size_t axis = 0; axis < grid_.sides.size() && !neighbours_.empty(); ++axis)
       lines.push_back(fmt::format("{0}: rank{1} % n{0}", axis_names[axis], stride_text(axis, "/")));
-    if (!neighbours_.empty())
-      lines.emplace_back("# A rank that lacks a neighbour has itself in that place.");
     for (const Offset& offset : neighbours_) {
       std::string sum = "rank";
       std::string inside;
@@ -259,12 +240,14 @@ class ProgramWriter {
         const std::string moved =
             fmt::format("{} {} {}", name, offset[axis] > 0 ? '+' : '-', std::abs(offset[axis]));
         sum += fmt::format(" + (({0}) % n{1} - {1}){2}", moved, name, stride_text(axis, "*"));
-        if (may_be_open_ || !grid_.periodic[axis])
-          inside += fmt::format("{}0 <= {} < n{}", inside.empty() ? "" : " and ", moved, name);
+        const std::string within = fmt::format("0 <= {} < n{}", moved, name);
+        const std::string is_long = fmt::format("n{} > {}", name, std::abs(offset[axis]));
+        inside += (inside.empty() ? "" : " and ") +
+                  (may_be_open_           ? fmt::format("({} if periodic else {})", is_long, within)
+                   : grid_.periodic[axis] ? is_long
+                                          : within);
       }
-      if (!inside.empty())
-        sum += fmt::format(" if {}{} else rank", may_be_open_ ? "periodic or " : "", inside);
-      lines.push_back(fmt::format("{}: {}", neighbour_name(offset), sum));
+      lines.push_back(fmt::format("{}: {} if {} else nobody", neighbour_name(offset), sum, inside));
     }
     if (lines.empty()) return {};
     ProgramLines block{"- let:"};

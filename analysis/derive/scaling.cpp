@@ -83,6 +83,29 @@ double assumed_power(const Activity::Key& key) {
   return is_shared ? 0 : -1;
 }
 
+/// How a message to a neighbour shrinks as the grid gets finer.
+struct FaceLaw {
+  /// Along which axes a face takes in ghosts. Programs that exchange one axis at a time pass on
+  /// what the earlier axes brought, which gives them the corners.
+  enum class Rim : std::uint8_t { none, lower_axes, higher_axes, all };
+
+  double surface = 1;
+  Rim rim = Rim::none;
+  double ghosts = 0;  // as a share of the whole problem's side
+
+  [[nodiscard]] bool has_rim(const Offset& offset, std::size_t axis) const {
+    const auto moves = [](int step) { return step != 0; };
+    return rim == Rim::all ||
+           (rim == Rim::lower_axes && std::none_of(offset.begin(), offset.begin() + axis, moves)) ||
+           (rim == Rim::higher_axes && std::none_of(offset.begin() + axis, offset.end(), moves));
+  }
+  /// Of the face's side along `axis`, when that has `to` ranks in place of `from`.
+  [[nodiscard]] double growth(const Offset& offset, std::size_t axis, int from, int to) const {
+    const double more = has_rim(offset, axis) ? ghosts : 0;
+    return std::pow((1.0 / to + more) / (1.0 / from + more), surface);
+  }
+};
+
 class Scaler {
  public:
   Scaler(std::vector<Outline> outlines, DerivedScenario& derived)
@@ -247,25 +270,63 @@ class Scaler {
     }
   }
 
-  /// What the exchanges would send on the grid of `other`, if faces shrink by `surface`.
-  [[nodiscard]] Volume exchanged_on(const Outline& other, double surface) const {
+  /// What the exchanges of `own` would send on the grid of `other`, by the axes that they cross.
+  static std::map<Offset, Volume> faces_on(const Outline& own, const Outline& other,
+                                           const FaceLaw& law) {
     const std::vector<int>& sides = other.layout.grid.sides;
-    Volume sum;
-    for (const Activity& activity : base_.activities) {
+    std::map<Offset, Volume> faces;
+    for (const Activity& activity : own.activities) {
       for (std::size_t i = 0; i < activity.key.offsets.size(); ++i) {
         const Offset& offset = activity.key.offsets[i];
         double size = activity.sizes[i];
-        for (std::size_t axis = 0; axis < sides.size() && activity.sizes[i] > most_scalar_bytes;
-             ++axis) {
-          if (offset[axis] == 0 || sides.size() == 1)
-            size *= std::pow(1.0 * base_.layout.grid.sides[axis] / sides[axis], surface);
+        Offset crossed{};
+        for (std::size_t axis = 0; axis < sides.size(); ++axis) {
+          crossed[axis] = static_cast<int>(offset[axis] != 0);
+          if (activity.sizes[i] > most_scalar_bytes && (offset[axis] == 0 || sides.size() == 1))
+            size *= law.growth(offset, axis, own.layout.grid.sides[axis], sides[axis]);
         }
         const double messages = activity.count * other.layout.grid.ranks_with(offset) *
-                                (activity.is_set_up ? 1 : other.steps / base_.steps);
-        sum.add({messages, messages * size});
+                                (activity.is_set_up ? 1 : other.steps / own.steps);
+        faces[crossed].add({messages, messages * size});
       }
     }
+    return faces;
+  }
+
+  [[nodiscard]] Volume exchanged_on(const Outline& other, double surface) const {
+    Volume sum;
+    for (const auto& [crossed, volume] : faces_on(base_, other, {surface})) sum.add(volume);
     return sum;
+  }
+
+  /// The share of the other recordings' bytes that `law` puts on the wrong face.
+  [[nodiscard]] double face_misfit(const FaceLaw& law) const {
+    double wrong = 0;
+    double all = 1;
+    for (const Outline& other : others_) {
+      std::map<Offset, Volume> modelled = faces_on(base_, other, law);
+      for (const auto& [crossed, real] : faces_on(other, other, {})) {
+        wrong += std::abs(modelled[crossed].bytes - real.bytes);
+        all += real.bytes;
+      }
+    }
+    return wrong / all;
+  }
+
+  /// Strong scaling with ghosts, if that fits the faces clearly better than the plain power.
+  [[nodiscard]] FaceLaw with_ghosts(const FaceLaw& plain) const {
+    FaceLaw best = plain;
+    double least = face_misfit(plain) / 2;
+    if (least < same_figure / 6 || base_.layout.grid.sides.size() == 1) return best;
+    for (const auto rim :
+         {FaceLaw::Rim::lower_axes, FaceLaw::Rim::higher_axes, FaceLaw::Rim::all}) {
+      for (int step = 1; step <= 250; ++step) {
+        const FaceLaw law{1, rim, step / 500.0};
+        if (const double misfit = face_misfit(law); misfit < least)
+          std::tie(best, least) = std::pair(law, misfit);
+      }
+    }
+    return best;
   }
 
   /// The model rank stands for all, so its exchanges are first made to add up to theirs.
@@ -314,24 +375,38 @@ class Scaler {
     const bool is_told = std::abs(misfit(0) - misfit(1)) > 1e-6;
     const std::vector<int>& sides = base_.layout.grid.sides;
     if (!is_told && sides.size() == 1) surface = 0;
-    add("surface", number_text(surface),
+    faces_ = with_ghosts({surface});
+    add("surface", number_text(faces_.surface),
         sides.size() == 1
             ? "messages shrink with the ranks by this power"
             : "faces shrink with the grid by this power: 1 is strong scaling, and 0 weak",
         !is_told);
-    for (std::size_t axis = 0; axis < sides.size(); ++axis)
-      add(fmt::format("cut_{}", axis_names[axis]),
-          fmt::format("({}.0 / n{}) ** surface", sides[axis], axis_names[axis]), "");
+    if (faces_.ghosts > 0)
+      add("ghosts", number_text(faces_.ghosts),
+          "what some faces take in of the neighbours' cells, over the problem's side");
   }
 
-  [[nodiscard]] ScaledActivity scaled_exchange(const Activity& activity) const {
+  /// The parameter by which a face's side along `axis` has grown.
+  std::string growth_along(const Offset& offset, std::size_t axis) {
+    const bool has_rim = faces_.has_rim(offset, axis);
+    const std::string name = fmt::format("{}_{}", has_rim ? "wide" : "cut", axis_names[axis]);
+    add(name,
+        fmt::format(
+            fmt::runtime(has_rim ? "((1.0 / n{1} + ghosts) / (1.0 / {0} + ghosts)) ** surface"
+                                 : "({0}.0 / n{1}) ** surface"),
+            base_.layout.grid.sides[axis], axis_names[axis]),
+        "");
+    return name;
+  }
+
+  ScaledActivity scaled_exchange(const Activity& activity) {
     ScaledActivity scaled{activity, exchange_growth_};
     const std::size_t axes = base_.layout.grid.sides.size();
     for (std::size_t i = 0; i < activity.sizes.size(); ++i) {
       std::string& factor = scaled.size_factors.emplace_back();
       for (std::size_t axis = 0; axis < axes && activity.sizes[i] > most_scalar_bytes; ++axis) {
         if (activity.key.offsets[i][axis] == 0 || axes == 1)
-          factor += fmt::format(" * cut_{}", axis_names[axis]);
+          factor += " * " + growth_along(activity.key.offsets[i], axis);
       }
     }
     return scaled;
@@ -418,6 +493,7 @@ class Scaler {
   std::map<GroupShape, std::string> groups_;
   bool guessed_group_ = false;
   std::string exchange_growth_;
+  FaceLaw faces_;
 };
 
 }  // namespace

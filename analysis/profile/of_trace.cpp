@@ -93,6 +93,10 @@ void read_trace_profile(Profile& profile) {
     profile.notices.emplace_back(
         "this trace does not hold the calls' times; weft explain shows where they go on a "
         "platform");
+  // With --cpu-time the share is exactly 1.
+  if (!summary.spent.empty() && (summary.least_cpu_share == 1 || summary.shared_cores()))
+    profile.notices.emplace_back(
+        "if the ranks shared cores, the time in MPI says little; the counts and sizes hold");
   if (trace.counts_flops()) profile.notices.emplace_back("its computing is taken at 1 Gflop/s");
 }
 

@@ -33,8 +33,6 @@ Document export_document(const SmpiFit& fit, const std::string& path, const std:
 }
 
 Document record_document(const CheckedTrace& recorded, const std::string& path) {
-  // Below this, a rank's waits for a core would pass for a good part of its computing.
-  constexpr double usual_cpu_share = 0.8;
   const TraceSummary& summary = recorded.summary;
   Document document;
   document.notices.push_back(fmt::format(
@@ -42,7 +40,7 @@ Document record_document(const CheckedTrace& recorded, const std::string& path) 
       count_of(summary.calls, "call"), count_of(recorded.trace->ranks(), "rank"), path,
       to_text(summary.time), 100 * ratio(summary.mpi_time, std::max(summary.time, 1_ns))));
   if (!summary.left_out.empty()) document.notices.push_back(left_out_notice(summary));
-  if (summary.least_cpu_share < usual_cpu_share) {
+  if (summary.shared_cores()) {
     document.notices.push_back(
         fmt::format("a rank was on a core for only {:.0f}% of the run; if the ranks had to share "
                     "cores, their computing looks too long, so record with --cpu-time",

@@ -145,16 +145,23 @@ Document profile_document(const Profile& profile) {
     in_mpi = {*profile.mpi_time,
               fmt::format("{} ({:.1f}%)", in_mpi.shown(), 100 * *profile.mpi_time / *profile.time)};
   document.data("source", profile.tool)
-      .field("ranks", "Ranks", profile.ranks)
-      .field("nodes", "Nodes", profile.nodes)
-      .field("time", "Time, mean of ranks", seconds_cell(profile.time))
-      .field("mpi_time", "In MPI", in_mpi)
-      .field("imbalance", "Busiest rank computes",
-             profile.imbalance ? Cell(*profile.imbalance,
-                                      percent_cell(profile.imbalance).shown() + " over the mean")
-                               : Cell())
+      .field("ranks", "ranks", profile.ranks)
+      .field("nodes", profile.nodes ? "nodes" : "", profile.nodes)
+      .field("time", profile.time ? "mean time" : "", seconds_cell(profile.time))
+      .field("mpi_time", profile.time ? "in MPI" : "", in_mpi)
+      .field("imbalance", profile.imbalance ? "busiest rank" : "",
+             profile.imbalance
+                 ? Cell(*profile.imbalance, "computes " + percent_cell(profile.imbalance).shown() +
+                                                " more than the mean")
+                 : Cell())
       .section("By call, summed over the ranks")
       .table("calls", calls_table(profile), In::all)
+      .note(std::ranges::any_of(profile.calls,
+                                [](const Profile::Calls& one) {
+                                  return one.bytes > 0 && one.name.ends_with("lltoall");
+                                })
+                ? "An alltoall counts as sending one of its blocks."
+                : "")
       .section("By message size")
       .table("sizes", sizes_table(profile))
       .section("By rank")

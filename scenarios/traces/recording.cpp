@@ -285,6 +285,7 @@ class CallReader final : public SequenceReader {
   }
 
   void finalize() {
+    if (!stop_) add(Call::end);
     lines.finish();
     next_line(lines);
     read_totals();
@@ -323,7 +324,7 @@ class CallReader final : public SequenceReader {
   Time duration() { return 1_ns * lines.integer("time", 0, nanosecond_limit); }
 
   void read_totals() {
-    add(Call::end);
+    if (stop_) add(Call::end);
     for (; !lines.accept("end"); lines.finish(), next_line(lines)) {
       if (!stop_ || !read_stop(*stop_)) read_total();
     }

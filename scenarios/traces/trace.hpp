@@ -47,6 +47,9 @@ struct TraceSummary {
   std::map<std::pair<std::string, std::int64_t>, Spent> spent;
   /// How often each thing happened that the replay leaves out.
   std::map<std::string, std::int64_t> left_out;
+
+  /// Whether a rank's waits for a core would pass for a good part of its computing.
+  [[nodiscard]] bool shared_cores() const { return least_cpu_share < 0.8; }
 };
 
 /// One rank's calls, read as they are asked for.
