@@ -14,8 +14,9 @@ namespace {
 struct ActivityTotals {
   double count = 0;
   std::vector<double> bytes;
-  double overlap = 0;  // seconds
-  double bursts = 0;   // the times that it follows another activity
+  double overlap = 0;       // seconds
+  double bursts = 0;        // the times that it follows another activity
+  double work_between = 0;  // within those
   // The place of its first and last time among the model rank's calls, and its computing by then.
   double first_call = -1;
   double last_call = 0;
@@ -65,7 +66,9 @@ class RankCensus {
     outline_.has_locks |= call == Call::lock;
     const bool posts =
         sends(operation) || operation.accesses() || call == Call::irecv || call == Call::collective;
-    if (posts && is_completing_) close_exchange();
+    if (posts && (is_completing_ || (call == Call::collective && last_send_blocked_)))
+      close_exchange();
+    if (sends(operation) || operation.accesses()) last_send_blocked_ = !operation.opens_request();
     if (call == Call::collective) return take_collective(operation);
     if (sends(operation) || operation.accesses()) {
       const Call kind = operation.accesses() ? call : Call::send;
@@ -92,13 +95,19 @@ class RankCensus {
     totals.bytes.resize(bytes.size());
     for (std::size_t i = 0; i < bytes.size(); ++i) totals.bytes[i] += times * bytes[i];
     if (!is_model_) return totals;
+    // An exchange is counted only once the next thing begins.
+    const double work = key.offsets.empty() ? work_ : last_send_work_;
     if (totals.first_call < 0) {
       totals.first_call = calls_;
-      totals.first_work = work_;
+      totals.first_work = work;
     }
-    totals.bursts += static_cast<int>(std::exchange(last_, &totals) != &totals);
+    if (std::exchange(last_, &totals) != &totals) {
+      ++totals.bursts;
+    } else {
+      totals.work_between += work - totals.last_work;
+    }
     totals.last_call = calls_;
-    totals.last_work = work_;
+    totals.last_work = work;
     return totals;
   }
 
@@ -229,6 +238,7 @@ class RankCensus {
   std::vector<int> awaited_;
   bool is_completing_ = false;
   bool is_sweep_ = false;
+  bool last_send_blocked_ = false;
   double overlap_ = 0;
   double last_send_work_ = 0;
   double last_receive_work_ = 0;
@@ -337,6 +347,9 @@ Outline outline_of(const Trace& trace, const RankLayout& layout) {
     for (double& size : activity.sizes) size /= one.count;
     activity.is_burst = one.count > 1.5 * one.turns();
     if (one.overlap > 0) activity.overlap = one.overlap / (model_work * loop_share);
+    if (activity.is_burst && one.work_between > one.overlap)
+      activity.lead = (one.work_between * one.count / (one.count - one.bursts) - one.overlap) /
+                      (model_work * loop_share);
     const bool is_brief =
         pace != nullptr && one.first_call >= 0 &&
         one.last_call - one.first_call < 0.3 * (pace->last_call - pace->first_call);

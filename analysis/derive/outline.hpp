@@ -42,6 +42,8 @@ struct Activity {
   std::vector<double> sizes;
   /// The share of the loop's computing that is done while it is under way.
   double overlap = 0;
+  /// Of a burst, the share that is done before each of its turns.
+  double lead = 0;
   bool is_set_up = false;
   /// Whether it is done several times before anything else is.
   bool is_burst = false;

@@ -63,8 +63,12 @@ class ProgramWriter {
       for (;
            end < activities.size() && activities[end].activity.is_set_up == is_set_up &&
            head_of(activities[end]) == head && (end == first || !activities[end].activity.is_burst);
-           ++end)
-        append(body, steps_of(activities[end]));
+           ++end) {
+        const ScaledActivity& one = activities[end];
+        if (one.activity.lead > 0)
+          body.push_back(compute(one.activity.lead / frequency_of(one), one.count_factor));
+        append(body, steps_of(one));
+      }
       append(is_set_up ? set_up : step,
              head.empty() ? body : nested(head, head[0].starts_with("if") ? "then" : "do", body));
     }
@@ -96,6 +100,10 @@ class ProgramWriter {
           !activity.is_set_up && !activity.key.is_sweep && activity.overlap >= least_overlap;
       activity.overlap = counts ? std::min(activity.overlap, work_left_) : 0;
       work_left_ -= activity.overlap;
+      const bool leads =
+          !activity.is_set_up && !activity.key.is_sweep && activity.lead >= least_overlap;
+      activity.lead = leads ? std::min(activity.lead, work_left_) : 0;
+      work_left_ -= activity.lead;
       if (activity.key.is_sweep && !activity.is_set_up) sweeps += activity.count;
     }
     for (ScaledActivity& one : activities) {
@@ -123,7 +131,8 @@ class ProgramWriter {
       return std::round(times) == 1 ? ProgramLines()
                                     : ProgramLines{"repeat: " + number_text(std::round(times))};
     const std::string rate = fmt::format("{:#.4g}{}", times, one.count_factor);
-    if (one.activity.is_set_up) return {fmt::format("repeat: round({})", rate)};
+    if (one.activity.is_set_up || (times >= 4 && is_whole(times)))
+      return {fmt::format("repeat: round({})", rate)};
     counts_steps_ = true;
     if (one.count_factor.empty() && is_whole(1 / times))
       return {fmt::format("if: (step + 1) % {:.0f} == 0", 1 / times)};

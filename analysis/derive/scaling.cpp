@@ -163,15 +163,8 @@ class Scaler {
         "of the main loop, which followed the ranks");
   }
 
-  void add_work() {
-    const auto seconds = [](double time) {
-      return quantity_text(std::stod(fmt::format("{:.4g}", time)), Dimension::time);
-    };
-    if (base_.set_up_work > 0.01 * base_.loop_work)
-      add("set_up", seconds(base_.set_up_work),
-          "computing outside the loop takes as long on any ranks", true);
-    add("base_work", seconds(base_.loop_work / base_.steps), "a rank's computing in a step");
-    const Ratios ratios = ratios_of([](const Outline& one) { return one.loop_work / one.steps; });
+  /// By Amdahl's law, the share of the largest recording's figure that more ranks do not shrink.
+  [[nodiscard]] double serial_share(const Ratios& ratios) const {
     double products = 0;
     double squares = 0;
     for (const auto& [ranks, ratio] : ratios) {
@@ -179,8 +172,54 @@ class Scaler {
       products += shared * (ratio - 1);
       squares += shared * shared;
     }
-    const double serial = ratios.empty() ? 0 : 1 - products / squares;
-    if (serial > 1 + same_figure) {
+    return 1 - products / squares;
+  }
+
+  /// Where a step has more rounds on more ranks, as round a ring, each may have its own computing.
+  [[nodiscard]] std::optional<std::string> work_by_rounds(Ratios ratios) const {
+    const auto rounds = [](const Outline& one) {
+      double count = 0;
+      for (const Activity& activity : one.activities) {
+        const Relation relation = activity.key.relation;
+        const bool is_round = relation == Relation::butterfly || relation == Relation::everyone;
+        if (activity.is_set_up || !(is_round || activity.is_exchange())) continue;
+        count += activity.count / one.steps *
+                 (is_round ? messages_in_round(relation, one.ranks) / one.ranks : 1);
+      }
+      return count;
+    };
+    const Ratios counts = ratios_of(rounds);
+    const std::string growth = usual_growth(counts, base_.ranks).value_or("");
+    if (growth.empty() || counts.size() != ratios.size()) return {};
+    for (std::size_t i = 0; i < ratios.size(); ++i) ratios[i].second /= counts[i].second;
+    const double power = power_of(ratios, base_.ranks);
+    if (power != std::round(power)) return {};
+    return power == 0 ? growth : fmt::format("{} * scale ** {}", growth, power);
+  }
+
+  void add_work() {
+    const auto seconds = [](double time) {
+      return quantity_text(std::stod(fmt::format("{:.4g}", time)), Dimension::time);
+    };
+    if (base_.set_up_work > 0.01 * base_.loop_work) {
+      const Ratios ratios = ratios_of([](const Outline& one) { return one.set_up_work; });
+      const double kept = ratios.empty() ? 1 : std::clamp(serial_share(ratios), 0.0, 1.0);
+      add("set_up",
+          seconds(base_.set_up_work) +
+              (kept > 1 - same_figure
+                   ? ""
+                   : fmt::format(" * ({:.2f} + {:.2f} / scale)", kept, 1 - kept)),
+          ratios.empty() ? "computing outside the loop takes as long on any ranks"
+                         : "computing outside the loop",
+          ratios.empty());
+    }
+    add("base_work", seconds(base_.loop_work / base_.steps), "a rank's computing in a step");
+    const Ratios ratios = ratios_of([](const Outline& one) { return one.loop_work / one.steps; });
+    const double serial = ratios.empty() ? 0 : serial_share(ratios);
+    const bool is_plain = std::abs(serial) < same_figure || std::abs(serial - 1) < same_figure;
+    if (const auto law = is_plain ? std::nullopt : work_by_rounds(ratios)) {
+      add("work", "base_work" + *law, "it followed the rounds of messages");
+    } else if (serial > 1 + same_figure) {
       add("work_power", number_text(power_of(ratios, base_.ranks)),
           "it grew with the ranks, by this power");
       add("work", "base_work * scale ** work_power", "");
