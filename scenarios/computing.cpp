@@ -5,7 +5,7 @@
 namespace weft {
 namespace {
 
-/// What each rank gets of the memory, if ranks fill a node's cores in turn and all compute.
+/// What each rank gets of the memory, if ranks fill a socket's cores in turn and all compute.
 Rate memory_share_of(const HostParams& host, int per_node) {
   const auto sharers = [&](int cores) {
     return std::min(per_node, std::min(cores, host.cores_per_socket));
@@ -34,7 +34,9 @@ Computing::Computing(const HostParams& host, int per_node)
 
 void Computing::rescale_from(const HostParams& host, int per_node, double memory_bound) {
   core_seconds_ = (1 - memory_bound) * host.processor.clock / clock_;
-  bytes_a_second_ = memory_bound * memory_share_of(host, per_node).in_bytes_per_second();
+  // Launchers deal a node's ranks round its sockets.
+  bytes_a_second_ =
+      memory_bound * memory_share_of(host, (per_node - 1) / host.sockets + 1).in_bytes_per_second();
 }
 
 void Computing::take_time(Time time, Operation& operation) const {

@@ -94,4 +94,8 @@ std::optional<std::string> crowding_notice(const JobShape& shape, int threads,
   return fmt::format("several ranks share core {}, so they take turns", *shared);
 }
 
+Platform usual_node_of(const Yaml& processor) {
+  return Platform::load(Yaml::map({{"nodes", Yaml::map({{"processor", processor}})}}));
+}
+
 }  // namespace weft

@@ -40,4 +40,7 @@ std::vector<Setting> shape_settings(const JobShape& shape);
 std::optional<std::string> crowding_notice(const JobShape& shape, int threads,
                                            const Platform& platform);
 
+/// A platform whose nodes have as many of `processor` as is usual.
+Platform usual_node_of(const Yaml& processor);
+
 }  // namespace weft

@@ -109,7 +109,7 @@ Computing computing_of(const Definition& definition, const Platform& platform, C
     if (per_node > 0) computing.rescale_from(here, per_node, memory_bound);
     return computing;
   }
-  const Platform there = Platform::load(Yaml::map({{"nodes", Yaml::map({{"processor", name}})}}));
+  const Platform there = usual_node_of(name);
   computing.rescale_from(there.params().host, per_node > 0 ? per_node : there.cores_per_node(),
                          memory_bound);
   return computing;

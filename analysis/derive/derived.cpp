@@ -6,6 +6,7 @@
 
 #include "input/text.hpp"
 #include "input/yaml.hpp"
+#include "platforms/platform.hpp"
 
 namespace weft {
 namespace {
@@ -30,6 +31,13 @@ std::string as_comment(std::string text, const std::string& indent) {
 
 }  // namespace
 
+int sharing_on(const std::string& platform, int ranks, int at_least) {
+  const int nodes = Platform::load(Yaml::argument(platform, {"--platform"})).nodes();
+  int sharing = std::max({1, at_least, (ranks - 1) / nodes + 1});
+  while (ranks % sharing != 0) ++sharing;
+  return sharing;
+}
+
 void DerivedScenario::add_doubt(double factor, bool scaling_is_seen) {
   parameters.push_back({"doubt", scaling_is_seen ? "1.05" : "1.25",
                         "each doubling of the ranks widens the ranges by this", true});
@@ -43,7 +51,9 @@ std::string DerivedScenario::text(const std::string& platform) const {
     return Yaml::map({{key, Yaml::scalar(value)}}).dump();
   };
   file += "format: 1\n" + entry("description", description) + entry("platform", platform);
-  file += fmt::format("ranks: {}\nparams:\n", ranks);
+  // With `ranks` here, more nodes would bring no more ranks.
+  const int sharing = sharing_on(platform, ranks, per_node);
+  file += fmt::format("nodes: {}\nper_node: {}\nparams:\n", ranks / sharing, sharing);
   for (const auto& [name, value, remark, is_assumed] : parameters) {
     const std::string line = fmt::format("  {}: {}", name, value);
     const std::string said = (is_assumed ? "Assumed: " : "") + remark;
@@ -66,6 +76,9 @@ std::string DerivedScenario::text(const std::string& platform) const {
   file +=
       "computing: {processor: recorded_on, per_node: recorded_per_node, memory_bound: "
       "memory_bound}\n";
+  file +=
+      "require: [{that: \"scaling in ('weak', 'strong')\", message: scaling must be weak or "
+      "strong}]\n";
   if (!uncertainty.empty()) file += fmt::format("uncertainty: {}\n", uncertainty);
   if (!communicators.empty()) file += "communicators:\n";
   for (const std::string& line : communicators) file += "  " + line + "\n";

@@ -35,4 +35,7 @@ struct DerivedScenario {
   [[nodiscard]] std::string text(const std::string& platform) const;
 };
 
+/// The fewest ranks to a node that share `ranks` out evenly over nodes of `platform`.
+int sharing_on(const std::string& platform, int ranks, int at_least = 1);
+
 }  // namespace weft

@@ -118,8 +118,8 @@ bool assume_sizes(std::vector<ScaledActivity>& activities, DerivedScenario& deri
         key.collective == Collective::alltoall || key.collective == Collective::alltoallv;
     derived.parameters.push_back(
         {name,
-         !key.collective ? "round(16KiB * scale ** (-2.0 / 3))"
-         : has_blocks    ? "round(4KiB / scale ** 2)"
+         !key.collective ? "round(16KiB / scale ** (2.0 / 3 if scaling == 'strong' else 0))"
+         : has_blocks    ? "round(4KiB / scale ** (2 if scaling == 'strong' else 1))"
                          : "8",
          "the profile does not give it, so this is a guess; put in your own", true});
   }

@@ -98,9 +98,11 @@ double add_findings(const Outline& outline, DerivedScenario& derived) {
 }
 
 Result replayed(const Scenario& scenario, const std::string& platform, int ranks) {
+  const int sharing = sharing_on(platform, ranks);
   const std::vector<Point> points =
       scenario.points({{"platform", Yaml::argument(platform, {"--platform"})},
-                       {"ranks", Yaml::scalar(std::to_string(ranks))}});
+                       {"nodes", Yaml::scalar(std::to_string(ranks / sharing))},
+                       {"per_node", Yaml::scalar(std::to_string(sharing))}});
   return simulate(load_platforms(scenario, points).front(), scenario, points.front());
 }
 

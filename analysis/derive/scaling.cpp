@@ -117,6 +117,7 @@ class Scaler {
     add("base_ranks", std::to_string(base_.ranks), "of the largest run");
     add("scale", "1.0 * ranks / base_ranks", "");
     add_steps();
+    add_scaling();
     add_work();
     add_communicators();
     scale_exchanges();
@@ -161,6 +162,26 @@ class Scaler {
     if (growth->empty()) return add("steps", steps, "of the main loop");
     add("steps", fmt::format("max(1, round({}{}))", steps, *growth),
         "of the main loop, which followed the ranks");
+  }
+
+  /// A study must know whether more ranks do more work, or the same work sooner.
+  void add_scaling() {
+    const Ratios ratios = ratios_of([](const Outline& one) { return one.loop_work / one.steps; });
+    const double power = ratios.empty() ? -1 : power_of(ratios, base_.ranks);
+    is_strong_ = power < -0.15;
+    add("scaling", is_strong_ ? "strong" : "weak",
+        is_strong_ ? "the problem stays the same on more ranks; or write weak"
+                   : "the problem grows with the ranks; or write strong",
+        ratios.empty() || (is_strong_ && power > -0.4));
+  }
+
+  /// `seen`, unless the user chooses the other scaling.
+  [[nodiscard]] std::string as_scaled(const std::string& seen, const std::string& strong,
+                                      const std::string& weak) const {
+    const std::string& other = is_strong_ ? weak : strong;
+    return other == seen ? seen
+                         : fmt::format("{} if scaling == '{}' else {}", seen,
+                                       is_strong_ ? "strong" : "weak", other);
   }
 
   /// By Amdahl's law, the share of the largest recording's figure that more ranks do not shrink.
@@ -217,24 +238,21 @@ class Scaler {
     const Ratios ratios = ratios_of([](const Outline& one) { return one.loop_work / one.steps; });
     const double serial = ratios.empty() ? 0 : serial_share(ratios);
     const bool is_plain = std::abs(serial) < same_figure || std::abs(serial - 1) < same_figure;
+    std::string work = "base_work * (serial + (1 - serial) / scale)";
+    const bool is_superlinear = serial < -same_figure;
     if (const auto law = is_plain ? std::nullopt : work_by_rounds(ratios)) {
-      add("work", "base_work" + *law, "it followed the rounds of messages");
+      work = "base_work" + *law;
     } else if (serial > 1 + same_figure) {
-      add("work_power", number_text(power_of(ratios, base_.ranks)),
-          "it grew with the ranks, by this power");
-      add("work", "base_work * scale ** work_power", "");
+      work = "base_work * scale ** " + number_text(power_of(ratios, base_.ranks));
+    } else if (serial > 1 - same_figure) {
+      work = "base_work";
     } else {
-      const bool is_superlinear = serial < -same_figure;
-      add("serial",
-          number_text(serial < same_figure / 3       ? 0
-                      : serial > 1 - same_figure / 3 ? 1
-                                                     : serial),
-          ratios.empty()   ? "strong scaling, so all of it is shared out; 1 is weak scaling"
-          : is_superlinear ? "it shrank faster than the ranks grew, which will not go on"
-                           : "the share of it that more ranks do not shrink; 1 is weak scaling",
+      add("serial", number_text(serial < same_figure / 3 ? 0 : serial),
+          is_superlinear ? "the computing shrank faster than the ranks grew, which will not go on"
+                         : "the share of it that more ranks do not shrink",
           ratios.empty() || is_superlinear);
-      add("work", "base_work * (serial + (1 - serial) / scale)", "");
     }
+    add("work", as_scaled(work, "base_work / scale", "base_work"), "");
     if (base_.imbalance > 0.01)
       add("imbalance", number_text(base_.imbalance),
           "the busiest rank computes so much more than the mean on any ranks", true);
@@ -406,7 +424,7 @@ class Scaler {
       }
       return worst;
     };
-    double surface = 1;
+    double surface = is_strong_ ? 1 : 0;
     for (int step = -100; step <= 300; ++step) {
       if (misfit(step / 100.0) < misfit(surface) - 1e-6) surface = step / 100.0;
     }
@@ -415,10 +433,9 @@ class Scaler {
     const std::vector<int>& sides = base_.layout.grid.sides;
     if (!is_told && sides.size() == 1) surface = 0;
     faces_ = with_ghosts({surface});
-    add("surface", number_text(faces_.surface),
-        sides.size() == 1
-            ? "messages shrink with the ranks by this power"
-            : "faces shrink with the grid by this power: 1 is strong scaling, and 0 weak",
+    add("surface", as_scaled(number_text(faces_.surface), "1", "0"),
+        sides.size() == 1 ? "messages shrink with the ranks by this power"
+                          : "faces shrink with the grid by this power",
         !is_told);
     if (faces_.ghosts > 0)
       add("ghosts", number_text(faces_.ghosts),
@@ -512,7 +529,12 @@ class Scaler {
                     scaled.communicator.empty() ? "" : scaled.communicator + "_",
                     key.collective ? name_of(*key.collective)
                                    : relation_names.at(static_cast<std::size_t>(key.relation)));
-    add(name, number_text(sizes.empty() ? assumed_power(key) : power_of(sizes, base_.ranks)),
+    const std::string usual = number_text(assumed_power(key));
+    add(name,
+        as_scaled(!sizes.empty() ? number_text(power_of(sizes, base_.ranks))
+                  : is_strong_   ? usual
+                                 : "0",
+                  usual, "0"),
         has_block_for_each(key) ? "all that a rank sends in it goes as this power of the ranks"
                                 : "its size goes as this power of the ranks",
         sizes.empty());
@@ -530,6 +552,7 @@ class Scaler {
   std::vector<Outline> others_;
   DerivedScenario& derived_;
   std::map<GroupShape, std::string> groups_;
+  bool is_strong_ = true;
   bool guessed_group_ = false;
   std::string exchange_growth_;
   FaceLaw faces_;

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <set>
 
+#include "analysis/study/anchor.hpp"
 #include "input/documents.hpp"
 #include "input/text.hpp"
 #include "scenarios/definition.hpp"
@@ -158,6 +159,7 @@ class StudyReader {
     read_running_costs();
     read_workloads();
     read_candidates();
+    anchor_computing(study_);
     return std::move(study_);
   }
 

@@ -18,6 +18,8 @@ struct StudyWorkload {
   std::optional<bool> strong;
   std::vector<Setting> settings;
   Location where;
+  /// Whether its times of computing were taken to be those on the first candidate's nodes.
+  bool is_anchored = false;
 };
 
 /// A network that could be bought, in any size.

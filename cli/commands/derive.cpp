@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <tuple>
 
 #include "analysis/derive/from_profiles.hpp"
 #include "cli/flags.hpp"
@@ -21,7 +20,6 @@ Derivation derive(const std::vector<std::string>& paths, const std::string& plat
                        "this is a recording, and the others are profiles; give one kind, the "
                        "recordings if you can");
   }
-  std::ignore = Platform::load(Yaml::argument(platform, {"--platform"}));
   return {derive_from_profiles(std::move(profiles))};
 }
 

@@ -80,6 +80,12 @@ std::vector<std::string> before_signing(const Comparison& comparison) {
         });
   }
   std::vector<std::string> texts;
+  if (std::ranges::any_of(comparison.study->workloads, &StudyWorkload::is_anchored)) {
+    texts.push_back(fmt::format(
+        "Check that the workloads' computing takes as long as they say on {}'s nodes, or set "
+        "`recorded_on`; and set `memory_bound`, the share of it that waits for memory.",
+        comparison.study->candidates.front().name));
+  }
   if (nodes_differ) {
     texts.emplace_back(
         "Time your own program on one full node of each processor. Weft works its computing out "

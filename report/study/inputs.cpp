@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "analysis/store/digest.hpp"
 #include "input/text.hpp"
@@ -36,7 +37,12 @@ Table parts_table(const Study& study, PartFigures Candidate::*figures) {
       const std::optional<double> each = candidate.*figures.*part;
       const char* unit = figures == &Candidate::power ? "W" : study.currency.c_str();
       row.push_back(
-          {key, each ? Cell(*each, std::string(trim(fmt::format("{} {}", *each, unit)))) : Cell()});
+          {key, each ? Cell(*each, std::string(trim(fmt::format(
+                                       "{} {}",
+                                       *each == std::floor(*each) ? with_commas(std::llround(*each))
+                                                                  : fmt::format("{}", *each),
+                                       unit))))
+                     : Cell()});
     }
     table.record(std::move(row));
   }
@@ -71,6 +77,17 @@ Table parameters_table(const std::vector<const Offer*>& offers, const Study& stu
   return table;
 }
 
+/// As a table it would be too wide for paper.
+std::vector<std::string> parameter_lines(const Table& table) {
+  std::vector<std::string> lines;
+  for (const std::vector<Cell>& row : table.rows()) {
+    lines.push_back(fmt::format("{} ({}) on {}: {} ranks, {} a node{}{}.", row[0].shown(),
+                                row[1].shown(), row[2].shown(), row[3].shown(), row[4].shown(),
+                                row[5].shown().empty() ? "" : "; ", row[5].shown()));
+  }
+  return lines;
+}
+
 }  // namespace
 
 Document inputs_section(const Comparison& comparison, const Invocation& invocation) {
@@ -83,7 +100,8 @@ Document inputs_section(const Comparison& comparison, const Invocation& invocati
   section.section("Inputs")
       .text(fmt::format("Weft {} gave these results for:", invocation.version))
       .preformatted(invocation.command + "\n");
-  section.heading("Workloads, on each candidate's largest cluster").table(parameters);
+  section.heading("Workloads, on each candidate's largest cluster")
+      .list(parameter_lines(parameters));
   if (!prices.rows().empty())
     section.heading("The price of each part")
         .table(prices)

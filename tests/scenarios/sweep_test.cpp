@@ -35,6 +35,19 @@ std::vector<std::string> points(const std::string& keys, const TextSettings& set
   return texts;
 }
 
+TEST_CASE("an override sweeps a platform key, unless a list is the key's one value") {
+  const auto points = [](const char* key, const char* value) {
+    return scenario_from("program: [barrier]").points(as_overrides({{key, value}})).size();
+  };
+  CHECK(points("network.link", "[sdr-4x, ddr-4x, qdr-4x]") == 3);
+  CHECK(points("mpi.eager_limit", "1KiB:8KiB") == 4);
+  CHECK(points("network.topology", "[{kind: switch}, {kind: torus}]") == 2);
+  CHECK(points("network.topology.dimensions", "[4, 4]") == 1);
+  CHECK(points("network.topology.dimensions", "[[4, 4], [2, 8]]") == 2);
+  CHECK(points("network.degraded", "[{node: 0, link: ddr-1x}, {node: 1, link: ddr-1x}]") == 1);
+  CHECK(points("mpi.collectives.two_level", "[bcast, reduce]") == 1);
+}
+
 TEST_CASE("any two counts of a shape give the third") {
   CHECK(counts("params:\nsweep:") == Counts{8, 1, 8});
   CHECK(counts("nodes: 3\nper_node: 4") == Counts{3, 4, 12});

@@ -1,5 +1,5 @@
-/* Makes each kind of call that the recorder knows, on 3 ranks. Every case has its own tag or size, by
-   which record_test.cpp finds it in the trace. It also checks what it receives. */
+/* Makes each kind of call that the recorder knows, on 3 ranks. Every case has its own tag or size,
+   by which record_test.cpp finds it in the trace. It also checks what it receives. */
 #include <mpi.h>
 #include <stdio.h>
 #include <string.h>
@@ -122,7 +122,8 @@ static void collectives(void) {
   MPI_Reduce(out, in, 70, MPI_INT, MPI_SUM, 1, WORLD);
   MPI_Scan(out, in, 71, MPI_INT, MPI_SUM, WORLD);
   MPI_Exscan(out, in, 71, MPI_INT, MPI_SUM, WORLD);
-  MPI_Gather(rank == 1 ? MPI_IN_PLACE : out, rank == 1 ? 0 : 72, MPI_CHAR, in, 72, MPI_CHAR, 1, WORLD);
+  MPI_Gather(rank == 1 ? MPI_IN_PLACE : out, rank == 1 ? 0 : 72, MPI_CHAR, in, 72, MPI_CHAR, 1,
+             WORLD);
   MPI_Scatter(out, rank == 2 ? 73 : 0, MPI_CHAR, in, 73, MPI_CHAR, 2, WORLD);
   MPI_Allgather(MPI_IN_PLACE, 0, MPI_DATATYPE_NULL, in, 74, MPI_CHAR, WORLD);
   MPI_Alltoall(out, 75, MPI_CHAR, in, 75, MPI_CHAR, WORLD);
@@ -148,6 +149,11 @@ static void one_sided(void) {
   MPI_Put("abc", 4, MPI_CHAR, (rank + 1) % 3, 0, 4, MPI_CHAR, window);
   MPI_Win_fence(0, window);
   expect(strcmp(base, "abc") == 0, "window");
+  char word[4];
+  MPI_Win_fence(MPI_MODE_NOSUCCEED, window);
+  MPI_Win_lock(MPI_LOCK_EXCLUSIVE, 0, 0, window);
+  MPI_Get(word, 4, MPI_CHAR, 0, 0, 4, MPI_CHAR, window);
+  MPI_Win_unlock(0, window);
   MPI_Win_free(&window);
 }
 

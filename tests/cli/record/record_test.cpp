@@ -14,8 +14,8 @@ class MpiScratch : public Scratch {
   explicit MpiScratch(std::string library) : library_(std::move(library)) {}
 
   void compile(const std::string& compiler, const std::string& source) const {
-    const Outcome built =
-        run(fmt::format("{}.{} -w '{}/{}' -o app", compiler, library_, WEFT_TEST_SOURCES, source));
+    const Outcome built = run(fmt::format("{}.{} -w -g -fopenmp '{}/{}' -o app", compiler, library_,
+                                          WEFT_TEST_SOURCES, source));
     REQUIRE_MESSAGE(built.status == 0, built.err);
   }
 
@@ -95,8 +95,12 @@ void check_collectives(const MpiScratch& mpi) {
           Has{"\nallreduce 0 4 element 4\nreduce 0 1 280 element 4\nscan 0 284\nexscan 0 284\n"
               "gather 0 1 72\nscatter 0 2 73\nallgather 0 74\nalltoall 0 75\n"
               "reduce_scatter 0 24 element 4\nreduce_scatter_block 0 304 element 4\n",
-              fmt::format("\nallgatherv 0 24\nalltoallv 0 4 8 12 from {0} {0} {0}\n", 4 * rank + 4),
-              "\nbcast 0 0 77 nonblocking\nallreduce 0 312 element 4 in_place nonblocking\n"});
+              fmt::format("\nallgatherv 0 24 blocks 4 8 12\nalltoallv 0 4 8 12 from {0} {0} {0}\n",
+                          4 * rank + 4),
+              "\nbcast 0 0 77 nonblocking request ",
+              "\nallreduce 0 312 element 4 in_place nonblocking request ",
+              fmt::format(" {} 4 ", (rank + 1) % 3), "\nput ", "\nfence ", "\nlock ", "\nget ",
+              "\nunlock "});
   }
   CHECK(mpi.calls(0) == Has{"\nscatterv 0 0 4 8 12\n"});
   CHECK(mpi.calls(2) == Has{"\ngatherv 0 0 12\nscatterv 0 0\n"});
@@ -109,13 +113,14 @@ TEST_CASE("every kind of call is recorded, or counted as left out, and replays")
     mpi.compile("mpicc", "calls.c");
     const Outcome recorded = mpi.record(3, "sh -c ./app");
     REQUIRE_MESSAGE(recorded.status == 0, recorded.err);
-    const Has left_out{"MPI_Put (3 times)", "MPI_Win_fence (6 times)",
-                       "intercommunicators (3 times)", "non-blocking collectives (6 times)"};
+    const Has left_out{"leaves out collectives on intercommunicators (3 times)\n"};
     CHECK(recorded.err == left_out);
     CHECK(mpi.run("weft check run --platform ddr-8x8").err == left_out);
     check_point_to_point(mpi);
     check_communicators(mpi);
     check_collectives(mpi);
+    CHECK(mpi.run("weft profile run --format csv").out ==
+          Has{"\nMPI_Put,3,12,", "\nMPI_Win_fence,9,0,"});
     // Rank 1 sleeps for this long.
     CHECK(mpi.replayed_time() >= 50_ms);
     CHECK(mpi.files() == std::vector<std::string>{"app", "run"});
@@ -169,6 +174,32 @@ TEST_CASE("waiting is not computing, and a failed run leaves the last recording 
   CHECK(complained.err == Has{"the trace is whole"});
   CHECK(mpi.run("ls run").out == "rank-0.calls\n");
   CHECK(mpi.files() == std::vector<std::string>{"app", "run"});
+}
+
+TEST_CASE("a real hang is recorded, with the lines of its calls") {
+  for (const std::string& library : recorded_libraries()) {
+    CAPTURE(library);
+    const MpiScratch mpi(library);
+    mpi.compile("mpicc", "send_first.c");
+    const Outcome stopped = mpi.record(2, "./app", "--timeout 4s");
+    CHECK(stopped.status == 1);
+    CHECK(stopped.err == Has{"run weft check run\n"});
+    const Outcome checked = mpi.run("weft check run --report hang.html");
+    CHECK(checked.status == 1);
+    CHECK(checked.out == Has{"Wait cycle (0 -> 1 -> 0)", "rank 1 in MPI_Send at ",
+                             "send_first.c:10: its 1 MiB message to rank 0"});
+    CHECK(mpi.read("hang.html") == Has{"in MPI_Send", "at line 10"});
+    CHECK(mpi.run("weft run run --platform ddr-8x8").err == Has{"rank-0.calls:", "weft check"});
+  }
+}
+
+TEST_CASE("with --cpu-time a rank computes for as long as its busiest thread") {
+  const MpiScratch mpi(recorded_libraries().front());
+  mpi.compile("mpicc", "workers.c");
+  CHECK(mpi.record(1, "./app", "--cpu-time").status == 0);
+  // Two workers run for 200 ms each, and the first thread hardly at all.
+  CHECK(mpi.replayed_time() >= 200_ms);
+  CHECK(mpi.replayed_time() < 380_ms);
 }
 
 TEST_CASE("the command gets its words as they are") {

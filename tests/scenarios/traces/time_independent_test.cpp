@@ -18,6 +18,18 @@ std::string on_three_ranks(const std::string& action) {
   return fmt::format("0 {0}\n1 {0}\n2 {0}\n", action);
 }
 
+TEST_CASE("what SMPI spends on starting and tracing is not the program's computing") {
+  Scratch folder;
+  const char* actions =
+      "0 init\n0 compute 30000\n0 compute 1022000\n0 barrier\n0 compute 1500\n0 compute 7000\n0 "
+      "finalize\n";
+  folder.write("app.ti_files/17.5_rank-1.txt", actions);
+  const Result traced = replay_of(folder.write("app.ti", "app.ti_files/17.5_rank-1.txt\n"));
+  // The first two share the start-up's 50 us, and the others lose up to 2 us each.
+  CHECK(traced.metrics.at(0).value == doctest::Approx(1005e-6));
+  CHECK(replay_text("typed.ti", actions).metrics.at(0).value == doctest::Approx(1060.5e-6));
+}
+
 TEST_CASE("flops run at flop_rate, and faster cores sleep no faster") {
   const std::string trace = "0 compute 2.5e7\n0 sleep 0.5\n";
   CHECK(time_of_actions(trace) == 525_ms);
