@@ -26,7 +26,7 @@ Document export_document(const SmpiFit& fit, const std::string& path, const std:
   document.lines(fmt::format(
       "Wrote {} and {}, for smpirun's -platform and -hostfile.\n"
       "Only communication is timed; --cfg=smpi/simulate-computation:yes adds the "
-      "program's own work.\nCollectives run by SMPI's algorithms, and may take half or twice "
+      "program's own work.\nCollectives run by SMPI's algorithms, and may take a third or three times "
       "Weft's time.\n",
       path, hosts));
   return document;

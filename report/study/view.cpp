@@ -69,7 +69,8 @@ Entries offer_entries(const Offer& offer, In in) {
       {{"oversubscription", in}, ratio ? Cell(*ratio, fmt::format("{:.3g}:1", *ratio)) : Cell()},
       {{"price", in}, money_cell(offer.price, *offer.study)},
       {{"total_cost", cost_name(*offer.study),
-        offer.study->years * offer.study->electricity > 0 ? in : In::data},
+        in == In::all && offer.design.candidate->cost_of_a_watt > 0 ? In::people | In::json
+                                                                    : In::json},
        money_cell(offer.cost, *offer.study)}};
 }
 
@@ -126,7 +127,8 @@ Entries run_entries(const Comparison& comparison, const Standing& standing, std:
              : Cell()},
         {{"extrapolated_to", In::json}, Json(extrapolated_to({outcome.circumstances.get()}))}},
        range_entries("time", range),
-       range_entries("overall_speedup", standing.range)});
+       range_entries("overall_speedup", standing.range),
+       {{{"total_cost", In::csv}, money_cell(offer.cost, *offer.study)}}});
 }
 
 /// A row for each workload on each cluster. People compare clusters, so they get them together.
