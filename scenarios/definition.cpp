@@ -1,5 +1,4 @@
 #include "scenarios/definition.hpp"
-#include "platforms/schema.hpp"
 
 #include <fmt/core.h>
 
@@ -9,6 +8,8 @@
 
 #include "input/files.hpp"
 #include "input/suggest.hpp"
+#include "input/text.hpp"
+#include "platforms/schema.hpp"
 #include "scenarios/layer.hpp"
 #include "scenarios/scenario.hpp"
 #include "scenarios/traces/trace.hpp"

@@ -259,7 +259,7 @@ RankLayouts find_layouts(const std::vector<TrafficGraph>& graphs) {
   std::vector<bool> knows_hub(static_cast<std::size_t>(largest.ranks));
   for (const auto& [ends, volume] : largest.edges) {
     if (ends.first == 0 || ends.second == 0)
-      knows_hub[static_cast<std::size_t>(ends.first + ends.second)] = true;
+      knows_hub[static_cast<std::size_t>(std::max(ends.first, ends.second))] = true;
   }
   const bool has_hub =
       static_cast<double>(std::ranges::count(knows_hub, true)) >= most_ranks * (largest.ranks - 1);

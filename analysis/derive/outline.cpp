@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "scenarios/dry_run.hpp"
 #include "scenarios/traces/trace.hpp"

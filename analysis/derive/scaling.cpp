@@ -445,7 +445,7 @@ class Scaler {
   /// The parameter by which a face's side along `axis` has grown.
   std::string growth_along(const Offset& offset, std::size_t axis) {
     const bool has_rim = faces_.has_rim(offset, axis);
-    const std::string name = fmt::format("{}_{}", has_rim ? "wide" : "cut", axis_names[axis]);
+    std::string name = fmt::format("{}_{}", has_rim ? "wide" : "cut", axis_names[axis]);
     add(name,
         fmt::format(
             fmt::runtime(has_rim ? "((1.0 / n{1} + ghosts) / (1.0 / {0} + ghosts)) ** surface"

@@ -23,12 +23,13 @@ Document export_document(const SmpiFit& fit, const std::string& path, const std:
   };
   warn(fit.on_node_error, "latency within a node", "on-node");
   warn(fit.stream_error, "the rate of messages that share a link", "bandwidth");
-  document.lines(fmt::format(
-      "Wrote {} and {}, for smpirun's -platform and -hostfile.\n"
-      "Only communication is timed; --cfg=smpi/simulate-computation:yes adds the "
-      "program's own work.\nCollectives run by SMPI's algorithms, and may take a third or three times "
-      "Weft's time.\n",
-      path, hosts));
+  document.lines(
+      fmt::format("Wrote {} and {}, for smpirun's -platform and -hostfile.\n"
+                  "Only communication is timed; --cfg=smpi/simulate-computation:yes adds the "
+                  "program's own work.\nCollectives run by SMPI's algorithms, and may take a third "
+                  "or three times "
+                  "Weft's time.\n",
+                  path, hosts));
   return document;
 }
 

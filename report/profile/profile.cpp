@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "input/text.hpp"
 #include "report/profile/traffic_map.hpp"

@@ -6,6 +6,7 @@
 
 #include "analysis/study/uncertainty.hpp"
 #include "report/study/view.hpp"
+#include "report/study/wording.hpp"
 
 namespace weft {
 namespace {

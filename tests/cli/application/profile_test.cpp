@@ -73,7 +73,7 @@ TEST_CASE("each profiler's figures become means over ranks, and sums for a call"
   const auto check = [&](const std::string& text, std::vector<double> whole, const char* name,
                          std::vector<double> call) {
     CAPTURE(name);
-    const Yaml profile = desk.ask("profile " + desk.write("report.txt", text));
+    Yaml profile = desk.ask("profile " + desk.write("report.txt", text));
     CHECK(std::vector{figure_at(profile, "ranks"), figure_at(profile, "time"),
                       figure_at(profile, "mpi_time")} == whole);
     CHECK(std::vector{figure_at(call_in(profile, name), "count"),

@@ -91,10 +91,12 @@ void check_communicators(const MpiScratch& mpi) {
 
 void check_collectives(const MpiScratch& mpi) {
   for (int rank = 0; rank < 3; ++rank) {
+    const char* const even =
+        "\nallreduce 0 4 element 4\nreduce 0 1 280 element 4\nscan 0 284\nexscan 0 284\n"
+        "gather 0 1 72\nscatter 0 2 73\nallgather 0 74\nalltoall 0 75\n"
+        "reduce_scatter 0 24 element 4\nreduce_scatter_block 0 304 element 4\n";
     CHECK(mpi.calls(rank) ==
-          Has{"\nallreduce 0 4 element 4\nreduce 0 1 280 element 4\nscan 0 284\nexscan 0 284\n"
-              "gather 0 1 72\nscatter 0 2 73\nallgather 0 74\nalltoall 0 75\n"
-              "reduce_scatter 0 24 element 4\nreduce_scatter_block 0 304 element 4\n",
+          Has{even,
               fmt::format("\nallgatherv 0 24 blocks 4 8 12\nalltoallv 0 4 8 12 from {0} {0} {0}\n",
                           4 * rank + 4),
               "\nbcast 0 0 77 nonblocking request ",
