@@ -38,10 +38,17 @@ int sharing_on(const std::string& platform, int ranks, int at_least) {
   return sharing;
 }
 
-void DerivedScenario::add_doubt(double factor, bool scaling_is_seen) {
-  parameters.push_back({"doubt", scaling_is_seen ? "1.05" : "1.25",
+void DerivedScenario::add_doubt(double factor) {
+  parameters.push_back({"doubt", fmt::format("{:.3g}", doubt),
                         "each doubling of the ranks widens the ranges by this", true});
   uncertainty = fmt::format("{:.3f} * doubt ** abs(log2(scale))", factor);
+  if (unsure_share > 0.002) {
+    parameters.push_back({"unsure_share", fmt::format("{:.2g}", unsure_share),
+                          "the ranges allow for this share of the computing being serial or not",
+                          true});
+    uncertainty += " * (1 + unsure_share * max(0, scale - 1))";
+  }
+  uncertainty = fmt::format("min(1000, {})", uncertainty);
 }
 
 std::string DerivedScenario::text(const std::string& platform) const {
@@ -66,10 +73,13 @@ std::string DerivedScenario::text(const std::string& platform) const {
     }
   }
   file += as_comment(
-      "Name the processor that this ran on, and its ranks to a node, and the computing will follow "
-      "the platform's.",
-      "  ");
-  file += fmt::format("  recorded_on: same\n  recorded_per_node: {}\n", per_node);
+      "Name the processor that this ran on, and the computing will follow the platform's.", "  ");
+  file += "  recorded_on: same\n";
+  if (per_node == 0)
+    file += as_comment("Assumed: its ranks were on as few nodes as hold them", "  ");
+  file += fmt::format(
+      "  recorded_per_node: {}\n",
+      per_node > 0 ? std::to_string(per_node) : "0 if recorded_on == 'same' else base_ranks");
   file +=
       fmt::format("{:30} {}", "  memory_bound: 0.5",
                   as_comment("Assumed: the share of the computing that waited for memory", " "));

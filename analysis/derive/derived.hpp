@@ -22,6 +22,10 @@ struct DerivedScenario {
   /// Sentences on what was found, and on what could not be modelled, with its share.
   std::vector<std::string> findings;
   std::vector<Parameter> parameters;
+  /// The factor by which each doubling of the ranks widens the ranges. Assumed, as are its parts.
+  double doubt = 1;
+  /// The share of the computing that more ranks may shrink or not, for all that the inputs tell.
+  double unsure_share = 0;
   /// An expression: the factor by which the ranges are widened.
   std::string uncertainty;
   /// Each "NAME: {color: ...}".
@@ -30,7 +34,7 @@ struct DerivedScenario {
   std::vector<std::string> program;
 
   /// Widens the ranges by `factor` on the input's ranks, and more with each doubling from there.
-  void add_doubt(double factor, bool scaling_is_seen);
+  void add_doubt(double factor);
   /// The file, with the findings as comments and each assumption marked.
   [[nodiscard]] std::string text(const std::string& platform) const;
 };

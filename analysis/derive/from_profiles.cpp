@@ -211,10 +211,7 @@ DerivedScenario derive_from_profiles(std::vector<Profile> profiles) {
   write_program(base, std::move(activities), true, derived);
   // All assumed.
   const double share = largest.mpi_time.value_or(0) / std::max(1e-30, largest.time.value_or(0));
-  derived.add_doubt(1.1 + share * (unmodelled + (guesses_sizes ? 2
-                                                 : has_grid    ? 1
-                                                               : 0.5)),
-                    profiles.size() > 1);
+  derived.add_doubt(1.1 + share * (unmodelled + (guesses_sizes ? 2 : has_grid ? 1 : 0.5)));
   return derived;
 }
 

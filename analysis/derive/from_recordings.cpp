@@ -22,12 +22,15 @@ std::string sides_text(const RankGrid& grid) {
 void add_grid(const RankLayouts& layouts, DerivedScenario& derived) {
   const RankGrid& grid = layouts.each.back().grid;
   const std::size_t axes = grid.sides.size();
-  const auto keeps_side = [&](std::size_t axis) {
-    return layouts.each.size() > 1 && axes == 2 &&
-           std::ranges::all_of(layouts.each, [&](const RankLayout& one) {
-             return one.grid.sides[axis] == grid.sides[axis];
-           });
+  const auto never_changes = [&](std::size_t axis) {
+    return std::ranges::all_of(layouts.each, [&](const RankLayout& one) {
+      return one.grid.sides[axis] == grid.sides[axis];
+    });
   };
+  const auto keeps_side = [&](std::size_t axis) {
+    return layouts.each.size() > 1 && axes == 2 && never_changes(axis);
+  };
+  bool is_guessed = false;
   std::string ends;
   for (std::size_t axis = 0; axis < axes; ++axis) {
     const int side = grid.sides[axis];
@@ -37,6 +40,10 @@ void add_grid(const RankLayouts& layouts, DerivedScenario& derived) {
       parameter.value = "ranks";
     } else if (layouts.even_order) {
       parameter.value = fmt::format("dims(ranks, {}, {})", axes, layouts.even_order->at(axis));
+      parameter.is_assumed = never_changes(axis);
+      if (parameter.is_assumed)
+        parameter.remark =
+            fmt::format("the grid stays even, though this side may always be {}", side);
     } else if (keeps_side(axis) || keeps_side(1 - axis)) {
       const int kept = grid.sides[keeps_side(0) ? 0 : 1];
       parameter.value = fmt::format("{1}({0} if ranks % {0} == 0 else 1)", kept,
@@ -47,9 +54,11 @@ void add_grid(const RankLayouts& layouts, DerivedScenario& derived) {
                                axes, axis),
                    "on other ranks the grid is as even as can be", true};
     }
+    is_guessed |= parameter.is_assumed;
     ends += fmt::format("{}{} in {}", ends.empty() ? "" : ", ",
                         grid.periodic[axis] ? "periodic" : "open", axis_names[axis]);
   }
+  if (is_guessed) derived.doubt *= 1.05;
   if (layouts.periodicity_is_assumed) {
     derived.parameters.push_back(
         {"periodic", std::ranges::count(grid.periodic, true) > 0 ? "1" : "0",
@@ -106,6 +115,17 @@ Result replayed(const Scenario& scenario, const std::string& platform, int ranks
   return simulate(load_platforms(scenario, points).front(), scenario, points.front());
 }
 
+/// As a factor of 1 or more. Other messages or bytes count for the share that is not `computing`.
+double gap_between(const JobReport& one, const JobReport& other, double computing) {
+  const auto apart = [](std::int64_t a, std::int64_t b) {
+    return static_cast<double>(std::max(a, b) + 1) / static_cast<double>(std::min(a, b) + 1);
+  };
+  const double traffic =
+      std::max(apart(one.messages, other.messages), apart(one.bytes.count(), other.bytes.count()));
+  const double share = 1 - computing / (one.time + Time(1)).in_seconds();
+  return std::max(apart(one.time.count(), other.time.count()), 1 + share * (traffic - 1));
+}
+
 }  // namespace
 
 Derivation derive_from_recordings(const std::vector<std::string>& paths,
@@ -132,9 +152,10 @@ Derivation derive_from_recordings(const std::vector<std::string>& paths,
   }
   const RankLayouts layouts = find_layouts(graphs);
   std::vector<Outline> outlines;
+  outlines.reserve(traces.size());
   for (const auto& [ranks, entry] : traces)
     outlines.push_back(outline_of(*entry.second.trace, layouts.each[outlines.size()]));
-  const Outline base = outlines.back();
+  const Outline& base = outlines.back();
 
   Derivation derivation{
       {.description = "Derived from " + join(views_of(names), ", "), .ranks = base.ranks}};
@@ -144,20 +165,20 @@ Derivation derive_from_recordings(const std::vector<std::string>& paths,
   const double doubt = 1 + add_findings(base, derived) / 2;
   if (const std::string notice = left_out_notice(largest.summary); !notice.empty())
     derived.findings.push_back("Of the recording itself, " + notice + ".");
-  write_program(base, scale_outlines(std::move(outlines), derived), layouts.periodicity_is_assumed,
-                derived);
+  write_program(base, scale_outlines(outlines, derived), layouts.periodicity_is_assumed, derived);
 
   const Scenario scenario(Yaml::parse(derived.text(platform), "the derived scenario"), "derived");
   double widest_gap = 1;
   for (const auto& [ranks, entry] : traces) {
+    const Outline& outline = outlines[derivation.gaps.size()];
     const ReplayGap& gap = derivation.gaps.emplace_back(
         ReplayGap{entry.first, replayed(Scenario::load(entry.first, {}), platform, ranks),
                   replayed(scenario, platform, ranks)});
-    const double times =
-        ratio(gap.derived.report.time + Time(1), gap.recorded.report.time + Time(1));
-    widest_gap = std::max({widest_gap, times, 1 / times});
+    const double busiest = (outline.set_up_work + outline.loop_work) * (1 + outline.imbalance);
+    widest_gap =
+        std::max(widest_gap, gap_between(gap.recorded.report, gap.derived.report, busiest));
   }
-  derived.add_doubt(doubt * widest_gap, traces.size() > 1);
+  derived.add_doubt(doubt * widest_gap);
   return derivation;
 }
 

@@ -113,13 +113,20 @@ GridFit best_grid(const TrafficGraph& graph, std::size_t axes) {
   return best;
 }
 
+bool uses_every_axis(const RankLayout& layout) {
+  for (std::size_t axis = 0; axis < layout.grid.sides.size(); ++axis) {
+    const auto moves = [&](const Offset& offset) { return offset[axis] != 0; };
+    if (layout.grid.sides[axis] > 1 && std::ranges::none_of(layout.offsets, moves)) return false;
+  }
+  return true;
+}
+
 /// The grids of all the recordings, with as many axes each.
 RankLayouts find_grids(const std::vector<TrafficGraph>& graphs) {
   RankLayouts best;
   double best_score = -HUGE_VAL;
   const auto consider = [&](const auto& fit_of, std::optional<std::vector<int>> order) {
-    // An even grid is taken unless another is clearly better.
-    double score = order ? 0.02 * static_cast<double>(graphs.size()) : 0;
+    double score = 0;
     // Where equal sides leave the order open, programs keep theirs sorted.
     if (order && std::ranges::is_sorted(*order, std::greater())) score += 1e-6;
     if (order && std::ranges::is_sorted(*order)) score += 2e-6;
@@ -129,6 +136,9 @@ RankLayouts find_grids(const std::vector<TrafficGraph>& graphs) {
       score += fit.score;
       layouts.each.push_back(std::move(fit.layout));
     }
+    // An even grid is taken unless another is clearly better, or nothing is sent along some axis.
+    if (layouts.even_order && uses_every_axis(layouts.each.back()))
+      score += 0.02 * static_cast<double>(graphs.size());
     if (score <= best_score + 1e-9) return;
     best_score = score;
     best = std::move(layouts);

@@ -38,15 +38,20 @@ int model_rank(const RankGrid& grid) {
   return rank;
 }
 
+/// A wavefront cannot go round a ring, where no rank would be first.
+bool wraps(const RankGrid& grid, const Offset& offset) {
+  for (std::size_t axis = 0; axis < grid.sides.size(); ++axis) {
+    if (offset[axis] != 0 && grid.periodic[axis] && grid.sides[axis] > 2) return true;
+  }
+  return false;
+}
+
 /// Counts the calls of one rank. Exchanges are taken from the model rank alone, since the others'
 /// lack neighbours at the edges.
 class RankCensus {
  public:
-  RankCensus(int rank, Outline& outline, TotalsByKey& totals)
-      : rank_(rank),
-        is_model_(rank == model_rank(outline.layout.grid)),
-        outline_(outline),
-        totals_(totals) {}
+  RankCensus(int rank, bool is_model, Outline& outline, TotalsByKey& totals)
+      : rank_(rank), is_model_(is_model), outline_(outline), totals_(totals) {}
 
   /// Returns its computing, in seconds.
   double read(StepSource& source) {
@@ -132,6 +137,7 @@ class RankCensus {
     const CollectiveCall& call = operation.collective;
     const GroupShape group = shape_of_group(call.communicator);
     if (group.members == 1) return;
+    last_collective_work_ = work_;
     auto bytes = static_cast<double>(call.size.count());
     const double members = group.members > 0 ? group.members : outline_.ranks;
     double times = 1.0 / outline_.ranks;
@@ -174,9 +180,12 @@ class RankCensus {
     const RankGrid& grid = outline_.layout.grid;
     const Offset offset = grid.offset(rank_, send.to);
     const Offset behind = mirrored(offset);
+    // What it computes before a collective is no part of a wavefront, unless that is nearly all.
+    const double since_receive = work_ - last_receive_work_;
     if (sent_.empty() && received_[behind] > sends_[offset] &&
-        work_ - last_receive_work_ > (work_ - last_send_work_) / 2)
-      is_sweep_ = true;
+        since_receive > (work_ - std::max(last_send_work_, last_collective_work_)) / 2 &&
+        since_receive > (work_ - last_send_work_) / 20 && !wraps(grid, offset))
+      sweep_work_ = since_receive;
     last_send_work_ = work_;
     // Half way round an axis, one rank is the neighbour on both sides. If the ends are joined it
     // gets each side's message in turn, and else the ranks at the other end send the other way.
@@ -212,14 +221,15 @@ class RankCensus {
         bytes.push_back(message.second);
         return true;
       });
-      key.is_sweep = is_sweep_ && sent_by_ == Call::send &&
+      key.is_sweep = sweep_work_ > 0 && sent_by_ == Call::send &&
                      std::ranges::none_of(key.offsets, [&](const Offset& offset) {
                        return std::ranges::binary_search(key.offsets, mirrored(offset));
                      });
       key.size_class = size_class_of(std::ranges::max(bytes));
-      count(key, 1, bytes).overlap += std::exchange(overlap_, 0);
+      count(key, 1, bytes).overlap += std::exchange(key.is_sweep ? sweep_work_ : overlap_, 0);
     }
-    is_completing_ = is_sweep_ = false;
+    is_completing_ = false;
+    sweep_work_ = overlap_ = 0;
   }
 
   static constexpr std::size_t longest_exchange = 256;
@@ -238,11 +248,12 @@ class RankCensus {
   Call sent_by_ = Call::send;
   std::vector<int> awaited_;
   bool is_completing_ = false;
-  bool is_sweep_ = false;
+  double sweep_work_ = 0;
   bool last_send_blocked_ = false;
   double overlap_ = 0;
   double last_send_work_ = 0;
   double last_receive_work_ = 0;
+  double last_collective_work_ = 0;
   std::map<Offset, std::int64_t> sends_;
   std::map<Offset, std::int64_t> received_;
 
@@ -267,14 +278,21 @@ std::vector<double> weights_of(const std::vector<const ActivityTotals*>& all) {
 }
 
 /// The activity whose count is the loop's: the largest of which most of the others are multiples.
-const ActivityTotals* pacemaker(const std::vector<const ActivityTotals*>& all) {
+/// What is done once, or only in every fifth step or fewer, does not speak against it.
+const ActivityTotals* pacemaker(const TotalsByKey& totals) {
+  std::vector<const ActivityTotals*> all;
+  for (const auto& [key, one] : totals) all.push_back(&one);
   const std::vector<double> weights = weights_of(all);
+  const auto is_whole = [](double times) {
+    return times > 0.5 && std::abs(times - std::round(times)) < 0.06;
+  };
   std::vector<double> scores;
   for (const ActivityTotals* one : all) {
     double& score = scores.emplace_back(0);
     for (std::size_t i = 0; i < all.size() && one->count >= 1; ++i) {
       const double times = all[i]->count / one->turns();
-      if (std::abs(times - std::round(times)) < 0.06 && times > 0.5) score += weights[i];
+      const bool is_rare = all[i]->count < 1.5 || (times < 0.21 && is_whole(1 / times));
+      if (is_rare || is_whole(times)) score += weights[i];
     }
   }
   const ActivityTotals* best = nullptr;
@@ -285,6 +303,33 @@ const ActivityTotals* pacemaker(const std::vector<const ActivityTotals*>& all) {
       best = all[i];
   }
   return best;
+}
+
+/// The share of the model rank's `work` that is in the loop.
+double loop_share_of(const ActivityTotals* pace, double work) {
+  if (pace == nullptr || pace->turns() < 1.5 || pace->first_call < 0 || work == 0) return 1;
+  return std::min(1.0,
+                  (pace->last_work - pace->first_work) / work * pace->count / (pace->count - 1));
+}
+
+/// Reads that rank again, as the model, to see what of its computing is in the loop.
+BusiestRank busiest_of(const Trace& trace, Outline outline, const TotalsByKey& totals,
+                       std::vector<double> work) {
+  const auto most = std::ranges::max_element(work);
+  const int rank = static_cast<int>(most - work.begin());
+  TotalsByKey own;
+  const double all = RankCensus(rank, true, outline, own).read(*trace.read(rank, {}));
+  // Of all but its exchanges, one rank has made only its share.
+  for (auto& [key, one] : own) {
+    if (key.offsets.empty() && totals.contains(key)) one.count = totals.at(key).count;
+  }
+  const double in_loop = all * loop_share_of(pacemaker(own), all);
+  work.erase(most);
+  const double sum = std::accumulate(work.begin(), work.end(), 0.0);
+  if (sum == 0) return {rank, all - in_loop, in_loop};
+  const double mean = sum / static_cast<double>(work.size());
+  return {rank, all - in_loop, in_loop, mean * outline.ranks / (sum + all),
+          std::ranges::max(work) / mean - 1};
 }
 
 }  // namespace
@@ -320,25 +365,20 @@ Outline outline_of(const Trace& trace, const RankLayout& layout) {
   TotalsByKey totals;
   std::vector<double> work;
   work.reserve(static_cast<std::size_t>(outline.ranks));
+  const int model = model_rank(layout.grid);
   for (int rank = 0; rank < outline.ranks; ++rank)
-    work.push_back(RankCensus(rank, outline, totals).read(*trace.read(rank, {})));
+    work.push_back(RankCensus(rank, rank == model, outline, totals).read(*trace.read(rank, {})));
   // A hub that only hands out work is no measure of the others.
   if (outline.traffic.contains(Relation::from_hub))
     work.front() = std::max(work.front(), work.back());
   const double mean_work = std::accumulate(work.begin(), work.end(), 0.0) / outline.ranks;
-  const double model_work = work[static_cast<std::size_t>(model_rank(layout.grid))];
+  const double model_work = work[static_cast<std::size_t>(model)];
   if (mean_work > 0) outline.imbalance = std::ranges::max(work) / mean_work - 1;
+  outline.busiest = busiest_of(trace, outline, totals, work);
 
-  std::vector<const ActivityTotals*> all;
-  for (const auto& [key, one] : totals) all.push_back(&one);
-  const ActivityTotals* pace = pacemaker(all);
-  double loop_share = 1;
-  if (pace != nullptr) {
-    outline.steps = std::round(pace->turns());
-    if (outline.steps > 1 && pace->first_call >= 0 && model_work > 0)
-      loop_share = std::min(
-          1.0, (pace->last_work - pace->first_work) / model_work * pace->count / (pace->count - 1));
-  }
+  const ActivityTotals* pace = pacemaker(totals);
+  if (pace != nullptr) outline.steps = std::round(pace->turns());
+  const double loop_share = loop_share_of(pace, model_work);
   outline.loop_work = mean_work * loop_share;
   outline.set_up_work = mean_work - outline.loop_work;
 

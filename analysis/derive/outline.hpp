@@ -40,7 +40,7 @@ struct Activity {
   double count = 0;
   /// The mean bytes: for an exchange, of each neighbour's message.
   std::vector<double> sizes;
-  /// The share of the loop's computing that is done while it is under way.
+  /// The share of the loop's computing that is done while it is under way, or within a sweep.
   double overlap = 0;
   /// Of a burst, the share that is done before each of its turns.
   double lead = 0;
@@ -49,6 +49,16 @@ struct Activity {
   bool is_burst = false;
 
   [[nodiscard]] bool is_exchange() const { return !key.offsets.empty(); }
+};
+
+/// The rank that computes longest, beside the others. Times are in seconds.
+struct BusiestRank {
+  int rank = -1;  // for a profile
+  double set_up_work = 0;
+  double loop_work = 0;
+  /// The others' mean computing over that of all, and their own imbalance.
+  double others_share = 1;
+  double others_imbalance = 0;
 };
 
 /// What one recording does, without the order of its calls.
@@ -63,6 +73,7 @@ struct Outline {
   double loop_work = 0;
   /// By how much the busiest rank computes more than the mean.
   double imbalance = 0;
+  BusiestRank busiest;
   std::map<Relation, Volume> traffic;
   /// Whether some communicator's members are not evenly spaced, or some collective's blocks uneven.
   bool has_odd_groups = false;

@@ -56,6 +56,8 @@ class ProgramWriter {
     ProgramLines step;
     if (work_left_ > 0) step.push_back(compute(work_left_));
     if (has("set_up")) set_up.push_back(compute_for("set_up"));
+    add_lone("lone_work", step);
+    add_lone("lone_set_up", set_up);
     for (std::size_t first = 0, end = 0; first < activities.size(); first = end) {
       const bool is_set_up = activities[first].activity.is_set_up;
       const ProgramLines head = head_of(activities[first]);
@@ -91,26 +93,24 @@ class ProgramWriter {
     return one.activity.count / (one.activity.is_set_up ? 1 : outline_.steps);
   }
 
-  /// A wavefront's computing lies between its receives and its sends.
   void share_out_work(std::vector<ScaledActivity>& activities) {
-    double sweeps = 0;
     for (ScaledActivity& one : activities) {
       Activity& activity = one.activity;
       const bool counts =
-          !activity.is_set_up && !activity.key.is_sweep && activity.overlap >= least_overlap;
+          !activity.is_set_up && (activity.key.is_sweep || activity.overlap >= least_overlap);
       activity.overlap = counts ? std::min(activity.overlap, work_left_) : 0;
       work_left_ -= activity.overlap;
       const bool leads =
           !activity.is_set_up && !activity.key.is_sweep && activity.lead >= least_overlap;
       activity.lead = leads ? std::min(activity.lead, work_left_) : 0;
       work_left_ -= activity.lead;
-      if (activity.key.is_sweep && !activity.is_set_up) sweeps += activity.count;
     }
-    for (ScaledActivity& one : activities) {
-      if (one.activity.key.is_sweep && !one.activity.is_set_up)
-        one.activity.overlap = work_left_ * one.activity.count / sweeps;
-    }
-    if (sweeps > 0 || work_left_ < 1e-3 || outline_.loop_work == 0) work_left_ = 0;
+    if (work_left_ < 1e-3 || outline_.loop_work == 0) work_left_ = 0;
+  }
+
+  void add_lone(const char* parameter, ProgramLines& lines) const {
+    if (has(parameter))
+      lines.push_back(fmt::format("- {{if: rank == 0, then: [compute: {}]}}", parameter));
   }
 
   static std::string compute_for(const std::string& time) { return "- compute: " + time; }

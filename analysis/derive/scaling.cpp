@@ -16,24 +16,43 @@ namespace {
 
 /// Figures that differ by less are taken for the same.
 constexpr double same_figure = 0.03;
+/// Two timings of one thing usually differ by the first, and may by the second, as logarithms.
+constexpr double usual_noise = 0.05;
+constexpr double most_noise = 0.15;
 /// A message up to this holds a count or a sum, and not a part of the problem.
 constexpr double most_scalar_bytes = 24;
 
 /// A figure of each smaller recording over that of the largest, by its ranks.
 using Ratios = std::vector<std::pair<int, double>>;
 
-/// Of the line through the largest recording; a round one if that fits as well.
-double power_of(const Ratios& ratios, int base) {
+/// The power of the ranks on the line through the largest recording.
+double slope_of(const Ratios& ratios, int base) {
   double products = 0;
   double squares = 0;
-  double reach = 0;
   for (const auto& [ranks, ratio] : ratios) {
     const double x = std::log(1.0 * ranks / base);
     products += x * std::log(ratio);
     squares += x * x;
-    reach = std::max(reach, std::abs(x));
   }
-  const double power = products / squares;
+  return products / squares;
+}
+
+/// How far the worst of `ratios` is from that `power` of the ranks, as a logarithm.
+double distance_from(double power, const Ratios& ratios, int base) {
+  double worst = 0;
+  for (const auto& [ranks, ratio] : ratios)
+    worst = std::max(worst, std::abs(std::log(ratio) - power * std::log(1.0 * ranks / base)));
+  return worst;
+}
+
+std::string seconds_text(double time) {
+  return quantity_text(std::stod(fmt::format("{:.4g}", time)), Dimension::time);
+}
+
+/// The slope, or a round one if that fits as well.
+double power_of(const Ratios& ratios, int base) {
+  const double power = slope_of(ratios, base);
+  const double reach = std::log(1.0 * base / ratios.front().first);
   for (const double step : {1.0, 2.0, 3.0}) {
     const double round = std::round(power * step) / step;
     if (std::abs(round - power) * reach < same_figure / step) return round + 0.0;
@@ -117,8 +136,15 @@ class Scaler {
     add("base_ranks", std::to_string(base_.ranks), "of the largest run");
     add("scale", "1.0 * ranks / base_ranks", "");
     add_steps();
-    add_scaling();
-    add_work();
+    const bool has_lone_rank = set_lone_rank_apart();
+    const Ratios work = add_scaling();
+    add_set_up();
+    add_work(work);
+    if (has_lone_rank) {
+      add_lone("lone_set_up", true);
+      add_lone("lone_work", false);
+    }
+    add_imbalance();
     add_communicators();
     scale_exchanges();
     std::vector<ScaledActivity> scaled;
@@ -160,19 +186,101 @@ class Scaler {
       return add("steps", steps, "the runs differ in length by choice, and this is the largest's",
                  true);
     if (growth->empty()) return add("steps", steps, "of the main loop");
+    step_growth_ = fmt::format("max(1.0 / {}, 1.0{})", steps, *growth);
     add("steps", fmt::format("max(1, round({}{}))", steps, *growth),
         "of the main loop, which followed the ranks");
   }
 
-  /// A study must know whether more ranks do more work, or the same work sooner.
-  void add_scaling() {
-    const Ratios ratios = ratios_of([](const Outline& one) { return one.loop_work / one.steps; });
-    const double power = ratios.empty() ? -1 : power_of(ratios, base_.ranks);
-    is_strong_ = power < -0.15;
-    add("scaling", is_strong_ ? "strong" : "weak",
-        is_strong_ ? "the problem stays the same on more ranks; or write weak"
-                   : "the problem grows with the ranks; or write strong",
-        ratios.empty() || (is_strong_ && power > -0.4));
+  /// If one rank stands out, the same in each recording, what it does more follows a law of its own
+  /// and is taken out of the mean. A single recording shows that only of rank 0.
+  bool set_lone_rank_apart() {
+    const BusiestRank& busiest = base_.busiest;
+    const auto has_the_same = [&](const Outline& one) {
+      return one.busiest.rank == busiest.rank ||
+             one.ranks - one.busiest.rank == base_.ranks - busiest.rank;
+    };
+    const double more = (1 + base_.imbalance) / busiest.others_share - 1;
+    if (busiest.rank < 0 || more < 0.02 + 3 * busiest.others_imbalance ||
+        !(others_.empty() ? busiest.rank == 0 : std::ranges::all_of(others_, has_the_same)))
+      return false;
+    const auto set_apart = [](Outline& one) {
+      one.set_up_work *= one.busiest.others_share;
+      one.loop_work *= one.busiest.others_share;
+      one.imbalance = one.busiest.others_imbalance;
+    };
+    set_apart(base_);
+    std::ranges::for_each(others_, set_apart);
+    return true;
+  }
+
+  [[nodiscard]] bool messages_shrink() const {
+    const Ratios sizes = ratios_of([](const Outline& one) {
+      Volume sum{1e-30, 0};
+      for (const Activity& activity : one.activities) {
+        const int members = activity.key.group.members > 0 ? activity.key.group.members : one.ranks;
+        const double blocks = has_block_for_each(activity.key) ? members : 1;
+        for (const double size : activity.sizes) {
+          if (!activity.is_set_up && size > most_scalar_bytes)
+            sum.add({activity.count, activity.count * size * blocks});
+        }
+      }
+      return sum.bytes / sum.messages;
+    });
+    return !sizes.empty() && slope_of(sizes, base_.ranks) < -0.15;
+  }
+
+  /// Whether the recordings are so near in ranks that noise could pass for any law.
+  [[nodiscard]] bool are_close(const Ratios& ratios) const {
+    return !ratios.empty() && base_.ranks < 1.5 * ratios.front().first;
+  }
+
+  [[nodiscard]] Ratios work_by_step() const {
+    return ratios_of([](const Outline& one) { return one.loop_work / one.steps; });
+  }
+
+  /// Of the loop's `seconds`, the part that a law is fitted to.
+  [[nodiscard]] double for_law(double seconds, const Outline& outline) const {
+    return step_growth_.empty() ? seconds / outline.steps : seconds;
+  }
+
+  /// A study must know whether more ranks do more work, or the same work sooner. Returns the
+  /// computing by which that was told: a step's or, if more ranks cut it into more steps, the
+  /// loop's.
+  Ratios add_scaling() {
+    const auto off_plain = [&](const Ratios& ratios) {
+      return std::min(distance_from(0, ratios, base_.ranks),
+                      distance_from(-1, ratios, base_.ranks));
+    };
+    const Ratios by_step = work_by_step();
+    const Ratios in_all = ratios_of([](const Outline& one) { return one.loop_work; });
+    if (by_step.empty() ||
+        (slope_of(in_all, base_.ranks) > 0 && off_plain(by_step) < off_plain(in_all) - same_figure))
+      step_growth_.clear();
+    const Ratios& ratios = step_growth_.empty() ? by_step : in_all;
+
+    bool is_told = false;
+    if (!ratios.empty()) {
+      const double power = slope_of(ratios, base_.ranks);
+      const bool shrinks = messages_shrink();
+      const double off_weak = distance_from(0, ratios, base_.ranks);
+      is_strong_ = power < (off_weak < most_noise && !shrinks ? -0.5 : -0.15);
+      const bool may_be_strong = shrinks || (power < 0 && off_weak > usual_noise) ||
+                                 distance_from(-1, ratios, base_.ranks) < most_noise ||
+                                 distance_from(-1, by_step, base_.ranks) < usual_noise;
+      const bool may_be_weak = !shrinks && (power > -0.4 || off_weak < most_noise);
+      is_told = (shrinks || !are_close(ratios)) && !(is_strong_ ? may_be_weak : may_be_strong);
+    }
+    const char* scaling = is_strong_ ? "strong" : "weak";
+    add(is_told ? "scaling" : "guessed_scaling", scaling,
+        fmt::format("the problem {}; {}",
+                    is_strong_ ? "stays the same on more ranks" : "grows with the ranks",
+                    !is_told     ? "set `scaling` to strong or weak"
+                    : is_strong_ ? "or write weak"
+                                 : "or write strong"),
+        !is_told);
+    add("scaling", "guessed_scaling", "");
+    is_weak_for_sure_ = is_told && !is_strong_;
+    return ratios;
   }
 
   /// `seen`, unless the user chooses the other scaling.
@@ -196,8 +304,9 @@ class Scaler {
     return 1 - products / squares;
   }
 
-  /// Where a step has more rounds on more ranks, as round a ring, each may have its own computing.
-  [[nodiscard]] std::optional<std::string> work_by_rounds(Ratios ratios) const {
+  /// Where there are more rounds on more ranks, as round a ring, each may have its own computing.
+  [[nodiscard]] std::optional<std::string> work_by_rounds() const {
+    Ratios ratios = work_by_step();
     const auto rounds = [](const Outline& one) {
       double count = 0;
       for (const Activity& activity : one.activities) {
@@ -210,7 +319,8 @@ class Scaler {
       return count;
     };
     const Ratios counts = ratios_of(rounds);
-    const std::string growth = usual_growth(counts, base_.ranks).value_or("");
+    std::string growth = usual_growth(counts, base_.ranks).value_or("");
+    if (!step_growth_.empty()) growth += " * more_steps";
     if (growth.empty() || counts.size() != ratios.size()) return {};
     for (std::size_t i = 0; i < ratios.size(); ++i) ratios[i].second /= counts[i].second;
     const double power = power_of(ratios, base_.ranks);
@@ -218,15 +328,12 @@ class Scaler {
     return power == 0 ? growth : fmt::format("{} * scale ** {}", growth, power);
   }
 
-  void add_work() {
-    const auto seconds = [](double time) {
-      return quantity_text(std::stod(fmt::format("{:.4g}", time)), Dimension::time);
-    };
+  void add_set_up() {
     if (base_.set_up_work > 0.01 * base_.loop_work) {
       const Ratios ratios = ratios_of([](const Outline& one) { return one.set_up_work; });
       const double kept = ratios.empty() ? 1 : std::clamp(serial_share(ratios), 0.0, 1.0);
       add("set_up",
-          seconds(base_.set_up_work) +
+          seconds_text(base_.set_up_work) +
               (kept > 1 - same_figure
                    ? ""
                    : fmt::format(" * ({:.2f} + {:.2f} / scale)", kept, 1 - kept)),
@@ -234,28 +341,82 @@ class Scaler {
                          : "computing outside the loop",
           ratios.empty());
     }
-    add("base_work", seconds(base_.loop_work / base_.steps), "a rank's computing in a step");
-    const Ratios ratios = ratios_of([](const Outline& one) { return one.loop_work / one.steps; });
+  }
+
+  /// The plain law, weak or strong, unless the recordings tell another from noise. Where noise may
+  /// be all that is between the two, the ranges reach the one that is not taken.
+  void add_work(const Ratios& ratios) {
+    add("base_work", seconds_text(base_.loop_work / base_.steps), "a rank's computing in a step");
+    const double doublings =
+        ratios.empty() ? 0 : std::log2(1.0 * base_.ranks / ratios.front().first);
+    const double off_weak = distance_from(0, ratios, base_.ranks);
+    const double off_strong = distance_from(-1, ratios, base_.ranks);
+    const double off = is_strong_ ? off_strong : off_weak;
     const double serial = ratios.empty() ? 0 : serial_share(ratios);
-    const bool is_plain = std::abs(serial) < same_figure || std::abs(serial - 1) < same_figure;
-    std::string work = "base_work * (serial + (1 - serial) / scale)";
-    const bool is_superlinear = serial < -same_figure;
-    if (const auto law = is_plain ? std::nullopt : work_by_rounds(ratios)) {
-      work = "base_work" + *law;
-    } else if (serial > 1 + same_figure) {
-      work = "base_work * scale ** " + number_text(power_of(ratios, base_.ranks));
-    } else if (serial > 1 - same_figure) {
-      work = "base_work";
-    } else {
-      add("serial", number_text(serial < same_figure / 3 ? 0 : serial),
+    const bool is_shared = off_strong < (are_close(ratios) ? most_noise : same_figure) ||
+                           serial < 0 || serial > 1 || is_weak_for_sure_;
+    const bool is_superlinear = serial < 0 && off_strong > same_figure;
+    const auto by_rounds = off > same_figure / 2 ? work_by_rounds() : std::nullopt;
+    if (!by_rounds || !is_strong_)
+      add("serial", number_text(is_shared ? 0 : serial),
           is_superlinear ? "the computing shrank faster than the ranks grew, which will not go on"
-                         : "the share of it that more ranks do not shrink",
-          ratios.empty() || is_superlinear);
+                         : "under strong scaling, the share of it that more ranks do not shrink",
+          is_strong_ && (ratios.empty() || is_superlinear || (off > 0.002 && off < most_noise)));
+    std::string strong = " * (serial + (1 - serial) / scale)";
+    std::string weak = is_strong_ || off_weak < most_noise
+                           ? ""
+                           : " * scale ** " + number_text(power_of(ratios, base_.ranks));
+    double noise = usual_noise;
+    if (by_rounds) {
+      (is_strong_ ? strong : weak) = *by_rounds;
+    } else if (is_strong_ && serial > 0) {
+      if (off < most_noise) derived_.unsure_share += serial;
+    } else if (is_strong_ || off < most_noise) {
+      noise += std::min(off, most_noise);
     }
-    add("work", as_scaled(work, "base_work / scale", "base_work"), "");
-    if (base_.imbalance > 0.01)
-      add("imbalance", number_text(base_.imbalance),
-          "the busiest rank computes so much more than the mean on any ranks", true);
+    derived_.doubt *= ratios.empty() ? 1.25 : std::clamp(std::exp(noise / doublings), 1.05, 2.0);
+    add("work",
+        fmt::format("base_work{0}{2} if scaling == 'strong' else base_work{1}{2}", strong, weak,
+                    step_growth_.empty() ? "" : " / more_steps"),
+        "");
+    if (!step_growth_.empty()) add("more_steps", step_growth_, "which share the same computing");
+  }
+
+  void add_lone(const char* name, bool is_set_up) {
+    const auto more = [&](const Outline& one) {
+      return is_set_up ? one.busiest.set_up_work - one.set_up_work
+                       : one.busiest.loop_work - one.loop_work;
+    };
+    const double share = more(base_) / (base_.busiest.set_up_work + base_.busiest.loop_work);
+    if (share < 0.01) return;
+    const Ratios ratios = ratios_of(
+        [&](const Outline& one) { return is_set_up ? more(one) : for_law(more(one), one); });
+    const double slope = ratios.empty() ? 0 : slope_of(ratios, base_.ranks);
+    const double whole = std::clamp(std::round(slope), -1.0, 1.0) + 0.0;
+    const bool is_told = !ratios.empty() && std::abs(slope - whole) < 0.15;
+    const double power = is_told ? whole : share > most_noise ? std::clamp(slope, -1.0, 1.0) : 0;
+    if (!is_told) derived_.unsure_share += std::min(share, most_noise);
+    std::string law = seconds_text(more(base_) / (is_set_up ? 1 : base_.steps));
+    if (power != 0) {
+      const std::string seen = number_text(power);
+      law += fmt::format(" * scale ** ({})", as_scaled(seen, seen, power > 0 ? seen : "0"));
+    }
+    if (!is_set_up && !step_growth_.empty()) law += " / more_steps";
+    add(name, law,
+        fmt::format("what one rank computes beyond the others {}, on any ranks",
+                    is_set_up ? "outside the loop" : "in a step"),
+        !is_told);
+  }
+
+  void add_imbalance() {
+    if (base_.imbalance <= 0.01) return;
+    const Ratios ratios = ratios_of([](const Outline& one) { return one.imbalance; });
+    const double power = ratios.empty() ? 0 : std::min(1.0, slope_of(ratios, base_.ranks));
+    const bool grows = base_.imbalance > most_noise && power > 0.3;
+    if (grows) derived_.doubt *= std::pow(2, power * base_.imbalance / (1 + base_.imbalance));
+    add("imbalance",
+        number_text(base_.imbalance) + (grows ? " * scale ** " + number_text(power) : ""),
+        "the busiest rank computes so much more than the mean on any ranks", true);
   }
 
   /// A communicator's place among those of its recording that are in a block, or else spread.
@@ -553,6 +714,9 @@ class Scaler {
   DerivedScenario& derived_;
   std::map<GroupShape, std::string> groups_;
   bool is_strong_ = true;
+  bool is_weak_for_sure_ = false;
+  /// An expression, if the loop's computing is cut into more steps on more ranks.
+  std::string step_growth_;
   bool guessed_group_ = false;
   std::string exchange_growth_;
   FaceLaw faces_;
