@@ -230,8 +230,9 @@ const Parameter& Schema::at(std::string_view key) const {
 bool Schema::has_several_values(std::string_view key, const Yaml& value) const {
   if (value.is_scalar()) {
     const Parameter* parameter = find(key);
-    return parameter != nullptr && parameter->type == Parameter::Type::size &&
-           value.text().find(':') != std::string::npos;
+    const bool is_figure =
+        parameter != nullptr ? parameter->is_numeric() : key.starts_with("network.topology.");
+    return is_figure && value.text().find(':') != std::string::npos;
   }
   if (!value.is_list() || value.items().empty()) return false;
   const Yaml& first = value.items().front();

@@ -105,6 +105,32 @@ Fields read_computing(const Yaml& map) {
   return {map, {{"memory_bound"}, {"per_node"}, {"processor"}}};
 }
 
+/// "8:64", "1:4KiB", "100ns:800ns", "25Gb/s:100Gb/s" or "0.25:1".
+Yaml doublings_of(const Yaml& range) {
+  const std::string_view text = trim(range.text());
+  const Location& where = range.where();
+  const std::string_view unit_name = trim(text.substr(text.find_last_of("0123456789") + 1));
+  const std::optional<Unit> unit = find_unit(unit_name);
+  const Dimension dimension = unit                                               ? unit->dimension
+                              : unit_name.empty() && text.find('.') != text.npos ? Dimension::number
+                                                                                 : Dimension::size;
+  if (dimension == Dimension::size) return size_list(parse_sizes(range.text(), where), where);
+  const auto read = [&](std::string_view end) {
+    return dimension == Dimension::time   ? parse_time(end, where).in_seconds()
+           : dimension == Dimension::rate ? parse_rate(end, where).in_bytes_per_second()
+                                          : parse_number(end, where);
+  };
+  const double first = read(trim(text.substr(0, text.find(':'))));
+  const double last = read(trim(text.substr(text.find(':') + 1)));
+  if (!(first > 0 && first <= last && std::isfinite(last)))
+    range.refuse(
+        "a range doubles from its first value to its last; start above 0, with the lesser");
+  std::vector<Yaml> values;
+  for (int step = 0; std::ldexp(first, step) / last < 1 + 1e-9; ++step)
+    values.push_back(Yaml::scalar(quantity_text(std::ldexp(first, step), dimension), where));
+  return Yaml::list(std::move(values), where);
+}
+
 }  // namespace
 
 Definition::Definition(const Yaml& file, std::string file_name)
@@ -254,8 +280,8 @@ std::vector<Yaml> swept_values(const Yaml& value) {
       values.push_back(item);
       continue;
     }
-    const Yaml sizes = size_list(parse_sizes(item.text(), item.where()), item.where());
-    values.insert(values.end(), sizes.items().begin(), sizes.items().end());
+    const Yaml range = doublings_of(item);
+    values.insert(values.end(), range.items().begin(), range.items().end());
   }
   if (values.empty()) value.refuse("there is nothing to sweep; give at least one value");
   return values;

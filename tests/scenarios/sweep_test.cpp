@@ -159,6 +159,23 @@ TEST_CASE("progress is reported inside a long run, and ends at 1") {
   CHECK(shares[3] == doctest::Approx(1));
 }
 
+TEST_CASE("a range of counts, times, rates or fractions doubles too") {
+  const Scenario scenario =
+      scenario_from("platform: edr-fat-tree\nparams: {share: 1}\nprogram: [barrier]");
+  const auto values = [&](const char* key, const char* range) {
+    std::string text;
+    for (const Point& point : scenario.points({{key, Yaml::scalar(range)}}))
+      text += point.find(key).text() + " ";
+    return text;
+  };
+  CHECK(values("network.topology.uplinks", "1:8") == "1 2 4 8 ");
+  CHECK(values("nodes.count", "8:16") == "8 16 ");
+  CHECK(values("network.switch.latency", "100ns:0.8us") == "100ns 200ns 400ns 800ns ");
+  CHECK(values("nodes.memory.bandwidth", "10GB/s:30GB/s") == "10GB/s 20GB/s ");
+  CHECK(values("share", "0.25:1") == "0.25 0.5 1 ");
+  CHECK_THROWS_AS(values("network.switch.latency", "0ns:1us"), InputError);
+}
+
 TEST_CASE("sizes are listed or doubled") {
   CHECK(parse_sizes("3:12, 1KiB", {}) == std::vector{3_B, 6_B, 12_B, 1_KiB});
   for (const char* text : {"", "8:1", "1:2:3", "1us", "1:2TiB"})
