@@ -110,8 +110,9 @@ Computing computing_of(const Definition& definition, const Platform& platform, C
     return computing;
   }
   const Platform there = usual_node_of(name);
-  computing.rescale_from(there.params().host, per_node > 0 ? per_node : there.cores_per_node(),
-                         memory_bound);
+  const int most = std::min(there.cores_per_node(),
+                            definition.trace ? definition.trace->trace->ranks() : rank_limit);
+  computing.rescale_from(there.params().host, per_node > 0 ? per_node : most, memory_bound);
   return computing;
 }
 
@@ -207,6 +208,13 @@ class PointRun {
       supervisor->run(forecast_, [&] { carry_out(); });
     } else {
       carry_out();
+    }
+    if (const auto origin = constants_.find("recorded_on"); origin && origin->type.is_word() &&
+                                                            same_word(origin->word, "same") &&
+                                                            point_.find("nodes.processor")) {
+      result_.report.notices.emplace_back(
+          "computing takes as long on any processor until 'recorded_on' names the one that it was "
+          "timed on, as in --set recorded_on=epyc-7763");
     }
     return std::move(result_);
   }

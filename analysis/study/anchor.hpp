@@ -4,8 +4,8 @@
 
 namespace weft {
 
-/// A time of computing holds for one kind of node. Where the candidates' nodes differ, and a
-/// workload does not say which it means, this gives it the first candidate's.
-void anchor_computing(Study& study);
+/// Settles what a study leaves open about its workloads. Where the candidates' nodes differ, a job
+/// fills them, and times of computing are taken to be those on the first real processor.
+void settle_workloads(Study& study);
 
 }  // namespace weft

@@ -159,7 +159,7 @@ class StudyReader {
     read_running_costs();
     read_workloads();
     read_candidates();
-    anchor_computing(study_);
+    settle_workloads(study_);
     return std::move(study_);
   }
 
@@ -414,6 +414,13 @@ Point point_of(const Study& study, const Candidate& candidate, std::size_t workl
   for (std::size_t axis = 0; axis < points.front().swept.size(); ++axis) {
     const Setting& first = points.front().swept[axis];
     if (first.value.dump_line() == points.back().swept[axis].value.dump_line()) continue;
+    const auto given =
+        std::ranges::find(overrides.rbegin(), overrides.rend(), first.key, &Setting::key);
+    if (given != overrides.rend()) {
+      given->value.refuse(fmt::format(
+          "a study sweeps no parameter; give '{}' one value, and compare again with each other",
+          first.key));
+    }
     throw InputError(
         study.workloads[workload].where,
         fmt::format("a study's workload is one run, but {} sweeps '{}'; fix it in the study, as in "

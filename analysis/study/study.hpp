@@ -18,8 +18,12 @@ struct StudyWorkload {
   std::optional<bool> strong;
   std::vector<Setting> settings;
   Location where;
-  /// Whether its times of computing were taken to be those on the first candidate's nodes.
-  bool is_anchored = false;
+  /// The candidate on whose processor its computing was taken to have been timed, if any.
+  std::string anchored_on;
+  /// Whether it was given a rank on every core, for want of a `per_node`.
+  bool fills_nodes = false;
+  /// Whether its `scaling` is a guess of `weft derive`, which the study leaves standing.
+  bool scaling_is_guessed = false;
 };
 
 /// A network that could be bought, in any size.

@@ -92,7 +92,12 @@ std::optional<std::size_t> workload_of_unsure_scaling(const Comparison& comparis
     offers.insert(offers.end(), search.tried().begin(), search.tried().end());
   std::erase_if(offers, [](const Offer* offer) { return !offer->finishes(); });
   for (std::size_t w = 0; w < comparison.study->workloads.size(); ++w) {
-    if (comparison.study->workloads[w].strong.has_value()) continue;
+    const StudyWorkload& workload = comparison.study->workloads[w];
+    const auto differs_in_ranks = [&](const Offer* offer) {
+      return offer->runs[w].outcome.ranks != offers.front()->runs[w].outcome.ranks;
+    };
+    if (workload.scaling_is_guessed && std::ranges::any_of(offers, differs_in_ranks)) return w;
+    if (workload.strong.has_value()) continue;
     for (const Offer* small : offers) {
       const TrialOutcome& few = small->runs[w].outcome;
       const auto is_quicker = [&](const Offer* large) {

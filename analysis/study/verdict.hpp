@@ -41,7 +41,8 @@ StudyVerdict verdict_on(const Comparison& comparison);
 /// The kinds of part that count as free in `offer`'s price, though another finalist pays for them.
 std::vector<std::string> unpaid_parts(const Comparison& comparison, const Offer& offer);
 
-/// A workload that is taken to scale weakly for want of a word, but gets quicker with more ranks.
+/// A workload whose scaling was guessed and matters, or that is taken to scale weakly for want of a
+/// word but gets quicker with more ranks.
 std::optional<std::size_t> workload_of_unsure_scaling(const Comparison& comparison);
 
 /// The candidates that have no finalist, for another reason than the budget.

@@ -61,8 +61,8 @@ std::string sampling_text(const Study& study) {
          "kind, and the spread between seeds. The error that two clusters share is left out of "
          "their ratio." +
          (study.samples > 0 ? samples : "") +
-         " The ranges leave out the workloads' unlikeness to your programs, and any error in "
-         "their computing.";
+         " Computing has an assumed error where it follows the node or was derived, and else none. "
+         "The ranges leave out the workloads' unlikeness to your programs.";
 }
 
 /// "" if no run draws at random.

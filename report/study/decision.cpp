@@ -65,12 +65,14 @@ std::vector<std::string> before_signing(const Comparison& comparison) {
   const Offer& best = *comparison.finalists.front();
   std::vector<std::string> patterns;
   std::vector<std::string> derived;
+  std::string anchor;
   bool nodes_differ = false;
   for (std::size_t w = 0; w < best.runs.size(); ++w) {
     const StudyWorkload& workload = comparison.study->workloads[w];
     const Circumstances& run = *best.runs[w].outcome.circumstances;
     if (is_builtin(workload.scenario.definition().document.where()))
       patterns.push_back(workload.name);
+    if (!workload.anchored_on.empty()) anchor = workload.anchored_on;
     if (run.doubt > std::log(1.1))
       derived.push_back(fmt::format("{} on {} ranks", workload.name, run.ranks));
     nodes_differ =
@@ -80,11 +82,11 @@ std::vector<std::string> before_signing(const Comparison& comparison) {
         });
   }
   std::vector<std::string> texts;
-  if (std::ranges::any_of(comparison.study->workloads, &StudyWorkload::is_anchored)) {
+  if (!anchor.empty()) {
     texts.push_back(fmt::format(
         "Check that the workloads' computing takes as long as they say on {}'s nodes, or set "
         "`recorded_on`; and set `memory_bound`, the share of it that waits for memory.",
-        comparison.study->candidates.front().name));
+        anchor));
   }
   if (nodes_differ) {
     texts.emplace_back(

@@ -27,6 +27,8 @@ void add_gaps_in_the_study(const Comparison& comparison, std::vector<std::string
       workload && comparison.verdict.kind != StudyVerdict::Kind::unsure_scaling) {
     texts.push_back(scaling_text(study, *workload));
   }
+  if (std::ranges::any_of(study.workloads, &StudyWorkload::fills_nodes))
+    texts.emplace_back("The nodes differ, so where no 'per_node' is given each core runs a rank.");
   for (const Offer* offer : comparison.finalists) {
     const std::string& name = offer->design.candidate->name;
     if (const auto unpaid = unpaid_parts(comparison, *offer); !unpaid.empty()) {

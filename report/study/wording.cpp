@@ -56,6 +56,12 @@ std::string name_beside(const Offer& offer, const Offer& beside) {
 }
 
 std::string scaling_text(const Study& study, std::size_t workload) {
+  if (study.workloads[workload].scaling_is_guessed) {
+    return fmt::format(
+        "{} was derived from runs that do not tell whether its problem grows with the ranks. Give "
+        "it 'scaling: strong' or 'scaling: weak'.",
+        study.workloads[workload].name);
+  }
   return fmt::format(
       "{} gets quicker with more ranks, as a fixed problem does, but its work is taken to grow "
       "with them, which favours large clusters. Give it 'scaling: strong' or 'scaling: weak'.",

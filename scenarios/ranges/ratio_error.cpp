@@ -62,14 +62,18 @@ double share_apart(const Prediction& one, const Prediction& other) {
   return std::max(least, std::min(record.unlike, record.of_effect * effect / std::sqrt(both)));
 }
 
-/// It cancels between like nodes. A time that is only stated says little of another processor.
+/// It cancels between like nodes, and so does as much of a scenario's doubt as both have. A time
+/// that is only stated says little of another processor.
 double error_of_computing(const Prediction& one, const Prediction& other) {
   const Circumstances& a = one.run;
   const Circumstances& b = other.run;
   const double share = (ratio(a.computing, one.time) + ratio(b.computing, other.time)) / 2;
   const bool unlike = a.processor != b.processor && !(a.generic_processor && b.generic_processor);
-  if (!a.follows_processor) return unlike ? share * std::numbers::ln2 : 0;
-  return unlike || a.per_node != b.per_node ? share * computing_error(a) : 0;
+  const bool follow = a.follows_processor && b.follows_processor;
+  Circumstances apart = a;
+  apart.doubt = a.doubt - b.doubt;
+  apart.follows_processor = follow && (unlike || a.per_node != b.per_node);
+  return share * std::hypot(computing_error(apart), unlike && !follow ? std::numbers::ln2 : 0);
 }
 
 }  // namespace

@@ -85,6 +85,44 @@ candidates:
   CHECK(speed_up("1") == doctest::Approx(1).epsilon(0.02));
 }
 
+constexpr const char* two_processors = R"(nodes: 1
+samples: 0
+workloads: [app.yaml]
+set: {mpi.library: openmpi-4.1-ucx}
+candidates:
+  milan: {set: {nodes.processor: epyc-7763, nodes.cores_per_socket: 64}}
+  genoa: {set: {nodes.processor: epyc-9654, nodes.cores_per_socket: 96}}
+)";
+
+constexpr const char* computing_app = R"(per_node: 1
+params: {recorded_on: same, recorded_per_node: 0, memory_bound: 0.5}
+computing: {processor: recorded_on, per_node: recorded_per_node, memory_bound: memory_bound}
+program: [compute: 10ms]
+)";
+
+TEST_CASE("unlike nodes are filled, and a processor of its day changes no other's figures") {
+  StudyDesk desk;
+  desk.write("app.yaml", computing_app);
+  const Yaml genoa = row_of(desk.answer(two_processors), "results", "genoa", 1);
+  CHECK(number_at(genoa, "ranks") == 192);
+  const Yaml beside_old =
+      desk.answer(two_processors + std::string("  old: {set: {nodes.processor: server-2016}}\n"));
+  CHECK(number_at(row_of(beside_old, "results", "genoa", 1), "time") == number_at(genoa, "time"));
+  const Yaml given = desk.answer(two_processors, "--per-node 2");
+  CHECK(number_at(row_of(given, "results", "genoa", 1), "ranks") == 2);
+  CHECK(desk.compare(two_processors, "--set 'memory_bound=[0,1]'").err ==
+        Has{"--set memory_bound: a study sweeps no"});
+}
+
+TEST_CASE("a change of processor that computing cannot follow is pointed out") {
+  StudyDesk desk;
+  desk.write("app.yaml", computing_app);
+  const std::string run =
+      "weft run app.yaml --platform hdr-fat-tree --set nodes.processor=epyc-9654";
+  CHECK(desk.run(run).err == Has{"'recorded_on'"});
+  CHECK(desk.run(run + " --set recorded_on=epyc-7763").err.empty());
+}
+
 TEST_CASE("a quarter of the bandwidth costs an application little, as it did on AlaSKA") {
   // There CP2K and GROMACS took 0 to 25% longer over RoCE (StackHPC's hpc-tests). The step is that
   // of LAMMPS with 7,300 atoms a rank.
