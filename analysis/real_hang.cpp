@@ -3,9 +3,10 @@
 
 #include "analysis/real_hang.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <map>
-#include <set>
 #include <tuple>
 #include <utility>
 
@@ -20,62 +21,99 @@ namespace {
 struct Posted {
   Operation operation;
   bool is_send = false;
-  std::int64_t place = 0;  // among its like, from 1
+  std::size_t place = 0;  // of a collective, among those of its communicator
 };
+
+/// What the members of a collective must agree on.
+struct Signature {
+  Collective kind = Collective::barrier;
+  bool nonblocking = false;
+  int root = 0;
+  Bytes size;
+
+  friend auto operator<=>(const Signature&, const Signature&) = default;
+
+  [[nodiscard]] std::string text() const {
+    return fmt::format("{}{}{}", name_of(kind, nonblocking),
+                       kind == Collective::barrier ? "" : " of " + to_text(size),
+                       root > 0 ? fmt::format(" with root {}", root) : "");
+  }
+};
+
+Signature signature_of(const CollectiveCall& call) {
+  return {call.kind, call.nonblocking, call.root, call.size};
+}
 
 struct RankState {
   std::optional<Stop> stop;
   std::vector<Posted> awaited;
   std::vector<Posted> open;
-  /// By context: how many collectives it has started, and the last.
-  std::map<int, std::pair<std::int64_t, CollectiveCall>> collectives;
+  Time between_polls;  // its computing since any other call
+  /// By context: how many collectives it has started.
+  std::map<int, std::size_t> started;
+  /// By context and place: those in which it differs from the first member to have them.
+  std::map<std::pair<int, std::size_t>, Signature> odd;
 };
+
+/// What a call still lacks: nothing if its partner has come, and no list if that is not known.
+using Lack = std::optional<std::vector<Awaited>>;
 
 class CallMatching {
  public:
-  explicit CallMatching(const StoppedTrace& trace) {
-    for (int rank = 0; rank < trace.ranks(); ++rank) read(trace, rank);
+  explicit CallMatching(const StoppedTrace& trace) : trace_(trace) {
+    for (int rank = 0; rank < trace.ranks(); ++rank) read(rank);
+    for (const auto& [line, wanted] : wildcards_) settle(line, wanted);
   }
 
   [[nodiscard]] const RankState& state(int rank) const {
     return ranks_[static_cast<std::size_t>(rank)];
   }
+  [[nodiscard]] const std::string& disagreement() const { return disagreement_; }
 
-  /// What `posted` still lacks; nothing if its partner has come.
-  [[nodiscard]] std::vector<Awaited> lacking(int rank, const Posted& posted) const {
+  [[nodiscard]] Lack lacking(int rank, const Posted& posted) const {
     using State = Awaited::State;
     const Operation& call = posted.operation;
     if (call.call == Call::collective) return absent_from(posted);
-    if (call.call == Call::lock) {
-      const auto holders = locks_.find({call.context, call.send.to});
-      const auto other = std::ranges::find_if(
-          holders->second, [&](int one) { return one != rank && !asks_for_lock(one, call); });
-      if (other == holders->second.end()) return {};
-      return {{State::locked_out, call.line, *other}};
-    }
-    if (!posted.is_send) {
-      if (has_message(rank, posted)) return {};
-      return {{State::no_message, call.line, call.receive.from, call.receive.tag}};
-    }
-    if (has_receive(rank, posted)) return {};
-    return {{call.send.mode == SendMode::standard ? State::needs_buffer : State::needs_receive,
-             call.line, call.send.to, call.send.tag, false, call.send.size}};
+    if (call.call == Call::lock) return holder_against(rank, call);
+    const Answer answer =
+        posted.is_send ? has_receive(rank, call) : has_message(wanted_by(rank, call), call.line);
+    if (answer == Answer::perhaps) return std::nullopt;
+    if (answer == Answer::yes) return std::vector<Awaited>();
+    if (!posted.is_send)
+      return std::vector{
+          Awaited{State::no_message, call.line, call.receive.from, call.receive.tag}};
+    return std::vector{
+        Awaited{call.send.mode == SendMode::standard ? State::needs_buffer : State::needs_receive,
+                call.line, call.send.to, call.send.tag, false, call.send.size}};
   }
 
  private:
+  enum class Answer : std::uint8_t { no, perhaps, yes };
   /// Destination, context, source and tag.
   using Envelope = std::tuple<int, int, int, int>;
-  struct Counts {
-    std::int64_t sends = 0;
-    std::int64_t receives = 0;
+  /// The calls with one envelope, by their lines in rising order.
+  struct Route {
+    std::vector<int> sends;
+    std::vector<int> receives;
+    std::vector<int> rivals;  // wildcards that may have taken a message of this route or another
   };
 
-  void read(const StoppedTrace& trace, int rank) {
+  static Envelope wanted_by(int rank, const Operation& call) {
+    return {rank, call.context, call.receive.from, call.receive.tag};
+  }
+  static std::size_t before(const std::vector<int>& lines, int line) {
+    return static_cast<std::size_t>(std::ranges::lower_bound(lines, line) - lines.begin());
+  }
+
+  void read(int rank) {
     RankState& own = ranks_.emplace_back();
-    const std::unique_ptr<RankReader> reader = trace.read(rank, {});
+    const std::unique_ptr<RankReader> reader = trace_.read(rank, {});
     std::map<int, Posted> open;
     DryRun run;
     while (const Operation* call = run.next(*reader)) {
+      if (call->call != Call::test)
+        own.between_polls =
+            call->call == Call::compute ? own.between_polls + call->duration : Time();
       std::vector<Posted> posted = count(rank, *call);
       if (call->opens_request() && call->request != 0 && !posted.empty()) {
         open[call->request] = posted.front();
@@ -86,100 +124,153 @@ class CallMatching {
       } else if (call->call == Call::wait && open.contains(call->request)) {
         posted.push_back(open.extract(call->request).mapped());
       }
-      if (!call->opens_request() && trace.stop_of(*reader))
+      if (!call->opens_request() && trace_.stop_of(*reader))
         own.awaited.insert(own.awaited.end(), posted.begin(), posted.end());
     }
-    own.stop = trace.stop_of(*reader);
+    own.stop = trace_.stop_of(*reader);
     for (const auto& [name, request] : open) own.open.push_back(request);
+    // It does not hold the lock that it is waiting for.
+    for (const Posted& posted : own.awaited) {
+      const Operation& call = posted.operation;
+      if (call.call == Call::lock) locks_[call.context].erase({rank, call.send.to});
+    }
   }
 
   std::vector<Posted> count(int rank, const Operation& call) {
     std::vector<Posted> posted;
-    const Envelope wanted{rank, call.context, call.receive.from, call.receive.tag};
-    if (sends(call))
-      posted.push_back(
-          {call, true, ++counts_[{call.send.to, call.context, rank, call.send.tag}].sends});
-    if (receives(call)) posted.push_back({call, false, ++counts_[wanted].receives});
-    if (call.call == Call::probe) posted.push_back({call, false, counts_[wanted].receives + 1});
-    if (call.call == Call::collective) {
-      auto& [started, last] = ranks_.back().collectives[call.collective.context()];
-      last = call.collective;
-      posted.push_back({call, false, ++started});
+    if (sends(call)) {
+      routes_[{call.send.to, call.context, rank, call.send.tag}].sends.push_back(call.line);
+      posted.push_back({call, true});
     }
-    if (call.call == Call::lock) {
-      locks_[{call.context, call.send.to}].insert(rank);
+    if (receives(call) && (call.receive.from == any_source || call.receive.tag == any_tag)) {
+      wildcards_.emplace_back(call.line, wanted_by(rank, call));
+    } else if (receives(call)) {
+      routes_[wanted_by(rank, call)].receives.push_back(call.line);
+    }
+    if (receives(call) || call.call == Call::probe || call.call == Call::lock)
       posted.push_back({call});
-    }
-    if (call.call == Call::unlock) locks_[{call.context, call.send.to}].erase(rank);
+    if (call.call == Call::collective) posted.push_back({call, false, join(rank, call)});
+    if (call.call == Call::lock) locks_[call.context][{rank, call.send.to}] = call.send.mode;
+    if (call.call == Call::unlock) locks_[call.context].erase({rank, call.send.to});
     return posted;
   }
 
-  [[nodiscard]] Counts counts_of(const Envelope& envelope) const {
-    const auto found = counts_.find(envelope);
-    return found != counts_.end() ? found->second : Counts();
-  }
-
-  /// A recording keeps a wildcard only while it is open, and then it may have matched anything.
-  [[nodiscard]] bool has_receive(int rank, const Posted& send) const {
-    const Operation& call = send.operation;
-    std::int64_t receives = 0;
-    for (const int from : {rank, any_source}) {
-      for (const int tag : {call.send.tag, any_tag})
-        receives += counts_of({call.send.to, call.context, from, tag}).receives;
+  /// Returns the collective's place.
+  std::size_t join(int rank, const Operation& call) {
+    const int context = call.collective.context();
+    const Signature own = signature_of(call.collective);
+    const std::size_t place = ranks_.back().started[context]++;
+    auto& known = collectives_[context];
+    if (place == known.size()) known.emplace_back(rank, own);
+    const auto& [first, theirs] = known[place];
+    if (theirs == own) return place;
+    ranks_.back().odd[{context, place}] = own;
+    if (disagreement_.empty()) {
+      disagreement_ =
+          fmt::format("rank {} has {} ({}) where rank {} has {}", rank, own.text(),
+                      Location{trace_.file(rank), call.line}.text(), first, theirs.text());
     }
-    return receives >= send.place;
+    return place;
   }
 
-  [[nodiscard]] bool has_message(int rank, const Posted& receive) const {
-    const int context = receive.operation.context;
-    const ReceiveArguments& wanted = receive.operation.receive;
-    if (wanted.from != any_source && wanted.tag != any_tag)
-      return counts_of({rank, context, wanted.from, wanted.tag}).sends >= receive.place;
-    return std::any_of(counts_.lower_bound({rank, context, any_source, any_tag}),
-                       counts_.lower_bound({rank, context + 1, any_source, any_tag}),
-                       [&](const auto& entry) {
-                         const auto& [to, on, from, tag] = entry.first;
-                         return entry.second.sends > entry.second.receives &&
-                                (wanted.from == any_source || wanted.from == from) &&
-                                (wanted.tag == any_tag || wanted.tag == tag);
-                       });
+  /// Those that fit `wanted`, and may have had a message left for the receive at `line`.
+  [[nodiscard]] std::vector<Envelope> offers_to(const Envelope& wanted, int line) const {
+    const auto [rank, context, source, wanted_tag] = wanted;
+    std::vector<Envelope> offers;
+    const auto end = routes_.lower_bound({rank, context + 1, any_source, any_tag});
+    for (auto next = routes_.lower_bound({rank, context, source, any_tag}); next != end; ++next) {
+      const auto [to, on, from, tag] = next->first;
+      if (source != any_source && from != source) break;
+      const Route& route = next->second;
+      if ((wanted_tag == any_tag || tag == wanted_tag) &&
+          route.sends.size() > before(route.receives, line))
+        offers.push_back(next->first);
+    }
+    return offers;
   }
 
-  [[nodiscard]] bool asks_for_lock(int rank, const Operation& like) const {
-    return std::ranges::any_of(state(rank).awaited, [&](const Posted& posted) {
-      const Operation& call = posted.operation;
-      return call.call == Call::lock && call.context == like.context &&
-             call.send.to == like.send.to;
+  /// A recording keeps a wildcard only while it is open. It took the oldest message of some sender.
+  void settle(int line, const Envelope& wanted) {
+    std::vector<Envelope> offers = offers_to(wanted, line);
+    const auto is_contested = [&](const Envelope& one) {
+      return before(routes_[one].rivals, line) > 0;
+    };
+    if (std::ranges::none_of(offers, is_contested)) {
+      const auto sender = [](const Envelope& one) { return std::get<2>(one); };
+      std::ranges::sort(offers, {}, [&](const Envelope& one) {
+        return std::pair(sender(one), routes_[one].sends[before(routes_[one].receives, line)]);
+      });
+      offers.erase(
+          std::unique(offers.begin(), offers.end(),
+                      [&](const auto& a, const auto& b) { return sender(a) == sender(b); }),
+          offers.end());
+    }
+    // One whose only offer is contested has that message unless a rival has, so it counts too.
+    for (const Envelope& one : offers) {
+      std::vector<int>& takers = offers.size() == 1 ? routes_[one].receives : routes_[one].rivals;
+      takers.insert(std::ranges::lower_bound(takers, line), line);
+    }
+  }
+
+  [[nodiscard]] Answer has_receive(int rank, const Operation& send) const {
+    const Route& route = routes_.at({send.send.to, send.context, rank, send.send.tag});
+    const std::size_t earlier = before(route.sends, send.line);
+    return route.receives.size() > earlier                         ? Answer::yes
+           : route.receives.size() + route.rivals.size() > earlier ? Answer::perhaps
+                                                                   : Answer::no;
+  }
+
+  [[nodiscard]] Answer has_message(const Envelope& wanted, int line) const {
+    const std::vector<Envelope> offers = offers_to(wanted, line);
+    const bool is_sure = std::ranges::any_of(offers, [&](const Envelope& one) {
+      const Route& route = routes_.at(one);
+      return route.sends.size() > before(route.receives, line) + before(route.rivals, line);
     });
+    return is_sure ? Answer::yes : offers.empty() ? Answer::no : Answer::perhaps;
+  }
+
+  /// With no holder, it may be queued behind another that waits.
+  [[nodiscard]] Lack holder_against(int rank, const Operation& call) const {
+    for (const auto& [held, mode] : locks_.at(call.context)) {
+      const auto [holder, target] = held;
+      if (holder != rank && (mode == SendMode::sync || call.send.mode == SendMode::sync) &&
+          (target == call.send.to || target == any_source || call.send.to == any_source))
+        return std::vector{Awaited{Awaited::State::locked_out, call.line, holder}};
+    }
+    return std::nullopt;
   }
 
   /// The first few members that have not come, or have come with another call.
   [[nodiscard]] std::vector<Awaited> absent_from(const Posted& posted) const {
     constexpr std::size_t enough = 8;
     const CollectiveCall& call = posted.operation.collective;
-    const auto [entry, is_new] =
-        absent_.try_emplace({call.context(), posted.place, call.kind, call.root});
+    const std::pair key(call.context(), posted.place);
+    const auto [entry, is_new] = absent_.try_emplace({key, signature_of(call)});
     std::vector<Awaited>& absent = entry->second;
+    const Signature& usual = collectives_.at(call.context())[posted.place].second;
     const auto members =
         call.communicator != nullptr ? call.communicator->members.size() : ranks_.size();
     for (std::size_t i = 0; is_new && i < members && absent.size() < enough; ++i) {
       const int member =
           call.communicator != nullptr ? call.communicator->members[i] : static_cast<int>(i);
-      const auto theirs = state(member).collectives.find(call.context());
-      if (theirs != state(member).collectives.end()) {
-        const auto& [started, last] = theirs->second;
-        const bool agrees = last.kind == call.kind && last.root == call.root;
-        if (started > posted.place || (started == posted.place && agrees)) continue;
-      }
-      absent.push_back({Awaited::State::not_joined, 0, member});
+      const RankState& theirs = state(member);
+      const auto started = theirs.started.find(call.context());
+      if (started == theirs.started.end() || started->second <= posted.place ||
+          (theirs.odd.contains(key) ? theirs.odd.at(key) : usual) != signature_of(call))
+        absent.push_back({Awaited::State::not_joined, 0, member});
     }
     return absent;
   }
 
+  const StoppedTrace& trace_;
   std::vector<RankState> ranks_;
-  std::map<Envelope, Counts> counts_;
-  std::map<std::pair<int, int>, std::set<int>> locks_;  // who holds or asks, by context and target
-  mutable std::map<std::tuple<int, std::int64_t, Collective, int>, std::vector<Awaited>> absent_;
+  std::map<Envelope, Route> routes_;
+  std::vector<std::pair<int, Envelope>> wildcards_;  // with their lines
+  /// By context: each collective as the first member to have it made it, with that member.
+  std::map<int, std::vector<std::pair<int, Signature>>> collectives_;
+  std::string disagreement_;
+  std::map<int, std::map<std::pair<int, int>, SendMode>> locks_;  // by context, holder and target
+  mutable std::map<std::pair<std::pair<int, std::size_t>, Signature>, std::vector<Awaited>> absent_;
 };
 
 /// What would let a rank go on.
@@ -196,17 +287,20 @@ Release describe(const CallMatching& matching, StuckThread& stuck, RealHang& fou
   const bool needs_one = polls || function == "MPI_Waitany" || function == "MPI_Waitsome";
   std::vector<Awaited> lacking;
   bool has_match = false;
+  bool is_unclear = false;
   for (const Posted& posted : own.stop->polls ? own.open : own.awaited) {
-    const std::vector<Awaited> more = matching.lacking(stuck.rank, posted);
-    has_match = has_match || more.empty();
-    lacking.insert(lacking.end(), more.begin(), more.end());
+    const Lack more = matching.lacking(stuck.rank, posted);
+    has_match = has_match || !more || more->empty();
+    is_unclear = is_unclear || !more;
+    if (more) lacking.insert(lacking.end(), more->begin(), more->end());
   }
   stuck.spinning = polls;
   if (lacking.empty()) {
-    stuck.reason = polls       ? "it polls"
-                   : has_match ? "its partners have made their calls"
-                               : "the recording does not tell what it waits for";
-    if (has_match && !polls) found.matched.push_back(stuck.rank);
+    is_unclear = is_unclear || !has_match;
+    stuck.reason = polls        ? "it polls"
+                   : is_unclear ? "the recording does not tell what it waits for"
+                                : "its partners have made their calls";
+    if (!polls) (is_unclear ? found.unclear : found.matched).push_back(stuck.rank);
     return {polls && !has_match ? 1U : 0U, true};
   }
   // The library may have buffered a send and completed it, so those count last, and the longest.
@@ -261,7 +355,10 @@ RealHang read_real_hang(const std::string& folder) {
   const std::unique_ptr<StoppedTrace> trace = open_stopped_recording(folder);
   const CallMatching matching(*trace);
   RealHang found{folder, trace->ranks()};
+  found.disagreement = matching.disagreement();
   std::vector<Release> releases(static_cast<std::size_t>(found.ranks));
+  // The same, if no loop gives up and no other thread acts.
+  std::vector<Release> likely = releases;
   for (int rank = 0; rank < found.ranks; ++rank) {
     const std::optional<Stop>& stop = matching.state(rank).stop;
     if (!stop || stop->function.empty()) {
@@ -274,16 +371,21 @@ RealHang read_real_hang(const std::string& folder) {
     stuck.where =
         stop->source.file.empty() ? Location{trace->file(rank), stop->line} : stop->source;
     const Release release = describe(matching, stuck, found);
-    if (stop->has_threads) {
-      stuck.reason += "; its other threads may still act";
+    if (stop->polls && matching.state(rank).between_polls > stop->waited / 10) {
+      stuck.reason += "; it spends time outside MPI between polls";
+      found.working.push_back(rank);
     } else {
-      releases[static_cast<std::size_t>(rank)] = release;
+      likely[static_cast<std::size_t>(rank)] = release;
+      if (!stop->has_threads && !stuck.spinning) releases[static_cast<std::size_t>(rank)] = release;
     }
+    if (stop->has_threads) stuck.reason += "; its other threads may still act";
     found.longest_wait = std::max(found.longest_wait, stop->waited);
   }
   found.deadlocked = never_released(found, std::move(releases));
+  if (found.deadlocked.empty()) found.suspected = never_released(found, std::move(likely));
   const auto may_go_on = [&](int rank) {
     return !std::ranges::binary_search(found.deadlocked, rank) &&
+           !std::ranges::binary_search(found.suspected, rank) &&
            !std::ranges::binary_search(found.finished, rank);
   };
   std::vector<StuckThread>& held = found.deadlock.stuck;
@@ -291,6 +393,7 @@ RealHang read_real_hang(const std::string& folder) {
     if (may_go_on(stuck.rank)) continue;
     std::erase_if(held.emplace_back(stuck).waits_for, may_go_on);
     found.polls = found.polls || stuck.spinning;
+    found.has_threads = found.has_threads || matching.state(stuck.rank).stop->has_threads;
   }
   found.hang.cycle = found.deadlock.cycle = find_cycle(held, static_cast<std::size_t>(found.ranks));
   return found;

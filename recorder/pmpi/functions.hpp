@@ -35,6 +35,7 @@
   WEFT_COUNTED(X, Sendrecv_replace) WEFT_COUNTED(X, Isendrecv) \
   WEFT_COUNTED(X, Isendrecv_replace) WEFT_COUNTED(X, Send_init) WEFT_COUNTED(X, Ssend_init) \
   WEFT_COUNTED(X, Bsend_init) WEFT_COUNTED(X, Rsend_init) WEFT_COUNTED(X, Recv_init) \
+  WEFT_COUNTED(X, Buffer_detach) \
   WEFT_COUNTED(X, Mrecv) WEFT_COUNTED(X, Imrecv) WEFT_COUNTED(X, Put) WEFT_COUNTED(X, Get) \
   WEFT_COUNTED(X, Accumulate) WEFT_COUNTED(X, Get_accumulate) WEFT_COUNTED(X, Rput) \
   WEFT_COUNTED(X, Rget) WEFT_COUNTED(X, Raccumulate) WEFT_COUNTED(X, Rget_accumulate) \

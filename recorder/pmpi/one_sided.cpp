@@ -10,6 +10,7 @@ namespace {
 struct Window {
   SharedGroup group;
   std::set<int> locked;
+  bool all_locked = false;
   // Of the epochs that MPI_Win_start and MPI_Win_post have opened.
   std::vector<int> targets;
   std::vector<int> origins;
@@ -117,7 +118,18 @@ void lock(int kind, int target, int assertions, MPI_Win handle) {
   if (!recorder.journal.is_saving()) window->locked.insert(target);
 }
 
-void lock_all(int, MPI_Win) {}
+void lock_all(int assertions, MPI_Win handle) {
+  Window* window = window_of(handle);
+  if (window == nullptr || (assertions & MPI_MODE_NOCHECK) != 0) return;
+  recorder.journal.line("lock", window->group->id, "all");
+  if (!recorder.journal.is_saving()) window->all_locked = true;
+}
+
+void unlock_all(MPI_Win handle) {
+  Window* window = window_of(handle);
+  if (window == nullptr || !std::exchange(window->all_locked, false)) return flush();
+  recorder.journal.line("unlock", window->group->id, "all");
+}
 
 void unlock(int target, MPI_Win handle) {
   Window* window = window_of(handle);
@@ -142,14 +154,22 @@ void post(MPI_Group origins, int, MPI_Win handle) {
 }
 
 /// It may return before the targets have posted, so a replay waits for them at the epoch's end.
-void start(MPI_Group targets, int, MPI_Win handle) {
-  if (Window* window = window_of(handle)) window->targets = world_ranks(targets);
+int start(MPI_Group group, int assertions, MPI_Win handle) {
+  const std::vector<int> targets = world_ranks(group);
+  const auto describe = [&] {
+    Window* window = window_of(handle);
+    if (window == nullptr) return;
+    if (recorder.journal.is_saving()) return hear(*window, targets, exposed);
+    window->targets = targets;
+  };
+  return record<true>([&] { return PMPI_Win_start(group, assertions, handle); }, describe);
 }
 
 void complete(MPI_Win handle) {
   const Window* window = window_of(handle);
   if (window == nullptr) return;
   hear(*window, window->targets, exposed);
+  if (recorder.journal.is_saving()) return;
   flush();
   tell(*window, window->targets, completed);
 }
@@ -188,11 +208,11 @@ void wrap_one_sided(Hooks& hooks) {
   WEFT_DESCRIBE(Win_flush_local_all, flush);
   WEFT_BLOCKING(Win_lock, lock);
   WEFT_DESCRIBE(Win_unlock, unlock);
-  WEFT_DESCRIBE(Win_lock_all, lock_all);
-  WEFT_DESCRIBE(Win_unlock_all, flush);
+  WEFT_BLOCKING(Win_lock_all, lock_all);
+  WEFT_DESCRIBE(Win_unlock_all, unlock_all);
   WEFT_DESCRIBE(Win_post, post);
-  WEFT_DESCRIBE(Win_start, start);
-  WEFT_DESCRIBE(Win_complete, complete);
+  WEFT_WRAP(Win_start, start);
+  WEFT_BLOCKING(Win_complete, complete);
   WEFT_BLOCKING(Win_wait, wait);
   WEFT_DESCRIBE(Win_test, test);
 }

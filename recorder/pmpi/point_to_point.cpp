@@ -49,6 +49,9 @@ void persistent(const void* buffer, MPI_Count count, MPI_Datatype type, int peer
       message_of(Kind, buffer, bytes_of(count, type), peer, tag, communicator), request);
 }
 
+/// It waits for the buffered sends, which a replay never does.
+void detach_buffer(void*, void*) {}
+
 void start_all(int count, MPI_Request* requests) {
   for (int i = 0; i < count; ++i) recorder.requests.start(requests + i);
 }
@@ -171,6 +174,7 @@ void wrap_point_to_point(Hooks& hooks) {
   WEFT_BOTH_COUNTS(WEFT_DESCRIBE, Recv_init, persistent<receive>);
   WEFT_BOTH_COUNTS(WEFT_BLOCKING, Sendrecv, sendrecv);
   WEFT_BOTH_COUNTS(WEFT_BLOCKING, Sendrecv_replace, sendrecv_replace);
+  WEFT_BOTH_COUNTS(WEFT_DESCRIBE, Buffer_detach, detach_buffer);
   WEFT_DESCRIBE(Start, start_one);
   WEFT_DESCRIBE(Startall, start_all);
   WEFT_BLOCKING(Probe, probe);

@@ -32,6 +32,9 @@ void write_code(TraceFile& file, const void* returns_to) {
 
 void Watch::start(Site (*site)()) {
   site_ = site;
+  int level = MPI_THREAD_SINGLE;
+  PMPI_Query_thread(&level);
+  has_threads_ = level == MPI_THREAD_MULTIPLE;
   const auto note_bindings = [](dl_phdr_info* object, std::size_t, void* watch) {
     if (!std::filesystem::path(object->dlpi_name).filename().string().starts_with("libmpi"))
       return 0;

@@ -38,7 +38,7 @@ class Watch {
   std::vector<const OpenCall*> open_;
   Site last_;
   std::thread::id last_thread_;
-  bool has_threads_ = false;  // that make calls
+  bool has_threads_ = false;  // that make calls, or may
   std::int64_t calls_ = 0;
   // At the last look.
   std::int64_t calls_seen_ = 0;

@@ -154,7 +154,10 @@ class Checker {
         continue;
       refuse(second, b.line,
              fmt::format("rank {} has {} here, where rank {} has {} ({})", second, describe(b),
-                         first, describe(a), Location{trace_.file(first), a.line}.text()));
+                         first, describe(a), Location{trace_.file(first), a.line}.text()),
+             trace_.knows_its_length()
+                 ? "that is probably a bug in the program, which its library let pass; if not, "
+                 : "");
     }
   }
 
@@ -202,9 +205,11 @@ class Checker {
     }
   }
 
-  [[noreturn]] void refuse(int rank, int line, const std::string& what) const {
-    throw InputError({trace_.file(rank), line}, fmt::format("the trace is inconsistent: {}; {}",
-                                                            what, trace_.why_inconsistent()));
+  [[noreturn]] void refuse(int rank, int line, const std::string& what,
+                           const char* likelier = "") const {
+    throw InputError({trace_.file(rank), line},
+                     fmt::format("the trace is inconsistent: {}; {}{}", what, likelier,
+                                 trace_.why_inconsistent()));
   }
 
   const Trace& trace_;

@@ -242,11 +242,13 @@ class CallReader final : public SequenceReader {
     flush();
     add_collective(Collective::barrier, group(), Bytes());
   }
-  /// A lock is asked for by a read of the target's word.
+  /// A lock is asked for by a read of the target's word. One on all is shared, and costs nothing.
   void lock(Call call) {
     const int context = group().context();
-    SendArguments word{.to = lines.index("target rank", world_.size), .size = 8_B};
-    if (call == Call::lock) {
+    const bool on_all = lines.accept("all");
+    SendArguments word{.to = on_all ? any_source : lines.index("target rank", world_.size),
+                       .size = 8_B};
+    if (call == Call::lock && !on_all) {
       if (!lines.accept("shared")) word.mode = SendMode::sync;
       add(Call::get) = {.call = Call::get,
                         .line = lines.number(),
@@ -254,7 +256,7 @@ class CallReader final : public SequenceReader {
                         .request = access_request,
                         .send = word};
     }
-    flush();
+    if (call == Call::unlock || !on_all) flush();
     add(call) = {.call = call, .line = lines.number(), .context = context, .send = word};
   }
 

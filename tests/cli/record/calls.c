@@ -154,6 +154,8 @@ static void one_sided(void) {
   MPI_Win_lock(MPI_LOCK_EXCLUSIVE, 0, 0, window);
   MPI_Get(word, 4, MPI_CHAR, 0, 0, 4, MPI_CHAR, window);
   MPI_Win_unlock(0, window);
+  MPI_Win_lock_all(0, window);
+  MPI_Win_unlock_all(window);
   MPI_Win_free(&window);
 }
 

@@ -102,7 +102,7 @@ void check_collectives(const MpiScratch& mpi) {
               "\nbcast 0 0 77 nonblocking request ",
               "\nallreduce 0 312 element 4 in_place nonblocking request ",
               fmt::format(" {} 4 ", (rank + 1) % 3), "\nput ", "\nfence ", "\nlock ", "\nget ",
-              "\nunlock "});
+              "\nunlock ", " all\nunlock "});
   }
   CHECK(mpi.calls(0) == Has{"\nscatterv 0 0 4 8 12\n"});
   CHECK(mpi.calls(2) == Has{"\ngatherv 0 0 12\nscatterv 0 0\n"});
@@ -193,6 +193,13 @@ TEST_CASE("a real hang is recorded, with the lines of its calls") {
     CHECK(mpi.read("hang.html") == Has{"in MPI_Send", "at line 10"});
     CHECK(mpi.run("weft run run --platform ddr-8x8").err == Has{"rank-0.calls:", "weft check"});
   }
+}
+
+TEST_CASE("a rank that may have other threads in MPI is not called deadlocked") {
+  const MpiScratch mpi(recorded_libraries().front());
+  mpi.compile("mpicc", "threaded.c");
+  CHECK(mpi.record(2, "./app", "--timeout 4s").status == 1);
+  CHECK(mpi.run("weft check run").out == Has{"Cannot tell", "unless another thread"});
 }
 
 TEST_CASE("with --cpu-time a rank computes for as long as its busiest thread") {
