@@ -36,6 +36,17 @@ Blame blame_for(const Hang& hang) {
   return frees_one ? Blame::buffering : Blame::program;
 }
 
+const char* replay_doubt(const Result& result) {
+  const Hang& hang = result.report.hang;
+  if (!hang.transport_faults.empty()) return nullptr;
+  if (result.lacks_overlap) return "it makes calls in turn that overlapped in the real run";
+  // What a program reads through a window may keep its locks in order.
+  const bool is_locked_out = std::ranges::any_of(hang.stuck, [](const StuckThread& stuck) {
+    return stuck.call == "lock" && stuck.where.file.ends_with(".calls");
+  });
+  return is_locked_out ? "it may grant locks in an order that the real program rules out" : nullptr;
+}
+
 bool is_of_collective(const UnmatchedMessages& messages) {
   return messages.tag == any_tag;
 }

@@ -21,6 +21,9 @@ const StuckThread& link_at(const Hang& hang, std::size_t place);
 
 Blame blame_for(const Hang& hang);
 
+/// Why the hang may be the replay's doing and not the program's; null if it cannot be.
+const char* replay_doubt(const Result& result);
+
 /// Whether the library sent them for a collective, in which case they have no tag.
 bool is_of_collective(const UnmatchedMessages& messages);
 

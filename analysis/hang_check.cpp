@@ -8,6 +8,7 @@
 #include "models/cluster_params.hpp"
 #include "models/mpi/eager_limit.hpp"
 #include "scenarios/definition.hpp"
+#include "scenarios/traces/trace.hpp"
 
 namespace weft {
 namespace {
@@ -15,11 +16,21 @@ namespace {
 /// At each value of a variation, where a hundred searches must fit in the time of a few.
 constexpr OrderLimits brief_search = {.steps = 100'000, .samples = 20, .sample_steps = 50'000};
 
+/// And not merely held by a rank that is stuck for another reason.
+bool hangs_on_lock(const Hang& hang) {
+  return std::ranges::any_of(hang.stuck, [&](const StuckThread& stuck) {
+    return stuck.call == name_of(Call::lock) && !stuck.waits_for.empty() &&
+           (std::ranges::count(hang.cycle, stuck.rank) > 0 ||
+            threads_of(hang, stuck.waits_for.front()).empty());
+  });
+}
+
 Hazard hazard_of(const JobReport& hung) {
   const Blame blame = blame_for(hung.hang);
   if (blame == Blame::transport) return Hazard::transport;
   if (std::ranges::any_of(hung.unmatched, &UnmatchedMessages::discarded)) return Hazard::ready_send;
   if (blame == Blame::buffering) return Hazard::buffering;
+  if (hangs_on_lock(hung.hang)) return Hazard::lock;
   const bool polls = std::ranges::count(hung.hang.stuck, test_loop_name, &StuckThread::call) > 0;
   return polls ? Hazard::polling : Hazard::mismatch;
 }
@@ -80,15 +91,39 @@ class Checker {
         std::ranges::all_of(check_.hung->report.unmatched, is_of_collective))
       check_.hazard = Hazard::collective;
     if (check_.hung && check_.hazard == Hazard::mismatch) {
-      const auto flaw = search_orders(platform_, scenario_, point_at(check_.found_at),
-                                      options_.seed, brief_search)
-                            .flaw;
-      check_.may_be_race = !flaw || flaw->choices > 0;
+      const OrderSearch found = search_orders(platform_, scenario_, point_at(check_.found_at),
+                                              options_.seed, brief_search);
+      check_.may_be_race = found.has_wildcards && (!found.flaw || found.flaw->choices > 0);
     }
+    note_doubt();
     return std::move(check_);
   }
 
  private:
+  [[nodiscard]] bool is_recorded_with_windows() const {
+    return check_.is_trace &&
+           std::ranges::any_of(scenario_.definition().trace->summary.spent, [](const auto& entry) {
+             return entry.first.first.starts_with("MPI_Win_");
+           });
+  }
+
+  void note_doubt() {
+    const char* of_replay = replay_doubt(check_.hung ? *check_.hung : check_.given);
+    // Locks can only add hangs, but may rule out a race.
+    const bool locks_may_help =
+        check_.flaw && (check_.flaw->choices > 0 || check_.hazard == Hazard::ready_send);
+    if (!check_.safe() && of_replay != nullptr) {
+      check_.doubt = fmt::format("the replay goes wrong, but {}", of_replay);
+    } else if (!check_.safe() && check_.hazard == Hazard::ready_send &&
+               is_recorded_with_windows()) {
+      check_.doubt =
+          "a ready send can come too early, unless the program learns through a window that its "
+          "receive is posted";
+    } else if (!lock_doubt_.empty() && (check_.safe() || locks_may_help)) {
+      check_.doubt = lock_doubt_ + ", and the orders in which locks can be granted are not tried";
+    }
+  }
+
   [[nodiscard]] Result run(const Point& point, bool unbuffered = false) const {
     JobOptions options = options_;
     options.unbuffered = unbuffered;
@@ -119,6 +154,7 @@ class Checker {
     OrderSearch found = search_orders(platform_, scenario_, point, options_.seed, limits);
     if (!found.flaw && !finished.report.unmatched.empty())
       found.flaw = {.hazard = Hazard::unmatched, .unmatched = finished.report.unmatched};
+    if (lock_doubt_.empty()) lock_doubt_ = found.lock_doubt;
     TriedOrders& tried = check_.orders;
     tried.count += found.orders;
     ++tried.searches;
@@ -260,6 +296,7 @@ class Checker {
   const std::optional<Variation>& variation_;
   const JobOptions& options_;
   HangCheck check_;
+  std::string lock_doubt_;
 };
 
 }  // namespace
@@ -278,7 +315,8 @@ HangCheck check_for_hangs(const Platform& platform, const Scenario& scenario, co
 std::size_t worst_check(const std::vector<HangCheck>& checks) {
   const auto worst = std::ranges::min_element(checks, {}, [](const HangCheck& check) {
     return std::tuple(check.safe(), !check.hung || check.only_unbuffered, !check.hangs_from(),
-                      check.hangs_from(), check.safe() && check.orders.sampled == 0);
+                      check.hangs_from(), check.safe() == check.doubt.empty(),
+                      check.safe() && check.orders.sampled == 0);
   });
   return static_cast<std::size_t>(worst - checks.begin());
 }

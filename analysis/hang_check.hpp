@@ -55,7 +55,10 @@ struct HangCheck {
   /// Of a mismatch in `hung`: the program leaves choices open, so another order may finish.
   bool may_be_race = false;
   bool is_trace = false;
+  /// Why what was found, or not found, may not hold for the program; empty if it does.
+  std::string doubt;
 
+  /// As far as it was tried; see `doubt`.
   [[nodiscard]] bool safe() const { return !hung && !flaw; }
   [[nodiscard]] Blame blame() const;
   /// The least value tried at which the program hangs on this platform.
@@ -68,7 +71,7 @@ HangCheck check_for_hangs(const Platform& platform, const Scenario& scenario, co
                           const std::optional<Variation>& variation, const JobOptions& options);
 
 /// The index of the one to show in full: that which hangs soonest, else any that hangs, else any
-/// that is unsafe, else any whose orders were only sampled.
+/// that is unsafe or in doubt, else any whose orders were only sampled.
 std::size_t worst_check(const std::vector<HangCheck>& checks);
 
 }  // namespace weft

@@ -13,17 +13,25 @@ namespace {
 /// The calls kept for all communicators together, unless they outnumber it.
 constexpr int ledger_entries = 1 << 14;
 
-constexpr const char* agreement_rule =
-    "every rank of a communicator must make the same collective calls in the same order, with the "
-    "same size and root";
-
 }  // namespace
 
+std::uint64_t CollectiveLedger::Entry::checksum() const {
+  const std::uint64_t call =
+      static_cast<std::uint64_t>(root) * collective_count + static_cast<unsigned>(kind);
+  return scramble(4 * call + (nonblocking ? 1
+                              : is_fence  ? 2
+                                          : 3)) +
+         blocks + static_cast<std::uint64_t>(size.count());
+}
+
 std::string CollectiveLedger::Entry::text() const {
-  const bool sized = kind != Collective::barrier && kind != Collective::alltoallv;
+  if (is_fence) return "fence";
+  const bool is_uneven = blocks != 0 && kind != Collective::allgatherv;
+  const bool sized = kind != Collective::barrier && kind != Collective::alltoallv && !is_uneven;
   const bool rooted = kind == Collective::bcast || kind == Collective::reduce ||
                       kind == Collective::gather || kind == Collective::scatter;
-  return fmt::format("{}{}{}", name_of(kind), sized ? fmt::format(" of {} B", size.count()) : "",
+  return fmt::format("{}{}{}{}", name_of(kind, nonblocking), is_uneven ? "v" : "",
+                     sized ? fmt::format(" of {} B", size.count()) : "",
                      rooted ? fmt::format(" with root {}", root) : "");
 }
 
@@ -35,7 +43,7 @@ void CollectiveLedger::expect_contexts(int contexts) {
   window_ = std::bit_floor(static_cast<std::uint64_t>(std::max(1, ledger_entries / contexts)));
 }
 
-void CollectiveLedger::enter(const CollectiveCall& call, int line) {
+void CollectiveLedger::enter(const CollectiveCall& call, int line, bool is_fence) {
   const Communicator* group = call.communicator;
   const auto context = static_cast<std::size_t>(group == nullptr ? 0 : group->context);
   if (context >= books_.size()) books_.resize(context + 1);
@@ -47,13 +55,13 @@ void CollectiveLedger::enter(const CollectiveCall& call, int line) {
   }
   Member& member = book.members[static_cast<std::size_t>(call.rank)];
   const std::uint64_t index = member.calls++;
-  const std::uint64_t kind_and_root =
-      static_cast<std::uint64_t>(call.root) * collective_count + static_cast<unsigned>(call.kind);
-  member.checksum +=
-      scramble(scramble(kind_and_root + 1) + static_cast<std::uint64_t>(call.size.count()) +
-               (ordered_ ? member.checksum : 0));
+  Entry own{call.kind, call.nonblocking, is_fence, call.root, call.size, 0, call.rank, line};
+  if (call.sizes != nullptr && call.kind != Collective::alltoallv) {
+    for (const Bytes block : *call.sizes)
+      own.blocks = scramble(own.blocks + static_cast<std::uint64_t>(block.count()) + 1);
+  }
+  member.checksum += scramble(own.checksum() + (ordered_ ? member.checksum : 0));
 
-  const Entry own{call.kind, call.root, call.size, call.rank, line};
   if (index == book.calls) {
     if (book.calls++ < window_) book.latest.emplace_back();
     book.latest[index & (window_ - 1)] = own;
@@ -61,11 +69,13 @@ void CollectiveLedger::enter(const CollectiveCall& call, int line) {
   }
   if (!ordered_ || first_ || book.calls - index > window_) return;
   const Entry& other = book.latest[index & (window_ - 1)];
-  if (other.kind == own.kind && other.root == own.root && other.size == own.size) return;
+  if (other.checksum() == own.checksum()) return;
+  const std::string theirs =
+      other.text() == own.text() ? "it with another 'size' for some 'peer'" : other.text();
   first_ = Mismatch{
       line, fmt::format("rank {} calls {}, but rank {} calls {} (line {}); {}",
                         book.world_rank(own.member), own.text(), book.world_rank(other.member),
-                        other.text(), other.line, agreement_rule)};
+                        theirs, other.line, agreement_rule)};
 }
 
 std::optional<CollectiveLedger::Mismatch> CollectiveLedger::mismatch(bool finished) const {

@@ -3,11 +3,17 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "models/collectives/collective.hpp"
 
 namespace weft {
+
+/// How the account of a mismatch ends.
+inline constexpr std::string_view agreement_rule =
+    "every rank of a communicator must make the same collective calls in the same order, with the "
+    "same size and root";
 
 /// Checks that the members of each communicator make the same collective calls in the same order.
 /// It keeps only the latest calls; a rank that lags further behind is compared by a checksum.
@@ -23,18 +29,22 @@ class CollectiveLedger {
 
   /// Before the first call: shares the room out among the communicators, the world included.
   void expect_contexts(int contexts);
-  void enter(const CollectiveCall& call, int line);
+  void enter(const CollectiveCall& call, int line, bool is_fence = false);
   /// A rank that hangs has not made all its calls, so totals count only if the run `finished`.
   [[nodiscard]] std::optional<Mismatch> mismatch(bool finished) const;
 
  private:
   struct Entry {
     Collective kind = Collective::barrier;
+    bool nonblocking = false;
+    bool is_fence = false;
     int root = 0;
     Bytes size;
+    std::uint64_t blocks = 0;  // a checksum of each member's, if they may differ
     int member = 0;
     int line = 0;
 
+    [[nodiscard]] std::uint64_t checksum() const;
     [[nodiscard]] std::string text() const;
   };
   struct Member {

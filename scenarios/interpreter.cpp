@@ -25,16 +25,25 @@ constexpr Bytes frame_memory_limit = 2048_MiB;
 /// Keeps the programs' random streams apart from those of the models.
 constexpr std::uint64_t first_stream = std::uint64_t{0x5ce} << 48;
 
+void refuse_if_nobody(const Operand& operand, const char* field, Slot value) {
+  if (value == nobody)
+    operand.source->refuse(fmt::format("'{}' is nobody, which only 'to' and 'from' can be", field));
+}
+
 [[noreturn]] void refuse_range(const Operand& operand, const char* field, Slot value, Slot most) {
+  refuse_if_nobody(operand, field, value);
   operand.source->refuse(value < 0
                              ? fmt::format("'{}' is {}, but cannot be negative", field, value)
                              : fmt::format("'{}' is {}, past the limit of {}", field, value, most));
 }
 
 [[noreturn]] void refuse_rank(const Operand& operand, const char* field, Slot value, int ranks) {
-  operand.source->refuse(fmt::format(
-      "'{}' is {}, but the ranks are 0 to {}; wrap it with '% ranks', or guard the step with 'if'",
-      field, value, ranks - 1));
+  refuse_if_nobody(operand, field, value);
+  operand.source->refuse(
+      fmt::format("'{}' is {}, but the ranks are 0 to {}; wrap it with '% ranks', {}or guard the "
+                  "step with 'if'",
+                  field, value, ranks - 1,
+                  std::string_view(field) == "root" ? "" : "give 'nobody' at an edge, "));
 }
 
 }  // namespace
@@ -46,13 +55,20 @@ class Interpreter::Thread final : public StepSource {
       : run_(run), frame_(frame), next_(run.program_.instructions.data()) {}
 
   void next(const CallStatus& status, Operation& operation) override {
+    if (nulls_ && nulls_->held_back) [[unlikely]] {
+      operation = *nulls_->held_back;
+      return nulls_->held_back.reset();
+    }
     try {
       if (run_.program_.status_slot >= 0) keep(status);
       const Instruction& call = advance(status.now);
       if (call.call != Call::end) next_ = &call + 1;
       describe(call, operation);
       if (run_.steady_) run_.steady_->calls(number(), rank(), call, operation);
-      if (run_.program_.status_slot >= 0) follow_polling(call, status.now, operation);
+      if (run_.program_.status_slot >= 0) {
+        if (!nulls_ || !nulls_->found) follow_polling(call, status.now, operation);
+        if (nulls_ && std::exchange(nulls_->received, false)) probe_nobody_before(operation);
+      }
       if (++run_.calls_ % calls_between_reports == 0) report_progress(call);
     } catch (const InputError& error) {
       const std::string thread =
@@ -62,6 +78,15 @@ class Interpreter::Thread final : public StepSource {
   }
 
  private:
+  /// Requests to and from nobody, which are complete at once and never reach the library.
+  struct NullRequests {
+    std::map<std::pair<int, bool>, std::int64_t> open;  // by name, and whether they receive
+    // Of the last call.
+    bool found = false;  // by a test or waitany
+    bool received = false;
+    std::optional<Operation> held_back;
+  };
+
   [[nodiscard]] int rank() const { return static_cast<int>(frame_[Program::rank_slot]); }
   /// Through the job.
   [[nodiscard]] std::size_t number() const {
@@ -83,7 +108,8 @@ class Interpreter::Thread final : public StepSource {
     polling_->before(call, now, operation);
   }
 
-  void keep(const CallStatus& status) {
+  void keep(CallStatus status) {
+    if (nulls_ && std::exchange(nulls_->found, false)) status.done = true;
     const Program& program = run_.program_;
     if (polling_) polling_->after(next_[-1], status);
     Slot* slots = frame_ + program.status_slot;
@@ -97,6 +123,8 @@ class Interpreter::Thread final : public StepSource {
     }
     for (std::size_t i = 0; i < program.splits.size(); ++i) {
       if (program.splits[i].source_slot < 0) continue;
+      frame_[program.splits[i].source_slot] = nobody;
+      if (status.source == nobody) continue;
       const auto& places = run_.splits_[i].places;
       const Split::Place source = places[static_cast<std::size_t>(status.source)];
       const bool is_fellow = source.group == places[static_cast<std::size_t>(rank())].group;
@@ -182,7 +210,8 @@ class Interpreter::Thread final : public StepSource {
     operation.context = group == nullptr ? 0 : group->context;
     if (call.call == Call::collective) {
       describe_collective(call, group, operation.collective);
-      return run_.collectives_.enter(operation.collective, call.line);
+      return run_.collectives_.enter(operation.collective, call.line,
+                                     call.request == access_request);
     }
     if (call.call == Call::compute) return describe_computing(call, operation);
     if (call.to) describe_send(call, group, operation.send);
@@ -196,16 +225,46 @@ class Interpreter::Thread final : public StepSource {
     operation.duration =
         call.value ? as_duration(call.value.code->as<double>(frame_), *call.value.source) : Time();
     if (run_.lacks_peer_) [[unlikely]]
-      leave_out_nobody(operation);
+      return leave_out_nobody(operation);
+    if (nulls_) [[unlikely]]
+      complete_nulls(operation);
   }
 
   void leave_out_nobody(Operation& operation) {
     run_.lacks_peer_ = false;
+    if (!nulls_) nulls_ = std::make_unique<NullRequests>();
+    if (operation.call == Call::isend || operation.call == Call::irecv)
+      ++nulls_->open[{operation.request, operation.call == Call::irecv}];
+    nulls_->received = (operation.call == Call::recv || operation.call == Call::sendrecv) &&
+                       operation.receive.from == nobody;
     const bool has_other_side = operation.call == Call::sendrecv &&
                                 (operation.send.to != nobody || operation.receive.from != nobody);
     operation.call = !has_other_side               ? Call::compute
                      : operation.send.to == nobody ? Call::recv
                                                    : Call::send;
+  }
+
+  void complete_nulls(Operation& operation) {
+    auto& open = nulls_->open;
+    const bool for_all = operation.call == Call::waitall;
+    const auto first = for_all ? open.begin() : open.lower_bound({operation.request, false});
+    const auto end = for_all ? open.end() : open.upper_bound({operation.request, true});
+    if (first == end) return;
+    if (for_all || operation.call == Call::wait) {
+      nulls_->received = std::any_of(first, end, [](const auto& one) { return one.first.second; });
+      open.erase(first, end);
+    } else if (operation.call == Call::test || operation.call == Call::waitany) {
+      nulls_->found = true;
+      nulls_->received = first->first.second;
+      if (--first->second == 0) open.erase(first);
+      operation = {.call = Call::compute, .line = operation.line};
+    }
+  }
+
+  /// That leaves the status of a receive from nobody, until the next real one is complete.
+  void probe_nobody_before(Operation& operation) {
+    nulls_->held_back = operation;
+    operation = {.call = Call::probe, .line = operation.line, .receive = {.from = nobody}};
   }
 
   void describe_computing(const Instruction& call, Operation& operation) {
@@ -309,6 +368,7 @@ class Interpreter::Thread final : public StepSource {
   const Instruction* next_;
   std::unique_ptr<std::vector<Bytes>> sizes_;  // of an uneven collective
   std::unique_ptr<PollingLoop> polling_;
+  std::unique_ptr<NullRequests> nulls_;
 };
 
 Interpreter::Interpreter(const Program& program, Placement placement, int threads,

@@ -220,6 +220,7 @@ class Generator {
     if (step.call == Call::collective) {
       collective(step, call);
       if (step.overlaps) request(step, call);
+      if (step.flushes) call.request = access_request;  // which tells it from a barrier
     } else if (is_one_sided) {
       one_sided(step, call);
     } else if (step.call == Call::compute && step.fields.find("compute") == nullptr) {

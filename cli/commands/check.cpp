@@ -65,7 +65,8 @@ ExitStatus check_scenario(const Arguments& arguments, const Presenter& presenter
   presenter.present(
       check_document(checks, {platforms[worst], scenario, points[worst], job_options_of(arguments)},
                      variation ? variation->key : ""));
-  return checks[worst].safe() ? ExitStatus::done : ExitStatus::problem_found;
+  return checks[worst].safe() && checks[worst].doubt.empty() ? ExitStatus::done
+                                                             : ExitStatus::problem_found;
 }
 
 ExitStatus do_check(const Arguments& arguments) {

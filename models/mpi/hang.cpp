@@ -51,7 +51,7 @@ std::vector<std::vector<Awaited>> awaited_by(std::span<const Thread> threads, in
   std::vector<std::pair<std::size_t, std::size_t>> places;  // of `held`, in `awaited`
   library.requests().for_each([&](const Request& request) {
     if (request.kind == Request::Kind::unused || request.kind == Request::Kind::unexpected ||
-        library.owns(request))
+        request.kind == Request::Kind::collective || library.owns(request))
       return;
     const auto& owner = static_cast<const Thread&>(*request.owner);
     if (!owner.awaits(request)) return;

@@ -282,6 +282,11 @@ void Thread::unlock() {
 }
 
 void Thread::begin(const Operation& operation) {
+  if (operation.call == Call::probe && operation.receive.from < any_source) [[unlikely]] {
+    // One of nobody only leaves its status.
+    status_ = {.done = status_.done, .source = operation.receive.from};
+    return;
+  }
   cpu_.spare = Time();
   call_ = operation.call;
   line_ = operation.line;
@@ -354,8 +359,9 @@ void Thread::begin_collective(const Operation& operation) {
   const CollectiveCall& call = operation.collective;
   cpu_.spend(Delay::overhead, context_->mpi.collective_overhead);
   if (call.overlaps) {
-    context_->overlapping.start(rank(), open({}, rank(), Buffer(), Bytes()), call,
-                                context_->planner);
+    Request& handle = open({}, rank(), Buffer(), Bytes());
+    handle.kind = Request::Kind::collective;
+    context_->overlapping.start(rank(), handle, call, context_->planner);
   } else {
     // Blocking collectives follow one another, and their messages do not overtake.
     executor_.emplace(context_->planner.plan(call), call, 0);
@@ -366,6 +372,7 @@ void Thread::begin_collective(const Operation& operation) {
 void Thread::begin_one_sided(const Operation& operation, int context) {
   Library& library = context_->library;
   const SendArguments& access = operation.send;
+  if (access.to == any_source) return;  // a lock on all, which is taken to be free
   if (call_ == Call::unlock) return library.unlock_window(context, access.to, line_, cpu_);
   Request& request =
       open({context, rank(), access.to}, access.to, {access.buffer, access.size}, access.size);

@@ -18,7 +18,7 @@ std::optional<std::string> unwaited_notice(std::span<const Thread> threads, cons
   // A request with a name is kept until a wait or test takes it.
   library.requests().for_each([&](const Request& request) {
     const bool posted =
-        request.kind == Request::Kind::send || request.kind == Request::Kind::receive;
+        request.kind != Request::Kind::unused && request.kind != Request::Kind::unexpected;
     if (posted && request.name > 0)
       note(static_cast<const Thread&>(*request.owner).rank(), request.line);
   });

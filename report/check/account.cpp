@@ -6,6 +6,7 @@
 #include <array>
 
 #include "report/check/hang.hpp"
+#include "scenarios/collective_ledger.hpp"
 
 namespace weft {
 namespace {
@@ -17,7 +18,7 @@ struct HazardWording {
 };
 
 /// In the order of Hazard.
-constexpr std::array<HazardWording, 8> hazard_wordings = {{
+constexpr std::array<HazardWording, 10> hazard_wordings = {{
     {"mismatch", "Not safe: the program's calls do not match.",
      "give every send a receive with the same ranks and tag, and every receive a send."},
     {"buffering", "Not safe: the program relies on buffering.",
@@ -34,6 +35,12 @@ constexpr std::array<HazardWording, 8> hazard_wordings = {{
      "message or a barrier."},
     {"polling", "Not safe: a polling loop can never succeed.",
      "see that the other side of the request is posted while the loop runs."},
+    {"lock", "Not safe: a lock is never given up.",
+     "give every lock an unlock, take several in rising order of rank and each only once, and wait "
+     "for no other rank while holding one."},
+    {"unfinished", "Not safe: the program ends with calls that it has not completed.",
+     "follow each put and get with a flush, fence or unlock, and wait for each non-blocking "
+     "collective."},
     {"transport", "The transport fails.", ""},
 }};
 
@@ -47,12 +54,8 @@ std::string describe_values(const std::string& varied, const std::vector<std::in
 
 std::string describe_verdict(const HangCheck& check, const std::string& varied) {
   if (check.given.report.hang.out_of_memory) return "As given the job runs out of memory.";
-  std::string text = wording_of(check.hazard).verdict;
-  if (check.given.lacks_overlap && check.hazard != Hazard::transport) {
-    text =
-        "Cannot tell: the replay goes wrong, but perhaps only because the trace leaves out the "
-        "overlap of some calls.";
-  }
+  std::string text =
+      check.doubt.empty() ? wording_of(check.hazard).verdict : "Cannot tell: " + check.doubt + ".";
   text += check.given.report.hung ? " As given it hangs" : " As given it finishes";
   const TriedValues& values = check.values;
   if (const auto least = check.hangs_from(); least && values.has_threshold()) {
@@ -98,11 +101,14 @@ std::string describe_fix(const HangCheck& check) {
   const Hang& hang = check.hung ? check.hung->report.hang : check.flaw->hang;
   const auto& unmatched = check.hung ? check.hung->report.unmatched : check.flaw->unmatched;
   const bool all_received = std::ranges::all_of(unmatched, is_of_collective);
-  std::string text = fmt::format(
-      "\nFix: {}{}\n", check.given.lacks_overlap ? "if the program is at fault, " : "",
-      check.hazard == Hazard::mismatch && !hang.cycle.empty() && all_received
-          ? "reorder the calls so that one rank of the cycle goes first, or make them non-blocking."
-          : wording_of(check.hazard).fix);
+  std::string fix = wording_of(check.hazard).fix;
+  if (check.hazard == Hazard::mismatch && !hang.cycle.empty() && all_received)
+    fix = "reorder the calls so that one rank of the cycle goes first, or make them non-blocking.";
+  for (const std::string& notice : (check.hung ? *check.hung : check.given).report.notices) {
+    if (check.hazard == Hazard::mismatch && notice.ends_with(agreement_rule)) fix = notice + ".";
+  }
+  std::string text =
+      fmt::format("\nFix: {}{}\n", check.doubt.empty() ? "" : "if the program is at fault, ", fix);
   if (check.hazard == Hazard::collective ||
       (check.hazard == Hazard::buffering && std::ranges::any_of(unmatched, is_of_collective))) {
     text += "MPI lets any collective block until every rank has entered it.\n";
@@ -225,6 +231,8 @@ std::string describe_flaw(const Flaw& flaw) {
 
 CheckAccount account_of(const HangCheck& check, const std::string& varied) {
   const std::string refusals = varied.empty() ? "" : describe_refusals(check, varied);
+  if (check.safe() && !check.doubt.empty())
+    return {describe_verdict(check, varied), describe_coverage(check, varied, refusals)};
   if (check.safe()) {
     return {fmt::format("Safe{}{}: the program finishes, and every send and receive is matched.",
                         check.orders.sampled > 0 ? " in the orders that were sampled" : "",

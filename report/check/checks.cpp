@@ -35,15 +35,19 @@ Document check_findings(const HangCheck& check) {
   for (const Workaround& change : check.workarounds)
     workarounds.add({change.key, change.native_name, change.present, change.needed});
   Document json;
-  json.data("safe", check.safe()).data("hangs", check.given.report.hung);
-  json.data("blame", check.safe() ? Json() : Json(name_of(check.blame())));
-  json.data("hazard", check.safe() ? Json() : Json(name_of(check.hazard)));
+  const bool is_sure = check.doubt.empty();
+  const bool is_unsafe = is_sure && !check.safe();
+  json.data("safe", is_sure ? Json(check.safe()) : Json()).data("hangs", check.given.report.hung);
+  json.data("blame", is_unsafe ? Json(name_of(check.blame())) : Json());
+  json.data("hazard", is_unsafe ? Json(name_of(check.hazard)) : Json());
+  json.data("doubt", is_sure ? Json() : Json(check.doubt));
   json.data("hangs_from", check.hangs_from());
   json.data("threshold", check.hangs_from() ? Json(check.values.has_threshold()) : Json());
   json.data("unsafe_from", check.unsafe_from).data("searched_to", check.values.greatest());
   json.data("tried", tried_values_json(check));
   json.data("cycle", shown.hang.cycle).table("workarounds", std::move(workarounds));
-  json.data("hang", hang_json(shown.hang, check.flaw ? check.blame() : blame_for(shown.hang)));
+  const Blame blame = check.flaw ? check.blame() : blame_for(shown.hang);
+  json.data("hang", hang_json(shown.hang, is_sure ? std::optional(blame) : std::nullopt));
   json.data("unmatched", unmatched_json(shown.unmatched));
   json.data("order", shown.order).data("problems", shown.problems);
   return json;
@@ -53,12 +57,15 @@ Table checks_table(const std::vector<HangCheck>& checks) {
   Table table;
   for (const HangCheck& check : checks) {
     const bool safe = check.safe();
+    const bool is_unsafe = !safe && check.doubt.empty();
     std::vector<Table::Entry> row = swept_entries(check.given);
-    row.insert(row.end(), {{"safe", safe ? "yes" : "no"},
+    row.insert(row.end(), {{"safe", is_unsafe             ? "no"
+                                    : check.doubt.empty() ? "yes"
+                                                          : "unknown"},
                            {"status", check.given.status()},
                            {"hangs_from", check.hangs_from()},
-                           {"blame", safe ? "" : name_of(check.blame())},
-                           {"hazard", safe ? "" : name_of(check.hazard)},
+                           {"blame", is_unsafe ? name_of(check.blame()) : ""},
+                           {"hazard", is_unsafe ? name_of(check.hazard) : ""},
                            {"orders", safe ? coverage_of(check) : ""}});
     table.record(std::move(row));
   }
@@ -90,7 +97,7 @@ Document check_summary(const HangCheck& check, const std::string& point,
                        const std::string& varied) {
   Document page;
   const CheckAccount account = account_of(check, varied);
-  page.verdict(point + account.verdict, !check.safe()).text(account.advice);
+  page.verdict(point + account.verdict, !check.safe() || !check.doubt.empty()).text(account.advice);
   if (check.safe()) page.preformatted(account.evidence);
   if (check.flaw) {
     page.section(check.found_at
@@ -125,8 +132,9 @@ Document check_document(const std::vector<HangCheck>& checks, const Rerun& rerun
   if (swept) {
     const std::string all_safe =
         fmt::format("All {} points are safe as far as they were tried. ", checks.size());
-    document.heading(
-        fmt::format("{}With {}:", worst.safe() ? all_safe : "", point_text(worst.given)), In::text);
+    document.heading(fmt::format("{}With {}:", worst.safe() && worst.doubt.empty() ? all_safe : "",
+                                 point_text(worst.given)),
+                     In::text);
   }
   document.lines(describe_check(worst, varied), In::text);
   document.later(In::json, [&checks, &worst](Document& json) {

@@ -87,12 +87,11 @@ std::vector<int> finished_ranks(const Hang& hang, int ranks) {
   return finished;
 }
 
-const char* blame_text(const Result& result) {
+std::string blame_text(const Result& result) {
   const JobReport& report = result.report;
-  const Blame blame = blame_for(report.hang);
-  if (result.lacks_overlap && blame != Blame::transport)
-    return "The replay may be to blame: it makes calls in turn that overlapped in the real run.";
-  switch (blame) {
+  if (const char* doubt = replay_doubt(result))
+    return fmt::format("The replay may be to blame: {}.", doubt);
+  switch (blame_for(report.hang)) {
     case Blame::transport:
       return "The transport is to blame: what was sent cannot arrive.";
     case Blame::buffering:
@@ -226,11 +225,17 @@ Json stuck_json(const StuckThread& thread) {
                        {"spinning", thread.spinning}});
 }
 
-Json hang_json(const Hang& hang, Blame blame) {
+Json hang_json(const Hang& hang, std::optional<Blame> blame) {
   if (hang.stuck.empty() && hang.transport_faults.empty()) return {};
-  return Json::object({{"blame", name_of(blame)},
+  return Json::object({{"blame", blame ? Json(name_of(*blame)) : Json()},
                        {"transport_faults", hang.transport_faults},
                        {"stuck", array_of(hang.stuck, stuck_json)}});
+}
+
+Json hang_json(const Result& result) {
+  const Hang& hang = result.report.hang;
+  return hang_json(hang,
+                   replay_doubt(result) == nullptr ? std::optional(blame_for(hang)) : std::nullopt);
 }
 
 Json unmatched_json(const std::vector<UnmatchedMessages>& unmatched) {

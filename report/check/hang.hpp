@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -37,7 +38,8 @@ std::string describe_numbers(const std::vector<std::int64_t>& numbers);
 
 Json stuck_json(const StuckThread& thread);
 /// Null unless the run hung.
-Json hang_json(const Hang& hang, Blame blame);
+Json hang_json(const Hang& hang, std::optional<Blame> blame);
+Json hang_json(const Result& result);
 Json unmatched_json(const std::vector<UnmatchedMessages>& unmatched);
 
 }  // namespace weft

@@ -212,7 +212,7 @@ Document result_fields(const Result& result) {
                said_if(skipped.iterations > 0));
   fields.data("skipped_time", skipped.time);
   fields.data("events", report.events).data("cycle", report.hang.cycle);
-  fields.data("hang", hang_json(report.hang, blame_for(report.hang)));
+  fields.data("hang", hang_json(result));
   fields.data("unmatched", unmatched_json(report.unmatched)).data("notices", report.notices);
   fields.data("busiest_links", array_of(report.busiest_links, link_load_json));
   fields.field(

@@ -370,6 +370,49 @@ TEST_CASE("a program is not blamed for a hang that its trace may cause") {
   CHECK(text.find("program is to blame") == std::string::npos);
 }
 
+TEST_CASE("a program that waits while it holds a wanted lock is not called safe") {
+  const auto verdict = [](const std::vector<std::string>& ranks) {
+    return describe_check(check_ranks(ranks), "");
+  };
+  const auto nested = [](int first) {
+    return fmt::format(
+        "lock: {{to: {0}}}, lock: {{to: {1}}}, unlock: {{to: {1}}}, unlock: {{to: {0}}}", first,
+        1 - first);
+  };
+  const Has doubt{"Cannot tell", "while it holds a lock"};
+  const Has safe{"Safe: "};
+  CHECK(verdict({nested(0), "compute: 1ms, " + nested(1)}) == doubt);
+  CHECK(verdict({nested(0), nested(0)}) == safe);
+  const std::string receives = "compute: 1ms, lock: {to: 0}, recv: {from: 0}, unlock: {to: 0}";
+  const std::string sends = "send: {to: 1, size: 8}";
+  const std::string puts = "lock: {to: 0}, put: {to: 0, size: 8}, waitall, unlock: {to: 0}, ";
+  CHECK(verdict({puts + sends, receives}) == doubt);
+  CHECK(verdict({sends, receives}) == safe);
+  CHECK(verdict({puts + "barrier", puts + "barrier"}) == safe);
+}
+
+TEST_CASE("locks, transfers and collectives that are left open are named") {
+  const std::string lock = "lock: {to: 0}";
+  CHECK(hazard_of({lock, lock}) == "lock");
+  CHECK(hazard_of({"barrier", "barrier, " + lock}) == "lock");
+  CHECK(hazard_of({"barrier", "barrier, " + lock + ", " + lock}) == "lock");
+  for (const char* step : {"put: {to: 1 - rank, size: 8}", "iallreduce: {size: 8, request: a}"}) {
+    const HangCheck found = check_all(step);
+    CHECK(describe_check(found, "") == Has{"has not completed", "rank 1 ends without"});
+    CHECK(found.given.report.notices.at(0) == Has{"ends without waiting"});
+    CHECK(check_all(std::string(step) + ", waitall").safe());
+  }
+  const HangCheck mixed = check_ranks({"iallreduce: {size: 8}, waitall", "allreduce: {size: 8}"});
+  CHECK(describe_check(mixed, "") == Has{"calls iallreduce of 8 B", "calls allreduce of 8 B"});
+  CHECK_FALSE(mixed.may_be_race);
+}
+
+TEST_CASE("a request to nobody is complete in every order") {
+  CHECK(check_all("irecv: {from: nobody, request: r}, " + poll_r +
+                  ", send: {to: last_source, size: 8}")
+            .safe());
+}
+
 TEST_CASE("every built-in pattern and benchmark is safe") {
   int checked = 0;
   for (const Builtin& builtin : builtins()) {

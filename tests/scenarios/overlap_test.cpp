@@ -126,7 +126,39 @@ TEST_CASE("a call to nobody does nothing") {
                  "[irecv: {from: nobody}, isend: {to: nobody, size: 1}, put: {to: nobody, size: "
                  "1}, waitall]")
             .messages == 0);
-  CHECK(refusal_of(round_scenario("[send: {to: -1, size: 1}]")) == Has{"'to' is -1"});
+  CHECK(refusal_of(round_scenario("[send: {to: -1, size: 1}]")) == Has{"'to' is -1", "'nobody'"});
+  CHECK(refusal_of(round_scenario("[bcast: {root: nobody, size: 1}]")) == Has{"'root' is nobody"});
+}
+
+TEST_CASE("a request to nobody is complete at once, and a receive from nobody leaves its status") {
+  const auto holds = [](const std::string& steps, const char* condition) {
+    return on_ranks(2, fmt::format("[sendrecv: {{to: 1 - rank, from: 1 - rank, size: 8}}, {}, "
+                                   "{{if: {}, then: [compute: 1s]}}]",
+                                   steps, condition))
+               .time >= 1000_ms;
+  };
+  const char* const is_null = "last_source == nobody and last_size == 0";
+  const char* const is_real = "last_source == 1 - rank and last_size == 8";
+  const std::string sends = "isend: {to: nobody, size: 8, request: a}, ";
+  const std::string receives = "irecv: {from: nobody, request: a}, ";
+  CHECK(holds(sends + "test: a", "done"));
+  CHECK(holds(sends + "test: a, test: a", "not done"));
+  CHECK(holds(sends + "wait: a, test: a", "not done"));
+  CHECK(holds(sends + "waitany: a", is_real));
+  CHECK(holds(receives + "compute: 1us", is_real));
+  for (const char* end : {"test: a", "waitany: a", "wait: a", "waitall"})
+    CHECK(holds(receives + end, is_null));
+  CHECK(holds("recv: {from: nobody}, barrier", is_null));
+  CHECK(holds("recv: {from: nobody}, sendrecv: {to: 1 - rank, from: 1 - rank, size: 8}", is_real));
+}
+
+TEST_CASE("a fence is no barrier, and all ranks must agree on uneven blocks") {
+  CHECK(refusal_of(round_scenario(either("fence", "barrier"))) ==
+        Has{"calls fence", "calls barrier"});
+  for (const char* step : {"gatherv", "scatterv"}) {
+    CHECK(refusal_of(round_scenario(fmt::format("[{}: {{size: 8 * (rank + 1)}}]", step))) ==
+          Has{step, "another 'size' for some 'peer'"});
+  }
 }
 
 }  // namespace

@@ -167,7 +167,7 @@ TEST_CASE("a fault applies where its condition holds") {
 TEST_CASE("mistakes in a program are named with their line") {
   CHECK(refusal_of(job(2, "send: {to: rank + 1, size: 8}")) ==
         "test.yaml:3: in 'rank + 1': 'to' is 2, but the ranks are 0 to 1; wrap it with '% ranks', "
-        "or guard the step with 'if' (on rank 1)");
+        "give 'nobody' at an edge, or guard the step with 'if' (on rank 1)");
   CHECK(refused("send: {to: 1, szie: 8}", "'size'"));
   CHECK(refused("sned: {to: 1, size: 8}", "'send'"));
   CHECK(refused("send: {to: 1, size: min(4, 8)}", "in quotes"));

@@ -120,11 +120,16 @@ void Execution::begin_call(Actor& actor) {
     actor.status.now = std::min(actor.status.now + operation.duration, Time::limit());
     return;
   }
+  if (call == Call::probe && operation.receive.from < any_source) {
+    // One of nobody only leaves its status.
+    actor.status = {.now = actor.status.now, .source = operation.receive.from};
+    return;
+  }
+  follow_one_sided(actor);
   if (call == Call::test || call == Call::waitany) return begin_test(actor);
   actor.polled.clear();
   actor.due = nullptr;
   if (call == Call::collective) return enter_collective(actor);
-  // These match nothing. Whether locks wait for each other shows only in a timed run.
   if (operation.accesses() || call == Call::lock || call == Call::unlock) return;
   if (call == Call::end) {
     actor.state = Actor::State::ended;
@@ -141,6 +146,7 @@ void Execution::begin_call(Actor& actor) {
       lagging_.insert(actor.thread);
       return;
     }
+    met_wildcards_ = met_wildcards_ || operation.receive.from == any_source;
     post(actor, {.kind = call == Call::probe ? Transfer::Kind::probe : Transfer::Kind::receive,
                  .receiver = rank,
                  .envelope = {operation.context, operation.receive.from, operation.receive.tag},
@@ -156,6 +162,47 @@ void Execution::begin_call(Actor& actor) {
                  .sends_before = actor.sends++});
   }
   actor.state = immediate ? Actor::State::running : Actor::State::waiting;
+}
+
+void Execution::follow_one_sided(Actor& actor) {
+  const Operation& call = actor.call;
+  if (call.accesses()) actor.unflushed = call.line;
+  if (call.call == Call::waitall || (call.call == Call::wait && call.request == access_request))
+    actor.unflushed.reset();
+  const LockName name{call.context, call.send.to};
+  if (!actor.locks.empty() && may_wait(actor)) {
+    // Locks that all take in rising order cannot wait for each other.
+    const auto first =
+        call.call == Call::lock ? actor.locks.lower_bound(name) : actor.locks.begin();
+    for (auto held = first; held != actor.locks.end(); ++held) {
+      auto& over = locks_[*held].held_over;
+      if (!over) over = {actor.thread, call.line};
+    }
+  }
+  if (call.call != Call::lock && call.call != Call::unlock) return;
+  Lock& lock = locks_.try_emplace(name, Lock{actor.thread}).first->second;
+  auto& [count, line] = lock.holders[rank_of(actor.thread)];
+  if (call.call == Call::lock) {
+    lock.has_others = lock.has_others || lock.first_thread != actor.thread;
+    lock.is_exclusive = lock.is_exclusive || call.send.mode == SendMode::sync;
+    line = call.line;
+    ++count;
+    actor.locks.insert(name);
+  } else {
+    if (--count == 0) lock.holders.erase(rank_of(actor.thread));
+    actor.locks.erase(name);
+  }
+}
+
+/// Whether its call may have to wait for another thread.
+bool Execution::may_wait(const Actor& actor) {
+  const Operation& call = actor.call;
+  if (call.call == Call::waitall) return !actor.open.empty() || !actor.complete.empty();
+  if (call.call == Call::wait || call.call == Call::waitany || call.call == Call::test) {
+    return !is_empty(named(actor.open, call.request)) ||
+           !is_empty(named(actor.complete, call.request));
+  }
+  return !call.opens_request() && call.call != Call::unlock;
 }
 
 void Execution::begin_test(Actor& actor) {
@@ -352,7 +399,8 @@ int Execution::Gathering::needed_by(int member) const {
 void Execution::enter_collective(Actor& actor) {
   const CollectiveCall& call = actor.call.collective;
   const Communicator* group = call.communicator;
-  const Signature signature{group == nullptr ? 0 : group->context, call.kind, call.root, call.size};
+  const Signature signature{group == nullptr ? 0 : group->context, call.kind, call.root, call.size,
+                            call.nonblocking};
   const std::int64_t earlier = collectives_entered_[{rank_of(actor.thread), signature}]++;
   const auto [entry, is_new] = gatherings_.try_emplace({signature, earlier});
   Gathering& gathering = entry->second;

@@ -100,12 +100,16 @@ class Execution {
   End run(std::int64_t most_steps);
   /// Once it has stopped: nothing if all went well.
   [[nodiscard]] std::optional<Flaw> flaw() const;
+  /// Every lock is granted at once. That hides nothing unless a thread waits while it holds one
+  /// that another wants; this then says where.
+  [[nodiscard]] std::string lock_doubt() const;
 
   /// Whether a call was wrong, so that the run stopped short.
   [[nodiscard]] bool has_fault() const { return fault_.has_value(); }
   [[nodiscard]] bool all_ended() const;
   [[nodiscard]] std::int64_t steps() const { return steps_; }
   [[nodiscard]] bool met_questions() const { return met_questions_; }
+  [[nodiscard]] bool met_wildcards() const { return met_wildcards_; }
   [[nodiscard]] bool met_ready_sends() const { return met_ready_sends_; }
   [[nodiscard]] bool met_endless_loops() const { return met_endless_loops_; }
   [[nodiscard]] std::int64_t failed_tests() const { return failed_tests_; }
@@ -126,8 +130,21 @@ class Execution {
   using Requests = std::map<std::pair<int, std::uint32_t>, Transfer*>;
   using Span = std::pair<Requests::const_iterator, Requests::const_iterator>;
 
-  /// Context, kind, root and size: what the members of a collective must agree on.
-  using Signature = std::tuple<int, Collective, int, Bytes>;
+  /// Context and target, which is any_source for all.
+  using LockName = std::pair<int, int>;
+  struct Lock {
+    int first_thread = 0;
+    bool has_others = false;
+    bool is_exclusive = false;  // for some thread
+    /// By rank: its locks less its unlocks, and the line of the last lock.
+    std::map<int, std::pair<int, int>> holders;
+    /// The thread and line of a call that may wait while it is held.
+    std::optional<std::pair<int, int>> held_over;
+  };
+
+  /// Context, kind, root, size and whether it is non-blocking: what the members of a collective
+  /// must agree on.
+  using Signature = std::tuple<int, Collective, int, Bytes, bool>;
   /// A collective that some members have yet to enter.
   struct Gathering {
     CollectiveCall call;       // of the first to enter
@@ -159,6 +176,8 @@ class Execution {
     Requests complete;
     std::set<std::uint32_t> offered;  // its receives that a message may fit
     Gathering* gathering = nullptr;   // null once all have entered
+    std::set<LockName> locks;
+    std::optional<int> unflushed;  // the line of a put or get
 
     int failures = 0;         // of tests, since one succeeded
     std::set<int> polled;     // the names whose tests have failed since any other call
@@ -201,6 +220,8 @@ class Execution {
   void attend(Actor& actor);
   bool step(Actor& actor);
   void begin_call(Actor& actor);
+  void follow_one_sided(Actor& actor);
+  static bool may_wait(const Actor& actor);
   void begin_test(Actor& actor);
   void post(Actor& actor, Transfer transfer);
   void offer_to(Transfer* receive);
@@ -241,6 +262,7 @@ class Execution {
   [[nodiscard]] StuckThread describe_stuck(const Actor& actor) const;
   [[nodiscard]] Hazard hazard_of(const Hang& hang) const;
   void list_leftovers(Flaw& flaw) const;
+  void list_unfinished(Flaw& flaw) const;
   [[nodiscard]] const Note* match_to_blame(const Hang& hang) const;
 
   std::unique_ptr<Workload> workload_;
@@ -259,10 +281,12 @@ class Execution {
   /// By receiver, whether it sends, thread and envelope: when such a transfer was last unmatched.
   std::map<std::tuple<int, bool, int, Envelope>, std::int64_t> last_unmatched_;
   bool knows_leftovers_ = false;
+  std::map<LockName, Lock> locks_;
 
   std::int64_t steps_ = 0;
   std::int64_t failed_tests_ = 0;
   bool met_questions_ = false;
+  bool met_wildcards_ = false;
   bool met_ready_sends_ = false;
   bool met_endless_loops_ = false;
   bool cut_failures_short_ = false;

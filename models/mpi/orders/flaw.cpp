@@ -155,8 +155,51 @@ void Execution::list_leftovers(Flaw& flaw) const {
   const Gathering& gathering = gatherings_.begin()->second;
   const int caller = *std::ranges::max_element(gathering.threads);
   flaw.problems.push_back(fmt::format("{} calls {}, and rank {} never does", name_thread(caller),
-                                      name_of(gathering.call.kind),
+                                      name_of(gathering.call.kind, gathering.call.nonblocking),
                                       gathering.world_rank(gathering.first_absent)));
+}
+
+/// Of a run that has ended with all its messages matched.
+void Execution::list_unfinished(Flaw& flaw) const {
+  flaw.hazard = Hazard::lock;
+  for (const auto& [name, lock] : locks_) {
+    for (const auto& [rank, held] : lock.holders) {
+      if (held.first <= 0) continue;
+      flaw.problems.push_back(fmt::format("rank {} ends holding the lock that it took at {}", rank,
+                                          workload_->locate(rank, held.second).text()));
+    }
+  }
+  if (!flaw.problems.empty()) return;
+  flaw.hazard = Hazard::unfinished;
+  for (const Actor& one : actors_) {
+    const auto add = [&](const char* what, int line) {
+      flaw.problems.push_back(fmt::format("{} ends without {} at {}", name_thread(one.thread), what,
+                                          locate(one.thread, line).text()));
+    };
+    if (one.unflushed) add("flushing its put or get", *one.unflushed);
+    const auto open = std::ranges::find_if(one.transfers, [](const auto& entry) {
+      return entry.second.kind == Transfer::Kind::collective;
+    });
+    if (open != one.transfers.end()) add("waiting for its collective", open->second.line);
+  }
+}
+
+std::string Execution::lock_doubt() const {
+  std::set<int> exclusive;  // the contexts that have such a lock
+  for (const auto& [name, lock] : locks_) {
+    if (lock.is_exclusive) exclusive.insert(name.first);
+  }
+  for (const auto& [name, lock] : locks_) {
+    const bool is_wanted =
+        name.second == any_source
+            ? exclusive.contains(name.first)
+            : lock.is_exclusive && (lock.has_others || locks_.contains({name.first, any_source}));
+    if (!is_wanted || !lock.held_over) continue;
+    const auto [thread, line] = *lock.held_over;
+    return fmt::format("{} may wait at {} while it holds a lock that another wants",
+                       name_thread(thread), locate(thread, line).text());
+  }
+  return "";
 }
 
 /// The choice that matters most may lie far back: a stuck thread's taking a message of the very
@@ -190,10 +233,12 @@ std::optional<Flaw> Execution::flaw() const {
       if (one.state != Actor::State::ended) flaw.hang.stuck.push_back(describe_stuck(one));
     }
     list_leftovers(flaw);
-    if (flaw.hang.stuck.empty() && flaw.unmatched.empty() && flaw.problems.empty())
-      return std::nullopt;
     flaw.hang.cycle = find_cycle(flaw.hang.stuck, mailboxes_.size());
     flaw.hazard = flaw.hang.stuck.empty() ? Hazard::unmatched : hazard_of(flaw.hang);
+    if (flaw.hang.stuck.empty() && flaw.unmatched.empty() && flaw.problems.empty()) {
+      list_unfinished(flaw);
+      if (flaw.problems.empty()) return std::nullopt;
+    }
   }
   if (const Note* earlier = match_to_blame(flaw.hang))
     flaw.order.push_back("earlier, " + describe(*earlier));

@@ -17,6 +17,8 @@ enum class Hazard : std::uint8_t {
   unmatched,   // it ends with a send or a receive that nothing matches
   ready_send,  // one can start before its receive is posted
   polling,     // a loop of tests can never succeed
+  lock,        // one is never given up
+  unfinished,  // it ends with a put, a get or a collective that it has not completed
   transport,   // not the program's fault: something that was sent cannot arrive
 };
 

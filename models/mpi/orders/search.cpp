@@ -131,6 +131,7 @@ class Search {
     if (end == End::stopped) found_.flaw = execution.flaw();
     if (execution.cut_failures_short()) found_.most_failures = orders::usual_failures;
     found_.endless_loops = found_.endless_loops || execution.met_endless_loops();
+    if (found_.lock_doubt.empty()) found_.lock_doubt = execution.lock_doubt();
     return end;
   }
   End carry_out(const Plan& plan) {
@@ -156,6 +157,8 @@ class Search {
     found_ = {.flaw = late.flaw(),
               .orders = 1,
               .endless_loops = late.met_endless_loops(),
+              .has_wildcards = late.met_wildcards(),
+              .lock_doubt = late.lock_doubt(),
               .steps = late.steps()};
     length_ = late.steps();
     if (found_.flaw) {

@@ -33,6 +33,9 @@ struct OrderSearch {
   std::optional<int> most_failures;
   /// Whether a polling loop was taken never to give up.
   bool endless_loops = false;
+  bool has_wildcards = false;  // receives from any rank
+  /// The order in which locks are granted is not tried. Where it could matter, this says why.
+  std::string lock_doubt;
   std::int64_t steps = 0;
 };
 
