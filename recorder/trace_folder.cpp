@@ -17,7 +17,7 @@ bool is_rank_file(const fs::directory_entry& entry) {
          entry.path().filename().string().starts_with("rank-");
 }
 
-void refuse_unless_recording(const std::string& path) {
+void refuse_unless_recording(const std::string& path, bool spares_inputs = true) {
   std::error_code error;
   if (!fs::exists(path, error)) return;
   if (!fs::is_directory(path)) {
@@ -25,7 +25,7 @@ void refuse_unless_recording(const std::string& path) {
         fmt::format("'{}' is a file, and a recording is a folder; name another", path));
   }
   for (const fs::directory_entry& entry : fs::directory_iterator(path, error)) {
-    refuse_if_input(entry.path(), {});
+    if (spares_inputs) refuse_if_input(entry.path(), {});
     if (is_rank_file(entry)) continue;
     throw InputError(
         fmt::format("'{}' holds '{}', which is no part of a recording; name a new folder", path,
@@ -72,7 +72,8 @@ bool TraceFolder::is_empty() const {
 }
 
 void TraceFolder::commit() const {
-  refuse_unless_recording(path_);
+  // It may have been read since, but only to see whether it is worth keeping.
+  refuse_unless_recording(path_, false);
   std::error_code error;
   fs::remove_all(path_, error);
   if (!error) fs::rename(partial_, path_, error);

@@ -75,7 +75,7 @@ std::string find_source(const std::string& binary, std::uint64_t place) {
 /// A run that did not reach its end never replaces one that did.
 ExitStatus keep_stopped(const TraceFolder& folder, const ChildEnd& end, const std::string& path) {
   add_source_lines(folder.partial(), find_source);
-  if (!end.was_stopped && read_real_hang(folder.partial()).deadlocked.empty()) {
+  if (!end.was_stopped && read_real_hang(folder.partial()).deadlock.stuck.empty()) {
     throw IoError(fmt::format(
         "the command {} before every rank had reached MPI_Finalize; what the ranks had written is "
         "in '{}', and weft check shows where each was",

@@ -200,6 +200,9 @@ TEST_CASE("a rank that may have other threads in MPI is not called deadlocked") 
   mpi.compile("mpicc", "threaded.c");
   CHECK(mpi.record(2, "./app", "--timeout 4s").status == 1);
   CHECK(mpi.run("weft check run").out == Has{"Cannot tell", "unless another thread"});
+  // A second try replaces the first.
+  CHECK(mpi.record(2, "./app", "--timeout 4s").status == 1);
+  CHECK(mpi.files() == std::vector<std::string>{"app", "run"});
 }
 
 TEST_CASE("with --cpu-time a rank computes for as long as its busiest thread") {
