@@ -2,6 +2,7 @@
 
 #include "models/collectives/rules.hpp"
 #include "models/mpi/mpi_params.hpp"
+#include "models/nccl/nccl_params.hpp"
 #include "models/network/fabric_params.hpp"
 #include "models/node/host_params.hpp"
 #include "models/transport_table.hpp"
@@ -22,6 +23,8 @@ struct ClusterParams {
   ShmParams shm;
   MpiParams mpi;
   CollectiveRules collectives;
+  GpuParams gpus;
+  NcclParams nccl;
 
   /// Whether the ranks of one node talk through the network's stack.
   [[nodiscard]] bool loopback() const { return mpi.on_node == OnNode::network; }

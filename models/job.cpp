@@ -7,6 +7,7 @@
 #include "models/mpi/hang.hpp"
 #include "models/mpi/job_observer.hpp"
 #include "models/mpi/unwaited.hpp"
+#include "models/nccl/nccl.hpp"
 #include "models/network/engine.hpp"
 #include "models/transports/shm/shm_endpoint.hpp"
 
@@ -60,6 +61,7 @@ class Job final : LibraryClient, JobGauges {
   CollectivePlanner planner_;
   SharedSteps steps_;
   ThreadContext context_;
+  std::unique_ptr<Nccl> nccl_;
   std::vector<Thread> threads_;
   std::deque<SharedCore> shared_cores_;
 };
@@ -110,6 +112,8 @@ Job::Job(const ClusterParams& cluster, const JobShape& shape, Workload& workload
   };
   library_.attach(cluster.transport->make(cluster, with(cluster.mpi.network)),
                   make_shm_endpoint(cluster.shm, with(cluster.mpi.shm)));
+  if (workload.uses_gpus()) nccl_ = make_nccl(cluster, hardware, placement_);
+  context_.gpus = nccl_.get();
   for (int rank = 0; rank < shape.ranks; ++rank) start_rank(rank);
   share_cores();
 }
@@ -214,7 +218,7 @@ void Job::report_cpu_use(JobReport& report) const {
 /// Single packets are the reference. Noise is random, and time slices outlast many iterations.
 bool Job::can_settle() const {
   return cluster_.fabric.granularity != Granularity::packet && &engine_ == &native_engine() &&
-         cluster_.host.kernel.noise_duration == Time() && shared_cores_.empty() &&
+         cluster_.host.kernel.noise_duration == Time() && shared_cores_.empty() && !nccl_ &&
          library_.settling(0).has_value();
 }
 
@@ -258,6 +262,7 @@ JobReport Job::run(const Pulse& pulse) {
   }
   report_cpu_use(report);
   library_.report(report);
+  if (nccl_) nccl_->report(report);
   workload_.add_skipped(report);
   if (options_.observer != nullptr) options_.observer->ended(*fabric_);
   if (report.hung) {
@@ -272,7 +277,10 @@ JobReport Job::run(const Pulse& pulse) {
 
 JobReport run_job(const ClusterParams& cluster, const JobShape& shape, Workload& workload,
                   const JobOptions& options, const Pulse& pulse) {
-  return Job(cluster, shape, workload, options).run(pulse);
+  if (!workload.uses_gpus()) return Job(cluster, shape, workload, options).run(pulse);
+  ClusterParams with_gpus = cluster;
+  with_gpus.fabric = fabric_for_nccl(cluster.fabric);
+  return Job(with_gpus, shape, workload, options).run(pulse);
 }
 
 }  // namespace weft

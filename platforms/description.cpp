@@ -52,7 +52,8 @@ PinnedGroup pinned_group(Group group, const Description& description) {
   };
   return {std::move(group),       named(keys::adapter),
           named(keys::library),   read_transport(description.value_or_default(keys::transport)),
-          named(keys::processor), named(keys::provider)};
+          named(keys::processor), named(keys::provider),
+          named(keys::gpu)};
 }
 
 void read_fitted(const Yaml& fitted, const std::string& from, Description& description) {
@@ -92,7 +93,7 @@ void add_document(const Yaml& document, Description& description) {
     (is_plain_key(entry) ? plain : others).push_back(entry);
   }
   Yaml::map(others, document.where())
-      .allow_only({"format", "description", "extends", "nodes", "network", "mpi", "source",
+      .allow_only({"format", "description", "extends", "nodes", "network", "mpi", "nccl", "source",
                    "calibration", "assumed", "values", "fitted", "fitted_to", "parts"});
 
   const std::string from = "platform " + document_name(document);

@@ -15,6 +15,7 @@ struct PinnedGroup {
   Transport transport;
   std::string processor;  // "": the bus's
   std::string provider;   // "": whichever comes with the adapter
+  std::string gpu;
 };
 
 /// What was written about a platform, through all its files and settings, before it is checked.

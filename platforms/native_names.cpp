@@ -292,8 +292,8 @@ std::string_view without_mca_prefix(std::string_view name) {
 std::vector<std::string_view> libraries_listing(std::string_view name) {
   std::vector<std::string_view> libraries;
   for (const auto& builtin : builtins()) {
-    const bool has_names =
-        builtin.kind == "library" || builtin.kind == "collectives" || builtin.kind == "provider";
+    const bool has_names = builtin.kind == "library" || builtin.kind == "collectives" ||
+                           builtin.kind == "provider" || builtin.kind == "nccl";
     if (has_names && lists(builtin.text, without_mca_prefix(name)))
       libraries.push_back(builtin.name);
   }

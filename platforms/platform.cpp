@@ -63,7 +63,8 @@ struct Platform::State {
     }
     description.fitted.push_back({std::move(group), selection.name(keys::adapter),
                                   selection.name(keys::library), selection.transport,
-                                  selection.name(keys::processor), selection.name(keys::provider)});
+                                  selection.name(keys::processor), selection.name(keys::provider),
+                                  selection.name(keys::gpu)});
     return description;
   }
 
@@ -169,7 +170,8 @@ double Platform::number(const std::string& key) const {
 }
 
 bool Platform::uses(std::string_view key) const {
-  return Schema::get().at(key).applies(params().transport);
+  return Schema::get().at(key).applies(params().transport) &&
+         (params().gpus.count > 0 || !is_gpu_key(key));
 }
 
 std::string Platform::native_name(const std::string& key) const {
@@ -182,6 +184,8 @@ std::string Platform::native_name(const std::string& key) const {
   const Part* provider = selection.part(keys::provider);
   std::vector<NativeName> names = provider != nullptr ? provider->names : std::vector<NativeName>();
   std::ranges::copy(selection.part(keys::library)->names, std::back_inserter(names));
+  if (const Part* nccl = selection.part(keys::nccl))
+    std::ranges::copy(nccl->names, std::back_inserter(names));
   for (const NativeName& native : names) {
     if (native.key != key || !allows(native.transports, selection.transport)) continue;
     // A switch such as MV2_USE_SRQ serves only if there is no name for the number itself.
@@ -194,7 +198,7 @@ std::string Platform::native_name(const std::string& key) const {
 ResolvedValue Platform::value(const std::string& key) const {
   const Resolution& resolution = *state_->resolution;
   const Parameter* parameter = Schema::get().find(key);
-  if (parameter == nullptr || !parameter->applies(params().transport)) return {key};
+  if (parameter == nullptr || !uses(key)) return {key};
   Yaml value = resolution.written(key);
   if (!value) return {key};
   if (parameter->is_scalar()) value = Yaml::scalar(parameter->text_of(parameter->get(params())));
@@ -217,7 +221,7 @@ std::vector<ResolvedValue> Platform::values() const {
 std::vector<Tunable> Platform::tunables() const {
   std::vector<Tunable> tunables;
   for (const Parameter& parameter : Schema::get().parameters()) {
-    if ((parameter.spread <= 1 && !parameter.threshold) || !parameter.applies(params().transport) ||
+    if ((parameter.spread <= 1 && !parameter.threshold) || !uses(parameter.key) ||
         state_->resolution->is_set(parameter.key)) {
       continue;
     }

@@ -201,7 +201,7 @@ class Schema::Collector final : public Declarations {
 Schema::Schema() {
   Collector collector(*this);
   for (const auto declare : {declare_host, declare_fabric, declare_rdma, declare_tcp, declare_mpi,
-                             declare_collectives}) {
+                             declare_collectives, declare_gpus}) {
     declare(collector, defaults_);
   }
   declare_wiring(collector);

@@ -93,7 +93,17 @@ constexpr std::string_view library = "mpi.library";
 constexpr std::string_view provider = "mpi.provider";
 constexpr std::string_view bus = "nodes.bus";
 constexpr std::string_view processor = "nodes.processor";
+constexpr std::string_view gpu = "nodes.gpus.model";
+constexpr std::string_view nccl = "nccl.version";
 }  // namespace keys
+
+/// Whether a key matters only where nodes have GPUs.
+inline bool is_gpu_key(std::string_view key) {
+  return key.starts_with("nodes.gpus.") || key.starts_with("nccl.");
+}
+
+/// The built-in part that describes a version of NCCL such as 2.21.5: the latest that is no newer.
+Yaml nccl_part_for(const Yaml& version);
 
 Transport read_transport(const Yaml& name);
 

@@ -61,7 +61,9 @@ class Chooser {
   }
 
   std::shared_ptr<const Part> load(const Parameter& parameter, const Yaml& reference) {
-    return load_part(parameter.part_kind, reference, description_.part_files);
+    return load_part(parameter.part_kind,
+                     parameter.key == keys::nccl ? nccl_part_for(reference) : reference,
+                     description_.part_files);
   }
 
   std::optional<Chosen> named_by_user(const Parameter& parameter) {
@@ -104,7 +106,7 @@ class Chooser {
   }
 
   void add_default(const Parameter& parameter) {
-    if (has(parameter)) return;
+    if (has(parameter) || is_gpu_key(parameter.key)) return;
     std::string name = parameter.fallback;
     if (parameter.key == keys::library && !transport_->usual_library.empty())
       name = transport_->usual_library;
@@ -161,7 +163,7 @@ class Translator {
  public:
   Translator(Description& description, const Selection& selection)
       : description_(description), selection_(selection) {
-    for (const auto key : {keys::library, rules_key, keys::provider}) {
+    for (const auto key : {keys::library, rules_key, keys::provider, keys::nccl}) {
       const Part* part = selection.part(key);
       if (part == nullptr) continue;
       for (const NativeName& native : part->names) names_.push_back(&native);
@@ -238,6 +240,10 @@ class Translator {
                                        unknown.key, library, rules_key,
                                        selection_.name(rules_key)));
     }
+    if (lowercase(unknown.key).starts_with("nccl_") && selection_.part(keys::nccl) == nullptr) {
+      unknown.value.refuse(fmt::format(
+          "{} is a setting of NCCL, but the nodes have no GPUs; add nodes.gpus", unknown.key));
+    }
     if (!others.empty() && is_provider(others.front())) {
       const std::string provider = selection_.name(keys::provider);
       unknown.value.refuse(fmt::format("{} is a setting of the provider {}, but {} here is {}",
@@ -307,6 +313,8 @@ void drop_stale(PinnedGroup& pinned, const char* what, const Selection& selectio
            parameter.key.starts_with("nodes.kernel.") ||
            parameter.key.starts_with("nodes.processor.");
   });
+  drop_with_part(keys::gpu, pinned.gpu,
+                 [](const Parameter& parameter) { return is_gpu_key(parameter.key); });
   const auto of_both = [&](const Parameter& parameter, Owner owner) {
     return parameter.owner == owner && !parameter.family.empty() &&
            parameter.applies(pinned.transport) && parameter.applies(selection.transport);

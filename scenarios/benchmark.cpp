@@ -50,6 +50,10 @@ bool Benchmark::uses_mpi() const {
   return scenario_->uses_mpi();
 }
 
+bool Benchmark::uses_gpus() const {
+  return scenario_->uses_gpus();
+}
+
 double Benchmark::figure(const Result& result) const {
   const Definition& definition = scenario_->definition();
   const MetricDefinition& metric = definition.metrics.front();

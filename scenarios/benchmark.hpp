@@ -27,6 +27,8 @@ class Benchmark {
   [[nodiscard]] bool has_parameter(const std::string& name) const;
   /// False for a tool such as ib_write_bw or iperf3, which no `mpi` key moves.
   [[nodiscard]] bool uses_mpi() const;
+  /// True for nccl-tests.
+  [[nodiscard]] bool uses_gpus() const;
 
   /// The figure that the real tool would print, in `unit()`. Refuses a shape that the platform or
   /// the benchmark cannot run.

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <functional>
 
+#include "models/cluster_params.hpp"
 #include "scenarios/cores.hpp"
 #include "scenarios/expression/local_scope.hpp"
 #include "scenarios/traces/trace.hpp"
@@ -70,6 +71,12 @@ std::optional<Term> Constants::resolve(const std::string& name) {
   if (name == "threads") return compiler_.constant(threads());
   if (const Yaml set = point_.find(name))
     return known_[name] = evaluate(name, keep(quantity_or_word(set)));
+  if (name == "gpus_per_node" || name == "gpu_flops" || name == "nccl_release") {
+    const ClusterParams& cluster = platform_.params();
+    check_gpus(platform_, 1, definition_.document.where());
+    if (name == "gpu_flops") return compiler_.constant(cluster.gpus.flops, 0);
+    return compiler_.constant(name == "nccl_release" ? cluster.nccl.release : cluster.gpus.count);
+  }
   return name == "nobody" ? std::optional(compiler_.constant(nobody)) : std::nullopt;
 }
 

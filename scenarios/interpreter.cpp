@@ -200,6 +200,7 @@ class Interpreter::Thread final : public StepSource {
 
   void describe(const Instruction& call, Operation& operation) {
     operation.call = call.call;
+    operation.on_gpu = call.on_gpu;
     operation.line = call.line;
     operation.request = call.request;
     if (call.index) {
@@ -455,6 +456,10 @@ std::unique_ptr<Workload> Interpreter::untimed() const {
 bool Interpreter::heeds_tests() const {
   return reads_status() ||
          std::ranges::count(program_.instructions, Call::waitany, &Instruction::call) > 0;
+}
+
+bool Interpreter::uses_gpus() const {
+  return program_.gpu_line > 0;
 }
 
 void Interpreter::may_skip(const JobGauges& gauges) {

@@ -31,6 +31,7 @@ class Interpreter : public Workload {
   [[nodiscard]] std::unique_ptr<Workload> untimed() const override;
   [[nodiscard]] bool reads_status() const override { return program_.status_slot >= 0; }
   [[nodiscard]] bool heeds_tests() const override;
+  [[nodiscard]] bool uses_gpus() const override;
   void may_skip(const JobGauges& gauges) override;
   void add_skipped(JobReport& report) const override;
   /// Whether the run would have skipped iterations, had it not been observed.

@@ -231,6 +231,8 @@ class Generator {
       const std::string_view timed = step.call == Call::compute ? "compute" : "every";
       call.value = operand(step, timed, &Compiler::duration);
     }
+    if (const Yaml library = word(step, "library"); library && library.choice({"mpi", "nccl"}) == 1)
+      on_gpu(step, call);
     if (step.call == Call::compute) {
       const auto [tally, is_new] = program_.computing_slots.try_emplace(timers_);
       if (is_new) tally->second = scope_.add_slots(1);
@@ -249,6 +251,21 @@ class Generator {
     }
     if (step.flushes || step.call == Call::lock) emit(flush);
     if (step.call != Call::end) emit(call);
+  }
+
+  void on_gpu(const Step& step, Instruction& call) {
+    for (const char* field : {"algorithm", "mode", "buffer"}) {
+      const Yaml given = word(step, field);
+      if (given && !same_word(given.text(), "auto"))
+        given.refuse(fmt::format("NCCL's calls take no '{}'; remove it{}", field,
+                                 field[0] == 'a' ? ", and set NCCL_ALGO" : ""));
+    }
+    if (const Expression* tag = step.fields.find("tag"))
+      tag->refuse("NCCL has no tags, and matches a pair's messages in order; remove it");
+    if (const Expression* from = step.fields.find("from"); from != nullptr && !call.from)
+      from->refuse("NCCL cannot receive from any rank; name one");
+    call.on_gpu = true;
+    if (program_.gpu_line == 0) program_.gpu_line = std::max(1, call.line);
   }
 
   void one_sided(const Step& step, Instruction& call) {

@@ -58,6 +58,7 @@ struct Instruction {
   // Of a collective, as in Step.
   bool overlaps = false;
   bool uneven = false;
+  bool on_gpu = false;
   int line = 0;
   int slot = 0;  // in an uneven collective, that of `peer`; in a compute, its tally
   int target = 0;
@@ -106,6 +107,7 @@ struct Program {
   Computing computing;
   /// Whether any computing takes as long as the processor makes it.
   bool follows_processor = false;
+  int gpu_line = 0;  // of the first call that NCCL makes, if there is one
   int frame_size = 3;
   // Each is -1 unless the program needs it.
   int status_slot = -1;

@@ -124,6 +124,10 @@ bool Scenario::uses_mpi() const {
   return !definition_->layer;
 }
 
+bool Scenario::uses_gpus() const {
+  return calls_nccl(definition_->program);
+}
+
 Platform Scenario::view_of(const Platform& platform) const {
   return uses_mpi() ? platform : platform.on_layer(layer_of(*definition_->layer));
 }

@@ -36,6 +36,8 @@ class Scenario {
   [[nodiscard]] const std::string& about() const;
   /// False if it names a `layer`, such as verbs or sockets, to run on in place of MPI.
   [[nodiscard]] bool uses_mpi() const;
+  /// Whether a step is written with `library: nccl`.
+  [[nodiscard]] bool uses_gpus() const;
   /// `platform` with that layer, if any, in the place of its library. Only to be read.
   [[nodiscard]] Platform view_of(const Platform& platform) const;
   [[nodiscard]] const Definition& definition() const { return *definition_; }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "models/cluster_params.hpp"
 #include "scenarios/cores.hpp"
 
 namespace weft {
@@ -92,6 +93,22 @@ std::optional<std::string> crowding_notice(const JobShape& shape, int threads,
   const auto shared = std::ranges::adjacent_find(cores);
   if (shared == cores.end()) return std::nullopt;
   return fmt::format("several ranks share core {}, so they take turns", *shared);
+}
+
+void check_gpus(const Platform& platform, int per_node, const Location& where) {
+  const int gpus = platform.params().gpus.count;
+  if (gpus == 0) {
+    throw InputError(
+        where,
+        fmt::format("this needs GPUs, but {} has none; give it nodes.gpus, as in {{count: 8, "
+                    "model: h100-sxm}}, or use a platform such as h100-ndr-rails",
+                    platform.name()));
+  }
+  if (per_node <= gpus) return;
+  throw InputError(where,
+                   fmt::format("a rank of NCCL is a GPU, and a node of {0} has {1}, not {2}; "
+                               "use --per-node {1} or fewer",
+                               platform.name(), gpus, per_node));
 }
 
 Platform usual_node_of(const Yaml& processor) {

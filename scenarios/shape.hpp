@@ -43,4 +43,7 @@ std::optional<std::string> crowding_notice(const JobShape& shape, int threads,
 /// A platform whose nodes have as many of `processor` as is usual.
 Platform usual_node_of(const Yaml& processor);
 
+/// Refuses a platform whose nodes have no GPU for each of so many ranks.
+void check_gpus(const Platform& platform, int per_node, const Location& where);
+
 }  // namespace weft

@@ -178,6 +178,10 @@ class PointRun {
       speed_ = core_speed(definition_, constants_);
     } else {
       program_ = compile_program(definition_, constants_, compiler_);
+      if (program_.gpu_line > 0) {
+        check_gpus(platform_, std::min(result_.shape.per_node, result_.shape.ranks),
+                   {definition_.document.where().file, program_.gpu_line});
+      }
     }
     program_.computing = speed_.computing =
         computing_of(definition_, platform_, constants_, compiler_);

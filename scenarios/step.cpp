@@ -7,6 +7,7 @@
 
 #include "input/suggest.hpp"
 #include "input/text.hpp"
+#include "models/nccl/kernel.hpp"
 #include "scenarios/step_syntax.hpp"
 
 namespace weft {
@@ -38,6 +39,7 @@ Form collective_form(Collective collective, bool overlaps, bool uneven) {
       collective == Collective::gather || collective == Collective::scatter) {
     keys.optional = {"root"};
   }
+  if (nccl_has(collective) && !uneven) keys.words.emplace_back("library");
   if (overlaps) {
     keys.optional.emplace_back("index");
     keys.words.emplace_back("request");
@@ -57,17 +59,20 @@ std::vector<Form> make_forms() {
   using enum Step::Kind;
   const FieldKeys waiting = {{}, {"index", "every"}, {"request"}};
   std::vector<Form> forms = {
-      {"send", call, Call::send, {{"to", "size"}, {"tag"}, {"mode", "buffer", "comm"}}},
+      {"send", call, Call::send, {{"to", "size"}, {"tag"}, {"mode", "buffer", "comm", "library"}}},
       {"isend",
        call,
        Call::isend,
-       {{"to", "size"}, {"tag", "index"}, {"mode", "buffer", "comm", "request"}}},
-      {"recv", call, Call::recv, {{"from"}, {"tag", "size"}, {"buffer", "comm"}}},
+       {{"to", "size"}, {"tag", "index"}, {"mode", "buffer", "comm", "request", "library"}}},
+      {"recv", call, Call::recv, {{"from"}, {"tag", "size"}, {"buffer", "comm", "library"}}},
       {"irecv",
        call,
        Call::irecv,
-       {{"from"}, {"tag", "size", "index"}, {"buffer", "comm", "request"}}},
-      {"sendrecv", call, Call::sendrecv, {{"to", "from", "size"}, {"tag"}, {"buffer", "comm"}}},
+       {{"from"}, {"tag", "size", "index"}, {"buffer", "comm", "request", "library"}}},
+      {"sendrecv",
+       call,
+       Call::sendrecv,
+       {{"to", "from", "size"}, {"tag"}, {"buffer", "comm", "library"}}},
       {"waitall", call, Call::waitall, {{}, {"every"}, {}}},
       {"wait", call, Call::wait, waiting},
       {"waitany", call, Call::waitany, waiting},
@@ -205,6 +210,14 @@ std::vector<StepSyntax> step_syntax() {
   for (const Form& form : forms()) all.push_back({form.name, form.keys, form.is_flat()});
   all.push_back({"compute", work_keys()});
   return all;
+}
+
+bool calls_nccl(const std::vector<Step>& steps) {
+  return std::ranges::any_of(steps, [](const Step& step) {
+    const Yaml library = step.fields.word("library");
+    return (library && same_word(library.text(), "nccl")) || calls_nccl(step.body) ||
+           calls_nccl(step.otherwise);
+  });
 }
 
 std::vector<Step> read_steps(const Yaml& list) {

@@ -30,5 +30,6 @@ struct Step {
 };
 
 std::vector<Step> read_steps(const Yaml& list);
+bool calls_nccl(const std::vector<Step>& steps);
 
 }  // namespace weft

@@ -12,6 +12,7 @@
 #include "models/collectives/algorithms.hpp"
 #include "models/collectives/schedule.hpp"
 #include "models/mpi/eager_limit.hpp"
+#include "models/nccl/kernel.hpp"
 #include "scenarios/dry_run.hpp"
 #include "scenarios/hop_counter.hpp"
 #include "scenarios/interpreter.hpp"
@@ -222,6 +223,10 @@ class Surveyor {
       const Operation& operation = run.last();
       work_ += 1 + std::ssize(loops_) / 32;
       ++load_.calls;
+      if (operation.on_gpu && operation.call != Call::compute) {
+        count_kernel(operation, rank);
+        continue;
+      }
       if (sends(operation) || operation.accesses()) count_send(operation, rank, sent);
       if (operation.call == Call::compute)
         load_.computing +=
@@ -232,6 +237,42 @@ class Surveyor {
       count_requests(operation, open_by_name);
       exchange_ = std::max(exchange_, exchange.see(operation, load_.peers - guessed_peers_));
     }
+  }
+
+  /// The simulator spends about as much on a block's step as on a message within a node.
+  void count_kernel(const Operation& operation, int rank) {
+    if (!kernels_) kernels_.emplace(cluster_, placement_);
+    NcclKernel kernel;
+    std::string how;
+    const CollectiveCall& call = operation.collective;
+    if (operation.call == Call::collective) {
+      const NcclChoice choice = tune(cluster_, kernels_->groups().of(call), call);
+      kernel = kernels_->collective(rank, call, choice);
+      how = call.kind == Collective::alltoall ? "sends and receives" : choice.text();
+    } else if (sends(operation)) {
+      kernel = kernels_->send(rank, operation.send.to, operation.send.size);
+    }
+    double bytes = 0;
+    for (const NcclBlock& block : kernel.blocks) {
+      const auto steps = static_cast<double>(block.steps);
+      const double sent = steps * block.dilation * static_cast<double>(block.slice.count());
+      load_.calls += 2 * steps;
+      bytes += sent;
+      const auto is_remote = [&](const NcclPeer& to) {
+        return placement_.node_of(to.rank) != placement_.node_of(rank);
+      };
+      if (std::ranges::none_of(block.outputs, is_remote)) continue;
+      load_.network_messages += steps;
+      load_.messages += steps;
+      load_.hops += 3 * std::max(steps, sent / (4 << 20));
+    }
+    work_ += 16;
+    const double effort = Effort::of_message(bytes);
+    load_.effort.count(effort, bytes);
+    load_.effort.on_gpu += effort;
+    if (how.empty()) return;
+    load_.effort.collective += effort;
+    if (effort > 2 * survey_.heaviest.effort) survey_.heaviest = {name_of(call.kind), how, effort};
   }
 
   void count_send(const Operation& operation, int rank, SendCounter& sent) {
@@ -365,6 +406,7 @@ class Surveyor {
   const Placement& placement_;
   Workload& workload_;
   CollectivePlanner planner_;
+  std::optional<KernelPlanner> kernels_;
   HopCounter hops_;
   Interpreter* interpreter_ = nullptr;
   /// Outer ones first, so that what they add is not taken for the work of one that has just begun.

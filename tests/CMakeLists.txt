@@ -52,6 +52,8 @@ add_dependencies(test_cli_study weft)
 # Every measured case, each within the tolerances that it states.
 if(NOT WEFT_SANITIZE)
   add_test(NAME accuracy COMMAND weft validate)
+  file(GLOB gpu_cases CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/validation/gpu/*.yaml)
+  add_test(NAME accuracy/gpu COMMAND weft validate ${gpu_cases})
   set_tests_properties(accuracy PROPERTIES PROCESSORS 2)
 endif()
 

@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "models/cluster_params.hpp"
+#include "platforms/schema.hpp"
 #include "sim/parallel.hpp"
 #include "validation/fit/local_model.hpp"
 #include "validation/tuning.hpp"
@@ -72,8 +73,8 @@ fit::NormalEquations foresee(const Platform& platform, Measurement candidate,
 std::vector<std::string> keys_narrowed(const std::vector<Tunable>& tunables,
                                        const fit::Vector& before, const fit::Vector& after) {
   std::vector<std::pair<double, std::string>> shares;
-  for (std::size_t j = 0; j < tunables.size(); ++j) {
-    if (after[j] <= narrowed * before[j])
+  for (std::size_t j = 0; j < std::min(tunables.size(), before.size()); ++j) {
+    if (!is_gpu_key(tunables[j].key) && after[j] <= narrowed * before[j])
       shares.emplace_back(after[j] / before[j], tunables[j].key);
   }
   std::ranges::sort(shares);
@@ -82,6 +83,27 @@ std::vector<std::string> keys_narrowed(const std::vector<Tunable>& tunables,
   keys.reserve(shares.size());
   for (auto& share : shares) keys.push_back(std::move(share.second));
   return keys;
+}
+
+/// Allreduce on one node and on two shows most of NCCL's costs, and alltoall the rest.
+std::optional<Advice> advise_for_gpus(const Platform& platform,
+                                      const std::vector<Measurement>& done) {
+  const int gpus = platform.params().gpus.count;
+  for (const auto& [name, nodes] :
+       {std::pair("nccl_allreduce", 2), {"nccl_allreduce", 1}, {"nccl_alltoall", 2}}) {
+    const Measurement wanted{.benchmark = Benchmark::load(name, {}),
+                             .shape = {nodes, gpus, nodes * gpus}};
+    const bool is_done = std::ranges::any_of(done, [&](const Measurement& one) {
+      return one.benchmark.name() == wanted.benchmark.name() &&
+             (one.shape.nodes > 1) == (wanted.shape.nodes > 1);
+    });
+    if (is_done || nodes > platform.nodes() || nodes * gpus == 1) continue;
+    return Advice{
+        wanted,
+        fmt::format("srun -N {} --ntasks-per-node {} {}_perf -b 8 -e 8G -f 2", nodes, gpus,
+                    wanted.benchmark.name() == "nccl_allreduce" ? "all_reduce" : "alltoall")};
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -94,6 +116,8 @@ std::string launcher_for(int nodes, int per_node, MapBy map_by) {
 
 std::optional<Advice> advise(const Platform& platform, const std::vector<Measurement>& done,
                              const fit::Solution& solution, int jobs) {
+  if (std::ranges::any_of(done, &Benchmark::uses_gpus, &Measurement::benchmark))
+    return advise_for_gpus(platform, done);
   std::vector<Measurement> open = candidates(platform);
   for (Measurement& candidate : open) {
     for (const Measurement& measured : done) {

@@ -15,7 +15,8 @@ namespace {
 /// By Weft's key or by any library's name for it.
 bool forces_algorithm(const Setting& setting) {
   const std::string key = lowercase(setting.key);
-  return std::ranges::any_of(std::array{"algorithm", "i_mpi_adjust", "_composition"},
+  return std::ranges::any_of(std::array{"algorithm", "i_mpi_adjust", "_composition", "nccl_algo",
+                                        "nccl_proto", "nccl.protocols"},
                              [&](const char* word) { return key.find(word) != key.npos; });
 }
 

@@ -46,7 +46,7 @@ Yaml measurement_record(const Score& score, const Platform& platform) {
       {"median_error", formatted("{:.1f}%", 100 * summarise(score.errors()).median)},
       {"digest", Yaml::scalar(digest_of(measurement))},
   };
-  if (measurement.shape.nodes == 1) {
+  if (measurement.shape.nodes == 1 && !measurement.benchmark.uses_gpus()) {
     const Platform as_run = platform.with(measurement.settings).for_job(measurement.shape.ranks);
     entries.insert(entries.begin() + 3,
                    {{"sockets", formatted("{}", sockets_used(as_run, measurement.shape))},
@@ -57,6 +57,8 @@ Yaml measurement_record(const Score& score, const Platform& platform) {
         measurement.benchmark.scenario().view_of(platform.with(measurement.settings));
     entries.insert(entries.begin() + 1, {"layer", Yaml::scalar(layer_name(as_run))});
   }
+  if (measurement.benchmark.uses_gpus())
+    entries.insert(entries.begin() + 1, {"layer", Yaml::scalar("nccl")});
   if (!measurement.shape.cores.empty())
     entries.insert(entries.begin() + 3, {"cores", core_list(measurement.shape.cores)});
   return Yaml::map(std::move(entries));

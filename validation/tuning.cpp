@@ -81,7 +81,8 @@ fit::Unknown unknown_for(const Tunable& tunable, int choices_per_octave) {
 /// merely typical processor is not known well enough to overrule the curves.
 bool is_held_closely(const Tunable& tunable, const Platform& platform,
                      const std::vector<JobShape>& shapes) {
-  if (platform.params().host.processor.cores == 0 || tunable.threshold) return false;
+  if (platform.params().host.processor.cores == 0 || tunable.threshold || is_gpu_key(tunable.key))
+    return false;
   const Parameter& parameter = Schema::get().at(tunable.key);
   if (parameter.group == ResourceGroup::memory_bandwidth) return true;
   if (tunable.key == "network.adapter.message_gap" || tunable.key == "network.tcp.send_time") {
@@ -142,10 +143,21 @@ fit::Unknown unknown_for(const ProtocolChoice& protocol) {
   return unknown;
 }
 
+/// NCCL's curves move only the keys of the GPUs, which no other curve sees.
+bool is_seen_by(const Tunable& tunable, const Measurement& measurement) {
+  return is_gpu_key(tunable.key) == measurement.benchmark.uses_gpus();
+}
+
 }  // namespace
 
 Tuning::Tuning(const Platform& platform, std::vector<Measurement> measurements, int jobs)
     : tunables_(platform.tunables()), protocols_(protocols_of(platform)) {
+  std::erase_if(tunables_, [&](const Tunable& tunable) {
+    return std::ranges::none_of(measurements,
+                                [&](const Measurement& one) { return is_seen_by(tunable, one); });
+  });
+  if (std::ranges::all_of(measurements, &Benchmark::uses_gpus, &Measurement::benchmark))
+    protocols_.clear();
   std::vector<JobShape> shapes;
   for (Measurement& measurement : measurements) {
     shapes.push_back(measurement.shape);
@@ -156,7 +168,8 @@ Tuning::Tuning(const Platform& platform, std::vector<Measurement> measurements, 
     std::vector<std::size_t> unknowns;
     for (std::size_t j = 0; j < tunables_.size(); ++j) {
       const auto same = std::ranges::find(left, tunables_[j].key, &Tunable::key);
-      if (same != left.end() && same->value == tunables_[j].value) unknowns.push_back(j);
+      if (same != left.end() && same->value == tunables_[j].value && is_seen_by(*same, measurement))
+        unknowns.push_back(j);
     }
     const int ranks = measurement.shape.ranks;
     curves_.push_back({std::move(measurement), own.for_job(ranks), std::move(unknowns)});

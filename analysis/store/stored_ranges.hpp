@@ -12,7 +12,7 @@ WEFT_LIST_FIELDS(Calibrated, network, node, nodes, per_node, fit_error, other_so
 WEFT_LIST_FIELDS(Circumstances, nodes, per_node, ranks, fullness, communicates, computing,
                  link_load, most_bytes_a_second, longest_message, network, collective, forced,
                  assumed, size, call, algorithm, crosses_switches, computes, is_disturbed,
-                 follows_processor, doubt, uses_mpi, transport, adapter, library, processor,
-                 generic_processor, eager_limit, node_eager_limit, calibrated)
+                 follows_processor, doubt, uses_mpi, on_gpus, transport, adapter, library,
+                 processor, generic_processor, eager_limit, node_eager_limit, calibrated)
 
 }  // namespace weft

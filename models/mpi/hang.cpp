@@ -29,6 +29,14 @@ std::string reason_for(const Awaited& request) {
 }
 
 Awaited as_awaited(const Request& request) {
+  if (request.kind == Request::Kind::kernel) {
+    // With no peer to wait for, all members have launched it, and the network holds it up.
+    const auto [context, peer, role] = request.envelope;
+    const State state = role == GpuLibrary::send                            ? State::needs_receive
+                        : role == GpuLibrary::receive || peer == any_source ? State::no_message
+                                                                            : State::not_joined;
+    return {state, request.line, peer, 0, true, request.size};
+  }
   const bool sends = request.kind != Request::Kind::receive;
   const State state = !sends ? (request.matched ? State::part_received : State::no_message)
                       : !request.awaits_match || request.matched ? State::cannot_leave

@@ -76,6 +76,7 @@ struct ReceiveArguments {
 struct Operation {
   Call call = Call::end;
   Polling polling = Polling::unknown;  // of a test
+  bool on_gpu = false;                 // NCCL makes the call, and not MPI
   int line = 0;
   int context = 0;  // of a point-to-point call's communicator
   /// The name of an isend's or irecv's request, or of those to wait for; 0 is none. Many open
@@ -140,6 +141,7 @@ class Workload {
   /// Whether what a program does can depend on a call's status, or on what a test has completed.
   [[nodiscard]] virtual bool reads_status() const { return true; }
   [[nodiscard]] virtual bool heeds_tests() const { return true; }
+  [[nodiscard]] virtual bool uses_gpus() const { return false; }
 
   /// Before the first call of a run in which steady loops may be skipped.
   virtual void may_skip(const JobGauges& /*gauges*/) {}

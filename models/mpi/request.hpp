@@ -19,7 +19,16 @@ class RequestOwner {
 
 /// A send, a receive, or an unexpected message waiting for its receive.
 struct Request {
-  enum class Kind : std::uint8_t { unused, send, receive, unexpected, access, lock, collective };
+  enum class Kind : std::uint8_t {
+    unused,
+    send,
+    receive,
+    unexpected,
+    access,
+    lock,
+    collective,
+    kernel
+  };
 
   // Its place in a MatchQueue.
   Request* next = nullptr;

@@ -305,10 +305,12 @@ void Thread::begin(const Operation& operation) {
   }
 
   lock();
-  cpu_.spend(Delay::overhead, context_->mpi.call_overhead);
   const int context = matching_context(operation.context, false);
   const bool immediate = operation.opens_request();
   name_ = immediate ? operation.request : blocking;
+  if (operation.on_gpu) [[unlikely]]
+    return begin_on_gpu(operation, context);
+  cpu_.spend(Delay::overhead, context_->mpi.call_overhead);
   switch (call_) {
     case Call::recv:
     case Call::irecv:
@@ -367,6 +369,19 @@ void Thread::begin_collective(const Operation& operation) {
     executor_.emplace(context_->planner.plan(call), call, 0);
   }
   if (auto* watcher = watcher_of(cpu_)) watcher->collective(call, context_->planner);
+}
+
+void Thread::begin_on_gpu(const Operation& operation, int context) {
+  const auto launch = [&](GpuLibrary::Role role, int peer, Bytes size) {
+    context_->gpus->launch(operation, open({context, peer, role}, peer, Buffer(), size), cpu_);
+  };
+  if (call_ == Call::collective) launch(GpuLibrary::collective, rank(), Bytes());
+  if (call_ == Call::recv || call_ == Call::irecv || call_ == Call::sendrecv)
+    launch(GpuLibrary::receive, operation.receive.from, Bytes());
+  if (call_ == Call::send || call_ == Call::isend || call_ == Call::sendrecv)
+    launch(GpuLibrary::send, operation.send.to, operation.send.size);
+  unlock();
+  if (satisfied()) finish_call();
 }
 
 void Thread::begin_one_sided(const Operation& operation, int context) {

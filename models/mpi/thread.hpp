@@ -8,6 +8,7 @@
 #include "models/collectives/executor.hpp"
 #include "models/mpi/cold_paths.hpp"
 #include "models/mpi/dozing.hpp"
+#include "models/mpi/gpu_library.hpp"
 #include "models/mpi/library.hpp"
 #include "models/mpi/overlapping.hpp"
 #include "models/mpi/shared_steps.hpp"
@@ -30,6 +31,7 @@ struct ThreadContext {
   bool locks = false;
   /// Whether the programs can tell one completed request from another.
   bool reads_status = true;
+  GpuLibrary* gpus = nullptr;
   // Scratch space, which no thread keeps across an event.
   std::vector<Action> round;
   DozingThreads dozing{events};
@@ -113,6 +115,7 @@ class Thread final : public Event, public RequestOwner, ActionSink {
   void begin(const Operation& operation);
   void begin_collective(const Operation& operation);
   void begin_one_sided(const Operation& operation, int context);
+  void begin_on_gpu(const Operation& operation, int context);
   bool advance_overlapping();
   void finish_call();
   void lock();

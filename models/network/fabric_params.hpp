@@ -34,6 +34,7 @@ struct FabricParams {
   Bytes congestion_window;
   Forwarding forwarding = Forwarding::cut_through;
   bool pause = false;
+  bool switch_reduces = false;
   Routing routing = Routing::automatic;
   RailLayout rail_layout = RailLayout::automatic;
   /// Wired and routed once for a platform, and shared by its runs.

@@ -147,6 +147,7 @@ void declare_rdma(Declarations& d, ClusterParams& params);
 void declare_tcp(Declarations& d, ClusterParams& params);
 void declare_mpi(Declarations& d, ClusterParams& params);
 void declare_collectives(Declarations& d, ClusterParams& params);
+void declare_gpus(Declarations& d, ClusterParams& params);
 /// Last, since the cables follow from the nodes, their ports and their bonding.
 void declare_wiring(Declarations& d);
 

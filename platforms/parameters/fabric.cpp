@@ -55,6 +55,8 @@ void declare_switches(const KeySection& s, FabricParams& fabric) {
       {.mechanism = "A switch's buffer fills: on a lossless fabric that holds up other traffic, "
                     "and on Ethernet frames are lost.",
        .remedies = {{.times = 32, .signs = {PathPart::queueing, PathPart::back_off}, .rank = 16}}});
+  s.add(fabric.switch_reduces, "network.switch.reduces", "false", {},
+        "Whether switches can reduce, as with SHARP.");
   s.add(fabric.congestion_window, "network.switch.congestion_window", "0", {.max = "1GiB"},
         "The data that congestion control lets be under way to one port; 0 is no such control.",
         {.family = "rdma",

@@ -38,7 +38,7 @@ double link_limit(const FabricParams& fabric, const Survey& survey, const Result
   const JobReport& report = result.report;
   const Effort& effort = survey.mean.effort;
   if (report.busiest_links.empty() || report.busiest_links.front().busy == Time() ||
-      report.bytes == Bytes() || effort.collective > effort.all / 10) {
+      report.bytes == Bytes() || effort.on_gpu > 0 || effort.collective > effort.all / 10) {
     return HUGE_VAL;
   }
   // A link's bytes include headers, which are the model's, so this is rounded up to whole links.
@@ -61,6 +61,7 @@ Circumstances circumstances_of(const Platform& platform, const Survey& survey, c
   const double network = network_share(survey, result);
   const double cores_used = 1.0 * shape.per_node * result.threads / platform.cores_per_node();
   const bool communicates = report.messages > 0 || effort.all > 0;
+  const bool on_gpus = effort.share(effort.on_gpu) > 0.5;
   return {.nodes = shape.nodes,
           .per_node = shape.per_node,
           .ranks = shape.ranks,
@@ -83,7 +84,8 @@ Circumstances circumstances_of(const Platform& platform, const Survey& survey, c
                               fabric.topology->distance({0, 0}, {shape.nodes - 1, 0}) > 2,
           .computes = computing > Time(),
           .is_disturbed = result.threads > 1 || crowding_notice(shape, 1, platform).has_value(),
-          .uses_mpi = platform.has_mpi(),
+          .uses_mpi = platform.has_mpi() && !on_gpus,
+          .on_gpus = on_gpus,
           .transport = std::string(platform.params().transport->name),
           .adapter = part_name(platform, keys::adapter),
           .library = part_name(platform, keys::library),
@@ -91,7 +93,7 @@ Circumstances circumstances_of(const Platform& platform, const Survey& survey, c
           .generic_processor = platform.number("nodes.processor.cores") == 0,
           .eager_limit = network > 0 ? platform.params().mpi.network.eager_limit : Bytes(),
           .node_eager_limit = network < 1 ? platform.params().mpi.shm.eager_limit : Bytes(),
-          .calibrated = what_is_calibrated(platform, shape)};
+          .calibrated = what_is_calibrated(platform, shape, on_gpus)};
 }
 
 }  // namespace weft

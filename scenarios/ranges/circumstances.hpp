@@ -48,6 +48,8 @@ struct Circumstances {
   double doubt = 0;
 
   bool uses_mpi = true;
+  /// Most of its communication is NCCL's, which has errors of its own.
+  bool on_gpus = false;
   std::string transport;
   std::string adapter;
   std::string library;

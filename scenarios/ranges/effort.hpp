@@ -13,6 +13,7 @@ struct Effort {
   double collective = 0;
   double forced = 0;    // collectives whose algorithm the program or a setting names
   double assumed = 0;   // collectives whose algorithm is a guess
+  double on_gpu = 0;    // calls that NCCL makes
   double log_size = 0;  // the sum of each call's effort times the logarithm of its size
 
   /// On most networks it takes about as long to start a message as to move 8 KiB.
@@ -23,8 +24,8 @@ struct Effort {
     log_size += effort * std::log(std::fmax(bytes, 1));
   }
   void add(const Effort& other, double times) {
-    for (const auto part :
-         {&Effort::all, &Effort::collective, &Effort::forced, &Effort::assumed, &Effort::log_size})
+    for (const auto part : {&Effort::all, &Effort::collective, &Effort::forced, &Effort::assumed,
+                            &Effort::on_gpu, &Effort::log_size})
       this->*part += other.*part * times;
   }
   [[nodiscard]] double share(double part) const { return all > 0 ? part / all : 0; }

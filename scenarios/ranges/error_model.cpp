@@ -57,6 +57,25 @@ Leeway error_of(std::string_view source) {
   return found->second;
 }
 
+/// NCCL's errors are set by eye from the cases in validation/gpu, which are too few to fit them to.
+Leeway error_on_gpus(Run run) {
+  // A GPU's links are so quick that costs other than rates matter up to many megabytes.
+  const double shortness = bytes_in(32_MiB) / bytes_in(run.size + 32_MiB);
+  const bool has_network = run.nodes > 1;
+  const PathEvidence& path = has_network ? run.calibrated.network : run.calibrated.node;
+  const double is_guessed = !path.fitted ? 1 : path.changed ? 0.25 : 0;
+  const double further = std::min(4.0, doublings_past(run.nodes, run.calibrated.nodes)) / 4;
+  const auto squared = [&](double of_long, double of_short) {
+    return std::pow(std::lerp(of_long, of_short, shortness), 2);
+  };
+  const double common = run.doubt * run.doubt + (run.computes ? 0.2 * 0.2 : 0) +
+                        (run.crosses_switches ? 0.1 * 0.1 : 0) + further * squared(0.05, 0.15);
+  return {std::sqrt(common + (has_network ? squared(0.1, 0.25) : squared(0.06, 0.15)) +
+                    is_guessed * squared(0.08, 0.2)),
+          std::sqrt(common + (has_network ? squared(0.28, 0.52) : squared(0.1, 0.2)) +
+                    is_guessed * squared(0.15, 0.4))};
+}
+
 }  // namespace
 
 const std::vector<ErrorSource>& error_sources() {
@@ -119,6 +138,12 @@ const std::vector<ErrorSource>& error_sources() {
 std::vector<std::string_view> extrapolations_of(const Circumstances& run) {
   constexpr double worth_naming = 0.1;
   std::vector<std::string_view> ways;
+  if (run.on_gpus) {
+    if (run.nodes > 128) ways.emplace_back("a job this large");
+    if (run.crosses_switches) ways.emplace_back("a known layout of switches");
+    if (run.computes) ways.emplace_back("computing between calls");
+    return ways;
+  }
   for (const ErrorSource& source : error_sources()) {
     if (!source.beyond_record.empty() && run.communicates && source.weight(run) > worth_naming)
       ways.push_back(source.name == "other_library" && !run.uses_mpi ? "a tool without MPI"
@@ -135,10 +160,11 @@ Leeway model_error(const Circumstances& run) {
     squares.quicker += weight * quicker * quicker;
     squares.slower += weight * slower * slower;
   }
+  const Leeway own = run.on_gpus ? error_on_gpus(run)
+                                 : Leeway{std::sqrt(squares.quicker), std::sqrt(squares.slower)};
   // Four errors in five are within about twice the median one.
   const double of_fit = 2 * std::log1p(run.calibrated.fit_error);
-  return {std::max(std::sqrt(squares.quicker), of_fit),
-          std::max(std::sqrt(squares.slower), of_fit)};
+  return {std::max(own.quicker, of_fit), std::max(own.slower, of_fit)};
 }
 
 double computing_error(const Circumstances& run) {

@@ -97,8 +97,8 @@ void add_recorded_run(const Yaml& run, Calibrated& known) {
 }
 
 bool bears_on_node(const std::string& key) {
-  return key.starts_with("mpi.shm.") || key.starts_with("nodes.memory.") ||
-         key.starts_with("nodes.kernel.");
+  return (is_gpu_key(key) && !key.starts_with("nccl.net.")) || key.starts_with("mpi.shm.") ||
+         key.starts_with("nodes.memory.") || key.starts_with("nodes.kernel.");
 }
 
 /// Another adapter, library or family of transports takes its fitted values with it. False if none
@@ -182,19 +182,21 @@ int sockets_used(const Platform& platform, const JobShape& shape) {
   return sockets_of_first_ranks(platform, shape, shape.per_node);
 }
 
-Calibrated what_is_calibrated(const Platform& platform, const JobShape& shape) {
+Calibrated what_is_calibrated(const Platform& platform, const JobShape& shape, bool on_gpus) {
   // A job that fills one socket before the next has its own errors, for more ranks and full nodes.
   const bool across_sockets =
       sockets_of_first_ranks(platform, shape, std::min(2, shape.per_node)) > 1;
   std::vector<Yaml> runs = runs_in(platform.fitted_to());
   std::erase_if(runs, [&](const Yaml& run) {
-    return count_in(run, "nodes") == 1 && !took_same_path(run, platform, across_sockets);
+    return !on_gpus && count_in(run, "nodes") == 1 &&
+           !took_same_path(run, platform, across_sockets);
   });
   // A run on other software leaves the costs of this job's own unknown.
-  const auto others = std::erase_if(runs, [&, own = layer_name(platform)](const Yaml& run) {
-    const Yaml layer = entry_of(run, "layer");
-    return !same_word(layer ? layer.text() : "", own);
-  });
+  const auto others =
+      std::erase_if(runs, [&, own = on_gpus ? "nccl" : layer_name(platform)](const Yaml& run) {
+        const Yaml layer = entry_of(run, "layer");
+        return !same_word(layer ? layer.text() : "", own);
+      });
   Calibrated known = calibrated_by(runs, platform);
   known.other_software = others > 0 && runs.empty();
   return known;

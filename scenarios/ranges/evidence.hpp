@@ -48,7 +48,8 @@ std::string layer_name(const Platform& platform);
 int sockets_used(const Platform& platform, const JobShape& shape);
 
 /// For a job of that shape, from the platform's `fitted_to`, of which any entry may be missing.
-Calibrated what_is_calibrated(const Platform& platform, const JobShape& shape);
+Calibrated what_is_calibrated(const Platform& platform, const JobShape& shape,
+                              bool on_gpus = false);
 
 /// What a calibration to `new_runs` should keep of the platform's record, as `earlier`: the other
 /// runs that still speak for it, and the keys that they moved. Absent if there are none.

@@ -15,10 +15,14 @@ std::vector<std::string> names_of(const std::string& kind) {
 }
 
 Platform platform_with(const Parameter& parameter, const std::string& part, Transport transport) {
-  return Platform::load(
-      Yaml::map({{"network.transport", Yaml::scalar(std::string(transport->name))},
-                 {"network.link", Yaml::scalar("8Gb/s")},
-                 {parameter.key, builtin_reference(part)}}));
+  std::vector<Yaml::Entry> entries{
+      {"network.transport", Yaml::scalar(std::string(transport->name))},
+      {"network.link", Yaml::scalar("8Gb/s")},
+      {parameter.key, builtin_reference(part)}};
+  if (is_gpu_key(parameter.key)) entries.push_back({"nodes.gpus.count", Yaml::scalar("4")});
+  if (parameter.key == keys::nccl)
+    entries.push_back({"nodes.gpus.model", Yaml::scalar("a100-sxm")});
+  return Platform::load(Yaml::map(entries));
 }
 
 void check_part(const Parameter& parameter, const std::string& name) {

@@ -418,8 +418,10 @@ TEST_CASE("every built-in pattern and benchmark is safe") {
   for (const Builtin& builtin : builtins()) {
     if (builtin.kind != "pattern" && builtin.kind != "benchmark") continue;
     CAPTURE(builtin.name);
-    CHECK(check_scenario(Scenario::load(std::string(builtin.name), {}), {{"platform", "ddr-8x8"}})
-              .safe());
+    const Scenario scenario = Scenario::load(std::string(builtin.name), {});
+    TextSettings settings{{"platform", "ddr-8x8"}};
+    if (scenario.uses_gpus()) settings = {{"nodes", "8"}, {"per_node", "2"}};
+    CHECK(check_scenario(scenario, settings).safe());
     ++checked;
   }
   CHECK(checked > 40);

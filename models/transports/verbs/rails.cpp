@@ -29,6 +29,7 @@ QueuePairAddress RdmaEndpoint::address(RdmaConnection& connection, int port, boo
                               static_cast<std::int16_t>(port),
                               state_of(from).far,
                               state_of(to).far,
+                              0,
                               static_cast<std::uint32_t>(scramble(ranks ^ flow_salt_))};
   return protocol().queue_pairs > 1 ? next_lane(only) : only;
 }

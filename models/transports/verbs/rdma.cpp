@@ -51,7 +51,7 @@ struct RdmaAdapters::Supply {
 };
 
 RdmaAdapters::RdmaAdapters(const RdmaParams& params, Bytes mtu, const Hardware& hardware,
-                           RdmaClient& client)
+                           RdmaClient& client, Bytes train)
     : params_(params),
       cached_stream_rate_(std::min(params_.stream_rate, hardware.nodes.params.memory.snoop_rate)),
       events_(hardware.events),
@@ -59,8 +59,9 @@ RdmaAdapters::RdmaAdapters(const RdmaParams& params, Bytes mtu, const Hardware& 
       client_(client),
       observer_(hardware.observer),
       mtu_(mtu),
-      turn_(mtu * TrainLength().packets(hardware.network, mtu)),
-      shared_train_(TrainLength::on_shared_link(hardware.network)),
+      turn_(std::max(train, mtu * TrainLength().packets(hardware.network, mtu))),
+      shared_train_(std::max(train, TrainLength::on_shared_link(hardware.network))),
+      keeps_trains_(train > Bytes()),
       packet_overhead_(overhead_of(params, hardware.network.link_layer)),
       packet_fetch_(buses_.duration(mtu_ + descriptor)),
       packet_wire_(mtu_ / hardware.network.link_rate),
@@ -213,7 +214,7 @@ RdmaAdapters::Burst& RdmaAdapters::cut(Port& port, QueuePair& pair, bool apart) 
   burst.first = pair.sent == Bytes();
   burst.last = burst.payload == left;
   burst.from = {pair.address.from, pair.address.port};
-  burst.to = {pair.address.to, pair.address.port};
+  burst.to = pair.address.target();
   burst.flow = pair.address.flow;
   burst.trail = request.trail;
 
@@ -244,7 +245,7 @@ Rate RdmaAdapters::pace_of(const WorkRequest& request) const {
 
 /// A lone packet of a queue pair that has nothing else under way is no part of any congestion.
 [[gnu::noinline]] bool RdmaAdapters::holds_back(QueuePair& pair) {
-  CongestionWindow& window = window_at({pair.address.to, pair.address.port});
+  CongestionWindow& window = window_at(pair.address.target());
   const bool lone = pair.on_wire == 0 && data_of(pair.queue.front()) <= mtu_;
   if (lone || !window.is_full(network_.congestion_window)) return false;
   window.waiting.push(&pair);
@@ -280,14 +281,13 @@ void RdmaAdapters::launch(Port& port, QueuePair& pair) {
   const QueuePairAddress& address = pair.address;
   if (pair.sent == Bytes() && stalled(pair)) {
     pair.active = false;
-    if (!windows_.empty()) let_on(window_at({address.to, address.port}));
+    if (!windows_.empty()) let_on(window_at(address.target()));
     return resend_if_ready(pair);
   }
   if (!windows_.empty() && holds_back(pair)) return;
   const bool loops = address.from == address.to;
-  const bool apart =
-      !loops && data_of(pair.queue.front()) - pair.sent > mtu_ &&
-      fabric_.needs_packets({address.from, address.port}, {address.to, address.port});
+  const bool apart = !loops && !keeps_trains_ && data_of(pair.queue.front()) - pair.sent > mtu_ &&
+                     fabric_.needs_packets({address.from, address.port}, address.target());
   Burst& burst = cut(port, pair, apart);
   if (!windows_.empty()) window_at(burst.to).sent(burst.payload);
   const Rate stream_rate = pace_of(*burst.request);

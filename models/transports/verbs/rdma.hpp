@@ -27,9 +27,12 @@ struct QueuePairAddress {
   int from = 0;  // nodes
   int to = 0;
   std::int16_t port = 0;
-  bool from_far = false;  // the rank is far from its card
-  bool to_far = false;
+  bool from_far : 1 = false;  // the rank is far from its card
+  bool to_far : 1 = false;
+  std::int8_t to_port_offset = 0;  // where it ends on another rail
   std::uint32_t flow = 0;
+
+  [[nodiscard]] NodePort target() const { return {to, port + to_port_offset}; }
 };
 
 /// What follows a receiver-not-ready NAK.
@@ -78,7 +81,9 @@ class RdmaClient {
 /// The adapters of every node, for all transports but those of the kernel.
 class RdmaAdapters final : FabricClient {
  public:
-  RdmaAdapters(const RdmaParams& params, Bytes mtu, const Hardware& hardware, RdmaClient& client);
+  /// With a `train`, queue pairs take turns by that much, and no train is sent as single packets.
+  RdmaAdapters(const RdmaParams& params, Bytes mtu, const Hardware& hardware, RdmaClient& client,
+               Bytes train = {});
 
   /// How long a request of `size` bytes delays the next of its queue pair, if nothing is in its
   /// way.
@@ -179,6 +184,7 @@ class RdmaAdapters final : FabricClient {
   Bytes mtu_;
   Bytes turn_;          // what a queue pair sends before the next has its turn
   Bytes shared_train_;  // what it may send at once, and then sit out turns for
+  bool keeps_trains_;
   Bytes packet_overhead_;
   Time packet_fetch_;
   Time packet_wire_;

@@ -8,3 +8,5 @@ values:
       latency: 130ns
       buffer: 256KiB
       forwarding: cut-through
+  - source: NVIDIA's datasheet, which lists SHARP
+    network.switch.reduces: true

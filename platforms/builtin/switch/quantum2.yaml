@@ -8,3 +8,5 @@ values:
       latency: 200ns
       buffer: 512KiB
       forwarding: cut-through
+  - source: NVIDIA's datasheet, which lists SHARP
+    network.switch.reduces: true
