@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "input/quantity.hpp"
 #include "input/text.hpp"
 #include "models/network/layouts.hpp"
 #include "models/network/routing.hpp"
@@ -117,7 +118,24 @@ class TopologyReader {
   }
   [[nodiscard]] bool has_failures() const { return failed_ && !failed_.items().empty(); }
 
+  [[nodiscard]] bool rail_optimised() const {
+    const Yaml rails = topology_.find("rails");
+    if (kind_ != Kind::fat_tree || !rails || !parse_flag(rails.text(), rails.where())) return false;
+    if (is_bonded()) {
+      provenance_.refuse({"network.bonding.mode", "network.topology"},
+                         "'rails: true' gives each port a leaf of its own, and a bond makes one "
+                         "link of them all; drop the bond, or set network.topology.rails to false");
+    }
+    if (fabric_.rail_layout == RailLayout::separate) {
+      provenance_.refuse({"network.rails", "network.topology"},
+                         "'rails: true' joins all rails by its spines, and 'network.rails: "
+                         "separate' keeps them apart; drop one of the two");
+    }
+    return true;
+  }
+
   [[nodiscard]] bool separate_rails() const {
+    if (rail_optimised()) return false;
     if (is_bonded()) return params_.tcp.bonding.separate_switches();
     if (fabric_.rail_layout != RailLayout::automatic)
       return fabric_.rail_layout == RailLayout::separate;
@@ -149,10 +167,10 @@ class TopologyReader {
     }
     if (kind_ == Kind::fat_tree) {
       topology_.allow_only({"kind", "nodes_per_leaf", "uplinks", "switch_ports", "spines",
-                            "leaves_per_pod", "pod_uplinks", "switch_link", "split"});
-      const FatTreeShape shape{figure("nodes_per_leaf"), figure("uplinks"),
-                               figure("switch_ports"),   figure("spines"),
-                               figure("leaves_per_pod"), figure("pod_uplinks")};
+                            "leaves_per_pod", "pod_uplinks", "switch_link", "split", "rails"});
+      const FatTreeShape shape{
+          figure("nodes_per_leaf"), figure("uplinks"),     figure("switch_ports"), figure("spines"),
+          figure("leaves_per_pod"), figure("pod_uplinks"), rail_optimised()};
       return located([&] { return fat_tree(nodes, shape); });
     }
     if (kind_ == Kind::torus) {
@@ -217,7 +235,9 @@ class TopologyReader {
   }
 
   [[nodiscard]] bool is_bonded() const { return params_.tcp.bonding.enabled(); }
-  [[nodiscard]] bool rails_mix() const { return is_bonded() && !separate_rails(); }
+  [[nodiscard]] bool rails_mix() const {
+    return rail_optimised() || (is_bonded() && !separate_rails());
+  }
 
   void report_credit_loop(const Topology& topology) const {
     const std::vector<int> loop = find_credit_loop(topology);
@@ -249,6 +269,7 @@ std::vector<Field> topology_fields() {
       {"spines", "fat-tree: how many top switches share the uplinks, if not the fewest."},
       {"leaves_per_pod", "fat-tree: the leaves in a pod, in a tree of three levels."},
       {"pod_uplinks", "fat-tree: the cables up from each of a pod's spines."},
+      {"rails", "fat-tree: if true, port k of each node in a group is on the group's leaf k."},
       {"dimensions", "torus: the switches along each ring, as in [4, 4, 4]."},
       {"nodes_per_switch", "torus, dragonfly: the nodes on a switch."},
       {"switches_per_group", "dragonfly: the switches in a fully connected group."},

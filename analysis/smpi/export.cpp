@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <set>
 
+#include "analysis/explain/platform_values.hpp"
+#include "input/quantity.hpp"
 #include "input/text.hpp"
 #include "models/cluster_params.hpp"
 #include "models/network/link_figures.hpp"
@@ -22,8 +24,12 @@ constexpr double least_wire_efficiency = 0.9;
 /// host's latency and the limit of its bus.
 class SmpiLinks {
  public:
-  SmpiLinks(const FabricParams& fabric, const std::vector<CurvePoint>& curves)
-      : fabric_(fabric), wiring_(fabric.topology->wiring()) {
+  SmpiLinks(const Platform& platform, const std::vector<CurvePoint>& curves)
+      : fabric_(platform.params().fabric),
+        wiring_(fabric_.topology->wiring()),
+        rails_(fabric_.topology->copies()) {
+    const Yaml rails = value_in(platform, "network.topology").find("rails");
+    if (rails && parse_flag(rails.text(), rails.where())) rails_ = fabric_.rails();
     const CurvePoint& smallest = curves.front();
     const Rate peak = peak_rate(curves);
     if (wiring_.nodes() == 1) {
@@ -46,7 +52,7 @@ class SmpiLinks {
     const bool from_node = wiring_.is_node(wiring_.owner(link));
     const Time latency = fabric_.cable_delay + (from_node ? in_hosts_ : fabric_.switch_latency);
     const int end = from_node ? wiring_.owner(link) : wiring_.neighbour(link);
-    if (!wiring_.is_node(end)) return {latency, rate.scaled(fabric_.topology->copies())};
+    if (!wiring_.is_node(end)) return {latency, rate.scaled(rails_)};
     return {latency, std::min(rate.scaled(wiring_.port_count(end)), host_limit_)};
   }
 
@@ -70,6 +76,7 @@ class SmpiLinks {
 
   const FabricParams& fabric_;
   const Wiring& wiring_;
+  int rails_;  // that have links of their own between switches
   Time in_hosts_;
   Rate host_limit_;
   SmpiPath reference_;
@@ -210,7 +217,7 @@ SmpiExport export_to_smpi(const Platform& platform, const SmpiOptions& options) 
         nodes, routed_node_limit));
   }
   const std::vector<CurvePoint> curves = sample_curves(platform, options.jobs);
-  const SmpiLinks links(cluster.fabric, curves);
+  const SmpiLinks links(platform, curves);
   SmpiExport result{.fit = fit_factors(curves, links.reference(), options.match)};
   result.platform =
       "<?xml version=\"1.0\"?>\n"

@@ -159,7 +159,7 @@ std::vector<Design> designs_of(const Candidate& candidate, const std::vector<int
         {"kind", tree.require("kind")},
         {"nodes_per_leaf", Yaml::scalar(std::to_string(leaf.first), candidate.where)},
         {"uplinks", Yaml::scalar(std::to_string(leaf.second), candidate.where)}};
-    for (const char* kept : {"switch_ports", "leaves_per_pod", "switch_link", "split"}) {
+    for (const char* kept : {"switch_ports", "leaves_per_pod", "switch_link", "split", "rails"}) {
       if (tree.find(kept)) entries.push_back({kept, tree.find(kept)});
     }
     designs.push_back({&candidate, ratio, Yaml::map(std::move(entries), candidate.where)});

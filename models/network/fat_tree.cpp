@@ -11,7 +11,8 @@ namespace weft {
 namespace {
 
 /// A switch has its ports down first, then its ports up. The children below a row of peers number
-/// their uplinks on from one child to the next, and deal them round the peers.
+/// their uplinks on from one child to the next, and deal them round the peers. Endpoints are
+/// counted by their seats, which are the leaves' ports down, in order.
 struct TreeSwitch {
   int first_endpoint = 0;  // below it
   int end_endpoint = 0;
@@ -34,9 +35,11 @@ struct TreeSwitch {
 /// each destination has a way down of its own, so that shift patterns do not collide.
 class FatTreeRouter final : public Router {
  public:
-  explicit FatTreeRouter(std::vector<TreeSwitch> switches) : switches_(std::move(switches)) {}
+  FatTreeRouter(std::vector<TreeSwitch> switches, std::vector<int> seats)
+      : switches_(std::move(switches)), seats_(std::move(seats)) {}
 
   [[nodiscard]] Hop next(Position at) const override {
+    at.endpoint = seats_[static_cast<std::size_t>(at.endpoint)];
     const TreeSwitch& here = switches_[static_cast<std::size_t>(at.device)];
     if (!is_below(here, at)) return {here.down + at.endpoint / here.stride % here.up};
     const int child = (at.endpoint - here.first_endpoint) / here.child_span;
@@ -49,6 +52,7 @@ class FatTreeRouter final : public Router {
   }
 
   void add_choices(Position at, std::vector<Hop>& hops) const override {
+    at.endpoint = seats_[static_cast<std::size_t>(at.endpoint)];
     const TreeSwitch& here = switches_[static_cast<std::size_t>(at.device)];
     int first = here.down;
     int end = here.down + here.up;
@@ -66,6 +70,7 @@ class FatTreeRouter final : public Router {
   }
 
   std::vector<TreeSwitch> switches_;
+  std::vector<int> seats_;  // of each endpoint
 };
 
 void check_fit(std::string_view what, int down, int up, int switch_ports) {
@@ -79,7 +84,9 @@ void check_fit(std::string_view what, int down, int up, int switch_ports) {
 /// Fills in what the user left open, for a full tree where there is a choice.
 FatTreeShape completed(FatTreeShape shape, NodeSet nodes) {
   const int ports = shape.switch_ports;
-  const bool one_would_do = nodes.ports_for(nodes.count) <= ports;
+  const bool has_rails = shape.rails && nodes.ports > 1;
+  const bool one_would_do = !has_rails && nodes.ports_for(nodes.count) <= ports;
+  if (has_rails) nodes.ports = 1;  // on any one leaf
   if (shape.nodes_per_leaf == 0) {
     if (ports == 0) throw InputError("a fat tree needs nodes_per_leaf or switch_ports");
     const int down = shape.uplinks != 0 ? ports - shape.uplinks : ports / 2;
@@ -98,20 +105,30 @@ class TreeBuilder {
  public:
   TreeBuilder(NodeSet nodes, const FatTreeShape& shape)
       : shape_(completed(shape, nodes)), wiring_(unwired(nodes)) {
-    const int down = shape_.nodes_per_leaf * nodes.ports;
+    const int group = shape_.nodes_per_leaf;
+    const int down = shape_.rails ? group : group * nodes.ports;
+    for (int node = 0; node < nodes.count; ++node) {
+      for (int port = 0; port < nodes.ports; ++port) {
+        seats_.push_back(shape_.rails ? (node / group * nodes.ports + port) * group + node % group
+                                      : node * nodes.ports + port);
+      }
+    }
+    const int end = seats_.back() + 1;
     std::vector<int> leaves;
-    for (int first = 0; first < nodes.endpoints(); first += down) {
+    for (int first = 0; first < end; first += down) {
       leaves.push_back(add(0, {.first_endpoint = first,
-                               .end_endpoint = std::min(first + down, nodes.endpoints()),
+                               .end_endpoint = std::min(first + down, end),
                                .down = down,
                                .up = shape_.uplinks}));
     }
-    attach_nodes(wiring_, down);
+    for (int endpoint = 0; const int seat : seats_)
+      wiring_.connect(endpoint++, wiring_.first_port(leaves.front() + seat / down) + seat % down);
     if (shape_.uplinks > 0) join(1, leaves);
   }
 
   Layout finish() && {
-    return {std::move(wiring_), std::make_shared<FatTreeRouter>(std::move(switches_))};
+    return {std::move(wiring_),
+            std::make_shared<FatTreeRouter>(std::move(switches_), std::move(seats_))};
   }
 
  private:
@@ -198,6 +215,7 @@ class TreeBuilder {
   FatTreeShape shape_;
   Wiring wiring_;
   std::vector<TreeSwitch> switches_;
+  std::vector<int> seats_;
   std::vector<int> added_at_level_;
 };
 

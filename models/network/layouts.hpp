@@ -16,7 +16,7 @@ constexpr int divide_up(int whole, int unit) {
 /// The nodes that a network is to join.
 struct NodeSet {
   int count = 1;
-  int ports = 1;  // of each node, all plugged into the same switch
+  int ports = 1;  // of each node, all plugged into the same switch unless the tree has rails
   int split = 1;  // how many of those one port of a switch serves
 
   [[nodiscard]] int endpoints() const { return count * ports; }
@@ -31,6 +31,7 @@ struct FatTreeShape {
   int spines = 0;
   int leaves_per_pod = 0;
   int pod_uplinks = 0;
+  bool rails = false;  // port k of each of `nodes_per_leaf` nodes is on their leaf k
 };
 
 struct TorusShape {

@@ -87,6 +87,50 @@ TEST_CASE("the switch follows the link, unless one is named") {
   CHECK(fabric("transport: roce, link: 100Gb/s").lossless());
 }
 
+std::string railed(const std::string& shape, int adapters = 8) {
+  return "adapters: " + std::to_string(adapters) + ", topology: {kind: fat-tree, rails: true, " +
+         shape + "}";
+}
+
+TEST_CASE("a rail-optimised tree has a leaf for each rail of each group") {
+  const std::string tree = railed("switch_ports: 64");
+  CHECK(switches_and_cables(32, tree) == Counts{8 + 4, 256 + 256});
+  CHECK(switches_and_cables(33, tree) == Counts{16 + 8, 264 + 512});
+  CHECK(switches_and_cables(256, tree) == Counts{64 + 32, 2 * 2048});
+  CHECK(switches_and_cables(512, tree) == Counts{128 + 128 + 64, 3 * 4096});
+  CHECK(switches_and_cables(64, "link: ndr-2x, " + tree) == Counts{8 + 4, 256 + 256});
+  CHECK(switches_and_cables(8, railed("switch_ports: 64", 1)) == Counts{1, 8});
+
+  const Platform small = cluster(7, railed("nodes_per_leaf: 4, uplinks: 2", 2));
+  CHECK(topology_of(small).copies() == 1);
+  CHECK(path(small, {0, 1}, {3, 1}) == "node0 -> leaf1 -> node3");
+  CHECK(path(small, {0, 0}, {3, 1}) == "node0 -> leaf0 -> spine1 -> leaf1 -> node3");
+  CHECK(path(small, {0, 1}, {6, 1}) == "node0 -> leaf1 -> spine0 -> leaf3 -> node6");
+  CHECK(refused(8, "rails: separate, " + tree, "keeps them apart"));
+  CHECK(refused(8, "transport: tcp, link: 10Gb/s, bonding: {mode: 802.3ad}, " + tree, "bond"));
+}
+
+TEST_CASE("shifts along and between rails spread evenly, in two levels and in three") {
+  const auto worst = [](int nodes, const std::string& shape) {
+    const Platform platform = cluster(nodes, railed(shape, 2));
+    int most = 0;
+    for (int shift = 2; shift < 2 * nodes; ++shift) {
+      std::map<int, int> flows;
+      for (int from = 0; from < 2 * nodes; ++from) {
+        const NodePort to{(from / 2 + shift / 2) % nodes, (from + shift) % 2};
+        const std::vector<int> links = topology_of(platform).route({from / 2, from % 2}, to);
+        REQUIRE(wiring_of(platform).peer(links.back()) == wiring_of(platform).endpoint(to));
+        for (const int link : links) most = std::max(most, ++flows[link]);
+      }
+    }
+    return most;
+  };
+  CHECK(worst(8, "switch_ports: 8") == 1);
+  CHECK(worst(32, "switch_ports: 8") == 1);
+  CHECK(worst(29, "switch_ports: 8") == 2);  // the shift wraps round a short group
+  CHECK(worst(16, "nodes_per_leaf: 8, uplinks: 2") == 4);
+}
+
 TEST_CASE("a fat tree's uplinks can be faster than its nodes' links") {
   const Platform platform = cluster(
       4, "link: sdr, topology: {kind: fat-tree, nodes_per_leaf: 2, uplinks: 1, switch_link: qdr}");

@@ -54,6 +54,19 @@ TEST_CASE("a bill counts each rail's switches and cables") {
   CHECK(bill.left_out({.fixed = 1}).empty());
 }
 
+TEST_CASE("a thinner rail-optimised tree keeps its rails") {
+  const Candidate candidate{
+      .name = "rails",
+      .base = platform_written(
+          "network: {adapters: 8, topology: {kind: fat-tree, rails: true, switch_ports: 64}}")};
+  const Platform thin = designs_of(candidate, {3}).at(1).platform(96);
+  CHECK(nodes_per_leaf(thin) == 48);
+  CHECK(oversubscription_of(thin) == 3);
+  CHECK(bill_of(thin).switches == 16 + 4);
+  CHECK(bill_of(thin).spines == 4);
+  CHECK(bill_of(thin).cables == 96 * 8 + 16 * 16);
+}
+
 TEST_CASE("money buys a node only if it also buys the switches that it needs") {
   const Candidate candidate = tree_candidate("switch_ports: 8");
   const Design design{&candidate};
