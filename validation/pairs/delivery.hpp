@@ -14,6 +14,10 @@ namespace weft {
 
 /// A figure of one pair of nodes. A matrix has tens of millions.
 struct PairFigure {
+  // In place of a value.
+  static constexpr float failed = 0;
+  static constexpr float blank = -1;
+
   int from = 0;
   int to = 0;
   float value = 0;
@@ -36,6 +40,10 @@ struct MissingPair {
   int from = 0;
   int to = 0;
   std::string reason;
+  /// As opposed to never having been run properly.
+  bool has_failed = false;
+  /// Whether a later run gave the figures.
+  bool is_rerun = false;
 };
 
 /// What was measured and surveyed of a cluster, node by node.
@@ -43,7 +51,7 @@ class Delivery {
  public:
   static constexpr int most_nodes = 1 << 17;
 
-  /// In "us" or "MB/s", as the benchmark has it.
+  /// In "us" or "MB/s", as the benchmark has it, and in the order read.
   std::map<Gauge, std::deque<PairFigure>> figures;
   /// The gauges that came from matrices of all pairs.
   std::vector<Gauge> matrices;
@@ -54,10 +62,13 @@ class Delivery {
   /// The fabric's description, if one was given.
   std::string fabric;
   std::string fabric_file;
+  /// What it says of ports that have a cable and are not active.
+  std::vector<std::string> idle_ports;
   std::vector<std::string> notices;
 
   /// The number of the node of that name, which is new if the name is.
   int node(std::string_view name, const Location& where);
+  [[nodiscard]] bool has_node(const std::string& name) const { return numbers_.contains(name); }
   [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
   /// Renumbers the nodes as people sort their names: n2 before n10.
   void sort_nodes();

@@ -1,9 +1,12 @@
 #include "validation/pairs/host_names.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cctype>
-#include <vector>
+#include <set>
 
+#include "input/text.hpp"
 #include "validation/read/cells.hpp"
 
 namespace weft {
@@ -27,7 +30,8 @@ std::vector<std::string_view> pieces_of(std::string_view text) {
   return pieces;
 }
 
-/// With # for each number.
+}  // namespace
+
 std::string pattern_of(std::string_view name) {
   std::string pattern;
   for (const char c : name) {
@@ -40,7 +44,38 @@ std::string pattern_of(std::string_view name) {
   return pattern;
 }
 
-}  // namespace
+std::string short_host(std::string_view name) {
+  const bool is_address = name.find_first_not_of("0123456789.") == name.npos;
+  return lowercase(is_address ? name : name.substr(0, name.find('.')));
+}
+
+std::vector<std::string> skipped_hosts(const std::vector<std::string>& names, int count) {
+  if (names.empty()) return {};
+  const std::string& first = names.front();
+  const std::size_t end = first.find_last_of(reading::digits) + 1;
+  if (end == 0) return {};
+  const std::string before = first.substr(0, first.find_last_not_of(reading::digits, end - 1) + 1);
+  const std::string after = first.substr(end);
+  std::set<int> numbers;
+  std::size_t width = SIZE_MAX;
+  for (const std::string& name : names) {
+    if (!name.starts_with(before) || !name.ends_with(after) ||
+        pattern_of(name) != pattern_of(first))
+      return {};
+    const std::size_t digits = name.size() - before.size() - after.size();
+    if (digits == 0 || digits > 9) return {};
+    numbers.insert(reading::count_after(name.substr(before.size()), "").value_or(0));
+    width = std::min(width, digits);
+  }
+  if (*numbers.rbegin() - *numbers.begin() + 1 != count || 2 * std::ssize(numbers) <= count)
+    return {};
+  std::vector<std::string> skipped;
+  for (int number = *numbers.begin(); number < *numbers.rbegin(); ++number) {
+    if (!numbers.contains(number))
+      skipped.push_back(fmt::format("{}{:0{}}{}", before, number, width, after));
+  }
+  return skipped;
+}
 
 std::optional<HostPair> hosts_named_in(std::string_view text, bool may_be_numbers) {
   const std::vector<std::string_view> pieces = pieces_of(text.substr(0, longest_line));

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace weft {
 
@@ -13,5 +14,15 @@ using HostPair = std::array<std::string, 2>;
 /// their numbers: "bw_gpu-a-03_to_gpu-a-14.log" has gpu-a-03 and gpu-a-14. Bare numbers count only
 /// if `may_be_numbers`, and then only for want of others.
 std::optional<HostPair> hosts_named_in(std::string_view text, bool may_be_numbers);
+
+/// With # for each number.
+std::string pattern_of(std::string_view name);
+
+/// One tool gives a host its domain, and another does not.
+std::string short_host(std::string_view name);
+
+/// The names that the numbering of `names` skips, if they are the fewer and make just `count` in
+/// all: n3, of n1, n2 and n4.
+std::vector<std::string> skipped_hosts(const std::vector<std::string>& names, int count);
 
 }  // namespace weft

@@ -5,11 +5,14 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <memory>
 #include <regex>
 
 #include "input/files.hpp"
 #include "input/text.hpp"
 #include "scenarios/traces/lines.hpp"
+#include "validation/pairs/host_names.hpp"
+#include "validation/pairs/matrix_title.hpp"
 #include "validation/read/sheet.hpp"
 
 namespace weft {
@@ -44,7 +47,9 @@ void cut_into(std::string_view line, char delimiter, Words& cells) {
   cells.clear();
   if (delimiter == '|') line = trim(line).substr(trim(line).starts_with('|') ? 1 : 0);
   for (std::size_t start = 0; start < line.size();) {
-    const std::size_t end = std::min(line.find(delimiter, start), line.size());
+    const std::size_t closing = line[start] == '"' ? line.find('"', start + 1) : line.npos;
+    const std::size_t end =
+        std::min(line.find(delimiter, closing == line.npos ? start : closing), line.size());
     std::string_view cell = line.substr(start, end - start);
     while (!cell.empty() && (cell.front() == ' ' || cell.front() == '"')) cell.remove_prefix(1);
     while (!cell.empty() && (cell.back() == ' ' || cell.back() == '"')) cell.remove_suffix(1);
@@ -62,6 +67,15 @@ bool names_an_end(std::string_view heading) {
 
 bool is_whole_number(std::string_view cell) {
   return !cell.empty() && cell.find_first_not_of(reading::digits) == cell.npos;
+}
+
+/// What scripts write in place of a figure.
+bool tells_of_failure(std::string_view cell) {
+  const std::vector<std::string> terms = reading::terms_of(cell);
+  return !terms.empty() &&
+         reading::is_among(
+             terms.front(),
+             "fail failed failure error err timeout timed hang hung dead down nan inf");
 }
 
 struct MatrixLayout {
@@ -111,7 +125,7 @@ std::optional<MatrixLayout> layout_in(std::string_view text) {
 
 class MatrixReader {
  public:
-  MatrixReader(MatrixLayout layout, std::string_view above, std::string file,
+  MatrixReader(MatrixLayout layout, const Words& above, std::string file,
                const std::optional<Benchmark>& untitled, Delivery& delivery)
       : layout_(std::move(layout)), where_{std::move(file), layout_.line}, delivery_(delivery) {
     const std::vector<std::string>& headings = layout_.headings;
@@ -122,16 +136,23 @@ class MatrixReader {
             "a matrix has one size; save each size's rows in a file of its own, without this "
             "column");
       }
-      std::optional<reading::Scale> scale = reading::scale_in(headings[i]);
-      if (!scale && layout_.is_square) scale = reading::scale_in(above);
-      if (!scale && untitled && (layout_.is_square || headings.size() == 3))
-        scale = {untitled->unit()};
+      MatrixTitle title{reading::scale_in(headings[i])};
+      title.read(headings[i]);
+      const bool is_alone = layout_.is_square || headings.size() == 3;
+      for (auto line = above.rbegin(); is_alone && line != above.rend(); ++line) title.read(*line);
+      std::optional<reading::Scale>& scale = title.scale;
+      if (!scale && untitled && is_alone) scale = {untitled->unit()};
       if (!scale) continue;
       const bool is_time = scale->unit == "us";
-      const Gauge gauge{.benchmark = untitled && untitled->unit() == scale->unit ? untitled->name()
-                                     : is_time                                   ? "osu_latency"
-                                                                                 : "osu_bw",
-                        .size = is_time ? matrix_latency_size : matrix_bandwidth_size};
+      Gauge gauge{
+          .benchmark = is_time ? "osu_latency" : "osu_bw",
+          .size = title.size.value_or(is_time ? matrix_latency_size : matrix_bandwidth_size)};
+      if (untitled && untitled->unit() == scale->unit) {
+        gauge.benchmark = untitled->name();
+      } else if (!title.benchmark.empty() &&
+                 Benchmark::load(title.benchmark, where_).unit() == scale->unit) {
+        gauge.benchmark = title.benchmark;
+      }
       if (std::ranges::count(columns_, &delivery.figures[gauge], &Column::figures) > 0)
         refuse(fmt::format("{} is a second column of its kind; keep one", in_quotes(headings[i])));
       columns_.push_back({i, scale->factor, gauge, &delivery.figures[gauge]});
@@ -145,34 +166,55 @@ class MatrixReader {
       receivers_.push_back(node(headings[i]));
   }
 
-  /// `is_whole` is false for a last line without its end.
-  void take(std::string_view line, int number, bool is_whole) {
+  /// Whether it is a row. `is_whole` is false for a last line without its end.
+  bool take(std::string_view line, int number, bool is_whole) {
     where_.line = number;
-    if (number == layout_.line || (layout_.is_square && number < layout_.line)) return;
+    if (number == layout_.line || (layout_.is_square && number < layout_.line)) return false;
     cut_into(without_label(line), layout_.delimiter, cells_);
-    if (cells_.empty() || cells_[0].starts_with('#') || !is_row()) return;
-    const std::size_t last =
-        cells_.back().size() - std::min(cells_.back().find('.'), cells_.back().size());
-    if (!is_whole && rows_ > 0 &&
-        (cells_.size() < layout_.headings.size() || last < fewest_decimals_)) {
-      delivery_.notices.push_back(where_.text() + ": leaving out a last row that is cut short");
-      return;
+    if (cells_.empty() || cells_[0].starts_with('#') || !is_row()) return false;
+    const std::size_t width = layout_.headings.size();
+    if (!is_whole && rows_ > 0 && may_be_cut()) {
+      delivery_.notices.push_back(
+          where_.text() +
+          ": leaving out the last figure, which may be cut short; if it is whole, end its line");
+      if (cells_.size() < 3) return true;
+      cells_.back() = "";
     }
-    fewest_decimals_ = std::min(fewest_decimals_, last);
-    if (cells_.size() > layout_.headings.size() || (!layout_.is_square && cells_.size() < 3)) {
+    point_at_ = cells_.back().find('.');
+    const bool is_long =
+        cells_.size() > width &&
+        (reading::is_numeric(cells_[width]) || reading::unit_of("1 " + std::string(cells_[width])));
+    if (is_long || (!layout_.is_square && cells_.size() < 2)) {
       refuse(
           fmt::format("this row has {} cells, but the heading has {}; if ranks wrote over each "
                       "other, delete it",
-                      cells_.size(), layout_.headings.size()));
+                      cells_.size(), width));
     }
-    cells_.resize(layout_.headings.size());
+    cells_.resize(width);
     ++rows_;
     const int from = node(cells_[0]);
     for (std::size_t i = 0; i < receivers_.size(); ++i)
       add(columns_.front(), from, receivers_[i], cells_[i + 1]);
-    if (layout_.is_square) return;
+    if (layout_.is_square) return true;
     const int to = node(cells_[1]);
     for (const Column& column : columns_) add(column, from, to, cells_[column.index]);
+    return true;
+  }
+
+  [[nodiscard]] bool is_past_heading() const { return rows_ > 0 && where_.line > layout_.line; }
+
+  /// Whether `line`, which was just taken and is no row, heads figures of another kind.
+  [[nodiscard]] bool is_left_at(std::string_view line) const {
+    if (!is_past_heading() || cells_.size() < 3) return false;
+    if (layout_.is_square) return cells_.back() == layout_.headings.back();
+    const std::optional<MatrixLayout> next = layout_in(line);
+    return next && next->line == 1 && next->headings != layout_.headings;
+  }
+
+  /// As where files of rows were joined, each with its heading.
+  [[nodiscard]] bool continues(const MatrixReader& other) const {
+    return !layout_.is_square && layout_.delimiter == other.layout_.delimiter &&
+           layout_.headings == other.layout_.headings && columns_ == other.columns_;
   }
 
   void finish() {
@@ -195,19 +237,46 @@ class MatrixReader {
     double factor = 1;
     Gauge gauge;
     std::deque<PairFigure>* figures = nullptr;
+
+    bool operator==(const Column&) const = default;
   };
 
   [[noreturn]] void refuse(const std::string& message) const { throw InputError(where_, message); }
 
+  /// A figure that has lost only decimals is near enough.
+  [[nodiscard]] bool may_be_cut() const {
+    return (!layout_.is_square && cells_.size() < layout_.headings.size()) ||
+           (point_at_ != std::string_view::npos && is_whole_number(cells_.back()) &&
+            cells_.back().size() < point_at_);
+  }
+
   /// As opposed to a heading, a rule or a job's noise.
   [[nodiscard]] bool is_row() const {
-    if (is_whole_number(cells_[0]) && (cells_.size() > 1 || layout_.delimiter == ','))
-      return layout_.is_square || cells_.size() == 1 || !reading::contains(cells_[1], " ");
-    if (cells_.size() < 3 || reading::contains(cells_[0], " ")) return false;
-    if (layout_.is_square) return std::ranges::count(layout_.headings, cells_[0]) > 0;
-    return cells_.size() == layout_.headings.size() && !names_an_end(cells_[0]) &&
-           reading::has_terms(cells_[0]) && !reading::contains(cells_[1], " ") &&
-           (layout_.delimiter != ' ' || reading::is_numeric(cells_[2]));
+    const std::vector<std::string>& headings = layout_.headings;
+    if (layout_.is_square) {
+      if (std::equal(cells_.begin(), cells_.end(), headings.begin() + 1, headings.end()))
+        return false;
+      return cells_.size() > 1 &&
+             (is_whole_number(cells_[0]) ||
+              std::find(headings.begin() + 1, headings.end(), cells_[0]) != headings.end());
+    }
+    if (cells_.size() == 1) return is_whole_number(cells_[0]) && layout_.delimiter == ',';
+    if (is_whole_number(cells_[0])) return !reading::contains(cells_[1], " ");
+    const bool are_words = !reading::contains(cells_[0], " ") && !reading::contains(cells_[1], " ");
+    const bool has_figure = cells_.size() > 2 && reading::is_numeric(cells_[2]);
+    if (cells_.size() == headings.size() && reading::has_terms(cells_[0]) &&
+        (has_figure ? are_words
+                    : are_words && layout_.delimiter != ' ' && !names_an_end(cells_[0])))
+      return true;
+    // Whatever follows two hosts, it is their row.
+    const auto is_host = [&](std::string_view name, std::string_view other) {
+      return delivery_.has_node(std::string(name)) ||
+             (pattern_of(name) != name &&
+              (pattern_of(name) == pattern_of(other) ||
+               (rows_ > 0 && pattern_of(name) == pattern_of(delivery_.names().back()))));
+    };
+    return is_host(cells_[0], cells_[1]) && is_host(cells_[1], cells_[0]) &&
+           cells_[0] != headings[0];
   }
 
   int node(std::string_view name) {
@@ -227,20 +296,24 @@ class MatrixReader {
     return by_number_[rank];
   }
 
-  /// A blank, a zero or a NaN is a pair without a figure.
   void add(const Column& column, int from, int to, std::string_view cell) {
     double value = 0;
     const auto [end, error] = std::from_chars(cell.begin(), cell.end(), value);
     if (from == to) return;
-    if (error != std::errc() || end != cell.end()) {
-      if (reading::is_blank(cell)) return;
+    if ((error != std::errc() || end != cell.end()) && !tells_of_failure(cell)) {
+      if (reading::is_blank(cell)) {
+        if (!layout_.is_square) column.figures->push_back({from, to, PairFigure::blank});
+        return;
+      }
       value = reading::read_column({{{cell}, where_.line}}, 0, where_.file, {},
                                    layout_.delimiter == ';')
                   .at(0);
     }
     if (value < 0) refuse(fmt::format("{} is negative, which no time or rate is", in_quotes(cell)));
-    if (value > 1e-9 && value < 1e15)
-      column.figures->push_back({from, to, static_cast<float>(value * column.factor)});
+    column.figures->push_back({from, to,
+                               value > 1e-9 && value < 1e15
+                                   ? static_cast<float>(value * column.factor)
+                                   : PairFigure::failed});
   }
 
   MatrixLayout layout_;
@@ -252,7 +325,7 @@ class MatrixReader {
   std::int64_t numbered_ = 0;
   std::int64_t rows_ = 0;
   bool has_names_ = false;
-  std::size_t fewest_decimals_ = SIZE_MAX;
+  std::size_t point_at_ = std::string_view::npos;  // in the last row's last cell
   Words cells_;
 };
 
@@ -271,17 +344,44 @@ void read_pair_matrix(std::string_view text, bool is_all, const std::string& pat
                      "src,dst,us,MB/s");
   }
   const Words lines = split(text, '\n');
-  std::string above;
-  for (int line = 0; line + 1 < layout->line && layout->is_square; ++line)
-    above += lines[static_cast<std::size_t>(line)];
-  MatrixReader reader(*layout, above, input_name(path), untitled, delivery);
-  if (is_all) {
-    for (std::size_t i = 0; i < lines.size(); ++i)
-      reader.take(lines[i], static_cast<int>(i) + 1, i + 1 < lines.size());
-  } else {
-    for (Lines file(path); file.next();) reader.take(file.rest(), file.number(), file.whole());
+  const auto reader_of = [&](const MatrixLayout& own, std::size_t first_line) {
+    constexpr std::size_t most_title_lines = 20;
+    const auto heading = static_cast<std::size_t>(std::max(own.line, 1) - 1);
+    Words above;
+    for (std::size_t i = std::max(first_line + most_title_lines, heading) - most_title_lines;
+         i < heading; ++i)
+      above.push_back(lines[i]);
+    return std::make_unique<MatrixReader>(own, above, input_name(path), untitled, delivery);
+  };
+  std::unique_ptr<MatrixReader> reader = reader_of(*layout, 0);
+  if (!is_all) {
+    for (Lines file(path); file.next();) {
+      const std::string_view line = file.rest();
+      if (!reader->take(line, file.number(), file.whole()) && reader->is_left_at(line)) {
+        throw InputError(
+            {input_name(path), file.number()},
+            "a file this large can have one matrix; save this one in a file of its own");
+      }
+    }
   }
-  reader.finish();
+  for (std::size_t i = 0, after_rows = 0; is_all && i < lines.size(); ++i) {
+    const int number = static_cast<int>(i) + 1;
+    if (reader->take(lines[i], number, i + 1 < lines.size())) {
+      after_rows = i + 1;
+      continue;
+    }
+    if (!reader->is_past_heading() || !reading::has_terms(lines[i])) continue;
+    // A rule or blank lines may stand between a square's heading and its first row.
+    const std::string_view last = lines[std::min(i + 4, lines.size() - 1)];
+    std::optional<MatrixLayout> next = layout_in({lines[i].begin(), last.end()});
+    if (!next || next->line != 1) continue;
+    next->line = number;
+    std::unique_ptr<MatrixReader> other = reader_of(*next, after_rows);
+    if (other->continues(*reader)) continue;
+    reader->finish();
+    reader = std::move(other);
+  }
+  reader->finish();
 }
 
 }  // namespace weft

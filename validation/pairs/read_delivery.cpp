@@ -51,14 +51,22 @@ Labels planned_in(std::string_view text) {
   return fields;
 }
 
+/// By pair and kind of log, the places of its entries in `Delivery::missing`.
+using MissedRuns = std::map<std::tuple<int, int, std::string>, std::vector<std::size_t>>;
+
 /// A log of one pair, or of several in turn.
 class PairLog {
  public:
-  PairLog(const std::string& path, std::string_view text, Delivery& delivery)
-      : file_(input_name(path)), text_(text), planned_(planned_in(text)), delivery_(delivery) {
+  PairLog(const std::string& path, std::string_view text, Delivery& delivery, MissedRuns& missed)
+      : file_(input_name(path)),
+        text_(text),
+        planned_(planned_in(text)),
+        delivery_(delivery),
+        missed_(missed) {
     const fs::path whole(path);
     if (planned_.contains("from") && planned_.contains("to")) {
       named_ = {planned_["from"], planned_["to"]};
+      kind_ = planned_["benchmark"] + " " + planned_["rail"];
       return;
     }
     for (const bool may_be_numbers : {false, true}) {
@@ -67,23 +75,31 @@ class PairLog {
           named_ = hosts_named_in(part.string(), may_be_numbers && part == whole.filename());
       }
     }
+    kind_ = whole.filename().string();
+    if (named_) kind_ = kind_.substr(0, kind_.find(named_->front()));
   }
 
-  void read(const std::optional<Benchmark>& untitled) {
+  /// `may_be_other` is for a file that only lies in a folder of logs.
+  void read(const std::optional<Benchmark>& untitled, bool may_be_other) {
     Reading reading;
     try {
       reading = read_output(text_, file_, untitled);
     } catch (const InputError& error) {
       const bool is_empty = reading::contains(error.what(), "found no table");
+      if (!named_ && is_empty && may_be_other) {
+        delivery_.notices.push_back(file_ +
+                                    ": passing over a file with no figures and no pair's name");
+        return;
+      }
       if (!named_ || (!is_empty && planned_.empty())) throw;
     }
     delivery_.notices.insert(delivery_.notices.end(), reading.notices.begin(),
                              reading.notices.end());
-    if (reading.tables.empty() || reading::contains(text_, "\n# weft failed:")) {
+    has_failed_ = reading.tables.empty() || reading::contains(text_, "\n# weft failed:");
+    if (has_failed_) {
       const auto [from, to] = numbers_of(named_, {file_});
       const bool never_ran = !planned_.empty() && std::ranges::count(text_, '\n') <= 1;
-      delivery_.missing.push_back(
-          {from, to, fmt::format("{} {}", file_, never_ran ? "never ran" : "failed")});
+      add_missing({from, to, file_ + (never_ran ? " never ran" : " failed"), !never_ran});
     }
     int after_line = 0;
     for (const MeasuredTable& table : reading.tables) {
@@ -131,6 +147,11 @@ class PairLog {
                                                      Delivery::most_nodes));
   }
 
+  void add_missing(MissingPair pair) {
+    missed_[{pair.from, pair.to, kind_}].push_back(delivery_.missing.size());
+    delivery_.missing.push_back(std::move(pair));
+  }
+
   void add(const MeasuredTable& table, std::pair<int, int> pair) {
     if (table.ranks.value_or(2) != 2 || !Benchmark::is_builtin(table.benchmark)) {
       throw InputError(table.where, fmt::format("{} is no benchmark of two ranks that Weft models; "
@@ -139,8 +160,21 @@ class PairLog {
     }
     const auto [from, to] = pair;
     if (from == to || table.launch.nodes == 1) {
-      delivery_.missing.push_back({from, to, table.where.text() + " ran on one node"});
+      add_missing({from, to, table.where.text() + " ran on one node"});
       return;
+    }
+    if (std::ranges::any_of(table.points, [](const MeasuredPoint& point) {
+          return point.size > 0_B && point.value <= 0;
+        })) {
+      has_failed_ = true;
+      add_missing({from, to, table.where.text() + " has figures of 0", true});
+    }
+    if (const auto earlier = missed_.find({from, to, kind_});
+        earlier != missed_.end() && !has_failed_) {
+      // Two failures are no accident.
+      const auto failures = std::ranges::count_if(
+          earlier->second, [&](std::size_t i) { return delivery_.missing[i].has_failed; });
+      for (const std::size_t i : earlier->second) delivery_.missing[i].is_rerun = failures < 2;
     }
     const bool has_rail = planned_.contains("rail") && planned_["rail"] != "all";
     Gauge gauge{table.benchmark, table.parameters,
@@ -156,6 +190,10 @@ class PairLog {
   std::string_view text_;
   Labels planned_;
   Delivery& delivery_;
+  MissedRuns& missed_;
+  /// What a rerun has in common with it: the benchmark, or the start of the file's name.
+  std::string kind_;
+  bool has_failed_ = false;
   std::optional<HostPair> named_;
   std::optional<HostPair> last_;
   std::vector<std::string_view> lines_;
@@ -166,13 +204,18 @@ void add_fabric_file(std::string text, const std::string& file, Delivery& delive
     throw InputError({file}, fmt::format("{} describes the fabric too; give one description",
                                          delivery.fabric_file));
   }
-  delivery.cables = read_cables(text, file, &delivery.notices);
+  std::vector<std::string> gaps;
+  delivery.cables = read_cables(text, file, &gaps);
+  for (const std::string& gap : gaps)
+    (reading::contains(gap, "carry no traffic") ? delivery.idle_ports : delivery.notices)
+        .push_back(gap);
   delivery.fabric = std::move(text);
   delivery.fabric_file = file;
 }
 
-void add_delivered(const std::string& path, const std::optional<Benchmark>& untitled,
-                   Delivery& delivery) {
+void add_delivered(const std::string& path, bool is_in_folder,
+                   const std::optional<Benchmark>& untitled, Delivery& delivery,
+                   MissedRuns& missed) {
   std::error_code error;
   if (const std::uintmax_t size = fs::file_size(path, error); !error && size > longest_log) {
     note_input(path);
@@ -184,7 +227,9 @@ void add_delivered(const std::string& path, const std::optional<Benchmark>& unti
   std::string text = read_text(path, {});
   if (describes_fabric(text)) return add_fabric_file(std::move(text), input_name(path), delivery);
   if (is_pair_matrix(text)) return read_pair_matrix(text, true, path, untitled, delivery);
-  PairLog(path, text, delivery).read(untitled);
+  const bool is_table =
+      reading::is_among(lowercase(fs::path(path).extension().string()), ".csv .tsv");
+  PairLog(path, text, delivery, missed).read(untitled, is_in_folder && !is_table);
 }
 
 std::set<std::string> files_in(const std::string& folder) {
@@ -208,11 +253,12 @@ std::set<std::string> files_in(const std::string& folder) {
 Delivery read_delivery(const std::vector<std::string>& paths,
                        const std::optional<Benchmark>& untitled) {
   Delivery delivery;
+  MissedRuns missed;
   for (const std::string& path : paths) {
     std::error_code ignored;
     for (const std::string& file :
          fs::is_directory(path, ignored) ? files_in(path) : std::set{path})
-      add_delivered(file, untitled, delivery);
+      add_delivered(file, file != path, untitled, delivery, missed);
   }
   delivery.sort_nodes();
   return delivery;
