@@ -1,11 +1,16 @@
 #include "analysis/accept/acceptance.hpp"
 
+#include <fmt/core.h>
+
 #include <map>
 #include <queue>
 #include <set>
 
+#include "analysis/accept/listed_faults.hpp"
+#include "analysis/accept/missing.hpp"
 #include "analysis/accept/parts.hpp"
 #include "analysis/accept/slow_routes.hpp"
+#include "validation/pairs/host_names.hpp"
 
 namespace weft {
 namespace {
@@ -16,6 +21,11 @@ using Accused = Suspicion::Kind;
 constexpr std::int64_t least_coincidence = 6;
 /// So many neighbours that are slow alike are unlikely to have a fault each.
 constexpr std::size_t fewest_like_nodes = 4;
+// How much longer than the best a lone figure may take, and still be noise.
+constexpr double long_noise = 0.5;
+constexpr double short_noise = 1;
+/// The pairs that may be looked at in search of reruns that separate suspects.
+constexpr std::int64_t test_allowance = 2'000'000;
 
 /// The pairs that have a part in their path.
 struct PartTally {
@@ -41,26 +51,91 @@ class Inquest {
   /// Explains what the suspects so far do not.
   void explain(const GradedPairs& graded) {
     const std::size_t known = acceptance_.suspects.size();
-    std::vector<PairFigure> slow = explain_by_parts(graded);
-    if (graded.is_matrix) {
-      for (Suspicion& suspicion :
-           suspects_by_pattern(slow, static_cast<int>(acceptance_.names.size()))) {
-        for (SlowRoutes& routes : suspicion.routes)
-          routes.from_switch = parts_.switch_of(routes.from);
-        for (const int node : suspicion.nodes) {
-          accuse(node);
-          suspicion.name = acceptance_.names[static_cast<std::size_t>(node)];
-        }
-        patterns_.insert(patterns_.end(), suspicion.routes.begin(), suspicion.routes.end());
-        acceptance_.suspects.push_back(std::move(suspicion));
-      }
+    const std::vector<bool> accused_before = is_accused_;
+    const std::size_t patterns_before = patterns_.size();
+    std::vector<PairFigure> slow = name_suspects(graded);
+    const auto has_new = [&](Accused kind) {
+      return std::any_of(acceptance_.suspects.begin() + static_cast<std::ptrdiff_t>(known),
+                         acceptance_.suspects.end(),
+                         [&](const Suspicion& one) { return one.kind == kind; });
+    };
+    // Slow routes that no cable explains belie Weft's routes, and so the cables that those accuse.
+    if (has_new(Accused::cable) && has_new(Accused::routes)) {
+      trusts_routes_ = false;
+      acceptance_.suspects.resize(known);
+      is_accused_ = accused_before;
+      patterns_.resize(patterns_before);
+      std::erase_if(rivalries_, [&](const Rivalry& one) { return one.suspect >= known; });
+      slow = name_suspects(graded);
     }
     leave(slow, graded);
-    for (std::size_t i = known; i < acceptance_.suspects.size(); ++i)
-      acceptance_.suspects[i].gauge = graded.gauge;
+    for (std::size_t i = known; i < acceptance_.suspects.size(); ++i) {
+      Suspicion& suspicion = acceptance_.suspects[i];
+      suspicion.gauge = graded.gauge;
+      const Excuse excuse = graded.excuse_of(suspicion.example);
+      suspicion.comes_and_goes = excuse == Excuse::quick_at_times || excuse == Excuse::quick_since;
+    }
+  }
+
+  /// For each suspect that has rivals, moves one end of a slow pair until it passes no other
+  /// suspect.
+  void find_tests() {
+    const int nodes = static_cast<int>(acceptance_.names.size());
+    std::int64_t tried = 0;
+    std::vector<int> path;
+    for (const Rivalry& rivalry : rivalries_) {
+      Suspicion& suspicion = acceptance_.suspects[rivalry.suspect];
+      const auto is_own = [&](int part) { return std::ranges::count(rivalry.parts, part) > 0; };
+      const auto is_other = [&](int part) {
+        return is_accused_[static_cast<std::size_t>(part)] && !is_own(part);
+      };
+      const auto [from, to, value] = suspicion.example;
+      for (int step = 1; step < nodes && !suspicion.test && tried < test_allowance; ++step) {
+        for (const PairFigure pair : {PairFigure{from, from - step},
+                                      {from, from + step},
+                                      {to - step, to},
+                                      {to + step, to}}) {
+          if (suspicion.test || std::min(pair.from, pair.to) < 0 ||
+              std::max(pair.from, pair.to) >= nodes)
+            continue;
+          ++tried;
+          parts_.of_pair(pair, *rivalry.graded, path);
+          if (std::ranges::any_of(path, is_own) && std::ranges::none_of(path, is_other))
+            suspicion.test = pair;
+        }
+      }
+    }
   }
 
  private:
+  struct Rivalry {
+    std::size_t suspect = 0;
+    std::vector<int> parts;  // its own
+    const GradedPairs* graded = nullptr;
+  };
+
+  /// Returns the slow pairs that are left.
+  std::vector<PairFigure> name_suspects(const GradedPairs& graded) {
+    std::vector<PairFigure> slow = explain_by_parts(graded);
+    if (!graded.is_matrix) return slow;
+    for (Suspicion& suspicion :
+         suspects_by_pattern(slow, static_cast<int>(acceptance_.names.size()))) {
+      for (SlowRoutes& routes : suspicion.routes)
+        routes.from_switch = parts_.switch_of(routes.from);
+      for (const int node : suspicion.nodes) {
+        accuse(node);
+        suspicion.name = acceptance_.names[static_cast<std::size_t>(node)];
+      }
+      patterns_.insert(patterns_.end(), suspicion.routes.begin(), suspicion.routes.end());
+      acceptance_.suspects.push_back(std::move(suspicion));
+    }
+    return slow;
+  }
+
+  [[nodiscard]] const PartTally& tally_of(int part) const {
+    return tallies_[static_cast<std::size_t>(part)];
+  }
+
   [[nodiscard]] bool is_explained(const PairFigure& figure, const std::vector<int>& path) const {
     return std::ranges::any_of(
                path, [&](int part) { return is_accused_[static_cast<std::size_t>(part)]; }) ||
@@ -72,15 +147,16 @@ class Inquest {
 
   /// Takes the part that explains most, again and again. Returns the slow pairs that are left.
   std::vector<PairFigure> explain_by_parts(const GradedPairs& graded) {
-    std::vector<PartTally> tallies(parts_.count());
+    tallies_.assign(parts_.count(), {});
     std::vector<PairFigure> slow;
     std::vector<int> path;
     auto next_grade = graded.grades.begin();
     for (const PairFigure& figure : graded.figures) {
       const Grade grade = *next_grade++;
+      if (grade == Grade::repeat) continue;
       parts_.of_pair(figure, graded, path);
       for (const int part : path) {
-        PartTally& tally = tallies[static_cast<std::size_t>(part)];
+        PartTally& tally = tallies_[static_cast<std::size_t>(part)];
         ++tally.pairs;
         tally.clear += static_cast<int>(grade == Grade::clear);
         tally.slow += static_cast<int>(grade == Grade::slow);
@@ -92,7 +168,8 @@ class Inquest {
     for (std::uint32_t i = 0; i < slow.size(); ++i) {
       parts_.of_pair(slow[i], graded, path);
       for (const int part : path) {
-        if (tallies[static_cast<std::size_t>(part)].may_be_slow()) open[part].push_back(i);
+        if (tally_of(part).may_be_slow() && (trusts_routes_ || !parts_.is_cable(part)))
+          open[part].push_back(i);
       }
     }
     std::priority_queue<std::pair<std::int64_t, int>> queue;  // the lowest part first among equals
@@ -103,7 +180,15 @@ class Inquest {
       return open[part];
     };
     const auto is_enough = [&](int part) {
-      return std::ssize(still_open(part)) >= (parts_.is_assumed(part) ? least_coincidence : 1);
+      const std::vector<std::uint32_t>& own = still_open(part);
+      // One pair accuses nothing if its rerun or its other sizes speak for it.
+      const auto is_evidence = [&](std::uint32_t i) {
+        const PairFigure& first = slow[own.front()];
+        return graded.excuse_of(slow[i]) < Excuse::quick_since ||
+               std::minmax(slow[i].from, slow[i].to) != std::minmax(first.from, first.to);
+      };
+      return std::ssize(own) >= (parts_.is_assumed(part) ? least_coincidence : 1) &&
+             std::ranges::any_of(own, is_evidence);
     };
     while (!queue.empty()) {
       const auto [count, negated] = queue.top();
@@ -121,7 +206,7 @@ class Inquest {
         is_done[i] = true;
         figures.push_back(slow[i]);
       }
-      name_alike(path, tallies, figures);
+      name_alike(path, graded, figures);
     }
     std::size_t i = 0;
     std::vector<PairFigure> left;
@@ -132,17 +217,26 @@ class Inquest {
   }
 
   /// `alike` are in just these slow pairs, so that none can be told from the others.
-  void name_alike(std::vector<int> alike, const std::vector<PartTally>& tallies,
+  void name_alike(std::vector<int> alike, const GradedPairs& graded,
                   const std::vector<PairFigure>& slow) {
     std::ranges::sort(alike);
+    // A node whose other pairs all lag too explains more than a part on its routes does.
+    if (const PartTally& first = tally_of(alike.front());
+        graded.is_matrix && alike.front() < std::ssize(acceptance_.names) && first.clear == 0 &&
+        first.pairs >= first.slow + 3)
+      alike.resize(1);
     std::vector<Suspicion> named;
+    std::map<std::string, std::vector<int>> parts_named;
     for (const int part : alike) {
-      accuse(part);
       Suspicion suspicion = parts_.suspicion_of(part);
       // A node and its sending side are one suspect, as are a cable and one way along it.
-      if (std::ranges::count(named, suspicion.name, &Suspicion::name) > 0) continue;
-      for (const int node : suspicion.nodes) accuse(node);
-      suspicion.pairs = tallies[static_cast<std::size_t>(part)].pairs;
+      std::vector<int>& own = parts_named[suspicion.name];
+      const bool is_new = own.empty();
+      own.push_back(part);
+      own.insert(own.end(), suspicion.nodes.begin(), suspicion.nodes.end());
+      for (const int one : own) accuse(one);
+      if (!is_new) continue;
+      suspicion.pairs = tally_of(part).pairs;
       cite(suspicion, slow);
       named.push_back(std::move(suspicion));
     }
@@ -150,6 +244,8 @@ class Inquest {
       for (const Suspicion& other : named) {
         if (other.name != suspicion.name) suspicion.rivals.push_back(other.name);
       }
+      if (named.size() > 1)
+        rivalries_.push_back({acceptance_.suspects.size(), parts_named[suspicion.name], &graded});
       acceptance_.suspects.push_back(std::move(suspicion));
     }
   }
@@ -157,44 +253,67 @@ class Inquest {
   /// Among few pairs, one whose nodes are both cleared points to its route. A matrix has other
   /// pairs on every route.
   void leave(const std::vector<PairFigure>& slow, const GradedPairs& graded) {
+    const GaugeSummary& gauge = acceptance_.gauges[graded.gauge];
+    std::vector<PairFigure> strays;
     for (const PairFigure& figure : slow) {
-      if (!graded.is_matrix) {
-        if (!left_.insert(pair_key(figure.from, figure.to)).second) continue;
+      const std::int64_t key = pair_key(figure.from, figure.to);
+      const Excuse excuse = graded.excuse_of(figure);
+      if (excuse == Excuse::quick_since) {
+        if (set_aside_.insert(key).second) {
+          acceptance_.set_aside.push_back({figure.from, figure.to,
+                                           fmt::format("its {} gave {:g} {}", gauge.gauge.benchmark,
+                                                       figure.value, gauge.unit)});
+        }
+      } else if (graded.is_matrix || excuse == Excuse::other_sizes) {
+        strays.push_back(figure);
+      } else if (left_.insert(key).second) {
         cite(acceptance_.suspects.emplace_back(
                  Suspicion{.kind = Accused::routes, .routes = {{{figure.from}, {figure.to}}}}),
              {figure});
-        continue;
       }
-      if (++acceptance_.stray_count > std::int64_t{Acceptance::most_listed}) continue;
-      acceptance_.strays.push_back({graded.gauge, figure});
-      left_.insert(pair_key(figure.from, figure.to));
-      if (left_.contains(pair_key(figure.to, figure.from))) acceptance_.strays_are_noise = false;
     }
-    if (graded.is_matrix && slow.size() > std::max<std::size_t>(1, graded.grades.size() / 2000))
-      acceptance_.strays_are_noise = false;
+    acceptance_.strays_are_noise = acceptance_.strays_are_noise && are_noise(strays, graded);
+    for (const PairFigure& figure : strays) {
+      if (++acceptance_.stray_count <= std::int64_t{Acceptance::most_listed})
+        acceptance_.strays.push_back({graded.gauge, figure});
+    }
+  }
+
+  /// Noise is mild and rare, strikes a pair once, and does not gather on one part.
+  bool are_noise(const std::vector<PairFigure>& strays, const GradedPairs& graded) {
+    const GaugeSummary& gauge = acceptance_.gauges[graded.gauge];
+    const std::size_t one_in = graded.is_matrix ? 2000 : 20;
+    if (strays.size() > std::max<std::size_t>(1, graded.grades.size() / one_in)) return false;
+    const double share =
+        static_cast<double>(strays.size()) / static_cast<double>(graded.grades.size());
+    std::set<std::pair<int, int>> pairs;
+    std::map<int, int> counts;
+    std::vector<int> path;
+    for (const PairFigure& figure : strays) {
+      if (relative_error(figure.value, gauge.best) >
+              (gauge.gauge.size >= wire_bound_size ? long_noise : short_noise) ||
+          !pairs.insert(std::minmax(figure.from, figure.to)).second) {
+        return false;
+      }
+      parts_.of_pair(figure, graded, path);
+      for (const int part : path) {
+        if (++counts[part] > 2.5 + 6 * share * static_cast<double>(tally_of(part).pairs))
+          return false;
+      }
+    }
+    return true;
   }
 
   FabricParts& parts_;
   Acceptance& acceptance_;
   std::vector<bool> is_accused_;
   std::vector<SlowRoutes> patterns_;
+  std::vector<PartTally> tallies_;  // in the gauge at hand
+  std::vector<Rivalry> rivalries_;
   std::set<std::int64_t> left_;
+  std::set<std::int64_t> set_aside_;
+  bool trusts_routes_ = true;
 };
-
-/// Cables that the fabric's own tools show below their rate.
-void list_slow_cables(const Delivery& delivery, const Platform& platform, const FabricParts& parts,
-                      Inquest& inquest, Acceptance& acceptance) {
-  acceptance.cables_listed = delivery.cables.size();
-  for (const CableBelowRate& slow : slow_cables(delivery.cables, platform)) {
-    if (slow.basis == CableBelowRate::Basis::platform) {
-      acceptance.all_cables_slow = slow.cable.name() + " " + slow.evidence;
-      continue;
-    }
-    acceptance.suspects.push_back(
-        {.kind = Accused::listed_cable, .name = slow.cable.name(), .detail = slow.evidence});
-    for (const int part : parts.parts_at(slow.cable)) inquest.accuse(part);
-  }
-}
 
 /// Joins the suspects that are neighbours in the order of names, and slow alike with everyone.
 void join_like_nodes(std::vector<Suspicion>& suspects) {
@@ -233,12 +352,14 @@ void Acceptance::add_missing(MissingPair pair) {
   if (missing.size() < most_listed) missing.push_back(std::move(pair));
 }
 
-bool Acceptance::is_slow_throughout() const {
-  return !all_cables_slow.empty() || std::ranges::any_of(gauges, &GaugeSummary::is_short);
+bool Acceptance::passed() const {
+  return suspects.empty() && strays_are_noise && missing.empty() && fabric_faults.empty() &&
+         std::ranges::none_of(gauges, &GaugeSummary::is_short);
 }
 
-bool Acceptance::passed() const {
-  return suspects.empty() && strays_are_noise && missing.empty() && !is_slow_throughout();
+bool Acceptance::is_complete() const {
+  return !names.empty() && missing.empty() &&
+         unmeasured_count + short_only_count + uncrossed_cables + uncrossed_switches == 0;
 }
 
 Acceptance judge_delivery(Delivery delivery, const Platform& platform) {
@@ -247,20 +368,31 @@ Acceptance judge_delivery(Delivery delivery, const Platform& platform) {
         {delivery.fabric_file},
         "there is nothing to judge: this lists neither measured pairs nor the rates of cables");
   }
+  const std::size_t measured = delivery.names().size();
+  for (const std::string& name : skipped_hosts(delivery.names(), platform.nodes()))
+    (void)delivery.node(name, {});
+  if (delivery.names().size() != measured) delivery.sort_nodes();
   Acceptance acceptance{.names = delivery.names(),
                         .heat = HeatMap(static_cast<int>(delivery.names().size())),
                         .notices = delivery.notices};
   FabricParts parts(delivery, platform, acceptance);
   Inquest inquest(parts, acceptance);
-  list_slow_cables(delivery, platform, parts, inquest, acceptance);
+  for (const FabricCable& cable : add_listed_faults(delivery, platform, acceptance)) {
+    for (const int part : parts.parts_at(cable)) inquest.accuse(part);
+  }
+  take_failures(delivery, acceptance);
   const std::vector<GradedPairs> graded = grade_pairs(delivery, platform, acceptance);
+  list_missing(delivery, acceptance);
+  parts.count_uncrossed(graded, acceptance);
   // Where a fault is faint it slows only some of its pairs, so the plainest gauge comes first.
   std::multimap<double, const GradedPairs*, std::greater<>> by_strength;
   for (const GradedPairs& one : graded) {
     if (one.strength > 0) by_strength.emplace(one.strength, &one);
   }
   for (const auto& [strength, one] : by_strength) inquest.explain(*one);
-  join_like_nodes(acceptance.suspects);
+  inquest.find_tests();
+  // Where each node's switch is known, one that explained them would have been named.
+  if (!parts.knows_places()) join_like_nodes(acceptance.suspects);
   return acceptance;
 }
 

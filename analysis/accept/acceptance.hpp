@@ -42,13 +42,16 @@ struct Suspicion {
     node,
     sending_node,
     receiving_node,
+    dead_node,      // whose every run failed
+    listed_node,    // that the fabric's own tools show to lack a cable
     unsteady_node,  // slow with some partners only, in no pattern
     like_nodes,     // whatever several share, such as a switch
     cable,
     uplinks,  // all of one switch's
     network_switch,
-    routes,        // an unknown cable that they share
-    listed_cable,  // that the fabric's own tools show below its rate
+    routes,          // an unknown cable that they share
+    listed_cable,    // that the fabric's own tools show below its rate
+    listed_uplinks,  // of which they show too few
   };
 
   Kind kind = Kind::node;
@@ -56,10 +59,14 @@ struct Suspicion {
   std::string name;
   std::vector<int> nodes;  // for `like_nodes`
   std::vector<SlowRoutes> routes;
-  /// For a node, its cable; for a listed cable, what shows it. Either may be "".
+  /// For a node, its cable; for a listed part, what shows it. Either may be "".
   std::string detail;
   /// The parts that are in just the same slow pairs.
   std::vector<std::string> rivals;
+  /// A pair that passes it, and no other suspect.
+  std::optional<PairFigure> test;
+  /// Whether its slow pairs were quick in other runs.
+  bool comes_and_goes = false;
 
   // The pairs that it explains, in the gauge that shows it best.
   std::size_t gauge = 0;
@@ -110,22 +117,32 @@ struct Acceptance {
   std::int64_t stray_count = 0;
   /// Whether they are so few and so lone that they are taken for noise.
   bool strays_are_noise = true;
+  /// Lone slow or failed runs that a later one did not repeat. None counts against the delivery.
+  std::vector<MissingPair> set_aside;
+  /// One whose ends are the same stands for a node that is in no pair.
   std::vector<MissingPair> missing;
   std::int64_t missing_count = 0;
-  /// What shows the fabric's cables to be slow all alike, or "".
-  std::string all_cables_slow;
+  /// Sentences on what the fabric's description shows that is no single part.
+  std::vector<std::string> fabric_faults;
   std::size_t cables_listed = 0;
   /// The platform's nodes that are in no pair; by name, if that can be told.
   int unmeasured_count = 0;
   std::vector<std::string> unmeasured;
+  /// Measured nodes that had no long message.
+  int short_only_count = 0;
+  /// Cables between switches that no pair crosses; or, where routes are not fixed, switches.
+  int uncrossed_cables = 0;
+  int uncrossed_switches = 0;
   /// Whether the nodes were taken to be the platform's in the order of their names.
   bool order_is_assumed = false;
   HeatMap heat;
   std::vector<std::string> notices;
 
   void add_missing(MissingPair pair);
-  [[nodiscard]] bool is_slow_throughout() const;
+  /// Of what was measured.
   [[nodiscard]] bool passed() const;
+  /// Whether that is the whole cluster.
+  [[nodiscard]] bool is_complete() const;
 };
 
 /// Holds each pair against the others and against `platform`, and names the fewest parts that

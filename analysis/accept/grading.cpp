@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <set>
 #include <unordered_map>
-#include <unordered_set>
 
 #include "models/cluster_params.hpp"
 #include "models/network/topology.hpp"
@@ -16,8 +15,6 @@
 namespace weft {
 namespace {
 
-/// From here up the time is the wire's, which sound pairs share closely.
-constexpr Bytes wire_bound_size = 64_KiB;
 // How much slower than the others a sound pair may be.
 constexpr double long_margin = 0.1;
 constexpr double short_margin = 0.25;
@@ -55,12 +52,12 @@ PairExpectation expectation_of(const Gauge& gauge, Platform platform) {
   const Range range = result.metrics.front().range.value_or(Range{value, value});
   const bool is_rate = benchmark.unit() != "us";
   const FabricParams& fabric = platform.params().fabric;
-  const double links = fabric.link_rate.in_bytes_per_second() / 1e6 * fabric.rails();
+  const int rails = gauge.rail == Gauge::all_rails ? fabric.rails() : 1;
+  const double links = fabric.link_rate.in_bytes_per_second() / 1e6 * rails;
   // Acknowledgements aside, a one-way stream leaves the link back idle.
   const std::vector<LinkLoad>& busiest = result.report.busiest_links;
   const auto used = std::ranges::count_if(
       busiest, [&](const LinkLoad& link) { return link.bytes * 2 > busiest.front().bytes; });
-  const int rails = gauge.rail == Gauge::all_rails ? fabric.rails() : 1;
   const bool is_two_way = !is_rate || gauge.size < wire_bound_size ||
                           used > std::int64_t{rails} * fabric.topology->distance({0, 0}, {1, 0});
   return {value, is_rate ? std::min(range.low, value * 0.9) : std::max(range.high, value * 1.1),
@@ -93,30 +90,42 @@ std::pair<double, double> best_and_limit(const std::deque<PairFigure>& figures, 
   const auto at = [&](double share) {
     return costs[static_cast<std::size_t>(share * static_cast<double>(costs.size() - 1))];
   };
-  const double best = at(0.1);
-  const double scatter = std::min(widest_margin, 6 * (at(0.2) / at(0.03) - 1));
-  const double near = best * (1 + std::max(long_margin, scatter)) + (expected.is_rate ? 0 : detour);
+  // A gap between quick and slow pairs is no scatter, and the tightest third lies to one side of
+  // it.
+  double scatter = std::min(widest_margin, 6 * (at(0.2) / at(0.03) - 1));
+  const std::size_t third = (costs.size() + 2) / 3;
+  for (std::size_t i = 0; i + third < costs.size(); ++i)
+    scatter = std::min(scatter, 8 * (costs[i + third] / costs[i] - 1));
+  const double margin = 1 + std::max(long_margin, scatter);
+  double best = at(0.1);
+  if (expected.is_rate && size >= wire_bound_size) {
+    // However few they are, pairs that reach the platform's rate show what the rest should.
+    std::vector<double> better;
+    for (const PairFigure& figure : figures) {
+      if (expected.cost(figure.value) * margin < best &&
+          relative_error(figure.value, expected.value) < long_margin)
+        better.push_back(expected.cost(figure.value));
+    }
+    std::ranges::sort(better);
+    if (better.size() > 1) best = better[better.size() / 2];
+  }
+  const double near = best * margin + (expected.is_rate ? 0 : detour);
   if (size >= wire_bound_size) return {best, near};
   return {best, std::max(near, std::min(at(0.5), 1.5 * best) * (1 + short_margin))};
 }
 
-/// A pair that was run again and was then fine is not slow.
-void clear_reruns(GradedPairs& graded) {
-  std::unordered_set<std::int64_t> slow;
-  std::unordered_set<std::int64_t> cleared;
-  const auto key = [&](std::size_t i) {
-    return pair_key(graded.figures[i].from, graded.figures[i].to);
-  };
-  const std::size_t count = graded.grades.size();
-  for (std::size_t i = 0; i < count && slow.size() <= Acceptance::most_listed; ++i) {
-    if (graded.grades[i] == Grade::slow) slow.insert(key(i));
-  }
-  for (std::size_t i = 0; i < count && !slow.empty(); ++i) {
-    if (graded.grades[i] == Grade::clear && slow.contains(key(i))) cleared.insert(key(i));
-  }
-  for (std::size_t i = 0; i < count && !cleared.empty(); ++i) {
-    if (graded.grades[i] == Grade::slow && cleared.contains(key(i)))
-      graded.grades[i] = Grade::doubtful;
+/// Finds the pairs that were slow in one run and quick in another.
+void compare_runs(GradedPairs& graded) {
+  const FigureIndex slow(graded.figures, [&](std::size_t i, const PairFigure&) {
+    return graded.grades[i] == Grade::slow;
+  });
+  for (std::size_t i = 0; i < graded.grades.size() && !slow.empty(); ++i) {
+    if (graded.grades[i] == Grade::slow) continue;
+    const auto runs = slow.of(graded.figures[i]);
+    if (runs.empty()) continue;
+    graded.grades[i] = Grade::repeat;
+    graded.excuses[runs.front().first] =
+        runs.size() == 1 && runs.front().second < i ? Excuse::quick_since : Excuse::quick_at_times;
   }
 }
 
@@ -126,10 +135,8 @@ class Grader {
       : delivery_(delivery), platform_(platform), acceptance_(acceptance) {}
 
   std::vector<GradedPairs> all() && {
-    for (MissingPair& pair : delivery_.missing) add_missing(std::move(pair));
     for (auto& [gauge, figures] : delivery_.figures) {
       if (!figures.empty() && gauge.size > 0_B) grade(gauge, figures);
-      if (std::ranges::count(delivery_.matrices, gauge) > 0) find_holes(figures);
     }
     // The sizes of a benchmark stand together.
     for (std::size_t first = 0, end = 0; first < graded_.size(); first = end) {
@@ -146,11 +153,6 @@ class Grader {
   }
 
  private:
-  void add_missing(MissingPair pair) {
-    if (!listed_.insert(pair_key(pair.from, pair.to)).second) return;
-    acceptance_.add_missing(std::move(pair));
-  }
-
   void grade(const Gauge& gauge, std::deque<PairFigure>& figures) {
     const PairExpectation expected = expectation_of(gauge, platform_);
     const auto is_impossible = [&](const PairFigure& figure) {
@@ -159,11 +161,13 @@ class Grader {
     };
     const std::string unit = expected.is_rate ? "MB/s" : "us";
     for (const PairFigure& figure : figures) {
-      if (!is_impossible(figure) || listed_.size() >= Acceptance::most_listed) continue;
-      add_missing({figure.from, figure.to,
-                   fmt::format("{:g} {} is better than the platform's network allows: both ranks "
-                               "were on one node, or the platform is wrong",
-                               figure.value, unit)});
+      if (!is_impossible(figure) || delivery_.missing.size() >= Acceptance::most_listed) continue;
+      delivery_.missing.push_back(
+          {figure.from, figure.to,
+           fmt::format("{:g} {} is better than the platform's network allows: both ranks "
+                       "were on one node, {}or the platform is wrong",
+                       figure.value, unit,
+                       gauge.rail == Gauge::all_rails ? "" : "they did not keep to one rail, ")});
     }
     std::erase_if(figures, is_impossible);
     if (figures.empty()) return;
@@ -184,7 +188,7 @@ class Grader {
                               : cost > (best + limit) / 2 ? Grade::doubtful
                                                           : Grade::clear);
     }
-    clear_reruns(graded);
+    compare_runs(graded);
     graded_.push_back(std::move(graded));
     // The rate of short messages is the hosts', of which the catalogue knows too little.
     const bool is_on_sheet = !expected.is_rate || gauge.size >= wire_bound_size;
@@ -199,39 +203,7 @@ class Grader {
          .platform_limit = is_on_sheet ? std::optional(expected.limit) : std::nullopt});
   }
 
-  /// A matrix that has most pairs one way only is whole with those.
-  void find_holes(const std::deque<PairFigure>& figures) {
-    const std::size_t nodes = acceptance_.names.size();
-    if (nodes > (1 << 15)) throw InputError("a matrix may have at most 32,768 nodes");
-    std::vector<bool> has(nodes * nodes);
-    std::vector<bool> is_in(
-        nodes, delivery_.figures.size() ==
-                   std::set(delivery_.matrices.begin(), delivery_.matrices.end()).size());
-    std::size_t both_ways = 0;
-    for (const PairFigure& figure : figures) {
-      const auto from = static_cast<std::size_t>(figure.from);
-      const auto to = static_cast<std::size_t>(figure.to);
-      is_in[from] = is_in[to] = has[from * nodes + to] = true;
-      both_ways += static_cast<std::size_t>(has[to * nodes + from]);
-    }
-    const bool is_triangle = both_ways == 0;
-    std::int64_t holes = 0;
-    for (std::size_t from = 0; from < nodes; ++from) {
-      for (std::size_t to = is_triangle ? from : 0; to < nodes; ++to) {
-        if (from == to || !is_in[from] || !is_in[to] || has[from * nodes + to] ||
-            (is_triangle && has[to * nodes + from])) {
-          continue;
-        }
-        const MissingPair pair{static_cast<int>(from), static_cast<int>(to)};
-        acceptance_.heat.mark(pair.from, pair.to, HeatMap::missing);
-        if (++holes <= std::int64_t{Acceptance::most_listed})
-          add_missing({pair.from, pair.to, "the matrix has no figure"});
-      }
-    }
-    acceptance_.missing_count = std::max(acceptance_.missing_count, holes);
-  }
-
-  /// Among four sizes or more, a lone one that is under twice as slow is noise. A log without
+  /// Among four sizes or more, a lone slow one is little evidence. A log without
   /// sizes that most others have was cut short.
   void compare_sizes(std::size_t first, std::size_t end) {
     std::unordered_map<std::int64_t, std::pair<std::set<std::size_t>, int>> pairs;
@@ -251,16 +223,18 @@ class Grader {
     for (std::size_t gauge = first; gauge < end; ++gauge)
       usual_sizes += static_cast<std::size_t>(!graded_[gauge].is_matrix &&
                                               2 * graded_[gauge].grades.size() >= pairs.size());
-    in_logs([&](std::size_t gauge, const PairFigure& figure, Grade& grade) {
+    in_logs([&](std::size_t gauge, const PairFigure& figure, Grade grade) {
       const GaugeSummary& summary = acceptance_.gauges[gauge];
-      const auto& [sizes, slow] = pairs.at(pair_key(figure.from, figure.to));
+      const std::int64_t key = pair_key(figure.from, figure.to);
+      const auto& [sizes, slow] = pairs.at(key);
       if (grade == Grade::slow && slow == 1 && sizes.size() >= 4 &&
-          relative_error(figure.value, summary.best) < 1)
-        grade = Grade::doubtful;
-      if (sizes.size() < usual_sizes) {
-        add_missing({figure.from, figure.to,
-                     fmt::format("its {} has {} of the others' {} sizes", summary.gauge.benchmark,
-                                 sizes.size(), usual_sizes)});
+          graded_[gauge].excuse_of(figure) != Excuse::quick_since)
+        graded_[gauge].excuses[key] = Excuse::other_sizes;
+      if (sizes.size() < usual_sizes && gauge == *sizes.begin()) {
+        delivery_.missing.push_back(
+            {figure.from, figure.to,
+             fmt::format("its {} has {} of the others' {} sizes", summary.gauge.benchmark,
+                         sizes.size(), usual_sizes)});
       }
     });
   }
@@ -298,10 +272,14 @@ class Grader {
   const Platform& platform_;
   Acceptance& acceptance_;
   std::vector<GradedPairs> graded_;
-  std::unordered_set<std::int64_t> listed_;
 };
 
 }  // namespace
+
+Excuse GradedPairs::excuse_of(const PairFigure& figure) const {
+  const auto found = excuses.find(pair_key(figure.from, figure.to));
+  return found == excuses.end() ? Excuse::none : found->second;
+}
 
 std::vector<GradedPairs> grade_pairs(Delivery& delivery, const Platform& platform,
                                      Acceptance& acceptance) {

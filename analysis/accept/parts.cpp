@@ -5,20 +5,15 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include <set>
 
-#include "input/text.hpp"
 #include "models/cluster_params.hpp"
 #include "models/network/topology.hpp"
 #include "platforms/import/import.hpp"
+#include "validation/pairs/host_names.hpp"
 
 namespace weft {
 namespace {
-
-/// One tool gives a host its domain, and another does not.
-std::string short_host(std::string_view name) {
-  const bool is_address = name.find_first_not_of("0123456789.") == name.npos;
-  return lowercase(is_address ? name : name.substr(0, name.find('.')));
-}
 
 /// Empty unless the wiring has them all.
 std::vector<int> places_by_name(const std::vector<std::string>& names, const Wiring& wiring) {
@@ -66,7 +61,7 @@ void FabricParts::place_nodes(const Delivery& delivery, Acceptance& acceptance) 
   }
   topology_ = platform_.params().fabric.topology.get();
   const Wiring& wiring = topology_->wiring();
-  const bool has_own_names = wiring.name(0) != "node0";
+  const bool has_own_names = !places_.empty() || wiring.name(0) != "node0";
   if (places_.empty() && has_own_names) places_ = places_by_name(names_, wiring);
   if (places_.empty() && delivery.places.size() == names_.size()) {
     for (const auto& [node, place] : delivery.places) places_.push_back(place);
@@ -76,12 +71,13 @@ void FabricParts::place_nodes(const Delivery& delivery, Acceptance& acceptance) 
     places_.resize(names_.size());
     std::iota(places_.begin(), places_.end(), 0);
   }
+  has_own_names_ = has_own_names && !is_assumed_;
   acceptance.unmeasured_count = std::max(0, wiring.nodes() - static_cast<int>(names_.size()));
   if (*std::ranges::max_element(places_) >= wiring.nodes()) {
     acceptance.notices.push_back(
         fmt::format("the platform has only {} nodes, so its routes are not used", wiring.nodes()));
     places_.clear();
-  } else if (has_own_names && !is_assumed_) {
+  } else if (has_own_names_) {
     std::vector<int> measured = places_;
     std::ranges::sort(measured);
     for (int node = 0; node < wiring.nodes(); ++node) {
@@ -163,17 +159,56 @@ bool FabricParts::is_assumed(int number) const {
   return is_assumed_ && number >= part(Sort::cable, 0);
 }
 
+bool FabricParts::is_cable(int number) const {
+  return number >= part(Sort::cable, 0) && number < part(Sort::uplinks, 0);
+}
+
+void FabricParts::count_uncrossed(const std::vector<GradedPairs>& all, Acceptance& acceptance) {
+  // A matrix takes every route there is.
+  if (places_.empty() || std::ranges::any_of(all, &GradedPairs::is_matrix)) return;
+  std::vector<bool> is_crossed(count());
+  std::vector<int> path;
+  for (const GradedPairs& graded : all) {
+    if (acceptance.gauges[graded.gauge].gauge.size < wire_bound_size) continue;
+    for (const PairFigure& figure : graded.figures) {
+      of_pair(figure, graded, path);
+      for (const int one : path) is_crossed[static_cast<std::size_t>(one)] = true;
+    }
+  }
+  const Wiring& wiring = topology_->wiring();
+  std::set<int> uncrossed;
+  const bool is_fixed = topology_->multipath() == Multipath::none;
+  for (int link = wiring.endpoints(); link < wiring.ports(); ++link) {
+    const int next = wiring.neighbour(link);
+    if (next == Wiring::unplugged || wiring.is_node(next) == is_fixed) continue;
+    const int one = is_fixed ? part(Sort::cable, std::min(link, wiring.peer(link)))
+                             : part(Sort::uplinks, wiring.owner(link));
+    if (!is_crossed[static_cast<std::size_t>(one)]) uncrossed.insert(one);
+  }
+  (is_fixed ? acceptance.uncrossed_cables : acceptance.uncrossed_switches) =
+      static_cast<int>(uncrossed.size());
+}
+
 std::vector<int> FabricParts::parts_at(const FabricCable& cable) const {
   std::vector<int> parts;
   for (std::size_t node = 0; node < names_.size() && cable.from.is_node; ++node) {
     if (short_host(names_[node]) == short_host(cable.from.device))
       parts.push_back(static_cast<int>(node));
   }
-  for (std::size_t link = 0; link < cables_.size() && !cable.from.is_node; ++link) {
-    if (cables_[link].line == cable.line)
-      parts.push_back(part(Sort::cable, static_cast<int>(link)));
+  if (cable.from.is_node || places_.empty()) return parts;
+  // It is one of a leaf's uplinks; or else any pair that leaves its leaf could cross it.
+  const Wiring& wiring = topology_->wiring();
+  std::set<int> leaves;
+  for (int port = 0; port < wiring.endpoints(); ++port) leaves.insert(wiring.neighbour(port));
+  leaves.erase(Wiring::unplugged);
+  std::vector<int> all;
+  for (const int leaf : leaves) {
+    all.push_back(part(Sort::uplinks, leaf));
+    const std::string name = wiring.name(leaf);
+    if (has_own_names_ && (name == cable.from.device || name == cable.to.device))
+      parts.push_back(all.back());
   }
-  return parts;
+  return parts.empty() ? all : parts;
 }
 
 std::string FabricParts::switch_of(const std::vector<int>& nodes) const {

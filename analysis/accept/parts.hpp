@@ -25,7 +25,11 @@ class FabricParts {
   [[nodiscard]] Suspicion suspicion_of(int part) const;
   /// Whether it rests on an order of the nodes that was assumed.
   [[nodiscard]] bool is_assumed(int part) const;
-  /// Those that are `cable`, or a node at its end.
+  [[nodiscard]] bool knows_places() const { return !is_assumed_; }
+  [[nodiscard]] bool is_cable(int part) const;
+  /// Counts the cables between switches, or else the switches, that no pair crosses.
+  void count_uncrossed(const std::vector<GradedPairs>& all, Acceptance& acceptance);
+  /// Those that stand for the pairs that could cross `cable`, whatever the real routes are.
   [[nodiscard]] std::vector<int> parts_at(const FabricCable& cable) const;
   /// The switch whose measured nodes are just these, or "".
   [[nodiscard]] std::string switch_of(const std::vector<int>& nodes) const;
@@ -50,6 +54,8 @@ class FabricParts {
   /// Of each node in the topology; empty if they cannot be placed.
   std::vector<int> places_;
   bool is_assumed_ = false;
+  /// Whether the topology names nodes and switches as the real fabric does.
+  bool has_own_names_ = false;
   std::vector<FabricCable> cables_;  // by link
   std::vector<FabricCable> surveyed_;
   std::array<std::size_t, 8> firsts_{};

@@ -26,14 +26,13 @@ class AcceptanceWording {
     if (const auto worst = std::ranges::find_if(all.gauges, &GaugeSummary::is_short);
         worst != all.gauges.end()) {
       texts.push_back(fmt::format(
-          "Even the best pairs are short of the platform: {} gives {}, where {} is expected and {} "
+          "Even the best tenth of the pairs is short of the platform: {} gives {}, where {} is "
+          "expected and {} "
           "is the limit. That is no single part; give 'weft explain' one pair's log.",
           gauge_text(*worst), in_unit(worst->best, *worst), in_unit(worst->expected, *worst),
           in_unit(worst->platform_limit.value_or(0), *worst)));
     }
-    if (!all.all_cables_slow.empty())
-      texts.push_back(
-          "Cables are slow all alike, or the platform is wrong: " + all.all_cables_slow + ".");
+    texts.insert(texts.end(), all.fabric_faults.begin(), all.fabric_faults.end());
     if (all.missing_count > 0)
       texts.push_back(
           fmt::format("Figures are missing for {}.", count_of(all.missing_count, "pair")));
@@ -43,13 +42,19 @@ class AcceptanceWording {
                                   all.strays_are_noise ? ", which may be noise" : "",
                                   all.stray_count == 1 ? "it" : "them"));
     }
-    if (all.passed() && all.stray_count == 0) {
-      texts.emplace_back(
-          all.gauges.empty()
-              ? "No cable is below its rate."
-              : "Every pair is near the others, and the best are near the platform's figures.");
+    if (!all.set_aside.empty()) {
+      texts.push_back(fmt::format("Set aside: {} that a rerun did not repeat.",
+                                  count_of(std::ssize(all.set_aside), "slow or failed run")));
     }
-    return (all.passed() ? "Passed, as far as it was measured. " : "Not passed. ") +
+    if (!all.passed()) return "Not passed. " + sentences_text(texts);
+    if (all.stray_count == 0) {
+      texts.emplace_back(all.gauges.empty() ? "No listed cable is below its rate."
+                                            : "Every measured pair is near the others, and the "
+                                              "best are near the platform's figures.");
+    }
+    return (all.is_complete()
+                ? "Passed. "
+                : "Incomplete: no fault was found, but not all of the cluster was measured. ") +
            sentences_text(texts);
   }
 
@@ -60,8 +65,6 @@ class AcceptanceWording {
     const auto has = [&](const char* unit) {
       return std::ranges::count(all.gauges, unit, &GaugeSummary::unit) > 0;
     };
-    const bool has_long = std::ranges::any_of(
-        all.gauges, [](const GaugeSummary& one) { return one.gauge.size >= 64_KiB; });
     return sentences_text(
         {all.names.empty()
              ? "No pair was measured, so nothing is known of the nodes."
@@ -73,13 +76,22 @@ class AcceptanceWording {
                            count_of(static_cast<std::int64_t>(all.cables_listed), "cable")),
          all.unmeasured_count == 0
              ? ""
-             : fmt::format("Not measured, and so not passed: {} more of the cluster's nodes{}.",
-                           all.unmeasured_count,
+             : fmt::format("Not measured: {} more of the cluster's nodes{}.", all.unmeasured_count,
                            all.unmeasured.empty() ? "" : " (" + some_of(all.unmeasured) + ")"),
          all.gauges.empty() || has("us") ? "" : "No latency was measured.",
-         all.gauges.empty() || has_long
+         all.uncrossed_cables == 0
              ? ""
-             : "No long message was measured, so a narrow link would not show."});
+             : fmt::format("By Weft's routes, no pair's long messages cross {} between switches.",
+                           count_of(all.uncrossed_cables, "cable")),
+         all.uncrossed_switches == 0
+             ? ""
+             : fmt::format("No pair's long messages leave {} of the switches.",
+                           all.uncrossed_switches),
+         all.gauges.empty() || all.short_only_count == 0
+             ? ""
+             : fmt::format(
+                   "No long message was measured on {}, so a narrow link would not show there.",
+                   count_of(all.short_only_count, "node"))});
   }
 
   [[nodiscard]] Table suspects() const {
@@ -119,11 +131,12 @@ class AcceptanceWording {
     return table;
   }
 
-  [[nodiscard]] Table missing(std::size_t most) const {
+  [[nodiscard]] Table runs(const std::vector<MissingPair>& pairs, std::size_t most) const {
     Table table({"from", "to", "reason"});
-    for (std::size_t i = 0; i < std::min(most, acceptance_.missing.size()); ++i) {
-      const MissingPair& pair = acceptance_.missing[i];
-      table.add({host(pair.from), host(pair.to), pair.reason});
+    for (std::size_t i = 0; i < std::min(most, pairs.size()); ++i) {
+      const MissingPair& pair = pairs[i];
+      table.add(
+          {host(pair.from), pair.to == pair.from ? Cell() : Cell(host(pair.to)), pair.reason});
     }
     return table;
   }
@@ -163,7 +176,8 @@ class AcceptanceWording {
 
   [[nodiscard]] std::string name_of_suspect(const Suspicion& one) const {
     if (one.kind == SuspectKind::like_nodes) return "what " + nodes_text(one.nodes) + " share";
-    if (one.kind == SuspectKind::uplinks) return "the uplinks of " + one.name;
+    if (one.kind == SuspectKind::uplinks || one.kind == SuspectKind::listed_uplinks)
+      return "the uplinks of " + one.name;
     if (one.kind != SuspectKind::routes) return one.name;
     std::vector<std::string> ways;
     for (const SlowRoutes& routes : one.routes) {
@@ -176,7 +190,11 @@ class AcceptanceWording {
   }
 
   [[nodiscard]] std::string evidence(const Suspicion& one) const {
-    if (one.kind == SuspectKind::listed_cable) return "It " + one.detail + ".";
+    if (one.kind == SuspectKind::listed_cable || one.kind == SuspectKind::listed_node)
+      return "It " + one.detail + ".";
+    if (one.kind == SuspectKind::listed_uplinks) return "The switch " + one.detail + ".";
+    if (one.kind == SuspectKind::dead_node)
+      return "Its every run failed or gave 0, with partners that work with others.";
     const GaugeSummary& gauge = acceptance_.gauges[one.gauge];
     const double times = 1 + relative_error(one.example.value, gauge.best);
     const auto is_about = [&](double factor) {
@@ -191,10 +209,15 @@ class AcceptanceWording {
         is_about(4)   ? ", as with a quarter of the lanes"
         : is_about(2) ? ", as with half of the lanes"
                       : "");
-    return sentences_text({figures, remark(one),
-                           one.rivals.empty() ? ""
-                                              : fmt::format("These pairs cannot tell it from {}.",
-                                                            list_text(one.rivals, "or"))});
+    return sentences_text(
+        {figures,
+         one.comes_and_goes ? "Other runs of the same pairs were quick, so the fault comes and "
+                              "goes; if it was mended since, leave out the earlier runs."
+                            : "",
+         remark(one),
+         one.rivals.empty()
+             ? ""
+             : fmt::format("These pairs cannot tell it from {}.", list_text(one.rivals, "or"))});
   }
 
   [[nodiscard]] std::string remark(const Suspicion& one) const {
@@ -225,7 +248,20 @@ class AcceptanceWording {
 
   [[nodiscard]] std::string next_step(const Suspicion& one) const {
     using enum Suspicion::Kind;
-    if (one.kind == listed_cable) return "Reseat it; replace it if it comes up so again.";
+    if (one.kind == listed_cable)
+      return "Reseat it; replace it if it comes up so again. Then measure again: it may hide other "
+             "faults on its switches.";
+    if (one.kind == listed_uplinks || one.kind == listed_node)
+      return "Unless it was ordered so, reseat the cables of its ports that are down; replace "
+             "those that stay down.";
+    if (one.kind == dead_node)
+      return "Read its logs, and check its port (ibstat) and that jobs start on it.";
+    if (one.test) {
+      return fmt::format(
+          "Run {} to {}, which passes no other suspect: it is cleared if that is quick.{}",
+          host(one.test->from), host(one.test->to),
+          one.kind >= cable ? " Confirm the route with ibtracert." : "");
+    }
     const std::string pair = fmt::format("{} to {}", host(one.example.from), host(one.example.to));
     if (one.kind == like_nodes)
       return "See in iblinkinfo whether they are on one switch, and compare one's settings with a "
@@ -235,29 +271,14 @@ class AcceptanceWording {
     if (one.kind >= cable) {
       return fmt::format(
           "Run {} again alone, and trace it with ibtracert; read each hop's rate and errors "
-          "(iblinkinfo, perfquery).",
-          pair);
+          "(iblinkinfo, perfquery).{}",
+          pair,
+          one.rivals.empty() ? "" : " If those do not tell, swap one suspect's cable for a spare.");
     }
     if (one.rivals.empty())
       return "Check its port (ibstat), slot (lspci -vv) and binding; then swap its cable with a "
              "sound node's.";
-    return fmt::format("Run {} with {}: it is cleared if that is quick.", one.name,
-                       sound_node(one));
-  }
-
-  /// The nearest by name that is under no suspicion, and so probably on the same switch.
-  [[nodiscard]] std::string sound_node(const Suspicion& one) const {
-    for (int distance = 1; distance <= 64; ++distance) {
-      for (const int other : {one.nodes.front() - distance, one.nodes.front() + distance}) {
-        const auto has_it = [&](const Suspicion& suspect) {
-          return std::ranges::count(suspect.nodes, other) > 0;
-        };
-        if (other >= 0 && other < std::ssize(acceptance_.names) &&
-            std::ranges::none_of(acceptance_.suspects, has_it))
-          return host(other);
-      }
-    }
-    return "a third node";
+    return fmt::format("Run {} with a sound node: it is cleared if that is quick.", one.name);
   }
 
   const Acceptance& acceptance_;
@@ -280,8 +301,9 @@ Document acceptance_document(const Acceptance& acceptance, const std::string& pl
   document.subtitle = "Against the platform " + platform;
   document.notices = acceptance.notices;
   document.data("passed", acceptance.passed())
+      .data("complete", acceptance.is_complete())
       .data("summary", std::vector{wording.verdict(), wording.coverage()})
-      .verdict(wording.verdict(), !acceptance.passed())
+      .verdict(wording.verdict(), !acceptance.passed() || !acceptance.is_complete())
       .text(wording.coverage())
       .section("For the vendor")
       .table("suspects", suspects, In::page | In::data);
@@ -302,11 +324,15 @@ Document acceptance_document(const Acceptance& acceptance, const std::string& pl
       .note(rest_text(acceptance.stray_count))
       .data("unexplained", wording.strays(SIZE_MAX).json())
       .section("Missing")
-      .table(wording.missing(most_shown_pairs))
+      .table(wording.runs(acceptance.missing, most_shown_pairs))
       .note(rest_text(acceptance.missing_count))
-      .data("missing", wording.missing(SIZE_MAX).json())
+      .data("missing", wording.runs(acceptance.missing, SIZE_MAX).json())
       .data("missing_count", acceptance.missing_count)
       .data("unmeasured_nodes", acceptance.unmeasured_count)
+      .section("Set aside")
+      .table(wording.runs(acceptance.set_aside, most_shown_pairs))
+      .note(rest_text(std::ssize(acceptance.set_aside)))
+      .data("set_aside", wording.runs(acceptance.set_aside, Acceptance::most_listed).json())
       .section("Figures")
       .table("figures", wording.gauges());
   return document;

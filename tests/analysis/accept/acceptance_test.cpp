@@ -37,14 +37,14 @@ const Platform& unknown_fabric() {
 
 /// With 1% of noise. A pair whose slowdown is 0 is left out.
 Acceptance judged(const Slowdown& slowdown, const Platform& platform, std::uint64_t seed = 0) {
+  const int nodes = platform.nodes();
   Delivery delivery;
   Random random(seed, 0);
-  for (int node = 0; node < cluster_nodes; ++node)
-    (void)delivery.node(fmt::format("n{}", node), {});
+  for (int node = 0; node < nodes; ++node) (void)delivery.node(fmt::format("n{}", node), {});
   const Gauge gauge{.benchmark = "osu_bw", .size = 1_MiB};
   delivery.matrices = {gauge};
-  for (int from = 0; from < cluster_nodes; ++from) {
-    for (int to = 0; to < cluster_nodes; ++to) {
+  for (int from = 0; from < nodes; ++from) {
+    for (int to = 0; to < nodes; ++to) {
       if (from == to || slowdown(from, to) == 0) continue;
       const double rate = 12000 * (0.99 + 0.02 * random.uniform()) / slowdown(from, to);
       delivery.figures[gauge].push_back({from, to, static_cast<float>(rate)});
@@ -132,19 +132,61 @@ TEST_CASE("no cable is named by routes that the pairs belie") {
   CHECK(found.routes.at(0).from_switch == "leaf1");
 }
 
-TEST_CASE("a slow cluster, a pair that is slow both ways and a hole each fail with no suspect") {
+TEST_CASE("a slow cluster, a pair slow both ways or by much, and a hole fail with no suspect") {
   const std::vector<Slowdown> cases = {[](int, int) { return 2; },
                                        [](int a, int b) { return a + b == 1 ? 2 : 1; },
-                                       [](int a, int b) { return a == 3 && b == 9 ? 0 : 1; }};
+                                       [](int a, int b) { return a == 3 && b == 9 ? 0 : 1; },
+                                       [](int a, int b) { return a == 3 && b == 9 ? 1.6 : 1; }};
   for (const Slowdown& slowdown : cases) {
     const Acceptance acceptance = judged(slowdown, tree_of_four());
     CHECK_FALSE(acceptance.passed());
     CHECK(acceptance.suspects.empty());
   }
   const Acceptance noisy =
-      judged([](int a, int b) { return a == 3 && b == 9 ? 2 : 1; }, tree_of_four());
+      judged([](int a, int b) { return a == 3 && b == 9 ? 1.4 : 1; }, tree_of_four());
   CHECK(noisy.passed());
   CHECK(noisy.strays.size() == 1);
+}
+
+TEST_CASE("a few quick nodes set the rate, however many are slow") {
+  for (const int quick : {3, 8, 10, 12}) {
+    INFO(quick);
+    const Acceptance acceptance =
+        judged([=](int a, int b) { return a < quick && b < quick ? 1 : 1.2; }, unknown_fabric());
+    CHECK(acceptance.gauges.at(0).slow == 32 * 31 - quick * (quick - 1));
+    CHECK_FALSE(acceptance.gauges.at(0).is_short);
+    CHECK(std::ssize(only_suspect(acceptance).nodes) == 32 - quick);
+  }
+}
+
+TEST_CASE("among 1,024 nodes, a few mildly slow pairs fail if they share an uplink") {
+  const Platform large = tree_of_four().with({{"nodes.count", Yaml::scalar("1024")}});
+  const auto with_slow = [&](const auto& is_slow) {
+    return judged([&](int a, int b) { return is_slow(a, b) ? 1.3 : 1; }, large);
+  };
+  CHECK_FALSE(with_slow([](int a, int b) { return a / 8 == 5 && b == 700; }).passed());
+  CHECK_FALSE(with_slow([](int a, int b) { return a / 4 == 10 && b == 20 * a; }).passed());
+  CHECK(with_slow([](int a, int b) { return a % 300 == 0 && b == a + 99; }).passed());
+}
+
+TEST_CASE("slow routes that no cable explains discredit the cables that Weft's routes accuse") {
+  const Acceptance acceptance = judged(
+      [](int a, int b) {
+        return (a / 8 == 1 && (b == 2 || b == 21 || b == 31)) ||
+                       (a / 8 != 1 && b % 4 == 3 && b / 8 == 1)
+                   ? 4
+                   : 1;
+      },
+      tree_of_four());
+  CHECK_FALSE(acceptance.passed());
+  CHECK(std::ranges::count(acceptance.suspects, Kind::cable, &Suspicion::kind) == 0);
+}
+
+TEST_CASE("a numbering's gaps are named only if they make up the count") {
+  CHECK(skipped_hosts({"n08.ib", "n10.ib", "n11.ib"}, 4) == std::vector<std::string>{"n09.ib"});
+  CHECK(skipped_hosts({"n08", "n10", "n11"}, 5).empty());
+  CHECK(skipped_hosts({"n1", "n9"}, 9).empty());
+  CHECK(skipped_hosts({"a1", "b3", "a4"}, 4).empty());
 }
 
 TEST_CASE("two hosts are found in the names that people give their logs") {

@@ -22,8 +22,7 @@ TEST_CASE("both nodes of a lone slow pair are named, until a rerun tells them ap
                   bandwidth_log(pair == 2 ? 3030 : 12000));
   const Outcome both = accepted(scratch, "logs");
   CHECK(both.status == 1);
-  CHECK(both.out ==
-        Has{"node n4", "node n5", "quarter of the lanes", "Run n4 with n3", "640 more"});
+  CHECK(both.out == Has{"node n4", "node n5", "quarter of the lanes", "Run n4 to n3", "640 more"});
   CHECK(scratch.run("weft validate logs/* --platform edr-fat-tree").status == 1);
 
   scratch.write("logs/again.log", "Testing n4 and n3\n" + bandwidth_log(12000));
