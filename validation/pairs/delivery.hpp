@@ -31,6 +31,8 @@ struct Gauge {
   Labels parameters;
   int rail = all_rails;
   Bytes size;
+  /// The rail's name, where the logs' names give it.
+  std::string adapter;
 
   friend auto operator<=>(const Gauge&, const Gauge&) = default;
 };
@@ -58,6 +60,8 @@ class Delivery {
   std::vector<MissingPair> missing;
   /// The platform's number for a node, where a log gives it.
   std::map<int, int> places;
+  /// Those that the logs' names give, each standing for a rail.
+  std::vector<std::string> adapters;
   std::vector<FabricCable> cables;
   /// The fabric's description, if one was given.
   std::string fabric;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <regex>
 #include <set>
 
 #include "input/text.hpp"
@@ -30,7 +31,19 @@ std::vector<std::string_view> pieces_of(std::string_view text) {
   return pieces;
 }
 
+const std::regex& adapter_pattern() {
+  static const std::regex pattern(
+      "(?:^|[-_./ ])((?:mlx[45]_1?|hfi1_|ib|(?:rail|hca|nic|port)[-_]?)[0-9])(?![0-9a-z])",
+      std::regex::icase);
+  return pattern;
+}
+
 }  // namespace
+
+std::string adapter_named_in(const std::string& text) {
+  std::smatch match;
+  return std::regex_search(text, match, adapter_pattern()) ? match.str(1) : "";
+}
 
 std::string pattern_of(std::string_view name) {
   std::string pattern;
@@ -78,12 +91,16 @@ std::vector<std::string> skipped_hosts(const std::vector<std::string>& names, in
 }
 
 std::optional<HostPair> hosts_named_in(std::string_view text, bool may_be_numbers) {
-  const std::vector<std::string_view> pieces = pieces_of(text.substr(0, longest_line));
+  const std::string rest =
+      std::regex_replace(std::string(text.substr(0, longest_line)), adapter_pattern(), "");
+  const std::vector<std::string_view> pieces = pieces_of(rest);
   const auto name_at = [&](std::size_t first, std::size_t count) {
     return std::string_view(pieces[first].begin(), pieces[first + count - 1].end());
   };
   std::optional<HostPair> best;
   std::pair<bool, std::size_t> best_rank;
+  std::vector<std::pair<std::size_t, std::size_t>> spans;  // of pieces, for each pair of names
+  int numbers = 0;
   for (std::size_t count = 1; count <= most_pieces_of_a_name; ++count) {
     for (std::size_t first = 0; first + 2 * count <= pieces.size(); ++first) {
       std::size_t second = first + count;
@@ -98,13 +115,18 @@ std::optional<HostPair> hosts_named_in(std::string_view text, bool may_be_number
           pattern.find_first_of(" \t,:/=") != std::string::npos || !(is_name || may_be_numbers)) {
         continue;
       }
+      if (is_name) spans.emplace_back(first, second + count);
+      // Those of a date are too many or too long.
+      numbers += std::max(one.size(), other.size()) > 6 ? 2 : 1;
       if (const std::pair rank(is_name, count); rank >= best_rank) {
         best_rank = rank;
         best = {std::string(one), std::string(other)};
       }
     }
   }
-  return best;
+  if (spans.empty()) return numbers == 1 ? best : std::nullopt;
+  const auto first_end = std::ranges::min(spans, {}, [](auto span) { return span.second; }).second;
+  return std::ranges::max(spans).first < first_end ? best : std::nullopt;
 }
 
 }  // namespace weft

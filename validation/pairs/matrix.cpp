@@ -7,6 +7,7 @@
 #include <cmath>
 #include <memory>
 #include <regex>
+#include <set>
 
 #include "input/files.hpp"
 #include "input/text.hpp"
@@ -193,6 +194,7 @@ class MatrixReader {
     cells_.resize(width);
     ++rows_;
     const int from = node(cells_[0]);
+    senders_.insert(senders_.end(), from);
     for (std::size_t i = 0; i < receivers_.size(); ++i)
       add(columns_.front(), from, receivers_[i], cells_[i + 1]);
     if (layout_.is_square) return true;
@@ -220,14 +222,17 @@ class MatrixReader {
   void finish() {
     where_.line = layout_.line;
     if (rows_ == 0) refuse("no rows of pairs follow this heading; the run may have failed");
+    // In a matrix of ranks that was cut short, those that sent at all sent to many.
+    const auto nodes = static_cast<std::int64_t>(delivery_.names().size());
+    if (!layout_.is_square && 8 * rows_ < nodes * (nodes - 1) * 3 &&
+        (has_names_ || rows_ <= 4 * std::ssize(senders_)))
+      return;
     // Ranks count from 0, and one that printed nothing and heard nothing is missing all the same.
     const bool are_ranks =
         !has_names_ && !by_number_.empty() && std::ssize(by_number_) <= 2 * numbered_;
     for (std::size_t rank = by_number_.size() > 1 && by_number_[0] < 0 ? 1 : 0;
          are_ranks && rank < by_number_.size(); ++rank)
       (void)node(std::to_string(rank));
-    const auto nodes = static_cast<std::int64_t>(delivery_.names().size());
-    if (!layout_.is_square && has_names_ && 8 * rows_ < nodes * (nodes - 1) * 3) return;
     for (const Column& column : columns_) delivery_.matrices.push_back(column.gauge);
   }
 
@@ -320,6 +325,7 @@ class MatrixReader {
   Location where_;
   Delivery& delivery_;
   std::vector<Column> columns_;
+  std::set<int> senders_;
   std::vector<int> receivers_;
   std::vector<int> by_number_;
   std::int64_t numbered_ = 0;

@@ -77,6 +77,8 @@ class PairLog {
     }
     kind_ = whole.filename().string();
     if (named_) kind_ = kind_.substr(0, kind_.find(named_->front()));
+    adapter_ = adapter_named_in((whole.filename() / whole.parent_path().filename()).string());
+    kind_ += adapter_;
   }
 
   /// `may_be_other` is for a file that only lies in a folder of logs.
@@ -179,6 +181,12 @@ class PairLog {
     const bool has_rail = planned_.contains("rail") && planned_["rail"] != "all";
     Gauge gauge{table.benchmark, table.parameters,
                 has_rail ? planned_count("rail") : Gauge::all_rails};
+    if (!adapter_.empty()) {
+      std::vector<std::string>& known = delivery_.adapters;
+      gauge.adapter = adapter_;
+      gauge.rail = static_cast<int>(std::ranges::find(known, adapter_) - known.begin());
+      if (gauge.rail == std::ssize(known)) known.push_back(adapter_);
+    }
     for (const MeasuredPoint& point :
          usable_points({table.points.begin() + (table.cold_start ? 1 : 0), table.points.end()})) {
       gauge.size = point.size;
@@ -193,6 +201,7 @@ class PairLog {
   MissedRuns& missed_;
   /// What a rerun has in common with it: the benchmark, or the start of the file's name.
   std::string kind_;
+  std::string adapter_;
   bool has_failed_ = false;
   std::optional<HostPair> named_;
   std::optional<HostPair> last_;
@@ -232,15 +241,25 @@ void add_delivered(const std::string& path, bool is_in_folder,
   PairLog(path, text, delivery, missed).read(untitled, is_in_folder && !is_table);
 }
 
-std::set<std::string> files_in(const std::string& folder) {
+std::set<std::string> files_in(const std::string& folder, Delivery& delivery) {
   std::set<std::string> files;
+  std::vector<std::string> skipped;
   for (const fs::directory_entry& entry :
        fs::recursive_directory_iterator(folder, fs::directory_options::skip_permission_denied)) {
     const std::string extension = lowercase(entry.path().extension().string());
     if (entry.is_regular_file() && !extension.empty() &&
         reading::is_among(extension, ".log .out .txt .csv .tsv .json .md")) {
       files.insert(entry.path().string());
+    } else if (entry.is_regular_file() && extension != ".first-try" &&
+               hosts_named_in(entry.path().filename().string(), true)) {
+      skipped.push_back(input_name(entry.path().string()));
     }
+  }
+  std::ranges::sort(skipped);
+  if (!skipped.empty()) {
+    delivery.notices.push_back(fmt::format(
+        "passing over {} for want of an ending such as .log; to judge a file, give it by name",
+        some_of(skipped)));
   }
   if (files.empty())
     throw InputError({folder},
@@ -257,7 +276,7 @@ Delivery read_delivery(const std::vector<std::string>& paths,
   for (const std::string& path : paths) {
     std::error_code ignored;
     for (const std::string& file :
-         fs::is_directory(path, ignored) ? files_in(path) : std::set{path})
+         fs::is_directory(path, ignored) ? files_in(path, delivery) : std::set{path})
       add_delivered(file, file != path, untitled, delivery, missed);
   }
   delivery.sort_nodes();
