@@ -5,11 +5,13 @@
 #include <map>
 #include <queue>
 #include <set>
+#include <utility>
 
 #include "analysis/accept/listed_faults.hpp"
 #include "analysis/accept/missing.hpp"
 #include "analysis/accept/parts.hpp"
 #include "analysis/accept/slow_routes.hpp"
+#include "input/text.hpp"
 #include "validation/pairs/host_names.hpp"
 
 namespace weft {
@@ -20,10 +22,10 @@ using Accused = Suspicion::Kind;
 /// A part is named on an assumed order of the nodes only if so many pairs bear it out.
 constexpr std::int64_t least_coincidence = 6;
 /// So many neighbours that are slow alike are unlikely to have a fault each.
-constexpr std::size_t fewest_like_nodes = 4;
+constexpr std::size_t fewest_alike = 4;
 // How much longer than the best a lone figure may take, and still be noise.
 constexpr double long_noise = 0.5;
-constexpr double short_noise = 1;
+constexpr double short_noise = 2;
 /// The pairs that may be looked at in search of reruns that separate suspects.
 constexpr std::int64_t test_allowance = 2'000'000;
 
@@ -282,7 +284,8 @@ class Inquest {
   /// Noise is mild and rare, strikes a pair once, and does not gather on one part.
   bool are_noise(const std::vector<PairFigure>& strays, const GradedPairs& graded) {
     const GaugeSummary& gauge = acceptance_.gauges[graded.gauge];
-    const std::size_t one_in = graded.is_matrix ? 2000 : 20;
+    const bool is_long = gauge.gauge.size >= wire_bound_size;
+    const std::size_t one_in = !graded.is_matrix ? 20 : is_long ? 2000 : 200;
     if (strays.size() > std::max<std::size_t>(1, graded.grades.size() / one_in)) return false;
     const double share =
         static_cast<double>(strays.size()) / static_cast<double>(graded.grades.size());
@@ -290,8 +293,7 @@ class Inquest {
     std::map<int, int> counts;
     std::vector<int> path;
     for (const PairFigure& figure : strays) {
-      if (relative_error(figure.value, gauge.best) >
-              (gauge.gauge.size >= wire_bound_size ? long_noise : short_noise) ||
+      if (relative_error(figure.value, gauge.best) > (is_long ? long_noise : short_noise) ||
           !pairs.insert(std::minmax(figure.from, figure.to)).second) {
         return false;
       }
@@ -316,7 +318,7 @@ class Inquest {
 };
 
 /// Joins the suspects that are neighbours in the order of names, and slow alike with everyone.
-void join_like_nodes(std::vector<Suspicion>& suspects) {
+void join_like_nodes(std::vector<Suspicion>& suspects, std::size_t fewest) {
   const auto is_lone_node = [](const Suspicion& one) {
     return one.kind == Accused::node && one.rivals.empty();
   };
@@ -335,13 +337,49 @@ void join_like_nodes(std::vector<Suspicion>& suspects) {
       group.nodes.push_back(nodes[end].nodes[0]);
       group.slow += nodes[end].slow;
     }
-    if (group.nodes.size() >= fewest_like_nodes) {
+    if (group.nodes.size() >= fewest) {
       joined.push_back(std::move(group));
     } else {
       for (std::size_t i = first; i < end; ++i) joined.push_back(nodes[i]);
     }
   }
   suspects = std::move(joined);
+}
+
+/// Joins the cables of one switch that are slow alike, and likewise the uplinks of many switches.
+void join_like_links(std::vector<Suspicion>& suspects) {
+  std::map<std::string, std::vector<std::size_t>> groups;  // by switch; "" for uplinks
+  for (std::size_t i = 0; i < suspects.size(); ++i) {
+    if (suspects[i].kind == Accused::uplinks) groups[""].push_back(i);
+    for (const std::string& name : suspects[i].switches) groups[name].push_back(i);
+  }
+  for (const auto& [name, members] : groups) {
+    const Suspicion& first = suspects[members.front()];
+    Suspicion group{
+        .kind = Accused::like_links, .name = name, .gauge = first.gauge, .example = first.example};
+    std::vector<std::string> names;
+    for (const std::size_t i : members) names.push_back(suspects[i].name);
+    const auto is_member = [&](const std::string& one) {
+      return std::ranges::count(names, one) > 0;
+    };
+    const auto is_alike = [&](std::size_t i) {
+      const Suspicion& one = suspects[i];
+      return one.slow > 0 && one.gauge == group.gauge &&
+             relative_error(one.example.value, group.example.value) < 0.15 &&
+             std::ranges::all_of(one.rivals, is_member);
+    };
+    if (members.size() < fewest_alike || !std::ranges::all_of(members, is_alike)) continue;
+    group.detail = join(views_of(names), ", ");
+    // Rivals explain the same pairs.
+    double slow = 0;
+    for (const std::size_t i : members) {
+      slow += static_cast<double>(std::exchange(suspects[i].slow, -1)) /
+              static_cast<double>(suspects[i].rivals.size() + 1);
+    }
+    group.slow = std::llround(slow);
+    suspects.push_back(std::move(group));
+  }
+  std::erase_if(suspects, [](const Suspicion& one) { return one.slow < 0; });
 }
 
 }  // namespace
@@ -392,7 +430,9 @@ Acceptance judge_delivery(Delivery delivery, const Platform& platform) {
   for (const auto& [strength, one] : by_strength) inquest.explain(*one);
   inquest.find_tests();
   // Where each node's switch is known, one that explained them would have been named.
-  if (!parts.knows_places()) join_like_nodes(acceptance.suspects);
+  if (!parts.knows_places())
+    join_like_nodes(acceptance.suspects, std::max(fewest_alike, parts.nodes_a_leaf() / 2 + 1));
+  join_like_links(acceptance.suspects);
   return acceptance;
 }
 

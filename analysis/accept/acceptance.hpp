@@ -46,6 +46,7 @@ struct Suspicion {
     listed_node,    // that the fabric's own tools show to lack a cable
     unsteady_node,  // slow with some partners only, in no pattern
     like_nodes,     // whatever several share, such as a switch
+    like_links,     // likewise
     cable,
     uplinks,  // all of one switch's
     network_switch,
@@ -59,7 +60,9 @@ struct Suspicion {
   std::string name;
   std::vector<int> nodes;  // for `like_nodes`
   std::vector<SlowRoutes> routes;
-  /// For a node, its cable; for a listed part, what shows it. Either may be "".
+  std::vector<std::string> switches;  // at a cable's ends
+  /// For a node, its cable; for a listed part, what shows it; for `like_links`, their names. It
+  /// may be "".
   std::string detail;
   /// The parts that are in just the same slow pairs.
   std::vector<std::string> rivals;

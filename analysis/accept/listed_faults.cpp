@@ -60,7 +60,7 @@ void count_uplinks(const std::vector<FabricCable>& cables, const Wiring& ordered
     if (!leaf.is_thinner_than(usual)) continue;
     acceptance.suspects.push_back({.kind = Suspicion::Kind::listed_uplinks,
                                    .name = name,
-                                   .detail = fmt::format("has {} up, where like switches have {}",
+                                   .detail = fmt::format("has {} up, where the usual number is {}",
                                                          leaf.uplinks, usual.uplinks)});
   }
   if (const SwitchCables wanted = ordered_leaf(ordered); usual.is_thinner_than(wanted)) {

@@ -125,7 +125,7 @@ class MissingList {
       is_in[from] = is_in[to] = has[from * nodes + to] = true;
       both_ways += static_cast<std::size_t>(has[to * nodes + from]);
     }
-    const bool is_triangle = both_ways == 0;
+    const bool is_triangle = 10 * both_ways < figures.size();
     std::int64_t holes = 0;
     for (std::size_t from = 0; from < nodes; ++from) {
       for (std::size_t to = is_triangle ? from : 0; to < nodes; ++to) {

@@ -60,6 +60,7 @@ void FabricParts::place_nodes(const Delivery& delivery, Acceptance& acceptance) 
     }
   }
   topology_ = platform_.params().fabric.topology.get();
+  rails_ = platform_.params().fabric.rails();
   const Wiring& wiring = topology_->wiring();
   const bool has_own_names = !places_.empty() || wiring.name(0) != "node0";
   if (places_.empty() && has_own_names) places_ = places_by_name(names_, wiring);
@@ -125,10 +126,11 @@ void FabricParts::of_pair(const PairFigure& figure, const GradedPairs& graded,
   if (!graded.is_two_way)
     parts.insert(parts.end(), {part(Sort::sender, figure.from), part(Sort::receiver, figure.to)});
   if (places_.empty()) return;
-  const std::vector<int>& there = route_parts(figure.from, figure.to, graded.rail);
+  const int rail = std::min(graded.rail, rails_ - 1);
+  const std::vector<int>& there = route_parts(figure.from, figure.to, rail);
   parts.insert(parts.end(), there.begin(), there.end());
   if (!graded.is_two_way) return;
-  for (const int back : route_parts(figure.to, figure.from, graded.rail)) {
+  for (const int back : route_parts(figure.to, figure.from, rail)) {
     if (std::ranges::find(parts, back) == parts.end()) parts.push_back(back);
   }
 }
@@ -138,7 +140,10 @@ Suspicion FabricParts::suspicion_of(int number) const {
   const auto sort = static_cast<Sort>(after - firsts_.begin() - 1);
   const std::size_t index = static_cast<std::size_t>(number) - first_of(sort);
   using enum Suspicion::Kind;
-  if (sort == Sort::cable || sort == Sort::link) return {cable, cables_[index].name()};
+  if (sort == Sort::cable || sort == Sort::link) {
+    const FabricCable& own = cables_[index];
+    return {.kind = cable, .name = own.name(), .switches = {own.from.device, own.to.device}};
+  }
   if (sort == Sort::uplinks || sort == Sort::device)
     return {sort == Sort::device ? network_switch : uplinks,
             topology_->wiring().name(static_cast<int>(index))};
@@ -209,6 +214,13 @@ std::vector<int> FabricParts::parts_at(const FabricCable& cable) const {
       parts.push_back(all.back());
   }
   return parts.empty() ? all : parts;
+}
+
+std::size_t FabricParts::nodes_a_leaf() const {
+  std::size_t nodes = 0;
+  for (int node = 0; node < std::ssize(places_); ++node)
+    nodes += static_cast<std::size_t>(leaf_of(node, 0) == leaf_of(0, 0));
+  return nodes;
 }
 
 std::string FabricParts::switch_of(const std::vector<int>& nodes) const {

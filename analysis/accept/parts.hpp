@@ -31,6 +31,8 @@ class FabricParts {
   void count_uncrossed(const std::vector<GradedPairs>& all, Acceptance& acceptance);
   /// Those that stand for the pairs that could cross `cable`, whatever the real routes are.
   [[nodiscard]] std::vector<int> parts_at(const FabricCable& cable) const;
+  /// The measured nodes on the switch of the first; 0 if they cannot be placed.
+  [[nodiscard]] std::size_t nodes_a_leaf() const;
   /// The switch whose measured nodes are just these, or "".
   [[nodiscard]] std::string switch_of(const std::vector<int>& nodes) const;
 
@@ -53,6 +55,7 @@ class FabricParts {
   const Topology* topology_ = nullptr;
   /// Of each node in the topology; empty if they cannot be placed.
   std::vector<int> places_;
+  int rails_ = 1;
   bool is_assumed_ = false;
   /// Whether the topology names nodes and switches as the real fabric does.
   bool has_own_names_ = false;

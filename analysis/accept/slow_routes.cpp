@@ -97,7 +97,7 @@ class PatternSearch {
     }
     // Among many stray pairs, a small block comes about by chance.
     const std::size_t pairs = best.from.size() * best.to.size();
-    if (pairs < 6 || pairs * 20 < slow_.size()) return false;
+    if (pairs < 6 || pairs * (pairs < 16 ? 5 : 20) < slow_.size()) return false;
     take_block(std::move(best));
     return true;
   }

@@ -144,13 +144,20 @@ class AcceptanceWording {
  private:
   static const char* kind_text(SuspectKind kind) {
     if (kind <= SuspectKind::unsteady_node) return "node";
-    return kind == SuspectKind::like_nodes || kind == SuspectKind::network_switch ? "switch"
-                                                                                  : "link";
+    return kind == SuspectKind::like_nodes || kind == SuspectKind::like_links ||
+                   kind == SuspectKind::network_switch
+               ? "switch"
+               : "link";
+  }
+
+  static std::string rail_text(const Gauge& gauge) {
+    if (!gauge.adapter.empty()) return " on " + gauge.adapter;
+    return gauge.rail > 0 ? fmt::format(" on rail {}", gauge.rail) : "";
   }
 
   static std::string gauge_text(const GaugeSummary& one) {
     return fmt::format("{} at {}{}", one.gauge.benchmark, to_text(one.gauge.size),
-                       one.gauge.rail > 0 ? fmt::format(" on rail {}", one.gauge.rail) : "");
+                       rail_text(one.gauge));
   }
 
   static std::string in_unit(double value, const GaugeSummary& gauge) {
@@ -176,6 +183,8 @@ class AcceptanceWording {
 
   [[nodiscard]] std::string name_of_suspect(const Suspicion& one) const {
     if (one.kind == SuspectKind::like_nodes) return "what " + nodes_text(one.nodes) + " share";
+    if (one.kind == SuspectKind::like_links)
+      return one.name.empty() ? "what the slow uplinks share" : one.name;
     if (one.kind == SuspectKind::uplinks || one.kind == SuspectKind::listed_uplinks)
       return "the uplinks of " + one.name;
     if (one.kind != SuspectKind::routes) return one.name;
@@ -233,8 +242,13 @@ class AcceptanceWording {
       case like_nodes:
         return "They are slow alike, among themselves too. One switch would explain that, as would "
                "one wrong setting on each.";
+      case like_links:
+        return fmt::format(
+            "By Weft's routes, {} are slow alike: {}. One switch or one setting is likelier than a "
+            "fault in each.",
+            one.name.empty() ? "the uplinks of these switches" : "these cables of it", one.detail);
       case routes:
-        return "These nodes are as quick as any with other partners.";
+        return "These nodes are not slow with every partner.";
       case cable:
       case uplinks:
       case network_switch:
@@ -258,8 +272,8 @@ class AcceptanceWording {
       return "Read its logs, and check its port (ibstat) and that jobs start on it.";
     if (one.test) {
       return fmt::format(
-          "Run {} to {}, which passes no other suspect: it is cleared if that is quick.{}",
-          host(one.test->from), host(one.test->to),
+          "Run {} to {}{}, which passes no other suspect: it is cleared if that is quick.{}",
+          host(one.test->from), host(one.test->to), rail_text(acceptance_.gauges[one.gauge].gauge),
           one.kind >= cable ? " Confirm the route with ibtracert." : "");
     }
     const std::string pair = fmt::format("{} to {}", host(one.example.from), host(one.example.to));
@@ -268,7 +282,7 @@ class AcceptanceWording {
              "sound node's.";
     if (one.kind == unsteady_node)
       return "Run its pairs again, and read its port's error counters (perfquery).";
-    if (one.kind >= cable) {
+    if (one.kind >= like_links) {
       return fmt::format(
           "Run {} again alone, and trace it with ibtracert; read each hop's rate and errors "
           "(iblinkinfo, perfquery).{}",

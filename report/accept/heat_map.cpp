@@ -16,7 +16,7 @@ constexpr std::array<Shade, 6> shades = {{{HeatMap::missing, "#9aa3af", "missing
                                           {HeatMap::not_run, "#ffffff", "not run"},
                                           {HeatMap::fine, "#d6e8f7", "as the others"},
                                           {1.001F, "#fdb863", "slow"},
-                                          {1.5F, "#d95f02", "1.5 times"},
+                                          {1.5F, "#d95f02", "1.5 to 3 times"},
                                           {3, "#5c1a00", "3 times or more"}}};
 
 const Shade& shade_of(float value) {

@@ -201,7 +201,12 @@ TEST_CASE("two hosts are found in the names that people give their logs") {
   CHECK(hosts("10.0.0.1_10.0.0.12.json") == "10.0.0.1 10.0.0.12");
   CHECK(hosts("pair_3_4.log") == "3 4");
   CHECK(hosts("Testing r1n1 <-> r2n7") == "r1n1 r2n7");
-  CHECK(hosts("slurm-4711.out") == " ");
+  CHECK(hosts("bw_n0_n1_mlx5_0_mlx5_1.log") == "n0 n1");
+  CHECK(hosts("bw_n0_mlx5_1_n1_mlx5_1.log") == "n0 n1");
+  for (const char* unclear :
+       {"slurm-4711.out", "gpu0_cpu0_mlx5_0_mlx5_1.log", "n0_n1_run1_run2.log",
+        "ant_bee_2026-12-31.log", "ant_bee_20261231_1200.log"})
+    CHECK(hosts(unclear) == " ");
 }
 
 }  // namespace

@@ -13,6 +13,9 @@ namespace {
 using CellOf = std::function<std::string(int from, int to)>;
 using Names = std::vector<std::string>;
 
+const std::string small_leaves =
+    " --set network.topology.nodes_per_leaf=8 --set network.topology.uplinks=8";
+
 std::string square_of(int nodes, const std::string& corner, const CellOf& cell,
                       const std::string& stem = "n") {
   std::string text = corner;
@@ -170,7 +173,7 @@ TEST_CASE("only a cluster that was measured whole is called passed") {
   site.judge("some.csv", 0);
   CHECK(site.answer == Has{"Incomplete", "24 more"});
   site.write_pairs("near");
-  site.judge("near", 0);
+  site.judge("near" + small_leaves, 0);
   CHECK(site.answer == Has{"Incomplete", "between switches"});
   CHECK(site.run("rm near/bw_n4_n5.log").status == 0);
   site.judge("near", 1);
@@ -204,7 +207,7 @@ TEST_CASE("cables that are down or idle fail the delivery") {
   Site site(32);
   site.write("fabric.txt", link_listing());
   // The platform has an uplink for each node.
-  site.judge("fabric.txt", 1);
+  site.judge("fabric.txt" + small_leaves, 1);
   CHECK(site.answer == Has{"switches have 4 for 8 nodes"});
   site.write("fabric.txt", link_listing({{{1, 9}, ""}}));
   site.judge("fabric.txt", 1);
@@ -249,6 +252,66 @@ TEST_CASE("a pair that the plan keeps to one rail is held to one rail's bandwidt
     site.judge("pair.log --set network.adapters=2", rate == 12000 ? 0 : 1);
   }
   CHECK(site.answer == Has{"did not keep to one rail"});
+}
+
+TEST_CASE("one rail is no rerun of another, and logs that are passed over are mentioned") {
+  Site site(8);
+  site.write_pairs("logs/mlx5_0");
+  site.write_pairs("logs/mlx5_1");
+  site.write("logs/mlx5_0/bw_n2_n3.log", stream_log(3000));
+  site.write("logs/bw_n4_n5.dat", stream_log(3000));
+  site.judge("logs", 1);
+  CHECK(site.suspects() == Names{"n2", "n3"});
+  CHECK(site.answer == Has{"Run n2 to n1 on mlx5_0", "Run n4 to n3 on mlx5_0"});
+  CHECK(site.run("weft accept logs --platform edr-fat-tree").err == Has{"bw_n4_n5.dat"});
+}
+
+TEST_CASE("a node with half as much latency again is named, and a few late messages are noise") {
+  Site site(72);
+  const auto write = [&](const auto& factor) {
+    site.write("pairs.csv", square_of(72, "us", [&](int a, int b) {
+                 return fmt::format("{:.2f}", (a / 18 == b / 18 ? 1 : 1.2) * factor(a, b));
+               }));
+  };
+  write([](int a, int b) { return a == 5 || b == 5 ? 1.5 : 1; });
+  site.judge("pairs.csv", 1);
+  CHECK(site.suspects() == Names{"n5"});
+  write([](int a, int b) { return a % 9 == 0 && b == (a + 22) % 72 ? 2.1 : 1; });
+  site.judge("pairs.csv", 0);
+}
+
+TEST_CASE("many links that are slow alike are one suspect, and a few neighbours are no switch") {
+  Site site(144);
+  const auto suspects_where = [&](const auto& is_slow) {
+    site.write("pairs.csv", square_of(144, "MB/s", [&](int a, int b) {
+                 return is_slow(a, b) ? "3000" : "12000";
+               }));
+    site.judge("pairs.csv", 1);
+    return site.suspects();
+  };
+  CHECK(suspects_where([](int a, int b) { return a / 18 != b / 18 && b % 18 == 3; }) ==
+        Names{"spine1", "spine3"});
+  CHECK(suspects_where([](int a, int b) { return a / 18 != b / 18; }) ==
+        Names{"what the slow uplinks share"});
+  CHECK(suspects_where([](int a, int b) { return a / 4 == 4 || b / 4 == 4; }) ==
+        Names{"n16", "n17", "n18", "n19"});
+  // A small block among many scattered pairs is chance.
+  CHECK(suspects_where([](int a, int b) {
+          return (a < 2 && b / 3 == 30) || (a > 40 && b == (a + 50) % 144);
+        }).empty());
+}
+
+TEST_CASE("a list of numbered hosts, and a triangle with a rerun, have no holes") {
+  Site site(8);
+  site.write("list.csv", "src,dst,MB/s\n0,1,12000\n2,3,12000\n4,5,12000\n6,7,12000\n");
+  site.judge("list.csv", 0);
+  site.write("half.csv", square_of(8, "MB/s", [](int a, int b) {
+               return a < b || (a == 3 && b == 2) ? "12000" : "";
+             }));
+  site.judge("half.csv", 0);
+  site.write("zero.csv", square_of(8, "MB/s", all_at("0")));
+  site.judge("zero.csv", 1);
+  CHECK(site.answer == Has{"missing for 56 pairs"});
 }
 
 }  // namespace
