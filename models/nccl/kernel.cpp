@@ -184,6 +184,7 @@ class CollectiveKernel {
     NcclBlock block =
         pipeline(cluster_, choice_.protocol, 1.0 * choice_.channels / trees, size_ / trees,
                  whole_steps(size_ / choice_.channels, tree_chunk()), hops);
+    block.forks = has_two && group_.nodes() > 2;
     const bool overlaps =
         nccl_.tree_overlaps || choice_.protocol == ll128 || choice_.algorithm != tree;
     if (!has_chain) {

@@ -38,6 +38,7 @@ struct NcclBlock {
   /// ring, each of which waits for the one before.
   double bundle = 1;
   double dilation = 1;
+  bool forks = false;    // its tree does, somewhere
   Rate rate;             // at which its threads move data
   Rate link_rate;        // that it can have of its GPU's links
   Time delay;            // before its first step

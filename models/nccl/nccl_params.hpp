@@ -68,6 +68,7 @@ struct NcclParams {
     Rate scan_rate;
     Rate far_scan_rate;
     double efficiency = 1;
+    double fork_efficiency = 1;
     Bytes eager_limit;
     Time handshake;
     Time flush;

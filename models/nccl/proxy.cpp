@@ -82,7 +82,8 @@ void Proxies::send(ProxiedSlice& slice, int rank, int gpu, const NcclPeer& to,
   for (int index = 0; index < slice.parts; ++index) {
     Part& part = parts_.take();
     part.opcode = WorkRequest::Opcode::write;
-    part.size = size.scaled(1 / net_.efficiency / slice.parts);
+    part.size =
+        size.scaled(1 / net_.efficiency / (block.forks ? net_.fork_efficiency : 1) / slice.parts);
     part.trail = slice.trail;
     part.slice = &slice;
     for (const int key : {rank, to.rank, to.connection, to.port, to.far_port, index})

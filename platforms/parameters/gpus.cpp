@@ -193,6 +193,10 @@ void declare_proxy(Declarations& d, NcclParams::Net& net) {
         {.spread = 4});
   s.add(net.efficiency, "efficiency", "0.97", {"0.1", "1"},
         "The share of an adapter's rate that it can use.", {.spread = 1.1});
+  s.add(net.fork_efficiency, "fork_efficiency", "0.8", {"0.1", "1"},
+        "The share of that which a tree keeps where it forks, on more than two nodes.",
+        {.source = "NCCL's own caps for trees fall by 13% to 46% past two nodes (graph/tuning.cc)",
+         .spread = 1.2});
   s.add(net.eager_limit, "eager_limit", "4KiB", {}, "Longer slices pay `handshake`.");
   s.add(net.handshake, "handshake", "0", {.max = "1ms"},
         "The rendezvous of a plugin that sends by libfabric.", {.spread = 2.5});

@@ -23,7 +23,7 @@ candidates:
     set: {network.adapters: 2}
   no-rails:
     description: each node's adapters on one leaf
-    set: {network.topology.rails: false}
+    set: {network.topology.rails: false, network.rails: shared}
   thin-spine:
     description: oversubscribed 4:1
     set: {network.topology: {nodes_per_leaf: 32, uplinks: 8}}
