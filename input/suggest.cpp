@@ -69,7 +69,7 @@ std::string suggest(std::string_view word, const std::vector<std::string_view>& 
 std::string either_of(std::vector<std::string_view> choices) {
   const std::string last(choices.back());
   choices.pop_back();
-  return join(choices, ", ") + " or " + last;
+  return choices.empty() ? last : join(choices, ", ") + " or " + last;
 }
 
 }  // namespace weft

@@ -156,6 +156,8 @@ Document bench_document(const Benchmark& benchmark, const SweepRuns& runs) {
     for (const Metric& metric : first.metrics) {
       row.push_back(
           {{metric_heading(metric), In::text | In::csv}, metric_cell(result.metrics, metric.name)});
+      if (benchmark.uses_gpus() && &metric != &first.metrics.front())
+        row.push_back({{metric.name, In::json}, metric_cell(result.metrics, metric.name)});
       // A range beside each of many would pass the width of a terminal.
       if (first.metrics.size() > 2 && &metric != &first.metrics.front()) continue;
       row.push_back({{"range", In::text}, range_cell(metric_range(result.metrics, metric.name))});

@@ -21,8 +21,6 @@ constexpr std::int64_t widest_gap = 16;
 
 /// The tool, if the line heads the columns of one that Weft does not read.
 std::string_view other_tool_in(std::string_view line) {
-  if (line.starts_with('#') && contains(line, "algbw") && contains(line, "busbw"))
-    return "nccl-tests";
   return contains(line, "iters") && contains(line, "usec/xfer") ? "libfabric's fabtests" : "";
 }
 
@@ -33,28 +31,6 @@ bool names_columns(std::string_view line) {
     return line.starts_with('#') || words[1] == "#bytes" || scale_in(line);
   }
   return line.starts_with("# Avg Latency") || line.starts_with("# Overall(");
-}
-
-/// The job whose ranks are on `hosts`, if they go in blocks or are dealt round.
-Launch job_on(const Words& hosts) {
-  std::map<std::string_view, int> numbers;
-  std::vector<int> node_of;
-  for (const std::string_view host : hosts) {
-    node_of.push_back(numbers.try_emplace(host, numbers.size()).first->second);
-  }
-  const auto ranks = static_cast<int>(hosts.size());
-  const auto per_node = static_cast<int>(std::ranges::count(node_of, 0));
-  for (const MapBy map_by : {MapBy::core, MapBy::node}) {
-    const Placement placement({static_cast<int>(numbers.size()), per_node, ranks, map_by},
-                              {.sockets = 1, .cores_per_socket = 1});
-    int rank = 0;
-    const auto agrees = [&](int node) { return node == placement.node_of(rank++); };
-    if (ranks == 0 || !std::ranges::all_of(node_of, agrees)) continue;
-    // Hosts' names do not tell cores from sockets.
-    return {placement.shape().nodes, per_node, ranks,
-            map_by == MapBy::node ? std::optional(map_by) : std::nullopt};
-  }
-  return {};
 }
 
 std::size_t decimals(std::string_view cell) {
@@ -361,6 +337,27 @@ void Log::pass_over(const Location& where, const std::string& cause) {
   constexpr std::size_t most_causes = 20;
   if (passed_over.size() < most_causes && std::ranges::none_of(passed_over, is_known))
     passed_over.emplace_back(where, cause);
+}
+
+Launch job_on(const Words& hosts) {
+  std::map<std::string_view, int> numbers;
+  std::vector<int> node_of;
+  for (const std::string_view host : hosts) {
+    node_of.push_back(numbers.try_emplace(host, numbers.size()).first->second);
+  }
+  const auto ranks = static_cast<int>(hosts.size());
+  const auto per_node = static_cast<int>(std::ranges::count(node_of, 0));
+  for (const MapBy map_by : {MapBy::core, MapBy::node}) {
+    const Placement placement({static_cast<int>(numbers.size()), per_node, ranks, map_by},
+                              {.sockets = 1, .cores_per_socket = 1});
+    int rank = 0;
+    const auto agrees = [&](int node) { return node == placement.node_of(rank++); };
+    if (ranks == 0 || !std::ranges::all_of(node_of, agrees)) continue;
+    // Hosts' names do not tell cores from sockets.
+    return {placement.shape().nodes, per_node, ranks,
+            map_by == MapBy::node ? std::optional(map_by) : std::nullopt};
+  }
+  return {};
 }
 
 Log scan_log(std::string_view text, const std::string& file, const std::string& benchmark) {

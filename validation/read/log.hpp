@@ -30,6 +30,9 @@ struct Log {
   void pass_over(const Location& where, const std::string& cause);
 };
 
+/// The job whose ranks are on `hosts`, if they go in blocks or are dealt round.
+Launch job_on(const Words& hosts);
+
 /// The result refers to `text`.
 Log scan_log(std::string_view text, const std::string& file, const std::string& benchmark);
 

@@ -20,12 +20,12 @@
 namespace weft::reading {
 
 extern const Suite imb_suite, netpipe_suite, perftest_suite, ucx_perftest_suite, iperf_suite,
-    fi_pingpong_suite;
+    fi_pingpong_suite, nccl_tests_suite;
 
 std::span<const Suite* const> suites() {
-  static constexpr std::array all{&osu_suite,        &imb_suite,          &netpipe_suite,
-                                  &perftest_suite,   &ucx_perftest_suite, &iperf_suite,
-                                  &fi_pingpong_suite};
+  static constexpr std::array all{&osu_suite,         &imb_suite,          &netpipe_suite,
+                                  &perftest_suite,    &ucx_perftest_suite, &iperf_suite,
+                                  &fi_pingpong_suite, &nccl_tests_suite};
   return all;
 }
 
