@@ -7,6 +7,7 @@
 #include "analysis/explain/census.hpp"
 #include "analysis/explain/platform_values.hpp"
 #include "models/cluster_params.hpp"
+#include "models/nccl/group.hpp"
 #include "models/network/link_observer.hpp"
 
 namespace weft {
@@ -40,7 +41,15 @@ const PartFacts& facts_of(PathPart part) {
   return part_facts.at(static_cast<std::size_t>(part));
 }
 
-double resource_share(ResourceKind kind, const CriticalPath& path, const Platform& platform) {
+/// What holds one of NCCL's parts, which under MPI is `resource`.
+ResourceKind on_a_gpu(PathPart part, ResourceKind resource, bool by_sockets) {
+  if (part == PathPart::memory) return ResourceKind::gpu_link;
+  const bool is_proxy = part == PathPart::overhead && by_sockets;
+  return resource == ResourceKind::cpu && !is_proxy ? ResourceKind::gpu : resource;
+}
+
+double resource_share(ResourceKind kind, const CriticalPath& path, const Platform& platform,
+                      bool on_gpus) {
   const bool drops = !platform.params().fabric.flow_control;
   // With no time in an adapter the ranks share a node, and their handshakes cross its memory.
   const bool on_node = path[PathPart::adapter] + path[PathPart::wire] == Time();
@@ -49,6 +58,8 @@ double resource_share(ResourceKind kind, const CriticalPath& path, const Platfor
     ResourceKind resource = facts_of(part).resource;
     if (part == PathPart::back_off && drops) resource = ResourceKind::link;  // a switch dropped it
     if (part == PathPart::handshake && on_node) resource = ResourceKind::memory;
+    if (on_gpus)
+      resource = on_a_gpu(part, resource, !on_node && GpuPaths(platform.params()).sockets);
     if (resource == kind) share += path.share(part);
   }
   return share;
@@ -69,7 +80,8 @@ std::string_view name_of(PathPart part) {
 }
 
 std::string_view name_of(ResourceKind kind) {
-  return std::array{"cpu", "memory", "bus", "adapter", "link"}.at(static_cast<std::size_t>(kind));
+  return std::array{"cpu", "memory", "bus", "adapter", "link", "gpu", "gpu_link"}.at(
+      static_cast<std::size_t>(kind));
 }
 
 Time CriticalPath::total() const {
@@ -105,24 +117,51 @@ std::optional<Bytes> Breakdown::largest_message(bool on_node) const {
   return largest;
 }
 
-Bottleneck bottleneck_of(ResourceKind kind, const CriticalPath& path, const Platform& platform) {
-  constexpr std::array part_keys = {"", "", "nodes.bus", "network.adapter", "network.link"};
+const AlgorithmUse* Breakdown::gpu_call() const {
+  const AlgorithmUse* largest = nullptr;
+  for (const AlgorithmUse& use : algorithms) {
+    if (use.on_gpus && (largest == nullptr || use.largest > largest->largest)) largest = &use;
+  }
+  return largest;
+}
+
+bool Breakdown::on_gpus() const {
+  const AlgorithmUse* call = gpu_call();
+  return call != nullptr && std::ranges::none_of(protocols, [&](const ProtocolUse& use) {
+           return use.largest > call->largest;
+         });
+}
+
+bool Breakdown::uses_network() const {
+  return largest_message(false) || (gpu_call() != nullptr && result.shape.nodes > 1);
+}
+
+Bottleneck bottleneck_of(ResourceKind kind, const CriticalPath& path, const Platform& platform,
+                         bool on_gpus) {
+  constexpr std::array part_keys = {
+      "", "", "nodes.bus", "network.adapter", "network.link", "nodes.gpus.model", ""};
   std::string part = value_text(platform, part_keys.at(static_cast<std::size_t>(kind)));
+  const GpuPaths paths(platform.params());
+  if (kind == ResourceKind::gpu_link) part = paths.nvlink ? "NVLink" : "PCIe";
+  if (kind == ResourceKind::bus && on_gpus && !paths.gpudirect)
+    part += ", or the GPU's own, since data is staged in the host";
   if (const BusParams& bus = platform.params().host.bus;
       kind == ResourceKind::bus && bus.far_rate < bus.rate)
     part += ", or for far ranks the slower link between sockets";
   return {.kind = kind,
-          .share = resource_share(kind, path, platform),
+          .share = resource_share(kind, path, platform, on_gpus),
           .part = std::move(part),
           .computing = path.share(PathPart::compute) > 0.5,
           .queueing = path[PathPart::queueing] > path[PathPart::wire]};
 }
 
-Bottleneck bottleneck_of(const CriticalPath& path, const Platform& platform) {
+Bottleneck bottleneck_of(const CriticalPath& path, const Platform& platform, bool on_gpus) {
   using enum ResourceKind;
-  const auto share = [&](ResourceKind kind) { return resource_share(kind, path, platform); };
-  constexpr std::array kinds = {cpu, memory, bus, adapter, link};
-  return bottleneck_of(*std::ranges::max_element(kinds, {}, share), path, platform);
+  const auto share = [&](ResourceKind kind) {
+    return resource_share(kind, path, platform, on_gpus);
+  };
+  constexpr std::array kinds = {cpu, memory, bus, adapter, link, gpu, gpu_link};
+  return bottleneck_of(*std::ranges::max_element(kinds, {}, share), path, platform, on_gpus);
 }
 
 Breakdown break_down(const Platform& platform, const Scenario& scenario, const Point& point,
@@ -136,7 +175,7 @@ Breakdown break_down(const Platform& platform, const Scenario& scenario, const P
   options.links = nullptr;  // they have heard the run once
   const Platform applied = scenario.view_of(platform.with(scenario.platform_settings(point)))
                                .for_job(breakdown.result.shape.ranks);
-  census.report(applied.params().mpi, breakdown);
+  census.report(applied.params(), breakdown);
   if (breakdown.result.report.hung) return breakdown;
 
   const auto again = [&](const std::vector<Stretch>& stretches) {
@@ -169,7 +208,7 @@ Breakdown break_down(const Platform& platform, const Scenario& scenario, const P
     if (!is_tail) path = again(stretches).path();
     breakdown.timed = adding_up_to(timed, path.value_or(CriticalPath()));
   }
-  breakdown.bottleneck = bottleneck_of(breakdown.path(), applied);
+  breakdown.bottleneck = bottleneck_of(breakdown.path(), applied, breakdown.on_gpus());
   return breakdown;
 }
 

@@ -39,7 +39,7 @@ struct PartShares {
   [[nodiscard]] PathPart largest() const;
 };
 
-enum class ResourceKind : std::uint8_t { cpu, memory, bus, adapter, link };
+enum class ResourceKind : std::uint8_t { cpu, memory, bus, adapter, link, gpu, gpu_link };
 std::string_view name_of(ResourceKind kind);
 
 struct Bottleneck {
@@ -53,9 +53,10 @@ struct Bottleneck {
 };
 
 /// The resource that holds the most of `path`. `platform` has had all its settings applied.
-Bottleneck bottleneck_of(const CriticalPath& path, const Platform& platform);
+Bottleneck bottleneck_of(const CriticalPath& path, const Platform& platform, bool on_gpus = false);
 /// The same for a resource that is known to be the limit.
-Bottleneck bottleneck_of(ResourceKind kind, const CriticalPath& path, const Platform& platform);
+Bottleneck bottleneck_of(ResourceKind kind, const CriticalPath& path, const Platform& platform,
+                         bool on_gpus = false);
 
 /// How the messages of a range of sizes travelled.
 struct ProtocolUse {
@@ -77,6 +78,9 @@ struct AlgorithmUse {
   Bytes smallest;
   Bytes largest;
   int ranks = 0;
+  /// The values of NCCL_ALGO and NCCL_PROTO that force it; "" if NCCL's tuner has no say.
+  std::array<std::string, 2> nccl_choice;
+  bool on_gpus = false;
 };
 
 /// Where the time of one run went.
@@ -93,8 +97,14 @@ struct Breakdown {
   std::array<std::uint64_t, 2> size_classes{};
 
   [[nodiscard]] const CriticalPath& path() const { return timed ? *timed : whole; }
-  /// Nothing if no message took that channel.
+  /// Nothing if no message of MPI's took that channel.
   [[nodiscard]] std::optional<Bytes> largest_message(bool on_node) const;
+  /// NCCL's largest call; null if there is none.
+  [[nodiscard]] const AlgorithmUse* gpu_call() const;
+  /// Whether that is larger than any message of MPI's, so that the parts are mostly NCCL's.
+  [[nodiscard]] bool on_gpus() const;
+  /// Under either library.
+  [[nodiscard]] bool uses_network() const;
 };
 
 /// Takes the arguments of `simulate`, and runs it under an observer: at most three times, and

@@ -3,9 +3,12 @@
 #include <algorithm>
 #include <bit>
 
+#include "models/cluster_params.hpp"
 #include "models/collectives/schedule.hpp"
 #include "models/mpi/eager_limit.hpp"
+#include "models/mpi/operation.hpp"
 #include "models/mpi/request.hpp"
+#include "models/nccl/tuner.hpp"
 
 namespace weft {
 namespace {
@@ -18,6 +21,15 @@ constexpr std::size_t most_distinct_calls = 4096;
 int size_class_of(Bytes size) {
   const auto below = static_cast<std::uint64_t>(std::max<std::int64_t>(size.count() - 1, 0));
   return static_cast<int>(std::bit_width(below));
+}
+
+void add_use(const AlgorithmUse& use, std::vector<AlgorithmUse>& uses) {
+  const auto same = std::ranges::find_if(uses, [&](const AlgorithmUse& other) {
+    return other.collective == use.collective && other.algorithm == use.algorithm;
+  });
+  if (same == uses.end()) return uses.push_back(use);
+  same->smallest = std::min(same->smallest, use.smallest);
+  same->largest = std::max(same->largest, use.largest);
 }
 
 }  // namespace
@@ -49,14 +61,49 @@ void CensusObserver::collective(const CollectiveCall& call, CollectivePlanner& p
   if (!calls_seen_.emplace(call.kind, call.nonblocking, call.algorithm, call.size.count(), ranks)
            .second)
     return;
-  const AlgorithmUse use{name_of(call.kind, call.nonblocking), planner.describe(call), call.size,
-                         call.size, ranks};
-  const auto same = std::ranges::find_if(algorithms_, [&](const AlgorithmUse& other) {
-    return other.collective == use.collective && other.algorithm == use.algorithm;
-  });
-  if (same == algorithms_.end()) return algorithms_.push_back(use);
-  same->smallest = std::min(same->smallest, call.size);
-  same->largest = std::max(same->largest, call.size);
+  add_use(
+      {name_of(call.kind, call.nonblocking), planner.describe(call), call.size, call.size, ranks},
+      algorithms_);
+}
+
+void CensusObserver::entered(const char* /*name*/, const Operation& operation, const Cpu& /*cpu*/) {
+  if (!operation.on_gpu) return;
+  if (const CollectiveCall& call = operation.collective; operation.call == Call::collective) {
+    if (call.rank != 0 || gpu_calls_.size() == most_distinct_calls) return;
+    gpu_calls_.emplace(call.context(), call.kind, call.size);
+    if (call.communicator != nullptr) gpu_groups_.try_emplace(call.context(), *call.communicator);
+  } else if (operation.call != Call::recv && operation.call != Call::irecv) {
+    const Bytes size = operation.send.size;
+    gpu_sends_ = {std::min(gpu_sends_.smallest, size), std::max(gpu_sends_.largest, size), 1};
+  }
+}
+
+void CensusObserver::report_gpu_calls(const ClusterParams& cluster, Breakdown& breakdown) const {
+  if (gpu_sends_.count > 0) {
+    breakdown.algorithms.push_back(
+        {"NCCL send", "direct sends", gpu_sends_.smallest, gpu_sends_.largest, 2, {}, true});
+  }
+  if (gpu_calls_.empty()) return;
+  const Placement placement(breakdown.result.shape, cluster.host);
+  GpuGroups groups(GpuPaths(cluster), placement);
+  for (const auto& [context, kind, count] : gpu_calls_) {
+    const auto known = gpu_groups_.find(context);
+    const CollectiveCall call{
+        .kind = kind,
+        .size = count,
+        .communicator = known == gpu_groups_.end() ? nullptr : &known->second};
+    const GpuGroup& group = groups.of(call);
+    const Bytes size = nccl_size(call, group.ranks());
+    AlgorithmUse use{
+        "NCCL " + std::string(name_of(kind)), "direct sends", size, size, group.ranks(), {}, true};
+    if (kind != Collective::alltoall) {
+      const NcclChoice choice = tune(cluster, group, call);
+      use.algorithm = choice.text();
+      use.nccl_choice = {nccl_algorithm_names.at(static_cast<std::size_t>(choice.algorithm)),
+                         nccl_protocol_names.at(static_cast<std::size_t>(choice.protocol))};
+    }
+    add_use(use, breakdown.algorithms);
+  }
 }
 
 void CensusObserver::timer(int rank, bool starts, Time when) {
@@ -121,10 +168,10 @@ ProtocolUse CensusObserver::describe(const Kind& kind, const Tally& tally, const
   return use;
 }
 
-void CensusObserver::report(const MpiParams& mpi, Breakdown& breakdown) const {
+void CensusObserver::report(const ClusterParams& cluster, Breakdown& breakdown) const {
   std::vector<ProtocolUse>& uses = breakdown.protocols;
   for (const auto& [kind, tally] : messages_) {
-    const ProtocolUse use = describe(kind, tally, mpi);
+    const ProtocolUse use = describe(kind, tally, cluster.mpi);
     breakdown.size_classes.at(static_cast<std::size_t>(use.on_node)) |= std::uint64_t{1}
                                                                         << std::get<int>(kind);
     const auto same = std::ranges::find_if(uses, [&](const ProtocolUse& other) {
@@ -142,6 +189,7 @@ void CensusObserver::report(const MpiParams& mpi, Breakdown& breakdown) const {
     return std::pair(use.on_node, use.smallest.count());
   });
   breakdown.algorithms = algorithms_;
+  report_gpu_calls(cluster, breakdown);
   for (AlgorithmUse& use : breakdown.algorithms) {
     if (use.ranks == 0) use.ranks = breakdown.result.shape.ranks;
   }

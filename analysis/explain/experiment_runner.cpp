@@ -86,8 +86,10 @@ std::optional<double> measured_in(const Result& result, const Figure& figure) {
 }  // namespace
 
 double ProfiledRun::effort() const {
-  return static_cast<double>(result().report.events) + events_for_a_rank * result().shape.ranks +
-         events_for_a_node * platform.nodes() + events_for_a_platform;
+  const double each = breakdown.on_gpus() ? 2 : 1;  // a step of a kernel has several transfers
+  return each * static_cast<double>(result().report.events) +
+         events_for_a_rank * result().shape.ranks + events_for_a_node * platform.nodes() +
+         events_for_a_platform;
 }
 
 ProfiledRuns ExperimentRunner::examine(const std::vector<Subject>& subjects) const {

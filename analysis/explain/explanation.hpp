@@ -297,6 +297,8 @@ struct Diagnosis {
   bool calibrated = false;
   /// A tool beneath MPI whose long messages are as quick as expected, where MPI's are not; or "".
   std::string sound_beneath;
+  /// In us: a floor of NCCL's times, well above the model's, that was put down to launches; or 0.
+  double launch_floor = 0;
   std::vector<Clue> clues;
   /// Of a TCP stream, if they are so many that frames are being lost; else 0.
   std::int64_t retransmits = 0;

@@ -4,6 +4,7 @@
 #include "analysis/explain/inquiry.hpp"
 #include "analysis/explain/platform_values.hpp"
 #include "models/cluster_params.hpp"
+#include "models/nccl/group.hpp"
 #include "platforms/link_name.hpp"
 #include "platforms/schema.hpp"
 
@@ -19,11 +20,30 @@ struct Improvement {
   std::string name;
   /// What it shows to be the limit, if it gains enough.
   std::optional<ResourceKind> resource;
+  std::string key;  // in place of a group
 };
 
-std::vector<Improvement> improvements(const Platform& platform) {
+std::vector<Improvement> improvements(const ProfiledRun& profiled) {
   using enum ResourceGroup;
-  const bool in_kernel = platform.params().transport->in_kernel;
+  if (profiled.breakdown.on_gpus()) {
+    const GpuPaths paths(profiled.platform.params());
+    std::vector<Improvement> all{
+        {link_rate, "link_rate", ResourceKind::link},
+        {copy_rate, "channel_rate", ResourceKind::gpu},
+        {library_speed, "library_speed", ResourceKind::gpu},
+        {none, "gpu_pcie_rate", paths.nvlink ? ResourceKind::bus : ResourceKind::gpu_link,
+         "nodes.gpus.pcie.rate"},
+        {latency, "latency", std::nullopt},
+        {bus_rate, "bus_rate", ResourceKind::bus},
+        {adapter_rate, "adapter_rate", ResourceKind::adapter}};
+    if (paths.nvlink)
+      all.insert(all.begin(),
+                 {none, "nvlink_rate", ResourceKind::gpu_link, "nodes.gpus.nvlink.rate"});
+    if (paths.sockets)
+      all.insert(all.begin(), {none, "socket_rate", ResourceKind::cpu, "nccl.net.socket_rate"});
+    return all;
+  }
+  const bool in_kernel = profiled.platform.params().transport->in_kernel;
   return {{latency, "latency", std::nullopt},
           {link_rate, "link_rate", ResourceKind::link},
           {bus_rate, "bus_rate", ResourceKind::bus},
@@ -49,11 +69,12 @@ Yaml faster_cables(const Yaml& degraded) {
   return Yaml::list(std::move(cables));
 }
 
-std::vector<Setting> improved(ResourceGroup group, const ProfiledRun& profiled) {
+std::vector<Setting> improved(const Improvement& what, const ProfiledRun& profiled) {
   const Platform& platform = profiled.platform;
+  if (!what.key.empty()) return {setting_improved(what.key, platform, improvement)};
   std::vector<Setting> settings;
   for (const Parameter& parameter : Schema::get().parameters()) {
-    if (parameter.group != group || !parameter.applies(platform.params().transport) ||
+    if (parameter.group != what.group || !parameter.applies(platform.params().transport) ||
         !concerns(parameter.key, profiled)) {
       continue;
     }
@@ -73,14 +94,14 @@ std::vector<Setting> improved(ResourceGroup group, const ProfiledRun& profiled) 
 void measure_gains(const ExperimentRunner& runner, ProfiledRun& profiled) {
   constexpr std::size_t always_measured = 4;
   if (profiled.figure.hung || profiled.cost() == 0) return;
-  std::vector<Improvement> groups = improvements(profiled.platform);
+  std::vector<Improvement> groups = improvements(profiled);
   if (profiled.effort() * static_cast<double>(groups.size()) > runner.allowance())
     groups.resize(always_measured);
 
   std::vector<Subject> subjects;
   std::vector<std::size_t> tried;
   for (const Improvement& group : groups) {
-    if (const auto settings = improved(group.group, profiled); !settings.empty()) {
+    if (const auto settings = improved(group, profiled); !settings.empty()) {
       subjects.push_back(profiled.subject.with(settings));
       tried.push_back(profiled.gains.size());
     }
@@ -97,7 +118,8 @@ void measure_gains(const ExperimentRunner& runner, ProfiledRun& profiled) {
     if (!resource || saved <= greatest) continue;
     greatest = saved;
     Breakdown& breakdown = profiled.breakdown;
-    breakdown.bottleneck = bottleneck_of(*resource, breakdown.path(), profiled.platform);
+    breakdown.bottleneck =
+        bottleneck_of(*resource, breakdown.path(), profiled.platform, breakdown.on_gpus());
   }
 }
 

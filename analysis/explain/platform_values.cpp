@@ -72,15 +72,23 @@ std::vector<Setting> link_scaled(const Platform& platform, double factor) {
 
 std::string native_setting(const Platform& platform, const Setting& setting) {
   const Parameter* parameter = Schema::get().find(setting.key);
-  const std::string library = value_text(platform, keys::library);
-  if (parameter == nullptr || !parameter->is_scalar() ||
-      find_builtin(library, {"library"}) == nullptr) {
+  const bool is_nccl = is_gpu_key(setting.key);
+  const char* kind = is_nccl ? "nccl" : "library";
+  const std::string library = is_nccl ? nccl_part_for(value_in(platform, keys::nccl)).text()
+                                      : value_text(platform, keys::library);
+  if (is_nccl && parameter != nullptr && !parameter->is_scalar()) {
+    const std::string name = platform.native_name(setting.key);
+    return name.empty()
+               ? ""
+               : name + (setting.value.text() == "all" ? " unset" : "=" + setting.value.text());
+  }
+  if (parameter == nullptr || !parameter->is_scalar() || find_builtin(library, {kind}) == nullptr) {
     return "";
   }
   const double value = parameter->parse(setting.value);
   PartFiles files;
   std::string found;
-  for (const NativeName& native : load_part("library", builtin_reference(library), files)->names) {
+  for (const NativeName& native : load_part(kind, builtin_reference(library), files)->names) {
     if (native.key != setting.key || !allows(native.transports, platform.params().transport))
       continue;
     if (native.values) {

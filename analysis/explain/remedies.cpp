@@ -9,6 +9,7 @@
 #include "analysis/explain/suspects.hpp"
 #include "models/cluster_params.hpp"
 #include "models/collectives/algorithms.hpp"
+#include "models/nccl/group.hpp"
 #include "models/network/topology.hpp"
 #include "platforms/schema.hpp"
 #include "validation/measurement.hpp"
@@ -19,6 +20,7 @@ namespace {
 /// For a remedy that leaves no sign on the critical path.
 constexpr double unsigned_evidence = 0.15;
 constexpr double least_evidence = 0.02;
+constexpr std::array nccl_keys{"nccl.algorithms", "nccl.protocols"};
 
 /// The slowest that reaches `rate`; of the same width as `own`, if there is one.
 const ReplacementPart* first_as_fast(const std::vector<ReplacementPart>& parts, Rate rate,
@@ -139,8 +141,18 @@ void add_algorithms(const ProfiledRun& slow, std::vector<Suspect>& suspects) {
   }
 }
 
+void add_nccl_choices(const ProfiledRun& slow, std::vector<Suspect>& suspects) {
+  const AlgorithmUse* call = slow.breakdown.gpu_call();
+  if (call == nullptr) return;
+  for (const auto& choice : nccl_choices(*call, slow)) {
+    if (choice == call->nccl_choice) continue;
+    suspects.push_back(forcing(choice, *call));
+    suspects.back().evidence = slow.breakdown.path().communication_share();
+  }
+}
+
 void add_fabric(const ProfiledRun& slow, const PartShares& shares, std::vector<Suspect>& suspects) {
-  if (!slow.uses(false)) return;
+  if (!slow.breakdown.uses_network()) return;
   const Remedy& one_switch = Schema::get().at("network.topology").remedies.front();
   const double evidence = evidence_for(one_switch.signs, shares);
   const auto add = [&](const std::string& key, const std::string& value, const char* like) {
@@ -171,7 +183,7 @@ void add_fabric(const ProfiledRun& slow, const PartShares& shares, std::vector<S
 
 void add_placement(const ProfiledRun& slow, std::vector<Suspect>& suspects) {
   const JobShape& shape = slow.result().shape;
-  if (!shape.cores.empty() || shape.per_node == 1) return;
+  if (!shape.cores.empty() || shape.per_node == 1 || slow.breakdown.on_gpus()) return;
   // Any other change would also change which ranks share a node, and so what the scenario means.
   using enum Mechanism::Kind;
   const bool packed = shape.map_by == MapBy::core;
@@ -232,12 +244,61 @@ Experiment Suspect::experiment(const ProfiledRun& before) const {
     experiment.native_name = platform.native_name(key);
     experiment.native_setting = native_setting(platform, moved);
   }
+  if (const AlgorithmUse* call = before.breakdown.gpu_call();
+      call != nullptr && mechanism.kind != Mechanism::Kind::hypothesis &&
+      (key == nccl_keys[0] || key == nccl_keys[1]) && standing != Standing::given) {
+    experiment.from = call->nccl_choice.at(key == nccl_keys[0] ? 0 : 1);
+    if (settings.size() > 1) {
+      experiment.from += " " + call->nccl_choice[1];
+      experiment.to += " " + settings[1].value.text();
+      experiment.native_name += " with " + platform.native_name(settings[1].key);
+      experiment.native_setting += " " + native_setting(platform, settings[1]);
+    }
+  }
   return experiment;
+}
+
+std::vector<std::array<std::string, 2>> nccl_choices(const AlgorithmUse& call,
+                                                     const ProfiledRun& profiled) {
+  if (call.nccl_choice[0].empty()) return {};
+  const ClusterParams& params = profiled.platform.params();
+  const GpuPaths paths(params);
+  const JobShape& shape = profiled.result().shape;
+  const bool reduces = call.collective.ends_with("allreduce");
+  // Where the library does not allow LL128, forcing it can corrupt the data.
+  const bool has_ll128 =
+      paths.nvlink &&
+      (shape.nodes == 1 || (paths.gpudirect && params.gpus.adapter_distance <= PciDistance::pxb));
+  std::vector<std::array<std::string, 2>> choices;
+  for (const std::string protocol : nccl_protocol_names) {
+    if (protocol == "LL128" && !has_ll128) continue;
+    choices.push_back({"Ring", protocol});
+    if (reduces) choices.push_back({"Tree", protocol});
+  }
+  if (reduces && paths.nvls && shape.per_node > 1 && call.ranks == shape.ranks)
+    choices.push_back({shape.nodes == 1 ? "NVLS" : "NVLSTree", "Simple"});
+  return choices;
+}
+
+Suspect forcing(const std::array<std::string, 2>& choice, const AlgorithmUse& call) {
+  std::vector<Setting> settings;
+  for (std::size_t i = 0; i < choice.size(); ++i) {
+    if (choice.at(i) != call.nccl_choice.at(i))
+      settings.push_back(setting_of(nccl_keys.at(i), choice.at(i)));
+  }
+  return {settings.at(0).key,
+          settings,
+          {Mechanism::Kind::algorithm_in_use, {call.algorithm, call.collective}}};
 }
 
 bool concerns(const std::string& key, const ProfiledRun& profiled) {
   const Traffic traffic = Schema::get().at(key).traffic;
-  return traffic == Traffic::any || profiled.uses(traffic == Traffic::on_node);
+  const Breakdown& breakdown = profiled.breakdown;
+  const bool is_of_mpi = key.starts_with("mpi.") || key.starts_with("nodes.memory.");
+  if (breakdown.gpu_call() == nullptr ? is_gpu_key(key) : is_of_mpi && breakdown.protocols.empty())
+    return false;
+  if (traffic == Traffic::network) return breakdown.uses_network();
+  return traffic == Traffic::any || profiled.uses(true);
 }
 
 double evidence_for(const std::vector<PathPart>& signs, const PartShares& shares) {
@@ -272,6 +333,7 @@ std::vector<Suspect> remedies_for(const ProfiledRun& slow, const PartShares& sha
   add_fabric(slow, shares, suspects);
   add_declared(slow, shares, factor, suspects);
   add_algorithms(slow, suspects);
+  add_nccl_choices(slow, suspects);
   add_placement(slow, suspects);
   return suspects;
 }

@@ -49,6 +49,12 @@ std::vector<Suspect> switches_between(const ProfiledRun& slow, const ProfiledRun
 /// Settings that keep each collective to the algorithm that `profiled` ran, if it ran only one.
 std::vector<Setting> algorithms_in_use(const ProfiledRun& profiled);
 
+/// The algorithms and protocols that could run NCCL's `call`.
+std::vector<std::array<std::string, 2>> nccl_choices(const AlgorithmUse& call,
+                                                     const ProfiledRun& profiled);
+/// Sets what `choice` has otherwise than `call`, which must be something.
+Suspect forcing(const std::array<std::string, 2>& choice, const AlgorithmUse& call);
+
 /// The least round eager limit under which a message of `size` is eager.
 Bytes eager_limit_for(Bytes size, const Platform& platform, bool on_node);
 /// Sets an eager limit, and keeps a higher one for blocking sends, which it would otherwise drop.

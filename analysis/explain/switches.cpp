@@ -109,6 +109,24 @@ void add_algorithm_switches(const ProfiledRun& slow, const ProfiledRun& referenc
   }
 }
 
+void add_nccl_switch(const ProfiledRun& slow, const ProfiledRun& reference,
+                     std::vector<Suspect>& suspects) {
+  const AlgorithmUse* own = slow.breakdown.gpu_call();
+  const AlgorithmUse* other = reference.breakdown.gpu_call();
+  if (own == nullptr || other == nullptr || own->collective != other->collective ||
+      own->nccl_choice == other->nccl_choice ||
+      std::ranges::count(nccl_choices(*own, slow), other->nccl_choice) == 0) {
+    return;
+  }
+  Suspect suspect = forcing(other->nccl_choice, *own);
+  suspect.mechanism = {
+      Mechanism::Kind::algorithm_changes,
+      {own->collective, other->algorithm, reference.label, own->algorithm, slow.label}};
+  suspect.standing = Suspect::Standing::switched;
+  suspect.evidence = 1;
+  suspects.push_back(std::move(suspect));
+}
+
 /// A library or a processor is only a name for many values, one of which is the better answer.
 bool is_bundle(const std::string& key) {
   const Parameter* parameter = Schema::get().find(key);
@@ -177,6 +195,7 @@ std::vector<Suspect> switches_between(const ProfiledRun& slow, const ProfiledRun
   add_transplants(slow, reference, lower, shares, suspects);
   for (const bool on_node : {false, true}) add_eager_switch(slow, reference, on_node, suspects);
   add_algorithm_switches(slow, reference, suspects);
+  add_nccl_switch(slow, reference, suspects);
   add_thresholds(slow, reference, suspects);
   return suspects;
 }

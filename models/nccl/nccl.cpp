@@ -269,7 +269,7 @@ class Streams final : public Nccl {
       if (block.outputs[index]->is_remote || plan.outputs[index].rank == rank) continue;
       end = std::max(end, carry(rank, plan.outputs[index].rank, ready, on_link) + waits);
     }
-    note(observer_, block.trail, Delay::wire, end);
+    note(observer_, block.trail, Delay::memory, end);
     const Time first = (end - start).scaled(1 / plan.bundle);
     const bool streams = plan.protocol != NcclProtocol::simple;
     block.free_at = end;

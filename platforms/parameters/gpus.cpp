@@ -28,7 +28,7 @@ void declare_gpu(Declarations& d, GpuParams& gpus) {
   s.add(gpus.links, "nvlink.links", "0", {.max = "72"}, "NVLinks of a GPU; with 0 they use PCIe.");
   s.add(gpus.link_rate, "nvlink.rate", "25GB/s", {"1GB/s", "1000GB/s"}, "Of one, each way.",
         {.mechanism = "The links between a node's GPUs are full.",
-         .remedies = {{.signs = {PathPart::wire}, .rank = 30}}});
+         .remedies = {{.signs = {PathPart::memory}, .rank = 30}}});
   s.add(gpus.link_efficiency, "nvlink.efficiency", "0.82", {"0.1", "1"},
         "The share of that, or of PCIe, that is left for data.", {.spread = 1.12});
   s.add(gpus.hop, "nvlink.latency", "450ns", {"10ns", "100us"},
@@ -197,7 +197,9 @@ void declare_proxy(Declarations& d, NcclParams::Net& net) {
         "The share of that which a tree keeps where it forks, on more than two nodes.",
         {.source = "NCCL's own caps for trees fall by 13% to 46% past two nodes (graph/tuning.cc)",
          .spread = 1.2});
-  s.add(net.eager_limit, "eager_limit", "4KiB", {}, "Longer slices pay `handshake`.");
+  s.add(net.eager_limit, "eager_limit", "4KiB", {}, "Longer slices pay `handshake`.",
+        {.mechanism = "The network plugin sends longer slices by rendezvous.",
+         .remedies = {{.times = 16, .signs = {PathPart::overhead}}}});
   s.add(net.handshake, "handshake", "0", {.max = "1ms"},
         "The rendezvous of a plugin that sends by libfabric.", {.spread = 2.5});
   s.add(net.flush, "flush", "0", {.max = "1ms"},
@@ -209,14 +211,18 @@ void declare_proxy(Declarations& d, NcclParams::Net& net) {
        .remedies = {{.to = "sys", .signs = {PathPart::bus}, .rank = 5}}});
   d.structured({.key = "nccl.net.adapters",
                 .fallback = "all",
-                .help = "How many of a node's ports it uses, or their names."},
+                .help = "How many of a node's ports it uses, or their names.",
+                .mechanism = "Some of a node's adapters are idle.",
+                .remedies = {{.to = "all"}},
+                .traffic = Traffic::network},
                [](const Yaml& value, ClusterParams& params) {
                  params.nccl.net.adapters = read_adapter_count(value);
                });
   s.add(net.queue_pairs, "queue_pairs", "1", {"1", "128"}, "For each channel's connection.",
         {.mechanism = "Switches hash few flows onto their uplinks, and some collide.",
          .remedies = {{.times = 4, .signs = {PathPart::queueing}, .rank = 10}}});
-  s.add(net.sockets, "sockets", "false", {}, "Whether it uses TCP although it could use RDMA.");
+  s.add(net.sockets, "sockets", "false", {}, "Whether it uses TCP although it could use RDMA.",
+        {.mechanism = "Proxy threads copy the data through sockets.", .remedies = {{.to = "false"}}});
   s.add(net.socket_rate, "socket_rate", "2.5GB/s", {"10MB/s", "100GB/s"},
         "At which a proxy feeds its sockets.", {.spread = 2.5});
   s.add(net.socket_latency, "socket_latency", "25us", {"1us", "10ms"},
@@ -259,9 +265,12 @@ void declare_nccl(Declarations& d, NcclParams& nccl) {
         "A shorter share takes fewer channels.");
   s.add(nccl.p2p_chunk, "p2p_chunk", "128KiB", {"4KiB", "1GiB"},
         "The slice of a send in a job of several nodes.");
-  s.add(nccl.p2p_channels, "p2p_channels", "2", {"1", "64"}, "The channels of such a send.");
+  s.add(nccl.p2p_channels, "p2p_channels", "2", {"1", "64"}, "The channels of such a send.",
+        {.mechanism = "Too few channels cannot fill the links.",
+         .remedies = {{.times = 4, .signs = {PathPart::copy}}}});
   s.add(nccl.least_channels, "min_channels", "1", {.max = "64"}, "The fewest of a communicator.");
-  s.add(nccl.most_channels, "max_channels", "32", {"1", "64"}, "The most.");
+  s.add(nccl.most_channels, "max_channels", "32", {"1", "64"}, "The most.",
+        {.mechanism = "Too few channels cannot fill the links.", .remedies = {{.to = "32"}}});
   d.structured({.key = "nccl.algorithms",
                 .fallback = "all",
                 .help = "Those allowed for allreduce, of Ring, Tree, NVLS, NVLSTree and CollNet; "
@@ -276,7 +285,8 @@ void declare_nccl(Declarations& d, NcclParams& nccl) {
         params.nccl.allowed_protocols =
             read_allowed(value, {nccl_protocol_names.begin(), nccl_protocol_names.end()});
       });
-  s.add(nccl.p2p, "p2p", "true", {}, "Whether a node's GPUs reach each other directly.");
+  s.add(nccl.p2p, "p2p", "true", {}, "Whether a node's GPUs reach each other directly.",
+        {.mechanism = "A node's GPUs talk through the host's memory.", .remedies = {{.to = "true"}}});
   s.add(nccl.pxn, "pxn", "true", {},
         "Whether a send leaves by the adapter on its receiver's rail.");
   s.add(nccl.nvls, "nvls", "true", {}, "Whether it reduces in the NVSwitch where it can.");

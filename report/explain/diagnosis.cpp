@@ -107,10 +107,18 @@ std::vector<std::string> diagnosis_text(const Diagnosis& diagnosis, const Profil
         {gap_text(gap, diagnosis, runs), is_read ? reading_of(gap, runs[gap.worst]) : ""}));
   }
   if (!diagnosis.sound_beneath.empty() && verdict != Verdict::healthy) {
+    texts.push_back(fmt::format(
+        "{} reaches its expected rate without {}, so look to the library and its "
+        "launch before the hardware.",
+        diagnosis.sound_beneath,
+        std::ranges::any_of(runs, &Breakdown::on_gpus, &ProfiledRun::breakdown) ? "NCCL" : "MPI"));
+  }
+  if (diagnosis.launch_floor > 0) {
     texts.push_back(
-        fmt::format("{} reaches its expected rate without MPI, so look to the library and its "
-                    "launch before the hardware.",
-                    diagnosis.sound_beneath));
+        fmt::format("A floor of {:.0f} us is not counted as an error, since it is usual where one "
+                    "process drives all of a node's GPUs. If each had its own (`-g 1`), check "
+                    "`NCCL_PROTO` and the binding.",
+                    diagnosis.launch_floor));
   }
   for (const Clue& clue : diagnosis.clues)
     texts.push_back(

@@ -71,7 +71,8 @@ std::string parts_text(const Finding& finding) {
     if (items.size() == most_parts || share(part) < 0.15) break;
     const Time other = finding.reference.time_in(part).scaled(is_scaled ? scale : 1);
     items.push_back(fmt::format(
-        "{} ({}, against {})", meaning_of(part), to_text(finding.slow.time_in(part)),
+        "{} ({}, against {})", meaning_of(part, finding.slow.breakdown.on_gpus()),
+        to_text(finding.slow.time_in(part)),
         other == Time() ? "none"
                         : to_text(other) + (is_scaled && items.empty() ? scaled_how : "")));
   }
@@ -310,7 +311,8 @@ std::string place_text(const Finding& finding) {
       (part == PathPart::compute && has_main_cause)) {
     return "";
   }
-  return fmt::format("The extra time goes in {}.", meaning_of(part));
+  return fmt::format("The extra time goes in {}.",
+                     meaning_of(part, finding.slow.breakdown.on_gpus()));
 }
 
 std::string cause_text(const Finding& finding) {
@@ -332,8 +334,53 @@ std::string cause_text(const Finding& finding) {
                      move_text(cause), outcome);
 }
 
+/// How NCCL's algorithm or protocol differs between two runs; "" if neither does.
+std::string choice_change(const ProfiledRun& first, const ProfiledRun& second) {
+  const AlgorithmUse* one = first.breakdown.gpu_call();
+  const AlgorithmUse* other = second.breakdown.gpu_call();
+  if (one == nullptr || other == nullptr || one->collective != other->collective ||
+      one->nccl_choice == other->nccl_choice)
+    return "";
+  return fmt::format("from {} {} with {} to {} {} with {}", one->nccl_choice[0],
+                     one->nccl_choice[1], label_items(first, second, false), other->nccl_choice[0],
+                     other->nccl_choice[1], label_items(second, first, false));
+}
+
+std::string choice_text(const Finding& finding) {
+  const bool slow_first = finding.question.slow < finding.question.reference;
+  const std::string change = slow_first ? choice_change(finding.slow, finding.reference)
+                                        : choice_change(finding.reference, finding.slow);
+  return change.empty() ? "" : fmt::format("NCCL changes {}.", change);
+}
+
+/// A change of NCCL's choice at a measured anomaly, or next to it.
+std::string choice_nearby(const Finding& finding, const ProfiledRuns& runs) {
+  const auto curve = [&](std::size_t i) {
+    return runs[i].label.substr(0, runs[i].label.rfind(','));
+  };
+  const std::size_t first = finding.question.first();
+  for (const std::size_t i : {first, first - 1, first + 1}) {
+    if (i >= runs.size() - 1 || curve(i) != curve(i + 1)) continue;
+    if (const std::string change = choice_change(runs[i], runs[i + 1]); !change.empty()) {
+      return fmt::format(
+          "That may be NCCL's change of choice, which the model has {}, though at less cost or "
+          "another size.",
+          change);
+    }
+  }
+  return "";
+}
+
 /// Of a measured anomaly that the model lacks.
-void add_unmodelled(const Finding& finding, FindingText& text) {
+void add_unmodelled(const Finding& finding, const ProfiledRuns& runs, FindingText& text) {
+  if (const std::string nearby = choice_nearby(finding, runs); !nearby.empty()) {
+    text.account.push_back(
+        nearby +
+        " A run with NCCL_DEBUG=INFO NCCL_DEBUG_SUBSYS=TUNING prints each size's choice; if the "
+        "model is right, fixing NCCL_ALGO and NCCL_PROTO smooths the curve.");
+    text.brief = text.observation + " " + nearby;
+    return;
+  }
   if (finding.causes.others.empty()) {
     text.account.emplace_back(
         "The model has no explanation for it. Repeat the run to see whether it is noise.");
@@ -371,15 +418,15 @@ FindingText finding_text(const Explanation& explanation, std::size_t index) {
     text.observation = observation_of(finding, slow, reference);
   }
   if (!finding.in_model) {
-    add_unmodelled(finding, text);
+    add_unmodelled(finding, explanation.runs, text);
     return text;
   }
   for (std::string& paragraph : account_of(explanation, index)) {
     if (!paragraph.empty()) text.account.push_back(std::move(paragraph));
   }
-  text.brief =
-      sentences_text({text.observation, text.luck, place_text(finding), cause_text(finding)}) +
-      extent_text(finding);
+  text.brief = sentences_text({text.observation, text.luck, choice_text(finding),
+                               place_text(finding), cause_text(finding)}) +
+               extent_text(finding);
   text.observation += extent_text(finding);
   return text;
 }

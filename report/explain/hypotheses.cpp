@@ -34,6 +34,15 @@ constexpr const char* moves_threshold =
 constexpr const char* forces_algorithm =
     "Rerun with each of the library's algorithms forced in turn: the slow sizes go with one.";
 
+constexpr const char* sees_nccl_sockets =
+    "Rerun with `NCCL_DEBUG=INFO`: it prints `Using network Socket`, and under `NET/Socket` the "
+    "interface. Check `NCCL_IB_DISABLE`, `NCCL_NET`, and that `ibv_devinfo` lists the adapters "
+    "inside the job or its container.";
+constexpr const char* forces_nccl_choice =
+    "Rerun with `NCCL_DEBUG=INFO NCCL_DEBUG_SUBSYS=ENV,TUNING`, which prints what is forced and "
+    "each "
+    "size's choice. Then force `NCCL_ALGO` and `NCCL_PROTO` in turn: the slow sizes go with one.";
+
 const Telling& telling_of(Hypothesis hypothesis) {
   using enum Hypothesis;
   static const std::vector<Telling> tellings = {
@@ -108,6 +117,37 @@ const Telling& telling_of(Hypothesis hypothesis) {
        "Measure the nodes in pairs ('weft accept --plan'): only one node's pairs are slow."},
       {slot, "The card's slot runs at the rate of {0}.",
        "`lspci -vv`, as root, shows the card's speed and width under `LnkSta`."},
+      {no_gpudirect,
+       "GPUDirect RDMA is not in use: data between nodes is staged in the hosts' memory.",
+       "Rerun with `NCCL_DEBUG=INFO`: the `via NET` lines lack `GDRDMA`. Check "
+       "`NCCL_NET_GDR_LEVEL`, `lsmod | grep nvidia_peermem` (unless DMA-BUF is used), and that "
+       "`nvidia-smi topo -m` has PIX or PXB between each GPU and its adapter. `ib_write_bw` is at "
+       "full speed; if the driver is at fault, it fails with `--use_cuda=0`."},
+      {fewer_adapters, "NCCL uses {0} of a node's {1} adapters.",
+       "Rerun with `NCCL_DEBUG=INFO`: each node's `NET/IB : Using` line lists its adapters, and "
+       "one node that lacks some slows all. Check `NCCL_IB_HCA`, and that `ibstat` has every port "
+       "active."},
+      {sockets_on_fabric, "NCCL has fallen back to sockets over the fabric's own links.",
+       sees_nccl_sockets},
+      {sockets_on_ethernet, "NCCL has fallen back to sockets, as on Ethernet of {0}.",
+       sees_nccl_sockets},
+      {no_p2p,
+       "A node's GPUs do not reach each other directly, and talk through the host's memory.",
+       "Rerun on one node with `NCCL_DEBUG=INFO`: it is slow there too, and its channels go `via "
+       "SHM` and not `via P2P`. Check `NCCL_P2P_DISABLE`, `nvidia-smi topo -m` and `nvidia-smi "
+       "nvlink -s`."},
+      {nccl_choice, "NCCL runs {0}{1}, or a choice that costs as much.", forces_nccl_choice},
+      {few_channels, "NCCL is held to about {0} of its channels.",
+       "Rerun with `NCCL_DEBUG=INFO`, which counts the `coll channels`. Check `NCCL_MAX_NCHANNELS` "
+       "and `NCCL_MAX_CTAS`, also in `/etc/nccl.conf`."},
+      {costly_nccl_choice,
+       "NCCL changes algorithm or protocol between {0} and {1}, as it is made to, and that costs "
+       "{2} times.",
+       forces_nccl_choice},
+      {unknown_nccl_choice,
+       "NCCL may change algorithm or protocol between {0} and {1}, where the error steps by {2} "
+       "times. No choice of the model's gives such a step.",
+       forces_nccl_choice},
       {costly_threshold,
        "The library changes protocol between {0} and {1}, as it is set to, and that costs {2} "
        "times.",

@@ -170,7 +170,7 @@ Document lone_run_sections(const ProfiledRun& run) {
   for (const PathPart part : path.ranked()) {
     const auto bar = static_cast<std::size_t>(std::lround(path.share(part) * bar_width));
     parts.add({spaced(name_of(part)), run.time_in(part), share_cell(path.share(part)),
-               std::string(bar, '#'), meaning_of(part)});
+               std::string(bar, '#'), meaning_of(part, breakdown.on_gpus())});
   }
   if (path.total() > Time()) {
     parts.add({"total", run.basis, share_cell(1), "",

@@ -17,6 +17,8 @@ std::vector<std::string> summary_of_run(const ProfiledRun& run,
         fmt::format("The run runs out of memory. It ends with {}.", change_text(remedies.front()))};
   }
   if (run.figure.hung) {
+    if (remedies.empty() && run.breakdown.on_gpus())
+      return {"The run hangs; 'weft run' says who waits for whom."};
     if (remedies.empty()) return {"The run hangs, and no eager limit frees it."};
     return {
         fmt::format("The run hangs. It ends with {}, so the program relies on buffering; "
@@ -29,12 +31,15 @@ std::vector<std::string> summary_of_run(const ProfiledRun& run,
   std::vector<std::string> summary{fmt::format(
       "The {} is {}, and what limits it is {}. {} of the critical path goes in {}.",
       figure_name(run.figure), to_text(run.figure), limit_text(run.breakdown.bottleneck),
-      percent_text(path.share(longest)), meaning_of(longest))};
+      percent_text(path.share(longest)), meaning_of(longest, run.breakdown.on_gpus()))};
   if (longest != PathPart::compute && run.breakdown.bottleneck.share < path.share(longest)) {
     summary.back() +=
         " Repeats with each resource 10% better show the limit; the wait for it falls elsewhere on "
         "the path.";
   }
+  if (const AlgorithmUse* call = run.breakdown.gpu_call())
+    summary.push_back(fmt::format("{} of {} goes by {}.", call->collective, to_text(call->largest),
+                                  call->algorithm));
   if (!remedies.empty()) {
     const Experiment& best = remedies.front();
     summary.push_back(fmt::format("With {}, it is {}. {}", change_text(best), to_text(best.second),

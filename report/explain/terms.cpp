@@ -51,7 +51,13 @@ std::string figure_name(const Figure& figure) {
   return fmt::format("{} per {}", figure.is_rate ? "rate" : "time", figure.name.substr(4));
 }
 
-std::string_view meaning_of(PathPart part) {
+std::string_view meaning_of(PathPart part, bool on_gpus) {
+  if (on_gpus) {
+    if (part == PathPart::overhead) return "launching kernels, signalling and the proxy threads";
+    if (part == PathPart::copy) return "the channels' threads moving data";
+    if (part == PathPart::memory) return "writing to the memory of the node's other GPUs";
+    if (part == PathPart::bus) return "crossing PCIe";
+  }
   constexpr std::array meanings = {
       "the program's own computing",
       "the library's and the kernel's work on a core",
@@ -84,6 +90,11 @@ std::string limit_text(const Bottleneck& limit) {
       return "the adapter's bus" + part;
     case ResourceKind::adapter:
       return "the adapter" + part;
+    case ResourceKind::gpu:
+      return "the GPUs' kernels" + part +
+             (limit.computing ? ", with the program's own computing" : "");
+    case ResourceKind::gpu_link:
+      return "the links between a node's GPUs" + part;
     case ResourceKind::link:
       break;
   }
@@ -91,6 +102,7 @@ std::string limit_text(const Bottleneck& limit) {
 }
 
 std::string method_text(const Breakdown& breakdown) {
+  if (breakdown.on_gpus()) return breakdown.gpu_call()->algorithm;
   const auto call = std::ranges::max_element(breakdown.algorithms, {}, &AlgorithmUse::largest);
   const auto use = std::ranges::max_element(breakdown.protocols, {}, [](const ProtocolUse& one) {
     return std::tuple(one.largest.count(), !one.on_node, one.rendezvous);

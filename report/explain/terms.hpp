@@ -28,7 +28,7 @@ std::string to_text(const Figure& figure);
 /// "latency", "time per step"
 std::string figure_name(const Figure& figure);
 /// "growing the pool of pinned buffers"
-std::string_view meaning_of(PathPart part);
+std::string_view meaning_of(PathPart part, bool on_gpus = false);
 /// "the adapter's bus (pcie1-x8)"
 std::string limit_text(const Bottleneck& limit);
 /// The protocol of the longest messages, or the algorithm of the largest collective.

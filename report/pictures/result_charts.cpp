@@ -348,7 +348,8 @@ Chart path_chart(const std::vector<RunView>& views) {
       most = std::max(most, path.share(part));
     }
     if (most < 0.002) continue;
-    chart.caption += fmt::format("`{}` {}. ", name_of(part), meaning_of(part));
+    chart.caption +=
+        fmt::format("`{}` {}. ", name_of(part), meaning_of(part, runs.front()->on_gpus()));
     chart.series.push_back(std::move(series));
   }
   return chart;

@@ -25,7 +25,7 @@ constexpr std::size_t most_views = 24;
 /// Each view repeats its run up to four times, so a long sweep gets fewer.
 constexpr double most_portrayed_events = 30'000'000;
 
-Drawing path_bar(const CriticalPath& path) {
+Drawing path_bar(const CriticalPath& path, bool on_gpus) {
   constexpr double width = 992;
   Drawing drawing(width, 0);
   Legend legend(width);
@@ -34,7 +34,7 @@ Drawing path_bar(const CriticalPath& path) {
     const double share = path.share(part);
     const char* colour = palette(colour_of(part));
     drawing.box({x, 2}, {width * share, 18}, colour, {"#fff"},
-                fmt::format("{}: {}", meaning_of(part), to_text(path[part])));
+                fmt::format("{}: {}", meaning_of(part, on_gpus), to_text(path[part])));
     x += width * share;
     if (share >= 0.005)
       legend.add(fmt::format("{} {:.0f}%", name_of(part), 100 * share), Legend::Symbol::box,
@@ -51,7 +51,7 @@ void add_breakdown(Document& page, const Breakdown& breakdown) {
   if (path.total() == Time()) return;
   page.heading(fmt::format("The critical path{}: {}", breakdown.timed ? " of the timed part" : "",
                            to_text(path.total())));
-  page.drawing(path_bar(path));
+  page.drawing(path_bar(path, breakdown.on_gpus()));
   std::vector<std::string> facts = {
       fmt::format("Limited by {}.", limit_text(breakdown.bottleneck))};
   for (const AlgorithmUse& use : breakdown.algorithms) {

@@ -37,8 +37,9 @@ double figure_with(const ProfiledRun& run, double error) {
   return run.measured_figure().value * std::exp(run.figure.is_rate ? error : -error);
 }
 
-Range expected_of(const ProfiledRun& run, const Leeway& leeway) {
-  const double value = run.figure.value;
+Range expected_of(const Observation& seen, const Leeway& leeway) {
+  const ProfiledRun& run = seen.run;
+  const double value = std::max(run.figure.value, seen.launch_floor());
   return run.figure.is_rate
              ? Range{value * std::exp(-leeway.slower), value * std::exp(leeway.quicker)}
              : Range{value * std::exp(-leeway.quicker), value * std::exp(leeway.slower)};
@@ -121,8 +122,21 @@ std::vector<FaultTrial> worth_ruling_out(std::vector<FaultTrial> trials) {
   return trials;
 }
 
+/// On sound machines NCCL has stretches of middle sizes that are several times slower than the
+/// model.
+bool is_only_a_stretch(const Residuals& sound) {
+  const auto is_far = [](const Residual& one) { return reach_of(one) > most_sound_reach; };
+  return 2 * std::ranges::count_if(sound, is_far) < std::ssize(sound) &&
+         std::ranges::none_of(sound, [](const Residual& one) {
+           return !one.on_gpus || (one.size >= 64_MiB && one.is_slow());
+         });
+}
+
 /// Whether what is left with the fault in place is what a sound machine might show.
 bool accounts_for_all(const FaultTrial& trial, const Misfit& before) {
+  // Sound machines have stretches for which NCCL chooses badly, and not as Weft's rule does.
+  if (trial.fault.hypothesis == Hypothesis::nccl_choice && !trial.fault.names.back().empty())
+    return false;
   const double left = misfit_of(trial.residuals).median;
   const bool is_close = left <= 0.25 || (left <= std::min(0.5, before.median) &&
                                          std::log1p(left) < std::log1p(before.worst) / 4);
@@ -147,8 +161,12 @@ Diagnosis diagnose(const ExperimentRunner& runner, const Observations& observati
                       .sound_beneath = sound_beneath(observations, sound),
                       .clues = clues_in(observations),
                       .retransmits = heavy_retransmits(observations)};
-  for (std::size_t i = 0; i < sound.size(); ++i)
-    diagnosis.expected.push_back(expected_of(observations[i].run, sound[i].leeway));
+  for (std::size_t i = 0; i < sound.size(); ++i) {
+    const Observation& seen = observations[i];
+    diagnosis.expected.push_back(expected_of(seen, sound[i].leeway));
+    if (seen.launch_floor() > seen.run.figure.value * std::exp(sound[i].leeway.slower))
+      diagnosis.launch_floor = std::max(diagnosis.launch_floor, seen.launch_floor());
+  }
   if (diagnosis.gaps.empty() && !has_high_step(sound)) return diagnosis;
 
   const FaultTrials trials = try_faults(runner, observations, sound);
@@ -174,10 +192,12 @@ Diagnosis diagnose(const ExperimentRunner& runner, const Observations& observati
   diagnosis.may_be_sound =
       (odds_on_sound > surely_not || is_faint) && reach < 1.5 * most_sound_reach;
   const bool is_as_modelled = std::ranges::any_of(observations, [](const Observation& seen) {
-    return !seen.measurement.facts.contains("caveat");
+    const auto caveat = seen.measurement.facts.find("caveat");
+    // The floor allows for one thread that drives several GPUs.
+    return caveat == seen.measurement.facts.end() || caveat->second.ends_with("slows short calls");
   });
   const bool is_found = !diagnosis.may_be_sound && !causes.empty() && known > unknown &&
-                        is_as_modelled && diagnosis.retransmits == 0 &&
+                        is_as_modelled && diagnosis.retransmits == 0 && !is_only_a_stretch(sound) &&
                         accounts_for_all(causes.front(), diagnosis.misfit);
   diagnosis.verdict = is_found ? fault : unexplained;
   return diagnosis;

@@ -10,8 +10,10 @@
 #include "analysis/explain/diagnosis/clues.hpp"
 #include "analysis/explain/platform_values.hpp"
 #include "analysis/explain/replacement_parts.hpp"
+#include "analysis/explain/suspects.hpp"
 #include "models/cluster_params.hpp"
 #include "models/collectives/algorithms.hpp"
+#include "models/nccl/group.hpp"
 #include "models/network/topology.hpp"
 #include "platforms/link_name.hpp"
 #include "validation/measurement.hpp"
@@ -32,11 +34,27 @@ constexpr std::array<std::pair<const char*, double>, 5> other_networks = {
 const JobShape& shape_seen(Seen seen) {
   return seen.measurement.shape;
 }
+bool on_gpus(Seen seen) {
+  return seen.is_on_gpus();
+}
+bool on_cores(Seen seen) {
+  return !on_gpus(seen);
+}
+bool gpus_apart(Seen seen) {
+  return on_gpus(seen) && shape_seen(seen).nodes > 1;
+}
+bool gpus_together(Seen seen) {
+  return on_gpus(seen) && shape_seen(seen).per_node > 1;
+}
+bool over_links(Seen seen) {
+  return shape_seen(seen).nodes > 1 && seen.run.breakdown.uses_network();
+}
+// The rest hold for no run of NCCL's.
 bool between_nodes(Seen seen) {
   return shape_seen(seen).nodes > 1 && seen.run.uses(false);
 }
 bool within_nodes(Seen seen) {
-  return shape_seen(seen).per_node > 1;
+  return on_cores(seen) && shape_seen(seen).per_node > 1;
 }
 bool by_shared_memory(Seen seen) {
   return within_nodes(seen) && seen.run.uses(true);
@@ -98,13 +116,19 @@ class FaultList {
   explicit FaultList(const Observations& observations) : observations_(observations) {}
 
   std::vector<PossibleFault> all() && {
-    if (const Observation* seen = widest(between_nodes)) {
+    if (const Observation* seen = widest(over_links)) {
       add_links(*seen);
       add_slots(*seen);
-      add_rails(*seen);
       add_routes(*seen);
+    }
+    if (const Observation* seen = widest(between_nodes)) {
+      add_rails(*seen);
       add_far_card(*seen);
     }
+    if (const Observation* seen = widest(gpus_apart)) add_nccl_network(*seen);
+    if (widest(gpus_together) != nullptr)
+      add_setting(Seat::library, no_p2p, gpus_together, "nccl.p2p", "false");
+    if (widest(on_gpus) != nullptr) add_nccl_choices();
     if (const Observation* seen = widest(by_rdma)) add_rdma(*seen);
     if (const Observation* seen = widest(by_tcp)) add_tcp(*seen);
     if (const Observation* seen = widest(by_shared_memory)) add_shared_memory(*seen);
@@ -201,11 +225,11 @@ class FaultList {
       if (link == "2.5Gb/s" || link == "5Gb/s") weight /= 10;
       if (weight == 0) continue;
       const double cut = own.in_bytes_per_second() / rate.in_bytes_per_second();
-      add(Seat::hardware, link_rate, between_nodes, relinked(platform, link), {link, tool}, weight,
+      add(Seat::hardware, link_rate, over_links, relinked(platform, link), {link, tool}, weight,
           cut);
       // With more than two nodes, one slow cable looks different from all being slow.
       if (shape_seen(seen).nodes > 2 && rate < own) {
-        add(Seat::hardware, one_link_rate, between_nodes,
+        add(Seat::hardware, one_link_rate, over_links,
             changed("network.degraded", fmt::format("[{{node: 1, link: {}}}]", link)), {link},
             weight, cut);
       }
@@ -222,7 +246,7 @@ class FaultList {
                                                       bus.ends_with(own.substr(dash))
                                                 : !bus.starts_with("pcie");
       if (!akin || weight == 0) continue;
-      add(Seat::hardware, slot, between_nodes, changed("nodes.bus", bus), {bus}, weight,
+      add(Seat::hardware, slot, over_links, changed("nodes.bus", bus), {bus}, weight,
           plateau_of(platform.params()).in_bytes_per_second() /
               (0.85 * rate.in_bytes_per_second()));
     }
@@ -251,7 +275,7 @@ class FaultList {
     for (int left = 1; left < half * fabric.rails(); left = std::max(left + 1, left * 4 / 3)) {
       const std::string tree =
           fmt::format("{{kind: fat-tree, nodes_per_leaf: {}, uplinks: {}}}", half, left);
-      add(Seat::launch, shared_uplinks, between_nodes,
+      add(Seat::launch, shared_uplinks, over_links,
           changed("network.topology", tree) + changed("nodes.count", std::to_string(2 * half)),
           {std::to_string(left)});
     }
@@ -347,6 +371,57 @@ class FaultList {
     add_setting(Seat::library, no_single_copy, reach, "mpi.shm.rendezvous", "copy");
   }
 
+  void add_nccl_network(Seen seen) {
+    const Platform& platform = seen.run.platform;
+    const GpuPaths paths(platform.params());
+    if (paths.gpudirect)
+      add(Seat::library, no_gpudirect, gpus_apart, changed("nccl.net.gdr_level", "loc"));
+    const auto only = [](int left) { return changed("nccl.net.adapters", std::to_string(left)); };
+    for (int left = 1; left < paths.ports; ++left) {
+      add(Seat::library, fewer_adapters, gpus_apart, only(left),
+          {std::to_string(left), std::to_string(paths.ports)}, 1, 1.0 * paths.ports / left);
+    }
+    const Changes sockets = changed("nccl.net.sockets", "true");
+    const Rate own = platform.params().fabric.link_rate;
+    const Rate socket_rate = platform.params().nccl.net.socket_rate;
+    for (const int left : std::set{1, paths.ports}) {
+      const auto cut = [&](Rate rate) {
+        return paths.ports * own.in_bytes_per_second() / (left * rate.in_bytes_per_second());
+      };
+      for (const double speed : {1.0, 0.4, 2.5}) {
+        if (paths.sockets) break;
+        add(Seat::library, sockets_on_fabric, gpus_apart,
+            sockets + only(left) + scaled(platform, "nccl.net.socket_rate", speed), {},
+            speed == 1 ? 2 : 1, cut(socket_rate.scaled(speed)));
+      }
+      for (const auto& [link, weight] : other_networks) {
+        add(Seat::library, sockets_on_ethernet, gpus_apart,
+            sockets + only(left) + changed("network.transport", "tcp") +
+                changed("network.link", link),
+            {link}, weight, cut(std::min(socket_rate, read_link(Yaml::scalar(link)))));
+      }
+    }
+  }
+
+  void add_nccl_choices() {
+    // Either half of a choice may be forced, or both.
+    std::set<std::array<std::string, 2>> choices;
+    for (Seen seen : observations_) {
+      if (!on_gpus(seen)) continue;
+      for (const auto& both : nccl_choices(*seen.run.breakdown.gpu_call(), seen.run))
+        choices.insert({both, {both[0], ""}, {"", both[1]}});
+    }
+    for (const auto& choice : choices) {
+      const Changes changes = forcing(choice, {}).settings;
+      const bool is_both = changes.size() > 1;
+      if (choice[0].starts_with("NVLS") && is_both) continue;
+      add(Seat::library, nccl_choice, on_gpus, changes,
+          {choice[0] + (is_both ? " " : "") + choice[1], ""}, is_both ? 0.5 : 1);
+    }
+    for (const char* most : {"1", "2", "4", "8"})
+      add_setting(Seat::library, few_channels, on_gpus, "nccl.max_channels", most, {most});
+  }
+
   void add_placements() {
     const auto add_shape = [&](Hypothesis hypothesis, PossibleFault::Settings settings) {
       add(Seat::library, {hypothesis, {}, std::move(settings)});
@@ -376,24 +451,27 @@ class FaultList {
     for (const char* slice : {"4ms", "1ms", "2ms", "6ms", "12ms", "20ms"})
       waits.push_back(changed("mpi.wait", "spin") + changed("nodes.kernel.time_slice", slice));
     for (const Changes& waiting : waits) {
-      const auto on_cores = [=](int cores) {
+      const auto with_cores = [=](int cores) {
         return changed("nodes.cores_per_socket", std::to_string(cores)) +
                changed("nodes.sockets", "1") + waiting;
       };
-      add(Seat::library, shared_core, within_nodes, on_cores(1));
+      add(Seat::library, shared_core, within_nodes, with_cores(1));
       add(Seat::library, {shared_core, {}, [=](Seen seen) {
                             const int per_node = shape_seen(seen).per_node;
-                            return per_node < 4 ? Changes() : on_cores(per_node / 2);
+                            return per_node < 4 || on_gpus(seen) ? Changes()
+                                                                 : with_cores(per_node / 2);
                           }});
       // Two ranks that were meant for two nodes may both be on the first core of one.
       if (&waiting == &waits.front()) continue;
       add(
           Seat::library, shared_core,
-          [](Seen seen) { return shape_seen(seen).ranks == 2 && !within_nodes(seen); },
-          on_cores(1) + on_one_node({}), {}, 0.005);
+          [](Seen seen) {
+            return on_cores(seen) && shape_seen(seen).ranks == 2 && !within_nodes(seen);
+          },
+          with_cores(1) + on_one_node({}), {}, 0.005);
     }
-    add_setting(
-        Seat::library, sleeping_waits, [](Seen) { return true; }, "mpi.wait", "block");
+    if (widest(on_cores) != nullptr)
+      add_setting(Seat::library, sleeping_waits, on_cores, "mpi.wait", "block");
   }
 
   /// One limit for each gap between the measured sizes.
@@ -450,6 +528,14 @@ class FaultList {
 
 }  // namespace
 
+double Observation::launch_floor() const {
+  // One process that drives all of a node's GPUs launches on each in turn.
+  constexpr double slowest_launch = 7;
+  if (!is_on_gpus() || run.figure.unit != "us") return 0;
+  return std::min(slowest_launch * measurement.shape.per_node,
+                  std::ranges::min(measurement.points, {}, &MeasuredPoint::value).value);
+}
+
 bool Observation::is_over_tcp() const {
   return platform.params().transport->in_kernel;
 }
@@ -459,7 +545,10 @@ std::vector<Setting> PossibleFault::settings_for(const Observation& seen) const 
   std::vector<Setting> changes = settings(seen);
   // What a case says that it set for one run is no fault.
   const bool stated = std::ranges::any_of(changes, [&](const Setting& change) {
-    return std::ranges::count(seen.measurement.settings, change.key, &Setting::key) > 0;
+    return std::ranges::any_of(seen.measurement.settings, [&](const Setting& own) {
+      return own.key == change.key ||
+             (seen.is_on_gpus() && own.key == seen.platform.native_name(change.key));
+    });
   });
   return stated ? std::vector<Setting>() : changes;
 }

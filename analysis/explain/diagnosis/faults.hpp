@@ -20,7 +20,10 @@ struct Observation {
   /// As the benchmark saw it, which for a tool beneath MPI has no library. Only to be read.
   Platform platform;
 
+  /// The least time, in us, that launching calls on GPUs may have left this curve; else 0.
+  [[nodiscard]] double launch_floor() const;
   [[nodiscard]] bool is_over_tcp() const;
+  [[nodiscard]] bool is_on_gpus() const { return run.breakdown.on_gpus(); }
 };
 
 using Observations = std::vector<Observation>;

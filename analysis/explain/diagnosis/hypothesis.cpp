@@ -38,10 +38,19 @@ const Prior& prior_of(Hypothesis hypothesis) {
       {link_rate, "link", 0.1, false, true},
       {one_link_rate, "link", 0.08, false},
       {slot, "bus", 0.08, false, true},
+      {no_gpudirect, "gpudirect", 0.3},
+      {fewer_adapters, "rails", 0.3},
+      {sockets_on_fabric, "transport", 0.15},
+      {sockets_on_ethernet, "transport", 0.15},
+      {no_p2p, "shared-memory", 0.1},
+      {nccl_choice, "algorithm", 0.15},
+      {few_channels, "algorithm", 0.03},
       {costly_threshold, "threshold"},
       {costly_algorithm, "algorithm"},
       {unknown_threshold, "threshold"},
       {unknown_algorithm, "algorithm"},
+      {costly_nccl_choice, "algorithm"},
+      {unknown_nccl_choice, "algorithm"},
   };
   return *std::ranges::find(priors, hypothesis, &Prior::hypothesis);
 }

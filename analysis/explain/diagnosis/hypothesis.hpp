@@ -37,11 +37,21 @@ enum class Hypothesis : std::uint8_t {
   link_rate,       // the link, and the tool that shows it
   one_link_rate,   // the link
   slot,            // the bus
+  // These are NCCL's.
+  no_gpudirect,
+  fewer_adapters,  // those in use, and those that there are
+  sockets_on_fabric,
+  sockets_on_ethernet,  // the link
+  no_p2p,
+  nccl_choice,   // the algorithm, the protocol or both, and the sizes or ""
+  few_channels,  // their number
   // These come from a step in the measured curve, with the sizes on either side and its height.
   costly_threshold,
   costly_algorithm,
   unknown_threshold,
   unknown_algorithm,
+  costly_nccl_choice,
+  unknown_nccl_choice,
 };
 
 /// What is known of a hypothesis before any measurement.

@@ -23,7 +23,8 @@ constexpr double worth_of_regime = 1.5;
 constexpr double worth_of_change = 0.5;
 
 /// Latency rules the first, the rates the last, and protocols change in between.
-std::size_t regime_of(Bytes size) {
+std::size_t regime_of(const Residual& one) {
+  const Bytes size = one.on_gpus ? one.size / 512 : one.size;
   return size <= 512_B ? 0 : size <= 64_KiB ? 1 : 2;
 }
 
@@ -39,7 +40,7 @@ double log_likelihood_of_levels(const Residuals& residuals) {
   for (std::size_t regime = 0; regime < 3; ++regime) {
     std::map<std::size_t, std::pair<double, int>> curves;
     for (const Residual& one : residuals) {
-      if (regime_of(one.size) != regime) continue;
+      if (regime_of(one) != regime) continue;
       const double t = leeway_in_scales * one.excess();
       auto& [total, count] = curves[one.curve];
       total -= 2.5 * std::log1p(t * t / 4) + std::log(one.leeway.slower + one.leeway.quicker);
@@ -70,6 +71,11 @@ Leeway leeway_of(const ProfiledRun& run) {
   if (!run.result().circumstances) return unknown_leeway;
   Circumstances circumstances = *run.result().circumstances;
   const Leeway own = model_error(circumstances);
+  if (circumstances.on_gpus) {
+    // The plateau is the hardware's, and comes late.
+    const double plateau = ratio(circumstances.size, circumstances.size + 256_MiB);
+    return {own.quicker, std::lerp(own.slower, own.slower / 2, plateau)};
+  }
   circumstances.size = std::min(circumstances.size, 1_KiB);
   const Leeway host = model_error(circumstances);
   const CriticalPath& path = run.breakdown.path();

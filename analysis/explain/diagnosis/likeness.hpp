@@ -14,6 +14,7 @@ struct Residual {
   Bytes size;
   double error = 0;  // log(measured time / predicted time)
   Leeway leeway;
+  bool on_gpus = false;
 
   /// The error in leeways.
   [[nodiscard]] double excess() const {

@@ -48,8 +48,11 @@ void weigh_steps(const std::vector<Finding>& findings, const Observations& obser
     const std::optional<Experiment>& cure = finding.causes.best;
     if (!finding.in_model || !cure || step.excess < costly_step) continue;
     const bool is_algorithm = cure->key.starts_with("mpi.collectives.");
-    if (!is_algorithm && !cure->key.ends_with("eager_limit")) continue;
-    offer(cause_at_step(is_algorithm ? Hypothesis::costly_algorithm : Hypothesis::costly_threshold,
+    const bool is_nccl = cure->key == "nccl.algorithms" || cure->key == "nccl.protocols";
+    if (!is_algorithm && !is_nccl && !cure->key.ends_with("eager_limit")) continue;
+    offer(cause_at_step(is_nccl        ? Hypothesis::costly_nccl_choice
+                        : is_algorithm ? Hypothesis::costly_algorithm
+                                       : Hypothesis::costly_threshold,
                         *cure, observations[step.slow].size, observations[step.reference].size,
                         step.excess, diagnosis),
           true);
@@ -74,12 +77,13 @@ void weigh_steps(const std::vector<Finding>& findings, const Observations& obser
   }
   const auto [height, after] = highest;
   if (after == 0) return;
-  offer(
-      cause_at_step(observations[after].measurement.is_collective() ? Hypothesis::unknown_algorithm
-                                                                    : Hypothesis::unknown_threshold,
-                    {}, left[after - 1].size, left[after].size, std::exp(height), diagnosis),
-      causes.empty() || (height > std::log1p(diagnosis.misfit.worst) / 2 &&
-                         causes.front().experiment.removed < 0.7));
+  offer(cause_at_step(observations[after].is_on_gpus() ? Hypothesis::unknown_nccl_choice
+                      : observations[after].measurement.is_collective()
+                          ? Hypothesis::unknown_algorithm
+                          : Hypothesis::unknown_threshold,
+                      {}, left[after - 1].size, left[after].size, std::exp(height), diagnosis),
+        causes.empty() || (height > std::log1p(diagnosis.misfit.worst) / 2 &&
+                           causes.front().experiment.removed < 0.7));
 }
 
 }  // namespace weft

@@ -22,9 +22,10 @@ constexpr std::size_t largest_sample = 24;
 constexpr double least_change = 0.05;
 constexpr double hopeless = 10;
 
-double error_of(const ProfiledRun& measured, const Figure& simulated) {
+double error_of(const Observation& seen, const Figure& simulated) {
   if (simulated.hung) return -hopeless;
-  return std::log(measured.measured_figure().cost() / simulated.cost());
+  return std::log(seen.run.measured_figure().cost() /
+                  std::max(simulated.cost(), seen.launch_floor()));
 }
 
 /// The order in which to simulate points: each curve's worst and its ends, and then always the one
@@ -82,6 +83,10 @@ Points affordable(const Observations& observations, const Points& order, std::si
 
 double odds_of(const PossibleFault& fault) {
   return prior_of(fault.hypothesis).odds * fault.weight;
+}
+
+bool is_algorithm(const PossibleFault& fault) {
+  return fault.hypothesis == Hypothesis::algorithm || fault.hypothesis == Hypothesis::nccl_choice;
 }
 
 /// A library that chooses badly mostly does so for some sizes only. Keeps the algorithm to those
@@ -156,8 +161,7 @@ class Trier {
     for (const PossibleFault& fault : faults) {
       FaultTrial trial{fault, sound_};
       if (!simulate_into(trial, in_full)) continue;
-      if (fault.hypothesis == Hypothesis::algorithm && fault.names.back().empty())
-        confine(trial, sound_);
+      if (is_algorithm(fault) && fault.names.back().empty()) confine(trial, sound_);
       // Within a node the leeways are far wider, so that cannot be judged without them.
       const bool waits = !in_full && fault.hypothesis == Hypothesis::one_node;
       if (!waits && !explains_something(trial, sound_)) continue;
@@ -185,7 +189,7 @@ class Trier {
     }
     const auto note = [&](std::size_t k, const Figure& figure) -> Residual& {
       Residual& residual = trial.residuals[changed[k]];
-      residual.error = error_of(observations_[points_[changed[k]]].run, figure);
+      residual.error = error_of(observations_[points_[changed[k]]], figure);
       return residual;
     };
     if (!in_full) {
@@ -230,9 +234,9 @@ void thin(std::vector<PossibleFault>& faults, std::size_t most, double error) {
   std::vector<std::pair<double, PossibleFault>> ranked;
   for (PossibleFault& fault : faults) {
     const unsigned index = seen[fault.hypothesis]++;
-    const double turn = fault.hypothesis == Hypothesis::algorithm || index == 0 ? 1
-                        : fault.cut > 0                                         ? 4 * index
-                                        : 4 + 16.0 / (index & (~index + 1));
+    const double turn = is_algorithm(fault) || index == 0 ? 1
+                        : fault.cut > 0                   ? 4 * index
+                                                          : 4 + 16.0 / (index & (~index + 1));
     ranked.emplace_back(turn / prior_of(fault.hypothesis).odds, std::move(fault));
   }
   std::ranges::stable_sort(ranked, {}, [](const auto& one) { return one.first; });
@@ -245,8 +249,9 @@ void thin(std::vector<PossibleFault>& faults, std::size_t most, double error) {
 
 Residuals residuals_of(const Observations& observations) {
   Residuals residuals;
-  for (const auto& [measurement, curve, size, run, platform] : observations)
-    residuals.push_back({curve, size, error_of(run, run.figure), leeway_of(run)});
+  for (const Observation& seen : observations)
+    residuals.push_back({seen.curve, seen.size, error_of(seen, seen.run.figure),
+                         leeway_of(seen.run), seen.is_on_gpus()});
   return residuals;
 }
 

@@ -143,6 +143,39 @@ TEST_CASE("a log's own warning moves its kind ahead") {
   CHECK(answer_to({slow}).at(1) == "transport");
 }
 
+const std::string gpu_cluster = "a100-hdr-rails";
+
+Measurement nccl_with(const TextSettings& faults, int nodes = 2) {
+  return measured_with(faults, "nccl_allreduce", "1KiB,64KiB,1MiB,16MiB,256MiB,1GiB,4GiB",
+                       {nodes, 8, 8 * nodes}, gpu_cluster);
+}
+
+TEST_CASE("NCCL's faults are found, and none of MPI's is offered") {
+  const std::vector<std::pair<std::string, TextSettings>> plants = {
+      {"gpudirect", {{"nccl.net.gdr_level", "loc"}}},
+      {"rails", {{"nccl.net.adapters", "2"}}},
+      {"transport", {{"nccl.net.sockets", "true"}}},
+      {"transport",
+       {{"network.transport", "tcp"}, {"network.link", "10Gb/s"}, {"network.adapters", "1"}}},
+      {"algorithm", {{"nccl.protocols", "LL"}}},
+      {"shared-memory", {{"nccl.p2p", "false"}}}};
+  for (const int nodes : {2, 4}) {
+    for (const auto& [kind, fault] : plants) {
+      const Kinds answer = answer_to({nccl_with(fault, nodes)}, gpu_cluster);
+      CHECK(first_of(answer) == "fault " + kind);
+      for (const char* of_mpi : {"placement", "threshold", "registration", "oversubscription"})
+        CHECK_FALSE(offers(answer, of_mpi));
+    }
+  }
+}
+
+TEST_CASE("neither a floor of launches nor a slow stretch is a fault of NCCL's") {
+  CHECK(answer_to({nccl_with({{"nccl.launch", "50us"}})}, gpu_cluster) == Kinds{"healthy"});
+  Measurement dipping = nccl_with({});
+  dipping.points.at(3) = nccl_with({{"nccl.protocols", "LL"}}).points.at(3);
+  CHECK(first_of(answer_to({dipping}, gpu_cluster)) == "unexplained algorithm");
+}
+
 TEST_CASE("a gap is a stretch past the leeway, and has the shape of where it lies") {
   const auto gaps = [](const std::vector<double>& errors) {
     Residuals residuals;

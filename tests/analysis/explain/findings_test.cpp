@@ -213,5 +213,30 @@ TEST_CASE("the costs of polling and of a collective's set-up count on one node t
   }
 }
 
+TEST_CASE("a run of NCCL is told by its own choices and resources") {
+  const Explanation forced = explained(
+      "nccl_allreduce", {{"size", "1GiB"}, {"nodes", "1"}, {"NCCL_PROTO", "LL"}}, "a100-hdr-rails");
+  const Breakdown& breakdown = forced.runs.at(0).breakdown;
+  CHECK(breakdown.algorithms.at(0).algorithm.starts_with("Ring LL on "));
+  CHECK(breakdown.bottleneck.kind == ResourceKind::gpu);
+  CHECK(forced.remedies.at(0).native_setting == "NCCL_PROTO=Simple");
+  CHECK(forced.eager_limits.empty());
+  const Explanation staged =
+      explained("nccl_allreduce", {{"size", "1GiB"}, {"NCCL_P2P_DISABLE", "1"}}, "a100-hdr-rails");
+  CHECK(staged.runs.at(0).breakdown.bottleneck.part == "PCIe");
+  CHECK(staged.remedies.at(0).native_setting == "NCCL_P2P_DISABLE=0");
+}
+
+TEST_CASE("a step where NCCL changes its choice is put down to that") {
+  // A proxy that reads flags slowly makes LL far dearer than the library's rule has it.
+  const Explanation sweep =
+      explained("nccl_allreduce", {{"size", "4KiB:16MiB"}, {"nccl.net.scan_rate", "100MB/s"}},
+                "a100-hdr-rails");
+  const Experiment* cause = sweep.cause();
+  REQUIRE(cause != nullptr);
+  CHECK(cause->key == "nccl.protocols");
+  CHECK(cause->mechanism.kind == Mechanism::Kind::algorithm_changes);
+}
+
 }  // namespace
 }  // namespace weft
