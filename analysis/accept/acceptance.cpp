@@ -7,6 +7,7 @@
 #include <set>
 #include <utility>
 
+#include "analysis/accept/gpu_jobs.hpp"
 #include "analysis/accept/listed_faults.hpp"
 #include "analysis/accept/missing.hpp"
 #include "analysis/accept/parts.hpp"
@@ -392,7 +393,8 @@ void Acceptance::add_missing(MissingPair pair) {
 
 bool Acceptance::passed() const {
   return suspects.empty() && strays_are_noise && missing.empty() && fabric_faults.empty() &&
-         std::ranges::none_of(gauges, &GaugeSummary::is_short);
+         std::ranges::none_of(gauges, &GaugeSummary::is_short) &&
+         std::ranges::none_of(gpu_jobs, &GpuJob::is_slow);
 }
 
 bool Acceptance::is_complete() const {
@@ -401,7 +403,7 @@ bool Acceptance::is_complete() const {
 }
 
 Acceptance judge_delivery(Delivery delivery, const Platform& platform) {
-  if (delivery.names().empty() && delivery.cables.empty()) {
+  if (delivery.names().empty() && delivery.cables.empty() && delivery.gpu_jobs.empty()) {
     throw InputError(
         {delivery.fabric_file},
         "there is nothing to judge: this lists neither measured pairs nor the rates of cables");
@@ -433,6 +435,7 @@ Acceptance judge_delivery(Delivery delivery, const Platform& platform) {
   if (!parts.knows_places())
     join_like_nodes(acceptance.suspects, std::max(fewest_alike, parts.nodes_a_leaf() / 2 + 1));
   join_like_links(acceptance.suspects);
+  judge_gpu_jobs(delivery, platform, acceptance);
   return acceptance;
 }
 

@@ -44,6 +44,7 @@ struct Suspicion {
     receiving_node,
     dead_node,      // whose every run failed
     listed_node,    // that the fabric's own tools show to lack a cable
+    gpu_node,       // slow in a run of NCCL on it alone
     unsteady_node,  // slow with some partners only, in no pattern
     like_nodes,     // whatever several share, such as a switch
     like_links,     // likewise
@@ -76,6 +77,20 @@ struct Suspicion {
   std::int64_t slow = 0;
   std::int64_t pairs = 0;  // that have it in their path
   PairFigure example;      // the median of the slow ones
+};
+
+/// A run of NCCL that is no pair, at the middle one of its longest sizes. Times are in us.
+struct GpuJob {
+  std::string where;
+  std::string benchmark;
+  std::string host;  // if it has only one
+  JobShape shape;
+  Bytes size;
+  double value = 0;
+  double expected = 0;
+  double limit = 0;
+
+  [[nodiscard]] bool is_slow() const { return value > limit; }
 };
 
 struct SlowPair {
@@ -114,6 +129,7 @@ struct Acceptance {
 
   std::vector<std::string> names;
   std::vector<GaugeSummary> gauges;
+  std::vector<GpuJob> gpu_jobs;
   std::vector<Suspicion> suspects;
   /// Slow pairs that no part explains.
   std::vector<SlowPair> strays;
@@ -125,7 +141,8 @@ struct Acceptance {
   /// One whose ends are the same stands for a node that is in no pair.
   std::vector<MissingPair> missing;
   std::int64_t missing_count = 0;
-  /// Sentences on what the fabric's description shows that is no single part.
+  /// Sentences on what the fabric's description shows that is no single part, and on
+  /// results that were wrong.
   std::vector<std::string> fabric_faults;
   std::size_t cables_listed = 0;
   /// The platform's nodes that are in no pair; by name, if that can be told.

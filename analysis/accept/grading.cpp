@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "models/cluster_params.hpp"
+#include "models/nccl/group.hpp"
 #include "models/network/topology.hpp"
 #include "scenarios/benchmark.hpp"
 #include "scenarios/result.hpp"
@@ -47,7 +48,9 @@ PairExpectation expectation_of(const Gauge& gauge, Platform platform) {
       platform.uses("mpi.max_rails")) {
     platform = platform.with({{"mpi.max_rails", Yaml::scalar("1")}});
   }
-  const Result result = benchmark.run(platform, {}, gauge.size, parameters, nullptr, true);
+  const int per_node = std::max(1, gauge.gpus);
+  const Result result =
+      benchmark.run(platform, {2, per_node, 2 * per_node}, gauge.size, parameters, nullptr, true);
   const double value = benchmark.figure(result);
   const Range range = result.metrics.front().range.value_or(Range{value, value});
   const bool is_rate = benchmark.unit() != "us";
@@ -177,6 +180,9 @@ class Grader {
     GradedPairs graded{.gauge = graded_.size(),
                        .figures = figures,
                        .rail = std::max(0, gauge.rail),
+                       .rails = gauge.gpus > 0 && gauge.rail == Gauge::all_rails
+                                    ? GpuPaths(platform_.params()).end_port_of(gauge.gpus - 1)
+                                    : 1,
                        .is_two_way = expected.is_two_way,
                        .is_matrix = std::ranges::count(delivery_.matrices, gauge) > 0};
     graded.grades.reserve(figures.size());

@@ -29,6 +29,7 @@ struct GradedPairs {
   std::vector<Grade> grades;
   std::unordered_map<std::int64_t, Excuse> excuses;  // by `pair_key`
   int rail = 0;
+  int rails = 1;  // from that one on, all of which must be quick
   /// Whether the data goes both ways, so that both routes count.
   bool is_two_way = false;
   bool is_matrix = false;

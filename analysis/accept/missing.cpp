@@ -179,7 +179,8 @@ class MissingList {
     std::map<std::pair<int, int>, bool> has_rate;
     for (const GaugeSummary& summary : acceptance_.gauges) {
       for (const PairFigure& figure : delivery_.figures.at(summary.gauge))
-        has_rate[std::minmax(figure.from, figure.to)] |= summary.unit != "us";
+        has_rate[std::minmax(figure.from, figure.to)] |=
+            summary.unit != "us" || summary.gauge.gpus > 0;
     }
     const auto count =
         std::ranges::count_if(has_rate, [](const auto& pair) { return pair.second; });

@@ -126,12 +126,15 @@ void FabricParts::of_pair(const PairFigure& figure, const GradedPairs& graded,
   if (!graded.is_two_way)
     parts.insert(parts.end(), {part(Sort::sender, figure.from), part(Sort::receiver, figure.to)});
   if (places_.empty()) return;
-  const int rail = std::min(graded.rail, rails_ - 1);
-  const std::vector<int>& there = route_parts(figure.from, figure.to, rail);
-  parts.insert(parts.end(), there.begin(), there.end());
-  if (!graded.is_two_way) return;
-  for (const int back : route_parts(figure.to, figure.from, rail)) {
-    if (std::ranges::find(parts, back) == parts.end()) parts.push_back(back);
+  const auto add = [&](const std::vector<int>& route) {
+    for (const int one : route) {
+      if (std::ranges::find(parts, one) == parts.end()) parts.push_back(one);
+    }
+  };
+  const int first = std::min(graded.rail, rails_ - 1);
+  for (int rail = first; rail < std::min(first + graded.rails, rails_); ++rail) {
+    add(route_parts(figure.from, figure.to, rail));
+    if (graded.is_two_way) add(route_parts(figure.to, figure.from, rail));
   }
 }
 

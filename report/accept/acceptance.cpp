@@ -32,6 +32,14 @@ class AcceptanceWording {
           gauge_text(*worst), in_unit(worst->best, *worst), in_unit(worst->expected, *worst),
           in_unit(worst->platform_limit.value_or(0), *worst)));
     }
+    if (const auto slow = std::ranges::find_if(all.gpu_jobs, &GpuJob::is_slow);
+        slow != all.gpu_jobs.end()) {
+      texts.push_back(fmt::format(
+          "Slow: {} of NCCL, such as {}, with {} us at {} where the limit is {} us; give 'weft "
+          "explain' that log.",
+          count_of(std::ranges::count_if(all.gpu_jobs, &GpuJob::is_slow), "run"), slow->where,
+          figure_text(slow->value), to_text(slow->size), figure_text(slow->limit)));
+    }
     texts.insert(texts.end(), all.fabric_faults.begin(), all.fabric_faults.end());
     if (all.missing_count > 0)
       texts.push_back(
@@ -47,7 +55,9 @@ class AcceptanceWording {
                                   count_of(std::ssize(all.set_aside), "slow or failed run")));
     }
     if (!all.passed()) return "Not passed. " + sentences_text(texts);
-    if (all.stray_count == 0) {
+    if (!all.gpu_jobs.empty())
+      texts.emplace_back("NCCL's runs on one node or many are within their limits.");
+    if (all.stray_count == 0 && (!all.gauges.empty() || all.cables_listed > 0)) {
       texts.emplace_back(all.gauges.empty() ? "No listed cable is below its rate."
                                             : "Every measured pair is near the others, and the "
                                               "best are near the platform's figures.");
@@ -63,11 +73,14 @@ class AcceptanceWording {
     std::int64_t pairs = 0;
     for (const GaugeSummary& gauge : all.gauges) pairs = std::max(pairs, gauge.pairs);
     const auto has = [&](const char* unit) {
-      return std::ranges::count(all.gauges, unit, &GaugeSummary::unit) > 0;
+      return std::ranges::any_of(all.gauges, [&](const GaugeSummary& one) {
+        return one.unit == unit && one.gauge.gpus == 0;
+      });
     };
     return sentences_text(
         {all.names.empty()
-             ? "No pair was measured, so nothing is known of the nodes."
+             ? (all.gpu_jobs.empty() ? "No pair was measured, so nothing is known of the nodes."
+                                     : "No pair was measured, so no cable or adapter can be named.")
              : fmt::format("Judged: {} {} of {}.", with_commas(pairs),
                            pairs == 1 ? "pair" : "pairs", count_of(std::ssize(all.names), "node")),
          all.cables_listed == 0
@@ -116,6 +129,22 @@ class AcceptanceWording {
                     {"worst", one.worst},
                     {"pairs", one.pairs},
                     {"slow", one.slow}});
+    }
+    return table;
+  }
+
+  [[nodiscard]] Table gpu_jobs() const {
+    Table table;
+    for (const GpuJob& one : acceptance_.gpu_jobs) {
+      table.record({{"log", one.where},
+                    {"benchmark", one.benchmark},
+                    {"nodes", one.shape.nodes},
+                    {"gpus", one.shape.ranks},
+                    {"size", one.size},
+                    {{"value", "us"}, one.value},
+                    {"expected", one.expected},
+                    {"limit", one.limit},
+                    {"slow", one.is_slow()}});
     }
     return table;
   }
@@ -199,7 +228,8 @@ class AcceptanceWording {
   }
 
   [[nodiscard]] std::string evidence(const Suspicion& one) const {
-    if (one.kind == SuspectKind::listed_cable || one.kind == SuspectKind::listed_node)
+    if (one.kind == SuspectKind::listed_cable || one.kind == SuspectKind::listed_node ||
+        one.kind == SuspectKind::gpu_node)
       return "It " + one.detail + ".";
     if (one.kind == SuspectKind::listed_uplinks) return "The switch " + one.detail + ".";
     if (one.kind == SuspectKind::dead_node)
@@ -268,6 +298,9 @@ class AcceptanceWording {
     if (one.kind == listed_uplinks || one.kind == listed_node)
       return "Unless it was ordered so, reseat the cables of its ports that are down; replace "
              "those that stay down.";
+    if (one.kind == gpu_node)
+      return "Compare its NVLinks (nvidia-smi nvlink -s), clocks and NCCL_DEBUG=INFO lines with a "
+             "sound node's.";
     if (one.kind == dead_node)
       return "Read its logs, and check its port (ibstat) and that jobs start on it.";
     if (one.test) {
@@ -288,6 +321,10 @@ class AcceptanceWording {
           "(iblinkinfo, perfquery).{}",
           pair,
           one.rivals.empty() ? "" : " If those do not tell, swap one suspect's cable for a spare.");
+    }
+    if (one.rivals.empty() && acceptance_.gauges[one.gauge].gauge.gpus > 0) {
+      return "Check all its ports (ibstat), GPUDirect (lsmod for nvidia_peermem) and NVLinks "
+             "(nvidia-smi nvlink -s); 'weft explain' on one of its logs may tell which.";
     }
     if (one.rivals.empty())
       return "Check its port (ibstat), slot (lspci -vv) and binding; then swap its cable with a "
@@ -347,6 +384,8 @@ Document acceptance_document(const Acceptance& acceptance, const std::string& pl
       .table(wording.runs(acceptance.set_aside, most_shown_pairs))
       .note(rest_text(std::ssize(acceptance.set_aside)))
       .data("set_aside", wording.runs(acceptance.set_aside, Acceptance::most_listed).json())
+      .section("NCCL on one node or many")
+      .table("gpu_jobs", wording.gpu_jobs())
       .section("Figures")
       .table("figures", wording.gauges());
   return document;

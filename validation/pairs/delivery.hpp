@@ -33,6 +33,7 @@ struct Gauge {
   Bytes size;
   /// The rail's name, where the logs' names give it.
   std::string adapter;
+  int gpus = 0;  // of each node, under NCCL
 
   friend auto operator<=>(const Gauge&, const Gauge&) = default;
 };
@@ -48,6 +49,9 @@ struct MissingPair {
   bool is_rerun = false;
 };
 
+/// Below this, NCCL's times scatter too widely on sound nodes to judge them by.
+inline constexpr Bytes least_nccl_size = 32_MiB;
+
 /// What was measured and surveyed of a cluster, node by node.
 class Delivery {
  public:
@@ -58,6 +62,8 @@ class Delivery {
   /// The gauges that came from matrices of all pairs.
   std::vector<Gauge> matrices;
   std::vector<MissingPair> missing;
+  /// Runs of NCCL on one node or on more than two, with their long sizes only.
+  std::vector<MeasuredTable> gpu_jobs;
   /// The platform's number for a node, where a log gives it.
   std::map<int, int> places;
   /// Those that the logs' names give, each standing for a rail.

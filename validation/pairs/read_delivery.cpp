@@ -51,6 +51,10 @@ Labels planned_in(std::string_view text) {
   return fields;
 }
 
+bool is_nccl(const MeasuredTable& table) {
+  return table.benchmark.starts_with("nccl_") && Benchmark::is_builtin(table.benchmark);
+}
+
 /// By pair and kind of log, the places of its entries in `Delivery::missing`.
 using MissedRuns = std::map<std::tuple<int, int, std::string>, std::vector<std::size_t>>;
 
@@ -104,7 +108,14 @@ class PairLog {
       add_missing({from, to, file_ + (never_ran ? " never ran" : " failed"), !never_ran});
     }
     int after_line = 0;
-    for (const MeasuredTable& table : reading.tables) {
+    for (MeasuredTable& table : reading.tables) {
+      if (is_nccl(table)) {
+        keep_long_sizes(table);
+        if (table.launch.nodes != 2 && planned_.empty()) {
+          delivery_.gpu_jobs.push_back(table);
+          continue;
+        }
+      }
       const bool has_fellows =
           std::ranges::count(reading.tables, table.benchmark, &MeasuredTable::benchmark) > 1;
       add(table, numbers_of(hosts_of(table, after_line, has_fellows), table.where));
@@ -113,6 +124,26 @@ class PairLog {
   }
 
  private:
+  void keep_long_sizes(MeasuredTable& table) {
+    if (!table.launch.nodes || !table.launch.per_node) {
+      throw InputError(table.where,
+                       "this does not say how many GPUs of which nodes ran it; keep the log's Rank "
+                       "lines, and use as many GPUs on each node");
+    }
+    const std::string least = to_text(least_nccl_size);
+    const std::string notice =
+        fmt::format("NCCL's sizes under {} are not judged, since sound nodes scatter there", least);
+    if (std::erase_if(table.points,
+                      [](const MeasuredPoint& one) { return one.size < least_nccl_size; }) > 0 &&
+        std::ranges::count(delivery_.notices, notice) == 0)
+      delivery_.notices.push_back(notice);
+    if (table.points.empty())
+      throw InputError(table.where,
+                       fmt::format("this has no size of {} or more, and so cannot show a lost rail "
+                                   "or link; run it again with -e 4G, or leave it out",
+                                   least));
+  }
+
   std::optional<HostPair> hosts_of(const MeasuredTable& table, int after_line, bool has_fellows) {
     if (!planned_.empty()) return named_;
     if (const auto hosts = table.facts.find("hosts"); hosts != table.facts.end()) {
@@ -155,7 +186,8 @@ class PairLog {
   }
 
   void add(const MeasuredTable& table, std::pair<int, int> pair) {
-    if (table.ranks.value_or(2) != 2 || !Benchmark::is_builtin(table.benchmark)) {
+    if ((table.ranks.value_or(2) != 2 && !is_nccl(table)) ||
+        !Benchmark::is_builtin(table.benchmark)) {
       throw InputError(table.where, fmt::format("{} is no benchmark of two ranks that Weft models; "
                                                 "run osu_latency or osu_bw on each pair",
                                                 table.label()));
@@ -181,6 +213,7 @@ class PairLog {
     const bool has_rail = planned_.contains("rail") && planned_["rail"] != "all";
     Gauge gauge{table.benchmark, table.parameters,
                 has_rail ? planned_count("rail") : Gauge::all_rails};
+    if (is_nccl(table)) gauge.gpus = table.launch.per_node.value_or(1);
     if (!adapter_.empty()) {
       std::vector<std::string>& known = delivery_.adapters;
       gauge.adapter = adapter_;

@@ -1,0 +1,80 @@
+#include "analysis/accept/gpu_jobs.hpp"
+
+#include <fmt/core.h>
+
+#include <span>
+
+#include "scenarios/benchmark.hpp"
+#include "scenarios/result.hpp"
+
+namespace weft {
+namespace {
+
+constexpr std::size_t sizes_judged = 3;
+constexpr double margin = 1.1;
+
+using JobKind =
+    std::tuple<std::string, int, int>;  // the benchmark, the nodes, and the GPUs of each
+
+JobKind kind_of(const GpuJob& job) {
+  return {job.benchmark, job.shape.nodes, job.shape.per_node};
+}
+
+}  // namespace
+
+void judge_gpu_jobs(const Delivery& delivery, const Platform& platform, Acceptance& acceptance) {
+  std::map<std::pair<JobKind, Bytes>, std::pair<double, double>> expectations;
+  std::map<std::pair<JobKind, Bytes>, double> best;
+  std::vector<std::vector<GpuJob>> tables;
+  for (const std::string& notice : delivery.notices) {
+    if (notice.find("nccl-tests found wrong values") != std::string::npos)
+      acceptance.fabric_faults.push_back(notice + ".");
+  }
+  for (const MeasuredTable& table : delivery.gpu_jobs) {
+    const int nodes = table.launch.nodes.value_or(1);
+    const int per_node = table.launch.per_node.value_or(1);
+    GpuJob job{table.where.text(),
+               table.benchmark,
+               nodes == 1 ? table.facts.at("hosts") : "",
+               {nodes, per_node, table.ranks.value_or(nodes * per_node),
+                table.launch.map_by.value_or(MapBy::core)}};
+    std::vector<GpuJob>& sizes = tables.emplace_back();
+    for (const MeasuredPoint& point :
+         std::span(table.points).last(std::min(sizes_judged, table.points.size()))) {
+      const auto [known, is_new] = expectations.try_emplace({kind_of(job), point.size});
+      if (is_new) {
+        const Benchmark benchmark = Benchmark::load(job.benchmark, table.where);
+        const Result result = benchmark.run(platform, job.shape, point.size, {}, nullptr, true);
+        const double value = benchmark.figure(result);
+        known->second = {
+            value, std::max(value * margin, result.metrics.front().range.value_or(Range()).high)};
+      }
+      job.size = point.size;
+      job.value = point.value;
+      std::tie(job.expected, job.limit) = known->second;
+      sizes.push_back(job);
+      double& least = best.try_emplace(known->first, job.value).first->second;
+      least = std::min(least, job.value);
+    }
+  }
+  for (std::vector<GpuJob>& sizes : tables) {
+    for (GpuJob& job : sizes) {
+      if (job.shape.nodes == 1)
+        job.limit = std::min(job.limit, margin * best.at({kind_of(job), job.size}));
+    }
+    std::ranges::sort(sizes, {}, [](const GpuJob& job) { return job.value / job.limit; });
+    const GpuJob& job = acceptance.gpu_jobs.emplace_back(sizes[sizes.size() / 2]);
+    const double least = best.at({kind_of(job), job.size});
+    if (job.host.empty() || job.value <= margin * least ||
+        std::ranges::count(acceptance.suspects, job.host, &Suspicion::name) > 0)
+      continue;
+    acceptance.suspects.push_back(
+        {.kind = Suspicion::Kind::gpu_node,
+         .name = job.host,
+         .detail = fmt::format(
+             "takes {:g} us for {} of {} on {} of its own GPUs, where the best run takes {:g} us",
+             job.value, job.benchmark, to_text(job.size), job.shape.per_node, least)});
+  }
+}
+
+}  // namespace weft

@@ -1,0 +1,68 @@
+#include <fmt/core.h>
+
+#include "tests/support/scratch.hpp"
+
+namespace weft {
+namespace {
+
+/// Of eight GPUs on each host, at `rate` in GB/s of busbw.
+std::string allreduce_log(const std::vector<std::string>& hosts, double rate) {
+  const auto ranks = static_cast<double>(8 * hosts.size());
+  std::string log =
+      "# Collective test starting: all_reduce_perf\n# nThread 1 nGpus 1 minBytes 8 maxBytes "
+      "4294967296\n# Using devices\n";
+  for (std::size_t rank = 0; rank < 8 * hosts.size(); ++rank) {
+    log += fmt::format("#  Rank {} Group 0 Pid 7 on {} device {} [0x07] NVIDIA A100\n", rank,
+                       hosts[rank / 8], rank % 8);
+  }
+  log +=
+      "# size count type redop root time algbw busbw #wrong time algbw busbw #wrong\n# (B) "
+      "(elements) (us) (GB/s) (GB/s) (us) (GB/s) (GB/s)\n";
+  const double algbw = rate * ranks / (2 * ranks - 2);
+  for (const std::int64_t size :
+       {std::int64_t{1} << 20, std::int64_t{1} << 30, std::int64_t{1} << 32}) {
+    const std::string figures =
+        fmt::format("{:.2f} {:.2f} {:.2f} 0", static_cast<double>(size) / algbw / 1e3, algbw, rate);
+    log += fmt::format("{} {} float sum -1 {} {}\n", size, size / 4, figures, figures);
+  }
+  return log;
+}
+
+Outcome judged(const Scratch& scratch) {
+  return scratch.run("weft accept --platform a100-hdr-rails logs");
+}
+
+TEST_CASE("a node that is slow in all its pairs of NCCL is named") {
+  Scratch scratch;
+  for (int node = 0; node < 6; ++node) {
+    scratch.write(fmt::format("logs/{}.log", node),
+                  allreduce_log({fmt::format("g{}", node), fmt::format("g{}", (node + 1) % 6)},
+                                node == 2 || node == 3 ? 166 : 190));
+  }
+  const Outcome outcome = judged(scratch);
+  CHECK(outcome.status == 1);
+  CHECK(outcome.out == Has{"1 part is", "node g3", "nvidia_peermem"});
+  CHECK(outcome.err == Has{"under 32 MiB are not judged"});
+}
+
+TEST_CASE("runs of NCCL on one node or many are held against the platform and their like") {
+  Scratch scratch;
+  scratch.write("logs/g0.log", allreduce_log({"g0"}, 235));
+  scratch.write("logs/all.log", allreduce_log({"g0", "g1", "g2", "g3"}, 185));
+  CHECK(judged(scratch).status == 0);
+  scratch.write("logs/all.log", allreduce_log({"g0", "g1", "g2", "g3"}, 90));
+  CHECK(judged(scratch).out == Has{"Not passed. Slow: 1 run", "all.log"});
+  scratch.write("logs/g1.log", allreduce_log({"g1"}, 200));
+  CHECK(judged(scratch).out == Has{"1 part is", "node g1", "nvlink"});
+}
+
+TEST_CASE("a run of NCCL with wrong values fails the delivery") {
+  Scratch scratch;
+  std::string log = allreduce_log({"g0"}, 235);
+  log[log.size() - 2] = '5';
+  scratch.write("logs/g0.log", log);
+  CHECK(judged(scratch).out == Has{"Not passed", "wrong values"});
+}
+
+}  // namespace
+}  // namespace weft
