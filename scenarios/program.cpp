@@ -323,7 +323,7 @@ class Generator {
     if (by_peer) scope_.drop("peer");
     call.value = integer(step, "root");
     if (const Yaml name = word(step, "algorithm")) {
-      std::vector<Algorithm> algorithms = algorithms_of(step.collective);
+      std::vector<Algorithm> algorithms = algorithms_of(step.collective, true);
       std::vector<std::string_view> names(algorithms.size());
       std::ranges::transform(algorithms, names.begin(), [](Algorithm a) { return name_of(a); });
       algorithms.push_back(Algorithm::library_choice);

@@ -8,6 +8,7 @@
 #include "input/text.hpp"
 #include "models/cluster_params.hpp"
 #include "models/mpi/unwaited.hpp"
+#include "platforms/parameters/collective_rules.hpp"
 #include "scenarios/layer.hpp"
 #include "scenarios/metrics.hpp"
 #include "scenarios/ranges/error_model.hpp"
@@ -181,6 +182,11 @@ class PointRun {
       if (program_.gpu_line > 0) {
         check_gpus(platform_, std::min(result_.shape.per_node, result_.shape.ranks),
                    {definition_.document.where().file, program_.gpu_line});
+      }
+      for (const Instruction& step : program_.instructions) {
+        if (!row_of(step.algorithm).in_switches) continue;
+        if (const std::string why = why_no_sharp(platform_.params()); !why.empty())
+          throw InputError({definition_.document.where().file, step.line}, why);
       }
     }
     program_.computing = speed_.computing =

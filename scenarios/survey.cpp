@@ -298,7 +298,8 @@ class Surveyor {
     load_.effort.count(effort, bytes);
     load_.effort.collective += effort;
     if (is_named || policy.forced_is_assumed.has_value()) load_.effort.forced += effort;
-    if (!is_named && cluster_.collectives.is_assumed(call.kind)) load_.effort.assumed += effort;
+    if (is_named ? row_of(call.algorithm).in_switches : cluster_.collectives.is_assumed(call.kind))
+      load_.effort.assumed += effort;
     if (effort > 2 * survey_.heaviest.effort)
       survey_.heaviest = {name_of(call.kind), planner_.describe(call), effort};
   }

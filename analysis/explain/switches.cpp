@@ -10,6 +10,7 @@
 #include "input/text.hpp"
 #include "models/cluster_params.hpp"
 #include "models/collectives/algorithms.hpp"
+#include "platforms/parameters/collective_rules.hpp"
 #include "platforms/schema.hpp"
 
 namespace weft {
@@ -70,16 +71,24 @@ void add_thresholds(const ProfiledRun& slow, const ProfiledRun& reference,
   }
 }
 
+bool is_in_switches(const AlgorithmUse& use) {
+  return use.algorithm.find("sharp") != std::string::npos;
+}
+
 /// One rule that always picks what the reference run picked.
 Setting rule_like(const AlgorithmUse& use, Collective kind, const ProfiledRun& reference) {
+  const std::string key = "mpi.collectives." + use.collective;
+  if (is_in_switches(use)) return setting_of(key, "sharp");
   const CollectiveRules& rules = reference.platform.params().collectives;
   const JobShape& shape = reference.result().shape;
   const bool staged = rules[kind].two_level && shape.per_node > 1 && shape.nodes > 1;
-  const Method method =
+  Method method =
       rules[kind].choose({.kind = kind, .size = use.largest}, staged ? shape.nodes : use.ranks,
                          staged ? Level::among_nodes : Level::whole);
+  // A call that such a rule did not send to the switches stayed on one node.
+  if (row_of(method.algorithm).in_switches)
+    method = rules[kind].choose({.kind = kind, .size = use.largest}, {use.ranks, 1});
   const Method plain = default_method(method.algorithm);
-  const std::string key = "mpi.collectives." + use.collective;
   std::string rule = fmt::format("use: {}", name_of(method.algorithm));
   if (method.segment != plain.segment) rule += fmt::format(", segment: {}", method.segment.count());
   if (method.width != plain.width) rule += fmt::format(", width: {}", method.width);
@@ -97,6 +106,7 @@ void add_algorithm_switches(const ProfiledRun& slow, const ProfiledRun& referenc
       return use.collective == other.collective && use.algorithm == other.algorithm;
     });
     if (!kind || same_call == own.end() || same_choice) continue;
+    if (is_in_switches(other) && !why_no_sharp(slow.platform.params()).empty()) continue;
     Setting rule = rule_like(other, *kind, reference);
     const std::string key = rule.key;
     suspects.push_back(

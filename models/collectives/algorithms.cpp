@@ -152,6 +152,24 @@ void binomial_doubling_allreduce(Script& s) {
   bcast_down<binomial_doubling>(s);
 }
 
+/// The switches take each node's vector once and return the sum once, as a neighbour would. Flags
+/// between nodes cost nothing, and only keep every rank until the last has its sum.
+void switch_allreduce(Script& s) {
+  s.step([&] {
+    s.receive(s.self - 1, output_of(s));
+    s.send(s.self + 1, input_of(s));
+  });
+  s.step([&] {
+    if (s.self > 0) {
+      s.signal(0);
+      return s.await(0);
+    }
+    for (int rank = 1; rank < s.ranks; ++rank) s.await(rank);
+    s.wait();
+    for (int rank = 1; rank < s.ranks; ++rank) s.signal(rank);
+  });
+}
+
 // Allgather. An allgatherv's blocks are taken to be as equal as they can be.
 
 Span gathered(const Script& s) {
@@ -394,6 +412,9 @@ bool odd_ranks(const Method& /*method*/, const CollectiveCall& /*call*/, Spread 
 bool several_nodes(const Method& /*method*/, const CollectiveCall& /*call*/, Spread spread) {
   return spread.nodes > 1;
 }
+bool one_node(const Method& /*method*/, const CollectiveCall& /*call*/, Spread spread) {
+  return spread.nodes == 1;
+}
 
 constexpr AlgorithmRow::Fallback on_one_node{
     .applies = several_nodes, .stand_in = "k-nomial", .even_if_named = true};
@@ -456,6 +477,9 @@ constexpr auto algorithm_rows = std::to_array<AlgorithmRow>({
      on_one_node},
     {allreduce, "shared-slices", in_slices<true>, {.width = 4, .segment = 256_KiB, .cells = 1},
      on_one_node},
+    {.collective = allreduce, .name = "sharp", .write = switch_allreduce,
+     .fallback = {.applies = one_node, .stand_in = "recursive-doubling", .even_if_named = true},
+     .in_switches = true},
 
     {allgather, "recursive-doubling", allgather_by<doubling_allgather>, {},
      {.applies = no_power_of_two, .stand_in = "bruck", .even_if_named = true}},
@@ -571,18 +595,19 @@ Method default_method(Algorithm algorithm) {
   return {algorithm, width, segment.value_or(0_B), cells};
 }
 
-std::vector<Algorithm> algorithms_of(Collective collective) {
+std::vector<Algorithm> algorithms_of(Collective collective, bool with_switches) {
   std::vector<Algorithm> algorithms;
   for (std::size_t i = 1; i < algorithm_rows.size(); ++i) {
-    if (algorithm_rows.at(i).collective == collective_row(collective).family)
+    const AlgorithmRow& row = algorithm_rows.at(i);
+    if (row.collective == collective_row(collective).family && (with_switches || !row.in_switches))
       algorithms.push_back(static_cast<Algorithm>(i));
   }
   return algorithms;
 }
 
-std::vector<std::string> algorithm_names(Collective collective) {
+std::vector<std::string> algorithm_names(Collective collective, bool with_switches) {
   std::vector<std::string> names;
-  for (const Algorithm algorithm : algorithms_of(collective))
+  for (const Algorithm algorithm : algorithms_of(collective, with_switches))
     names.emplace_back(name_of(algorithm));
   return names;
 }

@@ -37,6 +37,7 @@ struct AlgorithmRow {
   /// If it is one collective and then another, chooses how each of them runs.
   std::array<Method, 2> (*parts)(const Task&, const CollectiveRules&, Level) = nullptr;
   bool skips_empty_blocks = false;  // of an alltoallv
+  bool in_switches = false;         // which must be able to reduce; it takes one rank of each node
 };
 
 /// Algorithm::library_choice has a row too, with only a name.
@@ -52,9 +53,10 @@ constexpr bool has_root(Collective kind) {
 
 std::optional<Collective> collective_named(std::string_view name);
 
-/// The ways in which `collective` can be done, without Algorithm::library_choice.
-std::vector<Algorithm> algorithms_of(Collective collective);
-std::vector<std::string> algorithm_names(Collective collective);
+/// The ways in which `collective` can be done, without Algorithm::library_choice. Only some
+/// platforms have those in the switches, so they are left out unless asked for.
+std::vector<Algorithm> algorithms_of(Collective collective, bool with_switches = false);
+std::vector<std::string> algorithm_names(Collective collective, bool with_switches = false);
 
 /// Empty if `collective` has no algorithm of that name.
 std::optional<Algorithm> algorithm_named(Collective collective, std::string_view name);

@@ -13,12 +13,18 @@ namespace {
 using enum Collective;
 
 const LevelPolicy& levels_of(const TwoLevelCall& call) {
-  return call.rules->of(call.whole).levels;
+  static const LevelPolicy plain;
+  const bool in_switches = call.whole.algorithm != Algorithm::library_choice;
+  return in_switches ? plain : call.rules->of(call.whole).levels;
 }
 
 /// Where the rule for the whole call names the algorithm of a level, that stands.
 std::optional<Method> named_method(const TwoLevelCall& call, const CollectiveCall& part,
                                    Spread spread, Level level) {
+  if (call.whole.algorithm != Algorithm::library_choice) {
+    if (level != Level::among_nodes) return std::nullopt;
+    return default_method(call.whole.algorithm);
+  }
   const CollectivePolicy& policy = call.rules->of(call.whole);
   const Spread all(call.groups->ranks(), call.groups->nodes());
   const CollectiveRule* rule = policy.rule_for(call.whole, all);

@@ -42,7 +42,7 @@ struct TwoLevelCall {
 
   const CollectiveRules* rules;
   const NodeGroups* groups;
-  CollectiveCall whole;
+  CollectiveCall whole;  // names an algorithm only if that runs in the switches
 
   /// Whether the collective has a form for these ranks.
   [[nodiscard]] bool is_possible() const;

@@ -37,6 +37,7 @@ const CollectiveRule* first_of(const std::vector<CollectiveRule>& rules, const C
   bool unforced = false;
   for (const CollectiveRule& rule : rules) {
     if ((unforced && rule.forced) || !applies(rule, call, spread.ranks, by_whole_vector)) continue;
+    if (spread.nodes == 1 && row_of(rule.method.algorithm).in_switches) continue;
     unforced = unforced || rule.method.algorithm == Algorithm::library_choice;
     if (!(unforced && rule.forced) && accept(rule)) return &rule;
   }

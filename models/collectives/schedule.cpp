@@ -230,6 +230,13 @@ struct CollectivePlanner::State {
   using PlanKey = std::tuple<Bytes, Collective, int, int, Algorithm, std::int32_t, bool, bool>;
   std::array<std::pair<PlanKey, std::shared_ptr<const SharedTask>>, 8> plans{};
   std::size_t plans_made = 0;
+  /// Spares every other run a search of the rules for each call.
+  bool rules_name_switches =
+      std::ranges::any_of(rules.policies, [](const CollectivePolicy& policy) {
+        return std::ranges::any_of(policy.rules, [](const CollectiveRule& rule) {
+          return row_of(rule.method.algorithm).in_switches;
+        });
+      });
 
   [[nodiscard]] Team team_of(const CollectiveCall& call, int root) const {
     if (call.communicator == nullptr || call.communicator->members.empty()) {
@@ -322,12 +329,26 @@ struct CollectivePlanner::State {
     return made;
   }
 
+  /// The call's algorithm, if it runs in the switches and so needs a leader for each node.
+  [[nodiscard]] std::optional<Algorithm> for_leaders(const CollectiveCall& call,
+                                                     Spread spread) const {
+    if (call.kind != Collective::allreduce || spread.nodes == 1 || spread.nodes == spread.ranks)
+      return std::nullopt;
+    Algorithm algorithm = call.algorithm;
+    if (algorithm == Algorithm::library_choice && rules_name_switches)
+      algorithm = rules.of(call).choose(call, spread).algorithm;
+    return row_of(algorithm).in_switches ? std::optional(algorithm) : std::nullopt;
+  }
+
   std::optional<TwoLevelCall> two_level(const CollectiveCall& call, Spread spread) {
-    if (!has_levels(call, spread) || is_one_node_step(call, spread)) return std::nullopt;
+    const std::optional<Algorithm> in_switches = for_leaders(call, spread);
+    if (!in_switches && (!has_levels(call, spread) || is_one_node_step(call, spread)))
+      return std::nullopt;
     task_size(call, spread.ranks);
     const NodeGroups& groups =
         groups_by_context.try_emplace(context_of(call), team_of(call, 0), placement).first->second;
-    const TwoLevelCall staged{&rules, &groups, call};
+    TwoLevelCall staged{&rules, &groups, call};
+    if (in_switches) staged.whole.algorithm = *in_switches;
     return staged.is_possible() ? std::optional(staged) : std::nullopt;
   }
 };

@@ -4,9 +4,14 @@
 
 namespace weft {
 
+bool SharedSteps::share_node(int a, int b) const {
+  return placement_.node_of(a) == placement_.node_of(b);
+}
+
 void SharedSteps::signal(int to, const Envelope& envelope, const Cpu& cpu) {
   const int reader = placement_.place_of(to).cache_domain;
-  const Time seen = cpu.now + memory_.path(cpu.place.cache_domain, reader).latency;
+  Time seen = cpu.now;
+  if (share_node(cpu.rank, to)) seen += memory_.path(cpu.place.cache_domain, reader).latency;
   Arrival& arrival = arrivals_.take();
   arrival.steps = this;
   arrival.key = key_of(to, envelope);

@@ -20,6 +20,8 @@ class SharedSteps {
               const KernelParams& kernel, const CollectiveRules& rules)
       : events_(events), memory_(memory), placement_(placement), kernel_(kernel), rules_(rules) {}
 
+  /// A flag from another node stands for the switches of a reduction, and costs nothing.
+  [[nodiscard]] bool share_node(int a, int b) const;
   /// Sets a flag that `to` polls. The writer does not wait for its store.
   void signal(int to, const Envelope& envelope, const Cpu& cpu);
   /// Completes `request` with the next flag from the source of its envelope, maybe at once.

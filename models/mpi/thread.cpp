@@ -436,7 +436,8 @@ void Thread::start(std::span<const Action> round, Executor& executor) {
     } else if (action.kind == Action::Kind::signal) {
       context_->steps.signal(action.peer, {context, rank(), tag}, cpu_);
     } else if (action.kind == Action::Kind::await) {
-      cpu_.spend(Delay::overhead, context_->mpi.poll_overhead);
+      if (context_->steps.share_node(rank(), action.peer))
+        cpu_.spend(Delay::overhead, context_->mpi.poll_overhead);
       context_->steps.await(open({context, action.peer, tag}, action.peer, Buffer(), Bytes()),
                             cpu_);
     } else if (action.kind == Action::Kind::allocate) {

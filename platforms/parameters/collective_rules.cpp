@@ -106,7 +106,7 @@ std::vector<std::string> collective_names(bool nonblocking) {
 
 Algorithm read_algorithm(Collective kind, const Yaml& name) {
   if (const auto exact = algorithm_named(kind, name.text())) return *exact;  // the quick way
-  return algorithms_of(kind)[name.choice(views_of(algorithm_names(kind)))];
+  return algorithms_of(kind, true)[name.choice(views_of(algorithm_names(kind, true)))];
 }
 
 int read_width(const Yaml& width) {

@@ -35,7 +35,10 @@ enum class RuleList : std::uint8_t {
 std::vector<CollectiveRule> read_rules(Collective kind, const Yaml& value, RuleList list);
 bool is_conditional(const Yaml& rule);
 
-/// Declares mpi.collectives.forced. Its hook completes the rules.
+/// The refusal of an algorithm that runs in the switches; "" if the cluster can run it.
+std::string why_no_sharp(const ClusterParams& cluster);
+
+/// Declares mpi.collectives.forced and the keys of SHARP. Its hook completes the rules.
 void declare_forcing(Declarations& d);
 
 }  // namespace weft

@@ -78,7 +78,8 @@ void read_fallbacks(const Yaml& map, ClusterParams& params) {
 
 std::string help_for(Collective kind) {
   std::string names;
-  for (const std::string& name : algorithm_names(kind)) names += (names.empty() ? "" : ", ") + name;
+  for (const std::string& name : algorithm_names(kind, true))
+    names += (names.empty() ? "" : ", ") + name;
   return fmt::format("A list of rules for {}, or one algorithm to run flat: {}.", name_of(kind),
                      names);
 }

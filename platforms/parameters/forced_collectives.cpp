@@ -12,6 +12,8 @@ namespace {
 
 constexpr std::string_view forced_key = "mpi.collectives.forced";
 constexpr std::string_view two_level_key = "mpi.collectives.two_level";
+constexpr std::string_view sharp_key = "mpi.collectives.sharp";
+constexpr std::string_view sharp_limit_key = "mpi.collectives.sharp_up_to";
 
 bool says(const Yaml& value, std::string_view word) {
   return value && value.is_scalar() && same_word(value.text(), word);
@@ -239,6 +241,54 @@ void drop_vendor_rules(const Yaml& choice, CollectiveRules& rules, Provenance& p
   }
 }
 
+/// Puts the switches before any other rule for a blocking allreduce, forced or not.
+void offer_sharp(ClusterParams& params, Provenance& provenance) {
+  if (!read_switch(provenance.written(sharp_key))) {
+    if (provenance.is_set(sharp_limit_key))
+      provenance.notice(fmt::format("{} has no effect without {}", sharp_limit_key, sharp_key));
+    return;
+  }
+  if (const std::string why = why_no_sharp(params); !why.empty())
+    provenance.refuse({sharp_key}, why);
+  const std::string rules_key = rules_key_of(Collective::allreduce);
+  if (provenance.is_set(rules_key))
+    return provenance.notice(fmt::format("{} has no effect while {} is set", sharp_key, rules_key));
+  const Algorithm sharp = read_algorithm(Collective::allreduce, Yaml::scalar("sharp", {}));
+  CollectiveRule rule{.method = default_method(sharp), .forced = true};
+  if (const Yaml limit = provenance.written(sharp_limit_key)) {
+    const Bytes longest = read_bytes(limit);
+    rule.size_below = static_cast<double>(longest.count() + 1);
+    provenance.notice(fmt::format("the switches reduce an allreduce of at most {} ({})",
+                                  to_text(longest), sharp_limit_key));
+  }
+  std::vector<CollectiveRule>& rules = params.collectives[Collective::allreduce].rules;
+  rules.insert(rules.begin(), rule);
+}
+
+/// However the rules came to name the switches, those must be able, and the time is a guess.
+void check_sharp(ClusterParams& params, const Provenance& provenance) {
+  const auto in_switches = [](Algorithm algorithm) { return row_of(algorithm).in_switches; };
+  for (const bool nonblocking : {false, true}) {
+    CollectivePolicy& policy = params.collectives.of(Collective::allreduce, nonblocking);
+    for (const auto& [algorithm, stand_in] : policy.fallbacks) {
+      if (in_switches(stand_in) || in_switches(algorithm))
+        provenance.refuse({"mpi.collectives.fallbacks"}, "sharp can be named only in a rule");
+    }
+    for (const auto* list : lists_of(policy)) {
+      for (const CollectiveRule& rule : *list) {
+        if (!in_switches(rule.method.algorithm)) continue;
+        policy.forced_is_assumed = true;
+        const std::string why = why_no_sharp(params);
+        if (why.empty()) continue;
+        std::string_view key =
+            nonblocking ? "mpi.collectives.nonblocking" : "mpi.collectives.allreduce";
+        if (list != &policy.rules) key = "mpi.collectives.levels";
+        provenance.refuse({rule.forced ? forced_key : key}, why);
+      }
+    }
+  }
+}
+
 void complete_rules(ClusterParams& params, Provenance& provenance) {
   CollectiveRules& rules = params.collectives;
   const Yaml forced = provenance.written(forced_key);
@@ -258,6 +308,8 @@ void complete_rules(ClusterParams& params, Provenance& provenance) {
       Forcing(kind, forced, settings, rules, provenance).apply();
     });
   }
+  offer_sharp(params, provenance);
+  check_sharp(params, provenance);
   if (rules.shared_buffers && !params.loopback()) return;
   drop_rules(rules, [](const CollectiveRule& rule) {
     return row_of(rule.method.algorithm).defaults.cells > 0;
@@ -273,7 +325,22 @@ void check_forced(const Yaml& forced, ClusterParams& /*params*/) {
 
 }  // namespace
 
+std::string why_no_sharp(const ClusterParams& cluster) {
+  if (!cluster.fabric.switch_reduces)
+    return "SHARP needs switches that reduce (network.switch.reduces), such as quantum";
+  return cluster.transport->in_kernel ? "SHARP needs RDMA, and cannot run over TCP" : "";
+}
+
 void declare_forcing(Declarations& d) {
+  d.structured({.key = std::string(sharp_key),
+                .fallback = "false",
+                .help = "Whether a blocking allreduce is reduced in the switches (SHARP).",
+                .owner = Owner::library},
+               [](const Yaml& value, ClusterParams& /*params*/) { read_switch(value); });
+  d.structured({.key = std::string(sharp_limit_key),
+                .help = "The longest allreduce that the switches then take; without it, any.",
+                .owner = Owner::library},
+               [](const Yaml& value, ClusterParams& /*params*/) { read_bytes(value); });
   d.structured(
       {.key = std::string(forced_key),
        .help = "Where a library's own names for forcing an algorithm are kept.",

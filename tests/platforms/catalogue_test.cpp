@@ -18,6 +18,7 @@ Platform platform_with(const Parameter& parameter, const std::string& part, Tran
   std::vector<Yaml::Entry> entries{
       {"network.transport", Yaml::scalar(std::string(transport->name))},
       {"network.link", Yaml::scalar("8Gb/s")},
+      {"network.switch.reduces", Yaml::scalar("true")},
       {parameter.key, builtin_reference(part)}};
   if (is_gpu_key(parameter.key)) entries.push_back({"nodes.gpus.count", Yaml::scalar("4")});
   if (parameter.key == keys::nccl)

@@ -90,6 +90,8 @@ values:
       iscatter: linear-nonblocking
       iscan: linear
       iexscan: linear
+  - assumed: hcoll's default limit for SHARP, as recalled
+    mpi.collectives.sharp_up_to: 256
 # As Open MPI 4.1.4 numbers them, in coll_tuned_*_decision.c. Earlier releases lack the last few.
 names:
   coll_tuned_use_dynamic_rules: mpi.collectives.forced.enabled
@@ -177,7 +179,9 @@ names:
     key: mpi.collectives.forced.exscan.algorithm
     values: {0: auto, ignore: auto, 1: linear, linear: linear,
       2: recursive-doubling, recursive_doubling: recursive-doubling}
-  coll_hcoll_enable: {idle: Weft leaves hcoll out}
+  HCOLL_ENABLE_SHARP: {key: mpi.collectives.sharp, values: {0: false, 1: true, 2: true, 3: true, 4: true}}
+  HCOLL_BCOL_P2P_ALLREDUCE_SHARP_MAX: {key: mpi.collectives.sharp_up_to, unit: B}
+  coll_hcoll_enable: {idle: "Weft leaves hcoll out, but for HCOLL_ENABLE_SHARP"}
   coll_tuned_reduce_algorithm_max_requests: {idle: Weft sends one segment at a time}
   coll_tuned_bcast_algorithm_tree_fanout: &unread {idle: none of these algorithms reads it}
   coll_tuned_barrier_algorithm_segmentsize: *unread

@@ -14,7 +14,11 @@ values:
       channel_overhead: 50ns
       rendezvous_overhead: 150ns
       shm: {rendezvous: get, send_overhead: 40ns, receive_overhead: 50ns}
+  - assumed: its default limit for SHARP, as recalled
+    mpi.collectives.sharp_up_to: 2KiB
 names:
+  MV2_ENABLE_SHARP: mpi.collectives.sharp
+  MV2_SHARP_MAX_MSG_SIZE: {key: mpi.collectives.sharp_up_to, unit: B}
   # The numbers are its user guide's, as recalled.
   MV2_INTER_BCAST_TUNING:
     key: mpi.collectives.forced.bcast.algorithm
