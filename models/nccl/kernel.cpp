@@ -38,8 +38,8 @@ Rate local_rate(const ClusterParams& cluster, const GpuPaths& paths, int peers) 
 }
 
 /// A block that moves `bytes` in so many `slices` on each channel, through `hops` of the network.
-NcclBlock pipeline(const ClusterParams& cluster, NcclProtocol protocol, double channels,
-                   double bytes, std::int64_t slices, int hops) {
+NcclBlock pipelined(const ClusterParams& cluster, NcclProtocol protocol, double channels,
+                    double bytes, std::int64_t slices, int hops) {
   const bool is_exact = cluster.fabric.granularity == Granularity::packet;
   const std::int64_t steps =
       is_exact ? slices : std::min(slices, enough_steps + steps_for_a_hop * hops);
@@ -134,7 +134,7 @@ class CollectiveKernel {
     const bool is_exact = cluster_.fabric.granularity == Granularity::packet;
     const std::int64_t kept = is_exact ? hops * loops : std::min(hops * loops, most);
     NcclBlock& block =
-        add(pipeline(cluster_, choice_.protocol, channels, chunk * channels / slices, 1, 0));
+        add(pipelined(cluster_, choice_.protocol, channels, chunk * channels / slices, 1, 0));
     // Channels drift apart, so while one takes in the end of a round the others keep its link busy.
     block.rate = block.rate.scaled(static_cast<double>(hops * loops) /
                                    static_cast<double>(hops * loops + loops - 1));
@@ -149,8 +149,8 @@ class CollectiveKernel {
   void add_chain(int lane) {
     const std::int64_t slices =
         whole_steps(size_ / choice_.channels, slot_of(nccl_, choice_.protocol));
-    NcclBlock& block = add(pipeline(cluster_, choice_.protocol, 1.0 * choice_.channels / lanes_,
-                                    size_ / lanes_, slices, group_.nodes() - 1));
+    NcclBlock& block = add(pipelined(cluster_, choice_.protocol, 1.0 * choice_.channels / lanes_,
+                                     size_ / lanes_, slices, group_.nodes() - 1));
     join_ring(lane, block);
     const int root = group_.members[static_cast<std::size_t>(call_.root)];
     const bool spreads = call_.kind == Collective::bcast;
@@ -182,8 +182,8 @@ class CollectiveKernel {
                          ? 1
                          : 2 * static_cast<int>(std::bit_width(group_.hosts.size() - 1));
     NcclBlock block =
-        pipeline(cluster_, choice_.protocol, 1.0 * choice_.channels / trees, size_ / trees,
-                 whole_steps(size_ / choice_.channels, tree_chunk()), hops);
+        pipelined(cluster_, choice_.protocol, 1.0 * choice_.channels / trees, size_ / trees,
+                  whole_steps(size_ / choice_.channels, tree_chunk()), hops);
     block.forks = has_two && group_.nodes() > 2;
     const bool overlaps =
         nccl_.tree_overlaps || choice_.protocol == ll128 || choice_.algorithm != tree;
@@ -270,7 +270,7 @@ class CollectiveKernel {
   void add_nvls() {
     const GpuParams& gpus = cluster_.gpus;
     const double bytes = size_ * (host_.size() + 1) / host_.size();
-    NcclBlock& block = add(pipeline(cluster_, simple, 1, bytes, nvls_steps(), 0));
+    NcclBlock& block = add(pipelined(cluster_, simple, 1, bytes, nvls_steps(), 0));
     block.kind = NcclBlock::Kind::broadcast;
     block.rate = Rate();
     block.link_rate = gpus.link_rate.scaled(gpus.links * gpus.nvls_efficiency);
@@ -286,15 +286,15 @@ class CollectiveKernel {
     if (host_.size() > 1) {
       const double bytes = block_size * (host_.size() - 1) * (pxn ? group_.nodes() : 1);
       const std::int64_t slices = whole_steps(bytes / channels, slot_of(nccl_, simple));
-      add(pipeline(cluster_, call_.size <= 16_KiB ? ll : simple, channels, bytes, slices, 0)).kind =
-          NcclBlock::Kind::broadcast;
+      add(pipelined(cluster_, call_.size <= 16_KiB ? ll : simple, channels, bytes, slices, 0))
+          .kind = NcclBlock::Kind::broadcast;
     }
     if (group_.nodes() == 1) return;
     const std::int64_t chunks = whole_steps(block_size, nccl_.p2p_chunk);
     const std::int64_t pieces = std::clamp<std::int64_t>(enough_steps / group_.nodes(), 1, chunks);
     NcclBlock& block =
-        add(pipeline(cluster_, simple, channels,
-                     block_size * group_.per_node / static_cast<double>(pieces), 1, 0));
+        add(pipelined(cluster_, simple, channels,
+                      block_size * group_.per_node / static_cast<double>(pieces), 1, 0));
     block.kind = NcclBlock::Kind::scatter;
     block.steps = pieces * (group_.nodes() - 1);
     block.requests = static_cast<double>(group_.per_node * chunks) / static_cast<double>(pieces);
@@ -350,8 +350,8 @@ NcclKernel KernelPlanner::send(int rank, int to, Bytes size) const {
   const bool is_local = placement_.node_of(rank) == placement_.node_of(to);
   const auto bytes = static_cast<double>(size.count());
   const Bytes chunk = is_one_node ? slot_of(nccl, simple) : nccl.p2p_chunk;
-  NcclBlock block = pipeline(cluster_, is_local && size <= 16_KiB ? ll : simple, channels, bytes,
-                             whole_steps(bytes / channels, chunk), is_local ? 0 : 1);
+  NcclBlock block = pipelined(cluster_, is_local && size <= 16_KiB ? ll : simple, channels, bytes,
+                              whole_steps(bytes / channels, chunk), is_local ? 0 : 1);
   block.link_rate = local_rate(cluster_, paths_, 1);
   const int far_port = paths_.port_of(groups_.gpu_of(to));
   const bool pxn = nccl.pxn && paths_.nvlink && paths_.gpudirect;

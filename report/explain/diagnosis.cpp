@@ -12,8 +12,6 @@
 namespace weft {
 namespace {
 
-using Verdict = Diagnosis::Verdict;
-
 constexpr std::size_t most_gaps_told = 3;
 
 std::string size_text_of(const ProfiledRun& run) {
@@ -95,18 +93,19 @@ std::string unexplained_text(const Diagnosis& diagnosis) {
 }  // namespace
 
 std::vector<std::string> diagnosis_text(const Diagnosis& diagnosis, const ProfiledRuns& runs) {
-  const Verdict verdict = diagnosis.verdict;
-  std::vector<std::string> texts{verdict == Verdict::healthy ? healthy_text(diagnosis)
-                                 : verdict == Verdict::fault ? fault_text(diagnosis)
-                                                             : unexplained_text(diagnosis)};
-  const std::size_t told = verdict == Verdict::healthy ? 1 : most_gaps_told;
+  const auto verdict = diagnosis.verdict;
+  std::vector<std::string> texts{verdict == Diagnosis::Verdict::healthy ? healthy_text(diagnosis)
+                                 : verdict == Diagnosis::Verdict::fault
+                                     ? fault_text(diagnosis)
+                                     : unexplained_text(diagnosis)};
+  const std::size_t told = verdict == Diagnosis::Verdict::healthy ? 1 : most_gaps_told;
   for (std::size_t i = 0; i < std::min(told, diagnosis.gaps.size()); ++i) {
     const Gap& gap = diagnosis.gaps[i];
-    const bool is_read = i == 0 && verdict != Verdict::healthy;
+    const bool is_read = i == 0 && verdict != Diagnosis::Verdict::healthy;
     texts.push_back(sentences_text(
         {gap_text(gap, diagnosis, runs), is_read ? reading_of(gap, runs[gap.worst]) : ""}));
   }
-  if (!diagnosis.sound_beneath.empty() && verdict != Verdict::healthy) {
+  if (!diagnosis.sound_beneath.empty() && verdict != Diagnosis::Verdict::healthy) {
     texts.push_back(fmt::format(
         "{} reaches its expected rate without {}, so look to the library and its "
         "launch before the hardware.",
@@ -133,7 +132,7 @@ std::vector<std::string> diagnosis_text(const Diagnosis& diagnosis, const Profil
     texts.push_back(fmt::format("The runs are too long to try {} more faults; --thorough does.",
                                 diagnosis.faults_untried));
   }
-  if (!diagnosis.calibrated && verdict != Verdict::fault) {
+  if (!diagnosis.calibrated && verdict != Diagnosis::Verdict::fault) {
     texts.emplace_back(
         "The platform is not calibrated for these runs, so a small fault can hide in its ranges. "
         "To narrow them, give 'weft calibrate' a run that is known to be good.");

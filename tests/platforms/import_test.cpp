@@ -46,7 +46,7 @@ Ca	1 "H-30"		# "MT4123 ConnectX6 Mellanox Technologies"
 )";
 
 /// Through a file's text, as `weft import` does it.
-Platform imported(std::string_view text, TreeAssumptions assume = {}) {
+Platform imported(std::string_view text, const TreeAssumptions& assume = {}) {
   const Platform base = cluster(8, "link: ddr-4x, degraded: [{node: 7, link: ddr-1x}]");
   const Yaml file = base.with(import_fabric(text, "fabric", assume).settings).to_file();
   return Platform::load(Yaml::parse(file.dump(), "imported.yaml"));

@@ -8,5 +8,5 @@ network:
   adapter: connectx6
   adapters: 8
   routing: adaptive
-  topology: {kind: fat-tree, switch_ports: 40}
+  topology: {kind: fat-tree, rails: true, switch_ports: 40}
 mpi: {library: openmpi-4.1-ucx}

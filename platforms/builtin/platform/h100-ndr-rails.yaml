@@ -8,5 +8,5 @@ network:
   adapter: connectx7
   adapters: 8
   routing: adaptive
-  topology: {kind: fat-tree, switch_ports: 64}
+  topology: {kind: fat-tree, rails: true, switch_ports: 64}
 mpi: {library: openmpi-4.1-ucx}
