@@ -6,6 +6,8 @@
 #include <cmath>
 #include <optional>
 
+#include "input/documents.hpp"
+#include "input/text.hpp"
 #include "models/cluster_params.hpp"
 
 namespace weft {
@@ -112,12 +114,33 @@ std::optional<std::string> on_one_node(const Measurement& measurement, const Pla
 
 }  // namespace
 
+std::string objection_to(const Labels& facts, const Platform& platform) {
+  if (const auto failure = facts.find("failure"); failure != facts.end())
+    return "nccl-tests " + failure->second + "; find out why, and run it again";
+  const auto logged = facts.find("gpu");
+  const Yaml own = platform.value("nodes.gpus.model").value;
+  if (logged == facts.end() || !own || find_builtin(own.text(), {"gpu"}) == nullptr) return "";
+  // A GPU that the catalogue lacks may well be described by one that it has.
+  const auto family = [](std::string_view part) { return lowercase(split(part, '-').front()); };
+  for (const std::string_view word : split_words(logged->second)) {
+    const bool is_known = std::ranges::any_of(builtins(), [&](const Builtin& part) {
+      return part.kind == "gpu" && family(part.name) == family(word);
+    });
+    if (!is_known || family(word) == family(own.text())) continue;
+    return fmt::format("it ran on {}, and the platform has {}; check nodes.gpus.model",
+                       in_quotes(logged->second), own.text());
+  }
+  return "";
+}
+
 std::vector<std::string> contradictions(const Platform& platform,
                                         const std::vector<Measurement>& measurements) {
   std::vector<std::string> warnings;
   std::optional<std::pair<Witness, double>> slow;
   bool reaches_plateau = false;
   for (const Measurement& measurement : measurements) {
+    if (const std::string why = objection_to(measurement.facts, platform); !why.empty())
+      warnings.push_back(measurement.where.text() + ": " + why);
     if (measurement.shape.nodes < 2 || measurement.shape.ranks > most_ranks_compared ||
         measurement.is_collective() || !measurement.settings.empty()) {
       continue;

@@ -6,6 +6,7 @@
 
 #include "scenarios/benchmark.hpp"
 #include "scenarios/result.hpp"
+#include "validation/contradictions.hpp"
 
 namespace weft {
 namespace {
@@ -26,10 +27,13 @@ void judge_gpu_jobs(const Delivery& delivery, const Platform& platform, Acceptan
   std::map<std::pair<JobKind, Bytes>, std::pair<double, double>> expectations;
   std::map<std::pair<JobKind, Bytes>, double> best;
   std::vector<std::vector<GpuJob>> tables;
-  for (const std::string& notice : delivery.notices) {
-    if (notice.find("nccl-tests found wrong values") != std::string::npos)
-      acceptance.fabric_faults.push_back(notice + ".");
-  }
+  // By cause: the first log, and how many have it.
+  std::map<std::string, std::pair<std::string, int>> objections;
+  const auto object = [&](const Location& where, const std::string& why) {
+    if (!why.empty()) ++objections.try_emplace(why, where.text(), 0).first->second.second;
+  };
+  for (const auto& [where, facts] : delivery.gpu_facts)
+    object(where, objection_to(facts, platform));
   for (const MeasuredTable& table : delivery.gpu_jobs) {
     const int nodes = table.launch.nodes.value_or(1);
     const int per_node = table.launch.per_node.value_or(1);
@@ -56,6 +60,13 @@ void judge_gpu_jobs(const Delivery& delivery, const Platform& platform, Acceptan
       double& least = best.try_emplace(known->first, job.value).first->second;
       least = std::min(least, job.value);
     }
+    if (job.value < quickest_nccl_share * job.expected)
+      object(table.where, "it is far quicker than the platform allows; check the platform");
+  }
+  for (const auto& [why, logs] : objections) {
+    acceptance.fabric_faults.push_back(
+        fmt::format("{}{}: {}.", logs.first,
+                    logs.second > 1 ? fmt::format(" and {} more", logs.second - 1) : "", why));
   }
   for (std::vector<GpuJob>& sizes : tables) {
     for (GpuJob& job : sizes) {

@@ -6,6 +6,7 @@
 #include <set>
 #include <unordered_map>
 
+#include "analysis/accept/gpu_jobs.hpp"
 #include "models/cluster_params.hpp"
 #include "models/nccl/group.hpp"
 #include "models/network/topology.hpp"
@@ -66,6 +67,7 @@ PairExpectation expectation_of(const Gauge& gauge, Platform platform) {
   return {value, is_rate ? std::min(range.low, value * 0.9) : std::max(range.high, value * 1.1),
           is_rate, is_two_way,
           is_rate              ? 1.05 * links * (is_two_way ? 2 : 1)
+          : gauge.gpus > 0     ? quickest_nccl_share * value
           : gauge.size <= 64_B ? on_node_share * value
                                : 0};
 }
@@ -245,8 +247,10 @@ class Grader {
     });
   }
 
-  /// Short and long messages are judged apart, each by most of their sizes.
+  /// Short and long messages are judged apart, each by most of their sizes. NCCL is judged by its
+  /// three longest, since only those fill every rail.
   void hold_against_platform(std::size_t first, std::size_t end) {
+    if (acceptance_.gauges[first].gauge.gpus > 0 && end > first + 3) first = end - 3;
     for (const bool is_long : {false, true}) {
       std::vector<GaugeSummary*> past;
       std::size_t judged = 0;

@@ -293,6 +293,8 @@ struct Diagnosis {
   std::size_t faults_untried = 0;
   /// Whether a sound machine is about as likely to show this as a faulty one.
   bool may_be_sound = false;
+  /// Why a log cannot be judged by this platform at all, or "".
+  std::string objection;
   /// Whether every path that the runs take was calibrated.
   bool calibrated = false;
   /// A tool beneath MPI whose long messages are as quick as expected, where MPI's are not; or "".

@@ -18,8 +18,13 @@ namespace {
 std::vector<Measurement> measurements_to_fit(const Case& measured, bool from_files) {
   std::vector<Measurement> result;
   for (const Measurement& measurement : measured.measurements) {
-    if (from_files && measurement.is_collective() &&
-        measurement.shape.ranks > most_collective_ranks) {
+    const bool on_gpus = measurement.benchmark.uses_gpus();
+    if (from_files && on_gpus && measurement.shape.nodes > 2) {
+      notice(
+          "NCCL's runs on more than two nodes are not fitted; 'weft validate' shows how well they "
+          "are predicted");
+    } else if (from_files && !on_gpus && measurement.is_collective() &&
+               measurement.shape.ranks > most_collective_ranks) {
       notice(
           fmt::format("collectives on more than {} ranks are not fitted; 'weft validate' shows "
                       "how well they are predicted",

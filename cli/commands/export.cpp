@@ -2,6 +2,7 @@
 #include "cli/presenter.hpp"
 #include "input/file_guard.hpp"
 #include "input/files.hpp"
+#include "models/cluster_params.hpp"
 #include "report/files/written.hpp"
 #include "report/pictures/dot.hpp"
 
@@ -24,6 +25,8 @@ void write_for_smpi(const Platform& platform, const Arguments& arguments) {
   const std::string hosts =
       path.substr(0, path.size() - (path.ends_with(".xml") ? 4 : 0)) + ".hosts";
   claim_output(hosts, {"the host file"});
+  if (platform.params().gpus.count > 0)
+    notice("SimGrid has no GPUs, so only what MPI uses is exported");
   const SmpiExport smpi = export_to_smpi(platform, smpi_options(platform, arguments));
   write_text(path, smpi.platform);
   write_text(hosts, smpi.hosts);

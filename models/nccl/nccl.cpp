@@ -103,6 +103,8 @@ class Streams final : public Nccl {
     if (role == collective) {
       plan_collective(launch, operation.collective);
     } else {
+      check_fit(operation, context, role == send ? cpu.rank : peer, role == send ? peer : cpu.rank,
+                role == send);
       launch.kernel = role == send ? planner_.send(cpu.rank, peer, operation.send.size)
                                    : KernelPlanner::receive(peer);
     }
@@ -170,6 +172,21 @@ class Streams final : public Nccl {
     RunningBlock* scatter = nullptr;
     bool is_last = false;
   };
+
+  /// Sends and receives pair off in order, and NCCL fails on a message that does not fit.
+  void check_fit(const Operation& operation, int context, int from, int to, bool sends) {
+    const Bytes own = sends ? operation.send.size : operation.receive.capacity;
+    Ring<Bytes>& others = unpaired_[{context, from, to, sends ? 0 : 1}];
+    if (others.empty()) {
+      unpaired_[{context, from, to, sends ? 1 : 0}].push(own);
+      return;
+    }
+    const Bytes other = others.pop();
+    if (sends ? own <= other : other <= own) return;
+    throw InputError(fmt::format(
+        "at line {}, rank {} sends {} to a receive of {} on rank {}; make the receive as long",
+        operation.line, from, to_text(std::max(own, other)), to_text(std::min(own, other)), to));
+  }
 
   void plan_collective(Launch& launch, const CollectiveCall& call) {
     launch.group = &planner_.groups().of(call);
@@ -352,6 +369,7 @@ class Streams final : public Nccl {
   std::vector<Resource> links_;  // out of each GPU, and into it
   std::map<std::array<int, 4>, Fifo<Launch>> streams_;
   std::map<std::array<int, 4>, SlotFifo> fifos_;
+  std::map<std::array<int, 4>, Ring<Bytes>> unpaired_;
   std::map<std::array<int, 2>, std::int64_t> calls_;  // collective ones, by context and rank
   std::map<int, std::vector<Launch*>> ended_;         // by context
   Pool<Launch> launches_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <charconv>
+#include <set>
 
 #include "input/documents.hpp"
 #include "input/suggest.hpp"
@@ -76,12 +77,16 @@ Allowed read_allowed(const Yaml& value, const std::vector<std::string_view>& nam
 int read_adapter_count(const Yaml& value) {
   const std::string& text = value.text();
   if (same_word(text, "all")) return 0;
-  if (text.find_first_not_of("0123456789") == std::string::npos)
-    return static_cast<int>(std::min<std::int64_t>(parse_integer(text, value.where()), 1024));
-  const auto names = split(text, ',');
-  const bool are_whole = std::ranges::all_of(names, [](std::string_view name) {
-    const auto mark = name.rfind('_');
-    return mark != std::string_view::npos && mark + 1 < name.size();
+  if (text.find_first_not_of("0123456789") == std::string::npos) {
+    const std::int64_t count = parse_integer(text, value.where());
+    if (count == 0) value.refuse("NCCL needs an adapter; for sockets, set NCCL_IB_DISABLE=1");
+    return static_cast<int>(std::min<std::int64_t>(count, 1024));
+  }
+  const auto listed = split(text, ',');
+  const std::set<std::string_view> names(listed.begin(), listed.end());
+  const bool are_whole = std::ranges::none_of(names, [](std::string_view name) {
+    return name.find_first_of("0123456789") == name.npos || name.ends_with('_') ||
+           (name.starts_with("mlx") && name.size() == 4);
   });
   // Those that are excluded are mostly for storage, and no part of the platform.
   if (text.starts_with('^') || (!are_whole && names.size() > 1))
@@ -90,90 +95,56 @@ int read_adapter_count(const Yaml& value) {
   return are_whole ? static_cast<int>(names.size()) : 0;
 }
 
+struct TunerRow {
+  const char* key;
+  const char* help;
+  TunerTables::Row& figures;
+};
+
+std::vector<TunerRow> rows_of(TunerTables& t) {
+  return {{"ring_base", "For LL, LL128 and Simple, in us.", t.ring.base},
+          {"ring_nvlink", "Likewise, of a hop.", t.ring.nvlink},
+          {"ring_pcie", "Likewise.", t.ring.pcie},
+          {"ring_network", "Likewise.", t.ring.network},
+          {"ring_floor", "Likewise, the least for a local hop in a job of several nodes.",
+           t.ring_floor},
+          {"tree_base", "As for rings.", t.tree.base},
+          {"tree_nvlink", "Likewise.", t.tree.nvlink},
+          {"tree_pcie", "Likewise.", t.tree.pcie},
+          {"tree_network", "Likewise.", t.tree.network},
+          {"nvls", "A local hop, and a network hop of CollNet and of NVLSTree.", t.nvls},
+          {"ring_share", "Each protocol's share of the paths' rate.", t.ring_share},
+          {"paths", "The paths through a node, the GB/s of each, and of a path to the NVSwitch.",
+           t.paths},
+          {"ll_cap", "In GB/s, for one node, two, and more.", t.ll_cap},
+          {"ring_ll128_cap", "Likewise, of a path.", t.ring_ll128_cap},
+          {"tree_ll128_cap", "Likewise.", t.tree_ll128_cap},
+          {"tree_cap", "Likewise.", t.tree_cap}};
+}
+
 void declare_tuner(Declarations& d) {
-  using Tables = TunerTables;
-  struct Row {
-    const char* key;
-    const char* help;
-    Tables::Row& (*in)(Tables&);
-  };
-  static constexpr std::array<Row, 16> rows{{{"ring_base", "For LL, LL128 and Simple, in us.",
-                                              [](Tables & t) -> auto& {return t.ring.base;
-}
-}  // namespace
-, {"ring_nvlink", "Likewise, of a hop.", [](Tables& t) -> auto& {return t.ring.nvlink;
-}  // namespace weft
-}
-, {"ring_pcie", "Likewise.", [](Tables& t) -> auto& {return t.ring.pcie;
-}
-}
-, {"ring_network", "Likewise.", [](Tables& t) -> auto& {return t.ring.network;
-}
-}
-, {"ring_floor", "Likewise, the least for a local hop in a job of several nodes.",
-   [](Tables& t) -> auto& {return t.ring_floor;
-}
-}
-, {"tree_base", "As for rings.", [](Tables& t) -> auto& {return t.tree.base;
-}
-}
-, {"tree_nvlink", "Likewise.", [](Tables& t) -> auto& {return t.tree.nvlink;
-}
-}
-, {"tree_pcie", "Likewise.", [](Tables& t) -> auto& {return t.tree.pcie;
-}
-}
-, {"tree_network", "Likewise.", [](Tables& t) -> auto& {return t.tree.network;
-}
-}
-, {"nvls", "A local hop, and a network hop of CollNet and of NVLSTree.",
-   [](Tables& t) -> auto& {return t.nvls;
-}
-}
-, {"ring_share", "Each protocol's share of the paths' rate.",
-   [](Tables& t) -> auto& {return t.ring_share;
-}
-}
-, {"paths", "The paths through a node, the GB/s of each, and of a path to the NVSwitch.",
-   [](Tables& t) -> auto& {return t.paths;
-}
-}
-, {"ll_cap", "In GB/s, for one node, two, and more.", [](Tables& t) -> auto& {return t.ll_cap;
-}
-}
-, {"ring_ll128_cap", "Likewise, of a path.", [](Tables& t) -> auto& {return t.ring_ll128_cap;
-}
-}
-, {"tree_ll128_cap", "Likewise.", [](Tables& t) -> auto& {return t.tree_ll128_cap;
-}
-}
-, {"tree_cap", "Likewise.", [](Tables& t) -> auto& {return t.tree_cap;
-}
-}
-,
-}
-}
-;
-Spec spec{.key = "nccl.tuner",
-          .help = "The rows of three figures by which the library chooses. They time nothing."};
-for (const Row& row : rows) spec.fields.push_back({row.key, row.help});
-d.structured(std::move(spec), [](const Yaml& value, ClusterParams& params) {
-  std::vector<std::string_view> keys(rows.size());
-  std::ranges::transform(rows, keys.begin(), &Row::key);
-  value.allow_only(keys);
-  for (const Row& row : rows) {
-    const Yaml figures = value.require(row.key);
-    if (!figures.is_list() || figures.items().size() != 3)
-      figures.refuse("write a list of three figures");
-    std::ranges::transform(figures.items(), row.in(params.nccl.tuner).begin(), [](const Yaml& one) {
-      const double figure = parse_number(one.text(), one.where());
-      if (!(figure >= 0 && figure <= 1e4)) one.refuse("a figure here is from 0 to 10000");
-      return figure;
-    });
-  }
-  if (params.nccl.tuner.paths[0] < 1 || params.nccl.tuner.paths[0] > 32)
-    value.require("paths").refuse("there are from 1 to 32 paths");
-});
+  TunerTables blank;
+  Spec spec{.key = "nccl.tuner",
+            .help = "The rows of three figures by which the library chooses. They time nothing."};
+  for (const TunerRow& row : rows_of(blank)) spec.fields.push_back({row.key, row.help});
+  d.structured(std::move(spec), [](const Yaml& value, ClusterParams& params) {
+    const std::vector<TunerRow> rows = rows_of(params.nccl.tuner);
+    std::vector<std::string_view> keys(rows.size());
+    std::ranges::transform(rows, keys.begin(), &TunerRow::key);
+    value.allow_only(keys);
+    for (const TunerRow& row : rows) {
+      const Yaml figures = value.require(row.key);
+      if (!figures.is_list() || figures.items().size() != 3)
+        figures.refuse("write a list of three figures");
+      std::ranges::transform(figures.items(), row.figures.begin(), [](const Yaml& one) {
+        const double figure = parse_number(one.text(), one.where());
+        if (!(figure >= 0 && figure <= 1e4)) one.refuse("a figure here is from 0 to 10000");
+        return figure;
+      });
+    }
+    if (params.nccl.tuner.paths[0] < 1 || params.nccl.tuner.paths[0] > 32)
+      value.require("paths").refuse("there are from 1 to 32 paths");
+  });
 }
 
 void declare_proxy(Declarations& d, NcclParams::Net& net) {
@@ -221,8 +192,9 @@ void declare_proxy(Declarations& d, NcclParams::Net& net) {
   s.add(net.queue_pairs, "queue_pairs", "1", {"1", "128"}, "For each channel's connection.",
         {.mechanism = "Switches hash few flows onto their uplinks, and some collide.",
          .remedies = {{.times = 4, .signs = {PathPart::queueing}, .rank = 10}}});
-  s.add(net.sockets, "sockets", "false", {}, "Whether it uses TCP although it could use RDMA.",
-        {.mechanism = "Proxy threads copy the data through sockets.", .remedies = {{.to = "false"}}});
+  s.add(
+      net.sockets, "sockets", "false", {}, "Whether it uses TCP although it could use RDMA.",
+      {.mechanism = "Proxy threads copy the data through sockets.", .remedies = {{.to = "false"}}});
   s.add(net.socket_rate, "socket_rate", "2.5GB/s", {"10MB/s", "100GB/s"},
         "At which a proxy feeds its sockets.", {.spread = 2.5});
   s.add(net.socket_latency, "socket_latency", "25us", {"1us", "10ms"},
@@ -285,8 +257,9 @@ void declare_nccl(Declarations& d, NcclParams& nccl) {
         params.nccl.allowed_protocols =
             read_allowed(value, {nccl_protocol_names.begin(), nccl_protocol_names.end()});
       });
-  s.add(nccl.p2p, "p2p", "true", {}, "Whether a node's GPUs reach each other directly.",
-        {.mechanism = "A node's GPUs talk through the host's memory.", .remedies = {{.to = "true"}}});
+  s.add(
+      nccl.p2p, "p2p", "true", {}, "Whether a node's GPUs reach each other directly.",
+      {.mechanism = "A node's GPUs talk through the host's memory.", .remedies = {{.to = "true"}}});
   s.add(nccl.pxn, "pxn", "true", {},
         "Whether a send leaves by the adapter on its receiver's rail.");
   s.add(nccl.nvls, "nvls", "true", {}, "Whether it reduces in the NVSwitch where it can.");

@@ -57,7 +57,18 @@ class AcceptanceWording {
     if (!all.passed()) return "Not passed. " + sentences_text(texts);
     if (!all.gpu_jobs.empty())
       texts.emplace_back("NCCL's runs on one node or many are within their limits.");
-    if (all.stray_count == 0 && (!all.gauges.empty() || all.cables_listed > 0)) {
+    const auto longest = std::ranges::max_element(all.gauges, {}, [](const GaugeSummary& one) {
+      return std::pair(one.gauge.gpus > 0, one.gauge.size);
+    });
+    constexpr double near = 1.15;
+    if (longest != all.gauges.end() && longest->gauge.gpus > 0 &&
+        longest->best > near * longest->expected) {
+      texts.push_back(fmt::format(
+          "No pair stands out, but even the best take {:.0f}% longer than expected in {}. That is "
+          "inside the platform's range, which a fault of every node can hide in; before you sign, "
+          "give 'weft explain' one pair's log.",
+          100 * (longest->best / longest->expected - 1), gauge_text(*longest)));
+    } else if (all.stray_count == 0 && (!all.gauges.empty() || all.cables_listed > 0)) {
       texts.emplace_back(all.gauges.empty() ? "No listed cable is below its rate."
                                             : "Every measured pair is near the others, and the "
                                               "best are near the platform's figures.");

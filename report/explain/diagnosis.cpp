@@ -93,6 +93,8 @@ std::string unexplained_text(const Diagnosis& diagnosis) {
 }  // namespace
 
 std::vector<std::string> diagnosis_text(const Diagnosis& diagnosis, const ProfiledRuns& runs) {
+  if (!diagnosis.objection.empty())
+    return {"Unexplained: this log cannot be judged, since " + diagnosis.objection + "."};
   const auto verdict = diagnosis.verdict;
   std::vector<std::string> texts{verdict == Diagnosis::Verdict::healthy ? healthy_text(diagnosis)
                                  : verdict == Diagnosis::Verdict::fault

@@ -64,6 +64,8 @@ class Delivery {
   std::vector<MissingPair> missing;
   /// Runs of NCCL on one node or on more than two, with their long sizes only.
   std::vector<MeasuredTable> gpu_jobs;
+  /// What each log of NCCL says of its run, on however many nodes.
+  std::vector<std::pair<Location, Labels>> gpu_facts;
   /// The platform's number for a node, where a log gives it.
   std::map<int, int> places;
   /// Those that the logs' names give, each standing for a rail.

@@ -110,6 +110,7 @@ class PairLog {
     int after_line = 0;
     for (MeasuredTable& table : reading.tables) {
       if (is_nccl(table)) {
+        delivery_.gpu_facts.emplace_back(table.where, table.facts);
         keep_long_sizes(table);
         if (table.launch.nodes != 2 && planned_.empty()) {
           delivery_.gpu_jobs.push_back(table);

@@ -13,6 +13,8 @@
 namespace weft::reading {
 namespace {
 
+constexpr std::string_view wrong_values = "found wrong values in the result";
+
 /// What the columns redop and root show of a collective.
 enum class Shown : std::uint8_t { never, always, either };
 
@@ -50,6 +52,7 @@ struct Preamble {
   std::string_view title;
   std::set<std::string_view> mentioned;  // the programs in command lines and banners
   Words hosts;                           // by rank
+  std::set<std::string_view> gpus;
   bool lacks_ranks = false;
   bool is_split = false;
   std::string_view options;
@@ -71,7 +74,7 @@ struct NcclRun {
   bool has_redop = false;
   bool has_root = false;
   bool has_blank_redop = false;
-  bool is_wrong = false;
+  std::string_view failure;
   /// Between these lies busbw over size / time, in every row.
   double least_factor = 0;
   double most_factor = HUGE_VAL;
@@ -106,6 +109,8 @@ class NcclTests final : public Follower {
 
   bool take(std::string_view line, const Location& where) override {
     if (line.starts_with('#') && take_comment(line, where)) return true;
+    if (run_ && (contains(line, "Test NCCL failure") || contains(line, "Test CUDA failure")))
+      fail(where, "stopped with an error");
     if (run_ && take_piece(cells_in(line), where)) return true;
     if (!contains(line, "_perf") || contains(line, "concluded")) return false;
     const auto command = CommandLine::in(line, [](std::string_view name) {
@@ -137,18 +142,20 @@ class NcclTests final : public Follower {
     } else if (!after("Rank").empty() && !after("on").empty() && !after("device").empty()) {
       if (after("Rank") == "0") {
         next_.hosts.clear();
+        next_.gpus.clear();
         next_.lacks_ranks = false;
       }
       next_.is_split = next_.is_split || count_after(line, " Group ").value_or(0) > 0;
       next_.lacks_ranks = next_.lacks_ranks || after("Rank") != std::to_string(next_.hosts.size());
       next_.hosts.push_back(after("on"));
+      if (contains(line, "] ")) next_.gpus.insert(trim(line.substr(line.rfind("] ") + 2)));
     } else if (contains(line, "algbw") && contains(line, "busbw")) {
       stop();
       std::erase(words, "timestamp");
       const auto time = std::ranges::find(words, "time") - words.begin();
       run_ = {std::exchange(next_, {}), where, words, static_cast<std::size_t>(time)};
     } else if (run_ && contains(line, "Out of bounds values")) {
-      if (contains(line, "FAILED")) warn_of_errors(where);
+      if (contains(line, "FAILED")) fail(where, wrong_values);
       stop();
     } else {
       return false;
@@ -204,11 +211,11 @@ class NcclTests final : public Follower {
     row_.reset();
   }
 
-  void warn_of_errors(const Location& where) {
-    if (std::exchange(run_->is_wrong, true)) return;
-    log_.notices.push_back(where.text() +
-                           ": nccl-tests found wrong values in the result, so this run is faulty "
-                           "and its times may mislead");
+  void fail(const Location& where, std::string_view how) {
+    if (!run_->failure.empty()) return;
+    run_->failure = how;
+    log_.notices.push_back(fmt::format(
+        "{}: nccl-tests {}, so this run is faulty and its times may mislead", where.text(), how));
   }
 
   void end_row() {
@@ -217,7 +224,8 @@ class NcclTests final : public Follower {
     if (run.first_figure + 3 > run.columns.size()) return;
     const auto figure = [&](std::size_t i) { return plain_number(row.figures[i]).value_or(0); };
     for (std::size_t i = run.first_figure; i < run.columns.size(); ++i) {
-      if (run.columns[i] == "#wrong" && figure(i - run.first_figure) > 0) warn_of_errors(row.where);
+      if (run.columns[i] == "#wrong" && figure(i - run.first_figure) > 0)
+        fail(row.where, wrong_values);
     }
     if (row.size == 0_B || figure(0) <= 0) return;
     run.has_redop = !row.kind[1].empty() && row.kind[1] != "none";
@@ -296,6 +304,8 @@ class NcclTests final : public Follower {
       table.launch = job_on(run.above.hosts);
       for (const std::string_view host : run.above.hosts) add_fact(table.facts, "hosts", host);
     }
+    for (const std::string_view gpu : run.above.gpus) add_fact(table.facts, "gpu", gpu);
+    if (!run.failure.empty()) add_fact(table.facts, "failure", run.failure);
     constexpr std::array kinds{"type", "redop", "root"};
     for (std::size_t i = 0; i < kinds.size(); ++i) {
       const auto differs = [&](const NcclSweep& other) { return other.kind[i] != sweep.kind[i]; };
@@ -309,6 +319,8 @@ class NcclTests final : public Follower {
     const auto iterations = count_after(options.substr(options.find("iters:") + 1), "iters:");
     if (benchmark == "nccl_bcast" && iterations.value_or(20) != 20)
       table.parameters["iterations"] = std::to_string(*iterations);
+    if (const int driven = option("nThread") * option("nGpus"); driven > 0)
+      add_fact(table.facts, "gpus_a_process", std::to_string(driven));
     if (option("nGpus") > 1)
       add_caveat(table, "launched on several GPUs from one thread, which slows short calls");
     if (option("agg iters:") > 1) add_caveat(table, "grouped its calls, and is modelled without");

@@ -11,6 +11,7 @@
 #include "analysis/explain/platform_values.hpp"
 #include "analysis/explain/suspects.hpp"
 #include "scenarios/ranges/circumstances.hpp"
+#include "validation/contradictions.hpp"
 #include "validation/measurement.hpp"
 
 namespace weft {
@@ -166,6 +167,12 @@ Diagnosis diagnose(const ExperimentRunner& runner, const Observations& observati
     diagnosis.expected.push_back(expected_of(seen, sound[i].leeway));
     if (seen.launch_floor() > seen.run.figure.value * std::exp(sound[i].leeway.slower))
       diagnosis.launch_floor = std::max(diagnosis.launch_floor, seen.launch_floor());
+    if (diagnosis.objection.empty())
+      diagnosis.objection = objection_to(seen.measurement.facts, seen.platform);
+  }
+  if (!diagnosis.objection.empty()) {
+    diagnosis.verdict = unexplained;
+    return diagnosis;
   }
   if (diagnosis.gaps.empty() && !has_high_step(sound)) return diagnosis;
 

@@ -531,6 +531,8 @@ class FaultList {
 double Observation::launch_floor() const {
   // One process that drives all of a node's GPUs launches on each in turn.
   constexpr double slowest_launch = 7;
+  const auto driven = measurement.facts.find("gpus_a_process");
+  if (driven != measurement.facts.end() && driven->second == "1") return 0;
   if (!is_on_gpus() || run.figure.unit != "us") return 0;
   return std::min(slowest_launch * measurement.shape.per_node,
                   std::ranges::min(measurement.points, {}, &MeasuredPoint::value).value);

@@ -4,6 +4,8 @@ platform: h100-ndr-rails
 nodes: 2
 per_node: gpus_per_node
 sweep: {size: 8:8GiB}
+require:
+  - {that: ranks > 1, message: one GPU alone only copies within its memory; give two or more}
 params:
   share: size / ranks / 16 * 16
 # Calls are queued back to back, so each takes the longer of its launch and its kernel.

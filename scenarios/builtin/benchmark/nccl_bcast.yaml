@@ -11,6 +11,7 @@ params:
   calls: min(iterations, max(2, 256MiB / max(size, 1)))
   scale: (iterations - 1.0) / max(calls - 1, 1)
 require:
+  - {that: ranks > 1, message: one GPU alone only copies within its memory; give two or more}
   - {that: iterations >= 1, message: iterations is at least 1}
 program:
   - time: first

@@ -13,14 +13,15 @@ params:
   tensor: per_node
   pipeline: 4 if nodes % 4 == 0 and nodes >= 8 else 1
   data: max(ranks / max(tensor * pipeline, 1), 1)
-  expert_parallel: max(1, min(experts, data))  # the data-parallel ranks that share out the experts
+  expert_parallel: >-  # the data-parallel ranks that share out the experts
+    experts if experts and data % experts == 0 else data if experts and experts % data == 0 else 1
   micro_batch: 1       # in sequences
   micro_batches: 8     # in a step
   steps: 1
   efficiency: 0.55     # the share of the GPU's peak that its computing reaches; assumed
   parts: 4             # a stage's layers are simulated in so many parts, whose calls are joined
   # What follows from those, for one GPU and one part. Numbers take two bytes.
-  depth: 1.0 * layers / max(pipeline * parts, 1)
+  depth: 1.0 * ceil(layers / max(pipeline, 1)) / max(parts, 1)  # the fullest stage sets the pace
   tokens: micro_batch * sequence
   activations: 2 * tokens * hidden
   shared_weights: depth * hidden * hidden * (4 if experts else 12) / max(tensor, 1)
@@ -36,8 +37,11 @@ require:
     message: expert_parallel must divide both data and experts
   - that: min(hidden, sequence, micro_batch, micro_batches, steps, parts) >= 1 and layers >= pipeline
     message: the dimensions and counts are at least 1, and each stage needs a layer
+  - that: layers == int(layers) and hidden % max(tensor, 1) == 0
+    message: layers is a whole number, and tensor must divide hidden
   - that: 0 < efficiency <= 1 and experts >= 0 and chosen_experts >= 1 and (experts == 0 or chosen_experts <= experts)
     message: efficiency is a share above 0, and chosen_experts is from 1 to experts
+uncertainty: 1.25  # for the efficiency; assumed
 communicators:
   layer: {color: rank / tensor}
   replicas: {color: rank / (tensor * data) * tensor + rank % tensor}

@@ -64,5 +64,37 @@ TEST_CASE("a run of NCCL with wrong values fails the delivery") {
   CHECK(judged(scratch).out == Has{"Not passed", "wrong values"});
 }
 
+TEST_CASE("a run that died, had other GPUs or is far too quick is neither passed nor healthy") {
+  Scratch scratch;
+  for (const auto& hosts : {std::vector<std::string>{"g0"}, {"g0", "g1"}}) {
+    const std::string log = allreduce_log(hosts, 215);
+    std::string on_others = log;
+    on_others.replace(on_others.find("A100"), 4, "V100");
+    for (const auto& [text, why] :
+         {std::pair{log + "g0: Test NCCL failure common.cu:303 'system error'\n",
+                    "stopped with an error"},
+          {on_others, "check nodes.gpus.model"}}) {
+      scratch.write("logs/a.log", text);
+      CHECK(judged(scratch).out == Has{"Not passed", why});
+      CHECK(scratch.run("weft explain logs/a.log --platform a100-hdr-rails").out ==
+            Has{"Unexplained", why});
+    }
+    scratch.write("logs/a.log", allreduce_log(hosts, 900));
+    CHECK(judged(scratch).status == 1);
+  }
+}
+
+TEST_CASE("the logs of one node and of two are fitted, and no larger") {
+  Scratch scratch;
+  scratch.write("1.log", allreduce_log({"g0"}, 235));
+  scratch.write("2.log", allreduce_log({"g0", "g1"}, 190));
+  scratch.write("4.log", allreduce_log({"g0", "g1", "g2", "g3"}, 185));
+  const Outcome outcome =
+      scratch.run("weft calibrate 1.log 2.log 4.log --platform a100-hdr-rails -o fit.yaml");
+  CHECK(outcome.status == 0);
+  CHECK(outcome.out == Has{"on 1 x 8", "on 2 x 8"});
+  CHECK(outcome.err == Has{"more than two nodes are not fitted"});
+}
+
 }  // namespace
 }  // namespace weft

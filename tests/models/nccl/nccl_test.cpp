@@ -143,6 +143,23 @@ TEST_CASE("long messages are held to what the adapters carry") {
         near(96));
 }
 
+TEST_CASE("a GPU sends no faster than its own link, however many adapters read it") {
+  // Packets of 256 bytes leave 91% of the link's 20 GB/s.
+  CHECK(algbw("nccl_allreduce", 4, {{"NCCL_ALGO", "Ring"}, {"nodes.gpus.pcie.rate", "20GB/s"}}) ==
+        doctest::Approx(8 * 18.3 / 1.9375).epsilon(0.08));
+}
+
+TEST_CASE("a message one byte longer than its receive is refused") {
+  const auto into = [](int capacity) {
+    return round_microseconds(
+        fmt::format("[{{if: rank == 0, then: [send: {{to: 1, size: 9, library: nccl}}]}},"
+                    " {{if: rank == 1, then: [recv: {{from: 0, size: {}, library: nccl}}]}}]",
+                    capacity));
+  };
+  CHECK(into(9) > 0);
+  CHECK_THROWS_AS(into(8), InputError);
+}
+
 TEST_CASE("every call ends on any job, and its few steps take about as long as all of them") {
   for_all(40, [] {
     constexpr std::array calls{"allreduce", "allgather", "reduce_scatter",
