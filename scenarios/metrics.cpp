@@ -69,13 +69,13 @@ class MetricScope : public Scope {
   Term of_job(Time time, std::optional<int> slot) {
     if (readings_.run == nullptr) return duration(ticks(time));
     const Time computing = readings_.interpreter.most_computing(slot);
-    return duration(stretched(*readings_.run, ticks(time), ticks(computing), readings_.stretch));
+    return duration(range_end(*readings_.run, ticks(time), ticks(computing), readings_.stretch));
   }
 
   [[nodiscard]] double of_thread(Time elapsed, int slot, int rank, int thread) const {
     if (readings_.run == nullptr) return ticks(elapsed);
     const Time computing = readings_.interpreter.computing(slot, rank, thread);
-    return stretched(*readings_.run, ticks(elapsed), ticks(computing), readings_.stretch);
+    return range_end(*readings_.run, ticks(elapsed), ticks(computing), readings_.stretch);
   }
 
   Term stand_in() {

@@ -191,14 +191,16 @@ double stretched(const Circumstances& run, double time, double computing, double
   return factor > 1 ? std::max(in_turn, time * run.link_load * factor) : in_turn;
 }
 
+double range_end(const Circumstances& run, double time, double computing, double factor) {
+  const double error = factor > 1 ? computing_error(run) : -computing_error(run);
+  return stretched(run, time, computing, factor) + std::min(time, computing) * std::expm1(error);
+}
+
 Range time_range(const Circumstances& run, Time time, const Range& factors) {
   const double seconds = time.in_seconds();
   const double computing = run.computing.in_seconds();
-  const double error = computing_error(run);
-  return {std::min(seconds, stretched(run, seconds, computing, factors.low)) +
-              computing * std::expm1(-error),
-          std::max(seconds, stretched(run, seconds, computing, factors.high)) +
-              computing * std::expm1(error)};
+  return {std::min(seconds, range_end(run, seconds, computing, factors.low)),
+          std::max(seconds, range_end(run, seconds, computing, factors.high))};
 }
 
 }  // namespace weft

@@ -38,6 +38,8 @@ Range communication_factors(const Circumstances& run, Time time, Bytes bytes);
 /// A `time` within the run, if its communication took `factor` times as long. That is all but its
 /// `computing`; and what the links send behind the computing may come to outlast it.
 double stretched(const Circumstances& run, double time, double computing, double factor);
+/// The same, with its computing off in the same direction by `computing_error`.
+double range_end(const Circumstances& run, double time, double computing, double factor);
 
 /// In seconds.
 Range time_range(const Circumstances& run, Time time, const Range& factors);

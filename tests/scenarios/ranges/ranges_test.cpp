@@ -118,6 +118,16 @@ metrics:
   CHECK(idle.low == idle.high);
 }
 
+TEST_CASE("a scenario's uncertainty widens the computing in its metrics as in its time") {
+  const Result result = ranged(
+      "platform: ddr-8x8\nranks: 2\nuncertainty: 1.25\nprogram: [{time: step, do: [compute: 1s]}]\n"
+      "metrics: {step_time: {value: max(step), unit: s}}");
+  for (const Range& range : {range_in(result.range), range_in(result.metrics.front().range)}) {
+    CHECK(range.low == Approx(0.8).epsilon(0.001));
+    CHECK(range.high == Approx(1.25).epsilon(0.001));
+  }
+}
+
 TEST_CASE("a message that is only just hidden behind computing may come to show") {
   // 1 MB takes 8 ms at 1 Gb/s.
   const Result result = ranged(R"(platform: gige-16
