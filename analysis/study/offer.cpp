@@ -13,6 +13,7 @@ namespace {
 
 // A run is large if it passes both. With fewer ranks, the luck of one seed may not even out.
 constexpr int many_ranks = 1024;
+constexpr int many_gpus = 512;    // each has several flows
 constexpr double long_run = 0.5;  // seconds, by its forecast
 /// Variants of a run that is shorter than this go by its forecast.
 constexpr double brief_run = 0.005;
@@ -159,8 +160,8 @@ Trial Offers::trial_of(const Offer& offer, std::size_t workload, int nodes) cons
               .scenario = study_.workloads[workload].scenario,
               .point = point_of(study_, *offer.design.candidate, workload, nodes)};
   trial.forecast = forecast(trial.platform, trial.scenario, trial.point, queue_.seed());
-  trial.is_large =
-      !thorough_ && trial.forecast.ranks > many_ranks && trial.forecast.seconds > long_run;
+  const int many = trial.scenario.uses_gpus() ? many_gpus : many_ranks;
+  trial.is_large = !thorough_ && trial.forecast.ranks > many && trial.forecast.seconds > long_run;
   trial.one_seed = trial.is_large;
   return trial;
 }

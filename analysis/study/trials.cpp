@@ -58,7 +58,8 @@ void add_limits(const Trial& trial, const Breakdown& breakdown, TrialOutcome& ou
   communication[PathPart::compute] = Time();
   if (communication.total() == Time()) return;
   outcome.network_limit = bottleneck_of(
-      communication, trial.platform.with(trial.scenario.platform_settings(trial.point)));
+      communication, trial.platform.with(trial.scenario.platform_settings(trial.point)),
+      breakdown.on_gpus());
 }
 
 /// What a run shows of its limits with no observer. The critical path has as much computing as any

@@ -37,6 +37,14 @@ std::vector<std::string> summary_of_run(const ProfiledRun& run,
         " Repeats with each resource 10% better show the limit; the wait for it falls elsewhere on "
         "the path.";
   }
+  const JobReport& report = run.result().report;
+  const double load =
+      report.busiest_links.empty() ? 0 : ratio(report.busiest_links.front().busy, report.time);
+  if (run.breakdown.bottleneck.kind == ResourceKind::gpu && load > 0.8) {
+    summary.back() += fmt::format(
+        " But a link is busy for {} of the run, so quicker GPUs alone would gain little.",
+        percent_text(load));
+  }
   if (const AlgorithmUse* call = run.breakdown.gpu_call())
     summary.push_back(fmt::format("{} of {} goes by {}.", call->collective, to_text(call->largest),
                                   call->algorithm));

@@ -64,16 +64,17 @@ std::string other_workload_text(const Comparison& comparison) {
 std::vector<std::string> before_signing(const Comparison& comparison) {
   const Offer& best = *comparison.finalists.front();
   std::vector<std::string> patterns;
+  std::vector<std::string> on_gpus;
   std::vector<std::string> derived;
   std::string anchor;
   bool nodes_differ = false;
   for (std::size_t w = 0; w < best.runs.size(); ++w) {
     const StudyWorkload& workload = comparison.study->workloads[w];
     const Circumstances& run = *best.runs[w].outcome.circumstances;
-    if (is_builtin(workload.scenario.definition().document.where()))
-      patterns.push_back(workload.name);
+    const bool stands_in = is_builtin(workload.scenario.definition().document.where());
+    if (stands_in) (run.on_gpus ? on_gpus : patterns).push_back(workload.name);
     if (!workload.anchored_on.empty()) anchor = workload.anchored_on;
-    if (run.doubt > std::log(1.1))
+    if (run.doubt > std::log(1.1) && !stands_in)
       derived.push_back(fmt::format("{} on {} ranks", workload.name, run.ranks));
     nodes_differ =
         nodes_differ || std::ranges::any_of(comparison.finalists, [&](const Offer* other) {
@@ -97,6 +98,13 @@ std::vector<std::string> before_signing(const Comparison& comparison) {
     texts.push_back(fmt::format(
         "Record your own programs, with `weft record` and `weft derive`: {} only {} for them.",
         list_text(patterns), patterns.size() > 1 ? "stand in" : "stands in"));
+  }
+  if (!on_gpus.empty()) {
+    texts.push_back(fmt::format(
+        "Put your own model into {}, and time a step of it on a trial cluster. Weft takes the "
+        "fabric "
+        "under NCCL to lose nothing and to need no congestion control, which flatters Ethernet.",
+        list_text(on_gpus)));
   }
   if (!derived.empty()) {
     texts.push_back(fmt::format(
