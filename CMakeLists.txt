@@ -35,21 +35,34 @@ if(WEFT_SANITIZE)
   add_link_options(-fsanitize=${WEFT_SANITIZE})
 endif()
 
-find_package(Boost REQUIRED)
-find_package(CLI11 REQUIRED)
-find_package(Eigen3 REQUIRED NO_MODULE)
-find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(PkgConfig REQUIRED)
-find_package(Threads REQUIRED)
-find_package(yaml-cpp REQUIRED)
-pkg_check_modules(xxHash REQUIRED IMPORTED_TARGET libxxhash)
+if(EMSCRIPTEN)
+  include(cmake/browser_packages.cmake)
+else()
+  find_package(Boost REQUIRED)
+  find_package(CLI11 REQUIRED)
+  find_package(Eigen3 REQUIRED NO_MODULE)
+  find_package(fmt REQUIRED)
+  find_package(nlohmann_json REQUIRED)
+  find_package(PkgConfig REQUIRED)
+  find_package(Threads REQUIRED)
+  find_package(yaml-cpp REQUIRED)
+  pkg_check_modules(xxHash REQUIRED IMPORTED_TARGET libxxhash)
+endif()
+
+# The commands that the classroom lacks, and what classroom/browser/host.cpp stands in for.
+string(JOIN "|" not_in_browser
+  "/(analysis|report)/(accept|derive|profile|scores|smpi|study)/[^/]*$"
+  "/cli/(accept_plan|child_process|engine_choice|machine|output|reference/[a-z_]*)\\.cpp$"
+  "/commands/(accept|bench|calibrate|compare|derive|export|import|profile|read|record|validate)\\.cpp$")
 
 # One library for each folder, linked to the one that it stands on.
 function(weft_layer folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   list(FILTER sources EXCLUDE REGEX
-    "/main\\.cpp$|/input/documents\\.cpp$|/models/simgrid/[^/]*$|/recorder/pmpi/[^/]*$")
+    "/main\\.cpp$|/input/documents\\.cpp$|/models/simgrid/[^/]*$|/recorder/pmpi/[^/]*$|/browser/[^/]*$")
+  if(EMSCRIPTEN)
+    list(FILTER sources EXCLUDE REGEX "${not_in_browser}")
+  endif()
   add_library(weft_${folder} STATIC ${sources})
   target_include_directories(weft_${folder} PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(weft_${folder} PUBLIC ${ARGN})
@@ -63,11 +76,15 @@ weft_layer(scenarios weft_platforms)
 weft_layer(validation weft_scenarios PRIVATE Eigen3::Eigen nlohmann_json::nlohmann_json)
 weft_layer(analysis weft_validation PRIVATE PkgConfig::xxHash)
 weft_layer(report weft_analysis)
-weft_layer(recorder weft_input)
-weft_layer(cli weft_report weft_recorder PRIVATE CLI11::CLI11)
+weft_layer(cli weft_report PRIVATE CLI11::CLI11)
 include(cmake/message_path.cmake)
 
-if(WEFT_QUICK_BUILD)
+if(NOT EMSCRIPTEN)
+  weft_layer(recorder weft_input)
+  target_link_libraries(weft_cli PUBLIC weft_recorder)
+endif()
+
+if(WEFT_QUICK_BUILD AND NOT EMSCRIPTEN)
   # These run once for a command or for a run, not once for a message.
   foreach(layer IN ITEMS input platforms analysis report recorder)
     target_compile_options(weft_${layer} PRIVATE $<$<CONFIG:Release>:-O1>)
@@ -109,6 +126,13 @@ set_source_files_properties(
   ${PROJECT_BINARY_DIR}/generated/builtins.cpp ${PROJECT_BINARY_DIR}/generated/assets.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
+include(cmake/classroom.cmake)
+set_source_files_properties(cli/command.cpp PROPERTIES
+  COMPILE_DEFINITIONS WEFT_VERSION="${PROJECT_VERSION}")
+if(EMSCRIPTEN)
+  return()
+endif()
+
 file(GLOB commands CONFIGURE_DEPENDS cli/commands/*.cpp)
 foreach(command IN LISTS commands)
   cmake_path(GET command STEM name)
@@ -117,8 +141,9 @@ foreach(command IN LISTS commands)
 endforeach()
 configure_file(cmake/commands.cpp.in generated/commands.cpp)
 target_sources(weft_cli PRIVATE ${PROJECT_BINARY_DIR}/generated/commands.cpp)
-set_source_files_properties(cli/command.cpp PROPERTIES
-  COMPILE_DEFINITIONS WEFT_VERSION="${PROJECT_VERSION}")
+# On its own, so that the classroom can link the other commands under a list of its own.
+set_source_files_properties(${PROJECT_BINARY_DIR}/generated/commands.cpp PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON)
 
 # Slow to optimise, and run once for a command. Never -O0: the linker would take this file's copy of
 # std::string for the whole program.

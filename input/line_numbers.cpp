@@ -15,9 +15,9 @@ std::optional<NumberedLine> numbered(std::string_view line) {
   constexpr std::size_t cat_width = 6;
   NumberedLine result;
   const std::string_view text = trim(line);
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), result.number);
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), result.number);
   if (error != std::errc() || result.number > std::numeric_limits<int>::max()) return std::nullopt;
-  std::string_view rest(end, text.end());
+  std::string_view rest(end, text.data() + text.size());
   result.as_cat_numbers = end == line.data() + std::min(cat_width, line.size()) &&
                           rest.starts_with('\t') && split_words(rest).size() > 1;
   const bool spaced = rest.empty() || rest.starts_with(' ') || rest.starts_with('\t');

@@ -116,6 +116,36 @@ void Drawing::place(const Drawing& other, Spot corner) {
                        other.body_);
 }
 
+void Drawing::show(const Drawing& other, const std::vector<Frames>& when) {
+  if (when.empty()) return;
+  std::string begins;
+  std::string ends;
+  for (const auto& [begin, end] : when) {
+    begins += fmt::format("{}{}s", begins.empty() ? "" : ";", begin);
+    ends += fmt::format("{}{}s", ends.empty() ? "" : ";", end);
+  }
+  const bool has_dashes = other.body_.find("stroke-dasharray") != std::string::npos;
+  body_ += fmt::format(
+      R"(<g visibility="hidden"><set attributeName="visibility" to="visible" begin="{}" end="{}"/>)"
+      "{}\n{}</g>\n",
+      begins, ends,
+      has_dashes ? R"(<animate attributeName="stroke-dashoffset" from="8" to="0" dur="3s" )"
+                   R"(repeatCount="indefinite"/>)"
+                 : "",
+      other.body_);
+}
+
+void Drawing::move(const Drawing& other, const std::vector<Spot>& path, Frames when) {
+  std::string places;
+  for (const Spot& spot : path)
+    places += fmt::format("{}{:.1f},{:.1f}", places.empty() ? "" : ";", spot.x, spot.y);
+  Drawing moving = other;
+  moving.body_ +=
+      fmt::format(R"(<animateMotion calcMode="linear" values="{}" begin="{}s" dur="{}s"/>)", places,
+                  when.first, when.second - when.first);
+  show(moving, {when});
+}
+
 std::string Drawing::svg() const {
   return fmt::format(
       R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0:.0f}" height="{1:.0f}" )"
@@ -132,7 +162,7 @@ double Drawing::text_width(std::string_view words, double size) {
 std::string Drawing::fit(std::string_view words, double size, double width) {
   if (text_width(words, size) <= width) return std::string(words);
   double left = width - 2 * letter_width * size;
-  const auto* end = std::ranges::find_if(words, [&](unsigned char byte) {
+  const auto end = std::ranges::find_if(words, [&](unsigned char byte) {
     return starts_character(byte) && (left -= letter_width * size) < 0;
   });
   return std::string(words.begin(), end) + "...";
@@ -140,7 +170,7 @@ std::string Drawing::fit(std::string_view words, double size, double width) {
 
 void Legend::add(std::string_view name, Symbol symbol, const Pen& pen) {
   constexpr double row = 20;
-  const double symbol_width = symbol == Symbol::box || symbol == Symbol::marker ? 12 : 24;
+  const double symbol_width = symbol == Symbol::line || symbol == Symbol::arrow ? 24 : 12;
   const std::string shown = Drawing::fit(name, 12, drawing_.width() - 40);
   const double width = symbol_width + 6 + Drawing::text_width(shown, 12);
   if (drawing_.height() == 0 || used_ + width > drawing_.width()) {
@@ -153,6 +183,7 @@ void Legend::add(std::string_view name, Symbol symbol, const Pen& pen) {
   if (symbol == Symbol::line) drawing_.line({start, end}, pen);
   if (symbol == Symbol::arrow) drawing_.arrow(start, end, pen);
   if (symbol == Symbol::marker) drawing_.circle({start.x + 6, start.y}, 3.5, "#fff", pen);
+  if (symbol == Symbol::dot) drawing_.circle({start.x + 6, start.y}, 6, pen.colour);
   drawing_.text({end.x + 6, start.y}, shown);
   used_ += width + 12;
 }

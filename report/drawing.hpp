@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace weft {
@@ -60,6 +61,15 @@ class Drawing {
   void text(Spot at, std::string_view words, const Lettering& lettering = {});
   void place(const Drawing& other, Spot corner);
 
+  // A film has a second for each frame, and a page sets its clock.
+
+  /// From the first up to the second.
+  using Frames = std::pair<std::size_t, std::size_t>;
+  /// Shows `other` only in those frames. Its dashes run along their lines.
+  void show(const Drawing& other, const std::vector<Frames>& when);
+  /// Shows `other` with its corner going along `path`, as long on each leg.
+  void move(const Drawing& other, const std::vector<Spot>& path, Frames when);
+
   /// One element, which is also a whole file.
   [[nodiscard]] std::string svg() const;
 
@@ -79,7 +89,7 @@ class Drawing {
 /// A key to a drawing's colours, in rows as wide as `width`.
 class Legend {
  public:
-  enum class Symbol : char { box, line, arrow, marker };
+  enum class Symbol : char { box, line, arrow, marker, dot };
 
   explicit Legend(double width) : drawing_(width, 0) {}
 

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 
+#include "input/read_whole.hpp"
 #include "input/text.hpp"
 
 namespace weft {
@@ -14,8 +14,7 @@ void append_cores(std::string_view item, const Location& where, std::vector<int>
   const auto number = [&](std::string_view text) {
     text = trim(text);
     int value = -1;
-    const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-    if (error == std::errc() && end == text.end() && value >= 0) return value;
+    if (read_whole(text, value) && value >= 0) return value;
     throw InputError(where, fmt::format("{} is neither a core's number nor a range; write a list "
                                         "such as 0,8 or 0-3",
                                         in_quotes(item)));

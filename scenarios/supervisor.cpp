@@ -60,9 +60,20 @@ void Supervisor::vet(const std::vector<Forecast>& runs) const {
   const MemoryLimit& limit = host_.memory;
   for (const Forecast& run : runs) {
     if (run.least_memory <= limit.most) continue;
-    throw TooLarge(fmt::format("{} needs at least {} of memory, and likely {}, but {} {}. {}",
+    throw TooLarge(fmt::format("{} needs at least {} of memory, and likely {}, but {} {}. {}{}",
                                run.job, rough_size(run.least_memory), rough_size(run.memory),
-                               limit.source, rough_size(limit.most), what_would_fit(run)));
+                               limit.source, rough_size(limit.most), what_would_fit(run),
+                               host_.elsewhere));
+  }
+  // A loop that settles is not simulated to its end, and a stop is always at hand.
+  double seconds = 0;
+  for (const Forecast& run : runs) seconds += run.may_be_quicker ? 0 : run.seconds;
+  if (host_.most_seconds > 0 && seconds > host_.most_seconds) {
+    throw TooLarge(
+        fmt::format("{} should take about {}, but {} {}. Try fewer ranks, steps or points{}",
+                    runs.size() == 1 ? runs.front().job : with_commas(std::ssize(runs)) + " runs",
+                    rough_duration(seconds), limit.source, rough_duration(host_.most_seconds),
+                    host_.elsewhere));
   }
   const Forecast& largest = *std::ranges::max_element(runs, {}, &Forecast::memory);
   if (host_.say && largest.memory > limit.free) {
@@ -131,13 +142,14 @@ void Supervisor::run(const Forecast& forecast, const std::function<void()>& work
   } catch (const std::bad_alloc&) {
     leave();
     throw OutOfMemory(fmt::format(
-        "{} ran out of memory; {} {}. {}", forecast.job, host_.memory.source,
+        "{} ran out of memory; {} {}. {}{}", forecast.job, host_.memory.source,
         rough_size(host_.memory.most),
         ratio(forecast.memory, host_.memory.free) > room_to_spare
             ? what_would_fit(forecast)
             : fmt::format("It was expected to need {}, but messages that pile up unreceived take "
                           "more. Try {}fewer ranks or steps",
-                          rough_size(forecast.memory), had_company ? "--jobs 1, or " : "")));
+                          rough_size(forecast.memory), had_company ? "--jobs 1, or " : ""),
+        host_.elsewhere));
   } catch (...) {
     leave();
     throw;

@@ -43,6 +43,10 @@ class Supervisor {
     std::function<bool()> is_nearly_full;
     /// Hands freed memory back to the system.
     std::function<void()> trim;
+    /// Work that should take longer is refused; 0 for no limit.
+    double most_seconds = 0;
+    /// Ends a refusal, to say where else the work could be done.
+    std::string elsewhere;
   };
 
   explicit Supervisor(Host host) : host_(std::move(host)) {}

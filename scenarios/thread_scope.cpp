@@ -43,7 +43,7 @@ std::optional<Term> ThreadScope::find(const std::string& name) {
   ++reads_[name];
   if (auto term = LocalScope::find(name)) return term;
   if (name == "thread") return compiler_.variable(Program::thread_slot, {}, Varies::by_thread);
-  const auto* status = std::ranges::find(status_names, name);
+  const auto status = std::ranges::find(status_names, name);
   if (status == status_names.end()) return find_in_split(name);
   const int first = ensure(program_.status_slot, Program::status_slots);
   return compiler_.variable(first + static_cast<int>(status - status_names.begin()), {},

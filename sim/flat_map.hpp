@@ -71,7 +71,8 @@ class FlatMap {
 
   [[nodiscard]] Slot& slot_for(const Key& key) const {
     // Fibonacci hashing, since ranks often differ only in a high bit.
-    std::uint64_t at = std::uint64_t{Keys::hash(key) * 2654435769U} * capacity_ >> 32;
+    auto at =
+        static_cast<std::size_t>(std::uint64_t{Keys::hash(key) * 2654435769U} * capacity_ >> 32);
     while (slots_[at].key != key && slots_[at].key != Keys::vacant) {
       if (++at == capacity_) at = 0;
     }

@@ -6,7 +6,6 @@
 #include <exception>
 #include <mutex>
 #include <numeric>
-#include <system_error>
 #include <thread>
 #include <vector>
 
@@ -26,15 +25,14 @@ void parallel_for(std::size_t count, int jobs, const std::function<void(std::siz
     }
   };
   const auto wanted = static_cast<std::size_t>(thread_count(jobs));
-  {
-    std::vector<std::jthread> others;
-    try {
-      for (std::size_t i = 1; i < std::min(wanted, count); ++i) others.emplace_back(serve);
-    } catch (const std::system_error&) {
-      // There are no more threads to be had, or none at all; those that run share the work.
-    }
-    serve();
+  std::vector<std::thread> others;
+  try {
+    for (std::size_t i = 1; i < std::min(wanted, count); ++i) others.emplace_back(serve);
+  } catch (const std::exception&) {
+    // There are no more threads to be had, or none at all; those that run share the work.
   }
+  serve();
+  for (std::thread& other : others) other.join();
   for (const auto& error : errors) {
     if (error) std::rethrow_exception(error);
   }

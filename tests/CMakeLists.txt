@@ -93,6 +93,13 @@ foreach(page IN LISTS pages ITEMS README.md)
   endif()
 endforeach()
 
+# These pages are made from the lessons, whose claims and answers are simulated on the way.
+foreach(page lessons mysteries answers)
+  add_test(NAME classroom/${page}
+    COMMAND sh -c "\"$0\" manual ${page} | diff ../docs/${page}.md -" $<TARGET_FILE:weft-classroom>
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/classroom)
+endforeach()
+
 add_test(NAME error-record
   COMMAND ${Python3_EXECUTABLE} ${PROJECT_SOURCE_DIR}/scripts/error-record --check --weft $<TARGET_FILE:weft>)
 

@@ -106,7 +106,7 @@ ProfiledRuns ExperimentRunner::examine(const std::vector<Subject>& subjects) con
     BackPressureObserver links(applied.params().fabric.topology->wiring());
     ProfiledRun& run = runs[i];
     JobOptions options = options_for(subject);
-    options.links = &links;
+    if (applied.params().fabric.lossless()) options.links = &links;
     options.progress = job.progress;
     run.breakdown = break_down(subject.platform, scenario, subject.point, options);
     const Result& result = run.result();

@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "analysis/profile/profilers.hpp"
 #include "input/files.hpp"
+#include "input/read_whole.hpp"
 #include "input/text.hpp"
 #include "scenarios/shape.hpp"
 #include "scenarios/traces/trace.hpp"
@@ -43,10 +43,8 @@ std::optional<double> parse_figure(std::string_view word) {
       return {};
   }
   double value = 0;
-  const char* end = digits.data() + digits.size();
-  const auto [stop, error] = std::from_chars(digits.data(), end, value);
-  return error == std::errc() && stop == end && value >= 0 && value < 1e18 ? std::optional(value)
-                                                                           : std::nullopt;
+  return read_whole(digits, value) && value >= 0 && value < 1e18 ? std::optional(value)
+                                                                 : std::nullopt;
 }
 
 void check_sense(Profile& profile, const Location& where) {

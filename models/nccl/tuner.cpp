@@ -25,7 +25,8 @@ double tree_correction(NcclProtocol protocol, Bytes size) {
        {10, 10, 10, 10, 10, 9, 8, 8, 8, 7, 6, 6, 6, 6, 6, 6, 8, 9, 9, 9, 9, 10, 10},
        {9, 9, 9, 9, 9, 9, 9, 8, 7, 6, 6, 5, 5, 5, 5, 6, 7, 8, 7, 7, 8, 9, 9}}};
   const auto& row = tenths[static_cast<std::size_t>(protocol)];
-  const std::size_t place = std::bit_width(static_cast<std::uint64_t>(size.count()) >> 7);
+  const auto place =
+      static_cast<std::size_t>(std::bit_width(static_cast<std::uint64_t>(size.count()) >> 7));
   return place < row.size() ? row[place] / 10.0 : 1;
 }
 

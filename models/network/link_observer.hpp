@@ -12,7 +12,7 @@ struct Crossing {
   Time end;
 };
 
-/// Hears of every hop in a lossless fabric.
+/// Hears of every hop in the fabric.
 class LinkObserver {
  public:
   /// Unless `train` is at its source, `train.link` is the link whose buffer it leaves.

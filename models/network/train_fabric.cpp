@@ -52,7 +52,7 @@ TrainFabric::TrainFabric(const FabricContext& context)
       wiring_(topology_.wiring()),
       events_(context.events),
       observer_(context.observer),
-      link_observer_(params_.lossless() ? context.links : nullptr),
+      link_observer_(context.links),
       lanes_(topology_.lanes()),
       lossless_(params_.lossless()),
       adaptive_(topology_.multipath() == Multipath::by_load),

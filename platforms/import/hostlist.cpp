@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
 #include <cstdint>
 
+#include "input/read_whole.hpp"
 #include "input/text.hpp"
 
 namespace weft {
@@ -27,8 +27,7 @@ std::vector<std::string> expand_ranges(std::string_view ranges, const Location& 
     };
     const auto number = [&](std::string_view digits) {
       std::uint32_t value = 0;
-      const auto [end, error] = std::from_chars(digits.begin(), digits.end(), value);
-      if (error != std::errc() || end != digits.end() || digits.size() > longest_name) refuse();
+      if (!read_whole(digits, value) || digits.size() > longest_name) refuse();
       return std::uint64_t{value};
     };
     const std::vector<std::string_view> ends = split(range, '-');

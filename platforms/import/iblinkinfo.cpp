@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <set>
 
+#include "input/read_whole.hpp"
 #include "input/text.hpp"
 #include "platforms/import/devices.hpp"
 #include "platforms/import/tally.hpp"
@@ -92,10 +92,7 @@ std::optional<PortSeen> port_in(std::string_view side) {
   if (rest.find('[') == rest.npos) return std::nullopt;
   rest.resize(rest.find('['));
   const std::vector<std::string_view> words = split_words(rest);
-  const auto read = [](std::string_view digits, int& value) {
-    const auto [end, error] = std::from_chars(digits.begin(), digits.end(), value);
-    return error == std::errc() && end == digits.end();
-  };
+  const auto read = [](std::string_view digits, int& value) { return read_whole(digits, value); };
   constexpr int most_ports = 255;
   if (words.size() < 2 || !read(words[words.size() - 2], seen.lid) ||
       !read(words.back(), seen.port) || seen.port < 0 || seen.port > most_ports) {

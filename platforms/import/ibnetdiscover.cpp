@@ -1,10 +1,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <optional>
 #include <utility>
 
+#include "input/read_whole.hpp"
 #include "input/text.hpp"
 #include "platforms/import/devices.hpp"
 #include "platforms/link_name.hpp"
@@ -15,8 +15,7 @@ namespace {
 std::optional<int> take_port(std::string_view& rest) {
   const std::string_view digits = take_between(rest, '[', ']').value_or("");
   int port = 0;
-  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), port);
-  if (error != std::errc() || end != digits.end()) return std::nullopt;
+  if (!read_whole(digits, port)) return std::nullopt;
   return port;
 }
 

@@ -181,7 +181,7 @@ std::string as_written(std::string_view pasted) {
 }
 
 const FabricFormat* format_of(std::string_view text) {
-  const auto* const found = std::ranges::find_if(
+  const auto found = std::ranges::find_if(
       fabric_formats, [&](const FabricFormat* format) { return format->recognises(text); });
   return found == fabric_formats.end() ? nullptr : *found;
 }

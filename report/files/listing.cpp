@@ -2,23 +2,16 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
 #include <cmath>
 
 #include "input/documents.hpp"
+#include "input/read_whole.hpp"
 #include "input/text.hpp"
 #include "models/network/topology.hpp"
 #include "platforms/part.hpp"
 
 namespace weft {
 namespace {
-
-template <class Number>
-bool read_whole(const std::string& text, Number& number) {
-  const char* end = text.data() + text.size();
-  const auto [rest, error] = std::from_chars(text.data(), end, number);
-  return error == std::errc() && rest == end;
-}
 
 Json scalar_json(const std::string& text) {
   if (std::int64_t count = 0; read_whole(text, count)) return count;

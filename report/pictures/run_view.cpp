@@ -91,27 +91,6 @@ void add_links(Document& page, const RunView& view) {
       sentence + " A cable has the colour of its busier direction; idle ones are left out.");
 }
 
-/// Which ranks and which stretch these are.
-std::string excerpt_caption(const Excerpt& excerpt, const Result& result) {
-  std::string text = result.report.hung
-                         ? "The last calls before the hang"
-                         : fmt::format("{} of {}the run", excerpt.shortened ? "The start" : "All",
-                                       excerpt.timed ? "the timed part of " : "");
-  if (excerpt.only_ranks) {
-    text += fmt::format(", for {} of the {} ranks and the messages between them",
-                        *excerpt.only_ranks, result.shape.ranks);
-  }
-  text += ".";
-  if (excerpt.omits_late) text += " Packets that arrive later have no arrows.";
-  if (excerpt.omits_messages)
-    text += fmt::format(" Only the first {} messages are drawn.", excerpt.messages);
-  if (excerpt.only_threads)
-    text += fmt::format(" Each rank's first {} threads are shown.", *excerpt.only_threads);
-  if (excerpt.begin > Time())
-    text += fmt::format(" The axis starts {} into the run.", to_text(excerpt.begin));
-  return text + " A box is a call; where its lower edge has no colour, the core only waits.";
-}
-
 Document frame_of(const RunView& view, bool with_figure) {
   const Result& result = view.result;
   Document page;
@@ -158,6 +137,26 @@ std::string sequence_title(const RunView& view) {
 }
 
 }  // namespace
+
+std::string excerpt_caption(const Excerpt& excerpt, const Result& result) {
+  std::string text = result.report.hung
+                         ? "The last calls before the hang"
+                         : fmt::format("{} of {}the run", excerpt.shortened ? "The start" : "All",
+                                       excerpt.timed ? "the timed part of " : "");
+  if (excerpt.only_ranks) {
+    text += fmt::format(", for {} of the {} ranks and the messages between them",
+                        *excerpt.only_ranks, result.shape.ranks);
+  }
+  text += ".";
+  if (excerpt.omits_late) text += " Packets that arrive later have no arrows.";
+  if (excerpt.omits_messages)
+    text += fmt::format(" Only the first {} messages are drawn.", excerpt.messages);
+  if (excerpt.only_threads)
+    text += fmt::format(" Each rank's first {} threads are shown.", *excerpt.only_threads);
+  if (excerpt.begin > Time())
+    text += fmt::format(" The axis starts {} into the run.", to_text(excerpt.begin));
+  return text + " A box is a call; where its lower edge has no colour, the core only waits.";
+}
 
 std::vector<std::size_t> choose_views(const std::vector<Result>& results) {
   const auto too_long = [&](const std::vector<std::size_t>& indices) {

@@ -26,6 +26,9 @@ struct RunView {
 /// spread, and with the first that hung.
 std::vector<std::size_t> choose_views(const std::vector<Result>& results);
 
+/// Which ranks and which stretch a sequence chart shows.
+std::string excerpt_caption(const Excerpt& excerpt, const Result& result);
+
 /// Works out the excerpt and the breakdown, if they are missing.
 void complete(RunView& view);
 

@@ -13,7 +13,6 @@
 namespace weft {
 namespace {
 
-constexpr double chart_width = 992;
 constexpr double lane_height = 28;
 constexpr double work_height = 9;
 /// These bound the size of a chart, whatever the run.
@@ -30,8 +29,10 @@ constexpr const char* stuck_fill = "#fbe3e1";
 
 class SequenceArtist {
  public:
-  SequenceArtist(const Excerpt& excerpt, Time axis);
+  SequenceArtist(const Excerpt& excerpt, Time axis, double width);
   Drawing draw();
+  [[nodiscard]] double x_of(Time time) const;
+  [[nodiscard]] double bottom() const { return top_of(excerpt_.lanes.back()) + lane_height + 14; }
 
  private:
   using Flight = History::Flight;
@@ -40,7 +41,6 @@ class SequenceArtist {
     double right = 0;
   };
 
-  [[nodiscard]] double x_of(Time time) const;
   [[nodiscard]] double top_of(std::size_t lane) const {
     const auto row = std::ranges::lower_bound(excerpt_.lanes, lane) - excerpt_.lanes.begin();
     return 22 + pitch_ * static_cast<double>(row);
@@ -70,34 +70,36 @@ class SequenceArtist {
   const History& history_;
   Time length_;
   Time axis_;
+  double width_;
   double left_ = 0;
-  double right_ = chart_width - 24;
+  double right_ = width_ - 24;
   /// Where the excerpt ends. A hang leaves room beyond it for the calls that never return.
   double end_x_ = 0;
   double pitch_;
   /// A call or a stretch of work that would be narrower is merged with its neighbours.
   double narrowest_;
-  Drawing drawing_{chart_width, 0};
-  Drawing labels_{chart_width, 0};
+  Drawing drawing_{width_, 0};
+  Drawing labels_{width_, 0};
   std::vector<std::pair<Spot, double>> labelled_;  // centres and half widths
   bool labels_wanted_ = false;
   std::map<std::string, int> uses_of_label_;
-  Legend legend_{chart_width - 100};
+  Legend legend_{width_ - 100};
   std::set<std::string> explained_;
 };
 
-SequenceArtist::SequenceArtist(const Excerpt& excerpt, Time axis)
+SequenceArtist::SequenceArtist(const Excerpt& excerpt, Time axis, double width)
     : excerpt_(excerpt),
       history_(excerpt.history),
       length_(std::max(excerpt.end - excerpt.begin, 1_ns)),
-      axis_(std::max(axis, length_)) {
+      axis_(std::max(axis, length_)),
+      width_(width) {
   const auto lanes = static_cast<double>(excerpt.lanes.size());
   for (const History::Lane& lane : history_.lanes)
     left_ = std::max(left_, 16 + Drawing::text_width(lane_name(lane, excerpt.threads), 13));
   end_x_ = left_ + (right_ - left_ - (excerpt.ends_in_hang ? 240 : 0)) * ratio(length_, axis_);
   if (!excerpt.ends_in_hang) right_ = end_x_;
   pitch_ = std::clamp(360 / lanes, 58.0, 150.0);
-  narrowest_ = 3 * lanes * chart_width / boxes_across_all_lanes / 4;
+  narrowest_ = 3 * lanes * width_ / boxes_across_all_lanes / 4;
 }
 
 double SequenceArtist::x_of(Time time) const {
@@ -116,16 +118,14 @@ void SequenceArtist::explain(const std::string& name, Legend::Symbol symbol, con
 }
 
 void SequenceArtist::draw_axis() {
-  const double bottom = top_of(excerpt_.lanes.back()) + lane_height + 14;
-
   const AxisScale scale = linear_scale(0, axis_.in_seconds(), ChartAxis::Unit::seconds);
   for (const AxisScale::Tick& tick : scale.ticks) {
     const double x = left_ + (end_x_ - left_) * tick.value / length_.in_seconds();
-    drawing_.line({{x, 8}, {x, bottom}}, {Drawing::rule});
-    drawing_.text({x, bottom + 10}, tick.label,
+    drawing_.line({{x, 8}, {x, bottom()}}, {Drawing::rule});
+    drawing_.text({x, bottom() + 10}, tick.label,
                   {Lettering::Anchor::middle, 12, Drawing::faint_ink});
   }
-  drawing_.set_height(bottom + 26);
+  drawing_.set_height(bottom() + 26);
 }
 
 void SequenceArtist::draw_calls(std::size_t lane) {
@@ -252,7 +252,7 @@ void SequenceArtist::label(Spot from, Spot to, const std::string& text, const ch
   const double between_lanes = std::min(1.0, (pitch_ - lane_height) / std::abs(to.y - from.y));
   for (const double step : {0.5, 0.35, 0.65, 0.2, 0.8}) {
     const double share = step * between_lanes;
-    const Spot centre{std::clamp(from.x + (to.x - from.x) * share, half + 2, chart_width - half),
+    const Spot centre{std::clamp(from.x + (to.x - from.x) * share, half + 2, width_ - half),
                       from.y + (to.y - from.y) * share};
     const bool covers = std::ranges::any_of(labelled_, [&](const auto& other) {
       return std::abs(other.first.y - centre.y) < 12 &&
@@ -379,7 +379,22 @@ Drawing SequenceArtist::draw() {
 }  // namespace
 
 Drawing sequence_chart(const Excerpt& excerpt, Time axis) {
-  return SequenceArtist(excerpt, axis).draw();
+  return SequenceArtist(excerpt, axis, 992).draw();
+}
+
+Drawing sequence_film(const Excerpt& excerpt, const std::vector<Time>& frames, double width) {
+  SequenceArtist artist(excerpt, {}, width);
+  Drawing chart = artist.draw();
+  Drawing playhead(0, 0);
+  playhead.line({{0, 6}, {0, artist.bottom()}}, {Drawing::ink, 2});
+  playhead.circle({0, 6}, 4, Drawing::ink);
+  std::vector<Spot> places;
+  places.reserve(frames.size());
+  for (const Time time : frames) places.push_back({artist.x_of(time), 0});
+  // It rests on the last frame, as the rest of a film does.
+  places.push_back(places.back());
+  chart.move(playhead, places, {0, frames.size()});
+  return chart;
 }
 
 }  // namespace weft

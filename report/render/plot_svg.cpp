@@ -1,3 +1,5 @@
+#include "report/render/plot_svg.hpp"
+
 #include <algorithm>
 #include <map>
 #include <utility>
@@ -220,7 +222,7 @@ Drawing plot_charts(const std::vector<Chart>& charts) {
       if (new_row) row_top = whole.height();
       corner = {new_row ? 0 : width, row_top};
     }
-    const Drawing part = ChartPlotter(chart, width).draw();
+    const Drawing part = plot_chart(chart, width);
     whole.place(part, corner);
     corner.y += part.height();
     whole.set_height(std::max(whole.height(), corner.y));
@@ -244,6 +246,10 @@ Drawing titled_column(const std::vector<std::pair<std::string, Drawing>>& drawin
 }
 
 }  // namespace
+
+Drawing plot_chart(const Chart& chart, double width) {
+  return ChartPlotter(chart, width).draw();
+}
 
 std::string render_svg(const std::vector<DocumentBlock>& blocks) {
   std::vector<Chart> charts;

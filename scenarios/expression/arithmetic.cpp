@@ -319,10 +319,10 @@ Slot Code::evaluate(Slot* frame) const {
 
 const Primitive* find_primitive(std::string_view name, int operands) {
   using operations::primitives;
-  const auto* found = std::ranges::find_if(primitives, [&](const Primitive& primitive) {
+  const auto found = std::ranges::find_if(primitives, [&](const Primitive& primitive) {
     return primitive.operands == operands && primitive.name == name;
   });
-  return found == primitives.end() ? nullptr : found;
+  return found == primitives.end() ? nullptr : &*found;
 }
 
 Slot relation_named(std::string_view symbol) {

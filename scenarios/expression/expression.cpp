@@ -9,6 +9,7 @@
 #include <cmath>
 
 #include "input/quantity.hpp"
+#include "input/read_whole.hpp"
 #include "input/suggest.hpp"
 #include "input/text.hpp"
 
@@ -151,9 +152,9 @@ class Parser {
   }
 
   const Infix* next_infix() {
-    const auto* found =
+    const auto found =
         std::ranges::find_if(infixes, [&](const Infix& infix) { return sees(infix.symbol); });
-    return found == infixes.end() ? nullptr : found;
+    return found == infixes.end() ? nullptr : &*found;
   }
 
   /// Reads as far as the first operator that binds less tightly than `level`.
@@ -288,8 +289,7 @@ class Parser {
     }
     if (std::ranges::all_of(text, is_digit)) return integer(text, 10);
     Syntax node{.type = {Type::Kind::real}};
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), node.real);
-    if (error != std::errc() || end != text.data() + text.size()) {
+    if (!read_whole(text, node.real)) {
       refuse(fmt::format("'{}' is not a number", text));
     }
     return node;

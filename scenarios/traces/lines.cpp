@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <filesystem>
 #include <fstream>
@@ -11,6 +10,7 @@
 #include <system_error>
 #include <utility>
 
+#include "input/read_whole.hpp"
 #include "input/text.hpp"
 #include "scenarios/traces/temporary_file.hpp"
 
@@ -26,12 +26,6 @@ bool is_blank(char c) {
 
 std::string_view first_word(std::string_view text) {
   return {text.begin(), std::ranges::find_if(text, is_blank)};
-}
-
-template <class Number>
-bool read_all(std::string_view text, Number& value) {
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-  return error == std::errc() && end == text.end();
 }
 
 /// Returns how much of `space` it has filled.
@@ -153,9 +147,9 @@ std::int64_t Lines::integer(std::string_view what, std::int64_t least, std::int6
   const bool has_unit = unit != 0 && same_word(text.substr(text.size() - 1), {&unit, 1});
   const std::string_view digits = text.substr(0, text.size() - (has_unit ? 1 : 0));
   std::int64_t value = 0;
-  if (!read_all(digits, value)) {
+  if (!read_whole(digits, value)) {
     double real = 0;
-    if (!read_all(digits, real) || real != std::floor(real)) {
+    if (!read_whole(digits, real) || real != std::floor(real)) {
       refuse(fmt::format("the {} is {}, but must be a whole number", what, in_quotes(text)));
     }
     value = static_cast<std::int64_t>(std::clamp(real, -9e18, 9e18));
@@ -173,7 +167,7 @@ int Lines::index(std::string_view what, int count) {
 double Lines::amount(std::string_view what) {
   const std::string_view text = word(what);
   double value = 0;
-  if (!read_all(text, value) || !std::isfinite(value) || value < 0) {
+  if (!read_whole(text, value) || !std::isfinite(value) || value < 0) {
     refuse(fmt::format("the {} is {}, but must be a number from 0 up", what, in_quotes(text)));
   }
   return value;

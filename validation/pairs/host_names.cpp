@@ -23,8 +23,8 @@ bool is_in_piece(char c) {
 /// The runs of letters and digits.
 std::vector<std::string_view> pieces_of(std::string_view text) {
   std::vector<std::string_view> pieces;
-  for (const char* at = text.begin(); at != text.end();) {
-    const char* start = std::find_if(at, text.end(), is_in_piece);
+  for (auto at = text.begin(); at != text.end();) {
+    auto start = std::find_if(at, text.end(), is_in_piece);
     at = std::find_if_not(start, text.end(), is_in_piece);
     if (at != start) pieces.emplace_back(start, at);
   }

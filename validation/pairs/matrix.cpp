@@ -3,13 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <memory>
 #include <regex>
 #include <set>
 
 #include "input/files.hpp"
+#include "input/read_whole.hpp"
 #include "input/text.hpp"
 #include "scenarios/traces/lines.hpp"
 #include "validation/pairs/host_names.hpp"
@@ -286,8 +286,7 @@ class MatrixReader {
 
   int node(std::string_view name) {
     std::size_t rank = 0;
-    const auto [end, error] = std::from_chars(name.begin(), name.end(), rank);
-    if (error != std::errc() || end != name.end() || rank >= Delivery::most_nodes ||
+    if (!read_whole(name, rank) || rank >= Delivery::most_nodes ||
         (name.size() > 1 && name.front() == '0')) {
       if (name.empty()) refuse("a node's name is missing");
       has_names_ = true;
@@ -303,9 +302,8 @@ class MatrixReader {
 
   void add(const Column& column, int from, int to, std::string_view cell) {
     double value = 0;
-    const auto [end, error] = std::from_chars(cell.begin(), cell.end(), value);
     if (from == to) return;
-    if ((error != std::errc() || end != cell.end()) && !tells_of_failure(cell)) {
+    if (!read_whole(cell, value) && !tells_of_failure(cell)) {
       if (reading::is_blank(cell)) {
         if (!layout_.is_square) column.figures->push_back({from, to, PairFigure::blank});
         return;

@@ -10,6 +10,7 @@
 #include <cmath>
 
 #include "input/quantity.hpp"
+#include "input/read_whole.hpp"
 #include "input/text.hpp"
 
 namespace weft::reading {
@@ -49,8 +50,7 @@ std::optional<double> number_in(std::string_view cell, char mark) {
   }
   std::ranges::replace(text, mark, '.');
   double value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(value)) {
+  if (!read_whole(text, value) || !std::isfinite(value)) {
     return std::nullopt;
   }
   return value;

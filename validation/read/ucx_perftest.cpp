@@ -123,7 +123,7 @@ class UcxPerftest final : public Follower {
     setup_ = {.command = *command, .size = size_in(command->value("-s"))};
     setup_.on_gpu = command->has("-m") && !is_among(command->value("-m"), "host host,host");
     const std::string_view option = command->value("-t");
-    if (const auto* test = std::ranges::find(ucx_tests, option, &UcxTest::option);
+    if (const auto test = std::ranges::find(ucx_tests, option, &UcxTest::option);
         test != ucx_tests.end()) {
       name_test(*test);
     } else if (!option.empty() && identifier(option) == option) {
@@ -138,7 +138,7 @@ class UcxPerftest final : public Follower {
       setup_.is_uct = api == "transport";
     } else if (!field(line, "| test").empty()) {
       const std::string_view words = trim(line.substr(line.find(':') + 1));
-      const auto* test = std::ranges::find_if(
+      const auto test = std::ranges::find_if(
           ucx_tests, [&](const UcxTest& one) { return words.starts_with(one.description); });
       if (test != ucx_tests.end()) setup_.benchmark = test->benchmark;
       if (words.starts_with("atomic")) setup_.benchmark = "ucx_atomic";
@@ -157,7 +157,7 @@ class UcxPerftest final : public Follower {
   /// The names in a batch are free, but those that UCX ships hold the test's.
   void take_label(std::string_view label) {
     const std::string name = "_" + identifier(label) + "_";
-    const auto* test = std::ranges::find_if(ucx_tests, [&](const UcxTest& one) {
+    const auto test = std::ranges::find_if(ucx_tests, [&](const UcxTest& one) {
       return contains(name, fmt::format("_{}_", one.option));
     });
     if (test == ucx_tests.end()) return;

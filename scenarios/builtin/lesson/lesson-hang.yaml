@@ -1,8 +1,8 @@
 format: 1
 description: "Lesson 3: why does a program that worked for years hang on a larger input?"
 about: >
-  Each rank sends to the next in a ring, and then receives from the one before. It finishes only for
-  as long as the library takes the message off the sender's hands.
+  Each rank sends to the next in a ring, and then receives from the one before. That finishes only if
+  a send returns before its receive is called.
 platform: ddr-8x8
 nodes: 3
 params: {order: send-first}

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "scenarios/simulate.hpp"
+
+namespace weft {
+
+/// What a student can move.
+struct Control {
+  std::string key;
+  std::string label;
+  std::vector<Yaml> values;
+  /// For people: one for each value.
+  std::vector<std::string> names;
+  std::size_t start = 0;
+};
+
+struct Exercise {
+  std::string question;
+  /// Each a command and its flags, without the scenario: "check --set size=64KiB  # exits 1".
+  std::vector<std::string> commands;
+  Yaml answer;
+};
+
+/// A file of classroom/lessons, whose keys docs/classroom.md describes.
+struct Topic {
+  std::string name;
+  bool is_mystery = false;
+  std::string title;
+  Scenario scenario;
+  std::vector<Setting> settings;  // of every run
+  std::string story;
+  std::string code;
+  std::string question;
+  std::vector<std::string> choices;
+  std::vector<Control> controls;
+  std::vector<Exercise> exercises;
+  Yaml document;
+
+  /// With each control at its start, unless `own` sets it.
+  [[nodiscard]] std::vector<Setting> with(const std::vector<Setting>& own) const;
+};
+
+/// The lessons and mysteries of the folder `lessons`, in order.
+std::vector<Topic> load_topics();
+Topic load_topic(const std::string& name);
+
+}  // namespace weft

@@ -1,0 +1,128 @@
+// Weft's own commands on the student's own files: a scenario, or a benchmark's log.
+import { box, chooser, latest, make, problem } from "./dom";
+import { download, Editor } from "./editor";
+import { ask, type Contents, printed, run, type Scene } from "./engine";
+import { figuresOf, Player } from "./player";
+import type { Work } from "./work";
+
+type Files = Record<string, string>;
+
+const verbs = { run: "Run", check: "Check for hangs", explain: "Explain" };
+const typingPause = 400;
+
+function menu(label: string, names: string[], first: string, choose: (name: string) => unknown): HTMLElement {
+  const select = make("select", { ariaLabel: label }, ...names.map((name) => make("option", { selected: name === first }, name)));
+  return box("menu", select, make("button", { onclick: () => choose(select.value), ariaLabel: `Load the ${label}` }, "Load"));
+}
+
+/** The messages of one point of the sweep at a time. */
+function filmOf(words: string[], files: Files): HTMLElement {
+  const player = new Player();
+  const figures = box("");
+  let point = 0;
+  const show = async () => {
+    const scene = await ask<Scene>(["scene", ...words, "--point", String(point)], files);
+    figures.replaceChildren(...figuresOf(scene));
+    player.show(scene);
+    player.element.hidden = false;
+    return scene.points ?? [];
+  };
+  const fail = (error: unknown) => {
+    figures.replaceChildren(problem(error));
+    player.element.hidden = true;
+    return [];
+  };
+  const update = latest(async () => void (await show().catch(fail)));
+  const film = box("", figures, player.element);
+  void show().catch(fail).then((points) => {
+    if (points.length < 2) return;
+    film.prepend(chooser("Point of the sweep", points, 0, (place) => {
+      point = place;
+      void update();
+    }));
+  });
+  return film;
+}
+
+function reportOf(html: string): HTMLElement[] {
+  // With no origin of its own, a report cannot reach the page or what it has stored.
+  const frame = make("iframe", { title: "Report" });
+  frame.sandbox.add("allow-scripts");
+  frame.srcdoc = html.replace(/<nav>.*?<\/nav>/, "");
+  return [box("toolbar", make("h2", {}, "Report"), make("button", { onclick: () => download("report.html", html) }, "Save the report")), frame];
+}
+
+export async function sandboxPage(ofLog: boolean, contents: Contents, work: Work): Promise<Node[]> {
+  const builtin = (name: string) => printed({ words: ["show", name] });
+  const from = contents.scenarios.find((name) => name === work.get("from")) ?? "lesson-rendezvous";
+  const results = box("results");
+  const mistake = make("div", { className: "mistake" });
+  const options = make("input", {
+    value: work.get("options") ?? "",
+    placeholder: ofLog ? "--benchmark osu_bw" : "--set size=64KiB --nodes 4",
+    spellcheck: false,
+    autocapitalize: "off",
+    oninput: () => changed(),
+  });
+  let timer = 0;
+  const changed = () => {
+    work.set({ input: input.text, platform: platform.text, options: options.value, verb: "" });
+    results.classList.add("stale");
+    clearTimeout(timer);
+    timer = setTimeout(vet, typingPause);
+  };
+  const input: Editor = ofLog
+    ? new Editor("log.txt", work.get("input") ?? "", "Paste the output of osu_latency, osu_bw or another benchmark.", changed)
+    : new Editor("scenario.yaml", work.get("input") ?? (await builtin(from)), "Load a scenario, or write one.", changed,
+        menu("built-in scenario", contents.scenarios, from, async (name) => (input.text = await builtin(name))));
+  const platform: Editor = new Editor("platform.yaml", work.get("platform") ?? "",
+    ofLog ? "Load the platform that is most like the cluster, and change what differs."
+          : "While this is empty, the scenario runs on the platform that it names. Load one to change the cluster.",
+    changed,
+    menu("built-in platform", contents.platforms, "ddr-8x8", (name) => (platform.text = `format: 1\nextends: ${name}\n# Change it here, such as:\n# network: {link: qdr-4x}\n`)));
+
+  const files = (): Files => ({ [input.name]: input.text, [platform.name]: platform.text });
+  const platformWords = () => (platform.text.trim() ? ["--platform", platform.name] : []);
+  const mark = (error: string) => {
+    for (const editor of [input, platform]) editor.mark(error);
+    if (mistake.textContent !== error) mistake.replaceChildren(...(error ? [problem(error)] : []));
+  };
+  const vet = latest(async () => {
+    const words = ["vet", ...(ofLog ? [] : [input.name]), ...platformWords()];
+    await run({ words, files: files() }).then(({ error }) => mark(error), () => undefined);
+  });
+  const start = async (verb: string) => {
+    clearTimeout(timer);
+    const [given, words] = [files(), [input.name, ...platformWords(), ...(options.value.match(/\S+/g) ?? [])]];
+    results.replaceChildren();
+    results.classList.remove("stale");
+    try {
+      const { error, notices, output, file } = await run({ words: [verb, ...words, "--report", "report.html"], files: given, result: "report.html" });
+      mark(error);
+      if (error) return;
+      results.replaceChildren(
+        ...notices.map((text) => make("p", { className: "note" }, `Note: ${text}`)),
+        ...(verb === "run" ? [filmOf(words, given)] : []),
+        ...(file ? reportOf(file) : [make("pre", {}, output)]),
+      );
+      results.scrollIntoView();
+    } catch (error) {
+      results.replaceChildren(problem(error));
+    }
+  };
+
+  const choose = (verb: string) => {
+    work.set({ input: input.text, platform: platform.text, options: options.value, verb });
+    void start(verb);
+  };
+  const offered = Object.entries(ofLog ? { explain: "Diagnose" } : verbs);
+  const buttons = offered.map(([verb, label], i) => make("button", { className: i === 0 ? "primary" : "", onclick: () => choose(verb) }, label));
+  const [wanted] = offered.find(([verb]) => verb === work.get("verb")) ?? [];
+  void (wanted ? start(wanted) : vet());
+  return [
+    box("editors", input.element, platform.element),
+    mistake,
+    box("toolbar actions", ...buttons, make("label", {}, "Options", options)),
+    results,
+  ];
+}
