@@ -227,7 +227,7 @@ void ClusterFilmer::draw_card(std::size_t lane) {
   drawing_.text(
       {centre.x, centre.y - 7},
       Drawing::fit(lane_name(history_.lanes[lane], excerpt_.threads), 12, card_width_ + 6),
-      {.anchor = Lettering::Anchor::middle, .bold = true});
+      {.anchor = Lettering::Anchor::middle, .bold = card_width_ > 60});
   track(
       [&](std::size_t frame) {
         const Time now = moments_.times[frame];

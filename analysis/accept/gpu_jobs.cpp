@@ -17,7 +17,7 @@ constexpr double margin = 1.1;
 using JobKind =
     std::tuple<std::string, int, int>;  // the benchmark, the nodes, and the GPUs of each
 
-JobKind kind_of(const GpuJob& job) {
+JobKind job_kind(const GpuJob& job) {
   return {job.benchmark, job.shape.nodes, job.shape.per_node};
 }
 
@@ -45,7 +45,7 @@ void judge_gpu_jobs(const Delivery& delivery, const Platform& platform, Acceptan
     std::vector<GpuJob>& sizes = tables.emplace_back();
     for (const MeasuredPoint& point :
          std::span(table.points).last(std::min(sizes_judged, table.points.size()))) {
-      const auto [known, is_new] = expectations.try_emplace({kind_of(job), point.size});
+      const auto [known, is_new] = expectations.try_emplace({job_kind(job), point.size});
       if (is_new) {
         const Benchmark benchmark = Benchmark::load(job.benchmark, table.where);
         const Result result = benchmark.run(platform, job.shape, point.size, {}, nullptr, true);
@@ -71,11 +71,11 @@ void judge_gpu_jobs(const Delivery& delivery, const Platform& platform, Acceptan
   for (std::vector<GpuJob>& sizes : tables) {
     for (GpuJob& job : sizes) {
       if (job.shape.nodes == 1)
-        job.limit = std::min(job.limit, margin * best.at({kind_of(job), job.size}));
+        job.limit = std::min(job.limit, margin * best.at({job_kind(job), job.size}));
     }
     std::ranges::sort(sizes, {}, [](const GpuJob& job) { return job.value / job.limit; });
     const GpuJob& job = acceptance.gpu_jobs.emplace_back(sizes[sizes.size() / 2]);
-    const double least = best.at({kind_of(job), job.size});
+    const double least = best.at({job_kind(job), job.size});
     if (job.host.empty() || job.value <= margin * least ||
         std::ranges::count(acceptance.suspects, job.host, &Suspicion::name) > 0)
       continue;

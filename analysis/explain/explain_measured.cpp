@@ -15,7 +15,7 @@ namespace weft {
 namespace {
 
 /// What a single run of a benchmark is taken to vary by.
-constexpr double usual_noise = 0.025;
+constexpr double noise_of_logs = 0.025;
 /// The share of a measured anomaly that the model must show in order to speak for it.
 constexpr double least_likeness = 0.4;
 constexpr std::size_t most_measured_questions = 4;
@@ -72,7 +72,7 @@ std::vector<Question> measured_questions(const std::vector<Measurement>& measure
       curve.push_back({size, time_at(figures.back(), size)});
       noise.push_back(point.spread);
     }
-    for (const Anomaly& anomaly : anomalies_by_size(curve, usual_noise)) {
+    for (const Anomaly& anomaly : anomalies_by_size(curve, noise_of_logs)) {
       if (anomaly.excess > 1 + 3 * std::hypot(noise[anomaly.slow], noise[anomaly.reference]))
         questions.push_back(question_of(anomaly, slice, true, figures));
     }

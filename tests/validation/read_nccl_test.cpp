@@ -75,6 +75,7 @@ TEST_CASE("nccl-tests: the columns and busbw name the collective, or it is refus
 }
 
 TEST_CASE("nccl-tests: every layout reads alike, whatever lands inside a row") {
+  // NOLINTBEGIN(bugprone-suspicious-missing-comma): a table has several lines
   for (const std::string& table : std::vector<std::string>{
            "# bytes N type op time algbw busbw res time algbw busbw res\n"
            "1000000 250000 float sum 0.100 10.00 15.00 2e-07 0.099 10.10 15.15 2e-07\n",
@@ -96,6 +97,7 @@ TEST_CASE("nccl-tests: every layout reads alike, whatever lands inside a row") {
   const Reading cut = read_nccl(nccl_log("sum -1", "15.00") + "2000000 500000 float sum -1 20");
   CHECK(cut.tables.at(0).points.size() == 1);
   CHECK(cut.notices.at(0).find("cut short") != std::string::npos);
+  // NOLINTEND(bugprone-suspicious-missing-comma)
 }
 
 }  // namespace

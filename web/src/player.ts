@@ -101,7 +101,9 @@ export class Player {
     const whole = Math.floor(frame);
     this.scrubber.valueAsNumber = whole;
     this.scrubber.ariaValueText = this.clock.textContent = this.scene.clocks[whole] ?? "";
-    this.step.textContent = this.scene.steps.findLast((text, index) => text && index <= whole) ?? "";
+    const { steps, clocks } = this.scene;
+    const last = steps.findLastIndex((text, index) => text && index <= whole);
+    this.step.textContent = last < 0 ? "" : last < whole ? `(at ${clocks[last]}, ${steps[last]})` : (steps[last] ?? "");
   }
 
   private project(): void {
