@@ -27,7 +27,7 @@ bool is_flag(const Option& option) {
 
 std::string overview(const std::vector<Command>& all) {
   std::string text =
-      "Weft predicts how MPI communication behaves on a cluster's interconnect, and says why.\n\n"
+      "Weft predicts how MPI and NCCL behave on a cluster's interconnect, and says why.\n\n"
       "Usage: weft COMMAND [OPTIONS]\n\nCommands:\n";
   for (const auto& command : all)
     text += fmt::format("  {:<11}{}\n", command.name, command.summary);

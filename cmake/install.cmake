@@ -44,7 +44,7 @@ install(FILES cmake/WeftConfig.cmake ${PROJECT_BINARY_DIR}/WeftConfigVersion.cma
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME weft)
 set(CPACK_PACKAGE_CONTACT "The Weft project" CACHE STRING "The maintainer of the package")
-set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Simulator of MPI communication on cluster interconnects")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Simulator of MPI and NCCL on cluster interconnects")
 set(CPACK_PACKAGE_DESCRIPTION
   "Predicts how MPI programs and benchmarks behave on a cluster's network, and says why.")
 set(CPACK_STRIP_FILES ON)

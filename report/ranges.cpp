@@ -90,6 +90,8 @@ std::string ranges_note(const std::vector<const Circumstances*>& runs) {
       }))
     unfitted.emplace_back("within a node");
   std::string text = "A real machine's figure should lie in its range four times in five.";
+  if (any([](const Circumstances& run) { return run.on_gpus; }))
+    text += " For NCCL that rests on five systems, and failed on one of them.";
   if (!unfitted.empty()) text += fmt::format(" Not calibrated: messages {}.", list_text(unfitted));
   if (any([](const Circumstances& run) { return run.calibrated.other_software; })) {
     text += any([](const Circumstances& run) { return run.uses_mpi; })

@@ -119,7 +119,10 @@ class Streams final : public Nccl {
     report.bytes += bytes_;
     report.notices.insert(report.notices.end(), notices_.begin(), notices_.end());
     launches_.for_each([&](const Launch& launch) {
-      if (launch.request == nullptr || launch.group == nullptr) return;
+      if (launch.request == nullptr) return;
+      // A kernel that is stuck went on after its host had made the last call.
+      report.time = std::max(report.time, launch.time);
+      if (launch.group == nullptr) return;
       const auto calls = [&](int rank) { return calls_[{launch.request->envelope.context, rank}]; };
       const int last = std::ranges::min(launch.group->members, {}, calls);
       launch.request->envelope.source = calls(last) < calls(launch.rank) ? last : any_source;

@@ -143,9 +143,12 @@ std::string describe_hang(const Result& result) {
   }
   text += describe_list("Broken", hang.transport_faults);
   text += describe_waits(hang, report.unmatched, result.shape.ranks, result.threads);
-  text += fmt::format("Completed: {} of {} sends and {} of {} receives posted\n",
-                      report.sends.completed, report.sends.posted, report.receives.completed,
-                      report.receives.posted);
+  // NCCL posts none.
+  if (report.sends.posted + report.receives.posted > 0) {
+    text += fmt::format("Completed: {} of {} sends and {} of {} receives posted\n",
+                        report.sends.completed, report.sends.posted, report.receives.completed,
+                        report.receives.posted);
+  }
   return text + fmt::format("CPU use in the hang: {}\n",
                             describe_cpu_use(report.nodes, &NodeUse::cpu_in_hang));
 }

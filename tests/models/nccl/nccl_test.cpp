@@ -160,6 +160,14 @@ TEST_CASE("a message one byte longer than its receive is refused") {
   CHECK_THROWS_AS(into(8), InputError);
 }
 
+TEST_CASE("two long sends that wait for each other hang once their slots are full") {
+  const Result result =
+      simulate_text(round_gpus + std::string("[send: {to: 1 - rank, size: 64MiB, library: nccl}]"),
+                    {{"per_node", "2"}});
+  CHECK(result.report.hung);
+  CHECK(result.report.time > 16_us + result.report.bytes / 2 / Rate::bytes_per_second(100e9));
+}
+
 TEST_CASE("every call ends on any job, and its few steps take about as long as all of them") {
   for_all(40, [] {
     constexpr std::array calls{"allreduce", "allgather", "reduce_scatter",
