@@ -262,7 +262,9 @@ void ClusterFilmer::draw_token(const History::Flight& flight, bool is_named) {
   const char* colour = palette(colour_of(is_data ? PathPart::wire : PathPart::handshake));
   Drawing token(0, 0);
   token.circle({}, 7, is_data ? colour : "#fff", {is_data ? "#fff" : colour, is_data ? 1.5 : 3});
-  if (is_named) token.text({12, 0}, flight.text(), {.size = 13, .bold = true, .backed = true});
+  if (is_named)
+    token.text({12, 15 * static_cast<double>(flight.from_lane % 3)}, flight.text(),
+               {.size = 13, .bold = true, .backed = true});
   drawing_.move(token, path, when);
 }
 

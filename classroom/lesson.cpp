@@ -29,11 +29,15 @@ Control control_from(const Yaml& map) {
   return control;
 }
 
-Exercise exercise_from(const Yaml& map) {
+Exercise exercise_from(const Yaml& map, const Topic& topic) {
   map.allow_only({"question", "try", "answer"});
   Exercise exercise{.question = text_at(map, "question"), .answer = map.require("answer")};
   if (const Yaml commands = map.find("try")) {
-    for (const Yaml& command : commands.items()) exercise.commands.push_back(command.text());
+    for (const Yaml& command : commands.items()) {
+      const std::size_t verb = std::min(command.text().find(' '), command.text().size());
+      exercise.commands.push_back(
+          std::string(command.text()).insert(verb, topic.flags(command.text())));
+    }
   }
   return exercise;
 }
@@ -51,11 +55,21 @@ std::vector<Setting> Topic::with(const std::vector<Setting>& own) const {
   return all;
 }
 
+std::string Topic::flags(std::string_view command) const {
+  std::string text;
+  for (const Setting& setting : settings) {
+    const std::string flag = " --set " + setting.key + "=";
+    if (command.find(flag) == command.npos) text += flag + setting.value.text();
+  }
+  return text;
+}
+
 Topic load_topic(const std::string& name) {
   const std::string path = "lessons/" + name + ".yaml";
   const Yaml document = Yaml::parse(read_text(path, {}), path);
   document.allow_only({"title", "teaser", "scenario", "set", "story", "code", "question", "choices",
-                       "controls", "runs", "explanation", "holds", "exercises", "see", "picture"});
+                       "controls", "runs", "explanation", "holds", "exercises", "see", "picture",
+                       "shows"});
   const Yaml scenario = document.require("scenario");
   Topic topic{.name = name,
               .is_mystery = name.starts_with("mystery"),
@@ -74,7 +88,7 @@ Topic load_topic(const std::string& name) {
   for (const Yaml& control : document.require("controls").items())
     topic.controls.push_back(control_from(control));
   for (const Yaml& exercise : document.require("exercises").items())
-    topic.exercises.push_back(exercise_from(exercise));
+    topic.exercises.push_back(exercise_from(exercise, topic));
   return topic;
 }
 

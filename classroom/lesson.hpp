@@ -39,6 +39,8 @@ struct Topic {
   std::vector<Exercise> exercises;
   Yaml document;
 
+  /// Its settings, each after a space, but for those that `command` makes itself.
+  [[nodiscard]] std::string flags(std::string_view command = "") const;
   /// With each control at its start, unless `own` sets it.
   [[nodiscard]] std::vector<Setting> with(const std::vector<Setting>& own) const;
 };

@@ -79,6 +79,7 @@ ExitStatus print_lesson(const Arguments& arguments) {
   };
   const std::string code = topic.code.empty() ? "" : "<pre>" + escape_markup(topic.code) + "</pre>";
   print(Json::object({{"scenario", topic.scenario.name()},
+                      {"options", std::string(trim(topic.flags()))},
                       {"storyHtml", paragraphs_of(topic.story) + code},
                       {"questionHtml", phrase_html(topic.question)},
                       {"choicesHtml", array_of(topic.choices, phrase_html)},

@@ -15,7 +15,7 @@ namespace {
 constexpr std::int64_t even_frames = 100;
 constexpr std::size_t most_steps = 200;
 constexpr std::size_t most_tokens = 150;
-constexpr std::size_t most_told_at_once = 2;
+constexpr std::size_t most_told_at_once = 3;
 
 using Happenings = std::map<Time, std::vector<std::string>>;
 
@@ -33,14 +33,17 @@ Happenings happenings_in(const Excerpt& excerpt) {
     add(flight->arrived, fmt::format("“{}” reaches {}", flight->text(), name(flight->to_lane)));
   }
   for (const std::size_t lane : excerpt.lanes) {
-    for (const History::Call& call : history.lanes[lane].calls) {
+    const std::vector<History::Call>& calls = history.lanes[lane].calls;
+    for (const History::Call& call : calls) {
       if (std::string_view(call.name) == "compute") {
         add(call.begin, name(lane) + " computes");
         continue;
       }
       add(call.begin, fmt::format("{} calls {}{}", name(lane), call.name,
                                   call.detail.empty() ? "" : " (" + call.detail + ")"));
-      if (call.end > excerpt.begin)
+      // The next call says as much.
+      const bool goes_on = &call != &calls.back() && (&call)[1].begin == call.end;
+      if (call.end > excerpt.begin && !goes_on)
         add(call.end, fmt::format("{} returns from {}", name(lane), call.name));
     }
   }

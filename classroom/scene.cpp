@@ -14,6 +14,7 @@
 #include "cli/progress.hpp"
 #include "cli/scenario_flags.hpp"
 #include "input/quantity.hpp"
+#include "input/text.hpp"
 #include "report/check/hang.hpp"
 #include "report/pictures/result_charts.hpp"
 #include "report/pictures/sequence_chart.hpp"
@@ -32,7 +33,18 @@ std::string short_metric(const Metric& metric) {
   return short_figure(metric.value) + " " + (metric.unit == "1/s" ? "/s" : metric.unit);
 }
 
-Json figures_json(const Result& result) {
+/// "6 in reduce_scatter, 10 in barrier"
+std::string stuck_text(const Hang& hang) {
+  std::map<std::string, int> calls;
+  for (const StuckThread& thread : hang.stuck) ++calls[thread.call];
+  std::string text;
+  for (const auto& [call, count] : calls)
+    text += fmt::format("{}{} in {}", text.empty() ? "" : ", ", count, call);
+  return text;
+}
+
+/// `extra` names one more that a lesson speaks of, or is "".
+Json figures_json(const Result& result, std::string_view extra) {
   Json figures = Json::array();
   const auto add = [&](const std::string& label, const std::string& value) {
     figures.push(Json::object({{"label", label}, {"value", value}}));
@@ -44,24 +56,29 @@ Json figures_json(const Result& result) {
     add(with_range(report.hung ? "hangs after" : "finishes in", time_range_cell(result.range)),
         to_text(report.time));
   }
-  if (report.hung) {
+  if (report.hung) add("stuck", stuck_text(report.hang));
+  if (extra == "requests") {
     add("sends complete", fmt::format("{} of {}", report.sends.completed, report.sends.posted));
-    add("share of the cores that look busy", describe_cpu_use(report.nodes, &NodeUse::cpu_in_hang));
+    add("receives complete",
+        fmt::format("{} of {}", report.receives.completed, report.receives.posted));
   }
-  constexpr std::int64_t flood = 100;
-  if (report.peak_unexpected > flood)
-    add("most messages unmatched", std::to_string(report.peak_unexpected));
-  if (report.retransmissions > 0) add("frames sent again", std::to_string(report.retransmissions));
+  if (extra == "cores" && report.hung)
+    add("cores that look busy", describe_cpu_use(report.nodes, &NodeUse::cpu_in_hang));
+  if (extra == "unexpected")
+    add("most messages waiting at once", with_commas(report.peak_unexpected));
+  if (extra == "retransmissions") add("frames sent again", with_commas(report.retransmissions));
   return figures;
 }
 
-Json scene_json(RunView& view) {
+Json scene_json(RunView& view, std::string_view extra = "") {
   const Result& result = view.result;
   const Excerpt& excerpt = view.excerpt.emplace(take_excerpt(view.rerun, result));
   const Moments moments = moments_of(excerpt);
-  const auto clock = [&](Time time) { return to_text(time - excerpt.begin); };
+  const auto clock = [&](Time time) {
+    return (excerpt.begin > Time() ? "+" : "") + to_text(time - excerpt.begin);
+  };
   const bool hung = result.report.hung;
-  return Json::object({{"figures", figures_json(result)},
+  return Json::object({{"figures", figures_json(result, extra)},
                        {"hang", hung ? hang_verdict(result) : ""},
                        {"waitSvg", hung ? wait_graph(result.report.hang).svg() : ""},
                        {"timelineSvg", sequence_film(excerpt, moments.times, film_width).svg()},
@@ -133,7 +150,12 @@ ExitStatus print_experiment(const Arguments& arguments) {
   const auto place = static_cast<std::size_t>(point - points.begin());
   RunView view{.rerun = {load_platforms(topic.scenario, {*point}).front(), topic.scenario, *point},
                .result = results[place]};
-  print(scene_json(view).add("chartSvg", grid_chart(topic, results, place)).compact());
+  // A lesson does not show its scenario, so a line of that would mean nothing.
+  for (StuckThread& thread : view.result.report.hang.stuck) thread.where = {};
+  const Yaml extra = topic.document.find("shows");
+  print(scene_json(view, extra ? extra.text() : "")
+            .add("chartSvg", grid_chart(topic, results, place))
+            .compact());
   return ExitStatus::done;
 }
 

@@ -95,7 +95,8 @@ Forecast forecast_from(const Survey& survey, const ClusterParams& cluster, int r
       .least_memory = as_bytes(
           ranks * (threads * cost::least_thread_state + survey.least_peers * cost::least_peer) +
           waiting_pairs(survey) * cost::least_waiting_pair),
-      .may_be_quicker = survey.repeats,
+      // An observer must hear every iteration of a loop that has settled.
+      .may_be_quicker = survey.repeats && !(is_watched && mean.steady_messages > 0),
       .may_be_slower = survey.partial,
       .messages = ranks * mean.messages,
       .steady_messages = ranks * mean.steady_messages,

@@ -5,7 +5,8 @@ story: >
   Two computers, called *nodes*, are cabled to a switch. Each runs one process of an MPI program, called a
   *rank*. Rank 0 sends a message and rank 1 sends it back. Half of that round trip is the time of one message.
 
-  The cables are DDR InfiniBand, and carry 2,000 MB/s: a byte passes in half a nanosecond.
+  The cables are DDR InfiniBand, and carry 2,000 MB/s: a byte passes in half a nanosecond. Times are in
+  microseconds, written *us*. The names on the timeline's arrows can wait until lesson 2.
 question: A message of 64 bytes is 64 times as long as one of 1 byte. How much longer does it take?
 choices:
   About 64 times as long: one_way(small) > 30 * one_way(byte)
@@ -34,10 +35,10 @@ explanation: >
   passes it on, and the receiver notices it. This fixed cost is the *latency*. It is the flat part of the curve.
 
   For long messages only the bytes count: 1 MiB takes {one_way(long)} us, and four times as much takes
-  {one_way(longer) / one_way(long)} times as long. That is a steady {bandwidth(longer)} MB/s, the
-  *bandwidth*. It is the rising part of the curve.
+  {one_way(longer) / one_way(long)} times as long. It is the rising part of the curve. Size over time is
+  the *bandwidth* that a message gets, and for long ones it levels off at {bandwidth(longer)} MB/s.
 
-  So, roughly, time = latency + size / bandwidth. A program with short messages gains by sending fewer of them,
+  So, roughly, time = latency + size / {bandwidth(longer)} MB/s. A program with short messages gains by sending fewer of them,
   and one with long messages by sending fewer bytes.
 holds:
   - 3.8 < one_way(longer) / one_way(long) < 4.1

@@ -39,15 +39,16 @@ explanation: >
   for news.
 
   The program was wrong even when it finished, because MPI never promises that a send is eager. The cure is to
-  have the receive ready before waiting for the send: call `MPI_Irecv` first, or `MPI_Sendrecv` for both.
+  have the receive ready before waiting for the send: call `MPI_Irecv` first, or `MPI_Sendrecv` for both. (The
+  long message then takes a while, because a first rendezvous must *register* its buffers with the network card.)
 holds:
   - hangs(first) and not hangs(last) and unsafe(short)
   - not hangs(raised) and hangs(outgrown) and unsafe(raised)
   - not unsafe(posted) and not unsafe(joined)
 exercises:
-  - question: Find the shortest message that hangs. Why is it not exactly the eager limit of 9 KiB, or 9,216 bytes?
+  - question: Find the shortest message that hangs. The eager limit is 9,216 bytes, and counts the library's own header too. How long is that?
     try: ["check --vary size  # exits 1"]
-    answer: It is 9,169 bytes. The library's header of 48 bytes must fit under the limit too.
+    answer: It is 9,169 bytes. So 9,168 just fit, and the header has 48.
   - question: Raising the eager limit gets 64 KiB through, and so does posting the receive first. Which is a fix?
     try:
       - "check --set size=64KiB --set mpi.eager_limit=128KiB  # exits 1"

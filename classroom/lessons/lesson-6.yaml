@@ -1,6 +1,7 @@
 title: Bonding
 teaser: Are three links three times as fast as one?
 scenario: lesson-bonding
+shows: retransmissions
 story: >
   Linux can join each node's three Fast Ethernet links, of 94 Mb/s each, into one *bond*. Node 0 streams the same
   amount to each of 1 to 6 peers. The mode `balance-rr` sends frames on the links in turn, while `802.3ad` picks

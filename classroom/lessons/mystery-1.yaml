@@ -2,12 +2,14 @@ title: The shorter message is slower
 teaser: 512 bytes take twice as long as 4,096, but only at 4 ranks a node.
 scenario: pairs-512-vs-4096
 set: {nodes: 2, count: 4500}
+shows: unexpected
 story: >
   A user paired up the nodes of a DDR cluster, and let each rank stream a million messages to its partner. At 4
   ranks a node, messages of 512 bytes took twice as long as those of 4,096. At 1, 2 and 8 ranks a node all was
   ordinary, and so were the standard benchmarks.
 
-  In this shorter replay something interrupts the fourth core of one node, once, for a millisecond.
+  In this shorter replay something interrupts the fourth core of one node, once, for a millisecond. That comes
+  after the few messages that the timeline has room for, so watch the figures.
 question: The stream would take about 8 ms in all. What can one lost millisecond do to it?
 choices:
   It adds at most that millisecond: seconds(flood) - seconds(quiet) < 0.0012
@@ -37,7 +39,7 @@ holds:
   - 0.007 < seconds(quiet) - 0.1 < 0.009 and per_message(windowed) < 0.25 * per_message(flood)
 exercises:
   - question: Let the receiver acknowledge every 64 messages, as the benchmarks do. Why did they show nothing?
-    try: ["run --nodes 2 --per-node 4 --set count=4500 --set size=512 --set window=64"]
+    try: ["run --per-node 4 --set size=512 --set window=64"]
     answer: >
       A message then takes {per_message(windowed)} us, not {per_message(flood)}. The sender can be only 64 ahead,
       so the pool never runs out.

@@ -24,9 +24,9 @@ runs:
   other_15: {fault: queue, ranks: 15, victim: 5}
 explanation: >
   The algorithm has no wait cycle, even if no send is eager. But with so short a vector the upper eight ranks only
-  send, and nothing holds them back: each floods the rank 8 below it with tiny messages.
+  send, and nothing holds them back: each streams tiny messages to the rank 8 below it.
 
-  The real cause was never found. The *hypothesis* is that one connection wedges under that flood. Two different
+  The real cause was never found. The *hypothesis* is that one connection wedges under that one-way stream. Two different
   faults between ranks 12 and 4 both leave six ranks in the call and ten in the barrier, so the symptoms cannot tell
   them apart.
 see: See [the case](cases/three-hangs.md#reduce_scatter-on-16-ranks).
@@ -36,5 +36,5 @@ exercises:
   - question: Only two ranks are in the wait cycle. Why are all sixteen stuck?
     answer: Ranks 0 to 3 need rank 4's part of the sum, and the barrier lets nobody go until all have come.
   - question: Does the replay explain why 15 ranks passed? Move the fault to rank 5.
-    try: ["run --per-node 8 --set fault=queue --set victim=5  # exits 3"]
+    try: ["run --set fault=queue --set victim=5  # exits 3"]
     answer: No. With the fault at rank 5 both jobs hang; rank 4 merely happens to receive nothing in a job of 15.

@@ -1,7 +1,8 @@
-title: Sends that never complete
+title: Requests that never complete
 teaser: A threaded program hangs, in every mode of sending.
 scenario: threaded-ready-send
 set: {nodes: 2, threads: 4, tasks: 4, receiver: reposts}
+shows: requests
 story: >
   On each node one thread kept a few receives posted, while the others computed and sent in *ready* mode, which
   promises that a receive is waiting. The job hung with most of its sends complete. The user then tried standard and
@@ -34,8 +35,8 @@ holds:
   - hangs(stops_ready) and hangs(stops_standard) and hangs(stops_sync) and not hangs(enough)
 exercises:
   - question: Let the receiving thread stop too early, and try the three modes. Why do most sends still complete?
-    try: ["run --nodes 2 --set threads=4 --set tasks=4 --set receiver=stops  # exits 3"]
+    try: ["run --set receiver=stops  # exits 3"]
     answer: All three hang. Only the last messages lack a receive, and a short one that is not synchronous needs none.
   - question: With eight receives posted the ready sends get through. Is that program correct?
-    try: ["check --nodes 2 --set threads=4 --set tasks=4 --set receiver=reposts --set mode=ready --set pool=8  # exits 1"]
+    try: ["check --set mode=ready --set pool=8  # exits 1"]
     answer: No. Nothing makes a sender wait until a receive is posted; it was lucky. `MPI_Isend` is safe.

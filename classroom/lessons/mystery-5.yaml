@@ -2,6 +2,7 @@ title: The upgrade that stalled
 teaser: A new library, no progress, and nodes that are half busy.
 scenario: spin-wait-stall
 set: {steps: 2, work: 200us}
+shows: cores
 story: >
   A program of 13 ranks, two to a node, ran well under version 6.5 of the LAM library. Under version 7 it made no
   progress, and its nodes showed only 50% busy. The user wondered whether half the ranks had died.
@@ -36,7 +37,7 @@ exercises:
   - question: Make the program hang under the old library too. What does that show?
     answer: It hangs at 128 KiB, past the old limit of 64 KiB. The fault was there before the upgrade.
   - question: Two settings of LAM 7 get it running again. Would you call either a fix?
-    try: ["run --set steps=2  # exits 3", "check --set steps=2 --set lam=new-64k  # exits 1"]
+    try: ["run  # exits 3", "check --set lam=new-64k  # exits 1"]
     answer: >
       No. A higher limit, or sockets within the node, only bring the old buffering back. The fix is to post the
       receive first.

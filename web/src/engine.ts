@@ -30,6 +30,7 @@ export interface Contents {
 }
 export interface Lesson {
   scenario: string;
+  options: string;
   storyHtml: string;
   questionHtml: string;
   choicesHtml: string[];

@@ -29,7 +29,7 @@ function experimentOf(topic: Topic, lesson: Lesson, work: Work): [HTMLElement, (
   const controls = lesson.controls.map(({ label, names }, i) =>
     chooser(label, names, places[i] ?? 0, (place) => {
       places[i] = place;
-      work.set({ [`control${i}`]: String(place) });
+      work.look({ [`control${i}`]: String(place) });
       void update();
     }),
   );
@@ -48,7 +48,7 @@ async function exercisesOf(lesson: Lesson, work: Work): Promise<HTMLElement> {
   });
   return section("Exercises", make("ol", { className: "prose" }, ...(await Promise.all(items))),
     make("p", { className: "note" }, "To hand in your answers, choose Copy link at the top. To change the program itself, ",
-      make("a", { href: await linkTo("sandbox", { from: lesson.scenario }) }, "open its scenario in the sandbox"), "."));
+      make("a", { href: await linkTo("sandbox", { from: lesson.scenario, options: lesson.options }) }, "open its scenario in the sandbox"), "."));
 }
 
 export async function lessonPage(topic: Topic, work: Work): Promise<Node[]> {
@@ -85,12 +85,12 @@ export async function lessonPage(topic: Topic, work: Work): Promise<Node[]> {
     experiment.scrollIntoView();
   };
   reveal.onclick = () => {
-    work.set({ explained: "yes" });
+    work.look({ explained: "yes" });
     showStage();
     explanation.querySelector("h2")?.focus();
     explanation.scrollIntoView();
   };
   showStage();
-  if (predicted() !== undefined) void update();
+  if (predicted() !== undefined) await update();
   return [make("div", { className: "prose", innerHTML: lesson.storyHtml }), section("Predict", form), experiment, reveal, explanation, exercises];
 }

@@ -67,11 +67,12 @@ async function navigate(): Promise<void> {
   share.hidden = !own;
   main.replaceChildren(...nodes);
   main.focus();
-  scrollTo(0, 0);
+  scrollTo(0, history.state?.scroll ?? 0);
 }
 
 share.onclick = async () => {
-  const link = (await work?.link()) ?? "";
+  const link = await work?.link().catch(announce);
+  if (!link) return;
   try {
     await navigator.clipboard.writeText(link);
     announce("The link is copied. It holds all your work on this page.");
@@ -80,6 +81,8 @@ share.onclick = async () => {
     prompt("Copy this link. It holds all your work on this page.", link);
   }
 };
+// So that Back returns to the same place.
+main.addEventListener("click", ({ target }) => (target as Element).closest("a") && history.replaceState({ scroll: scrollY }, ""));
 onhashchange = navigate;
 if (location.protocol === "file:") {
   main.replaceChildren(problem("A browser runs the simulator only from a web server. Put this folder on one, or run scripts/web --serve."));

@@ -39,10 +39,14 @@ export class Player {
     );
     const now = make("p", { className: "now", role: "status" }, this.clock, this.step);
     this.element = box("player", bar, now, this.films, this.waits, this.caption);
-    // A presenter's clicker sends Page Down and Page Up.
-    this.element.onkeydown = (event) => {
-      const direction = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 }[event.key];
-      if (!direction || event.altKey || event.metaKey) return;
+    this.element.tabIndex = -1;
+    // A presenter's clicker sends Page Down and Page Up, which outside the player scroll the page.
+    document.onkeydown = (event) => {
+      const target = event.target as HTMLElement;
+      const isWithin = this.element.contains(target) || document.fullscreenElement !== null;
+      const isFree = this.element.offsetParent !== null && !target.matches("input, textarea, select, [contenteditable]");
+      const direction = { ArrowRight: 1, ArrowLeft: -1, ...(isWithin && { PageDown: 1, PageUp: -1 }) }[event.key];
+      if (!direction || !(isWithin || isFree) || event.altKey || event.metaKey) return;
       event.preventDefault();
       this.stepBy(direction);
     };

@@ -12,7 +12,9 @@ const mostBytes = 1_000_000;
 const mostDrafts = 20;
 
 async function pack(values: Values): Promise<string> {
-  const stream = new Blob([JSON.stringify(values)]).stream().pipeThrough(new CompressionStream("deflate"));
+  const text = new Blob([JSON.stringify(values)]);
+  if (text.size > mostBytes) throw new Error("This is past the 1 MB that a link can hold, so it is not kept. Save the files, or shorten them.");
+  const stream = text.stream().pipeThrough(new CompressionStream("deflate"));
   const bytes = new Uint8Array(await new Response(stream).arrayBuffer());
   const digits = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
   return digits.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
@@ -38,16 +40,17 @@ export async function linkTo(page: string, values: Values): Promise<string> {
   return `#${page}/${await pack(values)}`;
 }
 
-export function announce(text: string): void {
-  find("#banner").textContent = text;
+export function announce(news: string | Error): void {
+  find("#banner").textContent = news instanceof Error ? news.message : news;
 }
 
 export class Work {
   private values: Values = {};
-  /** Each visit that changes something makes a draft of its own, so no link or other tab overwrites one. */
-  private id = String(Math.random());
-  private readonly key: string;
+  /** Of its draft. What came in someone else's link has none until it is changed. */
+  private id?: string;
+  private isChanged = false;
   private isClosed = false;
+  private readonly key: string;
 
   private constructor(private readonly page: string) {
     this.key = `weft ${location.pathname} ${page}`;
@@ -58,17 +61,15 @@ export class Work {
     const work = new Work(page);
     const drafts = work.drafts();
     const chosen = code || drafts[0]?.code;
+    work.id = drafts.find((draft) => draft.code === chosen)?.id;
     try {
       if (chosen) work.values = await unpack(chosen);
-      if (chosen) history.replaceState(null, "", `#${page}/${chosen}`);
+      if (chosen) history.replaceState(history.state, "", `#${page}/${chosen}`);
+      if (code && Object.keys(work.values).length === 0 && drafts.length > 0) work.set({});
     } catch {
       announce("This link is damaged, perhaps cut short, so the page starts afresh. Ask for the whole link again.");
     }
-    const others = drafts.filter((draft) => draft.code !== chosen);
-    const item = (draft: Draft) =>
-      make("li", {}, make("a", { href: `#${page}/${draft.code}` }, new Date(draft.time).toLocaleString()));
-    find("#drafts ul").replaceChildren(...others.map(item));
-    find("#drafts").hidden = others.length === 0;
+    work.listDrafts();
     return work;
   }
 
@@ -82,11 +83,26 @@ export class Work {
     return Number.isInteger(place) && place >= 0 && place < count ? place : undefined;
   }
 
+  /** A visit's first change starts a draft, so that no link or other tab overwrites one. */
   set(changes: Values): void {
+    if (!this.isChanged) this.id = String(Math.random());
+    this.isChanged = true;
+    this.look(changes);
+  }
+
+  /** For what is only a way of looking at the work, such as the place of a slider. */
+  look(changes: Values): void {
     Object.assign(this.values, changes);
     void this.save();
   }
 
+  /** Leaves the work as it stands among the earlier drafts. */
+  async shelve(): Promise<void> {
+    if (this.isChanged) await this.write();
+    this.isChanged = false;
+  }
+
+  /** Throws if the work is too large for one. */
   async link(): Promise<string> {
     return new URL(await linkTo(this.page, this.values), location.href).href;
   }
@@ -104,17 +120,29 @@ export class Work {
     }
   }
 
-  private readonly save = latest(async () => {
-    if (new Blob([JSON.stringify(this.values)]).size > mostBytes)
-      return announce("This is past the 1 MB that a link can hold, so it is not saved. Save the files, or shorten them.");
+  private listDrafts(): void {
+    const others = this.drafts().filter(({ id }) => id !== this.id);
+    const item = ({ code, time }: Draft) => make("li", {}, make("a", { href: `#${this.page}/${code}` }, new Date(time).toLocaleString()));
+    find("#drafts ul").replaceChildren(...others.map(item));
+    find("#drafts").hidden = others.length === 0;
+  }
+
+  private async write(): Promise<void> {
+    const { id } = this;
     const code = await pack(this.values);
-    if (!this.isClosed) history.replaceState(null, "", `#${this.page}/${code}`);
-    const drafts = [{ id: this.id, time: Date.now(), code }, ...this.drafts().filter(({ id }) => id !== this.id)];
+    if (!this.isClosed) history.replaceState(history.state, "", `#${this.page}/${code}`);
+    if (!id) return;
+    const drafts = [{ id, time: Date.now(), code }, ...this.drafts().filter((draft) => draft.id !== id)];
     try {
       localStorage.setItem(this.key, JSON.stringify(drafts.slice(0, mostDrafts)));
     } catch {
       announce("This browser does not keep your work, so it is only in the link. Copy that before you leave the page.");
     }
+    if (!this.isClosed) this.listDrafts();
+  }
+
+  private readonly save = latest(async () => {
+    await this.write().catch(announce);
     // Safari refuses to change the address more than ten times a second.
     await new Promise((resolve) => setTimeout(resolve, 120));
   });

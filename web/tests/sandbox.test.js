@@ -57,7 +57,7 @@ test("a pasted log is diagnosed", async () => {
   const page = await classroom.visit("#diagnose");
   await write(page, "log.txt", ["# OSU MPI Bandwidth Test v5.6.2", "# Size      Bandwidth (MB/s)", ...rows].join("\r\n"));
   await press(page, "Diagnose");
-  assert.match(await page.getByRole("alert").textContent(), /platform/);
+  assert.match(await page.getByRole("alert").textContent(), /press Load/);
   await press(page, "Load the built-in platform");
   await press(page, "Diagnose");
   assert.match(await report(page).locator(".verdict").first().textContent(), /^Fault/);
@@ -83,6 +83,34 @@ test("an exercise opens in the sandbox, and the work that was there is kept", as
   await page.getByText("Earlier work").click();
   await page.locator("#drafts a").click();
   await page.locator(".cm-content", { hasText: "777" }).waitFor();
+  await page.close();
+});
+
+test("neither loading an example nor running someone's link costs any work", async () => {
+  const page = await classroom.visit("#sandbox");
+  await write(page, "scenario.yaml", ping(777));
+  await press(page, "Load the built-in scenario");
+  await page.getByText("Earlier work").waitFor();
+  const stored = () => page.evaluate(() => Object.values(localStorage).flatMap(JSON.parse).length);
+  assert.equal(await stored(), 2);
+  await page.goto(`${classroom.home}#sandbox/${codeOf({ input: ping(888), options: "--set 'network.link=qdr-4x'" })}`);
+  await page.locator(".cm-content", { hasText: "888" }).waitFor();
+  await page.getByLabel("Options").press("Enter");
+  const figure = await page.locator(".figures").boundingBox();
+  assert.ok(figure.y > 60 && figure.y < 400);
+  assert.equal(await stored(), 2);
+  await page.getByText("Earlier work").click();
+  await page.locator("#drafts a").last().click();
+  await page.locator(".cm-content", { hasText: "777" }).waitFor();
+  await page.close();
+});
+
+test("work that is too large for a link gets none", async () => {
+  const page = await classroom.visit(`#diagnose/${codeOf({ input: "1 2.5\n".repeat(142_850) })}`);
+  await page.getByLabel("Options").fill("x".repeat(100));
+  await press(page, "Copy link");
+  await page.waitForTimeout(300);
+  assert.match(await page.locator("#banner").textContent(), /past the 1 MB/);
   await page.close();
 });
 
@@ -127,6 +155,14 @@ test("a job that is too large is refused with its native command", async () => {
     assert.ok(message.endsWith(`\nweft run scenario.yaml ${options} --report report.html`));
     await page.close();
   }
+});
+
+test("a loop that is quick to work out but too long to draw gives its figures, and the command", async () => {
+  const input = "format: 1\nplatform: ddr-8x8\nnodes: 2\nprogram: [{repeat: 1000000000, do: [barrier]}]";
+  const page = await classroom.visit(`#sandbox/${codeOf({ input, verb: "run" })}`);
+  assert.match(await page.getByRole("alert").textContent(), /the browser allows 60 s.*weft run/s);
+  assert.match(await page.locator(".results pre").textContent(), /messages +2000000000/);
+  await page.close();
 });
 
 test("a long run shows its progress, and can be stopped", async () => {
