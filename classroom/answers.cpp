@@ -17,9 +17,7 @@ std::string short_figure(double value) {
 const Result& Answers::result_of(const Yaml& run, bool unbuffered) {
   const auto [entry, is_new] = results_.try_emplace({run.dump_line(), unbuffered});
   if (is_new) {
-    std::vector<Setting> settings;
-    for (const Yaml::Entry& own : run.entries()) settings.push_back({own.key, own.value});
-    const std::vector<Point> points = topic_.scenario.points(topic_.with(settings));
+    const std::vector<Point> points = topic_.scenario.points(topic_.with(settings_in(run)));
     if (points.size() != 1) run.refuse("this leaves a sweep; give each swept key one value");
     entry->second = run_sweep(topic_.scenario, points, {.job = {.unbuffered = unbuffered}}).front();
   }

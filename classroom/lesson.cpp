@@ -1,6 +1,5 @@
 #include "classroom/lesson.hpp"
 
-#include <algorithm>
 #include <filesystem>
 #include <set>
 
@@ -34,15 +33,21 @@ Exercise exercise_from(const Yaml& map, const Topic& topic) {
   Exercise exercise{.question = text_at(map, "question"), .answer = map.require("answer")};
   if (const Yaml commands = map.find("try")) {
     for (const Yaml& command : commands.items()) {
-      const std::size_t verb = std::min(command.text().find(' '), command.text().size());
-      exercise.commands.push_back(
-          std::string(command.text()).insert(verb, topic.flags(command.text())));
+      const std::string& text = command.text();
+      const std::string verb = text.substr(0, text.find(' '));
+      exercise.commands.push_back({verb, topic.flags(text) + text.substr(verb.size())});
     }
   }
   return exercise;
 }
 
 }  // namespace
+
+std::vector<Setting> settings_in(const Yaml& map) {
+  std::vector<Setting> settings;
+  for (const Yaml::Entry& entry : map.entries()) settings.push_back({entry.key, entry.value});
+  return settings;
+}
 
 std::vector<Setting> Topic::with(const std::vector<Setting>& own) const {
   std::vector<Setting> all = settings;
@@ -53,6 +58,14 @@ std::vector<Setting> Topic::with(const std::vector<Setting>& own) const {
     all.push_back(setting);
   }
   return all;
+}
+
+std::vector<Setting> Topic::grid() const {
+  std::vector<Setting> swept;
+  swept.reserve(controls.size());
+  for (const Control& control : controls)
+    swept.push_back({control.key, Yaml::list(control.values)});
+  return with(swept);
 }
 
 std::string Topic::flags(std::string_view command) const {
@@ -79,10 +92,7 @@ Topic load_topic(const std::string& name) {
               .code = text_at(document, "code"),
               .question = text_at(document, "question"),
               .document = document};
-  if (const Yaml settings = document.find("set")) {
-    for (const Yaml::Entry& entry : settings.entries())
-      topic.settings.push_back({entry.key, entry.value});
-  }
+  if (const Yaml settings = document.find("set")) topic.settings = settings_in(settings);
   for (const Yaml::Entry& choice : document.require("choices").entries())
     topic.choices.push_back(choice.key);
   for (const Yaml& control : document.require("controls").items())

@@ -17,10 +17,16 @@ struct Control {
   std::size_t start = 0;
 };
 
+/// A command to try on the lesson's scenario.
+struct ExerciseCommand {
+  std::string verb;
+  /// Each after a space, and perhaps with its status: " --set size=64KiB  # exits 1".
+  std::string flags;
+};
+
 struct Exercise {
   std::string question;
-  /// Each a command and its flags, without the scenario: "check --set size=64KiB  # exits 1".
-  std::vector<std::string> commands;
+  std::vector<ExerciseCommand> commands;
   Yaml answer;
 };
 
@@ -43,7 +49,11 @@ struct Topic {
   [[nodiscard]] std::string flags(std::string_view command = "") const;
   /// With each control at its start, unless `own` sets it.
   [[nodiscard]] std::vector<Setting> with(const std::vector<Setting>& own) const;
+  /// With each control swept over all its values.
+  [[nodiscard]] std::vector<Setting> grid() const;
 };
+
+std::vector<Setting> settings_in(const Yaml& map);
 
 /// The lessons and mysteries of the folder `lessons`, in order.
 std::vector<Topic> load_topics();

@@ -1,7 +1,5 @@
 // The lessons as the browser shows them.
 
-#include <fmt/core.h>
-
 #include "classroom/answers.hpp"
 #include "classroom/commands.hpp"
 #include "cli/output.hpp"
@@ -61,11 +59,9 @@ ExitStatus print_contents(const Arguments& /*arguments*/) {
 }
 
 Json exercise_json(const Exercise& exercise) {
-  const auto trial = [](const std::string& command) {
-    const std::string_view words = trim(split(command, '#').front());
-    const std::string_view verb = split_words(words).front();
-    return Json::object(
-        {{"verb", std::string(verb)}, {"options", std::string(trim(words.substr(verb.size())))}});
+  const auto trial = [](const ExerciseCommand& command) {
+    return Json::object({{"verb", command.verb},
+                         {"options", std::string(trim(split(command.flags, '#').front()))}});
   };
   return Json::object({{"questionHtml", phrase_html(exercise.question)},
                        {"trials", array_of(exercise.commands, trial)}});

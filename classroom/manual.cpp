@@ -42,10 +42,7 @@ std::string heading_for(const Topic& topic) {
 /// The sweep of its controls.
 std::string grid_command(const Topic& topic) {
   std::string command = "weft run " + topic.scenario.name();
-  std::vector<Setting> grid;
-  for (const Control& control : topic.controls)
-    grid.push_back({control.key, Yaml::list(control.values)});
-  const std::vector<Setting> settings = topic.with(grid);
+  const std::vector<Setting> settings = topic.grid();
   std::size_t line = 0;
   for (const Setting& setting : settings) {
     std::string flag = fmt::format("{}={}", setting.key, setting.value.dump_line());
@@ -72,11 +69,8 @@ std::string topic_page(const Topic& topic) {
   for (const Exercise& exercise : topic.exercises) {
     page += markdown_of(fmt::format("**Exercise {}.** {}", ++number, exercise.question));
     std::string commands;
-    for (const std::string& command : exercise.commands) {
-      const std::string_view verb = split_words(command).front();
-      commands +=
-          fmt::format("weft {} {}{}\n", verb, topic.scenario.name(), command.substr(verb.size()));
-    }
+    for (const ExerciseCommand& command : exercise.commands)
+      commands += fmt::format("weft {} {}{}\n", command.verb, topic.scenario.name(), command.flags);
     if (!commands.empty()) page += "```sh\n" + commands + "```\n\n";
   }
   return page;

@@ -11,7 +11,6 @@
 #include "classroom/lesson.hpp"
 #include "cli/flags.hpp"
 #include "cli/machine.hpp"
-#include "cli/progress.hpp"
 #include "cli/scenario_flags.hpp"
 #include "input/quantity.hpp"
 #include "input/text.hpp"
@@ -128,15 +127,13 @@ ExitStatus print_experiment(const Arguments& arguments) {
   const Topic topic = load_topic(arguments.text("NAME"));
   const std::vector<std::string>& places = arguments.all("PLACE");
   if (places.size() != topic.controls.size()) throw InputError("give a place for each control");
-  std::vector<Setting> grid;
   std::vector<Setting> chosen;
   for (std::size_t i = 0; i < places.size(); ++i) {
     const Control& control = topic.controls[i];
-    grid.push_back({control.key, Yaml::list(control.values)});
     chosen.push_back(
         {control.key, control.values[index_from(Yaml::scalar(places[i]), control.values.size())]});
   }
-  const std::vector<Point> points = topic.scenario.points(topic.with(grid));
+  const std::vector<Point> points = topic.scenario.points(topic.grid());
   const auto point = std::ranges::find_if(points, [&](const Point& one) {
     return std::ranges::all_of(chosen, [&](const Setting& setting) {
       return one.find(setting.key).text() == setting.value.text();
@@ -174,10 +171,7 @@ ExitStatus do_vet(const Arguments& arguments) {
   if (const Yaml platform = arguments.value("--platform")) std::ignore = Platform::load(platform);
   if (!arguments.has("SCENARIO")) return ExitStatus::done;
   const Scenario scenario = Scenario::load(arguments.text("SCENARIO"), {});
-  std::vector<Setting> overrides;
-  if (const Yaml platform = arguments.value("--platform"))
-    overrides.push_back({"platform", platform});
-  const Point point = scenario.points(overrides).front();
+  const Point point = scenario.points(overrides_of(arguments)).front();
   const Platform platform = load_platforms(scenario, {point}).front();
   const JobOptions options{.supervisor = &process_supervisor()};
   // One that will be refused is forecast to take no time.
