@@ -8,6 +8,7 @@
 #include <cmath>
 #include <span>
 
+#include "input/read_whole.hpp"
 #include "input/text.hpp"
 
 namespace weft {
@@ -126,11 +127,7 @@ std::optional<Unit> find_unit(std::string_view name) {
 
 std::int64_t parse_integer(std::string_view text, const Location& where) {
   constexpr std::string_view expected = "a whole number, such as 16";
-  const std::string plain = plain_digits(text);
-  const char* end = plain.data() + plain.size();
-  std::int64_t value = 0;
-  const auto [rest, error] = std::from_chars(plain.data(), end, value);
-  if (error == std::errc() && rest == end) return value;
+  if (std::int64_t value = 0; read_whole(plain_digits(text), value)) return value;
 
   const double number = parse_quantity(text, where, Dimension::number, expected);  // such as 1e6
   if (std::abs(number) >= 0x1p63) {

@@ -92,10 +92,9 @@ std::optional<PortSeen> port_in(std::string_view side) {
   if (rest.find('[') == rest.npos) return std::nullopt;
   rest.resize(rest.find('['));
   const std::vector<std::string_view> words = split_words(rest);
-  const auto read = [](std::string_view digits, int& value) { return read_whole(digits, value); };
   constexpr int most_ports = 255;
-  if (words.size() < 2 || !read(words[words.size() - 2], seen.lid) ||
-      !read(words.back(), seen.port) || seen.port < 0 || seen.port > most_ports) {
+  if (words.size() < 2 || !read_whole(words[words.size() - 2], seen.lid) ||
+      !read_whole(words.back(), seen.port) || seen.port < 0 || seen.port > most_ports) {
     return std::nullopt;
   }
   const auto guid = std::ranges::find_if(words, is_guid);
