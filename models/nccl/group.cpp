@@ -22,7 +22,8 @@ GpuPaths::GpuPaths(const ClusterParams& cluster)
       nvls(nvlink && cluster.nccl.nvls && cluster.gpus.has_nvswitch() &&
            cluster.gpus.nvls_efficiency > 0),
       sockets(cluster.transport->in_kernel || cluster.nccl.net.sockets),
-      gpudirect(!sockets && cluster.nccl.net.gdr_level >= cluster.gpus.adapter_distance) {}
+      gpudirect(!sockets && cluster.nccl.net.gdr_level >= cluster.gpus.adapter_distance),
+      pxn(cluster.nccl.pxn && nvlink && gpudirect) {}
 
 GpuGroups::GpuGroups(const GpuPaths& paths, const Placement& placement)
     : paths_(paths), placement_(placement) {

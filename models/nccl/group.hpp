@@ -26,6 +26,7 @@ struct GpuPaths {
   bool nvls;
   bool sockets;
   bool gpudirect;
+  bool pxn;
 };
 
 /// The GPUs of a communicator, node by node.

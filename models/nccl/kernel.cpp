@@ -281,10 +281,9 @@ class CollectiveKernel {
   void add_alltoall() {
     const auto block_size = static_cast<double>(call_.size.count());
     const int channels = channels_of(cluster_, group_);
-    const bool pxn = nccl_.pxn && paths_.nvlink && paths_.gpudirect;
     kernel_ = {.channels = std::min(channels, group_.ranks()), .ends_jointly = true};
     if (host_.size() > 1) {
-      const double bytes = block_size * (host_.size() - 1) * (pxn ? group_.nodes() : 1);
+      const double bytes = block_size * (host_.size() - 1) * (paths_.pxn ? group_.nodes() : 1);
       const std::int64_t slices = whole_steps(bytes / channels, slot_of(nccl_, simple));
       add(pipelined(cluster_, call_.size <= 16_KiB ? ll : simple, channels, bytes, slices, 0))
           .kind = NcclBlock::Kind::broadcast;
@@ -304,7 +303,7 @@ class CollectiveKernel {
     };
     for (int distance = 1; distance < group_.nodes(); ++distance) {
       const GpuGroup::Host& other = group_.host(seat_.host + distance);
-      const int index = (seat_.index + (pxn ? 0 : distance)) % other.size();
+      const int index = (seat_.index + (paths_.pxn ? 0 : distance)) % other.size();
       block.outputs.push_back({other.ranks[static_cast<std::size_t>(index)], p2p_connection - 1,
                                port_at(host_, seat_.index), port_at(other, index)});
     }
@@ -354,9 +353,8 @@ NcclKernel KernelPlanner::send(int rank, int to, Bytes size) const {
                               whole_steps(bytes / channels, chunk), is_local ? 0 : 1);
   block.link_rate = local_rate(cluster_, paths_, 1);
   const int far_port = paths_.port_of(groups_.gpu_of(to));
-  const bool pxn = nccl.pxn && paths_.nvlink && paths_.gpudirect;
   block.outputs = {
-      {to, p2p_connection, pxn ? far_port : paths_.port_of(groups_.gpu_of(rank)), far_port}};
+      {to, p2p_connection, paths_.pxn ? far_port : paths_.port_of(groups_.gpu_of(rank)), far_port}};
   return {{block}, channels};
 }
 

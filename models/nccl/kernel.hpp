@@ -58,7 +58,6 @@ class KernelPlanner {
   KernelPlanner(const ClusterParams& cluster, const Placement& placement);
 
   GpuGroups& groups() { return groups_; }
-  [[nodiscard]] const GpuPaths& paths() const { return paths_; }
 
   NcclKernel collective(int rank, const CollectiveCall& call, const NcclChoice& choice);
   [[nodiscard]] NcclKernel send(int rank, int to, Bytes size) const;

@@ -33,7 +33,9 @@ Proxies::Proxies(const ClusterParams& cluster, const Hardware& hardware, const P
       threads_(static_cast<std::size_t>(placement.ranks())),
       pcie_switches_(static_cast<std::size_t>(placement.nodes()) *
                      static_cast<std::size_t>(paths_.gpus)),
-      pcie_links_(threads_.size()) {}
+      pcie_links_(threads_.size()),
+      pcie_rate_(cluster.gpus.pcie_rate.scaled(
+          ratio(cluster.host.bus.payload, cluster.host.bus.payload + cluster.host.bus.overhead))) {}
 
 /// An adapter under the GPU's own PCIe switch takes the data back down the link that it went up.
 Time Proxies::stage(int node, int gpu, Bytes size, Time ready) {
@@ -49,17 +51,14 @@ void Proxies::send(ProxiedSlice& slice, int rank, int gpu, const NcclPeer& to,
   const NodePort from{placement_.node_of(rank), to.port};
   const NodePort target{placement_.node_of(to.rank), to.far_port};
   const double requests = block.requests * stretched;
-  const BusParams& bus = cluster_.host.bus;
   Time ready = made.tail;
   if (!paths_.gpudirect) {
     ready = stage(from.node, gpu, size, ready);
     note(hardware_.observer, slice.trail, Delay::bus, ready);
-  } else if (const Rate rate =
-                 cluster_.gpus.pcie_rate.scaled(ratio(bus.payload, bus.payload + bus.overhead));
-             rate <
+  } else if (pcie_rate_ <
              cluster_.fabric.link_rate.scaled(paths_.end_port_of(gpu) - paths_.port_of(gpu))) {
     // The GPU's own link is slower than the adapters that read through it.
-    const Time duration = size / rate;
+    const Time duration = size / pcie_rate_;
     ready = pcie_links_[static_cast<std::size_t>(rank)].book(ready, duration) + duration;
     note(hardware_.observer, slice.trail, Delay::bus, ready);
   }

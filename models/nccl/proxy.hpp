@@ -49,6 +49,7 @@ class Proxies final : RdmaClient {
   std::vector<Resource> threads_;        // by rank
   std::vector<Resource> pcie_switches_;  // by node and GPU, at the first GPU of each
   std::vector<Resource> pcie_links_;     // by rank
+  Rate pcie_rate_;                       // of one of those, less its headers
   std::unordered_map<std::uint64_t, QueuePair*> pairs_;  // those with work
   Pool<Part> parts_;
 };
