@@ -1,7 +1,7 @@
 // A lesson or a mystery: predict, experiment, explain, and exercises.
-import { box, chooser, latest, make, problem } from "./dom";
+import { box, chooser, latest, make } from "./dom";
 import { ask, type Lesson, type Scene, type Topic } from "./engine";
-import { figuresOf, picture, Player } from "./player";
+import { picture, Player } from "./player";
 import { linkTo, type Work } from "./work";
 
 function section(title: string, ...children: Node[]): HTMLElement {
@@ -10,20 +10,16 @@ function section(title: string, ...children: Node[]): HTMLElement {
 
 function experimentOf(topic: Topic, lesson: Lesson, work: Work): [HTMLElement, () => Promise<void>] {
   const places = lesson.controls.map(({ names, start }, i) => work.place(`control${i}`, names.length) ?? start);
-  const figures = make("div", { ariaLive: "polite" });
   const chart = box("chart");
   const player = new Player();
   const update = latest(async () => {
     try {
       const scene = await ask<Scene>(["experiment", topic.name, ...places.map(String)]);
-      figures.replaceChildren(...figuresOf(scene));
       chart.replaceChildren(...(scene.chartSvg ? [picture(scene.chartSvg, "The first figure at every setting.")] : []));
       player.show(scene);
-      player.element.hidden = false;
     } catch (error) {
-      figures.replaceChildren(problem(error), make("button", { onclick: update }, "Run again"));
+      player.fail(error, make("button", { onclick: update }, "Run again"));
       chart.replaceChildren();
-      player.element.hidden = true;
     }
   });
   const controls = lesson.controls.map(({ label, names }, i) =>
@@ -33,7 +29,7 @@ function experimentOf(topic: Topic, lesson: Lesson, work: Work): [HTMLElement, (
       void update();
     }),
   );
-  return [section("Experiment", box("bench", box("controls", ...controls, figures), chart), player.element), update];
+  return [section("Experiment", box("bench", box("controls", ...controls, player.figures), chart), player.element), update];
 }
 
 async function exercisesOf(lesson: Lesson, work: Work): Promise<HTMLElement> {

@@ -1,5 +1,5 @@
 // Shows one run. Its two pictures are films with a second for each frame, and this sets their clocks.
-import { box, make } from "./dom";
+import { box, make, problem } from "./dom";
 import type { Scene } from "./engine";
 
 const framesASecond = 12;
@@ -9,13 +9,10 @@ export function picture(svg: string, label: string): HTMLElement {
   return make("div", { className: "picture", role: "img", ariaLabel: label, innerHTML: svg });
 }
 
-export function figuresOf({ figures, hang }: Scene): HTMLElement[] {
-  const items = figures.map(({ label, value }) => box("", make("dt", {}, label), make("dd", {}, value)));
-  return [make("dl", { className: "figures" }, ...items), ...(hang ? [make("p", { className: "problem" }, hang)] : [])];
-}
-
 export class Player {
   readonly element: HTMLElement;
+  /** The run's figures, which a page places apart. */
+  readonly figures = make("div", { ariaLive: "polite" });
   private readonly films = box("films");
   private readonly waits = box("waits");
   private readonly caption = make("p", { className: "note" });
@@ -54,6 +51,9 @@ export class Player {
 
   show(scene: Scene): void {
     this.scene = scene;
+    const items = scene.figures.map(({ label, value }) => box("", make("dt", {}, label), make("dd", {}, value)));
+    this.figures.replaceChildren(make("dl", { className: "figures" }, ...items), ...(scene.hang ? [make("p", { className: "problem" }, scene.hang)] : []));
+    this.element.hidden = false;
     this.films.replaceChildren(
       picture(scene.timelineSvg, "A timeline of each rank's calls and messages. Step tells it in words."),
       picture(scene.clusterSvg, "The cluster, with its traffic at this moment."),
@@ -62,6 +62,11 @@ export class Player {
     this.caption.textContent = `${scene.caption} Playing slows down where much happens.`;
     this.scrubber.max = String(this.last);
     this.glide(scene.hang ? this.last : 0, 0);
+  }
+
+  fail(error: unknown, ...remedies: Node[]): void {
+    this.figures.replaceChildren(problem(error), ...remedies);
+    this.element.hidden = true;
   }
 
   private get last(): number {

@@ -2,7 +2,7 @@
 import { box, chooser, latest, make, problem } from "./dom";
 import { download, Editor } from "./editor";
 import { ask, type Contents, printed, run, type Scene, stop } from "./engine";
-import { figuresOf, Player } from "./player";
+import { Player } from "./player";
 import { announce, type Work } from "./work";
 
 type Files = Record<string, string>;
@@ -18,27 +18,23 @@ function menu(label: string, names: string[], first: string, choose: (name: stri
 /** The messages of one point of the sweep at a time. */
 async function filmOf(words: string[], files: Files): Promise<HTMLElement> {
   const player = new Player();
-  const figures = box("");
   let point = 0;
-  const show = async () => {
-    const scene = await ask<Scene>(["scene", ...words, "--point", String(point)], files);
-    figures.replaceChildren(...figuresOf(scene));
-    player.show(scene);
-    player.element.hidden = false;
-    return scene.points ?? [];
-  };
-  const fail = (error: unknown) => {
-    figures.replaceChildren(problem(error));
-    player.element.hidden = true;
-    return [];
-  };
-  const update = latest(async () => void (await show().catch(fail)));
-  const points = await show().catch(fail);
+  let points: string[] = [];
+  const update = latest(async () => {
+    try {
+      const scene = await ask<Scene>(["scene", ...words, "--point", String(point)], files);
+      points = scene.points ?? [];
+      player.show(scene);
+    } catch (error) {
+      player.fail(error);
+    }
+  });
+  await update();
   const choose = (place: number) => {
     point = place;
     void update();
   };
-  return box("", ...(points.length > 1 ? [chooser("Point of the sweep", points, 0, choose)] : []), figures, player.element);
+  return box("", ...(points.length > 1 ? [chooser("Point of the sweep", points, 0, choose)] : []), player.figures, player.element);
 }
 
 /** As a shell would part them. */
