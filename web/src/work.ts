@@ -48,6 +48,8 @@ export class Work {
   private values: Values = {};
   /** Of its draft. What came in someone else's link has none until it is changed. */
   private id?: string;
+  /** As its draft last was, to this page's knowledge. */
+  private code?: string;
   private isChanged = false;
   private isClosed = false;
   private readonly key: string;
@@ -61,6 +63,7 @@ export class Work {
     const work = new Work(page);
     const drafts = work.drafts();
     const chosen = code || drafts[0]?.code;
+    work.code = chosen;
     work.id = drafts.find((draft) => draft.code === chosen)?.id;
     try {
       if (chosen) work.values = await unpack(chosen);
@@ -131,7 +134,10 @@ export class Work {
     const { id } = this;
     const code = await pack(this.values);
     if (!this.isClosed) history.replaceState(history.state, "", `#${this.page}/${code}`);
-    if (!id) return;
+    // Merely looking must not undo what another tab has since written in the same draft.
+    const isStale = !this.isChanged && this.drafts().find((draft) => draft.id === id)?.code !== this.code;
+    if (!id || isStale) return;
+    this.code = code;
     const drafts = [{ id, time: Date.now(), code }, ...this.drafts().filter((draft) => draft.id !== id)];
     try {
       localStorage.setItem(this.key, JSON.stringify(drafts.slice(0, mostDrafts)));

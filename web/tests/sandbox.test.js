@@ -105,6 +105,23 @@ test("neither loading an example nor running someone's link costs any work", asy
   await page.close();
 });
 
+test("running old work in a second tab does not undo the first tab's", async () => {
+  const page = await classroom.visit("#sandbox");
+  const stored = () => page.evaluate(() => JSON.parse(Object.values(localStorage)[0])[0].code);
+  await write(page, "scenario.yaml", ping(777));
+  await page.waitForURL(/#sandbox\/./);
+  const earlier = page.url();
+  const [other] = await Promise.all([page.waitForEvent("popup"), page.evaluate((url) => void open(url), earlier)]);
+  await other.locator(".cm-content", { hasText: "777" }).waitFor();
+  await write(page, "scenario.yaml", ping(888));
+  await page.waitForURL((url) => url.href !== earlier);
+  const newer = await stored();
+  await press(other, "Run");
+  await other.locator(".figures").waitFor();
+  assert.equal(await stored(), newer);
+  await page.context().close();
+});
+
 test("work that is too large for a link gets none", async () => {
   const page = await classroom.visit(`#diagnose/${codeOf({ input: "1 2.5\n".repeat(142_850) })}`);
   await page.getByLabel("Options").fill("x".repeat(100));
