@@ -296,6 +296,11 @@ void check_gpu_node(ClusterParams& params, Provenance& provenance) {
   refuse_if(nccl.least_channels > nccl.most_channels, {"nccl.min_channels", "nccl.max_channels"},
             fmt::format("the fewest channels, {}, are more than the most, {}", nccl.least_channels,
                         nccl.most_channels));
+  if (nccl.net.adapters > params.fabric.rails()) {
+    provenance.notice(
+        fmt::format("nccl.net.adapters names {} adapters, but a node has {}; NCCL uses those",
+                    nccl.net.adapters, params.fabric.rails()));
+  }
   using enum NcclAlgorithm;
   const Allowed& allowed = nccl.algorithms;
   if (allowed.has(ring) || allowed.has(tree)) return;

@@ -168,6 +168,11 @@ TEST_CASE("two long sends that wait for each other hang once their slots are ful
   CHECK(result.report.time > 16_us + result.report.bytes / 2 / Rate::bytes_per_second(100e9));
 }
 
+TEST_CASE("naming one adapter more than a node has draws a notice") {
+  CHECK(dgx({{"NCCL_IB_HCA", "8"}}).notices().empty());
+  CHECK(dgx({{"NCCL_IB_HCA", "9"}}).notices().at(0) == Has{"names 9 adapters, but a node has 8"});
+}
+
 TEST_CASE("every call ends on any job, and its few steps take about as long as all of them") {
   for_all(40, [] {
     constexpr std::array calls{"allreduce", "allgather", "reduce_scatter",
