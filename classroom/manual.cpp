@@ -91,22 +91,16 @@ std::string answer_page(const Topic& topic) {
 ExitStatus print_manual(const Arguments& arguments) {
   enum Page : std::uint8_t { lessons, mysteries, answers };
   constexpr std::array openings = {
-      "# Lessons\nEight experiments for a reader who has written an MPI program; they also run [in "
-      "a "
-      "browser](classroom.md). Write your prediction down before you run each one: the lesson is "
-      "in "
-      "the difference. Each command writes a page, whose [sequence "
-      "chart](reports.md#sequence-charts) "
-      "follows its slider. All figures are simulated.",
+      "# Lessons\nEight experiments for a reader who has written an MPI program; they also run "
+      "[in a browser](classroom.md). Write your prediction down before you run each one: the "
+      "lesson is in the difference. Each command writes a page, whose "
+      "[sequence chart](reports.md#sequence-charts) follows its slider. All figures are simulated.",
       "# Mysteries\nFive real reports, as exercises to follow the [lessons](lessons.md). No cause "
-      "was "
-      "ever confirmed, so each explanation is a hypothesis: a way to produce the symptoms in a "
-      "smaller, "
-      "simulated job.",
+      "was ever confirmed, so each explanation is a hypothesis: a way to produce the symptoms in a "
+      "smaller, simulated job.",
       "# Answers\nFor the teacher of the [lessons](lessons.md) and [mysteries](mysteries.md). The "
-      "simulator works out every figure here, and which prediction is right. The classroom's "
-      "folder "
-      "does not show this page."};
+      "simulator works out the times and rates here, and which prediction is right; the reasons "
+      "are written out. The classroom's folder does not show this page."};
   const std::size_t page = arguments.value("PAGE").choice({"lessons", "mysteries", "answers"});
   std::string text = provenance + markdown_of(openings[page]);
   for (const Topic& topic : load_topics()) {

@@ -18,7 +18,7 @@ extern "C" void tell_worker(const char* channel, const char* text, std::size_t s
 namespace weft {
 namespace {
 
-/// Of the 1 GB that the module may grow to, which a tablet still grants.
+/// Of the 1 GB that the module may grow to.
 constexpr Bytes most_memory(800'000'000);
 constexpr double most_seconds = 60;
 
