@@ -186,7 +186,7 @@ class Grader {
                                     ? GpuPaths(platform_.params()).end_port_of(gauge.gpus - 1)
                                     : 1,
                        .is_two_way = expected.is_two_way,
-                       .is_matrix = std::ranges::count(delivery_.matrices, gauge) > 0};
+                       .is_matrix = delivery_.is_matrix(gauge)};
     graded.grades.reserve(figures.size());
     double worst = 0;
     for (const PairFigure& figure : figures) {

@@ -45,10 +45,6 @@ Partners measured_partners(const Delivery& delivery) {
   return partners;
 }
 
-bool is_matrix(const Delivery& delivery, const Gauge& gauge) {
-  return std::ranges::count(delivery.matrices, gauge) > 0;
-}
-
 void name_dead_nodes(const Delivery& delivery, Acceptance& acceptance) {
   const Partners measured = measured_partners(delivery);
   Partners failed_with(delivery.names().size());  // only those that work with others
@@ -79,7 +75,7 @@ class MissingList {
   void fill() && {
     add_runs();
     for (const auto& [gauge, figures] : delivery_.figures) {
-      if (is_matrix(delivery_, gauge)) find_holes(figures);
+      if (delivery_.is_matrix(gauge)) find_holes(figures);
     }
     find_absent_nodes();
     find_pairs_without_rate();
@@ -207,7 +203,7 @@ void take_failures(Delivery& delivery, Acceptance& acceptance) {
     if (lacking.empty()) continue;
     std::map<std::size_t, bool> is_rerun;  // by place
     // A matrix shows by its holes the pairs that have no figure at all.
-    const bool shows_holes = is_matrix(delivery, gauge);
+    const bool shows_holes = delivery.is_matrix(gauge);
     for (std::size_t i = 0; i < figures.size(); ++i) {
       if (figures[i].value <= 0) {
         if (!shows_holes) is_rerun.emplace(i, false);

@@ -32,6 +32,10 @@ int Delivery::node(std::string_view name, const Location& where) {
   return entry->second;
 }
 
+bool Delivery::is_matrix(const Gauge& gauge) const {
+  return std::ranges::count(matrices, gauge) > 0;
+}
+
 void Delivery::sort_nodes() {
   std::vector<std::pair<std::string, std::string>> sorted;
   for (std::string& name : names_) sorted.emplace_back(sorting_key(name), std::move(name));

@@ -82,6 +82,7 @@ class Delivery {
   int node(std::string_view name, const Location& where);
   [[nodiscard]] bool has_node(const std::string& name) const { return numbers_.contains(name); }
   [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
+  [[nodiscard]] bool is_matrix(const Gauge& gauge) const;
   /// Renumbers the nodes as people sort their names: n2 before n10.
   void sort_nodes();
 
