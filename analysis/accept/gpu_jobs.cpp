@@ -11,7 +11,6 @@
 namespace weft {
 namespace {
 
-constexpr std::size_t sizes_judged = 3;
 constexpr double margin = 1.1;
 
 using JobKind =
@@ -44,7 +43,7 @@ void judge_gpu_jobs(const Delivery& delivery, const Platform& platform, Acceptan
                 table.launch.map_by.value_or(MapBy::core)}};
     std::vector<GpuJob>& sizes = tables.emplace_back();
     for (const MeasuredPoint& point :
-         std::span(table.points).last(std::min(sizes_judged, table.points.size()))) {
+         std::span(table.points).last(std::min(nccl_sizes_judged, table.points.size()))) {
       const auto [known, is_new] = expectations.try_emplace({job_kind(job), point.size});
       if (is_new) {
         const Benchmark benchmark = Benchmark::load(job.benchmark, table.where);

@@ -247,10 +247,10 @@ class Grader {
     });
   }
 
-  /// Short and long messages are judged apart, each by most of their sizes. NCCL is judged by its
-  /// three longest, since only those fill every rail.
+  /// Short and long messages are judged apart, each by most of their sizes.
   void hold_against_platform(std::size_t first, std::size_t end) {
-    if (acceptance_.gauges[first].gauge.gpus > 0 && end > first + 3) first = end - 3;
+    if (acceptance_.gauges[first].gauge.gpus > 0 && end > first + nccl_sizes_judged)
+      first = end - nccl_sizes_judged;
     for (const bool is_long : {false, true}) {
       std::vector<GaugeSummary*> past;
       std::size_t judged = 0;
