@@ -70,11 +70,13 @@ fit::NormalEquations foresee(const Platform& platform, Measurement candidate,
   return posterior;
 }
 
-std::vector<std::string> keys_narrowed(const std::vector<Tunable>& tunables,
-                                       const fit::Vector& before, const fit::Vector& after) {
+std::vector<std::string> keys_narrowed(std::vector<Tunable> tunables, const fit::Vector& before,
+                                       const fit::Vector& after) {
+  // A fit of MPI's curves has no unknowns for the GPUs.
+  std::erase_if(tunables, [](const Tunable& tunable) { return is_gpu_key(tunable.key); });
   std::vector<std::pair<double, std::string>> shares;
-  for (std::size_t j = 0; j < std::min(tunables.size(), before.size()); ++j) {
-    if (!is_gpu_key(tunables[j].key) && after[j] <= narrowed * before[j])
+  for (std::size_t j = 0; j < tunables.size(); ++j) {
+    if (after[j] <= narrowed * before[j])
       shares.emplace_back(after[j] / before[j], tunables[j].key);
   }
   std::ranges::sort(shares);
