@@ -91,19 +91,23 @@ std::vector<std::string> keys_narrowed(std::vector<Tunable> tunables, const fit:
 std::optional<Advice> advise_for_gpus(const Platform& platform,
                                       const std::vector<Measurement>& done) {
   const int gpus = platform.params().gpus.count;
-  for (const auto& [name, nodes] :
-       {std::pair("nccl_allreduce", 2), {"nccl_allreduce", 1}, {"nccl_alltoall", 2}}) {
-    const Measurement wanted{.benchmark = Benchmark::load(name, {}),
-                             .shape = {nodes, gpus, nodes * gpus}};
+  struct Wanted {
+    const char* benchmark;
+    const char* program;
+    int nodes;
+  };
+  for (const Wanted& wanted : {Wanted{"nccl_allreduce", "all_reduce_perf", 2},
+                               {"nccl_allreduce", "all_reduce_perf", 1},
+                               {"nccl_alltoall", "alltoall_perf", 2}}) {
+    const int nodes = wanted.nodes;
     const bool is_done = std::ranges::any_of(done, [&](const Measurement& one) {
-      return one.benchmark.name() == wanted.benchmark.name() &&
-             (one.shape.nodes > 1) == (wanted.shape.nodes > 1);
+      return one.benchmark.name() == wanted.benchmark && (one.shape.nodes > 1) == (nodes > 1);
     });
     if (is_done || nodes > platform.nodes() || nodes * gpus == 1) continue;
     return Advice{
-        wanted,
-        fmt::format("srun -N {} --ntasks-per-node {} {}_perf -b 8 -e 8G -f 2", nodes, gpus,
-                    wanted.benchmark.name() == "nccl_allreduce" ? "all_reduce" : "alltoall")};
+        {.benchmark = Benchmark::load(wanted.benchmark, {}), .shape = {nodes, gpus, nodes * gpus}},
+        fmt::format("srun -N {} --ntasks-per-node {} {} -b 8 -e 8G -f 2", nodes, gpus,
+                    wanted.program)};
   }
   return std::nullopt;
 }
