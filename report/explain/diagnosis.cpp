@@ -52,10 +52,9 @@ std::string gap_text(const Gap& gap, const Diagnosis& diagnosis, const ProfiledR
   const double factor = std::max(gap.factor, 1 / gap.factor);
   return fmt::format(
       "{} is {}{:.{}f} times {} than predicted {}: {}{}, where {} to {} is expected.",
-      worst.label.substr(0, worst.label.rfind(',')), gap.first == gap.last ? "" : "up to ", factor,
-      factor < 10 ? 1 : 0, gap.factor > 1 ? "slower" : "quicker", sizes,
-      to_text(worst.measured_figure()), gap.first == gap.last ? "" : " at " + size_text_of(worst),
-      to_text(low), to_text(high));
+      curve_label(worst), gap.first == gap.last ? "" : "up to ", factor, factor < 10 ? 1 : 0,
+      gap.factor > 1 ? "slower" : "quicker", sizes, to_text(worst.measured_figure()),
+      gap.first == gap.last ? "" : " at " + size_text_of(worst), to_text(low), to_text(high));
 }
 
 std::string healthy_text(const Diagnosis& diagnosis) {

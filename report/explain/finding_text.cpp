@@ -355,12 +355,9 @@ std::string choice_text(const Finding& finding) {
 
 /// A change of NCCL's choice at a measured anomaly, or next to it.
 std::string choice_nearby(const Finding& finding, const ProfiledRuns& runs) {
-  const auto curve = [&](std::size_t i) {
-    return runs[i].label.substr(0, runs[i].label.rfind(','));
-  };
   const std::size_t first = finding.question.first();
   for (const std::size_t i : {first, first - 1, first + 1}) {
-    if (i >= runs.size() - 1 || curve(i) != curve(i + 1)) continue;
+    if (i >= runs.size() - 1 || curve_label(runs[i]) != curve_label(runs[i + 1])) continue;
     if (const std::string change = choice_change(runs[i], runs[i + 1]); !change.empty()) {
       return fmt::format(
           "That may be NCCL's change of choice, which the model has {}, though at less cost or "

@@ -78,8 +78,7 @@ Cell judged_cell(const Figure& figure) {
 std::vector<RunGroup> run_groups(const Explanation& explanation) {
   std::vector<RunGroup> groups;
   for (std::size_t i = 0; i < explanation.runs.size(); ++i) {
-    const std::string& label = explanation.runs[i].label;
-    const std::string title = explanation.diagnosis ? label.substr(0, label.rfind(',')) : "";
+    const std::string title = explanation.diagnosis ? curve_label(explanation.runs[i]) : "";
     if (groups.empty() || groups.back().title != title) groups.push_back({title, i});
     groups.back().end = i + 1;
   }

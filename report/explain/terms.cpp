@@ -51,6 +51,10 @@ std::string figure_name(const Figure& figure) {
   return fmt::format("{} per {}", figure.is_rate ? "rate" : "time", figure.name.substr(4));
 }
 
+std::string curve_label(const ProfiledRun& run) {
+  return run.label.substr(0, run.label.rfind(','));
+}
+
 std::string_view meaning_of(PathPart part, bool on_gpus) {
   if (on_gpus) {
     if (part == PathPart::overhead) return "launching kernels, signalling and the proxy threads";

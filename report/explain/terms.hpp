@@ -27,6 +27,8 @@ std::string sentences_text(std::vector<std::string> sentences);
 std::string to_text(const Figure& figure);
 /// "latency", "time per step"
 std::string figure_name(const Figure& figure);
+/// The label of a measured run without its size: "osu_bw on 2 x 1".
+std::string curve_label(const ProfiledRun& run);
 /// "growing the pool of pinned buffers"
 std::string_view meaning_of(PathPart part, bool on_gpus = false);
 /// "the adapter's bus (pcie1-x8)"
