@@ -12,25 +12,24 @@
 #include "analysis/derive/program_text.hpp"
 #include "input/text.hpp"
 #include "scenarios/expression/layouts.hpp"
+#include "validation/read/cells.hpp"
 
 namespace weft {
 namespace {
 
+using reading::is_among;
+
 /// In place of a size that the profile does not give. Nothing scales so small a one.
 constexpr double untold = 1;
-
-bool is_among(std::string_view name, std::initializer_list<std::string_view> names) {
-  return std::ranges::find(names, name) != names.end();
-}
 
 /// What a function does; nothing for one that starts no communication that a scenario has.
 std::optional<Activity::Key> key_for(const std::string& function, const RankGrid& grid) {
   std::string name = lowercase(function.substr(4));
-  if (is_among(name, {"send", "isend", "ssend", "issend", "bsend", "ibsend", "rsend", "irsend",
-                      "sendrecv", "sendrecv_replace", "put", "accumulate", "get"})) {
+  if (is_among(name,
+               "send isend ssend issend bsend ibsend rsend irsend sendrecv sendrecv_replace "
+               "put accumulate get")) {
     Activity::Key key;
-    if (is_among(name, {"put", "accumulate", "get"}))
-      key.call = name == "get" ? Call::get : Call::put;
+    if (is_among(name, "put accumulate get")) key.call = name == "get" ? Call::get : Call::put;
     for (std::size_t axis = 0; axis < grid.sides.size(); ++axis) {
       for (const int step : {-1, 1}) key.offsets.emplace_back()[axis] = step;
     }
@@ -39,7 +38,7 @@ std::optional<Activity::Key> key_for(const std::string& function, const RankGrid
   }
   if (name == "win_fence") name = "barrier";
   if (name.ends_with("alltoallw")) name.back() = 'v';
-  if (is_among(name, {"gatherv", "scatterv", "igatherv", "iscatterv"})) name.pop_back();
+  if (is_among(name, "gatherv scatterv igatherv iscatterv")) name.pop_back();
   for (std::size_t kind = 0; kind < collective_count; ++kind) {
     for (const bool overlaps : {false, true}) {
       if (name == name_of(static_cast<Collective>(kind), overlaps))

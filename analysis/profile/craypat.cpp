@@ -6,13 +6,12 @@
 
 #include "analysis/profile/profilers.hpp"
 #include "input/text.hpp"
+#include "validation/read/cells.hpp"
 
 namespace weft {
 namespace {
 
-bool holds(std::string_view text, std::string_view part) {
-  return text.find(part) != std::string::npos;
-}
+using reading::contains;
 
 struct PatTable {
   struct Row {
@@ -97,7 +96,7 @@ void read_functions(const PatTable& table, Profile& profile) {
 std::pair<double, double> bin_of(const std::string& column, const Location& where) {
   const auto size = [&](const std::string& text) {
     const std::size_t unit = std::min(text.find_first_not_of("0123456789"), text.size());
-    const double scale = holds(text, "k") ? 1 << 10 : holds(text, "m") ? 1 << 20 : 1;
+    const double scale = contains(text, "k") ? 1 << 10 : contains(text, "m") ? 1 << 20 : 1;
     return ReportLine{"", where}.figure(text.substr(0, unit)) * scale;
   };
   const std::size_t name = column.find("msgsz");
@@ -115,7 +114,7 @@ std::vector<Profile::Calls> binned(const PatTable& table, const PatTable::Row& r
     double sum = 0;
     bins.clear();
     for (std::size_t i = 0; i < table.columns.size(); ++i) {
-      const double count = holds(table.columns[i], "msgsz") ? row[i].value_or(0) : 0;
+      const double count = contains(table.columns[i], "msgsz") ? row[i].value_or(0) : 0;
       if (count == 0) continue;
       const auto [least, most] = bin_of(table.columns[i], row.line->where);
       const double size = least + (most - least) * through;
@@ -168,20 +167,21 @@ void read_craypat(const ReportLines& lines, Profile& profile) {
     const std::string text = lowercase(line.text);
     const std::vector<std::string_view> words = split_words(line.text);
     if (text.starts_with("table ") && words.size() > 2 && words[1].ends_with(':') &&
-        !holds(text, "option")) {
+        !contains(text, "option")) {
       tables.push_back({text});
-    } else if (!tables.empty() && holds(text, "|")) {
+    } else if (!tables.empty() && contains(text, "|")) {
       tables.back().add(line);
     } else if (text.starts_with("number of pes")) {
       profile.ranks = line.rank_count(words.back());
-    } else if (text.starts_with("numbers of pes per node") && holds(text, "each of") &&
+    } else if (text.starts_with("numbers of pes per node") && contains(text, "each of") &&
                text.ends_with("nodes")) {
-      if (!holds(text, ",")) profile.nodes = line.rank_count(words[words.size() - 2]);
+      if (!contains(text, ",")) profile.nodes = line.rank_count(words[words.size() - 2]);
     }
   }
   const auto read = [&](const char* title, void (*reader)(const PatTable&, Profile&)) {
-    const auto table = std::ranges::find_if(
-        tables, [&](const PatTable& one) { return holds(one.title, title) && !one.rows.empty(); });
+    const auto table = std::ranges::find_if(tables, [&](const PatTable& one) {
+      return contains(one.title, title) && !one.rows.empty();
+    });
     if (table != tables.end()) reader(*table, profile);
   };
   read("profile by function", read_functions);
