@@ -108,20 +108,31 @@ std::pair<double, double> bin_of(const std::string& column, const Location& wher
 /// Each bin's size is as far through it as makes the call's bytes add up.
 std::vector<Profile::Calls> binned(const PatTable& table, const PatTable::Row& row, double bytes,
                                    int ranks) {
-  std::vector<Profile::Calls> bins;
+  struct Bin {
+    double count = 0;
+    double least = 0;
+    double most = 0;
+
+    [[nodiscard]] double size_at(double through) const { return least + (most - least) * through; }
+  };
+  std::vector<Bin> filled;
+  for (std::size_t i = 0; i < table.columns.size(); ++i) {
+    const double count = contains(table.columns[i], "msgsz") ? row[i].value_or(0) : 0;
+    if (count == 0) continue;
+    const auto [least, most] = bin_of(table.columns[i], row.line->where);
+    filled.push_back({count, least, most});
+  }
+  double through = 0;
   for (double low = 0, high = 1; high - low > 1e-9;) {
-    const double through = (low + high) / 2;
+    through = (low + high) / 2;
     double sum = 0;
-    bins.clear();
-    for (std::size_t i = 0; i < table.columns.size(); ++i) {
-      const double count = contains(table.columns[i], "msgsz") ? row[i].value_or(0) : 0;
-      if (count == 0) continue;
-      const auto [least, most] = bin_of(table.columns[i], row.line->where);
-      const double size = least + (most - least) * through;
-      bins.push_back({called(row.label), count * ranks, count * ranks * size, {}, size});
-      sum += count * size;
-    }
+    for (const Bin& bin : filled) sum += bin.count * bin.size_at(through);
     (sum < bytes ? low : high) = through;
+  }
+  std::vector<Profile::Calls> bins;
+  for (const Bin& bin : filled) {
+    const double size = bin.size_at(through);
+    bins.push_back({called(row.label), bin.count * ranks, bin.count * ranks * size, {}, size});
   }
   return bins;
 }
