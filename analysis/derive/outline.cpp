@@ -70,13 +70,13 @@ class RankCensus {
     }
     ++calls_;
     outline_.has_locks |= call == Call::lock;
-    const bool posts =
-        sends(operation) || operation.accesses() || call == Call::irecv || call == Call::collective;
+    const bool transfers = sends(operation) || operation.accesses();
+    const bool posts = transfers || call == Call::irecv || call == Call::collective;
     if (posts && (is_completing_ || (call == Call::collective && last_send_blocked_)))
       close_exchange();
-    if (sends(operation) || operation.accesses()) last_send_blocked_ = !operation.opens_request();
     if (call == Call::collective) return take_collective(operation);
-    if (sends(operation) || operation.accesses()) {
+    if (transfers) {
+      last_send_blocked_ = !operation.opens_request();
       const Call kind = operation.accesses() ? call : Call::send;
       if (kind != sent_by_) close_exchange();
       sent_by_ = kind;
