@@ -28,22 +28,21 @@ std::vector<const Offer*> largest_offers(const Comparison& comparison) {
   return offers;
 }
 
-Table parts_table(const Study& study, PartFigures Candidate::*figures) {
+/// Unrounded, so that the study can be repeated.
+Cell exact_cell(std::optional<double> figure, std::string_view unit) {
+  if (!figure) return {};
+  const std::string number = *figure == std::floor(*figure) ? with_commas(std::llround(*figure))
+                                                            : fmt::format("{}", *figure);
+  return {*figure, std::string(trim(fmt::format("{} {}", number, unit)))};
+}
+
+Table parts_table(const Study& study, PartFigures Candidate::*figures, std::string_view unit) {
   Table table;
   for (const Candidate& candidate : study.candidates) {
     if ((candidate.*figures).empty()) continue;
     std::vector<Table::Entry> row{{"candidate", candidate.name}};
-    for (const auto& [key, part] : part_keys) {
-      const std::optional<double> each = candidate.*figures.*part;
-      const char* unit = figures == &Candidate::power ? "W" : study.currency.c_str();
-      row.push_back(
-          {key, each ? Cell(*each, std::string(trim(fmt::format(
-                                       "{} {}",
-                                       *each == std::floor(*each) ? with_commas(std::llround(*each))
-                                                                  : fmt::format("{}", *each),
-                                       unit))))
-                     : Cell()});
-    }
+    for (const auto& [key, part] : part_keys)
+      row.push_back({key, exact_cell(candidate.*figures.*part, unit)});
     table.record(std::move(row));
   }
   return table;
@@ -93,8 +92,8 @@ std::vector<std::string> parameter_lines(const Table& table) {
 Document inputs_section(const Comparison& comparison, const Invocation& invocation) {
   const Study& study = *comparison.study;
   const std::vector<const Offer*> offers = largest_offers(comparison);
-  const Table prices = parts_table(study, &Candidate::prices);
-  const Table power = parts_table(study, &Candidate::power);
+  const Table prices = parts_table(study, &Candidate::prices, study.currency);
+  const Table power = parts_table(study, &Candidate::power, "W");
   const Table parameters = parameters_table(offers, study);
   Document section;
   section.section("Inputs")
