@@ -45,7 +45,7 @@ void CollectiveLedger::expect_contexts(int contexts) {
 
 void CollectiveLedger::enter(const CollectiveCall& call, int line, bool is_fence) {
   const Communicator* group = call.communicator;
-  const auto context = static_cast<std::size_t>(group == nullptr ? 0 : group->context);
+  const auto context = static_cast<std::size_t>(call.context());
   if (context >= books_.size()) books_.resize(context + 1);
   Book& book = books_[context];
   if (book.members.empty()) {

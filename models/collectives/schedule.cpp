@@ -188,10 +188,6 @@ std::string words_for(const Task& task) {
                      words_for(task.parts[1]));
 }
 
-int context_of(const CollectiveCall& call) {
-  return call.communicator == nullptr ? 0 : call.communicator->context;
-}
-
 /// Brings together the members of a communicator that make the same alltoallv.
 class Alltoallvs {
  public:
@@ -252,7 +248,7 @@ struct CollectivePlanner::State {
 
   Spread spread_of(const CollectiveCall& call) {
     const Team team = team_of(call, 0);
-    int& nodes = team.members == nullptr ? nodes_of_world : nodes_by_context[context_of(call)];
+    int& nodes = team.members == nullptr ? nodes_of_world : nodes_by_context[call.context()];
     if (nodes == 0) {
       std::vector<int> used;
       for (int rank = 0; rank < team.size; ++rank) {
@@ -307,7 +303,7 @@ struct CollectivePlanner::State {
         !row_of(task.method.algorithm).skips_empty_blocks) {
       return nullptr;
     }
-    return alltoallvs_by_context.try_emplace(context_of(call), task.team.size)
+    return alltoallvs_by_context.try_emplace(call.context(), task.team.size)
         .first->second.join(call.rank);
   }
 
@@ -346,7 +342,7 @@ struct CollectivePlanner::State {
       return std::nullopt;
     task_size(call, spread.ranks);
     const NodeGroups& groups =
-        groups_by_context.try_emplace(context_of(call), team_of(call, 0), placement).first->second;
+        groups_by_context.try_emplace(call.context(), team_of(call, 0), placement).first->second;
     TwoLevelCall staged{&rules, &groups, call};
     if (in_switches) staged.whole.algorithm = *in_switches;
     return staged.is_possible() ? std::optional(staged) : std::nullopt;

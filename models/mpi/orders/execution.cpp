@@ -399,8 +399,7 @@ int Execution::Gathering::needed_by(int member) const {
 void Execution::enter_collective(Actor& actor) {
   const CollectiveCall& call = actor.call.collective;
   const Communicator* group = call.communicator;
-  const Signature signature{group == nullptr ? 0 : group->context, call.kind, call.root, call.size,
-                            call.nonblocking};
+  const Signature signature{call.context(), call.kind, call.root, call.size, call.nonblocking};
   const std::int64_t earlier = collectives_entered_[{rank_of(actor.thread), signature}]++;
   const auto [entry, is_new] = gatherings_.try_emplace({signature, earlier});
   Gathering& gathering = entry->second;
