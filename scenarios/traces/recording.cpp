@@ -155,10 +155,6 @@ class CallReader final : public SequenceReader {
     const int id = lines.index("buffer", id_limit);
     return id == 0 ? Buffer::fresh : Buffer::first_named + id;
   }
-  void read_sizes(int count) {
-    sizes.resize(static_cast<std::size_t>(count));
-    for (Bytes& each : sizes) each = size();
-  }
 
   SendArguments send_arguments(SendMode mode) {
     return {lines.index("destination rank", world_.size), tag(), size(), mode, buffer()};
@@ -271,7 +267,7 @@ class CallReader final : public SequenceReader {
   }
   void alltoallv() {
     const Membership on = group();
-    read_sizes(on.size);
+    read_sizes(sizes, on);
     end_collective(add_alltoallv(on), on);
   }
   void gatherv() {
@@ -282,7 +278,7 @@ class CallReader final : public SequenceReader {
   void scatterv() {
     const Membership on = group();
     const int root = lines.index("root", on.size);
-    if (root == on.rank) read_sizes(on.size);
+    if (root == on.rank) read_sizes(sizes, on);
     end_collective(add_scatterv(on, root), on);
   }
 

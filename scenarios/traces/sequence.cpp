@@ -35,15 +35,18 @@ CollectiveCall& SequenceReader::add_alltoallv(const Membership& group) {
   return call;
 }
 
+void SequenceReader::read_sizes(std::vector<Bytes>& list, const Membership& group) {
+  list.resize(static_cast<std::size_t>(group.size));
+  for (Bytes& each : list) each = Bytes(lines.integer("size", 0, Bytes::limit().count()));
+}
+
 void SequenceReader::read_details(CollectiveCall& call, const Membership& group) {
   if (call.kind == Collective::alltoallv && lines.accept("from")) {
-    received.resize(static_cast<std::size_t>(group.size));
-    for (Bytes& each : received) each = Bytes(lines.integer("size", 0, Bytes::limit().count()));
+    read_sizes(received, group);
     call.received = &received;
   }
   if (call.kind == Collective::allgatherv && lines.accept("blocks")) {
-    sizes.resize(static_cast<std::size_t>(group.size));
-    for (Bytes& each : sizes) each = Bytes(lines.integer("size", 0, Bytes::limit().count()));
+    read_sizes(sizes, group);
     call.sizes = &sizes;
   }
   if (lines.accept("element")) {

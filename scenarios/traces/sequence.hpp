@@ -51,6 +51,7 @@ class SequenceReader : public RankReader {
   /// The root has a size for each member in `sizes`.
   CollectiveCall& add_scatterv(const Membership& group, int root);
 
+  void read_sizes(std::vector<Bytes>& list, const Membership& group);
   /// Reads the words that may end a collective's line in a recording.
   void read_details(CollectiveCall& call, const Membership& group);
 
