@@ -403,7 +403,7 @@ bool Acceptance::is_complete() const {
 }
 
 Acceptance judge_delivery(Delivery delivery, const Platform& platform) {
-  if (delivery.names().empty() && delivery.cables.empty() && delivery.gpu_jobs.empty()) {
+  if (delivery.names().empty() && delivery.cables.empty() && delivery.gpu_facts.empty()) {
     throw InputError(
         {delivery.fabric_file},
         "there is nothing to judge: this lists neither measured pairs nor the rates of cables");

@@ -55,6 +55,12 @@ bool is_nccl(const MeasuredTable& table) {
   return table.benchmark.starts_with("nccl_") && Benchmark::is_builtin(table.benchmark);
 }
 
+/// Whether nccl-tests printed this, even if it came to no table.
+bool is_of_nccl_tests(std::string_view text) {
+  return reading::contains(text, "# nThread ") || reading::contains(text, "Test NCCL failure") ||
+         reading::contains(text, "Test CUDA failure");
+}
+
 /// By pair and kind of log, the places of its entries in `Delivery::missing`.
 using MissedRuns = std::map<std::tuple<int, int, std::string>, std::vector<std::size_t>>;
 
@@ -92,6 +98,10 @@ class PairLog {
       reading = read_output(text_, file_, untitled);
     } catch (const InputError& error) {
       const bool is_empty = reading::contains(error.what(), "found no table");
+      if (!named_ && is_empty && is_of_nccl_tests(text_)) {
+        delivery_.gpu_facts.push_back({{file_}, {{"failure", "stopped before its first figure"}}});
+        return;
+      }
       if (!named_ && is_empty && may_be_other) {
         delivery_.notices.push_back(file_ +
                                     ": passing over a file with no figures and no pair's name");
@@ -269,7 +279,9 @@ void add_delivered(const std::string& path, bool is_in_folder,
   }
   std::string text = read_text(path, {});
   if (describes_fabric(text)) return add_fabric_file(std::move(text), input_name(path), delivery);
-  if (is_pair_matrix(text)) return read_pair_matrix(text, true, path, untitled, delivery);
+  // Two lines of its debugging can look like the start of a matrix.
+  if (!is_of_nccl_tests(text) && is_pair_matrix(text))
+    return read_pair_matrix(text, true, path, untitled, delivery);
   const bool is_table =
       reading::is_among(lowercase(fs::path(path).extension().string()), ".csv .tsv");
   PairLog(path, text, delivery, missed).read(untitled, is_in_folder && !is_table);

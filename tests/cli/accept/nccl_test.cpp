@@ -96,5 +96,15 @@ TEST_CASE("the logs of one node and of two are fitted, and no larger") {
   CHECK(outcome.err == Has{"more than two nodes are not fitted"});
 }
 
+TEST_CASE("a run that died before its table fails a delivery, and debugging is no matrix") {
+  Scratch scratch;
+  scratch.write("logs/a.log", "g0:7:7 NCCL INFO plugin is\ng0:7:7 NCCL INFO plugin is 1.21\n" +
+                                  allreduce_log({"g0"}, 235));
+  CHECK(judged(scratch).status == 0);
+  const std::string whole = allreduce_log({"g1"}, 235);
+  scratch.write("logs/b.log", whole.substr(0, whole.find("# size")));
+  CHECK(judged(scratch).out == Has{"Not passed", "b.log", "before its first figure"});
+}
+
 }  // namespace
 }  // namespace weft
