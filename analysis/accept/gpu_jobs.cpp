@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <set>
 #include <span>
 
 #include "scenarios/benchmark.hpp"
@@ -24,7 +25,7 @@ JobKind job_kind(const GpuJob& job) {
 
 void judge_gpu_jobs(const Delivery& delivery, const Platform& platform, Acceptance& acceptance) {
   std::map<std::pair<JobKind, Bytes>, std::pair<double, double>> expectations;
-  std::map<std::pair<JobKind, Bytes>, double> best;
+  std::map<std::pair<JobKind, Bytes>, std::multiset<double>> times;  // that are possible
   std::vector<std::vector<GpuJob>> tables;
   // By cause: the first log, and how many have it.
   std::map<std::string, std::pair<std::string, int>> objections;
@@ -56,8 +57,7 @@ void judge_gpu_jobs(const Delivery& delivery, const Platform& platform, Acceptan
       job.value = point.value;
       std::tie(job.expected, job.limit) = known->second;
       sizes.push_back(job);
-      double& least = best.try_emplace(known->first, job.value).first->second;
-      least = std::min(least, job.value);
+      if (job.value >= quickest_nccl_share * job.expected) times[known->first].insert(job.value);
     }
     if (job.value < quickest_nccl_share * job.expected)
       object(table.where, "it is far quicker than the platform allows; check the platform");
@@ -67,14 +67,18 @@ void judge_gpu_jobs(const Delivery& delivery, const Platform& platform, Acceptan
         fmt::format("{}{}: {}.", logs.first,
                     logs.second > 1 ? fmt::format(" and {} more", logs.second - 1) : "", why));
   }
+  // Of three or more, one that is quicker than all the rest sets no standard.
+  const auto best_like = [&](const GpuJob& job) {
+    const std::multiset<double>& all = times[{job_kind(job), job.size}];
+    return all.empty() ? job.value : *std::next(all.begin(), all.size() > 2 ? 1 : 0);
+  };
   for (std::vector<GpuJob>& sizes : tables) {
     for (GpuJob& job : sizes) {
-      if (job.shape.nodes == 1)
-        job.limit = std::min(job.limit, margin * best.at({job_kind(job), job.size}));
+      if (job.shape.nodes == 1) job.limit = std::min(job.limit, margin * best_like(job));
     }
     std::ranges::sort(sizes, {}, [](const GpuJob& job) { return job.value / job.limit; });
     const GpuJob& job = acceptance.gpu_jobs.emplace_back(sizes[sizes.size() / 2]);
-    const double least = best.at({job_kind(job), job.size});
+    const double least = best_like(job);
     if (job.host.empty() || job.value <= margin * least ||
         std::ranges::count(acceptance.suspects, job.host, &Suspicion::name) > 0)
       continue;
@@ -82,7 +86,7 @@ void judge_gpu_jobs(const Delivery& delivery, const Platform& platform, Acceptan
         {.kind = Suspicion::Kind::gpu_node,
          .name = job.host,
          .detail = fmt::format(
-             "takes {:g} us for {} of {} on {} of its own GPUs, where the best run takes {:g} us",
+             "takes {:g} us for {} of {} on {} of its own GPUs, where another takes {:g} us",
              job.value, job.benchmark, to_text(job.size), job.shape.per_node, least)});
   }
 }

@@ -106,5 +106,15 @@ TEST_CASE("a run that died before its table fails a delivery, and debugging is n
   CHECK(judged(scratch).out == Has{"Not passed", "b.log", "before its first figure"});
 }
 
+TEST_CASE("one run that is quicker than the rest accuses none of them") {
+  Scratch scratch;
+  scratch.write("logs/g0.log", allreduce_log({"g0"}, 235));
+  scratch.write("logs/g1.log", allreduce_log({"g1"}, 900));
+  CHECK(judged(scratch).out == Has{"Not passed. logs/g1.log", "far quicker"});
+  scratch.write("logs/g1.log", allreduce_log({"g1"}, 300));
+  scratch.write("logs/g2.log", allreduce_log({"g2"}, 235));
+  CHECK(judged(scratch).status == 0);
+}
+
 }  // namespace
 }  // namespace weft
