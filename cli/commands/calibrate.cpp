@@ -47,6 +47,10 @@ ExitStatus do_calibrate(const Arguments& arguments) {
   const std::vector<Measurement> measurements =
       measurements_to_fit(measured, !is_case(inputs.front()));
 
+  for (const Measurement& one : measurements) {
+    if (const std::string why = objection_to(one.facts, platform); !why.empty())
+      throw InputError(one.where, "this log cannot be fitted, since " + why);
+  }
   const std::vector<std::string> warnings = contradictions(platform, measurements);
   std::ranges::for_each(warnings, notice);
   const Calibration calibration = [&] {

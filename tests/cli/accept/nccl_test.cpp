@@ -78,6 +78,8 @@ TEST_CASE("a run that died, had other GPUs or is far too quick is neither passed
       CHECK(judged(scratch).out == Has{"Not passed", why});
       CHECK(scratch.run("weft explain logs/a.log --platform a100-hdr-rails").out ==
             Has{"Unexplained", why});
+      CHECK(scratch.run("weft calibrate logs/a.log --platform a100-hdr-rails -o fit.yaml").err ==
+            Has{"cannot be fitted", why});
     }
     scratch.write("logs/a.log", allreduce_log(hosts, 900));
     CHECK(judged(scratch).status == 1);
