@@ -102,7 +102,8 @@ std::vector<std::string> diagnosis_text(const Diagnosis& diagnosis, const Profil
   const std::size_t told = verdict == Diagnosis::Verdict::healthy ? 1 : most_gaps_told;
   for (std::size_t i = 0; i < std::min(told, diagnosis.gaps.size()); ++i) {
     const Gap& gap = diagnosis.gaps[i];
-    const bool is_read = i == 0 && verdict != Diagnosis::Verdict::healthy;
+    // Beside a cause that fits, a reading of the shape alone could only contradict it.
+    const bool is_read = i == 0 && verdict == Diagnosis::Verdict::unexplained;
     texts.push_back(sentences_text(
         {gap_text(gap, diagnosis, runs), is_read ? reading_of(gap, runs[gap.worst]) : ""}));
   }
@@ -116,7 +117,7 @@ std::vector<std::string> diagnosis_text(const Diagnosis& diagnosis, const Profil
   if (diagnosis.launch_floor > 0) {
     texts.push_back(
         fmt::format("A floor of {:.0f} us is not counted as an error, since it is usual where one "
-                    "process drives all of a node's GPUs. If each had its own (`-g 1`), check "
+                    "process drives several GPUs. If each had its own (`-g 1`), check "
                     "`NCCL_PROTO` and the binding.",
                     diagnosis.launch_floor));
   }

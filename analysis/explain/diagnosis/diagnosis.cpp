@@ -165,7 +165,7 @@ Diagnosis diagnose(const ExperimentRunner& runner, const Observations& observati
   for (std::size_t i = 0; i < sound.size(); ++i) {
     const Observation& seen = observations[i];
     diagnosis.expected.push_back(expected_of(seen, sound[i].leeway));
-    if (seen.launch_floor() > seen.run.figure.value * std::exp(sound[i].leeway.slower))
+    if (seen.launch_floor() > 1.1 * seen.run.figure.value)
       diagnosis.launch_floor = std::max(diagnosis.launch_floor, seen.launch_floor());
     if (diagnosis.objection.empty())
       diagnosis.objection = objection_to(seen.measurement.facts, seen.platform);

@@ -11,6 +11,7 @@
 #include "analysis/explain/platform_values.hpp"
 #include "analysis/explain/replacement_parts.hpp"
 #include "analysis/explain/suspects.hpp"
+#include "input/read_whole.hpp"
 #include "models/cluster_params.hpp"
 #include "models/collectives/algorithms.hpp"
 #include "models/nccl/group.hpp"
@@ -529,12 +530,13 @@ class FaultList {
 }  // namespace
 
 double Observation::launch_floor() const {
-  // One process that drives all of a node's GPUs launches on each in turn.
+  // A process that drives several GPUs launches on each in turn.
   constexpr double slowest_launch = 7;
-  const auto driven = measurement.facts.find("gpus_a_process");
-  if (driven != measurement.facts.end() && driven->second == "1") return 0;
-  if (!is_on_gpus() || run.figure.unit != "us") return 0;
-  return std::min(slowest_launch * measurement.shape.per_node,
+  int driven = measurement.shape.per_node;
+  if (const auto said = measurement.facts.find("gpus_a_process"); said != measurement.facts.end())
+    read_whole(said->second, driven);
+  if (driven == 1 || !is_on_gpus() || run.figure.unit != "us") return 0;
+  return std::min(slowest_launch * driven,
                   std::ranges::min(measurement.points, {}, &MeasuredPoint::value).value);
 }
 

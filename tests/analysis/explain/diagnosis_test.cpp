@@ -171,6 +171,13 @@ TEST_CASE("NCCL's faults are found, and none of MPI's is offered") {
 
 TEST_CASE("neither a floor of launches nor a slow stretch is a fault of NCCL's") {
   CHECK(answer_to({nccl_with({{"nccl.launch", "50us"}})}, gpu_cluster) == Kinds{"healthy"});
+  Measurement of_two = nccl_with({{"nccl.launch", "50us"}});
+  const auto excused = [&] {
+    return diagnosed({of_two}, gpu_cluster).diagnosis.value_or(Diagnosis()).launch_floor;
+  };
+  CHECK(excused() > 45);
+  of_two.facts["gpus_a_process"] = "2";
+  CHECK(excused() <= 2 * 7);
   Measurement dipping = nccl_with({});
   dipping.points.at(3) = nccl_with({{"nccl.protocols", "LL"}}).points.at(3);
   CHECK(first_of(answer_to({dipping}, gpu_cluster)) == "unexplained algorithm");
