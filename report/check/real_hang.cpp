@@ -104,7 +104,8 @@ Document real_hang_document(const RealHang& found) {
     page.preformatted(waits);
   });
   if (!found.deadlock.stuck.empty())
-    document.later(In::plot, [=](Document& plot) { plot.drawing(wait_graph(found.deadlock)); });
+    document.later(In::plot,
+                   [=](Document& plot) { plot.drawing(wait_graph(found.deadlock), "", In::plot); });
   return document;
 }
 

@@ -186,11 +186,12 @@ TEST_CASE("a real hang is recorded, with the lines of its calls") {
     const Outcome stopped = mpi.record(2, "./app", "--timeout 4s");
     CHECK(stopped.status == 1);
     CHECK(stopped.err == Has{"run weft check run\n"});
-    const Outcome checked = mpi.run("weft check run --report hang.html");
+    const Outcome checked = mpi.run("weft check run --report hang.html --plot hang.svg");
     CHECK(checked.status == 1);
     CHECK(checked.out == Has{"Wait cycle (0 -> 1 -> 0)", "rank 1 in MPI_Send at ",
                              "send_first.c:10: its 1 MiB message to rank 0"});
     CHECK(mpi.read("hang.html") == Has{"in MPI_Send", "at line 10"});
+    CHECK(mpi.read("hang.svg") == Has{"in MPI_Send", "waits for"});
     CHECK(mpi.run("weft run run --platform ddr-8x8").err == Has{"rank-0.calls:", "weft check"});
   }
 }
