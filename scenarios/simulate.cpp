@@ -219,9 +219,9 @@ class PointRun {
     } else {
       carry_out();
     }
-    if (const auto origin = constants_.find("recorded_on"); origin && origin->type.is_word() &&
-                                                            same_word(origin->word, "same") &&
-                                                            point_.find("nodes.processor")) {
+    if (const auto origin = constants_.find("recorded_on");
+        origin && origin->type.is_word() && same_word(origin->word, "same") &&
+        point_.find("nodes.processor") && !program_.computing.rescales()) {
       result_.report.notices.emplace_back(
           "computing takes as long on any processor until 'recorded_on' names the one that it was "
           "timed on, as in --set recorded_on=epyc-7763");

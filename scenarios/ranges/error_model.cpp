@@ -144,6 +144,7 @@ std::vector<std::string_view> extrapolations_of(const Circumstances& run) {
     if (run.computes) ways.emplace_back("computing between calls");
     return ways;
   }
+  if (!run.communicates && run.follows_processor) ways.emplace_back("computing");
   for (const ErrorSource& source : error_sources()) {
     if (!source.beyond_record.empty() && run.communicates && source.weight(run) > worth_naming)
       ways.push_back(source.name == "other_library" && !run.uses_mpi ? "a tool without MPI"

@@ -128,6 +128,22 @@ TEST_CASE("a scenario's uncertainty widens the computing in its metrics as in it
   }
 }
 
+TEST_CASE("computing that follows the node is called extrapolated, and not independent of it") {
+  const Result alone = ranged("platform: ddr-8x8\nranks: 1\nprogram: [compute: {bytes: 1GB}]");
+  CHECK(extrapolations_of(*alone.circumstances) == std::vector<std::string_view>{"computing"});
+  const auto says_independent = [](const char* sharing) {
+    const Result result = ranged_builtin("halo-3d", {{"nodes", "2"},
+                                                     {"per_node", "1"},
+                                                     {"nodes.processor", "epyc-9654"},
+                                                     {"recorded_per_node", sharing}});
+    return std::ranges::any_of(result.report.notices, [](const std::string& notice) {
+      return notice.starts_with("computing takes as long");
+    });
+  };
+  CHECK(says_independent("0"));
+  CHECK_FALSE(says_independent("4"));
+}
+
 TEST_CASE("a message that is only just hidden behind computing may come to show") {
   // 1 MB takes 8 ms at 1 Gb/s.
   const Result result = ranged(R"(platform: gige-16
