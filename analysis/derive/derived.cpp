@@ -60,6 +60,8 @@ std::string DerivedScenario::text(const std::string& platform) const {
   file += "format: 1\n" + entry("description", description) + entry("platform", platform);
   // With `ranks` here, more nodes would bring no more ranks.
   const int sharing = sharing_on(platform, ranks, per_node);
+  if (per_node == 0)
+    file += as_comment("Assumed: the ranks are spread over as many nodes as there are", "");
   file += fmt::format("nodes: {}\nper_node: {}\nparams:\n", ranks / sharing, sharing);
   for (const auto& [name, value, remark, is_assumed] : parameters) {
     const std::string line = fmt::format("  {}: {}", name, value);

@@ -24,6 +24,8 @@ struct DerivedScenario {
   std::vector<Parameter> parameters;
   /// The factor by which each doubling of the ranks widens the ranges. Assumed, as are its parts.
   double doubt = 1;
+  /// Its least where no second run shows how the program scales. Assumed.
+  static constexpr double doubt_of_one_run = 1.25;
   /// The share of the computing that more ranks may shrink or not, for all that the inputs tell.
   double unsure_share = 0;
   /// An expression: the factor by which the ranges are widened.

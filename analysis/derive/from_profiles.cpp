@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <set>
 
 #include "analysis/derive/program_text.hpp"
@@ -150,6 +151,26 @@ double add_unmodelled(const Profile& profile, DerivedScenario& derived) {
   return share;
 }
 
+/// Laws of scaling drawn through two different programs would look as sure as any.
+void doubt_if_unlike(const std::vector<Profile>& profiles, DerivedScenario& derived) {
+  std::map<std::string, std::set<int>> users;  // by function, the profiles' numbers of ranks
+  for (const Profile& profile : profiles) {
+    for (const Profile::Calls& calls : profile.calls) {
+      if (key_for(calls.name, {})) users[calls.name].insert(profile.ranks);
+    }
+  }
+  std::vector<std::string> unshared;
+  for (const auto& [name, ranks] : users) {
+    if (ranks.size() < profiles.size()) unshared.push_back(name);
+  }
+  if (unshared.empty()) return;
+  derived.findings.push_back(fmt::format(
+      "Only some of the profiles have {}. If they are not of one program, the scaling means "
+      "nothing; so the ranges are as wide as from one profile.",
+      some_of(unshared)));
+  derived.doubt = std::max(derived.doubt, DerivedScenario::doubt_of_one_run);
+}
+
 }  // namespace
 
 DerivedScenario derive_from_profiles(std::vector<Profile> profiles) {
@@ -198,6 +219,7 @@ DerivedScenario derive_from_profiles(std::vector<Profile> profiles) {
   if (has_grid) derived.parameters.push_back({"periodic", "1", "the grid's ends are joined", true});
 
   std::vector<ScaledActivity> activities = scale_outlines(std::move(outlines), derived);
+  doubt_if_unlike(profiles, derived);
   const bool guesses_sizes = assume_sizes(activities, derived);
   for (ScaledActivity& one : activities) {
     if (!one.activity.key.collective) continue;

@@ -374,7 +374,8 @@ class Scaler {
     } else if (is_strong_ || off < most_noise) {
       noise += std::min(off, most_noise);
     }
-    derived_.doubt *= ratios.empty() ? 1.25 : std::clamp(std::exp(noise / doublings), 1.05, 2.0);
+    derived_.doubt *= ratios.empty() ? DerivedScenario::doubt_of_one_run
+                                     : std::clamp(std::exp(noise / doublings), 1.05, 2.0);
     add("work",
         fmt::format("base_work{0}{2} if scaling == 'strong' else base_work{1}{2}", strong, weak,
                     step_growth_.empty() ? "" : " / more_steps"),

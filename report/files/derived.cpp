@@ -19,6 +19,9 @@ Document derivation_document(const Derivation& derivation, const std::string& pa
     if (one.is_assumed)
       assumptions.push_back(fmt::format("`{}: {}`: {}", one.name, one.value, one.remark));
   }
+  if (scenario.per_node == 0)
+    assumptions.emplace_back("`per_node`: the input does not say how its ranks were placed");
+  assumptions.emplace_back("`memory_bound`: the share of the computing that waited for memory");
   Table gaps;
   double widest = 0;
   const auto gap_cell = [&](std::int64_t derived, std::int64_t recorded) {

@@ -125,6 +125,17 @@ TEST_CASE("a scenario from a profile makes its calls, and says what it guesses")
         Has{"`allreduce_size: 8`: the profile does not give it"});
 }
 
+TEST_CASE(
+    "profiles of different programs do not narrow the ranges, and an unknown placement is said") {
+  RunDesk desk;
+  desk.write("app.mpiP", mpip_report);
+  desk.write("app.ipm", ipm_report);
+  CHECK(desk.run("weft derive app.mpiP app.ipm -o mixed.yaml").out ==
+        Has{"Only some of the profiles", "doubt: 1.25"});
+  CHECK(desk.run("weft derive app.mpiP -o app.yaml").out == Has{"per_node", "memory_bound"});
+  CHECK(desk.read("app.yaml") == Has{"Assumed: the ranks are spread"});
+}
+
 TEST_CASE("a recording's profile has its real times, its imbalance and its pairs") {
   RunDesk desk;
   const std::string folder = desk.record("run", 2, [](int rank, int) {
